@@ -1,0 +1,83 @@
+/* Maps from memory: grids, hexes and graphs, with their rules of movement.
+ *
+ * A map never changes once made, so any number of threads may share it. It keeps no pointer into
+ * what it was made from. */
+#ifndef PATHBAKE_MAP_H
+#define PATHBAKE_MAP_H
+
+#include <pathbake/rules.h>
+#include <pathbake/runtime.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PB_MAX_SITES (UINT32_C(1) << 30) /* cells of a grid, or nodes of a graph */
+
+typedef struct pb_map pb_map;
+
+/* A one-way arc. Its cost is in map units, finite, and 0 or more. */
+typedef struct pb_arc {
+    pb_site from, to;
+    double cost;
+} pb_arc;
+
+typedef struct pb_map_options {
+    size_t size;
+    /* For grids; a graph refuses any but the defaults: 8 moves, no corner cutting, mean costs,
+     * diagonals of length sqrt 2, and an agent of one cell. */
+    pb_rules rules;
+    /* Extra arcs, such as portals and ladders. One that ends on a wall is an error. One that ends
+     * where only a smaller agent would fit is left out. */
+    const pb_arc *links;
+    size_t link_count;
+    /* Moves to leave out, in that direction only. On a grid the two cells must touch, and on a
+     * graph the arc must exist. Links are added afterwards, so a link can reprice a move. */
+    const pb_query *forbidden;
+    size_t forbidden_count;
+    uint32_t first_node;       /* graphs: the number that messages and files give site 0 */
+    const double *coordinates; /* graphs: x and y of each node in turn, or NULL */
+} pb_map_options;
+
+PB_API void pb_map_options_default(pb_map_options *options, size_t size);
+
+/* The makers below take NULL for the default options, and set *map to NULL on failure. They return
+ * PB_ERR_ARGUMENT naming the bad cell, arc or option; PB_ERR_LIMIT for a map that is too large, or
+ * whose costs lie too far apart to be summed exactly in 62 bits; or PB_ERR_MEMORY. */
+
+/* `costs` holds width * height costs per unit length, row by row. 0, infinity and NaN are blocked;
+ * a negative cost is an error. */
+PB_API pb_status pb_map_from_costs(uint32_t width, uint32_t height, const double *costs,
+                                   const pb_map_options *options, pb_map **map, pb_error *error);
+
+/* As pb_map_from_costs, where cell i costs legend[symbols[i]]. */
+PB_API pb_status pb_map_from_symbols(uint32_t width, uint32_t height, const uint8_t *symbols,
+                                     const double legend[256], const pb_map_options *options,
+                                     pb_map **map, pb_error *error);
+
+/* Zero-cost, self and parallel arcs are all legal. */
+PB_API pb_status pb_map_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
+                                  const pb_map_options *options, pb_map **map, pb_error *error);
+
+/* The map that a table was baked from, as its agent sees it. It outlives the table. Returns
+ * PB_ERR_DAMAGED if the table contradicts itself, or PB_ERR_MEMORY. */
+PB_API pb_status pb_map_from_table(const pb_table *table, pb_map **map, pb_error *error);
+
+PB_API void pb_map_destroy(pb_map *map); /* takes NULL too */
+
+/* Valid as long as the map. */
+PB_API const pb_layout *pb_map_layout(const pb_map *map);
+
+/* Counts the components, so it takes time in proportion to the map. Returns PB_ERR_MEMORY. */
+PB_API pb_status pb_map_describe(const pb_map *map, pb_map_info *info, pb_error *error);
+
+/* Whether the agent can stand there. False out of bounds. */
+PB_API bool pb_map_is_open(const pb_map *map, pb_site site);
+
+/* Writes up to `capacity` of the moves out of a site, and returns how many there are. */
+PB_API size_t pb_map_moves(const pb_map *map, pb_site site, pb_arc *moves, size_t capacity);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

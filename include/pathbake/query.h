@@ -1,0 +1,74 @@
+/* Places, queries and answers: the words that maps, tables and solvers share. */
+#ifndef PATHBAKE_QUERY_H
+#define PATHBAKE_QUERY_H
+
+#include <pathbake/status.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A place on a map: y * width + x on a grid, and the node's index from 0 on a graph. */
+typedef uint32_t pb_site;
+#define PB_NO_SITE UINT32_MAX /* out of bounds on every map */
+
+typedef enum pb_map_kind { PB_MAP_GRID = 0, PB_MAP_GRAPH = 1 } pb_map_kind;
+
+/* How a map's sites are named. */
+typedef struct pb_layout {
+    pb_map_kind kind;
+    uint32_t sites;         /* every site is below this; blocked cells count */
+    uint32_t width, height; /* 0 on a graph */
+    uint32_t first_node;    /* the number that a graph's file gives site 0; 1 for DIMACS */
+    uint32_t reserved[3];
+} pb_layout;
+
+/* The site of column x and row y, from the top left. PB_NO_SITE if the map has no such cell. */
+static inline pb_site pb_cell_site(const pb_layout *layout, int64_t x, int64_t y) {
+    bool inside = x >= 0 && y >= 0 && x < layout->width && y < layout->height;
+    return inside ? (pb_site)(y * layout->width + x) : PB_NO_SITE;
+}
+
+/* The site of the node that has this number in its file. PB_NO_SITE if there is none. */
+static inline pb_site pb_node_site(const pb_layout *layout, int64_t number) {
+    bool inside = layout->kind == PB_MAP_GRAPH && number >= layout->first_node &&
+                  number - layout->first_node < layout->sites;
+    return inside ? (pb_site)(number - layout->first_node) : PB_NO_SITE;
+}
+
+/* The column and row of a site on a grid. */
+static inline uint32_t pb_site_x(const pb_layout *layout, pb_site site) {
+    return site % layout->width;
+}
+static inline uint32_t pb_site_y(const pb_layout *layout, pb_site site) {
+    return site / layout->width;
+}
+
+/* What became of a query. Where several apply, the first of out of bounds, start blocked, goal
+ * blocked and no path is given. An open start equal to its goal is found, at cost 0. */
+typedef enum pb_outcome {
+    PB_FOUND = 0,
+    PB_OUT_OF_BOUNDS = 1,
+    PB_START_BLOCKED = 2,
+    PB_GOAL_BLOCKED = 3,
+    PB_NO_PATH = 4,
+    PB_BAD_TABLE = 5, /* the table contradicts itself: it is damaged, and was opened unchecked */
+} pb_outcome;
+
+/* The name that the command prints: "ok", "out-of-bounds", "start-blocked" and so on. */
+PB_API const char *pb_outcome_name(pb_outcome outcome);
+
+typedef struct pb_query {
+    pb_site from, to;
+} pb_query;
+
+typedef struct pb_answer {
+    double cost;     /* in map units; infinite without a path */
+    uint32_t length; /* sites on the path, both ends included; 0 without a path */
+    pb_outcome outcome;
+} pb_answer;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,62 @@
+/* The rules of movement on a grid, and the description that maps and tables give of themselves. */
+#ifndef PATHBAKE_RULES_H
+#define PATHBAKE_RULES_H
+
+#include <pathbake/query.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A hex step has length 1. `R` layouts shift the odd or even rows right, and `Q` layouts shift the
+ * odd or even columns down. */
+typedef enum pb_moves {
+    PB_MOVES_8 = 0,
+    PB_MOVES_4 = 1,
+    PB_MOVES_HEX_ODD_R = 2,
+    PB_MOVES_HEX_EVEN_R = 3,
+    PB_MOVES_HEX_ODD_Q = 4,
+    PB_MOVES_HEX_EVEN_Q = 5,
+} pb_moves;
+
+/* When a diagonal step may cut a corner. */
+typedef enum pb_corners {
+    PB_CORNERS_NEVER = 0,  /* both side cells must be open */
+    PB_CORNERS_ONE = 1,    /* at least one must be */
+    PB_CORNERS_ALWAYS = 2, /* neither need be */
+} pb_corners;
+
+/* A step costs its length times... */
+typedef enum pb_step_cost {
+    PB_STEP_MEAN = 0,  /* the mean of both cells' costs */
+    PB_STEP_ENTER = 1, /* the entered cell's cost */
+    PB_STEP_MEAN4 = 2, /* as the mean, but a diagonal takes the open cells of its whole square */
+} pb_step_cost;
+
+typedef struct pb_rules {
+    pb_moves moves;
+    pb_corners corners;
+    pb_step_cost step_cost;
+    /* The agent covers this many cells each way. It is named by its top left cell and pays that
+     * cell's cost. A cell counts as open, for corners too, only where the whole agent fits. */
+    uint32_t agent_size;
+    double diagonal; /* a diagonal step's length */
+    uint32_t reserved[4];
+} pb_rules;
+
+typedef struct pb_map_info {
+    size_t size;
+    pb_layout layout;
+    pb_rules rules;             /* the defaults on a graph */
+    uint32_t nodes;             /* open sites */
+    uint32_t components;        /* groups of nodes that moves join, in either direction */
+    uint32_t strong_components; /* groups in which every node reaches every other */
+    uint32_t terrains;          /* distinct costs of a grid's open cells */
+    uint32_t arcs;              /* a graph's arcs or a grid's links, without loops and repeats */
+    double scale;               /* integer cost units in one map unit */
+} pb_map_info;
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,14 @@
+/* Large blocks of memory straight from the system, which takes them back at once when freed. */
+#ifndef PB_BASE_PAGES_H
+#define PB_BASE_PAGES_H
+
+#include <stddef.h>
+
+/* Zeroed, page-aligned and committed on first touch, on huge pages where the block is large enough
+ * and the system has them. NULL if there is no memory. */
+void *pb_pages_alloc(size_t bytes);
+
+/* `bytes` is as allocated. Takes NULL too. */
+void pb_pages_free(void *pages, size_t bytes);
+
+#endif

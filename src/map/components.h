@@ -1,0 +1,37 @@
+/* A map's components, and which of them reach which. */
+#ifndef PB_MAP_COMPONENTS_H
+#define PB_MAP_COMPONENTS_H
+
+#include "map/map.h"
+
+#define PB_NO_COMPONENT UINT32_MAX /* of a blocked site */
+
+typedef struct pb_components {
+    uint32_t weak_count, strong_count;
+    /* By site. Numbered so that a move never leads to a higher number than it leaves. */
+    uint32_t *strong;
+    uint32_t *weak_of_strong; /* by strong component */
+} pb_components;
+
+/* Returns PB_ERR_MEMORY, leaving nothing to free. */
+pb_status pb_components_find(const pb_map *map, pb_components *components, pb_error *error);
+void pb_components_free(pb_components *components);
+
+typedef struct pb_interval {
+    uint32_t first, last;
+} pb_interval;
+
+/* The strong components that each one reaches, itself included, as rising intervals that do not
+ * touch. Both pointers are NULL if none reaches another. */
+typedef struct pb_reach {
+    uint64_t *first_interval; /* by strong component, and one more */
+    pb_interval *intervals;
+    uint64_t interval_count;
+} pb_reach;
+
+/* Returns PB_ERR_MEMORY, leaving nothing to free. */
+pb_status pb_reach_find(const pb_map *map, const pb_components *components, pb_reach *reach,
+                        pb_error *error);
+void pb_reach_free(pb_reach *reach);
+
+#endif

@@ -1,0 +1,110 @@
+/* What a map holds, and its view as a directed graph with integer weights. */
+#ifndef PB_MAP_MAP_H
+#define PB_MAP_MAP_H
+
+#include <pathbake/map.h>
+
+#include "runtime/steps.h"
+
+/* One of a grid's distinct cell costs. */
+typedef struct pb_terrain {
+    double cost;
+    pb_weight price[2]; /* of a straight step and a diagonal one; equal unless there are 8 moves */
+} pb_terrain;
+
+struct pb_map {
+    pb_layout layout;
+    pb_rules rules;
+    double scale;   /* weight units in one map unit */
+    uint32_t nodes; /* open sites */
+    bool symmetric; /* every move has a reverse of the same weight */
+
+    /* Grids, as the agent sees them: a cell where it does not fit is blocked. */
+    uint8_t *directions;    /* by site: a bit for each direction that it may step in */
+    pb_terrain *terrains;   /* by rising cost from index 1; index 0 is blocked, and all zero */
+    uint32_t terrain_count; /* without index 0 */
+    uint8_t *terrain8;      /* by site, if terrain_count is below 256 */
+    uint32_t *terrain32;    /* by site, otherwise */
+
+    /* A graph's arcs or a grid's links, by tail and then head: no loops, and the cheapest of
+     * parallel ones. NULL on a grid without links. */
+    uint32_t *first_arc; /* by site, and one more */
+    pb_site *arc_head;
+    pb_weight *arc_weight;
+    uint32_t arc_count;
+
+    double *coordinates; /* graphs: x and y of each node, or NULL */
+};
+
+static inline uint32_t pb_terrain_at(const pb_map *map, pb_site site) {
+    return map->terrain8 ? map->terrain8[site] : map->terrain32[site];
+}
+
+/* `site` must be in bounds. */
+static inline bool pb_site_is_open(const pb_map *map, pb_site site) {
+    return map->layout.kind != PB_MAP_GRID || pb_terrain_at(map, site) != 0;
+}
+
+/* The weight of a step that `directions` allows. */
+static inline pb_weight pb_grid_step_weight(const pb_map *map, pb_site from, unsigned direction) {
+    bool diagonal = pb_is_diagonal(direction);
+    if (map->terrain_count == 1)
+        return map->terrains[1].price[diagonal];
+    pb_site to = from + pb_direction_offset(direction, map->layout.width);
+    pb_weight side = 0, other_side = 0;
+    if (diagonal && pb_sides_are_priced(&map->rules)) {
+        uint32_t across = (uint32_t)pb_direction_x(direction);
+        side = map->terrains[pb_terrain_at(map, from + across)].price[1];
+        other_side = map->terrains[pb_terrain_at(map, to - across)].price[1];
+    }
+    return pb_step_weight(map->rules.step_cost,
+                          map->terrains[pb_terrain_at(map, from)].price[diagonal],
+                          map->terrains[pb_terrain_at(map, to)].price[diagonal], side, other_side);
+}
+
+/* Goes through the moves out of a site, on any map:
+ *
+ *     for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);)
+ */
+typedef struct pb_move_cursor {
+    pb_site to;
+    pb_weight weight;
+    /* The move's number in a table: its direction, or its index among the site's arcs, which on a
+     * grid count on from PB_DIRECTIONS. */
+    uint32_t number;
+    pb_site from;
+    unsigned directions_left;
+    uint32_t arc, arc_end;
+} pb_move_cursor;
+
+static inline pb_move_cursor pb_moves_from(const pb_map *map, pb_site site) {
+    pb_move_cursor cursor = {.from = site};
+    if (map->directions)
+        cursor.directions_left = map->directions[site];
+    if (map->first_arc) {
+        cursor.arc = map->first_arc[site];
+        cursor.arc_end = map->first_arc[site + 1];
+    }
+    return cursor;
+}
+
+static inline bool pb_next_move(const pb_map *map, pb_move_cursor *cursor) {
+    if (cursor->directions_left) {
+        unsigned direction = (unsigned)__builtin_ctz(cursor->directions_left);
+        cursor->directions_left &= cursor->directions_left - 1;
+        cursor->to = cursor->from + pb_direction_offset(direction, map->layout.width);
+        cursor->weight = pb_grid_step_weight(map, cursor->from, direction);
+        cursor->number = direction;
+        return true;
+    }
+    if (cursor->arc == cursor->arc_end)
+        return false;
+    cursor->to = map->arc_head[cursor->arc];
+    cursor->weight = map->arc_weight[cursor->arc];
+    cursor->number = cursor->arc++ - map->first_arc[cursor->from];
+    if (map->directions)
+        cursor->number += PB_DIRECTIONS;
+    return true;
+}
+
+#endif

@@ -1,0 +1,64 @@
+/* The directions and the price of a step on a grid, which maps and tables must agree on. */
+#ifndef PB_RUNTIME_STEPS_H
+#define PB_RUNTIME_STEPS_H
+
+#include <pathbake/rules.h>
+
+/* A cost in integer units. Sums of them are the same on every CPU, in any order. */
+typedef uint64_t pb_weight;
+
+/* Above the weight of every path on every map. Two of them can be added without overflow. */
+#define PB_WEIGHT_FAR ((UINT64_C(1) << 62) - 1)
+
+/* Every grid uses these eight. A hex grid allows each cell six of them, by its row or column. */
+enum {
+    PB_EAST,
+    PB_SOUTH,
+    PB_WEST,
+    PB_NORTH,
+    PB_SOUTH_EAST,
+    PB_SOUTH_WEST,
+    PB_NORTH_WEST,
+    PB_NORTH_EAST,
+    PB_DIRECTIONS
+};
+
+static inline int pb_direction_x(unsigned direction) {
+    static const int8_t x[PB_DIRECTIONS] = {1, 0, -1, 0, 1, -1, -1, 1};
+    return x[direction];
+}
+
+static inline int pb_direction_y(unsigned direction) {
+    static const int8_t y[PB_DIRECTIONS] = {0, 1, 0, -1, 1, 1, -1, -1};
+    return y[direction];
+}
+
+static inline bool pb_is_diagonal(unsigned direction) {
+    return direction >= PB_SOUTH_EAST;
+}
+
+static inline unsigned pb_opposite(unsigned direction) {
+    return direction ^ 2;
+}
+
+/* What to add to a site, modulo 2^32, to step that way. */
+static inline uint32_t pb_direction_offset(unsigned direction, uint32_t width) {
+    return (uint32_t)pb_direction_y(direction) * width + (uint32_t)pb_direction_x(direction);
+}
+
+/* Whether a diagonal step's price depends on its two side cells. */
+static inline bool pb_sides_are_priced(const pb_rules *rules) {
+    return rules->step_cost == PB_STEP_MEAN4 && rules->moves == PB_MOVES_8;
+}
+
+/* A step's weight, from what a whole step of its length costs on each cell. A side's price is 0 if
+ * it is blocked or takes no part. */
+static inline pb_weight pb_step_weight(pb_step_cost rule, pb_weight from, pb_weight to,
+                                       pb_weight side, pb_weight other_side) {
+    if (rule == PB_STEP_ENTER)
+        return to;
+    pb_weight sum = from + to + side + other_side;
+    return side && other_side ? sum / 4 : side || other_side ? sum / 3 : sum / 2;
+}
+
+#endif
