@@ -1,0 +1,112 @@
+/* Queries from files and results to files, streamed in bounded memory, and the text forms of places
+ * and costs. A reader or writer belongs to one thread at a time. Nothing depends on the locale. */
+#ifndef PATHBAKE_QUERY_FILE_H
+#define PATHBAKE_QUERY_FILE_H
+
+#include <pathbake/query.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A place as it was written, which may lie off the map. On a graph x is the node's number. */
+typedef struct pb_place {
+    int64_t x, y;
+} pb_place;
+
+/* What a file says of a query's answer. */
+typedef enum pb_expectation {
+    PB_EXPECT_NOTHING = 0, /* no length is given, or a scenario's 0 between two different places */
+    PB_EXPECT_COST = 1,
+    PB_EXPECT_NO_PATH =
+        2, /* any outcome but PB_FOUND: an infinite cost, or a status that says so */
+} pb_expectation;
+
+typedef struct pb_query_row {
+    pb_query query; /* PB_NO_SITE for a place that is out of bounds */
+    pb_place from, to;
+    uint64_t line; /* in the file, from 1 */
+    pb_expectation expectation;
+    uint32_t reserved;
+    double expected;  /* with PB_EXPECT_COST: the cost in map units... */
+    double tolerance; /* ...and how far its written precision lets a right answer lie from it */
+} pb_query_row;
+
+typedef struct pb_query_reader pb_query_reader;
+
+/* Opens a Moving AI scenario (.scen), or a CSV with from_x,from_y,to_x,to_y (from,to for a graph)
+ * and perhaps a `cost` or `length` to expect. With any other name, such as a pipe's, the content
+ * tells which. Keeps no pointer to `path` or `layout`; *reader is NULL on failure.
+ * Returns PB_ERR_PATH, PB_ERR_SYSTEM, PB_ERR_FORMAT, PB_ERR_LIMIT or PB_ERR_MEMORY. */
+PB_API pb_status pb_query_reader_open(const char *path, const pb_layout *layout,
+                                      pb_query_reader **reader, pb_error *error);
+
+/* Reads up to `capacity` rows; *count is below that only at the end of the file or on failure.
+ * Fails as opening does, naming the line of a bad row. *count then holds the good rows before it,
+ * and the reader can only be closed. */
+PB_API pb_status pb_query_reader_read(pb_query_reader *reader, pb_query_row *rows, size_t capacity,
+                                      size_t *count, pb_error *error);
+
+/* Whether the file has lengths to check answers against: a scenario, or a CSV with that column. */
+PB_API bool pb_query_reader_has_costs(const pb_query_reader *reader);
+
+PB_API void pb_query_reader_close(pb_query_reader *reader); /* takes NULL too */
+
+/* Whether an answer agrees with its row. A row that expects nothing agrees with any answer but
+ * PB_BAD_TABLE. So does a scenario's length 0 between different places, which may mean unreachable
+ * or not computed. Length 0 from a place to itself also agrees with that place being blocked. */
+PB_API bool pb_answer_matches(const pb_query_row *row, const pb_answer *answer);
+
+/* Which fields follow the places, `status` and `cost`. */
+typedef struct pb_result_options {
+    size_t size;
+    bool expansions;
+    bool seconds;
+    bool paths;
+} pb_result_options;
+
+PB_API void pb_result_options_default(pb_result_options *options, size_t size); /* none of them */
+
+typedef struct pb_result {
+    pb_place from, to;
+    pb_answer answer;
+    const pb_site *path; /* answer.length sites; needed only if paths are written */
+    uint64_t expansions;
+    double seconds;
+} pb_result;
+
+typedef struct pb_result_writer pb_result_writer;
+
+/* Starts a .csv or .jsonl file, which takes its name only when committed. Takes NULL for the
+ * default options, and keeps no pointer to its arguments; *writer is NULL on failure.
+ * Returns PB_ERR_ARGUMENT for another extension, PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
+PB_API pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
+                                       const pb_result_options *options, pb_result_writer **writer,
+                                       pb_error *error);
+
+/* Appends one result. Returns PB_ERR_ARGUMENT if its path is needed and NULL, or PB_ERR_SYSTEM,
+ * after which the file can't be committed. */
+PB_API pb_status pb_result_writer_write(pb_result_writer *writer, const pb_result *result,
+                                        pb_error *error);
+
+/* Puts the file in place. Frees `writer`, also on failure, which leaves any old file as it was. */
+PB_API pb_status pb_result_writer_commit(pb_result_writer *writer, pb_error *error);
+
+/* Frees `writer` and leaves nothing behind. Takes NULL too. */
+PB_API void pb_result_writer_discard(pb_result_writer *writer);
+
+#define PB_COST_TEXT_SIZE 32
+
+/* Writes a cost and a NUL, and returns its length: a whole number exactly, any other to at least 10
+ * significant digits without trailing zeros, and "inf" or "nan". A finite one is valid JSON. */
+PB_API size_t pb_format_cost(double cost, char text[PB_COST_TEXT_SIZE]);
+
+/* Reads "x,y" for a grid, or a node's number for a graph. A place out of bounds gives PB_NO_SITE
+ * and is no error. `place` may be NULL. Returns PB_ERR_ARGUMENT for malformed text. */
+PB_API pb_status pb_parse_place(const char *text, const pb_layout *layout, pb_site *site,
+                                pb_place *place, pb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
