@@ -11,4 +11,8 @@ void *pb_pages_alloc(size_t bytes);
 /* `bytes` is as allocated. Takes NULL too. */
 void pb_pages_free(void *pages, size_t bytes);
 
+/* Lets the system take back the whole pages between two offsets of a block. They stay usable, but
+ * their content is lost. */
+void pb_pages_release(void *pages, size_t begin, size_t end);
+
 #endif
