@@ -36,6 +36,9 @@ struct pb_map {
     double *coordinates; /* graphs: x and y of each node, or NULL */
 };
 
+/* Works out what `symmetric` should be, from the moves and weights alone. */
+bool pb_map_is_symmetric(const pb_map *map);
+
 static inline uint32_t pb_terrain_at(const pb_map *map, pb_site site) {
     return map->terrain8 ? map->terrain8[site] : map->terrain32[site];
 }

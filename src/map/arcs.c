@@ -1,0 +1,210 @@
+/* Checks a graph's arcs or a grid's links, and files them by tail and head. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "map/draft.h"
+
+#define MAX_ARCS (UINT32_MAX - PB_DIRECTIONS) /* so that every move's number fits in 32 bits */
+
+static pb_status check_counts(size_t arcs, size_t links, pb_error *error) {
+    if (arcs > MAX_ARCS || links > MAX_ARCS - arcs)
+        return pb_fail(error, PB_ERR_LIMIT, "a map holds at most %" PRIu32 " arcs and links",
+                       MAX_ARCS);
+    return PB_OK;
+}
+
+/* `cells` is NULL on a graph. */
+static pb_status check_end(const pb_layout *layout, const pb_cells *cells, pb_site site,
+                           const char *verb, pb_error *error) {
+    if (site >= layout->sites)
+        return pb_fail(error, PB_ERR_ARGUMENT, "it %s outside the map", verb);
+    if (cells && !pb_cost_is_open(pb_cell_cost(cells, site)))
+        return pb_fail(error, PB_ERR_ARGUMENT, "it %s on the blocked cell %" PRIu32 ",%" PRIu32,
+                       verb, pb_site_x(layout, site), pb_site_y(layout, site));
+    return PB_OK;
+}
+
+static pb_status check_arc(const pb_layout *layout, const pb_cells *cells, const pb_arc *arc,
+                           pb_error *error) {
+    if (!isfinite(arc->cost) || arc->cost < 0)
+        return pb_fail(error, PB_ERR_ARGUMENT, "its cost must be finite and 0 or more, not %g",
+                       arc->cost);
+    pb_status status = check_end(layout, cells, arc->from, "starts", error);
+    return status == PB_OK ? check_end(layout, cells, arc->to, "ends", error) : status;
+}
+
+/* Appends the links that the agent can use. */
+static pb_status gather_links(pb_draft *draft, const pb_cells *cells, pb_arc *list, size_t *count) {
+    for (size_t i = 0; i < draft->options.link_count; i++) {
+        const pb_arc *link = &draft->options.links[i];
+        pb_status status = check_arc(&draft->map->layout, cells, link, draft->error);
+        if (status != PB_OK) {
+            draft->fault = (pb_map_fault){PB_FAULT_LINK, i};
+            return status;
+        }
+        if (link->from != link->to && pb_site_is_open(draft->map, link->from) &&
+            pb_site_is_open(draft->map, link->to))
+            list[(*count)++] = *link;
+    }
+    return PB_OK;
+}
+
+/* The forbidden moves of a graph, sorted and distinct, and whether an arc has matched each. */
+typedef struct ban {
+    pb_query move;
+    bool matched;
+} ban;
+
+typedef struct ban_list {
+    ban *bans;
+    size_t count;
+} ban_list;
+
+static int compare_bans(const void *a, const void *b) {
+    pb_query left = ((const ban *)a)->move, right = ((const ban *)b)->move;
+    if (left.from != right.from)
+        return left.from < right.from ? -1 : 1;
+    return (left.to > right.to) - (left.to < right.to);
+}
+
+static ban_list list_bans(const pb_map_options *options) {
+    ban_list list = {pb_map_array(options->forbidden_count, sizeof(ban)), 0};
+    if (!list.bans)
+        return list;
+    for (size_t i = 0; i < options->forbidden_count; i++)
+        list.bans[i].move = options->forbidden[i];
+    qsort(list.bans, options->forbidden_count, sizeof(ban), compare_bans);
+    for (size_t i = 0; i < options->forbidden_count; i++)
+        if (i == 0 || compare_bans(&list.bans[i], &list.bans[list.count - 1]) != 0)
+            list.bans[list.count++] = list.bans[i];
+    return list;
+}
+
+static ban *find_ban(const ban_list *list, pb_site from, pb_site to) {
+    ban key = {.move = {from, to}};
+    return bsearch(&key, list->bans, list->count, sizeof key, compare_bans);
+}
+
+static pb_status check_bans_matched(pb_draft *draft, const ban_list *bans) {
+    const pb_layout *layout = &draft->map->layout;
+    for (size_t i = 0; i < draft->options.forbidden_count; i++) {
+        pb_query move = draft->options.forbidden[i];
+        const ban *found = find_ban(bans, move.from, move.to);
+        if (found && found->matched)
+            continue;
+        draft->fault = (pb_map_fault){PB_FAULT_FORBIDDEN, i};
+        pb_status status = check_arc(layout, NULL, &(pb_arc){move.from, move.to, 0}, draft->error);
+        if (status != PB_OK)
+            return status;
+        return pb_fail(
+            draft->error, PB_ERR_ARGUMENT, "there is no arc from node %" PRIu64 " to node %" PRIu64,
+            (uint64_t)move.from + layout->first_node, (uint64_t)move.to + layout->first_node);
+    }
+    return PB_OK;
+}
+
+/* Appends the arcs that are neither loops nor forbidden. */
+static pb_status gather_arcs(pb_draft *draft, const pb_arc *arcs, size_t arc_count,
+                             const ban_list *bans, pb_arc *list, size_t *count) {
+    for (size_t i = 0; i < arc_count; i++) {
+        pb_status status = check_arc(&draft->map->layout, NULL, &arcs[i], draft->error);
+        if (status != PB_OK) {
+            pb_prefix_error(draft->error, "arc %zu", i);
+            return status;
+        }
+        ban *found = find_ban(bans, arcs[i].from, arcs[i].to);
+        if (found)
+            found->matched = true;
+        else if (arcs[i].from != arcs[i].to)
+            list[(*count)++] = arcs[i];
+    }
+    return check_bans_matched(draft, bans);
+}
+
+static int compare_heads_then_costs(const void *a, const void *b) {
+    const pb_arc *left = a, *right = b;
+    if (left->to != right->to)
+        return left->to < right->to ? -1 : 1;
+    return (left->cost > right->cost) - (left->cost < right->cost);
+}
+
+/* A counting sort, which leaves in `first` where each site's arcs start. */
+static void sort_by_tail(const pb_arc *list, size_t count, uint32_t sites, uint32_t *first,
+                         pb_arc *sorted) {
+    for (size_t i = 0; i < count; i++)
+        first[list[i].from]++;
+    for (pb_site site = 0; site < sites; site++)
+        first[site + 1] += first[site];
+    for (size_t i = count; i-- > 0;)
+        sorted[--first[list[i].from]] = list[i];
+}
+
+static void keep_cheapest(pb_draft *draft, pb_arc *sorted) {
+    pb_map *map = draft->map;
+    for (pb_site site = 0; site < map->layout.sites; site++) {
+        pb_arc *out = sorted + map->first_arc[site];
+        size_t degree = map->first_arc[site + 1] - map->first_arc[site];
+        if (degree > 1)
+            qsort(out, degree, sizeof *out, compare_heads_then_costs);
+        map->first_arc[site] = map->arc_count;
+        for (size_t i = 0; i < degree; i++) {
+            if (i > 0 && out[i].to == out[i - 1].to)
+                continue;
+            map->arc_head[map->arc_count] = out[i].to;
+            draft->arc_costs[map->arc_count++] = out[i].cost;
+        }
+    }
+    map->first_arc[map->layout.sites] = map->arc_count;
+}
+
+static pb_status file_arcs(pb_draft *draft, const pb_arc *list, size_t count) {
+    pb_map *map = draft->map;
+    pb_arc *sorted = pb_map_array(count, sizeof *sorted);
+    map->first_arc = pb_map_array((size_t)map->layout.sites + 1, sizeof *map->first_arc);
+    map->arc_head = pb_map_array(count, sizeof *map->arc_head);
+    map->arc_weight = pb_map_array(count, sizeof *map->arc_weight);
+    draft->arc_costs = pb_map_array(count, sizeof *draft->arc_costs);
+    bool allocated =
+        sorted && map->first_arc && map->arc_head && map->arc_weight && draft->arc_costs;
+    if (allocated) {
+        sort_by_tail(list, count, map->layout.sites, map->first_arc, sorted);
+        keep_cheapest(draft, sorted);
+    }
+    free(sorted);
+    return allocated ? PB_OK : pb_fail_memory(draft->error);
+}
+
+pb_status pb_draft_links(pb_draft *draft, const pb_cells *cells) {
+    pb_status status = check_counts(0, draft->options.link_count, draft->error);
+    if (status != PB_OK)
+        return status;
+    pb_arc *list = pb_map_array(draft->options.link_count, sizeof *list);
+    if (!list)
+        return pb_fail_memory(draft->error);
+    size_t kept = 0;
+    status = gather_links(draft, cells, list, &kept);
+    if (status == PB_OK && kept > 0)
+        status = file_arcs(draft, list, kept);
+    free(list);
+    return status;
+}
+
+pb_status pb_draft_arcs(pb_draft *draft, const pb_arc *arcs, size_t count) {
+    pb_status status = check_counts(count, draft->options.link_count, draft->error);
+    if (status != PB_OK)
+        return status;
+    pb_arc *list = pb_map_array(count + draft->options.link_count, sizeof *list);
+    ban_list bans = list_bans(&draft->options);
+    size_t kept = 0;
+    if (list && bans.bans)
+        status = gather_arcs(draft, arcs, count, &bans, list, &kept);
+    else
+        status = pb_fail_memory(draft->error);
+    if (status == PB_OK)
+        status = gather_links(draft, NULL, list, &kept);
+    if (status == PB_OK)
+        status = file_arcs(draft, list, kept);
+    free(bans.bans);
+    free(list);
+    return status;
+}

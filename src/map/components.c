@@ -1,0 +1,220 @@
+/* Finds a map's components: by union-find where every move has a reverse, and otherwise as in
+ * Tarjan, "Depth-first search and linear graph algorithms" (1972), without recursion. */
+#include "map/components.h"
+
+#include <string.h>
+
+#include "map/draft.h"
+
+/* In these disjoint sets a parent is never above its child, so a root is its set's least. */
+static uint32_t find_root(uint32_t *parent, uint32_t item) {
+    while (parent[item] != item) {
+        parent[item] = parent[parent[item]];
+        item = parent[item];
+    }
+    return item;
+}
+
+static void unite(uint32_t *parent, uint32_t a, uint32_t b) {
+    a = find_root(parent, a);
+    b = find_root(parent, b);
+    if (a < b)
+        parent[b] = a;
+    else
+        parent[a] = b;
+}
+
+static void make_singletons(uint32_t *parent, uint32_t count) {
+    for (uint32_t item = 0; item < count; item++)
+        parent[item] = item;
+}
+
+/* Replaces each parent by its set's number, and returns how many sets there are. */
+static uint32_t number_sets(uint32_t *parent, uint32_t count) {
+    uint32_t sets = 0;
+    for (uint32_t item = 0; item < count; item++) {
+        if (parent[item] == item)
+            parent[item] = sets++;
+        else if (parent[item] != PB_NO_COMPONENT)
+            parent[item] = parent[parent[item]];
+    }
+    return sets;
+}
+
+/* Makes a set of each run of cells that steps to the west join. */
+static void make_runs(const pb_map *map, uint32_t *restrict parent) {
+    pb_site start = 0;
+    for (pb_site site = 0, sites = map->layout.sites; site < sites; site++) {
+        start = map->directions[site] & 1 << PB_WEST ? start : site;
+        parent[site] = start | (pb_site_is_open(map, site) ? 0 : PB_NO_COMPONENT);
+    }
+}
+
+/* The steps from a cell to the row above that join anything which other steps do not. */
+static inline uint8_t needed_steps_up(uint8_t here, uint8_t west, uint8_t east, uint8_t north) {
+    uint8_t north_then_west = here >> PB_NORTH & north >> PB_WEST & 1;
+    uint8_t north_then_east = here >> PB_NORTH & north >> PB_EAST & 1;
+    uint8_t west_then_north = here >> PB_WEST & west >> PB_NORTH & 1;
+    uint8_t east_then_north = here >> PB_EAST & east >> PB_NORTH & 1;
+    uint8_t needless = (uint8_t)((north_then_west & west_then_north) << PB_NORTH |
+                                 (north_then_west | west_then_north) << PB_NORTH_WEST |
+                                 (north_then_east | east_then_north) << PB_NORTH_EAST);
+    return here & (uint8_t)~needless & (1 << PB_NORTH | 1 << PB_NORTH_WEST | 1 << PB_NORTH_EAST);
+}
+
+static void unite_steps(uint32_t *parent, pb_site site, unsigned steps, uint32_t width) {
+    for (; steps; steps &= steps - 1)
+        unite(parent, site, site + pb_direction_offset((unsigned)__builtin_ctz(steps), width));
+}
+
+/* Few steps are needed, so a pass that vectorises finds them first, a block at a time. */
+static void unite_rows(const pb_map *map, uint32_t *parent) {
+    enum { BLOCK = 1024 };
+    const uint8_t *steps = map->directions;
+    uint32_t width = map->layout.width;
+    size_t last = map->layout.sites - 1;
+    for (size_t first = width; first < last; first += BLOCK) {
+        uint8_t needed[BLOCK];
+        size_t count = last - first < BLOCK ? last - first : BLOCK;
+        for (size_t i = 0, site = first; i < count; i++, site++)
+            needed[i] =
+                needed_steps_up(steps[site], steps[site - 1], steps[site + 1], steps[site - width]);
+        for (size_t i = 0; i < count; i++)
+            unite_steps(parent, (pb_site)(first + i), needed[i], width);
+    }
+    unite_steps(parent, (pb_site)last, steps[last], width); /* it has no cell after it to read */
+}
+
+static bool find_symmetric(const pb_map *map, pb_components *components) {
+    uint32_t *parent = components->strong;
+    if (map->directions) {
+        make_runs(map, parent);
+        unite_rows(map, parent);
+    } else {
+        make_singletons(parent, map->layout.sites);
+    }
+    for (pb_site site = 0; map->first_arc && site < map->layout.sites; site++)
+        for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++)
+            unite(parent, site, map->arc_head[arc]);
+    uint32_t count = number_sets(parent, map->layout.sites);
+    components->strong_count = components->weak_count = count;
+    components->weak_of_strong = pb_map_array(count, sizeof(uint32_t));
+    if (!components->weak_of_strong)
+        return false;
+    make_singletons(components->weak_of_strong, count);
+    return true;
+}
+
+/* While a site waits for its component, its label is this plus its place among those waiting. So
+ * labels rise in the order of discovery, and lie above every component's number. */
+#define WAITING PB_MAX_SITES
+
+typedef struct frame {
+    pb_site site;
+    uint32_t next_move; /* the number of the first move not yet followed */
+    uint32_t lowest;    /* label of a waiting site that it is known to reach */
+} frame;
+
+typedef struct search {
+    const pb_map *map;
+    pb_components *components;
+    frame *frames;
+    pb_site *waiting;
+    uint32_t depth, waiting_count;
+} search;
+
+static void enter(search *s, pb_site site) {
+    uint32_t label = WAITING + s->waiting_count;
+    s->components->strong[site] = label;
+    s->waiting[s->waiting_count++] = site;
+    s->frames[s->depth++] = (frame){site, 0, label};
+}
+
+static void leave(search *s) {
+    uint32_t *labels = s->components->strong;
+    const frame *top = &s->frames[--s->depth];
+    if (top->lowest == labels[top->site]) {
+        while (WAITING + s->waiting_count > top->lowest)
+            labels[s->waiting[--s->waiting_count]] = s->components->strong_count;
+        s->components->strong_count++;
+    } else if (top->lowest < top[-1].lowest) {
+        s->frames[s->depth - 1].lowest = top->lowest;
+    }
+}
+
+/* A frame keeps only a move's number, since the search can be as deep as the map is large. */
+static pb_move_cursor resume(const pb_map *map, const frame *top) {
+    pb_move_cursor move = pb_moves_from(map, top->site);
+    uint32_t steps = map->directions ? PB_DIRECTIONS : 0;
+    if (top->next_move < steps) {
+        move.directions_left &= ~0u << top->next_move;
+    } else {
+        move.directions_left = 0;
+        move.arc += top->next_move - steps;
+    }
+    return move;
+}
+
+/* Goes down to the top frame's next unseen neighbour, or back up if it has none. */
+static void advance(search *s) {
+    frame *top = &s->frames[s->depth - 1];
+    for (pb_move_cursor move = resume(s->map, top); pb_next_move(s->map, &move);) {
+        uint32_t label = s->components->strong[move.to];
+        if (label == PB_NO_COMPONENT) {
+            top->next_move = move.number + 1;
+            enter(s, move.to);
+            return;
+        }
+        if (label >= WAITING && label < top->lowest)
+            top->lowest = label;
+    }
+    leave(s);
+}
+
+static bool find_strong(const pb_map *map, pb_components *components) {
+    search s = {.map = map, .components = components};
+    s.frames = pb_map_array(map->nodes, sizeof *s.frames);
+    s.waiting = pb_map_array(map->nodes, sizeof *s.waiting);
+    bool allocated = s.frames && s.waiting;
+    memset(components->strong, 0xff, map->layout.sites * sizeof *components->strong);
+    for (pb_site site = 0; allocated && site < map->layout.sites; site++) {
+        if (components->strong[site] == PB_NO_COMPONENT && pb_site_is_open(map, site))
+            enter(&s, site);
+        while (s.depth > 0)
+            advance(&s);
+    }
+    free(s.frames);
+    free(s.waiting);
+    return allocated;
+}
+
+static bool find_weak(const pb_map *map, pb_components *components) {
+    const uint32_t *strong = components->strong;
+    uint32_t *parent = pb_map_array(components->strong_count, sizeof *parent);
+    if (!parent)
+        return false;
+    make_singletons(parent, components->strong_count);
+    for (pb_site site = 0; components->strong_count > 1 && site < map->layout.sites; site++)
+        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);)
+            if (strong[site] != strong[move.to])
+                unite(parent, strong[site], strong[move.to]);
+    components->weak_count = number_sets(parent, components->strong_count);
+    components->weak_of_strong = parent;
+    return true;
+}
+
+pb_status pb_components_find(const pb_map *map, pb_components *components, pb_error *error) {
+    *components = (pb_components){.strong = pb_map_array(map->layout.sites, sizeof(uint32_t))};
+    if (components->strong &&
+        (map->symmetric ? find_symmetric(map, components)
+                        : find_strong(map, components) && find_weak(map, components)))
+        return PB_OK;
+    pb_components_free(components);
+    return pb_fail_memory(error);
+}
+
+void pb_components_free(pb_components *components) {
+    free(components->strong);
+    free(components->weak_of_strong);
+    *components = (pb_components){0};
+}

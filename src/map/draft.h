@@ -1,0 +1,54 @@
+/* A map in the making, and the stages that fill it in. After a stage fails, the draft holds only
+ * what pb_map_destroy and a free of `arc_costs` release. */
+#ifndef PB_MAP_DRAFT_H
+#define PB_MAP_DRAFT_H
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "map/make.h"
+#include "map/map.h"
+
+typedef struct pb_draft {
+    pb_map *map;
+    pb_map_options options;
+    double *arc_costs; /* of the map's arcs, in map units */
+    pb_map_fault fault;
+    pb_error *error;
+} pb_draft;
+
+/* A grid as the caller gave it: `costs`, or else `symbols` and `legend`. */
+typedef struct pb_cells {
+    const double *costs;
+    const uint8_t *symbols;
+    const double *legend;
+} pb_cells;
+
+static inline double pb_cell_cost(const pb_cells *cells, pb_site site) {
+    return cells->costs ? cells->costs[site] : cells->legend[cells->symbols[site]];
+}
+
+static inline bool pb_cost_is_open(double cost) {
+    return (cost > 0) & (cost < INFINITY);
+}
+
+/* Zeroed, and NULL only on failure, even for a count of 0. */
+static inline void *pb_map_array(size_t count, size_t item_size) {
+    return calloc(count ? count : 1, item_size);
+}
+
+/* Sets the terrains, without their prices, each cell's terrain, and the number of nodes. */
+pb_status pb_draft_terrain(pb_draft *draft, const pb_cells *cells);
+
+/* Sets each cell's directions, less the forbidden ones. */
+pb_status pb_draft_directions(pb_draft *draft);
+
+/* Each sets the arcs and `arc_costs`, but not the weights. */
+pb_status pb_draft_links(pb_draft *draft, const pb_cells *cells);
+pb_status pb_draft_arcs(pb_draft *draft, const pb_arc *arcs, size_t count);
+
+/* Sets the scale, the prices and the weights. */
+pb_status pb_draft_scale(pb_draft *draft);
+
+#endif

@@ -1,0 +1,216 @@
+/* Checks what a map is made from, and takes it through the stages of its making. */
+#include "map/make.h"
+
+#include <inttypes.h>
+
+#include "base/sized.h"
+#include "map/draft.h"
+
+static const pb_map_options defaults = {
+    .size = sizeof defaults,
+    .rules = {.agent_size = 1, .diagonal = M_SQRT2},
+};
+
+void pb_map_options_default(pb_map_options *options, size_t size) {
+    pb_fill_defaults(options, size, &defaults);
+}
+
+static pb_status check_rules(const pb_rules *rules, pb_error *error) {
+    if ((unsigned)rules->moves > PB_MOVES_HEX_EVEN_Q)
+        return pb_fail(error, PB_ERR_ARGUMENT, "unknown set of moves %d", (int)rules->moves);
+    if ((unsigned)rules->corners > PB_CORNERS_ALWAYS)
+        return pb_fail(error, PB_ERR_ARGUMENT, "unknown corner rule %d", (int)rules->corners);
+    if ((unsigned)rules->step_cost > PB_STEP_MEAN4)
+        return pb_fail(error, PB_ERR_ARGUMENT, "unknown step cost %d", (int)rules->step_cost);
+    if (rules->agent_size == 0)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the agent size must be 1 or more");
+    if (!isfinite(rules->diagonal) || rules->diagonal <= 0)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "a diagonal's length must be finite and above 0, not %g", rules->diagonal);
+    return PB_OK;
+}
+
+/* The name of the first rule that is not the default, or NULL. */
+static const char *changed_rule(const pb_rules *rules) {
+    if (rules->moves != defaults.rules.moves)
+        return "set of moves";
+    if (rules->corners != defaults.rules.corners)
+        return "corner rule";
+    if (rules->step_cost != defaults.rules.step_cost)
+        return "step cost";
+    if (rules->agent_size != defaults.rules.agent_size)
+        return "agent size";
+    return rules->diagonal != defaults.rules.diagonal ? "diagonal's length" : NULL;
+}
+
+/* Takes the options and starts an empty map. */
+static pb_status begin(pb_draft *draft, const pb_map_options *given, pb_map **result) {
+    pb_map_options *options = &draft->options;
+    if (!result)
+        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the pointer for the new map is NULL");
+    if (given && given->size < sizeof given->size)
+        return pb_fail(draft->error, PB_ERR_ARGUMENT,
+                       "the options have no size; fill them with pb_map_options_default first");
+    *options = defaults;
+    pb_copy_sized(options, given);
+    if (options->link_count && !options->links)
+        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the links are NULL");
+    if (options->forbidden_count && !options->forbidden)
+        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the forbidden moves are NULL");
+    pb_status status = check_rules(&options->rules, draft->error);
+    if (status != PB_OK)
+        return status;
+
+    pb_map *map = calloc(1, sizeof *map);
+    if (!map)
+        return pb_fail_memory(draft->error);
+    map->rules = options->rules;
+    memset(map->rules.reserved, 0, sizeof map->rules.reserved);
+    if (fabs(map->rules.diagonal - M_SQRT2) <= 1e-9)
+        map->rules.diagonal = M_SQRT2;
+    draft->map = map;
+    return PB_OK;
+}
+
+/* Spares most grids a look at every move. */
+static bool is_plainly_symmetric(const pb_draft *draft) {
+    const pb_map *map = draft->map;
+    return map->layout.kind == PB_MAP_GRID && !map->arc_count && !draft->options.forbidden_count &&
+           (map->terrain_count <= 1 || map->rules.step_cost != PB_STEP_ENTER);
+}
+
+/* Weighs the map and hands it over, or releases it if `status` is a failure. */
+static pb_status finish(pb_draft *draft, pb_status status, pb_map **result, pb_map_fault *fault) {
+    if (status == PB_OK)
+        status = pb_draft_scale(draft);
+    if (status == PB_OK)
+        draft->map->symmetric = is_plainly_symmetric(draft) || pb_map_is_symmetric(draft->map);
+    else
+        pb_map_destroy(draft->map);
+    free(draft->arc_costs);
+    if (result)
+        *result = status == PB_OK ? draft->map : NULL;
+    if (fault)
+        *fault = draft->fault;
+    return status;
+}
+
+static pb_status fill_grid(pb_draft *draft, uint32_t width, uint32_t height,
+                           const pb_cells *cells) {
+    if (width == 0 || height == 0)
+        return pb_fail(draft->error, PB_ERR_ARGUMENT,
+                       "a grid of %" PRIu32 "x%" PRIu32 " has no cells", width, height);
+    if ((uint64_t)width * height > PB_MAX_SITES)
+        return pb_fail(draft->error, PB_ERR_LIMIT,
+                       "a grid of %" PRIu32 "x%" PRIu32 " is past the limit of %" PRIu32 " cells",
+                       width, height, PB_MAX_SITES);
+    if (!cells->costs && !(cells->symbols && cells->legend))
+        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the cells or their legend are NULL");
+    draft->map->layout =
+        (pb_layout){.kind = PB_MAP_GRID, .sites = width * height, .width = width, .height = height};
+    pb_status status = pb_draft_terrain(draft, cells);
+    if (status == PB_OK)
+        status = pb_draft_directions(draft);
+    return status == PB_OK ? pb_draft_links(draft, cells) : status;
+}
+
+static pb_status copy_coordinates(pb_draft *draft) {
+    pb_map *map = draft->map;
+    const double *given = draft->options.coordinates;
+    size_t count = 2 * (size_t)map->nodes;
+    if (!given)
+        return PB_OK;
+    map->coordinates = pb_map_array(count, sizeof *given);
+    if (!map->coordinates)
+        return pb_fail_memory(draft->error);
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(given[i]))
+            return pb_fail(draft->error, PB_ERR_ARGUMENT,
+                           "node %" PRIu64 " has a coordinate that is not finite",
+                           (uint64_t)(i / 2) + map->layout.first_node);
+        map->coordinates[i] = given[i];
+    }
+    return PB_OK;
+}
+
+static pb_status fill_graph(pb_draft *draft, uint32_t nodes, const pb_arc *arcs, size_t count) {
+    pb_map *map = draft->map;
+    const char *rule = changed_rule(&map->rules);
+    if (rule)
+        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the %s applies to grids, not graphs", rule);
+    if (nodes > PB_MAX_SITES)
+        return pb_fail(draft->error, PB_ERR_LIMIT,
+                       "a graph of %" PRIu32 " nodes is past the limit of %" PRIu32, nodes,
+                       PB_MAX_SITES);
+    if (count && !arcs)
+        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the arcs are NULL");
+    map->layout =
+        (pb_layout){.kind = PB_MAP_GRAPH, .sites = nodes, .first_node = draft->options.first_node};
+    map->nodes = nodes;
+    pb_status status = copy_coordinates(draft);
+    return status == PB_OK ? pb_draft_arcs(draft, arcs, count) : status;
+}
+
+static pb_status make_grid(uint32_t width, uint32_t height, const pb_cells *cells,
+                           const pb_map_options *options, pb_map **map, pb_map_fault *fault,
+                           pb_error *error) {
+    pb_draft draft = {.error = error};
+    pb_status status = begin(&draft, options, map);
+    if (status == PB_OK)
+        status = fill_grid(&draft, width, height, cells);
+    return finish(&draft, status, map, fault);
+}
+
+pb_status pb_make_from_costs(uint32_t width, uint32_t height, const double *costs,
+                             const pb_map_options *options, pb_map **map, pb_map_fault *fault,
+                             pb_error *error) {
+    pb_cells cells = {.costs = costs};
+    return make_grid(width, height, &cells, options, map, fault, error);
+}
+
+pb_status pb_make_from_symbols(uint32_t width, uint32_t height, const uint8_t *symbols,
+                               const double legend[256], const pb_map_options *options,
+                               pb_map **map, pb_map_fault *fault, pb_error *error) {
+    pb_cells cells = {.symbols = symbols, .legend = legend};
+    return make_grid(width, height, &cells, options, map, fault, error);
+}
+
+pb_status pb_make_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
+                            const pb_map_options *options, pb_map **map, pb_map_fault *fault,
+                            pb_error *error) {
+    pb_draft draft = {.error = error};
+    pb_status status = begin(&draft, options, map);
+    if (status == PB_OK)
+        status = fill_graph(&draft, nodes, arcs, arc_count);
+    return finish(&draft, status, map, fault);
+}
+
+static pb_status name_fault(pb_status status, const pb_map_fault *fault, pb_error *error) {
+    if (fault->kind != PB_FAULT_OTHER)
+        pb_prefix_error(error, "%s %zu", fault->kind == PB_FAULT_LINK ? "link" : "forbidden move",
+                        fault->index);
+    return status;
+}
+
+pb_status pb_map_from_costs(uint32_t width, uint32_t height, const double *costs,
+                            const pb_map_options *options, pb_map **map, pb_error *error) {
+    pb_map_fault fault;
+    pb_status status = pb_make_from_costs(width, height, costs, options, map, &fault, error);
+    return name_fault(status, &fault, error);
+}
+
+pb_status pb_map_from_symbols(uint32_t width, uint32_t height, const uint8_t *symbols,
+                              const double legend[256], const pb_map_options *options, pb_map **map,
+                              pb_error *error) {
+    pb_map_fault fault;
+    pb_status status =
+        pb_make_from_symbols(width, height, symbols, legend, options, map, &fault, error);
+    return name_fault(status, &fault, error);
+}
+
+pb_status pb_map_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
+                           const pb_map_options *options, pb_map **map, pb_error *error) {
+    pb_map_fault fault;
+    pb_status status = pb_make_from_arcs(nodes, arcs, arc_count, options, map, &fault, error);
+    return name_fault(status, &fault, error);
+}

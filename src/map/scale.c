@@ -1,0 +1,270 @@
+/* Turns a map's costs into integer weights: exact and as small as can be where the costs allow it,
+ * and otherwise rounded finely enough to keep every path within 1e-6. */
+#include <float.h>
+
+#include "map/draft.h"
+
+enum {
+    MAX_PLACES = 9, /* of a short decimal */
+    /* A rounded step is off by 1.25 units at most: a half from its prices, and three quarters from
+     * their mean. That is 6e-7 of 2^21. */
+    ROUNDED_BITS = 21,
+};
+#define MAX_DIGITS 1e12 /* a short decimal's digits, read as an integer, stay below this */
+
+/* The lengths of a straight and a diagonal step, in some common unit. */
+typedef struct lengths {
+    uint64_t straight, diagonal;
+} lengths;
+
+/* Convergents of the square root of 2, good to 1.3e-9 and 2.6e-7. */
+static const lengths fine_root = {13860, 19601}, coarse_root = {985, 1393};
+
+static uint64_t gcd(uint64_t a, uint64_t b) {
+    while (b) {
+        uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* Weights saturate at PB_WEIGHT_FAR, which marks a scale that does not fit. */
+static pb_weight times(pb_weight a, uint64_t b) {
+    pb_weight product;
+    return __builtin_mul_overflow(a, b, &product) || product > PB_WEIGHT_FAR ? PB_WEIGHT_FAR
+                                                                             : product;
+}
+
+static pb_weight nearest_weight(double value) {
+    return value < 0x1p62 ? (pb_weight)round(value) : PB_WEIGHT_FAR;
+}
+
+static pb_weight larger(pb_weight a, pb_weight b) {
+    return a > b ? a : b;
+}
+
+static bool has_diagonals(const pb_map *map) {
+    return map->layout.kind == PB_MAP_GRID && map->rules.moves == PB_MOVES_8;
+}
+
+/* All of a map's weights in one sequence: two prices for each terrain, and then the arcs. */
+static size_t weight_count(const pb_map *map) {
+    return 2 * (size_t)map->terrain_count + map->arc_count;
+}
+
+static pb_weight *weight_at(const pb_map *map, size_t i) {
+    size_t prices = 2 * (size_t)map->terrain_count;
+    return i < prices ? &map->terrains[1 + i / 2].price[i % 2] : &map->arc_weight[i - prices];
+}
+
+/* The cost that weight i stands for, before a diagonal's length is applied. */
+static double cost_at(const pb_draft *draft, size_t i) {
+    size_t prices = 2 * (size_t)draft->map->terrain_count;
+    return i < prices ? draft->map->terrains[1 + i / 2].cost : draft->arc_costs[i - prices];
+}
+
+static bool is_diagonal_price(const pb_map *map, size_t i) {
+    return i < 2 * (size_t)map->terrain_count && i % 2 && has_diagonals(map);
+}
+
+static double length_at(const pb_map *map, size_t i) {
+    return is_diagonal_price(map, i) ? map->rules.diagonal : 1;
+}
+
+static pb_weight heaviest_weight(const pb_map *map) {
+    pb_weight heaviest = 0;
+    for (size_t i = 0; i < weight_count(map); i++)
+        heaviest = larger(heaviest, *weight_at(map, i));
+    return heaviest;
+}
+
+/* A bound on every simple path with one more arc at either end, or PB_WEIGHT_FAR. */
+static pb_weight path_bound(const pb_map *map, pb_weight heaviest) {
+    pb_weight bound = heaviest;
+    for (pb_site site = 0; site < map->layout.sites && bound < PB_WEIGHT_FAR; site++) {
+        pb_weight dearest = 0;
+        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);)
+            dearest = larger(dearest, move.weight);
+        bound += dearest;
+    }
+    return bound < PB_WEIGHT_FAR ? bound : PB_WEIGHT_FAR;
+}
+
+static bool can_hold(const pb_map *map, pb_weight sum) {
+    return sum < PB_WEIGHT_FAR && isfinite((double)sum / map->scale);
+}
+
+/* Whether every sum of weights fits, both as a weight and as a cost. */
+static bool weights_fit(const pb_map *map) {
+    pb_weight heaviest = heaviest_weight(map);
+    return isnormal(map->scale) && (can_hold(map, times(heaviest, (uint64_t)map->nodes + 1)) ||
+                                    can_hold(map, path_bound(map, heaviest)));
+}
+
+/* A number as digits / power, where the power of ten is 0 if it is no integer or short decimal. */
+typedef struct decimal {
+    uint64_t digits, power;
+} decimal;
+
+static decimal as_decimal(double value) {
+    if (value == floor(value))
+        return (decimal){nearest_weight(value), 1};
+    uint64_t power = 1;
+    for (int places = 1; places <= MAX_PLACES; places++) {
+        power *= 10;
+        double digits = round(value * (double)power);
+        if (digits < MAX_DIGITS && digits / (double)power == value)
+            return (decimal){(uint64_t)digits, power};
+    }
+    return (decimal){0, 0};
+}
+
+static bool is_uniform(const pb_draft *draft) {
+    for (size_t i = 0; i < weight_count(draft->map); i++)
+        if (cost_at(draft, i) != 0 && cost_at(draft, i) != cost_at(draft, 0))
+            return false;
+    return draft->map->terrain_count == 1;
+}
+
+/* The scale as a fraction, so that it is rounded only once. */
+typedef struct fraction {
+    double above, below;
+} fraction;
+
+/* Sets each weight to its cost in a unit that makes all of them whole, if there is one. */
+static bool count_in_units(const pb_draft *draft, fraction *scale) {
+    const pb_map *map = draft->map;
+    if (is_uniform(draft)) {
+        for (size_t i = 0; i < weight_count(map); i++)
+            *weight_at(map, i) = cost_at(draft, i) != 0;
+        *scale = (fraction){1, cost_at(draft, 0)};
+        return true;
+    }
+    uint64_t power = 1;
+    for (size_t i = 0; i < weight_count(map); i++) {
+        decimal cost = as_decimal(cost_at(draft, i));
+        if (!cost.power)
+            return false;
+        power = larger(power, cost.power);
+    }
+    for (size_t i = 0; i < weight_count(map); i++) {
+        decimal cost = as_decimal(cost_at(draft, i));
+        *weight_at(map, i) = times(cost.digits, power / larger(cost.power, 1));
+    }
+    *scale = (fraction){(double)power, 1};
+    return heaviest_weight(map) < PB_WEIGHT_FAR;
+}
+
+static void divide_by_gcd(const pb_map *map, fraction *scale) {
+    uint64_t divisor = 0;
+    for (size_t i = 0; i < weight_count(map) && divisor != 1; i++)
+        divisor = gcd(*weight_at(map, i), divisor);
+    if (divisor <= 1)
+        return;
+    if (map->layout.kind == PB_MAP_GRAPH) {
+        /* A graph's sums must come back exactly, so its scale must be exact as a double:
+         * 1 / (1.0 / 49) is not 49. Only twos, and factors of the power of ten, may go. */
+        uint64_t twos = divisor & (0 - divisor);
+        divisor = twos * gcd(divisor / twos, (uint64_t)scale->above);
+    }
+    for (size_t i = 0; i < weight_count(map); i++)
+        *weight_at(map, i) /= divisor;
+    scale->below *= (double)divisor;
+}
+
+/* The least factor after which every mean of prices is whole. A mean of n prices is whole if all
+ * of them are congruent modulo n. */
+static uint64_t factor_for_means(const pb_map *map) {
+    if (map->rules.step_cost == PB_STEP_ENTER)
+        return 1;
+    uint64_t cells[2] = {2, 2};
+    if (pb_sides_are_priced(&map->rules))
+        cells[1] = map->rules.corners == PB_CORNERS_NEVER ? 4 : 12; /* else 3 may be open */
+    uint64_t factor = 1;
+    for (size_t kind = 0; kind < 2; kind++) {
+        uint64_t shared = cells[kind];
+        for (uint32_t terrain = 2; terrain <= map->terrain_count; terrain++)
+            shared = gcd(shared, map->terrains[terrain].price[kind] - map->terrains[1].price[kind]);
+        uint64_t needed = cells[kind] / shared;
+        factor *= needed / gcd(factor, needed);
+    }
+    return factor;
+}
+
+/* Returns false if a weight saturates. */
+static bool multiply(const pb_map *map, lengths by, fraction *scale) {
+    for (size_t i = 0; i < weight_count(map); i++) {
+        pb_weight *weight = weight_at(map, i);
+        *weight = times(*weight, is_diagonal_price(map, i) ? by.diagonal : by.straight);
+    }
+    scale->above *= (double)by.straight;
+    return heaviest_weight(map) < PB_WEIGHT_FAR;
+}
+
+static bool try_exact(const pb_draft *draft, lengths steps) {
+    pb_map *map = draft->map;
+    fraction scale;
+    if (!count_in_units(draft, &scale))
+        return false;
+    divide_by_gcd(map, &scale);
+    if (steps.straight != steps.diagonal) {
+        if (!multiply(map, steps, &scale))
+            return false;
+        divide_by_gcd(map, &scale);
+    }
+    uint64_t factor = factor_for_means(map);
+    if (factor > 1 && !multiply(map, (lengths){factor, factor}, &scale))
+        return false;
+    map->scale = scale.above / scale.below;
+    return weights_fit(map);
+}
+
+static bool try_exact_scales(const pb_draft *draft) {
+    const pb_map *map = draft->map;
+    if (!has_diagonals(map))
+        return try_exact(draft, (lengths){1, 1});
+    if (map->rules.diagonal == M_SQRT2)
+        return try_exact(draft, fine_root) || try_exact(draft, coarse_root);
+    decimal diagonal = as_decimal(map->rules.diagonal);
+    if (!diagonal.power || diagonal.digits == PB_WEIGHT_FAR)
+        return false;
+    uint64_t shared = gcd(diagonal.digits, diagonal.power);
+    return try_exact(draft, (lengths){diagonal.power / shared, diagonal.digits / shared});
+}
+
+static bool try_rounded(const pb_draft *draft, double cheapest) {
+    pb_map *map = draft->map;
+    if (!isnormal(cheapest))
+        return false;
+    map->scale = ldexp(1, ROUNDED_BITS - ilogb(cheapest));
+    if (!isnormal(map->scale))
+        return false;
+    for (size_t i = 0; i < weight_count(map); i++)
+        *weight_at(map, i) = nearest_weight(cost_at(draft, i) * length_at(map, i) * map->scale);
+    return weights_fit(map);
+}
+
+pb_status pb_draft_scale(pb_draft *draft) {
+    pb_map *map = draft->map;
+    map->scale = 1;
+    if (weight_count(map) == 0 || try_exact_scales(draft))
+        return PB_OK;
+    double cheapest = INFINITY, dearest = 0;
+    for (size_t i = 0; i < weight_count(map); i++) {
+        if (cost_at(draft, i) > 0) {
+            cheapest = fmin(cheapest, cost_at(draft, i) * length_at(map, i));
+            dearest = fmax(dearest, cost_at(draft, i) * length_at(map, i));
+        }
+    }
+    if (try_rounded(draft, cheapest))
+        return PB_OK;
+    const char *cause = "too far apart to be summed in 62 bits; raise the cheapest, lower or block "
+                        "the dearest, or round them to fewer digits";
+    if (!isfinite(ldexp(1, ROUNDED_BITS + 1) / cheapest))
+        cause = "too small to be scaled; multiply all costs by one factor";
+    else if (dearest > DBL_MAX / ((double)map->nodes + 1) && cheapest > DBL_MAX * 0x1p-62)
+        cause = "too large to be summed; divide all costs by one factor";
+    return pb_fail(draft->error, PB_ERR_LIMIT, "moves cost from %g to %g, which is %s", cheapest,
+                   dearest, cause);
+}

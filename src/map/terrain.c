@@ -1,0 +1,193 @@
+/* Finds where on a grid the agent fits, and numbers the distinct costs of those cells. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "map/draft.h"
+
+enum { SYMBOLS = 256 };
+
+/* A set of costs. The first `sorted` rise, and the rest wait, unordered and perhaps repeated. */
+typedef struct cost_set {
+    double *costs;
+    size_t sorted, count, capacity;
+} cost_set;
+
+static int compare_costs(const void *a, const void *b) {
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static void sort_set(cost_set *set) {
+    qsort(set->costs, set->count, sizeof *set->costs, compare_costs);
+    set->sorted = 0;
+    for (size_t i = 0; i < set->count; i++)
+        if (i == 0 || set->costs[i] != set->costs[set->sorted - 1])
+            set->costs[set->sorted++] = set->costs[i];
+    set->count = set->sorted;
+}
+
+/* The cost's place among the sorted ones, from 1, or 0 if it is not among them. */
+static uint32_t place_in_set(const cost_set *set, double cost) {
+    const double *found = bsearch(&cost, set->costs, set->sorted, sizeof cost, compare_costs);
+    return found ? (uint32_t)(found - set->costs) + 1 : 0;
+}
+
+static bool add_to_set(cost_set *set, double cost) {
+    if (place_in_set(set, cost))
+        return true;
+    if (set->count == set->capacity) {
+        sort_set(set);
+        if (set->count > set->capacity / 2) {
+            double *larger = realloc(set->costs, 2 * set->capacity * sizeof *larger);
+            if (!larger)
+                return false;
+            set->costs = larger;
+            set->capacity *= 2;
+        }
+    }
+    set->costs[set->count++] = cost;
+    return true;
+}
+
+/* Sets `open` to 1 or 0 by site. Returns whether a cell may have a negative cost. */
+static bool mark_open(const pb_cells *cells, size_t sites, uint8_t *restrict open) {
+    bool negative = false;
+    if (cells->costs) {
+        for (size_t site = 0; site < sites; site++) {
+            open[site] = pb_cost_is_open(cells->costs[site]);
+            negative |= cells->costs[site] < 0;
+        }
+        return negative;
+    }
+    uint8_t open_symbol[SYMBOLS];
+    for (size_t symbol = 0; symbol < SYMBOLS; symbol++) {
+        open_symbol[symbol] = pb_cost_is_open(cells->legend[symbol]);
+        negative |= cells->legend[symbol] < 0;
+    }
+    for (size_t site = 0; site < sites; site++)
+        open[site] = open_symbol[cells->symbols[site]];
+    return negative;
+}
+
+static pb_status refuse_negative(const pb_layout *layout, const pb_cells *cells, pb_error *error) {
+    for (pb_site site = 0; site < layout->sites; site++)
+        if (pb_cell_cost(cells, site) < 0)
+            return pb_fail(
+                error, PB_ERR_ARGUMENT, "cell %" PRIu32 ",%" PRIu32 " has the negative cost %g",
+                pb_site_x(layout, site), pb_site_y(layout, site), pb_cell_cost(cells, site));
+    return PB_OK;
+}
+
+/* Keeps the cells that are the top left of an open square of this size. */
+static bool erode(const pb_layout *layout, uint32_t size, uint8_t *open) {
+    /* By column: how many rows in a row, from this one down, are open for `size` cells. */
+    uint32_t *wide_rows = calloc(layout->width, sizeof *wide_rows);
+    if (!wide_rows)
+        return false;
+    for (size_t y = layout->height; y-- > 0;) {
+        uint8_t *row = open + y * layout->width;
+        uint32_t run = 0;
+        for (size_t x = layout->width; x-- > 0;) {
+            run = (run + 1) * row[x];
+            wide_rows[x] = (wide_rows[x] + 1) * (run >= size);
+            row[x] = wide_rows[x] >= size;
+        }
+    }
+    free(wide_rows);
+    return true;
+}
+
+static bool collect_costs(const double *costs, const uint8_t *open, size_t sites, cost_set *set) {
+    double last = 0;
+    for (size_t site = 0; site < sites; site++) {
+        if (open[site] & (costs[site] != last)) {
+            last = costs[site];
+            if (!add_to_set(set, last))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool collect_symbols(const pb_cells *cells, const uint8_t *open, size_t sites,
+                            cost_set *set) {
+    uint8_t seen[2][SYMBOLS] = {{0}};
+    for (size_t site = 0; site < sites; site++)
+        seen[open[site]][cells->symbols[site]] = 1;
+    return collect_costs(cells->legend, seen[1], SYMBOLS, set);
+}
+
+/* Turns the ones in terrain8 into the cells' terrains. */
+static bool number_cells(pb_map *map, const pb_cells *cells, const cost_set *set) {
+    size_t sites = map->layout.sites;
+    uint8_t *narrow = map->terrain8;
+    uint32_t *wide = NULL;
+    if (map->terrain_count > UINT8_MAX) {
+        wide = calloc(sites, sizeof *wide);
+        if (!wide)
+            return false;
+    }
+    double last = 0;
+    uint32_t terrain = 0;
+    for (pb_site site = 0; site < sites; site++) {
+        if (!narrow[site])
+            continue;
+        double cost = pb_cell_cost(cells, site);
+        if (cost != last)
+            terrain = place_in_set(set, cost);
+        last = cost;
+        if (wide)
+            wide[site] = terrain;
+        else
+            narrow[site] = (uint8_t)terrain;
+    }
+    if (wide) {
+        free(narrow);
+        map->terrain8 = NULL;
+        map->terrain32 = wide;
+    }
+    return true;
+}
+
+static bool set_terrains(pb_map *map, const pb_cells *cells, cost_set *set) {
+    size_t sites = map->layout.sites;
+    if (cells->costs ? !collect_costs(cells->costs, map->terrain8, sites, set)
+                     : !collect_symbols(cells, map->terrain8, sites, set))
+        return false;
+    sort_set(set);
+    map->terrains = calloc(set->count + 1, sizeof *map->terrains);
+    if (!map->terrains)
+        return false;
+    map->terrain_count = (uint32_t)set->count;
+    for (size_t i = 0; i < set->count; i++)
+        map->terrains[i + 1].cost = set->costs[i];
+    return set->count <= 1 || number_cells(map, cells, set);
+}
+
+static uint32_t count_open(const uint8_t *open, size_t sites) {
+    uint32_t count = 0;
+    for (size_t site = 0; site < sites; site++)
+        count += open[site];
+    return count;
+}
+
+pb_status pb_draft_terrain(pb_draft *draft, const pb_cells *cells) {
+    pb_map *map = draft->map;
+    map->terrain8 = malloc(map->layout.sites);
+    if (!map->terrain8)
+        return pb_fail_memory(draft->error);
+    if (mark_open(cells, map->layout.sites, map->terrain8)) {
+        pb_status status = refuse_negative(&map->layout, cells, draft->error);
+        if (status != PB_OK)
+            return status;
+    }
+    if (map->rules.agent_size > 1 && !erode(&map->layout, map->rules.agent_size, map->terrain8))
+        return pb_fail_memory(draft->error);
+    map->nodes = count_open(map->terrain8, map->layout.sites);
+
+    cost_set set = {.capacity = SYMBOLS};
+    set.costs = malloc(set.capacity * sizeof *set.costs);
+    bool done = set.costs && set_terrains(map, cells, &set);
+    free(set.costs);
+    return done ? PB_OK : pb_fail_memory(draft->error);
+}
