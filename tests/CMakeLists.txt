@@ -7,3 +7,10 @@ target_compile_definitions(unit-tests PRIVATE PB_SOURCE_DIR="${PROJECT_SOURCE_DI
 target_link_libraries(unit-tests PRIVATE pathbake PkgConfig::CRITERION OpenMP::OpenMP_C
                       Threads::Threads m)
 add_test(NAME unit COMMAND unit-tests)
+
+# A plain program, since ThreadSanitizer does not work inside Criterion.
+add_executable(engine-stress stress/engine_stress.c)
+target_include_directories(engine-stress PRIVATE .)
+target_link_libraries(engine-stress PRIVATE pathbake Threads::Threads)
+pathbake_strict(engine-stress)
+add_test(NAME engine-stress COMMAND engine-stress)

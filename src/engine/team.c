@@ -1,0 +1,108 @@
+/* The workers' threads: where they come from, and where they run.
+ *
+ * The caller of a run is the first worker. The others are one OpenMP team, which a thread of the
+ * engine's own opens at the first fork and keeps until the engine goes. A team opened by the caller
+ * would have one thread inside the host's own region, would hang in a forked child, and could
+ * change the caller's binding. */
+#include <omp.h>
+#include <stdlib.h>
+
+#include "engine/state.h"
+
+/* With OMP_PROC_BIND or OMP_PLACES, OpenMP narrows the host's thread to one place. The places
+ * together are what the process was given. */
+static void add_openmp_places(pb_cpu_set *usable) {
+    if (omp_get_proc_bind() == omp_proc_bind_false)
+        return;
+    int cpus[PB_MAX_CPUS];
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int count = omp_get_place_num_procs(place);
+        if (count > PB_MAX_CPUS)
+            continue;
+        omp_get_place_proc_ids(place, cpus);
+        for (int i = 0; i < count; i++)
+            pb_cpu_set_add(usable, (unsigned)cpus[i]);
+    }
+}
+
+void pb_team_usable_cpus(pb_cpu_set *usable) {
+    pb_get_affinity(usable);
+    add_openmp_places(usable);
+}
+
+void pb_team_locate(pb_worker *worker) {
+    pb_engine *engine = worker->engine;
+    const pb_topology *topology = atomic_load(&engine->team.topology);
+    if (!topology)
+        return;
+    if (!worker->placed && worker->index != 0 && topology->is_this_machine) {
+        pb_cpu_set home;
+        if (pb_topology_home(topology, worker->index, engine->options.threads, &home))
+            pb_set_affinity(&home);
+        worker->placed = true;
+    }
+    unsigned cpu = pb_current_cpu();
+    if (cpu != atomic_load_explicit(&worker->cpu, memory_order_relaxed))
+        atomic_store_explicit(&worker->cpu, cpu, memory_order_relaxed);
+}
+
+/* Runs while the other workers are at work already. A lone victim needs no ranking. */
+static void finish_start(pb_engine *engine, int arrived) {
+    if (arrived > 1)
+        atomic_store(&engine->team.topology, pb_topology_load(&engine->usable));
+    pb_event_raise(&engine->team.ready);
+}
+
+static void serve(pb_engine *engine) {
+    pb_worker *worker = &engine->workers[omp_get_thread_num() + 1];
+    atomic_store(&worker->thread, pb_thread_id());
+    pb_set_affinity(&engine->usable);
+    if (worker->index == 1)
+        finish_start(engine, omp_get_num_threads());
+    pb_help_until(worker, &engine->team.stopping);
+}
+
+/* The leader included. libgomp ends the process if it can't create a thread, so try them first,
+ * and near a limit leave half of the room to the host. Workers that never arrive are not missed:
+ * their deques stay empty. */
+static unsigned team_size(const pb_engine *engine) {
+    unsigned threads = engine->options.threads;
+    unsigned limit = (unsigned)omp_get_thread_limit();
+    threads = threads < limit ? threads : limit;
+    unsigned wanted = threads > 2 ? threads - 2 : 0;
+    unsigned possible = pb_threads_possible(wanted);
+    return 1 + (possible == wanted ? wanted : possible / 2);
+}
+
+static void *lead(void *engine) {
+#pragma omp parallel num_threads(team_size(engine))
+    serve(engine);
+    return NULL;
+}
+
+void pb_team_start(pb_engine *engine) {
+    bool started =
+        omp_get_thread_limit() > 1 && pb_thread_start(&engine->team.leader, lead, engine);
+    engine->team.state = started ? PB_TEAM_STARTING : PB_TEAM_REFUSED;
+}
+
+void pb_team_settle(pb_engine *engine) {
+    pb_team *team = &engine->team;
+    if (team->state == PB_TEAM_STARTING) {
+        /* Once the run returns, the host may fork: no lock of OpenMP or hwloc may be held then. */
+        pb_event_wait(&team->ready, 0);
+        team->state = PB_TEAM_READY;
+    } else if (team->state == PB_TEAM_REFUSED) {
+        team->state = PB_TEAM_NONE; /* the next run tries again */
+    }
+}
+
+void pb_team_stop(pb_engine *engine) {
+    if (engine->team.state != PB_TEAM_READY)
+        return;
+    atomic_store(&engine->team.stopping, true);
+    for (unsigned i = 1; i < engine->options.threads; i++)
+        pb_wake(&engine->workers[i]);
+    pb_thread_join(engine->team.leader);
+    free(atomic_load(&engine->team.topology));
+}
