@@ -1,0 +1,29 @@
+/* Seeded random maps of every kind and rule, for property tests. */
+#ifndef TESTS_SUPPORT_SAMPLE_MAP_H
+#define TESTS_SUPPORT_SAMPLE_MAP_H
+
+#include <pathbake/map.h>
+
+typedef struct sample_map {
+    pb_map *map;
+    char description[256]; /* one line, starting with the seed */
+
+    /* What the map was made from. */
+    uint32_t sites;
+    uint32_t width, height; /* 0 on a graph */
+    double *costs;          /* NULL on a graph */
+    pb_arc *arcs;           /* NULL on a grid */
+    size_t arc_count;
+    pb_map_options options; /* it points to the three arrays below */
+    pb_arc *links;
+    pb_query *forbidden;
+    double *coordinates;
+} sample_map;
+
+/* A grid of up to max_side cells each way, or a graph of up to max_side squared nodes. Seeds that
+ * are multiples of 3 give uniform 8-move grids under the default rules. There is always a site, but
+ * perhaps no open one. Aborts rather than fail. */
+sample_map *sample_map_random(uint64_t seed, uint32_t max_side);
+void sample_map_destroy(sample_map *sample);
+
+#endif
