@@ -46,11 +46,11 @@ typedef struct pb_team {
 } pb_team;
 
 typedef struct pb_stage {
+    PB_OWN_LINE _Atomic uint64_t done;
     pb_mutex mutex; /* guards the name and the total */
     const char *name;
     uint64_t total;
     double next_report; /* the first worker's own */
-    PB_OWN_LINE _Atomic uint64_t done;
 } pb_stage;
 
 struct pb_engine { /* NOLINT(clang-analyzer-optin.performance.Padding): it parts cache lines */
