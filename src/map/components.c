@@ -74,13 +74,17 @@ static void unite_rows(const pb_map *map, uint32_t *parent) {
     uint32_t width = map->layout.width;
     size_t last = map->layout.sites - 1;
     for (size_t first = width; first < last; first += BLOCK) {
-        uint8_t needed[BLOCK];
+        uint8_t needed[BLOCK] = {0};
         size_t count = last - first < BLOCK ? last - first : BLOCK;
         for (size_t i = 0, site = first; i < count; i++, site++)
             needed[i] =
                 needed_steps_up(steps[site], steps[site - 1], steps[site + 1], steps[site - width]);
-        for (size_t i = 0; i < count; i++)
-            unite_steps(parent, (pb_site)(first + i), needed[i], width);
+        for (size_t group = 0; group < count; group += sizeof(uint64_t)) {
+            uint64_t any;
+            memcpy(&any, needed + group, sizeof any);
+            for (size_t i = group; any && i < group + sizeof any; i++)
+                unite_steps(parent, (pb_site)(first + i), needed[i], width);
+        }
     }
     unite_steps(parent, (pb_site)last, steps[last], width); /* it has no cell after it to read */
 }

@@ -48,7 +48,8 @@ static double fraction(sampler *s) {
 
 /* From 1 to `most`, and more often large than small. */
 static uint32_t random_size(sampler *s, uint32_t most) {
-    return most - below(s, chance(s, 75) ? (most + 1) / 2 : most);
+    uint32_t size = most - below(s, chance(s, 75) ? (most + 1) / 2 : most);
+    return size ? size : 1;
 }
 
 enum {
