@@ -194,9 +194,10 @@ static void forbid_steps(sampler *s) {
     uint32_t tries = 1 + below(s, grid->sites * (chance(s, 30) ? 8 : 1));
     grid->options.forbidden = grid->forbidden = allocate(2 * (size_t)tries, sizeof(pb_query));
     for (uint32_t i = 0; i < tries; i++) {
-        pb_site from = below(s, grid->sites);
-        int64_t x = (int64_t)pb_site_x(&layout, from) + below(s, 3) - 1;
-        int64_t y = (int64_t)pb_site_y(&layout, from) + below(s, 3) - 1;
+        int64_t x = below(s, grid->width), y = below(s, grid->height);
+        pb_site from = pb_cell_site(&layout, x, y);
+        x += (int64_t)below(s, 3) - 1;
+        y += (int64_t)below(s, 3) - 1;
         pb_site to = pb_cell_site(&layout, x, y);
         if (to == PB_NO_SITE || to == from)
             continue;
