@@ -1,0 +1,134 @@
+/* Picks a map file's reader, and makes the map from what it read and the options. */
+#include "base/sized.h"
+#include "formats/map_source.h"
+#include "formats/move_list.h"
+#include "map/make.h"
+
+typedef struct map_format {
+    const char *extension;
+    pb_map_reader *read;
+    bool takes_terrain;
+} map_format;
+
+static const map_format formats[] = {
+    {".map", pb_read_moving_ai, true},
+    {".csv", pb_read_csv_grid, false},
+    {".asc", pb_read_esri_grid, false},
+    {".gr", pb_read_dimacs, false},
+};
+enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
+
+void pb_read_options_default(pb_read_options *options, size_t size) {
+    pb_map_options map_options;
+    pb_map_options_default(&map_options, sizeof map_options);
+    pb_read_options defaults = {.size = sizeof defaults, .rules = map_options.rules};
+    pb_fill_defaults(options, size, &defaults);
+}
+
+static const map_format *find_format(const char *path) {
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        if (pb_has_extension(path, formats[i].extension))
+            return &formats[i];
+    return NULL;
+}
+
+static pb_status fail_extension(const char *path, pb_error *error) {
+    char known[FORMAT_COUNT * 12] = "";
+    for (size_t i = 0; i < FORMAT_COUNT; i++) {
+        size_t used = strlen(known);
+        const char *joint = i + 1 == FORMAT_COUNT ? " or " : ", ";
+        snprintf(known + used, sizeof known - used, "%s%s", i ? joint : "", formats[i].extension);
+    }
+    const char *cause = "unknown extension";
+    if (pb_has_extension(path, ".pbt"))
+        cause = "this is a baked table, not a map";
+    else if (pb_has_extension(path, ".scen"))
+        cause = "this is a scenario, not a map";
+    return pb_fail_at(error, PB_ERR_FORMAT, path, 0, "%s; a map's name ends in %s", cause, known);
+}
+
+static pb_status read_source(const char *path, const pb_read_options *options,
+                             pb_map_source *source, pb_error *error) {
+    const map_format *format = find_format(path);
+    if (!format)
+        return fail_extension(path, error);
+    if (options->terrain && !format->takes_terrain)
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
+                          "--terrain prices symbols, but a %s file holds its own costs",
+                          format->extension);
+    pb_text text;
+    pb_status status = pb_text_open(&text, path, NULL, error);
+    if (status == PB_OK)
+        status = format->read(&text, options, source, error);
+    pb_text_close(&text);
+    return status;
+}
+
+static pb_status make_map(const pb_map_source *source, const pb_map_options *options, pb_map **map,
+                          pb_map_fault *fault, pb_error *error) {
+    const pb_layout *layout = &source->layout;
+    if (layout->kind == PB_MAP_GRAPH)
+        return pb_make_from_arcs(layout->sites, source->arcs.items, source->arcs.count, options,
+                                 map, fault, error);
+    if (source->symbols.count)
+        return pb_make_from_symbols(layout->width, layout->height, source->symbols.items,
+                                    source->legend, options, map, fault, error);
+    return pb_make_from_costs(layout->width, layout->height, source->costs.items, options, map,
+                              fault, error);
+}
+
+/* Makes the map, and blames any fault on the file and line that it came from. */
+static pb_status apply_options(const char *path, const pb_read_options *options,
+                               const pb_map_source *source, const pb_move_list *links,
+                               const pb_move_list *forbidden, pb_map **map, pb_error *error) {
+    pb_map_options map_options;
+    pb_map_options_default(&map_options, sizeof map_options);
+    map_options.rules = options->rules;
+    map_options.links = links->moves.items;
+    map_options.link_count = links->moves.count;
+    map_options.forbidden = forbidden->moves.items;
+    map_options.forbidden_count = forbidden->moves.count;
+    map_options.first_node = source->layout.first_node;
+    map_options.coordinates = source->coordinates;
+    pb_map_fault fault = {PB_FAULT_OTHER, 0};
+    pb_status status = make_map(source, &map_options, map, &fault, error);
+    if (status == PB_OK)
+        return PB_OK;
+    if (fault.kind == PB_FAULT_OTHER) {
+        pb_locate_error(error, path, 0);
+        return status;
+    }
+    bool is_link = fault.kind == PB_FAULT_LINK;
+    const uint64_t *lines = (is_link ? links : forbidden)->lines.items;
+    pb_error cause = error ? *error : (pb_error){0};
+    return pb_fail_at(error, PB_ERR_FORMAT, is_link ? options->links_path : options->forbid_path,
+                      lines[fault.index], "bad %s: %s", is_link ? "link" : "forbidden move",
+                      cause.message);
+}
+
+pb_status pb_map_read(const char *path, const pb_read_options *options, pb_map **map,
+                      pb_error *error) {
+    if (map)
+        *map = NULL;
+    if (!path || !map)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the path and map must not be NULL");
+    if (options && options->size < sizeof options->size)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "the options have no size; fill them with pb_read_options_default first");
+    pb_read_options chosen;
+    pb_read_options_default(&chosen, sizeof chosen);
+    pb_copy_sized(&chosen, options);
+    pb_map_source source = {0};
+    pb_move_list links = {0}, forbidden = {0};
+    pb_status status = read_source(path, &chosen, &source, error);
+    if (status == PB_OK)
+        status = pb_read_move_list(chosen.links_path, &source.layout, true, &links, error);
+    if (status == PB_OK)
+        status = pb_read_move_list(chosen.forbid_path, &source.layout, false, &forbidden, error);
+    if (status == PB_OK)
+        status = apply_options(path, &chosen, &source, &links, &forbidden, map, error);
+    pb_move_list_free(&links);
+    pb_move_list_free(&forbidden);
+    pb_map_source_free(&source);
+    return status;
+}

@@ -1,0 +1,75 @@
+/* The checks on sizes, cells and arcs that the map formats share. */
+#include "formats/map_source.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+void pb_map_source_free(pb_map_source *source) {
+    free(source->symbols.items);
+    free(source->costs.items);
+    free(source->arcs.items);
+    free(source->coordinates);
+}
+
+pb_status pb_set_grid_size(const pb_text *text, int64_t width, int64_t height,
+                           pb_map_source *source, pb_error *error) {
+    if (width < 1 || height < 1)
+        return pb_text_fail(text, error,
+                            "the grid is %" PRId64 " x %" PRId64 "; both sides must be 1 or more",
+                            width, height);
+    if (width > PB_MAX_SITES / height)
+        return pb_fail_at(error, PB_ERR_LIMIT, text->path, text->line,
+                          "a grid of %" PRId64 " x %" PRId64 " is past the limit of %" PRIu32
+                          " cells",
+                          width, height, PB_MAX_SITES);
+    source->layout = (pb_layout){.kind = PB_MAP_GRID,
+                                 .sites = (uint32_t)(width * height),
+                                 .width = (uint32_t)width,
+                                 .height = (uint32_t)height};
+    return PB_OK;
+}
+
+/* GIS tools mark gaps with the largest float, and print it to different lengths in one file. */
+static bool is_no_data(double value, double no_data) {
+    return value == no_data || (fabs(no_data) > 1e38 && fabs(value / no_data - 1) < 1e-5);
+}
+
+static pb_status fail_cell(const pb_text *text, const pb_map_source *source, pb_span word,
+                           const char *cause, pb_error *error) {
+    size_t cell = source->costs.count, width = source->layout.width;
+    return pb_text_fail(text, error, "cell %zu,%zu is %s%s, and 0 for a blocked cell", cell % width,
+                        cell / width, pb_quoted(word).text, cause);
+}
+
+pb_status pb_add_cost_cell(pb_text *text, pb_span word, double no_data, pb_map_source *source,
+                           pb_error *error) {
+    pb_number number = {0};
+    if (word.size && !pb_parse_number(word, &number))
+        return fail_cell(text, source, word, "; write a plain number for a cost", error);
+    if (is_no_data(number.value, no_data))
+        number = (pb_number){0};
+    if (number.value < 0)
+        return fail_cell(text, source, word, ", which is negative; write a positive cost", error);
+    double *cost = pb_list_extend(&source->costs, 1, sizeof *cost);
+    if (!cost)
+        return pb_fail_memory(error);
+    *cost = number.value;
+    return pb_text_note_mark(text, word, &number, error);
+}
+
+pb_status pb_read_arc_cost(pb_text *text, pb_span word, double *cost, pb_error *error) {
+    pb_number number;
+    pb_status status = pb_text_number(text, word, "the cost", &number, error);
+    if (status != PB_OK)
+        return status;
+    if (!isfinite(number.value) || number.value < 0)
+        return pb_text_fail(text, error, "the cost is %s; it must be finite, and 0 or more",
+                            pb_quoted(word).text);
+    int64_t whole;
+    if (number.value >= 0x1p53 && number.value < 0x1p63 && pb_parse_integer(word, &whole) &&
+        whole != (int64_t)number.value)
+        return pb_fail_at(error, PB_ERR_LIMIT, text->path, text->line,
+                          "the cost %s is past 2^53, and would be rounded", pb_quoted(word).text);
+    *cost = number.value;
+    return PB_OK;
+}

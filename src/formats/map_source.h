@@ -1,0 +1,39 @@
+/* What the reader of each map format gives: the map as its file has it, before any rules. */
+#ifndef PB_FORMATS_MAP_SOURCE_H
+#define PB_FORMATS_MAP_SOURCE_H
+
+#include <pathbake/map_file.h>
+
+#include "formats/list.h"
+#include "formats/text.h"
+
+/* Starts as all zero. Its owner frees it, also after a reader fails. */
+typedef struct pb_map_source {
+    pb_layout layout;
+    pb_list symbols; /* uint8_t: a grid of symbols... */
+    double legend[256];
+    pb_list costs; /* double: ...or of costs */
+    pb_list arcs;  /* pb_arc */
+    double *coordinates;
+} pb_map_source;
+
+typedef pb_status pb_map_reader(pb_text *text, const pb_read_options *options,
+                                pb_map_source *source, pb_error *error);
+
+pb_map_reader pb_read_moving_ai, pb_read_csv_grid, pb_read_esri_grid, pb_read_dimacs;
+
+void pb_map_source_free(pb_map_source *source);
+
+/* Sets the layout to a grid, unless it is empty or too large. Allocates nothing. */
+pb_status pb_set_grid_size(const pb_text *text, int64_t width, int64_t height,
+                           pb_map_source *source, pb_error *error);
+
+/* Appends a cell to a cost grid whose width is set. It is blocked if `word` is empty, or equals
+ * `no_data`, which is NaN if there is no such value. */
+pb_status pb_add_cost_cell(pb_text *text, pb_span word, double no_data, pb_map_source *source,
+                           pb_error *error);
+
+/* Reads an arc's cost: finite, 0 or more, and exact in a double if it is whole. */
+pb_status pb_read_arc_cost(pb_text *text, pb_span word, double *cost, pb_error *error);
+
+#endif

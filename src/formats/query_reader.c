@@ -1,0 +1,193 @@
+/* Streams queries from a scenario or a CSV, and judges answers by the lengths written there. */
+#include <math.h>
+
+#include "formats/places.h"
+#include "formats/scenario.h"
+
+struct pb_query_reader {
+    pb_layout layout;
+    pb_text text;
+    size_t scenario_columns; /* 0 for a CSV */
+    pb_csv_table table;
+    size_t cost_column, status_column;
+    int decimals; /* the most that any length has had */
+    bool failed;
+};
+
+/* A length's own text understates its precision, because writers drop trailing zeros: "3" beside
+ * "3.41421" means 3.00000. So a length is taken to have as many decimals as any in its file, unless
+ * that would give it more significant digits than both its own and the six that %g writes. */
+static double tolerance_of(const pb_query_reader *reader, const pb_number *length) {
+    enum { LEAST_DIGITS = 6 };
+    const double promised_accuracy = 1e-6; /* of an answer, relative */
+    int dropped = length->digits < LEAST_DIGITS ? LEAST_DIGITS - length->digits : 0;
+    int decimals = length->decimals + dropped;
+    if (reader->decimals > 0 && reader->decimals < decimals)
+        decimals = reader->decimals;
+    bool exact = reader->layout.kind == PB_MAP_GRAPH && reader->decimals == 0;
+    return 0.5 * pb_power_of_ten(-decimals) + (exact ? 0 : promised_accuracy * length->value);
+}
+
+static bool is_same_place(const pb_query_row *row) {
+    return row->from.x == row->to.x && row->from.y == row->to.y;
+}
+
+bool pb_answer_matches(const pb_query_row *row, const pb_answer *answer) {
+    if (answer->outcome == PB_BAD_TABLE)
+        return false;
+    if (row->expectation == PB_EXPECT_NOTHING)
+        return true;
+    if (row->expectation == PB_EXPECT_NO_PATH)
+        return answer->outcome != PB_FOUND;
+    if (answer->outcome == PB_FOUND)
+        return fabs(answer->cost - row->expected) <= row->tolerance;
+    return answer->outcome == PB_START_BLOCKED && row->expected == 0 && is_same_place(row);
+}
+
+static pb_status expect_length(pb_query_reader *reader, pb_span word, pb_query_row *row,
+                               pb_error *error) {
+    pb_number length;
+    pb_status status = pb_text_number(&reader->text, word, "the length", &length, error);
+    if (status != PB_OK || isnan(length.value))
+        return status;
+    if (length.value < 0)
+        return pb_text_fail(&reader->text, error,
+                            "the length %s is negative; write inf where there is no path",
+                            pb_quoted(word).text);
+    if (isinf(length.value)) {
+        row->expectation = PB_EXPECT_NO_PATH;
+        return PB_OK;
+    }
+    if (length.decimals > reader->decimals)
+        reader->decimals = length.decimals;
+    if (reader->scenario_columns && length.value == 0 && !is_same_place(row))
+        return PB_OK;
+    row->expectation = PB_EXPECT_COST;
+    row->expected = length.value;
+    row->tolerance = tolerance_of(reader, &length);
+    return PB_OK;
+}
+
+/* Any other word in a `status` column is the user's own business. */
+static bool says_no_path(pb_span status) {
+    for (pb_outcome outcome = PB_OUT_OF_BOUNDS; status.size && outcome <= PB_NO_PATH; outcome++)
+        if (pb_span_is(status, pb_outcome_name(outcome)))
+            return true;
+    return false;
+}
+
+/* As pb_scenario_next. */
+static pb_status next_csv_row(pb_query_reader *reader, pb_query_row *row, pb_span *length,
+                              pb_error *error) {
+    pb_csv_table *table = &reader->table;
+    bool found;
+    *length = (pb_span){0};
+    pb_status status = pb_csv_table_next(table, &found, error);
+    if (!found)
+        return status;
+    row->line = table->csv.line;
+    *length = pb_csv_table_field(table, reader->cost_column);
+    if (says_no_path(pb_csv_table_field(table, reader->status_column))) {
+        row->expectation = PB_EXPECT_NO_PATH;
+        length->size = 0;
+    }
+    return pb_read_places(table, &reader->layout, &row->from, &row->to, error);
+}
+
+static pb_status next_row(pb_query_reader *reader, pb_query_row *row, bool *found,
+                          pb_error *error) {
+    const pb_layout *layout = &reader->layout;
+    *row = (pb_query_row){0};
+    pb_span length;
+    pb_status status =
+        reader->scenario_columns
+            ? pb_scenario_next(&reader->text, layout, reader->scenario_columns, row, &length, error)
+            : next_csv_row(reader, row, &length, error);
+    if (status == PB_OK && length.size)
+        status = expect_length(reader, length, row, error);
+    row->query = (pb_query){pb_place_site(layout, row->from), pb_place_site(layout, row->to)};
+    *found = status == PB_OK && length.bytes;
+    return status;
+}
+
+/* Learns the file's decimals from its first rows. A bad row is reported when its turn comes. */
+static pb_status sample_lengths(pb_query_reader *reader, pb_error *error) {
+    enum { SAMPLE_BYTES = 1 << 16 };
+    pb_text *text = &reader->text;
+    pb_text_bookmark(text);
+    pb_status status = PB_OK;
+    pb_error cause;
+    for (bool found = true; found && pb_text_looked_ahead(text) < SAMPLE_BYTES;) {
+        pb_query_row row;
+        status = next_row(reader, &row, &found, &cause);
+    }
+    pb_text_rewind(text);
+    if (status == PB_OK || status == PB_ERR_FORMAT)
+        return PB_OK;
+    return pb_fail(error, status, "%s", cause.message);
+}
+
+static pb_status open_csv(pb_query_reader *reader, pb_error *error) {
+    pb_column columns[PB_MAX_COLUMNS];
+    size_t count = pb_place_columns(&reader->layout, columns);
+    reader->cost_column = count;
+    columns[count++] = (pb_column){"cost", "length", true};
+    reader->status_column = count;
+    columns[count++] = (pb_column){"status", NULL, true};
+    return pb_csv_table_open(&reader->table, &reader->text, columns, count, error);
+}
+
+static pb_status start_reading(pb_query_reader *reader, const char *path, pb_error *error) {
+    pb_text *text = &reader->text;
+    bool is_scenario = pb_has_extension(path, ".scen");
+    pb_status status = pb_text_open(text, path, NULL, error);
+    if (status == PB_OK && !is_scenario && !pb_has_extension(path, ".csv"))
+        status = pb_scenario_detect(text, &is_scenario, error);
+    if (status != PB_OK)
+        return status;
+    status = is_scenario ? pb_scenario_open(text, &reader->layout, &reader->scenario_columns, error)
+                         : open_csv(reader, error);
+    return status == PB_OK ? sample_lengths(reader, error) : status;
+}
+
+pb_status pb_query_reader_open(const char *path, const pb_layout *layout, pb_query_reader **reader,
+                               pb_error *error) {
+    if (reader)
+        *reader = NULL;
+    if (!path || !layout || !reader)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the path, layout and reader must not be NULL");
+    pb_query_reader *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return pb_fail_memory(error);
+    opened->layout = *layout;
+    pb_status status = start_reading(opened, path, error);
+    if (status == PB_OK)
+        *reader = opened;
+    else
+        pb_query_reader_close(opened);
+    return status;
+}
+
+pb_status pb_query_reader_read(pb_query_reader *reader, pb_query_row *rows, size_t capacity,
+                               size_t *count, pb_error *error) {
+    *count = 0;
+    if (reader->failed)
+        return pb_fail(error, PB_ERR_ARGUMENT, "%s: an earlier read failed", reader->text.path);
+    pb_status status = PB_OK;
+    for (bool found = true; found && *count < capacity; *count += found)
+        status = next_row(reader, &rows[*count], &found, error);
+    reader->failed = status != PB_OK;
+    return status;
+}
+
+bool pb_query_reader_has_costs(const pb_query_reader *reader) {
+    return reader->scenario_columns || pb_csv_table_has(&reader->table, reader->cost_column);
+}
+
+void pb_query_reader_close(pb_query_reader *reader) {
+    if (!reader)
+        return;
+    pb_csv_close(&reader->table.csv);
+    pb_text_close(&reader->text);
+    free(reader);
+}
