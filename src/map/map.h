@@ -4,6 +4,7 @@
 
 #include <pathbake/map.h>
 
+#include "base/bytes.h"
 #include "runtime/steps.h"
 
 /* One of a grid's distinct cell costs. */
@@ -63,6 +64,11 @@ static inline pb_weight pb_grid_step_weight(const pb_map *map, pb_site from, uns
     return pb_step_weight(map->rules.step_cost,
                           map->terrains[pb_terrain_at(map, from)].price[diagonal],
                           map->terrains[pb_terrain_at(map, to)].price[diagonal], side, other_side);
+}
+
+static inline uint32_t pb_move_count(const pb_map *map, pb_site site) {
+    return (map->directions ? pb_count_bits(map->directions[site]) : 0) +
+           (map->first_arc ? map->first_arc[site + 1] - map->first_arc[site] : 0);
 }
 
 /* Goes through the moves out of a site, on any map:

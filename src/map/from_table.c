@@ -1,0 +1,142 @@
+/* Rebuilds a map from the table that was baked from it.
+ *
+ * Code that uses a map trusts it, and a table may hold anything, so every move is checked here. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "map/map.h"
+#include "runtime/view.h"
+
+static pb_status copy_cells(const pb_view *view, pb_map *map) {
+    uint32_t sites = map->layout.sites, open = 0;
+    map->directions = calloc(sites, 1);
+    map->terrains = calloc((size_t)map->terrain_count + 1, sizeof *map->terrains);
+    if (map->terrain_count <= UINT8_MAX)
+        map->terrain8 = calloc(sites, sizeof *map->terrain8);
+    else
+        map->terrain32 = calloc(sites, sizeof *map->terrain32);
+    if (!map->directions || !map->terrains || (!map->terrain8 && !map->terrain32))
+        return PB_ERR_MEMORY;
+
+    for (uint32_t at = 0; at < map->terrain_count; at++) {
+        uint64_t item = (uint64_t)at * PB_PRICE_ITEMS;
+        pb_terrain *terrain = &map->terrains[at + 1];
+        terrain->cost = pb_double_item(view, PB_SECTION_PRICES, item + PB_PRICE_COST);
+        for (unsigned diagonal = 0; diagonal < 2; diagonal++) {
+            terrain->price[diagonal] = pb_item(view, PB_SECTION_PRICES, item + diagonal);
+            if (terrain->price[diagonal] == 0 || terrain->price[diagonal] > PB_WEIGHT_FAR)
+                return PB_ERR_DAMAGED;
+        }
+    }
+    for (pb_site site = 0; site < sites; site++) {
+        uint32_t node = pb_cell_node(view, site);
+        if (node == PB_NO_NODE)
+            continue;
+        uint64_t terrain = pb_node_terrain(view, node) + 1;
+        if (node != open++ || terrain > map->terrain_count)
+            return PB_ERR_DAMAGED;
+        map->directions[site] = (uint8_t)pb_item(view, PB_SECTION_DIRECTIONS, node);
+        if (map->terrain8)
+            map->terrain8[site] = (uint8_t)terrain;
+        else
+            map->terrain32[site] = (uint32_t)terrain;
+    }
+    return open == map->nodes ? PB_OK : PB_ERR_DAMAGED;
+}
+
+static bool steps_stay_on_grid(const pb_map *map) {
+    for (uint32_t y = 0, site = 0; y < map->layout.height; y++)
+        for (uint32_t x = 0; x < map->layout.width; x++, site++)
+            for (unsigned left = map->directions[site]; left; left &= left - 1) {
+                unsigned direction = (unsigned)__builtin_ctz(left);
+                pb_site to = pb_cell_site(&map->layout, (int64_t)x + pb_direction_x(direction),
+                                          (int64_t)y + pb_direction_y(direction));
+                if (!pb_map_is_open(map, to))
+                    return false;
+            }
+    return true;
+}
+
+static pb_status copy_arcs(const pb_view *view, pb_map *map) {
+    map->first_arc = calloc((size_t)map->layout.sites + 1, sizeof *map->first_arc);
+    map->arc_head = calloc((size_t)map->arc_count + 1, sizeof *map->arc_head);
+    map->arc_weight = calloc((size_t)map->arc_count + 1, sizeof *map->arc_weight);
+    if (!map->first_arc || !map->arc_head || !map->arc_weight)
+        return PB_ERR_MEMORY;
+    uint64_t arc = 0;
+    for (pb_site site = 0; site < map->layout.sites; site++) {
+        uint32_t node = pb_site_node(view, site);
+        uint64_t begin = arc, end = arc;
+        if ((node != PB_NO_NODE &&
+             !pb_item_range(view, PB_SECTION_ARC_FIRST, node, PB_SECTION_ARC_HEAD, &begin, &end)) ||
+            begin != arc)
+            return PB_ERR_DAMAGED;
+        for (; arc < end; arc++) {
+            pb_site head = map->arc_head[arc] = (pb_site)pb_item(view, PB_SECTION_ARC_HEAD, arc);
+            map->arc_weight[arc] = pb_item(view, PB_SECTION_ARC_WEIGHT, arc);
+            if (!pb_map_is_open(map, head) || head == site ||
+                (arc > begin && head <= map->arc_head[arc - 1]) ||
+                map->arc_weight[arc] >= PB_WEIGHT_FAR)
+                return PB_ERR_DAMAGED;
+        }
+        map->first_arc[site + 1] = (uint32_t)arc;
+    }
+    return arc == map->arc_count ? PB_OK : PB_ERR_DAMAGED;
+}
+
+static bool paths_fit(const pb_map *map) {
+    pb_weight total = 0;
+    for (pb_site site = 0; site < map->layout.sites && total < PB_WEIGHT_FAR; site++) {
+        pb_weight dearest = 0;
+        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);)
+            dearest = move.weight > dearest ? move.weight : dearest;
+        total += dearest;
+    }
+    return total < PB_WEIGHT_FAR;
+}
+
+static pb_status copy_coordinates(const pb_view *view, pb_map *map) {
+    size_t count = (size_t)view->sections[PB_SECTION_COORDINATES].count;
+    map->coordinates = calloc(count, sizeof *map->coordinates);
+    for (size_t at = 0; map->coordinates && at < count; at++)
+        map->coordinates[at] = pb_double_item(view, PB_SECTION_COORDINATES, at);
+    return map->coordinates ? PB_OK : PB_ERR_MEMORY;
+}
+
+static pb_status copy_map(const pb_view *view, pb_map *map) {
+    bool grid = map->layout.kind == PB_MAP_GRID;
+    if (map->layout.sites > PB_MAX_SITES || (grid && map->layout.sites == 0))
+        return PB_ERR_DAMAGED;
+    pb_status status = grid ? copy_cells(view, map) : PB_OK;
+    if (status == PB_OK && grid && !steps_stay_on_grid(map))
+        return PB_ERR_DAMAGED;
+    if (status == PB_OK && (!grid || map->arc_count))
+        status = copy_arcs(view, map);
+    if (status == PB_OK && view->sections[PB_SECTION_COORDINATES].count)
+        status = copy_coordinates(view, map);
+    return status == PB_OK && !paths_fit(map) ? PB_ERR_DAMAGED : status;
+}
+
+pb_status pb_map_from_table(const pb_table *table, pb_map **map, pb_error *error) {
+    const pb_view *view = pb_view_of(table);
+    *map = malloc(sizeof **map);
+    if (!*map)
+        return pb_fail_memory(error);
+    **map = (pb_map){.layout = view->map.layout,
+                     .rules = view->map.rules,
+                     .scale = view->map.scale,
+                     .nodes = view->map.nodes,
+                     .terrain_count = view->map.terrains,
+                     .arc_count = view->map.arcs};
+    pb_status status = copy_map(view, *map);
+    if (status == PB_OK) {
+        (*map)->symmetric = pb_map_is_symmetric(*map);
+        return PB_OK;
+    }
+    pb_map_destroy(*map);
+    *map = NULL;
+    if (status == PB_ERR_MEMORY)
+        return pb_fail_memory(error);
+    return pb_fail(error, status,
+                   "the table is damaged: its map contradicts itself; bake it again");
+}

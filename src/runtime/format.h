@@ -1,0 +1,94 @@
+/* The constants of the table file, which docs/table-format.md specifies. */
+#ifndef PB_RUNTIME_FORMAT_H
+#define PB_RUNTIME_FORMAT_H
+
+#include <stdint.h>
+
+#define PB_TABLE_MAGIC "\x89PBT\r\n\x1a\n"
+
+enum {
+    PB_TABLE_VERSION = 1,
+    PB_CODING_RUNS = 1, /* the one row coding so far */
+    PB_SECTION_ALIGNMENT = 8,
+    PB_SITES_PER_WORD = 32, /* in the OPEN section */
+};
+
+/* Byte offsets in the header. */
+enum {
+    PB_HEADER_VERSION = 8,
+    PB_HEADER_SECTIONS = 12,
+    PB_HEADER_FILE_BYTES = 16,
+    PB_HEADER_DIRECTORY_CRC = 24,
+    PB_HEADER_CRC = 28,
+    PB_HEADER_BYTES = 32,
+};
+
+/* Byte offsets in an entry of the directory, which follows the header. */
+enum {
+    PB_ENTRY_FLAGS = 4,
+    PB_ENTRY_OFFSET = 8,
+    PB_ENTRY_COUNT = 16,
+    PB_ENTRY_WIDTH = 24,
+    PB_ENTRY_CRC = 28,
+    PB_ENTRY_BYTES = 32,
+};
+
+enum { PB_SECTION_SKIPPABLE = 1 }; /* an entry's flag: a reader that doesn't know it may go on */
+
+/* In the order that they are written. */
+typedef enum pb_section_id {
+    PB_SECTION_RUNS,
+    PB_SECTION_ROWS,
+    PB_SECTION_META,
+    PB_SECTION_OPEN,
+    PB_SECTION_RANK,
+    PB_SECTION_COMPONENT,
+    PB_SECTION_REACH_FIRST,
+    PB_SECTION_REACH,
+    PB_SECTION_DIRECTIONS,
+    PB_SECTION_TERRAIN,
+    PB_SECTION_PRICES,
+    PB_SECTION_ARC_FIRST,
+    PB_SECTION_ARC_HEAD,
+    PB_SECTION_ARC_WEIGHT,
+    PB_SECTION_COORDINATES,
+    PB_SECTION_COUNT
+} pb_section_id;
+
+/* Four letters. */
+static inline const char *pb_section_tag(pb_section_id section) {
+    static const char tags[PB_SECTION_COUNT][5] = {"RUNS", "ROWS", "META", "OPEN", "RANK",
+                                                   "COMP", "RCH0", "RCHI", "DIRS", "TERR",
+                                                   "PRIC", "ARC0", "ARCH", "ARCW", "XYCO"};
+    return tags[section];
+}
+
+/* The 8-byte items of the META section. */
+typedef enum pb_meta_field {
+    PB_META_ROW_CODING,
+    PB_META_MOVE_BITS,
+    PB_META_KIND,
+    PB_META_SITES,
+    PB_META_WIDTH,
+    PB_META_HEIGHT,
+    PB_META_FIRST_NODE,
+    PB_META_NODES,
+    PB_META_COMPONENTS,
+    PB_META_STRONG_COMPONENTS,
+    PB_META_MOVES,
+    PB_META_CORNERS,
+    PB_META_STEP_COST,
+    PB_META_AGENT_SIZE,
+    PB_META_DIAGONAL, /* a double, as is the next */
+    PB_META_SCALE,
+    PB_META_COUNT
+} pb_meta_field;
+
+/* The 8-byte items of a terrain in the PRIC section. */
+enum { PB_PRICE_STRAIGHT, PB_PRICE_DIAGONAL, PB_PRICE_COST, PB_PRICE_ITEMS };
+
+static inline uint64_t pb_padded_bytes(uint64_t bytes) {
+    return (bytes + PB_SECTION_ALIGNMENT - 1) / PB_SECTION_ALIGNMENT * PB_SECTION_ALIGNMENT;
+}
+
+#endif

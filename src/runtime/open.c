@@ -1,0 +1,276 @@
+/* Opens a table: checks its header, its checksums, and that its sections fit together. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/crc32c.h"
+#include "base/error.h"
+#include "base/sized.h"
+#include "runtime/view.h"
+
+#define MAGIC_BYTES (sizeof PB_TABLE_MAGIC - 1)
+#define REBAKE "; bake it again"
+#define UPGRADE "; upgrade pathbake, or bake it again with this release"
+
+static pb_status check_header(const uint8_t *bytes, size_t size, pb_error *error) {
+    if (size == 0)
+        return pb_fail(error, PB_ERR_FORMAT, "not a path table: the file is empty");
+    if (memcmp(bytes, PB_TABLE_MAGIC, size < MAGIC_BYTES ? size : MAGIC_BYTES) != 0)
+        return pb_fail(error, PB_ERR_FORMAT,
+                       "not a path table, or a damaged one: it does not start with the signature");
+    if (size < PB_HEADER_BYTES)
+        return pb_fail(error, PB_ERR_DAMAGED,
+                       "the table is truncated: %zu bytes, not even its header" REBAKE, size);
+
+    uint32_t version = pb_get32(bytes + PB_HEADER_VERSION);
+    bool sound = pb_crc32c(0, bytes, PB_HEADER_CRC) == pb_get32(bytes + PB_HEADER_CRC);
+    if (version > PB_TABLE_VERSION)
+        return pb_fail(error, PB_ERR_VERSION,
+                       "the table %shas format version %" PRIu32
+                       ", and this release reads up to version %d" UPGRADE,
+                       sound ? "" : "is damaged, or ", version, PB_TABLE_VERSION);
+    if (!sound || version == 0)
+        return pb_fail(error, PB_ERR_DAMAGED,
+                       "the table is damaged: its header fails its checksum" REBAKE);
+
+    uint64_t expected = pb_get64(bytes + PB_HEADER_FILE_BYTES);
+    if (size != expected)
+        return pb_fail(error, PB_ERR_DAMAGED,
+                       "the table is %s: %zu bytes, where its header says %" PRIu64 REBAKE,
+                       size < expected ? "truncated" : "damaged", size, expected);
+    return PB_OK;
+}
+
+static pb_status fail_section(pb_error *error, const char *tag, const char *fault) {
+    return pb_fail(error, PB_ERR_DAMAGED, "the table is damaged: its %s section %s" REBAKE, tag,
+                   fault);
+}
+
+/* Takes in the section of one directory entry, which must start at *offset, and moves past it. */
+static pb_status read_entry(pb_view *view, const uint8_t *bytes, const uint8_t *entry,
+                            unsigned flags, uint64_t *offset, pb_error *error) {
+    char tag[5] = {0};
+    for (int i = 0; i < 4; i++)
+        tag[i] = (char)(entry[i] > ' ' && entry[i] <= '~' ? entry[i] : '?');
+    pb_section section = {bytes + *offset, pb_get64(entry + PB_ENTRY_COUNT),
+                          pb_get32(entry + PB_ENTRY_WIDTH)};
+    uint64_t room = view->info.bytes - *offset;
+    bool known_width =
+        section.width == 1 || section.width == 2 || section.width == 4 || section.width == 8;
+    if (pb_get64(entry + PB_ENTRY_OFFSET) != *offset || !known_width ||
+        section.count > room / section.width ||
+        pb_padded_bytes(section.count * section.width) > room)
+        return fail_section(error, tag, "does not fit the file");
+
+    size_t size = (size_t)pb_padded_bytes(section.count * section.width);
+    bool checked =
+        !(flags & PB_TABLE_UNCHECKED) || strcmp(tag, pb_section_tag(PB_SECTION_META)) == 0;
+    if (checked && pb_crc32c(0, section.bytes, size) != pb_get32(entry + PB_ENTRY_CRC))
+        return pb_fail(error, PB_ERR_DAMAGED,
+                       "the table is damaged: its %s section, %zu bytes from byte %" PRIu64
+                       ", fails its checksum" REBAKE,
+                       tag, size, *offset);
+    *offset += size;
+
+    for (pb_section_id id = 0; id < PB_SECTION_COUNT; id++) {
+        if (strcmp(tag, pb_section_tag(id)) != 0)
+            continue;
+        if (view->sections[id].bytes)
+            return fail_section(error, tag, "comes twice");
+        view->sections[id] = section;
+        return PB_OK;
+    }
+    if (pb_get32(entry + PB_ENTRY_FLAGS) & PB_SECTION_SKIPPABLE)
+        return PB_OK;
+    return pb_fail(error, PB_ERR_VERSION,
+                   "the table has a %s section, which this release does not know" UPGRADE, tag);
+}
+
+/* The sections must follow one another to the end, so that a checksum covers every byte. */
+static pb_status read_directory(pb_view *view, const uint8_t *bytes, unsigned flags,
+                                pb_error *error) {
+    uint64_t size = (uint64_t)pb_get32(bytes + PB_HEADER_SECTIONS) * PB_ENTRY_BYTES;
+    const uint8_t *directory = bytes + PB_HEADER_BYTES;
+    if (size > view->info.bytes - PB_HEADER_BYTES ||
+        pb_crc32c(0, directory, (size_t)size) != pb_get32(bytes + PB_HEADER_DIRECTORY_CRC))
+        return pb_fail(error, PB_ERR_DAMAGED,
+                       "the table is damaged: its directory fails its checksum" REBAKE);
+
+    uint64_t offset = PB_HEADER_BYTES + size;
+    for (uint64_t at = 0; at < size; at += PB_ENTRY_BYTES) {
+        pb_status status = read_entry(view, bytes, directory + at, flags, &offset, error);
+        if (status != PB_OK)
+            return status;
+    }
+    if (offset != view->info.bytes)
+        return pb_fail(error, PB_ERR_DAMAGED,
+                       "the table is damaged: no section covers its end" REBAKE);
+    return PB_OK;
+}
+
+static bool meta_is_sound(const pb_view *view) {
+    const pb_map_info *map = &view->map;
+    const pb_layout *layout = &map->layout;
+    bool shaped =
+        layout->kind == PB_MAP_GRID
+            ? layout->sites > 0 && layout->sites == (uint64_t)layout->width * layout->height
+            : layout->sites == map->nodes && !layout->width && !layout->height;
+    return shaped && layout->sites < PB_NO_SITE && map->nodes <= layout->sites &&
+           view->move_bits <= 32 && isfinite(map->scale) && map->scale > 0 &&
+           isfinite(map->rules.diagonal) && map->rules.diagonal > 0;
+}
+
+static pb_status read_meta(pb_view *view, pb_error *error) {
+    const char *tag = pb_section_tag(PB_SECTION_META);
+    if (view->sections[PB_SECTION_META].count < PB_META_COUNT ||
+        view->sections[PB_SECTION_META].width != 8)
+        return fail_section(error, tag, "is missing or short");
+    uint32_t meta[PB_META_DIAGONAL];
+    for (unsigned field = 0; field < PB_META_DIAGONAL; field++) {
+        if (pb_item(view, PB_SECTION_META, field) > UINT32_MAX)
+            return fail_section(error, tag, "has a value out of range");
+        meta[field] = (uint32_t)pb_item(view, PB_SECTION_META, field);
+    }
+    if (meta[PB_META_ROW_CODING] != PB_CODING_RUNS)
+        return pb_fail(error, PB_ERR_VERSION,
+                       "the table has row coding %" PRIu32
+                       ", which this release does not know" UPGRADE,
+                       meta[PB_META_ROW_CODING]);
+    if (meta[PB_META_KIND] > PB_MAP_GRAPH || meta[PB_META_MOVES] > PB_MOVES_HEX_EVEN_Q ||
+        meta[PB_META_CORNERS] > PB_CORNERS_ALWAYS || meta[PB_META_STEP_COST] > PB_STEP_MEAN4)
+        return pb_fail(
+            error, PB_ERR_VERSION,
+            "the table has a kind of map or movement that this release does not know" UPGRADE);
+
+    view->info.row_coding = meta[PB_META_ROW_CODING];
+    view->info.runs = view->sections[PB_SECTION_RUNS].count;
+    view->move_bits = meta[PB_META_MOVE_BITS];
+    view->map = (pb_map_info){
+        .size = sizeof view->map,
+        .layout = {.kind = (pb_map_kind)meta[PB_META_KIND],
+                   .sites = meta[PB_META_SITES],
+                   .width = meta[PB_META_WIDTH],
+                   .height = meta[PB_META_HEIGHT],
+                   .first_node = meta[PB_META_FIRST_NODE]},
+        .rules = {.moves = (pb_moves)meta[PB_META_MOVES],
+                  .corners = (pb_corners)meta[PB_META_CORNERS],
+                  .step_cost = (pb_step_cost)meta[PB_META_STEP_COST],
+                  .agent_size = meta[PB_META_AGENT_SIZE],
+                  .diagonal = pb_double_item(view, PB_SECTION_META, PB_META_DIAGONAL)},
+        .nodes = meta[PB_META_NODES],
+        .components = meta[PB_META_COMPONENTS],
+        .strong_components = meta[PB_META_STRONG_COMPONENTS],
+        .terrains = (uint32_t)(view->sections[PB_SECTION_PRICES].count / PB_PRICE_ITEMS),
+        .arcs = (uint32_t)view->sections[PB_SECTION_ARC_HEAD].count,
+        .scale = pb_double_item(view, PB_SECTION_META, PB_META_SCALE),
+    };
+    return meta_is_sound(view) ? PB_OK : fail_section(error, tag, "contradicts itself");
+}
+
+static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
+    const pb_map_info *map = &view->map;
+    const pb_section *sections = view->sections;
+    bool grid = map->layout.kind == PB_MAP_GRID;
+    uint64_t nodes = map->nodes, intervals = sections[PB_SECTION_REACH].count / 2;
+    uint64_t words = ((uint64_t)map->layout.sites + PB_SITES_PER_WORD - 1) / PB_SITES_PER_WORD;
+    const struct {
+        uint64_t count;
+        unsigned widths; /* each that is allowed, ORed */
+    } expected[PB_SECTION_COUNT] = {
+        [PB_SECTION_RUNS] = {sections[PB_SECTION_RUNS].count, 4 | 8},
+        [PB_SECTION_ROWS] = {nodes + 1, 4 | 8},
+        [PB_SECTION_META] = {sections[PB_SECTION_META].count, 8},
+        [PB_SECTION_OPEN] = {grid ? 2 * words : 0, 4},
+        [PB_SECTION_RANK] = {nodes, 4},
+        [PB_SECTION_COMPONENT] = {map->strong_components > 1 ? nodes : 0, 1 | 2 | 4},
+        [PB_SECTION_REACH_FIRST] = {intervals ? (uint64_t)map->strong_components + 1 : 0,
+                                    1 | 2 | 4 | 8},
+        [PB_SECTION_REACH] = {2 * intervals, 1 | 2 | 4},
+        [PB_SECTION_DIRECTIONS] = {grid ? nodes : 0, 1},
+        [PB_SECTION_TERRAIN] = {map->terrains > 1 ? nodes : 0, 1 | 2 | 4},
+        [PB_SECTION_PRICES] = {grid ? (uint64_t)map->terrains * PB_PRICE_ITEMS : 0, 8},
+        [PB_SECTION_ARC_FIRST] = {!grid || map->arcs ? nodes + 1 : 0, 1 | 2 | 4},
+        [PB_SECTION_ARC_HEAD] = {map->arcs, 1 | 2 | 4},
+        [PB_SECTION_ARC_WEIGHT] = {map->arcs, 1 | 2 | 4 | 8},
+        [PB_SECTION_COORDINATES] = {!grid && sections[PB_SECTION_COORDINATES].count ? 2 * nodes : 0,
+                                    8},
+    };
+    for (pb_section_id id = 0; id < PB_SECTION_COUNT; id++)
+        if (sections[id].count != expected[id].count ||
+            (sections[id].count && !(sections[id].width & expected[id].widths)))
+            return fail_section(error, pb_section_tag(id), "has the wrong size for its map");
+    return PB_OK;
+}
+
+static void prepare_steps(pb_view *view) {
+    view->plain = view->map.terrains == 1 && view->map.arcs == 0 && view->move_bits == 3 &&
+                  view->sections[PB_SECTION_RUNS].width == 4 &&
+                  view->sections[PB_SECTION_ROWS].width == 4;
+    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
+        view->offsets[direction] = pb_direction_offset(direction, view->map.layout.width);
+        if (view->map.terrains == 1)
+            view->prices[direction] = pb_item(view, PB_SECTION_PRICES, pb_is_diagonal(direction));
+    }
+}
+
+pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size, unsigned flags,
+                               pb_error *error) {
+    /* A table that failed to open has no sites, so that queries on it are out of bounds. */
+    memset(table, 0, sizeof *table);
+    if (flags & ~(unsigned)PB_TABLE_UNCHECKED)
+        return pb_fail(error, PB_ERR_ARGUMENT, "unknown flags %#x for opening a table", flags);
+    pb_status status = check_header(bytes, size, error);
+    if (status != PB_OK)
+        return status;
+    pb_view view = {.info = {.size = sizeof view.info,
+                             .version = pb_get32((const uint8_t *)bytes + PB_HEADER_VERSION),
+                             .bytes = size}};
+    status = read_directory(&view, bytes, flags, error);
+    if (status == PB_OK)
+        status = read_meta(&view, error);
+    if (status == PB_OK)
+        status = check_section_sizes(&view, error);
+    if (status != PB_OK)
+        return status;
+    prepare_steps(&view);
+    memcpy(table, &view, sizeof view);
+    return PB_OK;
+}
+
+pb_status pb_table_open(pb_table *table, const char *path, unsigned flags, pb_error *error) {
+    memset(table, 0, sizeof *table);
+    pb_mapped_file file;
+    pb_status status = pb_mapped_file_open(path, &file, error);
+    if (status != PB_OK)
+        return status;
+    status = pb_table_open_memory(table, file.bytes, file.size, flags, error);
+    if (status == PB_OK) {
+        ((pb_view *)table)->file = file;
+    } else {
+        pb_prefix_error(error, "%s", path);
+        pb_mapped_file_close(&file);
+    }
+    return status;
+}
+
+void pb_table_close(pb_table *table) {
+    pb_mapped_file file = pb_view_of(table)->file;
+    pb_mapped_file_close(&file);
+    memset(table, 0, sizeof *table);
+}
+
+bool pb_is_table_file(const char *path) {
+    pb_mapped_file file;
+    bool table = pb_mapped_file_open(path, &file, NULL) == PB_OK && file.size >= MAGIC_BYTES &&
+                 memcmp(file.bytes, PB_TABLE_MAGIC, MAGIC_BYTES) == 0;
+    pb_mapped_file_close(&file);
+    return table;
+}
+
+const pb_layout *pb_table_layout(const pb_table *table) {
+    return &pb_view_of(table)->map.layout;
+}
+
+void pb_table_describe(const pb_table *table, pb_table_info *info, pb_map_info *map_info) {
+    pb_copy_sized(info, &pb_view_of(table)->info);
+    pb_copy_sized(map_info, &pb_view_of(table)->map);
+}
