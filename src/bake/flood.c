@@ -1,0 +1,164 @@
+/* Finds the order in which a lane flood visits the core, and runs it. */
+#include "bake/flood.h"
+
+#include "bake/scratch.h"
+
+#ifndef BANDN
+#define BANDN 4
+#endif
+#ifndef EVENN
+#define EVENN 2
+#endif
+enum {
+    BAND_STEPS = BANDN, /* a band's width */
+    EVEN_RATIO =
+        EVENN, /* where no arc is dearer than this many of the cheapest, steps order as costs do */
+};
+
+typedef struct visit_order {
+    uint32_t *nodes, *band_ends;
+    uint32_t found, bands;
+} visit_order;
+
+static pb_status order_by_steps(pb_worker *worker, const pb_lane_graph *graph, visit_order *order) {
+    uint32_t *unseen = PB_TAKE(worker, uint32_t, graph->core), *nodes = order->nodes,
+             found = order->found;
+    if (!unseen)
+        return PB_ERR_MEMORY;
+    for (uint32_t node = 0; node < graph->core; node++)
+        unseen[node] = 1;
+    for (uint32_t at = 0; at < found; at++)
+        unseen[nodes[at]] = 0;
+    const pb_lane_arcs in = graph->in;
+    for (uint32_t at = 0, steps = 1; at < found; steps++) {
+        for (uint32_t level_end = found; at < level_end; at++)
+            for (uint32_t arc = in.first[nodes[at]], end = in.first[nodes[at] + 1]; arc < end;
+                 arc++) {
+                uint32_t tail = pb_arc_node(in.arcs[arc]);
+                nodes[found] = tail;
+                found += unseen[tail];
+                unseen[tail] = 0;
+            }
+        if (steps % BAND_STEPS == 0 || at == found)
+            order->band_ends[order->bands++] = at;
+    }
+    return PB_OK;
+}
+
+typedef struct heap_entry {
+    pb_weight cost;
+    uint32_t node, steps;
+} heap_entry;
+
+static void heap_push(heap_entry *heap, size_t *size, heap_entry entry) {
+    size_t at = ++*size;
+    for (; at > 1 && heap[at / 2].cost > entry.cost; at /= 2)
+        heap[at] = heap[at / 2];
+    heap[at] = entry;
+}
+
+/* Sinks the hole to a leaf without branching on costs, then lets the last entry rise from there. */
+static heap_entry heap_pop(heap_entry *heap, size_t *size) {
+    heap_entry top = heap[1], last = heap[(*size)--];
+    size_t hole = 1;
+    for (size_t child = 2; child <= *size; child = 2 * hole) {
+        child += heap[child + 1].cost < heap[child].cost;
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    hole--;
+    heap_push(heap, &hole, last);
+    return top;
+}
+
+/* Dijkstra's order. A band ends when some path has grown by BAND_STEPS steps. */
+static pb_status order_by_cost(pb_worker *worker, const pb_lane_graph *graph, visit_order *order) {
+    const pb_lane_arcs in = graph->in;
+    pb_weight *costs = PB_TAKE(worker, pb_weight, graph->core);
+    heap_entry *heap = PB_TAKE(worker, heap_entry, (size_t)in.first[graph->core] + 1);
+    if (!costs || !heap)
+        return PB_ERR_MEMORY;
+    memset(costs, 0xff, graph->core * sizeof *costs);
+    uint32_t targets = order->found, band_steps = BAND_STEPS;
+    for (uint32_t at = 0; at < targets; at++)
+        costs[order->nodes[at]] = 0;
+    size_t size = 0;
+    for (uint32_t at = 0; at < targets || size;) {
+        heap_entry here =
+            at < targets ? (heap_entry){.node = order->nodes[at]} : heap_pop(heap, &size);
+        if (here.cost != costs[here.node])
+            continue;
+        if (here.steps >= band_steps) {
+            order->band_ends[order->bands++] = at;
+            band_steps = here.steps + BAND_STEPS;
+        }
+        order->nodes[at++] = here.node;
+        order->found = at;
+        for (uint32_t arc = in.first[here.node]; arc < in.first[here.node + 1]; arc++) {
+            heap_entry next = {here.cost + pb_arc_cost(&in, arc), pb_arc_node(in.arcs[arc]),
+                               here.steps + 1};
+            if (next.cost < costs[next.node]) {
+                costs[next.node] = next.cost;
+                heap_push(heap, &size, next);
+            }
+        }
+    }
+    order->band_ends[order->bands++] = order->found;
+    return PB_OK;
+}
+
+static uint32_t whole_steps(uint32_t lanes) {
+    return (lanes + PB_LANE_STEP - 1) / PB_LANE_STEP * PB_LANE_STEP;
+}
+
+uint32_t pb_batch_size(const pb_flooder *flooder, uint32_t targets) {
+    uint32_t floods = (targets + flooder->kernels->max_lanes - 1) / flooder->kernels->max_lanes;
+    return floods ? whole_steps((targets + floods - 1) / floods) : PB_LANE_STEP;
+}
+
+static pb_status flood_batch(pb_worker *worker, const pb_flooder *flooder,
+                             const pb_lane_graph *graph, const uint32_t *targets, uint32_t count,
+                             pb_moves_fn receive, void *context) {
+    visit_order order = {PB_TAKE(worker, uint32_t, graph->core + 1),
+                         PB_TAKE(worker, uint32_t, graph->core / BAND_STEPS + 2), count, 0};
+    if (!order.nodes || !order.band_ends)
+        return PB_ERR_MEMORY;
+    memcpy(order.nodes, targets, count * sizeof *targets);
+    size_t mark = pb_scratch_mark(worker);
+    bool even = flooder->root->dearest / EVEN_RATIO <= flooder->root->cheapest;
+    pb_status status = (even ? order_by_steps : order_by_cost)(worker, graph, &order);
+    pb_scratch_rewind(worker, mark);
+    if (status != PB_OK)
+        return status;
+
+    pb_lane_flood flood = {.graph = graph,
+                           .lanes = whole_steps(count),
+                           .targets = count,
+                           .order = order.nodes,
+                           .band_ends = order.band_ends,
+                           .bands = order.bands,
+                           .state = PB_TAKE(worker, uint8_t, graph->nodes),
+                           .queues = PB_TAKE(worker, uint32_t, 2 * ((size_t)graph->nodes + 1))};
+    pb_lane_moves *moves = PB_TAKE_ZEROED(worker, pb_lane_moves, PB_SWEEP_NODES);
+    flood.costs =
+        pb_scratch(worker, graph->nodes, (size_t)flood.lanes * flooder->kernels->cost_bytes);
+    if (!flood.costs || !flood.state || !flood.queues || !moves)
+        return PB_ERR_MEMORY;
+    flooder->kernels->flood_core(&flood);
+    for (uint32_t begin = 0; begin < graph->nodes && status == PB_OK; begin += PB_SWEEP_NODES) {
+        uint32_t end =
+            graph->nodes - begin > PB_SWEEP_NODES ? begin + PB_SWEEP_NODES : graph->nodes;
+        flooder->kernels->sweep(&flood, begin, end, moves);
+        status = receive(begin, end - begin, moves, context);
+    }
+    return status == PB_OK ? pb_advance(worker, 0) : status;
+}
+
+pb_status pb_flood_batch(pb_worker *worker, const pb_flooder *flooder, const pb_lane_graph *graph,
+                         const uint32_t *targets, uint32_t count, pb_moves_fn receive,
+                         void *context) {
+    size_t mark = pb_scratch_mark(worker);
+    pb_status status = flood_batch(worker, flooder, graph, targets, count, receive, context);
+    pb_scratch_rewind(worker, mark);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* Finds the nodes that have one move for a whole region.
+ *
+ * Every path into a region enters by a node of its boundary. So a move that is shortest to all of
+ * those is shortest to the whole region, and its node is settled; and a move that is shortest to
+ * none of them is of no use for the region. */
+#ifndef PB_BAKE_SETTLE_H
+#define PB_BAKE_SETTLE_H
+
+#include "bake/flood.h"
+
+/* The moves that settle a node; all of them if it can't reach the region, and none if it stays. */
+static inline uint32_t pb_settling_moves(pb_verdict verdict) {
+    return verdict & 0xff;
+}
+
+static inline uint32_t pb_useful_moves(pb_verdict verdict) {
+    return (uint32_t)(verdict >> 8) ^ 0xff;
+}
+
+/* Sets *verdicts to one for each node of `graph`, in scratch; or to NULL, if the boundary is too
+ * long to repay its floods. Nodes in the region stay, and their moves within it are useful. */
+pb_status pb_judge_region(pb_worker *worker, const pb_flooder *flooder,
+                          const pb_region_graph *graph, const pb_region *region, bool parallel,
+                          pb_verdict **verdicts);
+
+/* Makes the graph of the nodes that stay and their useful moves, in scratch. Costs to the region
+ * are the same in it. */
+pb_status pb_contract(pb_worker *worker, const pb_root_graph *root, const pb_region_graph *graph,
+                      const pb_region *region, const pb_verdict *verdicts, pb_region_graph *small);
+
+#endif

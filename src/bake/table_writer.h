@@ -1,0 +1,48 @@
+/* Lays out a table's header, directory and sections, in a file or in memory. */
+#ifndef PB_BAKE_TABLE_WRITER_H
+#define PB_BAKE_TABLE_WRITER_H
+
+#include "bake/rows.h"
+#include "base/output_file.h"
+#include "runtime/format.h"
+
+typedef struct pb_written_section {
+    uint64_t offset, count;
+    unsigned width;
+    uint32_t crc;
+} pb_written_section;
+
+typedef struct pb_table_writer {
+    pb_output *file; /* or NULL, to write to `memory` */
+    uint8_t *memory; /* from malloc */
+    size_t capacity;
+    uint64_t size;
+    double seconds; /* spent on anything but making the rows */
+    pb_written_section sections[PB_SECTION_COUNT];
+} pb_table_writer;
+
+/* All that a table holds, apart from its rows. */
+typedef struct pb_table_subject {
+    const pb_map *map;
+    const pb_components *components;
+    const pb_reach *reach;
+    const pb_order *order;
+} pb_table_subject;
+
+/* Writes the whole table through a writer that is zeroed but for its file. */
+pb_status pb_write_table(pb_worker *worker, pb_table_writer *writer,
+                         const pb_table_subject *subject, const pb_row_maker *rows,
+                         unsigned workers);
+
+/* A section's bytes, padded, in scratch. */
+typedef struct pb_section_image {
+    uint8_t *bytes;
+    uint64_t count;
+    unsigned width;
+} pb_section_image;
+
+/* Makes any section but RUNS. */
+pb_status pb_make_section(pb_worker *worker, const pb_table_subject *subject,
+                          const pb_row_maker *rows, pb_section_id id, pb_section_image *image);
+
+#endif

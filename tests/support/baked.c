@@ -1,0 +1,99 @@
+#include "support/baked.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "search/verifier.h"
+
+pb_engine *make_engine(unsigned threads, pb_isa isa) {
+    pb_engine_options options;
+    pb_engine_options_default(&options, sizeof options);
+    options.threads = threads;
+    options.isa = isa;
+    pb_engine *engine;
+    pb_error error;
+    cr_assert_eq(pb_engine_create(&options, &engine, &error), PB_OK, "%s", error.message);
+    return engine;
+}
+
+baked bake_on(pb_engine *engine, const pb_map *map, bool wide_lanes) {
+    pb_bake_options options;
+    pb_bake_options_default(&options, sizeof options);
+    options.wide_lanes = wide_lanes;
+    baked result = {.report.size = sizeof result.report};
+    pb_error error;
+    pb_status status =
+        pb_bake_memory(engine, map, &options, &result.bytes, &result.size, &result.report, &error);
+    if (status == PB_OK)
+        status = pb_table_open_memory(&result.table, result.bytes, result.size, 0, &error);
+    cr_assert_eq(status, PB_OK, "%s", error.message);
+    return result;
+}
+
+baked bake_plainly(const pb_map *map) {
+    pb_engine *engine = make_engine(1, PB_ISA_AUTO);
+    baked result = bake_on(engine, map, false);
+    pb_engine_destroy(engine);
+    return result;
+}
+
+void baked_free(baked *table) {
+    pb_table_close(&table->table);
+    pb_bake_free(table->bytes);
+}
+
+static pb_outcome expected_outcome(const pb_map *map, pb_site from, pb_site to, pb_weight weight) {
+    if (!pb_map_is_open(map, from))
+        return PB_START_BLOCKED;
+    if (!pb_map_is_open(map, to))
+        return PB_GOAL_BLOCKED;
+    return weight == PB_WEIGHT_FAR ? PB_NO_PATH : PB_FOUND;
+}
+
+/* Criterion's assertions are slow, so these run unasserted and only a failure is reported. */
+static bool move_is_right(const pb_table *table, const pb_map *map, const pb_verifier *verifier,
+                          pb_query query, const pb_weight *weights) {
+    pb_site next;
+    pb_outcome expected = expected_outcome(map, query.from, query.to, weights[query.from]);
+    if (pb_table_reach(table, query.from, query.to) != expected ||
+        pb_table_next(table, query.from, query.to, &next) != expected)
+        return false;
+    if (expected != PB_FOUND || query.from == query.to)
+        return next == (expected == PB_FOUND ? query.to : PB_NO_SITE);
+    return weights[query.from] == pb_verifier_step(verifier, query.from, next) + weights[next];
+}
+
+static bool path_is_right(const pb_table *table, const pb_map *map, const pb_verifier *verifier,
+                          pb_query query, pb_weight weight, pb_site *path) {
+    pb_answer answer = pb_table_path(table, query.from, query.to, path, map->nodes);
+    if (weight == PB_WEIGHT_FAR)
+        return answer.outcome != PB_FOUND && isinf(answer.cost) && answer.length == 0;
+    return answer.outcome == PB_FOUND && answer.cost == (double)weight / map->scale &&
+           pb_verifier_check_path(verifier, query.from, query.to, path, answer.length, weight) ==
+               PB_PATH_RIGHT;
+}
+
+void assert_table_is_exact(const pb_table *table, const pb_map *map, uint32_t goals,
+                           const char *what) {
+    uint32_t sites = map->layout.sites;
+    pb_verifier *verifier;
+    cr_assert_eq(pb_verifier_create(map, &verifier, NULL), PB_OK);
+    pb_weight *weights = calloc(sites + 1, sizeof *weights);
+    pb_site *path = calloc(sites + 1, sizeof *path);
+    void *scratch = malloc(pb_verifier_scratch_bytes(verifier));
+    cr_assert(weights && path && scratch);
+    for (pb_site to = 0; to < sites; to += (sites / goals) | 1) {
+        pb_verifier_flood(verifier, to, true, weights, scratch);
+        for (pb_query query = {0, to}; query.from < sites; query.from++) {
+            bool walk = (query.from + to) % 61 == 0;
+            if (!move_is_right(table, map, verifier, query, weights) ||
+                (walk && !path_is_right(table, map, verifier, query, weights[query.from], path)))
+                cr_assert_fail("%s: wrong from site %u to site %u", what, query.from, to);
+        }
+    }
+    free(scratch);
+    free(path);
+    free(weights);
+    pb_verifier_destroy(verifier);
+}

@@ -1,0 +1,24 @@
+/* Tables baked in memory, for tests. Every call asserts that it succeeds. */
+#ifndef TESTS_SUPPORT_BAKED_H
+#define TESTS_SUPPORT_BAKED_H
+
+#include <pathbake/bake.h>
+
+typedef struct baked {
+    void *bytes;
+    size_t size;
+    pb_table table;
+    pb_bake_report report;
+} baked;
+
+pb_engine *make_engine(unsigned threads, pb_isa isa);
+baked bake_on(pb_engine *engine, const pb_map *map, bool wide_lanes);
+baked bake_plainly(const pb_map *map);
+void baked_free(baked *table);
+
+/* Compares every node's reach and next move with the verifier's, and some whole paths, for about
+ * `goals` goals. */
+void assert_table_is_exact(const pb_table *table, const pb_map *map, uint32_t goals,
+                           const char *what);
+
+#endif
