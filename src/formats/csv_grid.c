@@ -25,7 +25,7 @@ static size_t count_numbers(const pb_csv *csv, size_t *others) {
 /* How well a delimiter fits the top of the file. */
 typedef struct fit {
     char delimiter;
-    size_t clean_rows; /* that hold only cells */
+    size_t clean_rows; /* that it splits into several fields, all of them cells */
     size_t numbers;
     size_t width; /* of the first clean row that has a number */
 } fit;
@@ -45,7 +45,7 @@ static pb_status measure_fit(pb_csv *csv, char delimiter, fit *result, pb_error 
             break;
         size_t others, numbers = count_numbers(csv, &others);
         result->numbers += numbers;
-        result->clean_rows += !others && (numbers || csv->count > 1);
+        result->clean_rows += !others && csv->count > 1;
         if (!others && numbers && !result->width)
             result->width = csv->count;
     }
@@ -93,7 +93,9 @@ typedef struct grid_reader {
     uint64_t first_line; /* of the cells */
     uint64_t title_line; /* the last title's, or 0 */
     uint64_t blank_line; /* the first since the cells began, or 0 */
-    bool has_numbers;
+    uint64_t empty_line; /* the first row of empty fields only, or 0 */
+    size_t filled;       /* fields up to the last number, in the latest row that has one */
+    bool empty_is_wall;  /* some empty field lies among numbers, so it is no padding */
     bool corner_empty, corner_zero;
     label_run top, left; /* without the corner */
 } grid_reader;
@@ -111,7 +113,7 @@ static bool has_word(pb_span field) {
 static bool is_title(const grid_reader *reader) {
     const pb_csv *csv = &reader->csv;
     pb_number number;
-    if (reader->has_numbers || !reader->likely_width || !has_word(csv->fields[0]) ||
+    if (reader->filled || !reader->likely_width || !has_word(csv->fields[0]) ||
         pb_span_starts(csv->fields[0], "#") || pb_parse_number(csv->fields[0], &number))
         return false;
     size_t others, numbers = count_numbers(csv, &others);
@@ -155,6 +157,21 @@ static pb_status continue_grid(grid_reader *reader, pb_error *error) {
     return PB_OK;
 }
 
+static void note_empty_fields(grid_reader *reader) {
+    const pb_csv *csv = &reader->csv;
+    size_t filled = pb_csv_filled(csv);
+    if (!filled) {
+        if (!reader->empty_line)
+            reader->empty_line = csv->line;
+        return;
+    }
+    for (size_t x = 0; x < filled; x++)
+        reader->empty_is_wall |= !csv->fields[x].size;
+    if (reader->filled && filled != reader->filled)
+        reader->empty_is_wall = true;
+    reader->filled = filled;
+}
+
 static pb_status add_cells(grid_reader *reader, pb_error *error) {
     const pb_csv *csv = &reader->csv;
     pb_map_source *source = reader->source;
@@ -164,7 +181,7 @@ static pb_status add_cells(grid_reader *reader, pb_error *error) {
         status = pb_set_grid_size(csv->text, (int64_t)csv->count, rows + 1, source, error);
     for (size_t x = 0; status == PB_OK && x < csv->count; x++)
         status = pb_add_cost_cell(csv->text, csv->fields[x], NAN, source, error);
-    reader->has_numbers |= pb_csv_filled(csv) > 0;
+    note_empty_fields(reader);
     return status;
 }
 
@@ -209,6 +226,22 @@ static pb_status check_labels(const grid_reader *reader, pb_error *error) {
                       both || top ? "row" : "column", DROP_LABELS);
 }
 
+/* Spreadsheets write a blank row as delimiters, and scripts often end each row with one. */
+static pb_status check_padding(const grid_reader *reader, pb_error *error) {
+    const char *path = reader->csv.text->path;
+    if (reader->empty_is_wall || !reader->filled)
+        return PB_OK;
+    if (reader->empty_line)
+        return pb_fail_at(error, PB_ERR_FORMAT, path, reader->empty_line,
+                          "this empty row may be blocked cells or a blank row; remove it, or write "
+                          "its cells as 0");
+    if (reader->filled < reader->source->layout.width)
+        return pb_fail_at(error, PB_ERR_FORMAT, path, reader->first_line,
+                          "every row ends in a delimiter, which may or may not mean a blocked last "
+                          "column; remove it, or write those cells as 0");
+    return PB_OK;
+}
+
 static pb_status read_rows(grid_reader *reader, pb_error *error) {
     pb_csv *csv = &reader->csv;
     fit best;
@@ -225,6 +258,8 @@ static pb_status read_rows(grid_reader *reader, pb_error *error) {
     if (!reader->source->layout.height)
         return pb_fail_at(error, PB_ERR_FORMAT, csv->text->path, 0, "the file has no row of costs");
     status = check_labels(reader, error);
+    if (status == PB_OK)
+        status = check_padding(reader, error);
     return status == PB_OK ? pb_text_settle_mark(csv->text, error) : status;
 }
 

@@ -45,13 +45,11 @@ static void on_field(void *bytes, size_t size, void *context) {
     pb_csv *csv = context;
     char *copy = pb_list_extend(&csv->bytes, size, 1);
     pb_span *span = pb_list_extend(&csv->spans, 1, sizeof *span);
-    if (!copy || !span) {
-        csv->out_of_memory = true;
-        return;
-    }
-    if (size)
+    csv->out_of_memory |= !copy || !span;
+    if (copy && size)
         memcpy(copy, bytes, size);
-    span->size = size; /* the bytes may yet move */
+    if (span)
+        span->size = size; /* the bytes may yet move */
 }
 
 static void on_row_end(int terminator, void *context) {
@@ -92,9 +90,7 @@ static pb_status parse_row(pb_csv *csv, pb_error *error) {
         if (status != PB_OK)
             return status;
     }
-    if (!csv->spans.count)
-        on_field(NULL, 0, csv);
-    return csv->out_of_memory ? pb_fail_memory(error) : PB_OK;
+    return PB_OK;
 }
 
 pb_status pb_csv_next(pb_csv *csv, pb_error *error) {
@@ -107,6 +103,12 @@ pb_status pb_csv_next(pb_csv *csv, pb_error *error) {
         csv_set_opts(&csv->parser, 0);
         csv_fini(&csv->parser, NULL, NULL, NULL);
         return status;
+    }
+    if (csv->row_ended && !csv->spans.count) {
+        static const pb_span blank_line = {"", 0};
+        csv->fields = &blank_line;
+        csv->count = 1;
+        return PB_OK;
     }
     pb_span *fields = csv->spans.items;
     const char *bytes = csv->bytes.items;

@@ -45,7 +45,8 @@ pb_status pb_add_cost_cell(pb_text *text, pb_span word, double no_data, pb_map_s
                            pb_error *error) {
     pb_number number = {0};
     if (word.size && !pb_parse_number(word, &number))
-        return fail_cell(text, source, word, "; write a plain number for a cost", error);
+        return fail_cell(text, source, word, "; write a cost without units or thousands separators",
+                         error);
     if (is_no_data(number.value, no_data))
         number = (pb_number){0};
     if (number.value < 0)

@@ -46,13 +46,14 @@ bool pb_answer_matches(const pb_query_row *row, const pb_answer *answer) {
 
 static pb_status expect_length(pb_query_reader *reader, pb_span word, pb_query_row *row,
                                pb_error *error) {
+    const char *what = reader->scenario_columns ? "the length" : "the expected cost";
     pb_number length;
-    pb_status status = pb_text_number(&reader->text, word, "the length", &length, error);
+    pb_status status = pb_text_number(&reader->text, word, what, &length, error);
     if (status != PB_OK || isnan(length.value))
         return status;
     if (length.value < 0)
         return pb_text_fail(&reader->text, error,
-                            "the length %s is negative; write inf where there is no path",
+                            "%s %s is negative; write inf where there is no path", what,
                             pb_quoted(word).text);
     if (isinf(length.value)) {
         row->expectation = PB_EXPECT_NO_PATH;

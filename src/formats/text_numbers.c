@@ -38,7 +38,8 @@ pb_status pb_text_number(pb_text *text, pb_span word, const char *what, pb_numbe
         return pb_text_note_mark(text, word, number, error);
     if (!word.size)
         return pb_text_fail(text, error, "%s is missing", what);
-    return pb_text_fail(text, error, "%s is %s; expected a plain number, such as 1250.5", what,
+    return pb_text_fail(text, error,
+                        "%s is %s; expected a number, without units or thousands separators", what,
                         pb_quoted(word).text);
 }
 
@@ -50,7 +51,8 @@ pb_status pb_text_integer(pb_text *text, pb_span word, const char *what, int64_t
         return pb_text_fail(text, error, "%s is missing", what);
     pb_number number;
     if (!pb_parse_number(word, &number) || number.value != floor(number.value))
-        return pb_text_fail(text, error, "%s is %s; expected a whole number, such as 1250", what,
+        return pb_text_fail(text, error,
+                            "%s is %s; expected a whole number, without thousands separators", what,
                             pb_quoted(word).text);
     if (fabs(number.value) > 0x1p53)
         return pb_text_fail(text, error, "%s is %s, which is out of range", what,
