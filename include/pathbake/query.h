@@ -52,7 +52,9 @@ typedef enum pb_outcome {
     PB_START_BLOCKED = 2,
     PB_GOAL_BLOCKED = 3,
     PB_NO_PATH = 4,
-    PB_BAD_TABLE = 5, /* the table contradicts itself: it is damaged, and was opened unchecked */
+    PB_BAD_TABLE = 5,   /* the table contradicts itself: it is damaged, and was opened unchecked */
+    PB_NEAREST = 6,     /* the goal can't be reached, and the path ends as near to it as any can */
+    PB_OVER_BUDGET = 7, /* the search gave up at its limit of expansions */
 } pb_outcome;
 
 /* The name that the command prints: "ok", "out-of-bounds", "start-blocked" and so on. */

@@ -44,6 +44,10 @@ const char *pb_outcome_name(pb_outcome outcome) {
         return "no-path";
     case PB_BAD_TABLE:
         return "bad-table";
+    case PB_NEAREST:
+        return "nearest";
+    case PB_OVER_BUDGET:
+        return "over-budget";
     }
     return "unknown";
 }
