@@ -1,0 +1,217 @@
+/* The frame around every command: common options, checks, the engine and the exit status. */
+#include "command.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "help.h"
+#include "input.h"
+
+enum { EXIT_DONE, EXIT_CHECK_FAILED, EXIT_BAD_INPUT, EXIT_SYSTEM };
+enum { MAX_OPTIONS = 2 * PB_MAX_OWN_OPTIONS };
+
+static const char *isa_choice(unsigned index) {
+    return pb_isa_name((pb_isa)index);
+}
+
+static const pb_option threads_option = {
+    .name = "--threads",
+    .value_name = "N",
+    .help = "threads to use (default: the cores this process may use)",
+    .kind = PB_OPTION_COUNT,
+    .least = 1,
+    .most = PB_MAX_THREADS,
+};
+static const pb_option isa_option = {
+    .name = "--isa",
+    .value_name = "NAME",
+    .help = "vector instructions",
+    .kind = PB_OPTION_CHOICE,
+    .choice = isa_choice,
+};
+static const pb_option memory_option = {
+    .name = "--max-memory",
+    .value_name = "SIZE",
+    .help = "memory to plan on, such as 512M or 8G; fewer workers run at once if need be",
+    .kind = PB_OPTION_SIZE,
+};
+static const pb_option json_option = {.name = "--json", .help = "print one JSON object on stdout"};
+static const pb_option help_option = {
+    .name = "--help", .short_name = "-h", .help = "show this help"};
+
+static const pb_option *const common_options[] = {&threads_option, &isa_option,  &memory_option,
+                                                  &json_option,    &help_option, NULL};
+
+/* A command's options, each list ending with NULL. */
+typedef struct option_lists {
+    const pb_option *all[MAX_OPTIONS + 1];
+    const pb_option *own[PB_MAX_OWN_OPTIONS + 1];
+    const pb_option *movement[PB_MAX_OWN_OPTIONS + 1];
+    const pb_option *common[PB_MAX_OWN_OPTIONS + 1];
+} option_lists;
+
+/* Adds to `list` and to `all` the options whose names are still free. */
+static void add_options(const pb_option **all, const pb_option **list,
+                        const pb_option *const *options) {
+    for (size_t i = 0; i < PB_MAX_OWN_OPTIONS && options[i]; i++) {
+        size_t at = 0;
+        while (all[at] && strcmp(all[at]->name, options[i]->name) != 0)
+            at++;
+        if (!all[at] && at < MAX_OPTIONS) {
+            all[at] = options[i];
+            *list++ = options[i];
+        }
+    }
+}
+
+static bool asks_for_help(char **words, size_t word_count) {
+    for (size_t i = 0; i < word_count && strcmp(words[i], "--") != 0; i++)
+        if (strcmp(words[i], help_option.name) == 0 ||
+            strcmp(words[i], help_option.short_name) == 0)
+            return true;
+    return false;
+}
+
+static void print_help(const pb_command *command, const option_lists *lists) {
+    printf("Usage: pathbake %s %s [OPTIONS]\n\n%s.\n", command->name, command->usage,
+           command->summary);
+    if (command->details)
+        pb_help_paragraph(command->details);
+    pb_help_options("Options", lists->own);
+    pb_help_options("Movement, for a map (a table holds its own rules)", lists->movement);
+    pb_help_options("Common options", lists->common);
+    printf("\nExample:\n  pathbake %s\n", command->example);
+}
+
+static pb_status check_usage(pb_cli *cli, const pb_command *command) {
+    const pb_arguments *arguments = &cli->arguments;
+    if (arguments->operand_count > command->most_operands)
+        return pb_cli_refuse(&cli->error, "unexpected argument '%s'; usage: pathbake %s %s",
+                             arguments->operands[command->most_operands], command->name,
+                             command->usage);
+    const char *missing = arguments->operand_count < command->least_operands ? "an argument" : NULL;
+    for (size_t i = 0; !missing && i < PB_MAX_OWN_OPTIONS && command->options[i]; i++) {
+        const pb_option *option = command->options[i];
+        if (option->required && !pb_option_given(arguments, option))
+            missing = option->short_name ? option->short_name : option->name;
+    }
+    if (missing)
+        return pb_cli_refuse(&cli->error, "%s is missing; usage: pathbake %s %s", missing,
+                             command->name, command->usage);
+    return PB_OK;
+}
+
+pb_status pb_cli_protect_input(pb_cli *cli, const char *path) {
+    struct stat input, output;
+    if (!cli->writes_files || stat(path, &input) != 0 || !S_ISREG(input.st_mode))
+        return PB_OK;
+    for (size_t i = 0; i < cli->arguments.value_count; i++) {
+        const pb_value *value = &cli->arguments.values[i];
+        if (value->option->kind == PB_OPTION_OUTPUT && stat(value->text, &output) == 0 &&
+            output.st_dev == input.st_dev && output.st_ino == input.st_ino)
+            return pb_cli_refuse(&cli->error, "%s: the output would overwrite the input %s",
+                                 value->text, path);
+    }
+    return PB_OK;
+}
+
+static pb_status protect_inputs(pb_cli *cli) {
+    const pb_arguments *arguments = &cli->arguments;
+    for (size_t i = 0; i < arguments->value_count; i++)
+        cli->writes_files |= arguments->values[i].option->kind == PB_OPTION_OUTPUT;
+    pb_status status = PB_OK;
+    for (size_t i = 0; status == PB_OK && i < arguments->operand_count; i++)
+        status = pb_cli_protect_input(cli, arguments->operands[i]);
+    for (size_t i = 0; status == PB_OK && i < arguments->value_count; i++)
+        if (arguments->values[i].option->kind == PB_OPTION_INPUT)
+            status = pb_cli_protect_input(cli, arguments->values[i].text);
+    return status;
+}
+
+pb_status pb_cli_set_threads(pb_cli *cli, unsigned threads) {
+    cli->engine_options.threads = threads;
+    pb_engine *engine;
+    pb_status status = pb_engine_create(&cli->engine_options, &engine, &cli->error);
+    if (status != PB_OK)
+        return status;
+    if (cli->writes_files)
+        pb_signals_cancel_engine(engine);
+    pb_engine_destroy(cli->engine);
+    cli->engine = engine;
+    return PB_OK;
+}
+
+static pb_status start_engine(pb_cli *cli) {
+    pb_engine_options *options = &cli->engine_options;
+    pb_engine_options_default(options, sizeof *options);
+    options->isa = (pb_isa)pb_option_count(&cli->arguments, &isa_option, PB_ISA_AUTO);
+    options->max_memory = (size_t)pb_option_count(&cli->arguments, &memory_option, 0);
+    options->progress = pb_bar_start();
+    return pb_cli_set_threads(cli, (unsigned)pb_option_count(&cli->arguments, &threads_option, 0));
+}
+
+int pb_cli_finish(pb_status status, const pb_error *error) {
+    pb_bar_clear();
+    if (status == PB_ERR_CANCELLED || (status != PB_OK && pb_cli_interrupted()))
+        pb_cli_exit_interrupted();
+    if (status != PB_OK) {
+        pb_cli_note("%s", error->message[0] ? error->message : pb_status_name(status));
+        return status == PB_ERR_MEMORY || status == PB_ERR_SYSTEM ? EXIT_SYSTEM : EXIT_BAD_INPUT;
+    }
+    errno = 0;
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return EXIT_DONE;
+    if (errno != EPIPE) /* `| head` needs no message */
+        pb_cli_note("cannot write to stdout: %s", strerror(errno ? errno : EIO));
+    return EXIT_SYSTEM;
+}
+
+int pb_command_run(const pb_command *command, char **words, size_t word_count) {
+    option_lists lists = {0};
+    add_options(lists.all, lists.own, command->options);
+    if (command->reads_map)
+        add_options(lists.all, lists.movement, pb_movement_options);
+    add_options(lists.all, lists.common, common_options);
+    if (asks_for_help(words, word_count)) {
+        print_help(command, &lists);
+        return pb_cli_finish(PB_OK, NULL);
+    }
+
+    pb_cli cli = {0};
+    pb_status status = pb_arguments_parse(words, word_count, lists.all, &cli.arguments, &cli.error);
+    cli.json = pb_option_given(&cli.arguments, &json_option);
+    if (status == PB_OK)
+        status = check_usage(&cli, command);
+    if (status == PB_OK)
+        status = protect_inputs(&cli);
+    if (status == PB_OK)
+        status = start_engine(&cli);
+    if (status == PB_OK)
+        status = command->run(&cli);
+    int exit_status = pb_cli_finish(status, &cli.error);
+
+    pb_signals_cancel_engine(NULL);
+    pb_engine_destroy(cli.engine);
+    pb_arguments_free(&cli.arguments);
+    return exit_status == EXIT_DONE && cli.check_failed ? EXIT_CHECK_FAILED : exit_status;
+}
+
+bool pb_cli_has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+void pb_cli_json_work(const pb_cli *cli, pb_json *json, double seconds, double prepare_seconds) {
+    pb_json_number(json, "seconds", seconds);
+    pb_json_number(json, "prepare_seconds", prepare_seconds);
+    pb_json_count(json, "threads", pb_engine_threads(cli->engine));
+    pb_json_text(json, "isa", pb_isa_name(pb_engine_isa(cli->engine)));
+}
+
+pb_phrase pb_cli_engine_phrase(const pb_cli *cli) {
+    pb_phrase phrase = pb_cli_amount(pb_engine_threads(cli->engine), "thread");
+    pb_cli_list_add(phrase.text, sizeof phrase.text, pb_isa_name(pb_engine_isa(cli->engine)));
+    return phrase;
+}

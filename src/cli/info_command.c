@@ -1,0 +1,99 @@
+/* pathbake info: describes a map or a table. */
+#include "input.h"
+
+static void add_rules(pb_json *json, const pb_rules *rules) {
+    pb_json_text(json, "moves", pb_cli_moves_name(rules->moves));
+    pb_json_text(json, "corners", pb_cli_corners_name(rules->corners));
+    pb_json_text(json, "step_cost", pb_cli_step_cost_name(rules->step_cost));
+    pb_json_number(json, "diagonal", rules->diagonal);
+    pb_json_count(json, "agent_size", rules->agent_size);
+}
+
+/* `table` is NULL for a bare map. */
+static void print_json(const char *path, const pb_map_info *map, const pb_table_info *table) {
+    bool grid = map->layout.kind == PB_MAP_GRID;
+    pb_json json = pb_json_begin(stdout);
+    pb_json_text(&json, "file", path);
+    pb_json_text(&json, "type", table ? "table" : "map");
+    pb_json_text(&json, "kind", grid ? "grid" : "graph");
+    if (grid) {
+        pb_json_count(&json, "width", map->layout.width);
+        pb_json_count(&json, "height", map->layout.height);
+    } else {
+        pb_json_null(&json, "width");
+        pb_json_null(&json, "height");
+    }
+    pb_json_count(&json, "nodes", map->nodes);
+    pb_json_count(&json, "components", map->components);
+    pb_json_count(&json, "strong_components", map->strong_components);
+    pb_json_count(&json, grid ? "links" : "arcs", map->arcs);
+    if (grid) {
+        pb_json_count(&json, "terrains", map->terrains);
+        add_rules(&json, &map->rules);
+    }
+    pb_json_number(&json, "scale", map->scale);
+    if (table) {
+        pb_json_count(&json, "version", table->version);
+        pb_json_count(&json, "row_coding", table->row_coding);
+        pb_json_count(&json, "runs", table->runs);
+        pb_json_count(&json, "bytes", table->bytes);
+    }
+    pb_json_end(&json);
+}
+
+static void print_rules(const pb_rules *rules) {
+    printf("rules       --moves %s", pb_cli_moves_name(rules->moves));
+    if (rules->moves == PB_MOVES_8)
+        printf(" --corners %s --diagonal %.10g", pb_cli_corners_name(rules->corners),
+               rules->diagonal);
+    printf(" --step-cost %s --agent-size %u\n", pb_cli_step_cost_name(rules->step_cost),
+           rules->agent_size);
+}
+
+static void print_text(const pb_map_info *map, const pb_table_info *table) {
+    if (map->layout.kind == PB_MAP_GRID) {
+        printf("grid        %u x %u, %s, %s, %s\n", map->layout.width, map->layout.height,
+               pb_cli_amount(map->nodes, "open cell").text,
+               pb_cli_amount(map->terrains, "terrain cost").text,
+               pb_cli_amount(map->arcs, "link").text);
+        print_rules(&map->rules);
+    } else {
+        printf("graph       %s, %s\n", pb_cli_amount(map->nodes, "node").text,
+               pb_cli_amount(map->arcs, "arc").text);
+    }
+    printf("components  %u", map->components);
+    if (map->strong_components != map->components)
+        printf(", which one-way moves split into %u", map->strong_components);
+    putchar('\n');
+    if (table)
+        printf("table       %s, %s, format version %u\n", pb_cli_bytes(table->bytes).text,
+               pb_cli_amount(table->runs, "run").text, table->version);
+}
+
+static pb_status run_info(pb_cli *cli) {
+    pb_input input;
+    pb_map_info map = {.size = sizeof map};
+    pb_table_info table = {.size = sizeof table};
+    pb_status status = pb_input_open(cli, cli->arguments.operands[0], &input);
+    if (status == PB_OK && input.is_table)
+        pb_table_describe(&input.table, &table, &map);
+    else if (status == PB_OK)
+        status = pb_map_describe(input.map, &map, &cli->error);
+    if (status == PB_OK && cli->json)
+        print_json(input.path, &map, input.is_table ? &table : NULL);
+    else if (status == PB_OK)
+        print_text(&map, input.is_table ? &table : NULL);
+    pb_input_close(&input);
+    return status;
+}
+
+const pb_command pb_info_command = {
+    .name = "info",
+    .usage = "MAP|TABLE",
+    .summary = "Describe a map or a table",
+    .example = "info maps/town.map --agent-size 2",
+    .least_operands = 1,
+    .most_operands = 1,
+    .reads_map = true,
+    .run = run_info,
+};

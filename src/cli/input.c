@@ -1,0 +1,177 @@
+/* Opens a command's map or table, under the movement options. */
+#include "input.h"
+
+#include <inttypes.h>
+
+#include <pathbake/map_file.h>
+
+#define NAME_AT(names, index) ((index) < sizeof(names) / sizeof *(names) ? (names)[index] : NULL)
+
+const char *pb_cli_moves_name(unsigned moves) {
+    static const char *const names[] = {"8",          "4",         "hex-odd-r",
+                                        "hex-even-r", "hex-odd-q", "hex-even-q"};
+    return NAME_AT(names, moves);
+}
+
+const char *pb_cli_corners_name(unsigned corners) {
+    static const char *const names[] = {"never", "one", "always"};
+    return NAME_AT(names, corners);
+}
+
+const char *pb_cli_step_cost_name(unsigned step_cost) {
+    static const char *const names[] = {"mean", "enter", "mean4"};
+    return NAME_AT(names, step_cost);
+}
+
+static const pb_option moves_option = {
+    .name = "--moves",
+    .value_name = "KIND",
+    .help = "a cell's neighbours (default first)",
+    .kind = PB_OPTION_CHOICE,
+    .choice = pb_cli_moves_name,
+};
+static const pb_option corners_option = {
+    .name = "--corners",
+    .value_name = "RULE",
+    .help = "when a diagonal may cut a corner (default first)",
+    .kind = PB_OPTION_CHOICE,
+    .choice = pb_cli_corners_name,
+};
+static const pb_option step_cost_option = {
+    .name = "--step-cost",
+    .value_name = "RULE",
+    .help = "which cells price a step (default first)",
+    .kind = PB_OPTION_CHOICE,
+    .choice = pb_cli_step_cost_name,
+};
+static const pb_option diagonal_option = {
+    .name = "--diagonal",
+    .value_name = "X",
+    .help = "a diagonal's length (default: the square root of 2)",
+    .kind = PB_OPTION_NUMBER,
+};
+static const pb_option agent_size_option = {
+    .name = "--agent-size",
+    .value_name = "N",
+    .help = "the agent covers N x N cells, named by the top left one",
+    .kind = PB_OPTION_COUNT,
+    .least = 1,
+    .most = UINT32_MAX,
+};
+static const pb_option terrain_option = {
+    .name = "--terrain",
+    .value_name = "COSTS",
+    .help = "costs of a .map's symbols, such as S=3,W=8,T=blocked",
+    .kind = PB_OPTION_TEXT,
+};
+static const pb_option links_option = {
+    .name = "--links",
+    .value_name = "FILE",
+    .help = "extra arcs: CSV with from_x,from_y,to_x,to_y,cost",
+    .kind = PB_OPTION_INPUT,
+};
+static const pb_option forbid_option = {
+    .name = "--forbid",
+    .value_name = "FILE",
+    .help = "moves to leave out: CSV with from_x,from_y,to_x,to_y",
+    .kind = PB_OPTION_INPUT,
+};
+
+const pb_option *const pb_movement_options[] = {
+    &moves_option,    &corners_option,    &step_cost_option,
+    &diagonal_option, &agent_size_option, &terrain_option,
+    &links_option,    &forbid_option,     NULL,
+};
+
+static pb_status read_map(pb_cli *cli, pb_input *input) {
+    const pb_arguments *given = &cli->arguments;
+    pb_read_options options;
+    pb_read_options_default(&options, sizeof options);
+    pb_rules *rules = &options.rules;
+    rules->moves = (pb_moves)pb_option_count(given, &moves_option, rules->moves);
+    rules->corners = (pb_corners)pb_option_count(given, &corners_option, rules->corners);
+    rules->step_cost = (pb_step_cost)pb_option_count(given, &step_cost_option, rules->step_cost);
+    rules->diagonal = pb_option_number(given, &diagonal_option, rules->diagonal);
+    rules->agent_size = (uint32_t)pb_option_count(given, &agent_size_option, rules->agent_size);
+    options.terrain = pb_option_text(given, &terrain_option);
+    options.links_path = pb_option_text(given, &links_option);
+    options.forbid_path = pb_option_text(given, &forbid_option);
+    pb_status status = pb_map_read(input->path, &options, &input->map, &cli->error);
+    if (status == PB_OK)
+        input->layout = *pb_map_layout(input->map);
+    return status;
+}
+
+static pb_status open_table(pb_cli *cli, pb_input *input) {
+    for (const pb_option *const *option = pb_movement_options; *option; option++)
+        if (pb_option_given(&cli->arguments, *option))
+            return pb_cli_refuse(&cli->error,
+                                 "%s: %s does not apply to a table, whose movement rules were "
+                                 "fixed when it was baked",
+                                 input->path, (*option)->name);
+    pb_status status = pb_table_open(&input->table, input->path, 0, &cli->error);
+    if (status == PB_OK)
+        input->layout = *pb_table_layout(&input->table);
+    return status;
+}
+
+pb_status pb_input_open(pb_cli *cli, const char *path, pb_input *input) {
+    *input = (pb_input){.path = path};
+    input->is_table = pb_cli_has_extension(path, ".pbt") || pb_is_table_file(path);
+    pb_status status = input->is_table ? open_table(cli, input) : read_map(cli, input);
+    return pb_cli_interrupted() ? PB_ERR_CANCELLED : status;
+}
+
+pb_status pb_input_need_map(pb_cli *cli, pb_input *input) {
+    if (input->map)
+        return PB_OK;
+    pb_status status = pb_map_from_table(&input->table, &input->map, &cli->error);
+    if (status != PB_OK)
+        return pb_cli_fail(&cli->error, status, "%s: %s", input->path, cli->error.message);
+    return PB_OK;
+}
+
+pb_status pb_input_open_map(pb_cli *cli, const char *path, pb_input *input) {
+    pb_status status = pb_input_open(cli, path, input);
+    return status == PB_OK ? pb_input_need_map(cli, input) : status;
+}
+
+void pb_input_close(pb_input *input) {
+    pb_map_destroy(input->map);
+    input->map = NULL;
+    pb_table_close(&input->table);
+}
+
+pb_status pb_input_place(pb_cli *cli, const pb_input *input, const pb_value *value, pb_site *site,
+                         pb_place *place) {
+    pb_status status = pb_parse_place(value->text, &input->layout, site, place, &cli->error);
+    if (status != PB_OK)
+        return pb_cli_fail(&cli->error, status, "%s: %s", value->option->name, cli->error.message);
+    return PB_OK;
+}
+
+pb_place pb_cli_site_place(const pb_layout *layout, pb_site site) {
+    if (layout->kind == PB_MAP_GRAPH)
+        return (pb_place){(int64_t)site + layout->first_node, 0};
+    return (pb_place){pb_site_x(layout, site), pb_site_y(layout, site)};
+}
+
+pb_phrase pb_cli_place_phrase(const pb_layout *layout, pb_place place) {
+    pb_phrase phrase;
+    if (layout->kind == PB_MAP_GRAPH)
+        snprintf(phrase.text, sizeof phrase.text, "%" PRId64, place.x);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%" PRId64 ",%" PRId64, place.x, place.y);
+    return phrase;
+}
+
+void pb_cli_json_place(pb_json *json, const char *key, const pb_layout *layout, pb_place place) {
+    if (layout->kind == PB_MAP_GRAPH) {
+        pb_json_integer(json, key, place.x);
+        return;
+    }
+    pb_json_begin_array(json, key);
+    pb_json_integer(json, NULL, place.x);
+    pb_json_integer(json, NULL, place.y);
+    pb_json_end_array(json);
+}
