@@ -1,16 +1,10 @@
 /* Walks down the regions. Large ones fork; a small one is a piece, baked whole by one task. */
 #include "bake/descend.h"
 
-#ifndef SHRINKN
-#define SHRINKN 30
-#endif
-#ifndef LSHRINKN
-#define LSHRINKN 30
-#endif
-#ifndef PIECESN
-#define PIECESN 32
-#endif
-enum { PIECES_PER_WORKER = PIECESN };
+enum {
+    PIECES_PER_WORKER = 32,
+    SHRINK_RATIO = 3, /* contract when the region is this much smaller than its graph's */
+};
 
 typedef struct descent {
     const pb_flooder *flooder;
@@ -76,8 +70,7 @@ static pb_status record_settled(pb_worker *worker, const branch *here, const pb_
  * instruction set or the workers. */
 static bool worth_contracting(const branch *here) {
     uint64_t nodes = here->region->end - here->region->begin;
-    return nodes * (here->region->halves ? SHRINKN : LSHRINKN) <=
-           10 * (uint64_t)(here->graph->end - here->graph->begin);
+    return nodes * SHRINK_RATIO <= here->graph->end - here->graph->begin;
 }
 
 /* Points the branch at `small`, if contracting is worth it. */

@@ -3,16 +3,11 @@
 
 #include "bake/scratch.h"
 
-#ifndef BANDN
-#define BANDN 4
-#endif
-#ifndef EVENN
-#define EVENN 2
-#endif
 enum {
-    BAND_STEPS = BANDN, /* a band's width */
-    EVEN_RATIO =
-        EVENN, /* where no arc is dearer than this many of the cheapest, steps order as costs do */
+    BAND_STEPS = 4, /* a band's width */
+    /* Up to this ratio of the dearest arc to the cheapest, counting steps orders the nodes so
+     * nearly right that the extra repairs cost less than a heap would. */
+    EVEN_RATIO = 8,
 };
 
 typedef struct visit_order {

@@ -7,15 +7,9 @@
 #include "bake/recorder.h"
 #include "bake/scratch.h"
 
-#ifndef SMALLN
-#define SMALLN 16
-#endif
-#ifndef THORN
-#define THORN 256
-#endif
 enum {
-    SMALLEST_CUT = SMALLN, /* fewer nodes than this keep the map's own order */
-    THOROUGH_NODES = THORN,
+    SMALLEST_CUT = 8, /* fewer nodes than this keep the map's own order */
+    THOROUGH_NODES = PB_LEAF_NODES,
     PARALLEL_NODES = 512,
     GRAIN = 8192,
 };

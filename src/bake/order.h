@@ -7,10 +7,7 @@
 
 #include "map/components.h"
 
-#ifndef LEAFN
-#define LEAFN 256
-#endif
-enum { PB_LEAF_NODES = LEAFN }; /* a region this small has no halves */
+enum { PB_LEAF_NODES = 256 }; /* a region this small has no halves */
 
 typedef struct pb_sheet pb_sheet;
 
