@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define HUGE_PAGE ((size_t)2 << 20)
+#define MAX_DENSE_BLOCK ((size_t)16 << 20)
 
 static size_t page_size(void) {
     return (size_t)sysconf(_SC_PAGESIZE);
@@ -42,6 +43,15 @@ void *pb_pages_alloc(size_t bytes) {
     munmap(pages + length, HUGE_PAGE - lead);
 #ifdef MADV_HUGEPAGE
     madvise(pages, length, MADV_HUGEPAGE);
+#endif
+    return pages;
+}
+
+void *pb_pages_alloc_sparse(size_t bytes) {
+    void *pages = pb_pages_alloc(bytes);
+#ifdef MADV_NOHUGEPAGE
+    if (pages && bytes > MAX_DENSE_BLOCK)
+        madvise(pages, mapped_length(bytes), MADV_NOHUGEPAGE);
 #endif
     return pages;
 }

@@ -8,6 +8,10 @@
  * and the system has them. NULL if there is no memory. */
 void *pb_pages_alloc(size_t bytes);
 
+/* As pb_pages_alloc, for a block that may be touched only here and there: a very large one keeps to
+ * small pages. */
+void *pb_pages_alloc_sparse(size_t bytes);
+
 /* `bytes` is as allocated. Takes NULL too. */
 void pb_pages_free(void *pages, size_t bytes);
 

@@ -1,4 +1,6 @@
 /* Works out the directions in which each cell of a grid may step. */
+#include "map/directions.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -87,6 +89,15 @@ static bool direct_cells(pb_map *map) {
     }
     free(rows);
     return true;
+}
+
+pb_status pb_grid_has_every_step(const pb_map *map, bool *has_every_step) {
+    pb_map whole = *map;
+    whole.directions = malloc(map->layout.sites);
+    bool directed = whole.directions && direct_cells(&whole);
+    *has_every_step = directed && !memcmp(whole.directions, map->directions, map->layout.sites);
+    free(whole.directions);
+    return directed ? PB_OK : PB_ERR_MEMORY;
 }
 
 static pb_status forbid(pb_map *map, pb_query move, pb_error *error) {
