@@ -36,6 +36,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 find_library(CSV_LIBRARY csv REQUIRED)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 
 # libpathbake-runtime: what a game ships.
 file(GLOB runtime_sources CONFIGURE_DEPENDS src/runtime/*.c src/base/error.c src/base/crc32c.c
@@ -63,7 +64,7 @@ endif()
 add_library(pathbake ${library_sources})
 target_include_directories(pathbake PUBLIC include PRIVATE src .)
 target_link_libraries(pathbake PRIVATE OpenMP::OpenMP_C Threads::Threads PkgConfig::HWLOC
-                      ${CSV_LIBRARY} m)
+                      ${CSV_LIBRARY} PkgConfig::PNG m)
 pathbake_strict(pathbake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)

@@ -1,0 +1,172 @@
+/* The public calls on a picture: they check and keep its layers, and save it. */
+#include "draw/picture.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "base/sized.h"
+#include "formats/span.h"
+
+enum { CHEAPEST = 0xf7f5ef, DEAREST = 0xa87b45, NODE = 0x8b93a3, VISITED = 0x4aa3ef };
+
+void pb_picture_options_default(pb_picture_options *options, size_t size) {
+    pb_fill_defaults(options, size, &(pb_picture_options){.size = sizeof(pb_picture_options)});
+}
+
+/* log2 at each power of two and straight between them: unlike log2, the same in every libm. */
+static double rough_log(double value) {
+    int exponent;
+    double fraction = frexp(value, &exponent);
+    return exponent + 2 * fraction;
+}
+
+static pb_colour terrain_colour(const pb_map *map, uint32_t terrain) {
+    if (terrain <= 1)
+        return terrain ? CHEAPEST : PB_INK;
+    double least = rough_log(map->terrains[1].cost);
+    double range = rough_log(map->terrains[map->terrain_count].cost) - least;
+    double place = range > 0 ? (rough_log(map->terrains[terrain].cost) - least) / range : 1;
+    /* Two terrains alone need less contrast, and leave more for the layers above. */
+    return pb_mix(CHEAPEST, DEAREST, map->terrain_count == 2 ? 0.55 : place);
+}
+
+pb_status pb_picture_create(const pb_map *map, const pb_picture_options *options,
+                            pb_picture **picture, pb_error *error) {
+    *picture = NULL;
+    pb_picture_options chosen;
+    pb_picture_options_default(&chosen, sizeof chosen);
+    pb_copy_sized(&chosen, options);
+    pb_frame frame;
+    pb_status status = pb_frame_fit(map, chosen.scale, &frame, error);
+    if (status != PB_OK)
+        return status;
+    pb_picture *made = calloc(1, sizeof *made);
+    if (!made)
+        return pb_fail_memory(error);
+    made->frame = frame;
+    made->colours = calloc(map->layout.sites, sizeof *made->colours);
+    made->visited = calloc(map->layout.sites, sizeof *made->visited);
+    if (!made->colours || !made->visited) {
+        pb_picture_destroy(made);
+        return pb_fail_memory(error);
+    }
+    for (pb_site site = 0; site < map->layout.sites; site++)
+        made->colours[site] =
+            frame.tiling == PB_NODES ? NODE : terrain_colour(map, pb_terrain_at(map, site));
+    *picture = made;
+    return PB_OK;
+}
+
+void pb_picture_destroy(pb_picture *picture) {
+    if (!picture)
+        return;
+    free(picture->colours);
+    free(picture->visited);
+    free(picture->next);
+    free(picture->path_sites.items);
+    free(picture->marks[PB_MARK_START].items);
+    free(picture->marks[PB_MARK_GOAL].items);
+    free(picture);
+}
+
+static pb_status check_sites(const pb_picture *picture, const pb_site *sites, size_t count,
+                             bool may_be_none, pb_error *error) {
+    uint32_t bound = picture->frame.map->layout.sites;
+    for (size_t i = 0; i < count; i++)
+        if (sites[i] >= bound && !(may_be_none && sites[i] == PB_NO_SITE))
+            return pb_fail(error, PB_ERR_ARGUMENT,
+                           "cannot draw site %" PRIu32 " (at index %zu): the map has %" PRIu32
+                           " sites",
+                           sites[i], i, bound);
+    return PB_OK;
+}
+
+pb_status pb_picture_add_values(pb_picture *picture, const double *values, pb_error *error) {
+    if (picture->has_values)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the picture has a layer of values already");
+    const pb_map *map = picture->frame.map;
+    picture->has_values = true;
+    pb_legend_fit(&picture->legend, &picture->frame, values);
+    for (pb_site site = 0; site < map->layout.sites; site++)
+        if (isfinite(values[site]) && pb_site_is_open(map, site))
+            picture->colours[site] = pb_legend_colour(&picture->legend, values[site]);
+    return PB_OK;
+}
+
+pb_status pb_picture_add_visited(pb_picture *picture, const pb_site *sites, size_t count,
+                                 pb_error *error) {
+    pb_status status = check_sites(picture, sites, count, false, error);
+    double share = picture->frame.tiling == PB_NODES ? 1 : 0.5;
+    for (size_t i = 0; status == PB_OK && i < count; i++) {
+        if (!picture->visited[sites[i]])
+            picture->colours[sites[i]] = pb_mix(picture->colours[sites[i]], VISITED, share);
+        picture->visited[sites[i]] = true;
+    }
+    return status;
+}
+
+pb_status pb_picture_add_arrows(pb_picture *picture, const pb_site *next, pb_error *error) {
+    size_t count = picture->frame.map->layout.sites;
+    pb_status status = check_sites(picture, next, count, true, error);
+    if (status != PB_OK || count == 0)
+        return status;
+    if (!picture->next)
+        picture->next = calloc(count, sizeof *next);
+    if (!picture->next)
+        return pb_fail_memory(error);
+    memcpy(picture->next, next, count * sizeof *next);
+    return PB_OK;
+}
+
+pb_status pb_picture_add_links(pb_picture *picture, pb_error *error) {
+    (void)error;
+    picture->has_links = true;
+    return PB_OK;
+}
+
+pb_status pb_picture_add_path(pb_picture *picture, const pb_site *sites, size_t count,
+                              pb_error *error) {
+    pb_status status = check_sites(picture, sites, count, false, error);
+    if (status != PB_OK || count == 0)
+        return status;
+    pb_site *copy = pb_list_extend(&picture->path_sites, count + 1, sizeof *copy);
+    if (!copy)
+        return pb_fail_memory(error);
+    memcpy(copy, sites, count * sizeof *copy);
+    copy[count] = PB_NO_SITE;
+    picture->path_count++;
+    return PB_OK;
+}
+
+pb_status pb_picture_add_mark(pb_picture *picture, pb_site site, pb_mark mark, pb_error *error) {
+    if (mark != PB_MARK_START && mark != PB_MARK_GOAL)
+        return pb_fail(error, PB_ERR_ARGUMENT, "unknown kind of mark %d", (int)mark);
+    pb_status status = check_sites(picture, &site, 1, false, error);
+    if (status != PB_OK)
+        return status;
+    pb_site *slot = pb_list_extend(&picture->marks[mark], 1, sizeof *slot);
+    if (!slot)
+        return pb_fail_memory(error);
+    *slot = site;
+    return PB_OK;
+}
+
+pb_status pb_picture_save(const pb_picture *picture, const char *path, pb_error *error) {
+    bool is_png = pb_has_extension(path, ".png");
+    if (!is_png && !pb_has_extension(path, ".svg"))
+        return pb_fail(error, PB_ERR_ARGUMENT, "%s: a picture's name must end in .png or .svg",
+                       path);
+    pb_printer printer = {.error = error};
+    pb_status status = pb_output_open(path, &printer.output, error);
+    if (status != PB_OK)
+        return status;
+    pb_scene scene;
+    printer.status = pb_compose(picture, &scene, error);
+    if (printer.status == PB_OK)
+        (is_png ? pb_print_png : pb_print_svg)(&printer, &scene);
+    pb_pen_free(&scene.pen);
+    if (printer.status == PB_OK)
+        return pb_output_commit(printer.output, error);
+    pb_output_discard(printer.output);
+    return printer.status;
+}
