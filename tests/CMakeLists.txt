@@ -4,7 +4,7 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c support/*.c)
 add_executable(unit-tests ${unit_sources})
 target_include_directories(unit-tests PRIVATE . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(unit-tests PRIVATE PB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(unit-tests PRIVATE pathbake PkgConfig::CRITERION OpenMP::OpenMP_C
+target_link_libraries(unit-tests PRIVATE pathbake PkgConfig::CRITERION PkgConfig::PNG OpenMP::OpenMP_C
                       Threads::Threads m)
 add_test(NAME unit COMMAND unit-tests)
 

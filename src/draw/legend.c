@@ -33,7 +33,7 @@ static double add_tick(pb_legend *legend, double value) {
 /* Labels every multiple of `step`, and tells whether the labels have room. */
 static bool try_ticks(pb_legend *legend, double step) {
     double first = ceil(legend->least / step), count = floor(legend->most / step) - first + 1;
-    if (!(count >= 1 && count <= PB_MOST_TICKS))
+    if (isinf(step) || count < 1 || count > PB_MOST_TICKS)
         return false;
     double widest = 0;
     legend->tick_count = 0;

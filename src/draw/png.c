@@ -121,9 +121,11 @@ void pb_print_png(pb_printer *printer, const pb_scene *scene) {
     bool painted = target.pixels && target.cover && paint_scene(&target, scene);
     free(target.cover);
     uint8_t *bytes = NULL;
-    printer->status = painted ? pb_encode_png(target.pixels, target.width, target.height, &bytes,
-                                              &size, printer->error)
-                              : pb_fail_memory(printer->error);
+    if (painted)
+        printer->status = pb_encode_png(target.pixels, target.width, target.height, &bytes, &size,
+                                        printer->error);
+    else
+        printer->status = pb_fail_memory(printer->error);
     pb_print_bytes(printer, bytes, size);
     free(bytes);
     free(target.pixels);
