@@ -1,6 +1,9 @@
 /* Streams queries from a scenario or a CSV, and judges answers by the lengths written there. */
+#include "formats/query_reader.h"
+
 #include <math.h>
 
+#include "base/file_size.h"
 #include "formats/places.h"
 #include "formats/scenario.h"
 
@@ -179,6 +182,14 @@ pb_status pb_query_reader_read(pb_query_reader *reader, pb_query_row *rows, size
         status = next_row(reader, &rows[*count], &found, error);
     reader->failed = status != PB_OK;
     return status;
+}
+
+uint64_t pb_query_reader_guess_rest(const pb_query_reader *reader, uint64_t rows_read) {
+    const pb_text *text = &reader->text;
+    double unread = (double)(text->end - text->next);
+    double used = (double)ftello(text->file) - unread;
+    double size = (double)pb_file_size(text->file);
+    return used > 0 && size > used ? (uint64_t)((size - used) / used * (double)rows_read) : 0;
 }
 
 bool pb_query_reader_has_costs(const pb_query_reader *reader) {

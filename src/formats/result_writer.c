@@ -91,7 +91,8 @@ static void put_fields(pb_result_writer *writer, const pb_result *result) {
     out = put_text(put_key(writer, out, "status", false), quote);
     out = put_text(put_text(out, pb_outcome_name(answer->outcome)), quote);
     out = put_key(writer, out, "cost", false);
-    out = put_real(writer, out, answer->outcome == PB_FOUND ? answer->cost : INFINITY);
+    bool has_cost = answer->outcome == PB_FOUND || answer->outcome == PB_NEAREST;
+    out = put_real(writer, out, has_cost ? answer->cost : INFINITY);
     if (writer->options.expansions)
         out = pb_put_unsigned(put_key(writer, out, "expansions", false), result->expansions);
     if (writer->options.seconds)

@@ -32,6 +32,13 @@ typedef struct pb_reach {
 /* Returns PB_ERR_MEMORY, leaving nothing to free. */
 pb_status pb_reach_find(const pb_map *map, const pb_components *components, pb_reach *reach,
                         pb_error *error);
+/* As pb_reach_find, but gives up with PB_ERR_LIMIT past `max_intervals`: some one-way maps need
+ * far more intervals than they have sites. */
+pb_status pb_reach_find_within(const pb_map *map, const pb_components *components,
+                               uint64_t max_intervals, pb_reach *reach, pb_error *error);
 void pb_reach_free(pb_reach *reach);
+
+/* Whether strong component `from` reaches any of `targets`. */
+bool pb_reach_meets(const pb_reach *reach, uint32_t from, pb_interval targets);
 
 #endif

@@ -77,7 +77,7 @@ static size_t merge(pb_interval *intervals, size_t count) {
 /* A component's successors have lower numbers, so their lists are done before its own.
  * `taken_by` says which component last took each list; 0 has no successor, so it means none. */
 static bool list_intervals(const crossings *cross, uint32_t count, uint32_t *taken_by,
-                           pb_reach *reach) {
+                           uint64_t max_intervals, pb_reach *reach) {
     size_t capacity = 0;
     uint64_t *first = reach->first_interval;
     for (uint32_t component = 0; component < count; component++) {
@@ -100,12 +100,19 @@ static bool list_intervals(const crossings *cross, uint32_t count, uint32_t *tak
         reach->interval_count =
             start + merge(reach->intervals + start, reach->interval_count - start);
         first[component + 1] = reach->interval_count;
+        if (reach->interval_count > max_intervals)
+            return false;
     }
     return true;
 }
 
 pb_status pb_reach_find(const pb_map *map, const pb_components *components, pb_reach *reach,
                         pb_error *error) {
+    return pb_reach_find_within(map, components, UINT64_MAX, reach, error);
+}
+
+pb_status pb_reach_find_within(const pb_map *map, const pb_components *components,
+                               uint64_t max_intervals, pb_reach *reach, pb_error *error) {
     *reach = (pb_reach){0};
     uint32_t count = components->strong_count;
     if (count == components->weak_count)
@@ -114,18 +121,36 @@ pb_status pb_reach_find(const pb_map *map, const pb_components *components, pb_r
     uint32_t *taken_by = pb_map_array(count, sizeof *taken_by);
     reach->first_interval = calloc((size_t)count + 1, sizeof *reach->first_interval);
     bool done = taken_by && reach->first_interval && list_crossings(map, components, &cross) &&
-                list_intervals(&cross, count, taken_by, reach);
+                list_intervals(&cross, count, taken_by, max_intervals, reach);
     free(taken_by);
     free(cross.first);
     free(cross.into);
     if (done)
         return PB_OK;
+    bool too_many = reach->interval_count > max_intervals;
     pb_reach_free(reach);
-    return pb_fail_memory(error);
+    return too_many ? pb_fail(error, PB_ERR_LIMIT, "the map's one-way moves are too tangled")
+                    : pb_fail_memory(error);
 }
 
 void pb_reach_free(pb_reach *reach) {
     free(reach->first_interval);
     free(reach->intervals);
     *reach = (pb_reach){0};
+}
+
+bool pb_reach_meets(const pb_reach *reach, uint32_t from, pb_interval targets) {
+    if (!reach->intervals)
+        return targets.first <= from && from <= targets.last;
+    uint64_t low = reach->first_interval[from], high = reach->first_interval[from + 1];
+    while (low < high) {
+        uint64_t middle = low + (high - low) / 2;
+        if (targets.last < reach->intervals[middle].first)
+            high = middle;
+        else if (targets.first > reach->intervals[middle].last)
+            low = middle + 1;
+        else
+            return true;
+    }
+    return false;
 }

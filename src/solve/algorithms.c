@@ -1,0 +1,55 @@
+/* The list of algorithms, by name. */
+#include "solve/algorithms.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+
+static const struct {
+    const char *name;
+    const pb_method *method;
+} algorithms[] = {
+    [PB_ALGORITHM_AUTO] = {"auto", NULL},
+    [PB_ALGORITHM_BFS] = {"bfs", &pb_method_bfs},
+    [PB_ALGORITHM_DIJKSTRA] = {"dijkstra", &pb_method_dijkstra},
+    [PB_ALGORITHM_ASTAR] = {"astar", &pb_method_astar},
+    [PB_ALGORITHM_JPS] = {"jps", &pb_method_jps},
+    [PB_ALGORITHM_JPS_PLUS] = {"jps+", &pb_method_jps_plus},
+    [PB_ALGORITHM_BHPA] = {"bhpa", NULL},
+};
+
+enum { ALGORITHMS = sizeof algorithms / sizeof *algorithms };
+
+const char *pb_algorithm_name(pb_algorithm algorithm) {
+    return (unsigned)algorithm < ALGORITHMS ? algorithms[algorithm].name : NULL;
+}
+
+const pb_method *pb_algorithm_method(pb_algorithm algorithm) {
+    return (unsigned)algorithm < ALGORITHMS ? algorithms[algorithm].method : NULL;
+}
+
+pb_status pb_algorithm_parse(const char *name, pb_algorithm *algorithm, pb_error *error) {
+    if (!name || !algorithm)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the name and algorithm must not be NULL");
+    char valid[ALGORITHMS * 16] = "";
+    for (unsigned i = 0; i < ALGORITHMS; i++) {
+        if (strcmp(name, algorithms[i].name) == 0) {
+            *algorithm = (pb_algorithm)i;
+            return PB_OK;
+        }
+        size_t used = strlen(valid);
+        snprintf(valid + used, sizeof valid - used, "%s%s", i ? ", " : "", algorithms[i].name);
+    }
+    return pb_fail(error, PB_ERR_ARGUMENT, "unknown algorithm '%.100s'; the valid ones are %s",
+                   name, valid);
+}
+
+const char *pb_algorithm_refusal(pb_algorithm algorithm, const pb_map *map) {
+    if (algorithm == PB_ALGORITHM_AUTO)
+        return NULL;
+    const pb_method *method = pb_algorithm_method(algorithm);
+    if (!method)
+        return "this release has no such algorithm";
+    return method->refusal ? method->refusal(map) : NULL;
+}

@@ -1,0 +1,126 @@
+/* Answers queries with the solver's search method. */
+#include <string.h>
+
+#include "base/clock.h"
+#include "solve/state.h"
+
+static pb_status search(const pb_solver *solver, const pb_desk *desk,
+                        const pb_search_request *request, pb_search_result *result) {
+    return solver->method->search(solver->shared, desk->search_state, request, result);
+}
+
+/* For a method that takes one goal: a search for each, on one budget. The winner's is then repeated
+ * for its path, which the count of expansions leaves out. */
+static pb_status search_each(const pb_solver *solver, const pb_desk *desk,
+                             const pb_search_request *request, pb_search_result *best) {
+    pb_search_request single = *request;
+    single.goal_count = 1;
+    single.wants_path = false;
+    uint64_t expansions = 0;
+    *best = (pb_search_result){.outcome = PB_NO_PATH};
+    for (uint32_t i = 0; i < request->goal_count && best->outcome != PB_OVER_BUDGET; i++) {
+        pb_search_result result;
+        single.goals = &request->goals[i];
+        single.max_expansions = request->max_expansions - expansions;
+        pb_status status = search(solver, desk, &single, &result);
+        if (status != PB_OK)
+            return status;
+        expansions += result.expansions;
+        bool cheaper = result.outcome == PB_FOUND &&
+                       (best->outcome != PB_FOUND || result.weight < best->weight);
+        if (cheaper || result.outcome == PB_OVER_BUDGET)
+            *best = result;
+    }
+    pb_status status = PB_OK;
+    if (best->outcome == PB_FOUND && request->wants_path) {
+        pb_site winner = best->goal;
+        single = *request;
+        single.goals = &winner;
+        single.goal_count = 1;
+        status = search(solver, desk, &single, best);
+    }
+    best->expansions = expansions;
+    return status;
+}
+
+/* Lists on the desk the sites that are worth a search, and returns how many. */
+static uint32_t list_goals(const pb_survey *survey, const pb_goals_query *query, pb_desk *desk,
+                           pb_target *target) {
+    uint32_t count = 0;
+    pb_outcome reason = PB_OUT_OF_BOUNDS;
+    for (uint32_t i = 0; i < query->goal_count; i++) {
+        pb_outcome outcome = pb_survey_reach(survey, query->from, query->goals[i]);
+        if (outcome == PB_FOUND)
+            desk->goals[count++] = query->goals[i];
+        reason = pb_closer_outcome(reason, outcome);
+    }
+    if (count) {
+        *target = (pb_target){PB_FOUND, 0, desk->goals[0]};
+        return count;
+    }
+    *target = pb_survey_fall_back(survey, query, reason);
+    desk->goals[0] = target->site;
+    return target->site != PB_NO_SITE;
+}
+
+static pb_target goal_reached(const pb_goals_query *query, pb_site site) {
+    uint32_t goal = 0;
+    while (query->goals[goal] != site)
+        goal++;
+    return (pb_target){PB_FOUND, goal, site};
+}
+
+static pb_status answer_one(const pb_batch *batch, pb_desk *desk, size_t index) {
+    pb_solver *solver = batch->solver;
+    const pb_solver_options *options = &solver->options;
+    pb_goals_query query = pb_batch_query(batch, index);
+    pb_target target;
+    pb_search_request request = {
+        .from = query.from,
+        .goals = desk->goals,
+        .goal_count = list_goals(&solver->survey, &query, desk, &target),
+        .wants_path = pb_solver_builds_paths(solver),
+        .heuristic_weight = options->heuristic_weight,
+        .max_expansions = options->max_expansions ? options->max_expansions : UINT64_MAX,
+        .visited = batch->visited,
+    };
+    pb_search_result result = {.outcome = target.outcome};
+    if (request.goal_count) {
+        bool at_once = request.goal_count == 1 || solver->method->takes_several_goals;
+        pb_status status = (at_once ? search : search_each)(solver, desk, &request, &result);
+        if (status != PB_OK)
+            return status;
+    }
+
+    pb_answer answer = {.outcome = result.outcome};
+    pb_site *path = NULL;
+    if (result.outcome == PB_FOUND) {
+        answer.cost = (double)result.weight / solver->map->scale;
+        if (target.outcome == PB_FOUND)
+            target = goal_reached(&query, result.goal);
+        if (request.wants_path) {
+            answer.length = result.length;
+            path = pb_path_store_claim(&solver->store, result.length);
+            if (!path)
+                return PB_ERR_MEMORY;
+            memcpy(path, result.path, result.length * sizeof *path);
+        }
+    }
+    pb_batch_file(batch, index, target, answer, path);
+    solver->records[index].expansions = result.expansions;
+    return PB_OK;
+}
+
+pb_status pb_answer_by_search(pb_worker *worker, size_t begin, size_t end, void *context) {
+    const pb_batch *batch = context;
+    pb_solver *solver = batch->solver;
+    for (size_t index = begin; index < end; index++) {
+        double start = solver->options.effort ? pb_now() : 0;
+        pb_status status = answer_one(batch, &solver->desks[pb_worker_index(worker)], index);
+        if (status != PB_OK)
+            return status;
+        if (solver->options.effort)
+            solver->records[index].seconds = pb_now() - start;
+    }
+    return pb_advance(worker, end - begin);
+}

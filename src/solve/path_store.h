@@ -1,0 +1,44 @@
+/* The memory that a batch's paths go to. All workers share it, so how much of it a batch needs does
+ * not depend on who solves what. It grows by segments, and no path ever moves. */
+#ifndef PB_SOLVE_PATH_STORE_H
+#define PB_SOLVE_PATH_STORE_H
+
+#include <pathbake/query.h>
+#include <stdatomic.h>
+
+#include "base/threads.h"
+
+enum {
+    PB_STORE_SEGMENTS = 24,
+    PB_STORE_PIECE = 1 << 19, /* sites; see pb_path_store_settle */
+};
+
+typedef struct pb_path_store {
+    _Atomic(pb_site *) segments[PB_STORE_SEGMENTS]; /* each twice the one before */
+    pb_mutex growing;
+    uint64_t limit; /* in sites, as are the rest */
+    uint64_t peak;
+    _Atomic uint64_t position, claimed, largest_claim;
+} pb_path_store;
+
+void pb_path_store_init(pb_path_store *store);
+void pb_path_store_free(pb_path_store *store);
+
+/* Drops every path. Claims will fail once they come to more than `limit` sites. */
+void pb_path_store_reset(pb_path_store *store, uint64_t limit);
+
+/* Room for `count` sites, from any thread. NULL past the limit, or if there is no memory. */
+pb_site *pb_path_store_claim(pb_path_store *store, size_t count);
+
+static inline bool pb_path_store_is_full(const pb_path_store *store) {
+    return store->claimed > store->limit;
+}
+
+/* After a batch, reserves addresses so that its claims would fit again in any order, and however
+ * they were grouped into claims of up to PB_STORE_PIECE. */
+void pb_path_store_settle(pb_path_store *store);
+
+/* The most that it has held. Addresses that were never touched don't count. */
+size_t pb_path_store_bytes(const pb_path_store *store);
+
+#endif

@@ -1,0 +1,95 @@
+/* What a solver holds, and the calls between its parts. */
+#ifndef PB_SOLVE_STATE_H
+#define PB_SOLVE_STATE_H
+
+#include "solve/algorithms.h"
+#include "solve/path_store.h"
+#include "solve/survey.h"
+
+/* What one worker keeps between batches. */
+typedef struct pb_desk {
+    void *search_state;
+    pb_site *goals; /* those of one query that are worth a search */
+    uint32_t goal_capacity;
+    pb_site *walks;     /* PB_STORE_PIECE sites, where a table's paths go before they are packed */
+    size_t walk_stride; /* the room that each of them gets */
+} pb_desk;
+
+/* What is kept of a query, beside its answer. */
+typedef struct pb_record {
+    const pb_site *path;
+    double unsmoothed_cost, seconds;
+    uint64_t expansions;
+    uint32_t goal;
+    pb_site end;
+} pb_record;
+
+struct pb_solver {
+    pb_engine *engine;
+    pb_solver_options options;
+    pb_layout layout;
+    const pb_table *table; /* NULL unless the answers come from it */
+    const pb_map *map;     /* NULL if the table is enough */
+    pb_map *map_of_table;  /* owned */
+    pb_survey survey;      /* all zero if the table is enough */
+
+    pb_algorithm algorithm;
+    const pb_method *method; /* NULL with a table, or until `auto` has chosen */
+    void *shared;
+
+    pb_desk *desks; /* one for each of the engine's threads */
+    unsigned desks_ready;
+    pb_record *records;
+    size_t record_count, record_capacity;
+    pb_path_store store;
+
+    unsigned workers;
+    uint32_t blocks_rebuilt;
+    double prepare_seconds, seconds;
+};
+
+typedef struct pb_batch {
+    pb_solver *solver;
+    const pb_query *pairs; /* the queries, or NULL if they are in `lists` */
+    const pb_goals_query *lists;
+    size_t count;
+    pb_answer *answers;
+    uint8_t *visited;
+    uint64_t max_path_sites;                /* 0 for no limit but the engine's */
+    uint64_t queries_before, queries_after; /* of the same job, for its progress */
+} pb_batch;
+
+static inline pb_goals_query pb_batch_query(const pb_batch *batch, size_t index) {
+    return batch->pairs ? (pb_goals_query){batch->pairs[index].from, 1, &batch->pairs[index].to}
+                        : batch->lists[index];
+}
+
+static inline bool pb_solver_builds_paths(const pb_solver *solver) {
+    return solver->options.paths || solver->options.smooth;
+}
+
+/* Lets `auto` choose and prepare for this many queries, unless it has already. */
+pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, pb_error *error);
+
+/* The memory held, without the paths. */
+size_t pb_solver_bytes(const pb_solver *solver);
+
+/* Readies a desk for each worker that the batch can use and the memory limit allows, and sets
+ * solver->workers. */
+pb_status pb_desks_ready(pb_solver *solver, size_t queries, uint32_t most_goals, pb_error *error);
+void pb_desks_clear(pb_solver *solver);
+size_t pb_desks_bytes(const pb_solver *solver);
+
+pb_status pb_batch_run(pb_batch *batch, pb_error *error);
+
+/* Both answer the batch that is their context, or a range of it. */
+pb_status pb_answer_by_search(pb_worker *worker, size_t begin, size_t end, void *context);
+pb_status pb_answer_by_table(pb_worker *worker, size_t begin, size_t end, void *context);
+size_t pb_table_grain(const pb_solver *solver, size_t queries);
+
+/* Files a query's answer, and smooths it if asked. `path` is in the store, or NULL if none is
+ * built. The answer's own outcome counts only where the target has a site. */
+void pb_batch_file(const pb_batch *batch, size_t index, pb_target target, pb_answer answer,
+                   pb_site *path);
+
+#endif
