@@ -36,9 +36,7 @@ typedef struct search {
     bool out_of_memory;
 } search;
 
-static bool make_room(pb_heap *heap) {
-    if (heap->count < heap->capacity)
-        return true;
+static bool grow_heap(pb_heap *heap) {
     size_t capacity = 2 * heap->capacity + 1024;
     if (capacity > SIZE_MAX / sizeof *heap->entries)
         return false;
@@ -48,6 +46,10 @@ static bool make_room(pb_heap *heap) {
     heap->entries = entries;
     heap->capacity = capacity;
     return true;
+}
+
+static bool make_room(pb_heap *heap) {
+    return heap->count < heap->capacity || grow_heap(heap);
 }
 
 /* `cell` is the site's column and row, on a grid. */
@@ -257,6 +259,14 @@ static pb_status new_state(const void *shared, void **result) {
     return PB_OK;
 }
 
+static void match_state(void *opaque, const void *opaque_model) {
+    worker_state *state = opaque;
+    const worker_state *model = opaque_model;
+    pb_radix_queue_match(&state->queue, &model->queue);
+    while (state->heap.capacity < model->heap.capacity && grow_heap(&state->heap))
+        continue;
+}
+
 static size_t shared_bytes(const void *shared) {
     (void)shared;
     return sizeof(shared_data);
@@ -275,6 +285,7 @@ const pb_method pb_method_dijkstra = {
     .release = free,
     .new_state = new_state,
     .free_state = free_state,
+    .match_state = match_state,
     .search = search_dijkstra,
     .shared_bytes = shared_bytes,
     .state_bytes = state_bytes,
@@ -288,6 +299,7 @@ const pb_method pb_method_astar = {
     .release = free,
     .new_state = new_state,
     .free_state = free_state,
+    .match_state = match_state,
     .search = search_astar,
     .shared_bytes = shared_bytes,
     .state_bytes = state_bytes,

@@ -50,6 +50,7 @@ const pb_method pb_method_jps = {
     .release = release,
     .new_state = new_state,
     .free_state = pb_jps_free_state,
+    .match_state = pb_jps_match_state,
     .search = find_path,
     .shared_bytes = shared_bytes,
     .state_bytes = pb_jps_state_bytes,

@@ -38,6 +38,15 @@ void pb_jps_free_state(void *opaque) {
     free(state);
 }
 
+void pb_jps_match_state(void *opaque, const void *opaque_model) {
+    pb_jps_state *state = opaque;
+    const pb_jps_state *model = opaque_model;
+    state->labels = pb_match_room(state->labels, &state->label_capacity, model->label_capacity,
+                                  sizeof *state->labels);
+    state->path = pb_match_room(state->path, &state->path_capacity, model->path_capacity,
+                                sizeof *state->path);
+}
+
 size_t pb_jps_state_bytes(const void *opaque) {
     const pb_jps_state *state = opaque;
     return sizeof *state + state->corner_count * (sizeof *state->weights + 1) +

@@ -56,6 +56,7 @@ typedef struct pb_jps_search {
 
 pb_status pb_jps_new_state(const pb_jps_grid *grid, void **state);
 void pb_jps_free_state(void *state);
+void pb_jps_match_state(void *state, const void *model);
 size_t pb_jps_state_bytes(const void *state);
 
 /* Starts a search and expands its start. */

@@ -7,6 +7,7 @@
 #define PB_SEARCH_METHOD_H
 
 #include <pathbake/engine.h>
+#include <stdlib.h>
 
 #include "map/map.h"
 
@@ -46,12 +47,23 @@ typedef struct pb_method {
     void (*release)(void *shared);
     pb_status (*new_state)(const void *shared, void **state);
     void (*free_state)(void *state);
+    /* NULL if states never grow. Gives a state at least the room of another, so that a search that
+     * one worker has done allocates nothing on any. Without memory it leaves the state usable. */
+    void (*match_state)(void *state, const void *model);
     /* Returns PB_ERR_MEMORY if the state can't grow, and leaves it usable. */
     pb_status (*search)(const void *shared, void *state, const pb_search_request *request,
                         pb_search_result *result);
     size_t (*shared_bytes)(const void *shared);
     size_t (*state_bytes)(const void *state);
 } pb_method;
+
+/* For match_state: returns the array grown to `wanted` items, or as it was. */
+static inline void *pb_match_room(void *items, size_t *capacity, size_t wanted, size_t item_size) {
+    void *grown = wanted > *capacity ? realloc(items, wanted * item_size) : NULL;
+    if (grown)
+        *capacity = wanted;
+    return grown ? grown : items;
+}
 
 extern const pb_method pb_method_bfs, pb_method_dijkstra, pb_method_astar, pb_method_jps,
     pb_method_jps_plus, pb_method_bhpa;

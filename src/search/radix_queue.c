@@ -58,3 +58,12 @@ pb_radix_queue pb_radix_queue_grown(pb_radix_queue queue) {
     queue.capacity = (uint32_t)capacity;
     return queue;
 }
+
+void pb_radix_queue_match(pb_radix_queue *queue, const pb_radix_queue *model) {
+    while (queue->capacity < model->capacity) {
+        uint32_t before = queue->capacity;
+        *queue = pb_radix_queue_grown(*queue);
+        if (queue->capacity == before)
+            return;
+    }
+}

@@ -37,6 +37,9 @@ pb_status pb_radix_queue_init(pb_radix_queue *queue);
 void pb_radix_queue_free(pb_radix_queue *queue);
 size_t pb_radix_queue_bytes(const pb_radix_queue *queue);
 
+/* Grows the queue to the capacity of another, as far as there is memory. */
+void pb_radix_queue_match(pb_radix_queue *queue, const pb_radix_queue *model);
+
 /* These two pass the queue by value, so that a caller's copy can stay in registers. This one
  * returns it empty, for keys from `floor` up. */
 pb_radix_queue pb_radix_queue_emptied(pb_radix_queue queue, uint64_t floor);

@@ -101,6 +101,7 @@ pb_status pb_batch_run(pb_batch *batch, pb_error *error) {
     pb_path_store_reset(&solver->store, room_for_paths(batch));
     status = pb_engine_run(solver->engine, solver->workers, answer_all, batch, error);
     pb_path_store_settle(&solver->store);
+    pb_desks_even_out(solver);
     solver->seconds = pb_now() - start;
     if (status == PB_ERR_MEMORY && pb_path_store_is_full(&solver->store))
         return pb_fail(error, PB_ERR_MEMORY, "the batch's paths don't fit in the memory limit");

@@ -95,3 +95,13 @@ pb_status pb_desks_ready(pb_solver *solver, size_t queries, uint32_t most_goals,
     solver->workers = workers;
     return PB_OK;
 }
+
+void pb_desks_even_out(const pb_solver *solver) {
+    if (!solver->method || !solver->method->match_state)
+        return;
+    void *first = solver->desks[0].search_state;
+    for (unsigned i = 1; i < solver->workers; i++)
+        solver->method->match_state(first, solver->desks[i].search_state);
+    for (unsigned i = 1; i < solver->workers; i++)
+        solver->method->match_state(solver->desks[i].search_state, first);
+}

@@ -77,6 +77,10 @@ size_t pb_solver_bytes(const pb_solver *solver);
 /* Readies a desk for each worker that the batch can use and the memory limit allows, and sets
  * solver->workers. */
 pb_status pb_desks_ready(pb_solver *solver, size_t queries, uint32_t most_goals, pb_error *error);
+
+/* After a batch, gives every search state the room of the largest. */
+void pb_desks_even_out(const pb_solver *solver);
+
 void pb_desks_clear(pb_solver *solver);
 size_t pb_desks_bytes(const pb_solver *solver);
 
