@@ -105,6 +105,9 @@ PB_API pb_status pb_for(pb_worker *worker, size_t count, size_t grain, pb_range_
 /* From 0 to below pb_engine_threads. No two threads have the same index at once. */
 PB_API unsigned pb_worker_index(const pb_worker *worker);
 
+/* That of the worker's engine; never PB_ISA_AUTO. */
+PB_API pb_isa pb_worker_isa(const pb_worker *worker);
+
 /* Memory from the worker's arena: aligned to 64 bytes, not cleared, and NULL if there is none. It
  * lasts until the task or range that took it returns, or until a rewind. Tasks forked meanwhile may
  * use it. A warm arena does not call the system's allocator. */

@@ -6,6 +6,10 @@ unsigned pb_worker_index(const pb_worker *worker) {
     return worker->index;
 }
 
+pb_isa pb_worker_isa(const pb_worker *worker) {
+    return pb_engine_isa(worker->engine);
+}
+
 void *pb_scratch(pb_worker *worker, size_t count, size_t item_size) {
     return pb_arena_take(&worker->arena, count, item_size);
 }
