@@ -1,0 +1,197 @@
+/* Turns what a search of the boundary hierarchy found into a path of cells. No parents are stored:
+ * a leg's weight is known, so a cell lies on it if the weights to and from it add up to that. */
+#include "search/bhpa_state.h"
+
+/* A path of two straight runs. */
+typedef struct dogleg {
+    unsigned directions[2];
+    uint32_t lengths[2];
+} dogleg;
+
+static bool try_dogleg(pb_bhpa_state *state, pb_bhpa_leg leg, dogleg way) {
+    const pb_map *map = state->bhpa->ground.map;
+    size_t length = (size_t)way.lengths[0] + way.lengths[1];
+    pb_site *sites = pb_bhpa_extend(state, &state->path, length);
+    if (!sites)
+        return true;
+    pb_site site = leg.from;
+    pb_weight weight = 0;
+    for (unsigned run = 0; run < 2; run++) {
+        unsigned direction = way.directions[run];
+        uint32_t offset = pb_direction_offset(direction, map->layout.width);
+        for (uint32_t left = way.lengths[run]; left > 0 && weight <= leg.weight; left--) {
+            if (!(map->directions[site] >> direction & 1)) {
+                weight = PB_WEIGHT_FAR;
+                break;
+            }
+            weight += pb_grid_step_weight(map, site, direction);
+            site += offset;
+            *sites++ = site;
+        }
+    }
+    if (weight == leg.weight && site == leg.to)
+        return true;
+    state->path.count -= length;
+    return false;
+}
+
+/* Over even ground, one of the two simplest ways is as good as any. */
+static bool try_doglegs(pb_bhpa_state *state, pb_bhpa_leg leg) {
+    const pb_map *map = state->bhpa->ground.map;
+    const pb_layout *layout = &map->layout;
+    int32_t dx = (int32_t)pb_site_x(layout, leg.to) - (int32_t)pb_site_x(layout, leg.from);
+    int32_t dy = (int32_t)pb_site_y(layout, leg.to) - (int32_t)pb_site_y(layout, leg.from);
+    dogleg way = {{dx < 0 ? PB_WEST : PB_EAST, dy < 0 ? PB_NORTH : PB_SOUTH},
+                  {(uint32_t)abs(dx), (uint32_t)abs(dy)}};
+    if (map->rules.moves == PB_MOVES_8) {
+        static const uint8_t diagonals[2][2] = {{PB_SOUTH_EAST, PB_SOUTH_WEST},
+                                                {PB_NORTH_EAST, PB_NORTH_WEST}};
+        unsigned shorter = way.lengths[1] < way.lengths[0];
+        way.directions[shorter] = diagonals[dy < 0][dx < 0];
+        way.lengths[!shorter] -= way.lengths[shorter];
+    }
+    dogleg other = {{way.directions[1], way.directions[0]}, {way.lengths[1], way.lengths[0]}};
+    return try_dogleg(state, leg, way) ||
+           (way.lengths[0] && way.lengths[1] && try_dogleg(state, leg, other));
+}
+
+/* The seam cell nearest the middle of a leg, other than its ends, or PB_BHPA_NOWHERE. */
+static uint32_t find_waypoint(const pb_bhpa_block *block, pb_bhpa_leg leg, pb_weight *before) {
+    const pb_bhpa_matrix to_seam = *pb_bhpa_seam_matrix(block, true), from_seam = block->from_seam;
+    uint32_t from = pb_bhpa_column(block, leg.from), to = pb_bhpa_column(block, leg.to);
+    uint32_t found = PB_BHPA_NOWHERE;
+    pb_weight widest = 0;
+    for (uint32_t i = 0; i < block->seam_count; i++) {
+        pb_weight first = pb_bhpa_get(&to_seam, i, from), second = pb_bhpa_get(&from_seam, i, to);
+        if (first + second == leg.weight && first > widest && second > widest) {
+            widest = first < second ? first : second;
+            found = i;
+            *before = first;
+        }
+    }
+    return found;
+}
+
+static bool holds_leg(const pb_bhpa_state *state, pb_bhpa_rect rect, pb_bhpa_leg leg) {
+    const pb_layout *layout = &state->bhpa->ground.map->layout;
+    return pb_bhpa_holds(rect, pb_site_x(layout, leg.from), pb_site_y(layout, leg.from)) &&
+           pb_bhpa_holds(rect, pb_site_x(layout, leg.to), pb_site_y(layout, leg.to));
+}
+
+static bool descend(pb_bhpa_state *state, const pb_bhpa_block *block, pb_bhpa_leg leg) {
+    if (!block->halves[0])
+        return pb_bhpa_refine_cells(state, block->rect, leg);
+    pb_weight before = 0;
+    uint32_t waypoint = find_waypoint(block, leg, &before);
+    if (waypoint != PB_BHPA_NOWHERE) {
+        pb_site site = block->seam[waypoint];
+        return pb_bhpa_refine(state, block, (pb_bhpa_leg){leg.from, site, before}) &&
+               pb_bhpa_refine(state, block, (pb_bhpa_leg){site, leg.to, leg.weight - before});
+    }
+    for (unsigned side = 0; side < 2; side++) {
+        const pb_bhpa_block *half = block->halves[side];
+        if (holds_leg(state, half->rect, leg) && descend(state, half, leg))
+            return true;
+    }
+    return false;
+}
+
+bool pb_bhpa_refine(pb_bhpa_state *state, const pb_bhpa_block *block, pb_bhpa_leg leg) {
+    return leg.from == leg.to || try_doglegs(state, leg) || descend(state, block, leg);
+}
+
+static pb_bhpa_leg leg_from_end(const pb_bhpa_end *end, pb_site near, pb_site far,
+                                pb_weight weight) {
+    return end->is_goal ? (pb_bhpa_leg){far, near, weight} : (pb_bhpa_leg){near, far, weight};
+}
+
+/* Adds the cells between an end and a site of the front that it climbed to. */
+static void trace_end(pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level, pb_site site,
+                      pb_weight weight) {
+    const pb_bhpa_block *block = end->blocks[level];
+    if (level == end->floor) {
+        pb_bhpa_refine(state, block, leg_from_end(end, end->site, site, weight));
+        return;
+    }
+    const pb_weight *within_half = end->within_half + (size_t)level * state->front_room;
+    uint32_t column = pb_bhpa_column(block, site);
+    if (within_half[column] == weight) {
+        trace_end(state, end, level + 1, site, weight);
+        return;
+    }
+    const pb_bhpa_matrix *matrix = pb_bhpa_seam_matrix(block, end->is_goal);
+    uint32_t via = 0;
+    while (within_half[via] > weight ||
+           within_half[via] + pb_bhpa_get(matrix, via, column) != weight)
+        via++;
+    pb_bhpa_leg leg = leg_from_end(end, block->seam[via], site, weight - within_half[via]);
+    if (end->is_goal)
+        pb_bhpa_refine(state, block, leg);
+    trace_end(state, end, level + 1, block->seam[via], within_half[via]);
+    if (!end->is_goal)
+        pb_bhpa_refine(state, block, leg);
+}
+
+void pb_bhpa_trace_meeting(pb_bhpa_state *state, uint32_t level, uint32_t seam_index) {
+    pb_site site = state->start.blocks[level]->seam[seam_index];
+    pb_weight before = pb_bhpa_within(state, &state->start, level)[seam_index];
+    trace_end(state, &state->start, level, site, before);
+    trace_end(state, &state->goal, level, site, state->best - before);
+}
+
+static size_t label_index(const pb_bhpa_state *state, pb_bhpa_label label) {
+    return state->crossing.first_label[label.tile] + label.index;
+}
+
+static pb_bhpa_label label_before(const pb_bhpa_state *state, pb_bhpa_label label) {
+    const pb_bhpa_crossing *c = &state->crossing;
+    const pb_weight *weights = c->weights + c->first_label[label.tile];
+    const uint8_t *arrivals = c->arrivals + c->first_label[label.tile];
+    if (arrivals[label.index] != PB_BHPA_ACROSS)
+        return c->parents[label_index(state, label)];
+    const pb_bhpa_matrix *across = &state->bhpa->tiles[label.tile]->across;
+    uint32_t entry = 0;
+    while (arrivals[entry] == PB_BHPA_ACROSS ||
+           weights[entry] + pb_bhpa_get(across, entry, label.index) != weights[label.index])
+        entry++;
+    return (pb_bhpa_label){label.tile, entry};
+}
+
+/* Lists the labels of the path, last first, as pairs of numbers. */
+static bool list_trail(pb_bhpa_state *state, pb_bhpa_label label) {
+    state->crossing.trail.count = 0;
+    for (; label.tile != PB_BHPA_NOWHERE; label = label_before(state, label)) {
+        uint32_t *pair = pb_bhpa_extend(state, &state->crossing.trail, 2);
+        if (!pair)
+            return false;
+        pair[0] = label.tile;
+        pair[1] = label.index;
+    }
+    return true;
+}
+
+void pb_bhpa_trace_crossing(pb_bhpa_state *state, uint32_t last_index) {
+    const pb_bhpa_crossing *c = &state->crossing;
+    if (!list_trail(state, (pb_bhpa_label){state->goal.tile, last_index}))
+        return;
+    pb_site site = PB_NO_SITE;
+    pb_weight weight = 0;
+    for (size_t left = c->trail.count; left > 0; left -= 2) {
+        pb_bhpa_label label = {c->trail.items[left - 2], c->trail.items[left - 1]};
+        const pb_bhpa_block *tile = state->bhpa->tiles[label.tile];
+        pb_bhpa_leg leg = {site, tile->boundary[label.index],
+                           c->weights[label_index(state, label)] - weight};
+        if (site == PB_NO_SITE) {
+            trace_end(state, &state->start, 0, leg.to, leg.weight);
+        } else if (c->arrivals[label_index(state, label)] == PB_BHPA_ACROSS) {
+            pb_bhpa_refine(state, tile, leg);
+        } else if (leg.to != site) {
+            pb_site *link_head = pb_bhpa_extend(state, &state->path, 1);
+            if (link_head)
+                *link_head = leg.to;
+        }
+        site = leg.to;
+        weight += leg.weight;
+    }
+    trace_end(state, &state->goal, 0, site, state->best - weight);
+}

@@ -1,0 +1,158 @@
+/* A worker's state for searching the boundary hierarchy, and the stages of a search. */
+#ifndef PB_SEARCH_BHPA_STATE_H
+#define PB_SEARCH_BHPA_STATE_H
+
+#include "search/bhpa.h"
+
+enum { PB_BHPA_MAX_LEVELS = 32 };
+
+typedef struct pb_bhpa_list {
+    uint32_t *items;
+    size_t count, capacity;
+} pb_bhpa_list;
+
+typedef struct pb_bhpa_queued {
+    pb_weight key;
+    uint32_t item;
+} pb_bhpa_queued;
+
+/* A binary heap of small numbers, whose keys may fall. */
+typedef struct pb_bhpa_heap {
+    pb_bhpa_queued *entries;
+    uint32_t *places; /* by item: its index in `entries` plus 1, or 0 */
+    uint32_t count;
+} pb_bhpa_heap;
+
+/* One end of a query, and its weights to or from the blocks around it. */
+typedef struct pb_bhpa_end {
+    pb_site site;
+    uint32_t x, y;
+    bool is_goal; /* so weights are of paths towards it */
+    uint32_t tile;
+    uint32_t floor;                                  /* the last level; the tile's is 0 */
+    const pb_bhpa_block *blocks[PB_BHPA_MAX_LEVELS]; /* by level */
+    /* By level and place in the front: the weights within the half that holds the end, and those
+     * within the whole block. The latter are for its boundary, and its seam if the ends meet. */
+    pb_weight *within_half, *within;
+    pb_aim aim; /* at the other end; none if there is no bound that way */
+} pb_bhpa_end;
+
+/* How a tile's boundary cell got its weight. */
+typedef enum pb_bhpa_arrival {
+    PB_BHPA_ACROSS,  /* from another cell of the tile */
+    PB_BHPA_WAITING, /* from outside, and it has yet to be passed on */
+    PB_BHPA_ENTERED,
+} pb_bhpa_arrival;
+
+typedef struct pb_bhpa_label {
+    uint32_t tile, index; /* in its boundary */
+} pb_bhpa_label;
+
+/* The search from tile to tile. Arrays by label hold each tile's padded boundary in turn. */
+typedef struct pb_bhpa_crossing {
+    size_t *first_label;     /* by tile */
+    pb_weight *weights;      /* by label, as are the next two; they count in touched tiles only */
+    pb_bhpa_label *parents;  /* unless reached across; no tile if straight from the start */
+    uint8_t *arrivals;       /* pb_bhpa_arrival */
+    pb_weight *lowered;      /* room for one tile's weights */
+    uint8_t *is_touched;     /* by tile */
+    uint32_t *touched_tiles; /* to clear for the next search */
+    uint32_t touched_count;
+    pb_bhpa_heap heap; /* of tiles */
+    pb_bhpa_list trail;
+} pb_bhpa_crossing;
+
+typedef struct pb_bhpa_state {
+    const pb_bhpa *bhpa;
+    char *memory; /* of all arrays but the lists */
+    size_t bytes;
+    uint32_t front_room; /* the largest front */
+
+    const pb_search_request *request;
+    uint64_t expansions;
+    bool is_over_budget, is_out_of_memory;
+    pb_weight best;
+    pb_bhpa_end start, goal;
+
+    /* Searches of a floor block, by cell within it. */
+    pb_weight *cell_weights;
+    uint8_t *cell_steps; /* the direction that reached it */
+    pb_bhpa_heap cell_heap;
+
+    pb_bhpa_spreader spreader;
+    uint32_t *rows; /* to spread */
+    pb_bhpa_crossing crossing;
+    pb_bhpa_list path;
+} pb_bhpa_state;
+
+/* The method's own. */
+pb_status pb_bhpa_new_state(const void *shared, void **state);
+void pb_bhpa_free_state(void *state);
+size_t pb_bhpa_state_bytes(const void *state);
+pb_status pb_bhpa_search(const void *shared, void *state, const pb_search_request *request,
+                         pb_search_result *result);
+
+/* Lengthens a list, and returns the new items; or NULL, having set is_out_of_memory. */
+uint32_t *pb_bhpa_extend(pb_bhpa_state *state, pb_bhpa_list *list, size_t count);
+
+/* Adds an item, or lowers its key if the new one is less. */
+void pb_bhpa_heap_offer(pb_bhpa_heap *heap, uint32_t item, pb_weight key);
+pb_bhpa_queued pb_bhpa_heap_take(pb_bhpa_heap *heap);
+void pb_bhpa_heap_clear(pb_bhpa_heap *heap);
+
+/* Counts an expansion, if the budget allows it. */
+static inline bool pb_bhpa_expand(pb_bhpa_state *state, pb_site site) {
+    if (state->expansions == state->request->max_expansions) {
+        state->is_over_budget = true;
+        return false;
+    }
+    state->expansions++;
+    if (state->request->visited)
+        state->request->visited[site] = 1;
+    return true;
+}
+
+/* A lower bound on a whole path, of which `weight` lies between this end and a site. */
+static inline pb_weight pb_bhpa_estimate(const pb_bhpa_state *state, const pb_bhpa_end *end,
+                                         pb_site site, pb_weight weight) {
+    return end->aim.count ? weight + pb_heuristic_bound(&state->bhpa->heuristic, &end->aim, site)
+                          : weight;
+}
+
+static inline pb_weight *pb_bhpa_within(const pb_bhpa_state *state, const pb_bhpa_end *end,
+                                        uint32_t level) {
+    return end->within + (size_t)level * state->front_room;
+}
+
+static inline pb_weight *pb_bhpa_boundary_weights(const pb_bhpa_state *state,
+                                                  const pb_bhpa_end *end, uint32_t level) {
+    return pb_bhpa_within(state, end, level) + pb_bhpa_pad(end->blocks[level]->seam_count);
+}
+
+/* Finds the weights within an end's floor block. Afterwards, and until the next search of cells,
+ * pb_bhpa_flooded gives any cell's. */
+void pb_bhpa_flood_floor(pb_bhpa_state *state, const pb_bhpa_end *end);
+pb_weight pb_bhpa_flooded(const pb_bhpa_state *state, pb_bhpa_rect rect, pb_site site);
+
+/* A piece of a shortest path. */
+typedef struct pb_bhpa_leg {
+    pb_site from, to;
+    pb_weight weight;
+} pb_bhpa_leg;
+
+/* These add a leg's cells to the path, but for the first. They return false, adding nothing, if
+ * they find no way of that weight. The first searches a floor block's cells. The second takes any
+ * block with both ends in its front, and is sure to find a way that lies inside it. */
+bool pb_bhpa_refine_cells(pb_bhpa_state *state, pb_bhpa_rect rect, pb_bhpa_leg leg);
+bool pb_bhpa_refine(pb_bhpa_state *state, const pb_bhpa_block *block, pb_bhpa_leg leg);
+
+/* Searches from the start's tile to the goal's. If that lowers `best`, returns the index of the
+ * cell where the path last meets the goal tile's boundary; otherwise PB_BHPA_NOWHERE. */
+uint32_t pb_bhpa_cross(pb_bhpa_state *state);
+
+/* Each adds the cells between the start and the goal that a search found: through a seam cell of
+ * a block that both ends climbed, or through the cell that pb_bhpa_cross returned. */
+void pb_bhpa_trace_meeting(pb_bhpa_state *state, uint32_t level, uint32_t seam_index);
+void pb_bhpa_trace_crossing(pb_bhpa_state *state, uint32_t last_index);
+
+#endif
