@@ -60,7 +60,7 @@ pb_phrase pb_cli_duration(double seconds) {
     return phrase;
 }
 
-pb_phrase pb_cli_amount(uint64_t count, const char *noun) {
+pb_phrase pb_cli_count(uint64_t count) {
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
     pb_phrase phrase;
@@ -70,6 +70,13 @@ pb_phrase pb_cli_amount(uint64_t count, const char *noun) {
             phrase.text[used++] = ',';
         phrase.text[used++] = digits[i];
     }
+    phrase.text[used] = '\0';
+    return phrase;
+}
+
+pb_phrase pb_cli_amount(uint64_t count, const char *noun) {
+    pb_phrase phrase = pb_cli_count(count);
+    size_t used = strlen(phrase.text);
     int stem = (int)strlen(noun);
     const char *ending = count == 1 ? "" : "s";
     if (count != 1 && noun[stem - 1] == 'y') {

@@ -27,6 +27,7 @@ typedef struct pb_phrase {
 
 pb_phrase pb_cli_bytes(uint64_t bytes);                    /* "1.8 MB" */
 pb_phrase pb_cli_duration(double seconds);                 /* "12 ms" */
+pb_phrase pb_cli_count(uint64_t count);                    /* "14,784" */
 pb_phrase pb_cli_amount(uint64_t count, const char *noun); /* "1 query", "14,784 nodes" */
 
 #endif

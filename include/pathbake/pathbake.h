@@ -1,0 +1,18 @@
+/* All of the pathbake library. A program that only queries tables needs just runtime.h. */
+#ifndef PATHBAKE_PATHBAKE_H
+#define PATHBAKE_PATHBAKE_H
+
+#include <pathbake/bake.h>
+#include <pathbake/draw.h>
+#include <pathbake/engine.h>
+#include <pathbake/map.h>
+#include <pathbake/map_file.h>
+#include <pathbake/query.h>
+#include <pathbake/query_file.h>
+#include <pathbake/rules.h>
+#include <pathbake/runtime.h>
+#include <pathbake/solver.h>
+#include <pathbake/status.h>
+#include <pathbake/verify.h>
+
+#endif

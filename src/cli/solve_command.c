@@ -1,0 +1,158 @@
+/* pathbake solve: streams a file of queries through a solver. */
+#include <inttypes.h>
+
+#include "solving.h"
+
+enum { MISMATCHES_NAMED = 10 };
+
+static const pb_option output_option = {
+    .name = "--output",
+    .short_name = "-o",
+    .value_name = "FILE",
+    .help = "write the results, in the queries' order, as .csv or .jsonl",
+    .kind = PB_OPTION_OUTPUT,
+};
+static const pb_option paths_option = {
+    .name = "--paths",
+    .help = "build every whole path, and add it to the results",
+};
+static const pb_option check_option = {
+    .name = "--check",
+    .help = "compare the costs with the file's lengths, and exit with 1 if any differs",
+};
+static const pb_option stats_option = {
+    .name = "--stats",
+    .help = "add each query's expansions and time to the results",
+};
+
+typedef struct solve_job {
+    pb_input input;
+    const char *queries_path;
+    pb_solver_options options;
+    pb_solve_file_options file_options;
+    pb_solver *solver;
+    pb_solve_report report;
+    unsigned mismatches_named;
+} solve_job;
+
+static void name_mismatch(const pb_query_row *row, const pb_answer *answer, void *context) {
+    solve_job *job = context;
+    if (job->mismatches_named == MISMATCHES_NAMED)
+        return;
+    job->mismatches_named++;
+    char expected[PB_COST_TEXT_SIZE] = "no path", cost[PB_COST_TEXT_SIZE];
+    if (row->expectation == PB_EXPECT_COST)
+        pb_format_cost(row->expected, expected);
+    pb_format_cost(answer->cost, cost);
+    pb_cli_note("%s:%" PRIu64 ": from %s to %s: expected %s, got %s", job->queries_path, row->line,
+                pb_cli_place_phrase(&job->input.layout, row->from).text,
+                pb_cli_place_phrase(&job->input.layout, row->to).text, expected,
+                answer->outcome == PB_FOUND ? cost : pb_outcome_name(answer->outcome));
+}
+
+static pb_status solve(pb_cli *cli, solve_job *job) {
+    job->options = pb_cli_solver_options(cli);
+    job->options.paths = pb_option_given(&cli->arguments, &paths_option);
+    job->options.effort = pb_option_given(&cli->arguments, &stats_option);
+    pb_status status = pb_cli_open_solver(cli, &job->input, &job->options, &job->solver);
+    if (status != PB_OK)
+        return status;
+
+    pb_solve_file_options *options = &job->file_options;
+    pb_solve_file_options_default(options, sizeof *options);
+    options->results_path = pb_option_text(&cli->arguments, &output_option);
+    options->check = pb_option_given(&cli->arguments, &check_option);
+    options->on_mismatch = name_mismatch;
+    options->mismatch_context = job;
+    job->report.size = sizeof job->report;
+    return pb_solve_file(job->solver, job->queries_path, options, &job->report, &cli->error);
+}
+
+static void print_json(const pb_cli *cli, const solve_job *job) {
+    const pb_solve_report *report = &job->report;
+    pb_json json = pb_json_begin(stdout);
+    pb_json_count(&json, "queries", report->queries);
+    pb_json_count(&json, "checked", report->checked);
+    pb_json_count(&json, "mismatches", report->mismatches);
+    pb_json_begin_object(&json, "statuses");
+    for (unsigned outcome = 0; outcome < PB_OUTCOME_SLOTS; outcome++)
+        if (report->outcomes[outcome] > 0)
+            pb_json_count(&json, pb_outcome_name((pb_outcome)outcome), report->outcomes[outcome]);
+    pb_json_end_object(&json);
+    pb_json_text(&json, "output", job->file_options.results_path);
+    pb_cli_json_method(&json, job->solver, &job->options);
+    pb_json_count(&json, "expansions", report->expansions);
+    pb_cli_json_work(cli, &json, report->seconds, report->prepare_seconds);
+    pb_json_end(&json);
+}
+
+static void print_outcomes(const pb_solve_report *report) {
+    const char *separator = "";
+    for (unsigned outcome = 0; outcome < PB_OUTCOME_SLOTS; outcome++) {
+        if (report->outcomes[outcome] == 0)
+            continue;
+        printf("%s%s %s", separator, pb_cli_count(report->outcomes[outcome]).text,
+               pb_outcome_name((pb_outcome)outcome));
+        separator = ", ";
+    }
+    putchar('\n');
+}
+
+static void print_text(const pb_cli *cli, const solve_job *job) {
+    const pb_solve_report *report = &job->report;
+    printf("solved %s in %s", pb_cli_amount(report->queries, "query").text,
+           pb_cli_duration(report->seconds).text);
+    if (report->queries > 0)
+        printf(", %s each", pb_cli_duration(report->seconds / (double)report->queries).text);
+    printf(" (%s, %s)\n", pb_cli_method_name(job->solver), pb_cli_engine_phrase(cli).text);
+    if (report->queries > 0)
+        print_outcomes(report);
+    pb_cli_print_bound(&job->options);
+    if (job->options.effort)
+        printf("%s, after %s of preparation\n", pb_cli_amount(report->expansions, "expansion").text,
+               pb_cli_duration(report->prepare_seconds).text);
+    if (job->file_options.check)
+        printf("checked %s: %s\n", pb_cli_amount(report->checked, "length").text,
+               pb_cli_amount(report->mismatches, "mismatch").text);
+    if (job->file_options.results_path)
+        printf("wrote %s\n", job->file_options.results_path);
+}
+
+static void report(pb_cli *cli, const solve_job *job) {
+    uint64_t unnamed = job->report.mismatches - job->mismatches_named;
+    if (unnamed > 0)
+        pb_cli_note("%s: and %s more", job->queries_path, pb_cli_count(unnamed).text);
+    cli->check_failed = job->report.mismatches > 0;
+    pb_bar_clear();
+    if (cli->json)
+        print_json(cli, job);
+    else
+        print_text(cli, job);
+}
+
+static pb_status run_solve(pb_cli *cli) {
+    solve_job job = {.queries_path = cli->arguments.operands[1]};
+    pb_status status = pb_input_open(cli, cli->arguments.operands[0], &job.input);
+    if (status == PB_OK)
+        status = solve(cli, &job);
+    if (status == PB_OK)
+        report(cli, &job);
+    pb_solver_destroy(job.solver);
+    pb_input_close(&job.input);
+    return status;
+}
+
+const pb_command pb_solve_command = {
+    .name = "solve",
+    .usage = "MAP|TABLE QUERIES",
+    .summary = "Answer a file of queries",
+    .details = "QUERIES is a Moving AI scenario (.scen), or a CSV with from_x,from_y,to_x,to_y "
+               "(from,to on a graph). A query that is out of bounds or on a wall gets its status, "
+               "and the batch goes on.",
+    .example = "solve maps/town.map maps/town.map.scen --check -o results.csv",
+    .least_operands = 2,
+    .most_operands = 2,
+    .options = {&output_option, &paths_option, &check_option, PB_SOLVER_OPTIONS, &stats_option},
+    .reads_map = true,
+    .run = run_solve,
+};

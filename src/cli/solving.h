@@ -1,0 +1,29 @@
+/* The options that choose and tune a solver, for the commands that answer queries. */
+#ifndef PB_CLI_SOLVING_H
+#define PB_CLI_SOLVING_H
+
+#include <pathbake/solver.h>
+
+#include "input.h"
+
+extern const pb_option pb_algo_option, pb_weight_option, pb_nearest_option, pb_smooth_option,
+    pb_budget_option;
+
+#define PB_SOLVER_OPTIONS                                                                          \
+    &pb_algo_option, &pb_weight_option, &pb_nearest_option, &pb_smooth_option, &pb_budget_option
+
+/* The defaults, changed by those of the options above that were given. */
+pb_solver_options pb_cli_solver_options(const pb_cli *cli);
+
+/* Makes a solver for the input's table, or else for its map. */
+pb_status pb_cli_open_solver(pb_cli *cli, const pb_input *input, const pb_solver_options *options,
+                             pb_solver **solver);
+
+/* "table", or the name of the algorithm that was used. */
+const char *pb_cli_method_name(const pb_solver *solver);
+
+/* States the bound of weighted A*: always in JSON, and as a line of text if it is above 1. */
+void pb_cli_json_method(pb_json *json, const pb_solver *solver, const pb_solver_options *options);
+void pb_cli_print_bound(const pb_solver_options *options);
+
+#endif
