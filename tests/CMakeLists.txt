@@ -14,3 +14,10 @@ target_include_directories(engine-stress PRIVATE .)
 target_link_libraries(engine-stress PRIVATE pathbake Threads::Threads)
 pathbake_strict(engine-stress)
 add_test(NAME engine-stress COMMAND engine-stress)
+
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+add_test(NAME cli COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cli/run.py
+                          $<TARGET_FILE:pathbake-cli>)
+if(PATHBAKE_SANITIZE)
+  set_tests_properties(cli PROPERTIES ENVIRONMENT PATHBAKE_SANITIZED=1)
+endif()

@@ -1,0 +1,33 @@
+#!/usr/bin/env python3
+"""Runs the tests of the command.
+
+Usage: run.py PATH/TO/pathbake [PATTERN...], where a pattern picks tests by part of their name.
+PATHBAKE_SANITIZED=1 skips what a sanitized build can't do or is too slow for.
+PATHBAKE_ALL_MAPS=1 adds the largest of the published maps.
+"""
+
+import os
+import sys
+import unittest
+from pathlib import Path
+
+
+def main():
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    os.environ["PATHBAKE"] = str(Path(sys.argv[1]).resolve())
+    loader = unittest.TestLoader()
+    loader.testNamePatterns = [f"*{pattern}*" for pattern in sys.argv[2:]] or None
+    suite = loader.discover(str(Path(__file__).parent), pattern="*_test.py")
+    result = unittest.TextTestRunner(stream=sys.stdout).run(suite)
+
+    # A test with several failed subtests counts once.
+    failed = len({getattr(test, "test_case", test).id()
+                  for test, _ in result.failures + result.errors})
+    skipped = len(result.skipped)
+    print(f"{result.testsRun - failed - skipped} passed, {failed} failed, {skipped} skipped")
+    return 0 if result.wasSuccessful() and result.testsRun else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
