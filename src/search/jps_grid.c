@@ -1,9 +1,16 @@
 /* Lays a uniform grid out as strings of bits, and marks its jump points and corners. */
 #include "search/jps_grid.h"
 
-#include <stdlib.h>
+#include "base/pages.h"
 
 #define BLOCK 32
+#define HUGE_PAGE ((size_t)2 << 20)
+
+/* The whole words that hold a plane. */
+typedef struct span {
+    uint64_t first; /* a bit */
+    size_t words;
+} span;
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
@@ -14,9 +21,9 @@ static uint64_t stride_of(const pb_jps_grid *grid, unsigned plane) {
     return (uint64_t)(plane % 2 ? grid->planes[plane].per_x : grid->planes[plane].per_y);
 }
 
-/* Places the planes, with blocked margins that a look at the lines beside stays within. Plane i has
- * the bits from begin[i] to end[i]. Returns the bytes that they take together. */
-static size_t place_planes(pb_jps_grid *grid, uint64_t begin[4], uint64_t end[4]) {
+/* Places the planes, with blocked margins that a look at the lines beside stays within. Returns the
+ * bytes that they take together. */
+static size_t place_planes(pb_jps_grid *grid, span spans[4]) {
     int64_t width = grid->map->layout.width, height = grid->map->layout.height, at = 0;
     for (unsigned plane = 0; plane < 4; plane++) {
         int64_t length = plane % 2 ? height : width, lines = plane % 2 ? width : height;
@@ -26,10 +33,9 @@ static size_t place_planes(pb_jps_grid *grid, uint64_t begin[4], uint64_t end[4]
         grid->planes[plane] = (pb_jps_plane){.origin = plane < 2 ? at : at + length - 1,
                                              .per_x = plane % 2 ? stride : along,
                                              .per_y = plane % 2 ? along : stride};
-        begin[plane] = (uint64_t)at;
-        at += (lines * stride / 64 + 1) * 64;
-        end[plane] = (uint64_t)at;
-        at += margin;
+        int64_t words = lines * stride / 64 + 1;
+        spans[plane] = (span){(uint64_t)at, (size_t)words};
+        at += words * 64 + margin;
     }
     return (size_t)(at / 8);
 }
@@ -104,67 +110,136 @@ static void mark_open_cells(const pb_jps_grid *grid) {
     }
 }
 
-/* The cells from bit `at` on where a path may turn towards the cell `aside` bits away, after a step
- * of `ahead` bits: just past the end of a wall on that side, or just before it if corners may be
- * cut. Offsets are modulo 2^64. */
-static inline uint64_t turning_cells(const uint8_t *open, bool cutting, uint64_t at, uint64_t ahead,
-                                     uint64_t aside) {
-    uint64_t gap = at + aside + (cutting ? ahead : 0);
-    return pb_jps_load(open, at) & pb_jps_load(open, at - (cutting ? 0 : ahead)) &
-           pb_jps_load(open, gap) & ~pb_jps_load(open, gap - ahead);
+/* The 64 bits from `first` on. Offsets that are added to a bit's number wrap modulo 2^64. */
+static inline uint64_t word_at(const uint8_t *bits, uint64_t first) {
+    const uint8_t *at = bits + first / 64 * 8;
+    return pb_get64(at) >> first % 64 | pb_get64(at + 8) << 1 << (63 - first % 64);
 }
 
-static inline uint64_t jump_points(const uint8_t *open, bool cutting, uint64_t at, uint64_t ahead,
-                                   uint64_t aside) {
-    return turning_cells(open, cutting, at, ahead, aside) |
-           turning_cells(open, cutting, at, ahead, -aside);
+/* Reads a plane's words in step, each from the same offset. */
+typedef struct view {
+    const uint8_t *bytes;
+    unsigned shift;
+} view;
+
+static inline view view_from(const uint8_t *bits, uint64_t first) {
+    return (view){bits + first / 64 * 8, first % 64};
 }
 
-static void mark_jump_points(const pb_jps_grid *grid, unsigned plane, uint64_t begin,
-                             uint64_t end) {
-    bool cutting = grid->rules.style == PB_JPS_CUTTING;
-    const uint8_t *open = grid->open;
-    uint8_t *jumps = grid->jumps;
-    uint64_t stride = stride_of(grid, plane);
-    for (uint64_t at = begin; at < end; at += PB_JPS_WORD_BITS)
-        pb_put64(jumps + at / 8, jump_points(open, cutting, at, 1, stride) & PB_JPS_WORD_MASK);
+static inline uint64_t word_of(view from, size_t word) {
+    return word_at(from.bytes + word * 8, from.shift);
 }
 
-static void number_corners(pb_jps_grid *grid, uint64_t begin, uint64_t end) {
-    bool cutting = grid->rules.style == PB_JPS_CUTTING;
-    const uint8_t *open = grid->open;
-    uint64_t stride = stride_of(grid, PB_EAST);
+/* Marks where a path that steps `ahead` bits at a time may turn, with the lines beside it `aside`
+ * bits away: just past the end of a wall there, or just before the end if corners may be cut. */
+static void mark_jump_points(const pb_jps_grid *grid, span plane, uint64_t ahead, uint64_t aside,
+                             uint8_t *restrict jumps) {
+    uint64_t gap = plane.first + (grid->rules.style == PB_JPS_CUTTING ? ahead : 0);
+    view here = view_from(grid->open, plane.first);
+    view left = view_from(grid->open, gap - aside);
+    view left_wall = view_from(grid->open, gap - aside - ahead);
+    view right = view_from(grid->open, gap + aside);
+    view right_wall = view_from(grid->open, gap + aside - ahead);
+    view before = view_from(grid->open, gap - ahead);
+    for (size_t word = 0; word < plane.words; word++) {
+        uint64_t turns = (word_of(left, word) & ~word_of(left_wall, word)) |
+                         (word_of(right, word) & ~word_of(right_wall, word));
+        pb_put64(jumps + plane.first / 8 + word * 8,
+                 turns & word_of(here, word) & word_of(before, word));
+    }
+}
+
+static void number_corners(pb_jps_grid *grid, span east, uint8_t *const jumps[4]) {
     uint32_t count = 0;
-    for (uint64_t at = begin; at < end; at += 32) {
-        uint64_t corners =
-            pb_jps_load(grid->jumps, at) | jump_points(open, cutting, at, UINT64_MAX, stride);
-        /* Otherwise each vertical jump point is a horizontal one too. */
-        if (cutting)
-            corners |=
-                jump_points(open, true, at, stride, 1) | jump_points(open, true, at, -stride, 1);
-        grid->ranks[at / 32] = (pb_jps_rank){(uint32_t)corners, count};
-        count += pb_count_bits((uint32_t)corners);
+    for (size_t rank = east.first / 32; rank < grid->rank_count; rank++) {
+        uint32_t corners = 0;
+        for (unsigned direction = 0; direction < 4; direction++)
+            corners |= pb_get32(jumps[direction] + rank * 4);
+        grid->ranks[rank] = (pb_jps_rank){corners, count};
+        count += corners ? pb_count_bits(corners) : 0;
     }
     grid->corner_count = count;
 }
 
+/* Spreads marks over open cells, `step` bits at a time, towards higher bits or lower ones. */
+static inline void spread(const uint8_t *open, span plane, uint64_t step, bool upwards,
+                          uint8_t *marks) {
+    view behind = view_from(marks, upwards ? plane.first - step : plane.first + step);
+    for (size_t i = 0; i < plane.words; i++) {
+        size_t word = upwards ? i : plane.words - 1 - i, byte = plane.first / 8 + word * 8;
+        uint64_t passable = pb_get64(open + byte);
+        uint64_t marked = pb_get64(marks + byte) | (word_of(behind, word) & passable);
+        for (uint64_t reach = step; marked && reach < 64; reach *= 2) {
+            marked |= passable & (upwards ? marked << reach : marked >> reach);
+            passable &= upwards ? passable << reach : passable >> reach;
+        }
+        pb_put64(marks + byte, marked);
+    }
+}
+
+/* On entry, busy[i] holds the jump points of straight direction i. */
+static void mark_busy_cells(const pb_jps_grid *grid, span east) {
+    const uint8_t *open = grid->open;
+    uint8_t *busy[4] = {grid->busy[0], grid->busy[1], grid->busy[2], grid->busy[3]};
+    uint64_t stride = stride_of(grid, PB_EAST);
+    spread(open, east, 1, false, busy[PB_EAST]);
+    spread(open, east, stride, false, busy[PB_SOUTH]);
+    spread(open, east, 1, true, busy[PB_WEST]);
+    spread(open, east, stride, true, busy[PB_NORTH]);
+
+    uint64_t steps[4] = {1, stride, UINT64_MAX, -stride};
+    view straight[4], diagonal[4];
+    for (unsigned i = 0; i < 4; i++) {
+        straight[i] = view_from(open, east.first + steps[i]);
+        diagonal[i] = view_from(open, east.first + steps[i] + steps[(i + 1) % 4]);
+    }
+    bool four = grid->rules.style == PB_JPS_FOUR;
+    for (size_t word = 0; word < east.words; word++) {
+        size_t byte = east.first / 8 + word * 8;
+        const pb_jps_rank *ranks = grid->ranks + byte / 4;
+        uint64_t corners = ranks[0].corners | (uint64_t)ranks[1].corners << 32;
+        uint64_t hits[4], walls[4];
+        for (unsigned i = 0; i < 4; i++) {
+            hits[i] = pb_get64(busy[i] + byte);
+            walls[i] = ~word_of(straight[i], word);
+        }
+        for (unsigned i = 0; i < 4; i++) {
+            unsigned next = (i + 1) % 4;
+            pb_put64(busy[i] + byte, four ? hits[PB_EAST] | hits[PB_WEST] | walls[i]
+                                          : hits[i] | hits[next] | walls[i] | walls[next] |
+                                                ~word_of(diagonal[i], word) | corners);
+        }
+    }
+}
+
+static void mark_all(pb_jps_grid *grid, const span spans[4]) {
+    mark_open_cells(grid);
+    uint64_t stride = stride_of(grid, PB_EAST), steps[4] = {1, stride, UINT64_MAX, -stride};
+    for (unsigned i = 0; i < 4; i++) {
+        mark_jump_points(grid, spans[i], 1, stride_of(grid, i), grid->jumps);
+        mark_jump_points(grid, spans[PB_EAST], steps[i], steps[(i + 1) % 4], grid->busy[i]);
+    }
+    number_corners(grid, spans[PB_EAST], grid->busy);
+    mark_busy_cells(grid, spans[PB_EAST]);
+}
+
 pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map) {
     *grid = (pb_jps_grid){.map = map, .rules = pb_jps_rules_of(map)};
-    uint64_t begin[4], end[4];
-    size_t plane_bytes = place_planes(grid, begin, end);
-    grid->rank_count = (size_t)(end[PB_EAST] / 32);
-    grid->bytes = 2 * plane_bytes + grid->rank_count * sizeof *grid->ranks;
-    grid->open = calloc(plane_bytes, 1);
-    grid->jumps = calloc(plane_bytes, 1);
-    grid->ranks = calloc(grid->rank_count, sizeof *grid->ranks);
-    if (!grid->open || !grid->jumps || !grid->ranks) {
-        pb_jps_grid_free(grid);
+    span spans[4];
+    size_t all_planes = place_planes(grid, spans), one_plane = spans[PB_SOUTH].first / 8;
+    grid->rank_count = spans[PB_EAST].first / 32 + spans[PB_EAST].words * 2;
+    grid->bytes = 2 * all_planes + 4 * one_plane + grid->rank_count * sizeof *grid->ranks;
+    /* A huge page costs less than the faults on the small ones that would make up most of it. */
+    if (grid->bytes > HUGE_PAGE / 2 && grid->bytes < HUGE_PAGE)
+        grid->bytes = HUGE_PAGE;
+    grid->open = pb_pages_alloc(grid->bytes);
+    if (!grid->open)
         return PB_ERR_MEMORY;
-    }
-    mark_open_cells(grid);
-    for (unsigned plane = 0; plane < 4; plane++)
-        mark_jump_points(grid, plane, begin[plane], end[plane]);
-    number_corners(grid, begin[PB_EAST], end[PB_EAST]);
+    grid->jumps = grid->open + all_planes;
+    for (unsigned i = 0; i < 4; i++)
+        grid->busy[i] = grid->jumps + all_planes + i * one_plane;
+    grid->ranks = (pb_jps_rank *)(grid->busy[3] + one_plane);
+    mark_all(grid, spans);
     /* One leg at most leads to each corner, and four at most branch off in each row. A scan writes
      * a hop before it knows whether to keep it. */
     grid->max_hops = (uint32_t)smaller(grid->corner_count, 4 * (size_t)map->layout.height + 8) + 1;
@@ -172,7 +247,5 @@ pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map) {
 }
 
 void pb_jps_grid_free(pb_jps_grid *grid) {
-    free(grid->open);
-    free(grid->jumps);
-    free(grid->ranks);
+    pb_pages_free(grid->open, grid->bytes);
 }

@@ -26,6 +26,9 @@ typedef struct pb_jps_grid {
     pb_jps_plane planes[4];
     uint8_t *open;  /* all four planes */
     uint8_t *jumps; /* likewise: where a path that runs the plane's way may turn */
+    /* By leading direction modulo 4, and laid out as the eastward plane: the cells that a sweep
+     * must look at, because it may end there or a ray from there may find a jump point. */
+    uint8_t *busy[4];
     /* A corner is a cell that is a jump point in some direction. They are numbered row by row. */
     pb_jps_rank *ranks;
     size_t rank_count;

@@ -29,7 +29,9 @@ static bool has_forbidden_moves(const pb_map *map) {
     for (size_t y = 0; y < height; y++) {
         for (unsigned direction = 0; direction < directions; direction++) {
             int across = pb_direction_x(direction), down = pb_direction_y(direction);
-            if ((down < 0 && y == 0) || (down > 0 && y + 1 == height))
+            bool backwards = down < 0 || (down == 0 && across < 0);
+            if ((backwards && map->symmetric) || (down < 0 && y == 0) ||
+                (down > 0 && y + 1 == height))
                 continue;
             if (lacks_step(map, y * width + (across < 0), width - (across != 0), direction))
                 return true;

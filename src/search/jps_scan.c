@@ -50,33 +50,33 @@ INLINE bool forks(const pb_jps_grid *grid, pb_jps_point cell, unsigned lead) {
 
 /* Takes leading steps for as long as it can, and after each casts rays in directions `first` and
  * `second`. The cells on the way get no hops of their own. */
-INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_point cell,
+INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_point from,
                          unsigned lead, unsigned first, unsigned second, pb_jps_hop *hops) {
     const uint8_t *open = grid->open, *jumps = grid->jumps;
+    const uint8_t *busy = grid->busy[lead % 4];
     pb_jps_point step = {pb_direction_x(lead), pb_direction_y(lead)};
-    uint64_t first_bit = pb_jps_bit_of(grid, first, cell);
-    uint64_t second_bit = pb_jps_bit_of(grid, second, cell);
-    pb_jps_point next = {cell.x + step.x, cell.y + step.y};
-    uint64_t first_step = pb_jps_bit_of(grid, first, next) - first_bit;
-    uint64_t second_step = pb_jps_bit_of(grid, second, next) - second_bit;
-    for (uint32_t steps = 1;; steps++) {
-        cell.x += step.x;
-        cell.y += step.y;
-        first_bit += first_step;
-        second_bit += second_step;
+    uint64_t bit = pb_jps_bit_of(grid, PB_EAST, from);
+    uint64_t bit_step = (uint64_t)(step.x + step.y * grid->planes[PB_EAST].per_y);
+    for (int32_t steps = 0;;) {
+        do {
+            steps++;
+            bit += bit_step;
+        } while (!(pb_get64(busy + bit / 64 * 8) >> bit % 64 & 1));
+        pb_jps_point cell = {from.x + steps * step.x, from.y + steps * step.y};
         if ((style == PB_JPS_CUTTING && forks(grid, cell, lead)) ||
             (style != PB_JPS_FOUR && steps >= LONG_SWEEP && pb_jps_is_corner(grid, cell))) {
             *hops = (pb_jps_hop){cell, lead};
             return hops + 1;
         }
+        uint64_t first_bit = pb_jps_bit_of(grid, first, cell);
+        uint64_t second_bit = pb_jps_bit_of(grid, second, cell);
         uint64_t first_line = pb_jps_load(open, first_bit);
         uint64_t second_line = pb_jps_load(open, second_bit);
+        bool goes_on = style == PB_JPS_AROUND
+                           ? (first_line & second_line) >> 1 & pb_jps_load(open, bit + bit_step) & 1
+                           : grid->map->directions[pb_jps_site(grid, cell)] >> lead & 1;
         hops = add_hop(hops, cell, first, cast(open, jumps, first_bit, first_line));
         hops = add_hop(hops, cell, second, cast(open, jumps, second_bit, second_line));
-        bool goes_on =
-            style == PB_JPS_AROUND
-                ? (first_line & second_line) >> 1 & pb_jps_load(open, first_bit + first_step) & 1
-                : grid->map->directions[pb_jps_site(grid, cell)] >> lead & 1;
         if (!goes_on)
             return hops;
     }
