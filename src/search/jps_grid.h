@@ -52,6 +52,9 @@ void pb_jps_grid_free(pb_jps_grid *grid);
 uint32_t pb_jps_scan(const pb_jps_grid *grid, pb_jps_point from, unsigned directions,
                      pb_jps_hop *hops);
 
+/* The directions in which a hop may arrive at a corner. */
+unsigned pb_jps_arrivals(const pb_jps_grid *grid, pb_jps_point corner);
+
 /* How many steps can be taken from an open cell in a straight direction. */
 uint32_t pb_jps_clearance(const pb_jps_grid *grid, pb_jps_point from, unsigned direction);
 

@@ -23,6 +23,7 @@ static pb_status find_path(const void *shared, void *state, const pb_search_requ
     const pb_jps_graph *graph = shared;
     pb_jps_search search;
     pb_jps_begin(&search, &graph->grid, state, request);
+    pb_jps_box goal = pb_jps_box_at(graph, search.goal);
     for (uint32_t index; (index = pb_jps_next(&search)) != 0;) {
         pb_jps_label from = search.state->labels[index];
         size_t node = (size_t)from.corner * PB_DIRECTIONS + from.arrival;
@@ -31,12 +32,16 @@ static pb_status find_path(const void *shared, void *state, const pb_search_requ
         pb_jps_try_goal(&search, index, graph->turns[node]);
         if (!pb_jps_reserve(&search, (size_t)(end - edge)))
             break;
-        for (; edge < end; edge++)
-            pb_jps_offer(&search, (pb_jps_label){.weight = from.weight + edge->weight,
+        for (; edge < end; edge++) {
+            if (!pb_jps_box_holds(edge->box, goal))
+                continue;
+            pb_weight weight = from.weight + pb_jps_distance(&search.rules, from.at, edge->to);
+            pb_jps_offer(&search, (pb_jps_label){.weight = weight,
                                                  .at = edge->to,
-                                                 .corner = edge->corner,
-                                                 .arrival = edge->arrival,
+                                                 .corner = edge->node / PB_DIRECTIONS,
+                                                 .arrival = edge->node % PB_DIRECTIONS,
                                                  .parent = index});
+        }
     }
     return pb_jps_end(&search, result);
 }

@@ -62,6 +62,11 @@ static inline unsigned pb_jps_rotate(unsigned straights, unsigned quarters) {
     return (straights * 0x11 << quarters) >> 4 & 0xf;
 }
 
+/* The directions of leading steps. */
+static inline unsigned pb_jps_leads(pb_jps_style style) {
+    return style == PB_JPS_FOUR ? 1u << PB_SOUTH | 1u << PB_NORTH : 0xf0;
+}
+
 /* The directions in which a path may start. */
 static inline unsigned pb_jps_departures(pb_jps_style style, const pb_map *map, pb_site site) {
     return map->directions[site] & (style == PB_JPS_FOUR ? 0xfu : 0xffu);

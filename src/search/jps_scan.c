@@ -114,6 +114,33 @@ uint32_t pb_jps_scan(const pb_jps_grid *grid, pb_jps_point from, unsigned direct
     return (uint32_t)(scan_four(grid, from, directions, hops) - hops);
 }
 
+static bool ends_long_sweep(const pb_jps_grid *grid, pb_jps_point corner, unsigned lead) {
+    unsigned back = pb_opposite(lead);
+    uint32_t offset = pb_direction_offset(back, grid->map->layout.width);
+    pb_site site = pb_jps_site(grid, corner);
+    for (unsigned step = 0; step < LONG_SWEEP; step++, site += offset) {
+        if (!(grid->map->directions[site] >> back & 1))
+            return false;
+    }
+    return true;
+}
+
+unsigned pb_jps_arrivals(const pb_jps_grid *grid, pb_jps_point corner) {
+    pb_jps_style style = grid->rules.style;
+    unsigned steps = pb_jps_departures(style, grid->map, pb_jps_site(grid, corner)), arrivals = 0;
+    if (style == PB_JPS_FOUR)
+        steps &= ~pb_jps_leads(style);
+    for (; steps; steps &= steps - 1) {
+        unsigned arrival = pb_opposite((unsigned)__builtin_ctz(steps));
+        bool ends = pb_is_diagonal(arrival)
+                        ? (style == PB_JPS_CUTTING && forks(grid, corner, arrival)) ||
+                              ends_long_sweep(grid, corner, arrival)
+                        : pb_jps_load(grid->jumps, pb_jps_bit_of(grid, arrival, corner)) & 1;
+        arrivals |= (unsigned)ends << arrival;
+    }
+    return arrivals;
+}
+
 uint32_t pb_jps_clearance(const pb_jps_grid *grid, pb_jps_point from, unsigned direction) {
     uint64_t first = pb_jps_bit_of(grid, direction, from) + 1;
     for (uint32_t steps = 0;; steps += PB_JPS_WORD_BITS) {
