@@ -37,6 +37,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 find_library(CSV_LIBRARY csv REQUIRED)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # libpathbake-runtime: what a game ships.
 file(GLOB runtime_sources CONFIGURE_DEPENDS src/runtime/*.c src/base/error.c src/base/crc32c.c
@@ -65,6 +66,7 @@ add_library(pathbake ${library_sources})
 target_include_directories(pathbake PUBLIC include PRIVATE src .)
 target_link_libraries(pathbake PRIVATE OpenMP::OpenMP_C Threads::Threads PkgConfig::HWLOC
                       ${CSV_LIBRARY} PkgConfig::PNG m)
+target_include_directories(pathbake SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 pathbake_strict(pathbake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -74,6 +76,10 @@ if(cli_sources)
   target_link_libraries(pathbake-cli PRIVATE pathbake m)
   pathbake_strict(pathbake-cli)
 endif()
+
+add_executable(build-order examples/build_order.c)
+target_link_libraries(build-order PRIVATE pathbake)
+pathbake_strict(build-order)
 
 if(PATHBAKE_TESTS)
   enable_testing()

@@ -21,3 +21,6 @@ add_test(NAME cli COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cli/r
 if(PATHBAKE_SANITIZE)
   set_tests_properties(cli PROPERTIES ENVIRONMENT PATHBAKE_SANITIZED=1)
 endif()
+
+add_test(NAME build-order COMMAND Python3::Interpreter
+         ${CMAKE_CURRENT_SOURCE_DIR}/examples/build_order_test.py $<TARGET_FILE:build-order>)
