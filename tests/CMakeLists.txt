@@ -24,3 +24,14 @@ endif()
 
 add_test(NAME build-order COMMAND Python3::Interpreter
          ${CMAKE_CURRENT_SOURCE_DIR}/examples/build_order_test.py $<TARGET_FILE:build-order>)
+
+# The linker can redirect the allocator only for a library that it links in.
+if(NOT BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_executable(solver-memory stress/solver_memory.c)
+  target_include_directories(solver-memory PRIVATE .)
+  target_link_libraries(solver-memory PRIVATE pathbake)
+  target_link_options(solver-memory PRIVATE
+                      LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=mmap64)
+  pathbake_strict(solver-memory)
+  add_test(NAME solver-memory COMMAND solver-memory)
+endif()

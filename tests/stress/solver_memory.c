@@ -1,0 +1,163 @@
+/* Watches the solver's calls to the allocator, which the linker sends here: a batch that has been
+ * solved before must make none, whoever steals what, and any of them may fail. */
+#include <pathbake/bake.h>
+#include <pathbake/solver.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "support/random.h"
+
+enum { SIDE = 72, QUERIES = 48, THREADS = 4, REPEATS = 8 };
+
+static atomic_long calls, failing_call;
+
+static bool allowed(void) {
+    return ++calls != failing_call;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+void *__real_aligned_alloc(size_t alignment, size_t size);
+void *__real_mmap64(void *at, size_t size, int access, int flags, int file, off_t offset);
+
+void *__wrap_malloc(size_t size) {
+    return allowed() ? __real_malloc(size) : NULL;
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return allowed() ? __real_calloc(count, size) : NULL;
+}
+
+void *__wrap_realloc(void *block, size_t size) {
+    return allowed() ? __real_realloc(block, size) : NULL;
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size) {
+    return allowed() ? __real_aligned_alloc(alignment, size) : NULL;
+}
+
+void *__wrap_mmap64(void *at, size_t size, int access, int flags, int file, off_t offset) {
+    return allowed() ? __real_mmap64(at, size, access, flags, file, offset) : MAP_FAILED;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+typedef struct subject {
+    const pb_map *map;
+    const pb_table *table; /* or NULL */
+    pb_solver_options options;
+} subject;
+
+static pb_query queries[QUERIES];
+static pb_answer answers[QUERIES];
+
+static void require(bool condition, const subject *test, const char *what) {
+    if (condition)
+        return;
+    const char *name = test && !test->table ? pb_algorithm_name(test->options.algorithm) : "table";
+    fprintf(stderr, "%s: %s (allocation %ld)\n", test ? name : "set-up", what, (long)calls);
+    abort();
+}
+
+static pb_status make_and_solve(pb_engine *engine, const subject *test, size_t count,
+                                pb_solver **solver) {
+    pb_status status = test->table
+                           ? pb_solver_from_table(engine, test->table, &test->options, solver, NULL)
+                           : pb_solver_from_map(engine, test->map, &test->options, solver, NULL);
+    return status == PB_OK ? pb_solve(*solver, queries, count, answers, NULL) : status;
+}
+
+/* Each repeat turns the queries round, so that other workers get them however the system
+ * schedules. */
+static void check_warm(pb_engine *engine, const subject *test) {
+    pb_solver *solver;
+    calls = 0;
+    require(make_and_solve(engine, test, QUERIES, &solver) == PB_OK, test, "the first batch failed");
+    require(calls > 0, test, "the allocator is not being watched");
+    calls = 0;
+    for (size_t repeat = 1; repeat <= REPEATS; repeat++) {
+        pb_query turned[QUERIES];
+        for (size_t i = 0; i < QUERIES; i++)
+            turned[i] = queries[(i + repeat * 7) % QUERIES];
+        require(pb_solve(solver, turned, QUERIES, answers, NULL) == PB_OK, test, "a repeat failed");
+    }
+    require(calls == 0, test, "a warm batch allocated");
+    pb_solver_destroy(solver);
+}
+
+/* Fails each allocation in turn. AddressSanitizer finds what then leaks. */
+static void check_failures(pb_engine *engine, const subject *test) {
+    pb_solver *solver;
+    require(make_and_solve(engine, test, 1, &solver) == PB_OK, test, "the first batch failed");
+    pb_solver_destroy(solver);
+    double cost = answers[0].cost;
+    for (long call = 1, reached = 1; reached; call += 1 + call / 32) {
+        calls = 0;
+        failing_call = call;
+        pb_status status = make_and_solve(engine, test, 1, &solver);
+        failing_call = 0;
+        reached = calls >= call;
+        require(status == PB_OK || status == PB_ERR_MEMORY, test, "a failure had another status");
+        if (solver)
+            require(pb_solve(solver, queries, 1, answers, NULL) == PB_OK && answers[0].cost == cost,
+                    test, "a failure left the solver unusable");
+        pb_solver_destroy(solver);
+    }
+}
+
+static pb_engine *start_engine(unsigned threads) {
+    pb_engine_options options;
+    pb_engine_options_default(&options, sizeof options);
+    options.threads = threads;
+    pb_engine *engine;
+    require(pb_engine_create(&options, &engine, NULL) == PB_OK, NULL, "no engine");
+    return engine;
+}
+
+static pb_map *make_map(pb_moves moves) {
+    static double costs[SIDE * SIDE];
+    uint64_t random = 1;
+    for (size_t i = 0; i < SIDE * SIDE; i++)
+        costs[i] = !random_chance(&random, 20);
+    for (size_t i = 0; i < QUERIES; i++) {
+        queries[i].from = random_below(&random, SIDE * SIDE);
+        queries[i].to = random_below(&random, SIDE * SIDE);
+        costs[queries[i].from] = 1;
+    }
+    pb_map_options options;
+    pb_map_options_default(&options, sizeof options);
+    options.rules.moves = moves;
+    pb_map *map;
+    require(pb_map_from_costs(SIDE, SIDE, costs, &options, &map, NULL) == PB_OK, NULL, "no map");
+    return map;
+}
+
+int main(void) {
+    pb_engine *team = start_engine(THREADS), *alone = start_engine(1);
+    pb_map *eight = make_map(PB_MOVES_8), *four = make_map(PB_MOVES_4);
+    void *bytes;
+    size_t size;
+    pb_table table;
+    require(pb_bake_memory(team, eight, NULL, &bytes, &size, NULL, NULL) == PB_OK &&
+                pb_table_open_memory(&table, bytes, size, 0, NULL) == PB_OK,
+            NULL, "no table");
+    for (pb_algorithm algorithm = 0; pb_algorithm_name(algorithm); algorithm++) {
+        subject test = {.map = pb_algorithm_refusal(algorithm, eight) ? four : eight,
+                        .table = algorithm == PB_ALGORITHM_AUTO ? &table : NULL};
+        pb_solver_options_default(&test.options, sizeof test.options);
+        test.options.algorithm = algorithm;
+        test.options.paths = test.options.nearest = true;
+        test.options.smooth = test.map == eight;
+        check_warm(team, &test);
+        check_failures(alone, &test);
+    }
+    pb_bake_free(bytes);
+    pb_map_destroy(eight);
+    pb_map_destroy(four);
+    pb_engine_destroy(team);
+    pb_engine_destroy(alone);
+    return 0;
+}
