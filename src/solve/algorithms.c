@@ -16,7 +16,7 @@ static const struct {
     [PB_ALGORITHM_ASTAR] = {"astar", &pb_method_astar},
     [PB_ALGORITHM_JPS] = {"jps", &pb_method_jps},
     [PB_ALGORITHM_JPS_PLUS] = {"jps+", &pb_method_jps_plus},
-    [PB_ALGORITHM_BHPA] = {"bhpa", NULL},
+    [PB_ALGORITHM_BHPA] = {"bhpa", &pb_method_bhpa},
 };
 
 enum { ALGORITHMS = sizeof algorithms / sizeof *algorithms };

@@ -75,7 +75,8 @@ static pb_status make_and_solve(pb_engine *engine, const subject *test, size_t c
 static void check_warm(pb_engine *engine, const subject *test) {
     pb_solver *solver;
     calls = 0;
-    require(make_and_solve(engine, test, QUERIES, &solver) == PB_OK, test, "the first batch failed");
+    require(make_and_solve(engine, test, QUERIES, &solver) == PB_OK, test,
+            "the first batch failed");
     require(calls > 0, test, "the allocator is not being watched");
     calls = 0;
     for (size_t repeat = 1; repeat <= REPEATS; repeat++) {

@@ -59,10 +59,12 @@ static double sampled_cost(const pb_map *map, pb_site from, pb_site to) {
     for (int part = 0; part < parts; part++) {
         double at_x = x + dx * (part + 0.5) / parts, at_y = y + dy * (part + 0.5) / parts;
         for (int corner = 0; corner < 4; corner++)
-            if (!pb_map_is_open(map, pb_cell_site(layout, lround(at_x + (corner & 1 ? reach : -reach)),
-                                                  lround(at_y + (corner & 2 ? reach : -reach)))))
+            if (!pb_map_is_open(map,
+                                pb_cell_site(layout, lround(at_x + (corner & 1 ? reach : -reach)),
+                                             lround(at_y + (corner & 2 ? reach : -reach)))))
                 return INFINITY;
-        sum += map->terrains[pb_terrain_at(map, pb_cell_site(layout, lround(at_x), lround(at_y)))].cost;
+        sum += map->terrains[pb_terrain_at(map, pb_cell_site(layout, lround(at_x), lround(at_y)))]
+                   .cost;
     }
     return sum / parts * hypot(dx, dy);
 }

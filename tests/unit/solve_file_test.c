@@ -40,9 +40,10 @@ static pb_status run(const char *rows, pb_solver_options options, const char *qu
     pb_solve_file_options file = {sizeof file, scratch_dir_path(dir, "out.csv"), check,
                                   note_mismatch, &last_bad_line};
     report.size = sizeof report;
-    pb_status status =
-        pb_solve_file(solver, scratch_dir_write_text(dir, "in.csv", queries), &file, &report, &error);
-    cr_expect(!engine_options.max_memory || info_of(solver).memory_bytes <= engine_options.max_memory);
+    pb_status status = pb_solve_file(solver, scratch_dir_write_text(dir, "in.csv", queries), &file,
+                                     &report, &error);
+    cr_expect(!engine_options.max_memory ||
+              info_of(solver).memory_bytes <= engine_options.max_memory);
     pb_solver_destroy(solver);
     pb_map_destroy(map);
     pb_engine_destroy(engine);
@@ -108,7 +109,8 @@ Test(solve_file, a_long_file_whose_paths_suddenly_grow_keeps_to_the_memory_limit
     engine_options.max_memory = 1 << 18;
     engine_options.progress = watch_progress;
     engine_options.progress_context = &first;
-    cr_assert_eq(run(row, path_options(PB_ALGORITHM_ASTAR), queries, true), PB_OK, "%s", error.message);
+    cr_assert_eq(run(row, path_options(PB_ALGORITHM_ASTAR), queries, true), PB_OK, "%s",
+                 error.message);
     cr_expect(report.checked == SHORT + LONG && report.mismatches == 0);
     cr_expect(first.total > SHORT && first.total < SHORT + 2 * LONG, "%d", (int)first.total);
 }

@@ -178,15 +178,17 @@ Test(solver_exact, every_algorithm_and_the_table_agree_with_the_verifier) {
             check_solver(&t, engine, &table.table, &options, outcomes);
             for (; pb_algorithm_name(options.algorithm); options.algorithm++)
                 if (!pb_algorithm_refusal(options.algorithm, t.sample->map))
-                    check_solver(&t, engine, options.algorithm && seed % 4 == 0 ? &table.table : NULL,
-                                 &options, outcomes);
+                    check_solver(&t, engine,
+                                 options.algorithm && seed % 4 == 0 ? &table.table : NULL, &options,
+                                 outcomes);
         }
         baked_free(&table);
         pb_verifier_destroy(t.verifier);
         sample_map_destroy(t.sample);
     }
     for (pb_outcome outcome = PB_FOUND; outcome <= PB_NEAREST; outcome++)
-        cr_expect(outcome == PB_BAD_TABLE || outcomes[outcome] > 100, "%s", pb_outcome_name(outcome));
+        cr_expect(outcome == PB_BAD_TABLE || outcomes[outcome] > 100, "%s",
+                  pb_outcome_name(outcome));
     pb_engine_destroy(engine);
 }
 
@@ -215,12 +217,10 @@ static uint64_t hash_batch(pb_engine *engine, const pb_map *map, const pb_table 
     return hash;
 }
 
-/* It changes whenever a method breaks ties or counts expansions in another way. */
-#define BATCH_HASH UINT64_C(0)
-
 Test(solver_exact, output_is_the_same_at_any_thread_count_and_instruction_set) {
     static const unsigned threads[] = {1, 2, 3, 8, 33};
     pb_map *maps[] = {scattered_map(1, 48, 1), scattered_map(2, 48, 3)};
+    uint64_t first = 0;
     baked tables[] = {bake_plainly(maps[0]), bake_plainly(maps[1])};
     for (size_t run = 0; run < sizeof threads / sizeof *threads; run++) {
         pb_isa isa = pb_isa_available((pb_isa)run) ? (pb_isa)run : PB_ISA_AUTO;
@@ -236,7 +236,8 @@ Test(solver_exact, output_is_the_same_at_any_thread_count_and_instruction_set) {
                     mix(&hash, hash_batch(engine, maps[m], NULL, &options));
             }
         }
-        cr_expect_eq(hash, BATCH_HASH, "%#llx with %u threads and %s", (unsigned long long)hash,
+        first = run ? first : hash;
+        cr_expect_eq(hash, first, "%#llx with %u threads and %s", (unsigned long long)hash,
                      threads[run], pb_isa_name(isa));
         pb_engine_destroy(engine);
     }

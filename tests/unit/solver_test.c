@@ -64,7 +64,8 @@ Test(solver, auto_chooses_by_the_first_batch_and_keeps_to_it) {
     static pb_answer answers[COUNT];
     pb_map *map = scattered_map(1, 40, 1);
     fill_queries(1, map, queries, COUNT);
-    pb_solver *few = make_solver(engine, map, NULL, NULL), *many = make_solver(engine, map, NULL, NULL);
+    pb_solver *few = make_solver(engine, map, NULL, NULL),
+              *many = make_solver(engine, map, NULL, NULL);
     cr_assert_eq(pb_solve(few, NULL, 0, NULL, NULL), PB_OK);
     cr_expect_eq(info_of(few).algorithm, PB_ALGORITHM_AUTO);
     solve_one(few, 0, 1);
@@ -126,7 +127,8 @@ Test(solver, a_trace_marks_what_was_expanded) {
 Test(solver, an_update_serves_the_edited_map_or_keeps_the_old) {
     for (pb_algorithm algorithm = 0; pb_algorithm_name(algorithm); algorithm++) {
         pb_map *open = drawn_map("....\n####\n", NULL), *walled = drawn_map("..#.\n####\n", NULL);
-        pb_map *muddy = drawn_map(".33.\n####\n", NULL), *other = drawn_map("..\n..\n..\n..\n", NULL);
+        pb_map *muddy = drawn_map(".33.\n####\n", NULL),
+               *other = drawn_map("..\n..\n..\n..\n", NULL);
         pb_solver_options options = path_options(algorithm);
         if (!pb_algorithm_refusal(algorithm, open)) {
             pb_solver *solver = make_solver(engine, open, NULL, &options);
