@@ -36,11 +36,9 @@ static pb_status find_path(const void *shared, void *state, const pb_search_requ
             if (!pb_jps_box_holds(edge->box, goal))
                 continue;
             pb_weight weight = from.weight + pb_jps_distance(&search.rules, from.at, edge->to);
-            pb_jps_offer(&search, (pb_jps_label){.weight = weight,
-                                                 .at = edge->to,
-                                                 .corner = edge->node / PB_DIRECTIONS,
-                                                 .arrival = edge->node % PB_DIRECTIONS,
-                                                 .parent = index});
+            if (pb_jps_offer(&search, index, weight, edge->to, edge->node / PB_DIRECTIONS,
+                             edge->node % PB_DIRECTIONS))
+                __builtin_prefetch(graph->edges + graph->first_edge[edge->node]);
         }
     }
     return pb_jps_end(&search, result);

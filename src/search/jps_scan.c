@@ -86,10 +86,15 @@ INLINE pb_jps_hop *scan_eight(const pb_jps_grid *grid, pb_jps_style style, pb_jp
                               unsigned directions, pb_jps_hop *hops) {
     for (unsigned left = directions & 0xf; left; left &= left - 1)
         hops = scan_straight(grid, from, (unsigned)__builtin_ctz(left), hops);
-    for (unsigned left = directions >> 4; left; left &= left - 1) {
-        unsigned first = (unsigned)__builtin_ctz(left);
-        hops = sweep(grid, style, from, PB_SOUTH_EAST + first, first, (first + 1) % 4, hops);
-    }
+    /* Each sweep is compiled for its own direction. */
+    if (directions & 1u << PB_SOUTH_EAST)
+        hops = sweep(grid, style, from, PB_SOUTH_EAST, PB_EAST, PB_SOUTH, hops);
+    if (directions & 1u << PB_SOUTH_WEST)
+        hops = sweep(grid, style, from, PB_SOUTH_WEST, PB_SOUTH, PB_WEST, hops);
+    if (directions & 1u << PB_NORTH_WEST)
+        hops = sweep(grid, style, from, PB_NORTH_WEST, PB_WEST, PB_NORTH, hops);
+    if (directions & 1u << PB_NORTH_EAST)
+        hops = sweep(grid, style, from, PB_NORTH_EAST, PB_NORTH, PB_EAST, hops);
     return hops;
 }
 

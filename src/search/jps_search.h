@@ -86,25 +86,26 @@ static inline void pb_jps_enqueue(pb_jps_search *search, uint32_t label, pb_weig
     state->filled[bucket / 64] |= UINT64_C(1) << bucket % 64;
 }
 
-/* Queues a label unless the corner has a better one. A tie from a new direction is kept, since it
- * may go on in ways that the others don't. */
-static inline void pb_jps_offer(pb_jps_search *search, pb_jps_label label) {
+/* Queues a label unless the corner has a better one, and says whether it did. A tie from a new
+ * direction is kept, since it may go on in ways that the others don't. */
+static inline bool pb_jps_offer(pb_jps_search *search, uint32_t parent, pb_weight weight,
+                                pb_jps_point at, uint32_t corner, unsigned arrival) {
     pb_jps_state *state = search->state;
-    pb_weight known = state->weights[label.corner];
-    if (label.weight > known)
-        return;
-    unsigned arrivals = 1u << label.arrival;
-    if (label.weight == known) {
-        if (state->arrivals[label.corner] & arrivals)
-            return;
-        arrivals |= state->arrivals[label.corner];
+    pb_weight known = state->weights[corner];
+    if (weight > known)
+        return false;
+    unsigned arrivals = 1u << arrival;
+    if (weight == known) {
+        if (state->arrivals[corner] & arrivals)
+            return false;
+        arrivals |= state->arrivals[corner];
     }
-    state->weights[label.corner] = label.weight;
-    state->arrivals[label.corner] = (uint8_t)arrivals;
+    state->weights[corner] = weight;
     uint32_t index = search->label_count++;
-    state->labels[index] = label;
-    pb_jps_enqueue(search, index,
-                   label.weight + pb_jps_distance(&search->rules, label.at, search->goal));
+    state->labels[index] = (pb_jps_label){weight, at, corner, arrival, parent, 0};
+    pb_jps_enqueue(search, index, weight + pb_jps_distance(&search->rules, at, search->goal));
+    state->arrivals[corner] = (uint8_t)arrivals;
+    return true;
 }
 
 /* Moves on to the first bucket with a label, if the search needs it. */
@@ -179,11 +180,8 @@ static inline bool pb_jps_expand(pb_jps_search *search, uint32_t label, unsigned
     for (uint32_t i = 0; i < count; i++) {
         pb_jps_hop hop = state->hops[i];
         pb_weight weight = from.weight + pb_jps_distance(&search->rules, from.at, hop.to);
-        pb_jps_offer(search, (pb_jps_label){.weight = weight,
-                                            .at = hop.to,
-                                            .corner = pb_jps_corner(search->grid, hop.to),
-                                            .arrival = hop.arrival,
-                                            .parent = label});
+        pb_jps_offer(search, label, weight, hop.to, pb_jps_corner(search->grid, hop.to),
+                     hop.arrival);
     }
     return true;
 }
