@@ -36,7 +36,7 @@ typedef struct pb_solver_options {
     size_t size;
     pb_algorithm algorithm;
     /* Over the solver's life, for `auto` to weigh preparation against. With 0, the default, `auto`
-     * chooses and prepares at the first batch, by that batch's size. */
+     * chooses and prepares at the first batch, by that batch's size, and keeps to its choice. */
     uint64_t expected_queries;
     /* At least 1, the default. Above it, A* finds paths sooner that cost at most this many times
      * the optimum. `auto` then means A*, and other algorithms are refused. */
@@ -83,7 +83,7 @@ typedef struct pb_solver_info {
     pb_algorithm algorithm;  /* PB_ALGORITHM_AUTO with a table, or until `auto` has chosen */
     unsigned workers;        /* in the last batch; fewer than the threads if max_memory required */
     uint32_t blocks_rebuilt; /* by the last update; 0 for an algorithm without blocks */
-    double prepare_seconds;  /* of the last preparation or update */
+    double prepare_seconds;  /* of the last preparation or update, workers' states included */
     double seconds;          /* of the last batch, without preparation */
     size_t memory_bytes;     /* held now, without the map or table that was passed in */
 } pb_solver_info;
@@ -92,8 +92,8 @@ PB_API void pb_solver_describe(const pb_solver *solver, pb_solver_info *info);
 
 /* Sets answers[i] for queries[i]. A query without a path is an answer, not a failure. An answer's
  * length is 0 unless the options ask for paths. A batch that has been solved before allocates
- * nothing. Returns PB_ERR_MEMORY, PB_ERR_CANCELLED or PB_ERR_DAMAGED; the answers then mean
- * nothing, but the solver stays usable. */
+ * nothing, whichever workers take its queries. Returns PB_ERR_MEMORY, PB_ERR_CANCELLED or
+ * PB_ERR_DAMAGED; the answers then mean nothing, but the solver stays usable. */
 PB_API pb_status pb_solve(pb_solver *solver, const pb_query *queries, size_t count,
                           pb_answer *answers, pb_error *error);
 

@@ -231,6 +231,7 @@ const pb_method pb_method_bhpa = {
     .release = release,
     .new_state = pb_bhpa_new_state,
     .free_state = pb_bhpa_free_state,
+    .match_state = pb_bhpa_match_state,
     .search = pb_bhpa_search,
     .shared_bytes = shared_bytes,
     .state_bytes = pb_bhpa_state_bytes,

@@ -97,6 +97,17 @@ void pb_bhpa_free_state(void *state) {
     free(old);
 }
 
+static void match_list(pb_bhpa_list *list, const pb_bhpa_list *model) {
+    list->items = pb_match_room(list->items, &list->capacity, model->capacity, sizeof *list->items);
+}
+
+void pb_bhpa_match_state(void *state, const void *model) {
+    pb_bhpa_state *own = state;
+    const pb_bhpa_state *other = model;
+    match_list(&own->path, &other->path);
+    match_list(&own->crossing.trail, &other->crossing.trail);
+}
+
 size_t pb_bhpa_state_bytes(const void *state) {
     const pb_bhpa_state *s = state;
     return sizeof *s + s->bytes +

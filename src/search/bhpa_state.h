@@ -88,6 +88,7 @@ typedef struct pb_bhpa_state {
 /* The method's own. */
 pb_status pb_bhpa_new_state(const void *shared, void **state);
 void pb_bhpa_free_state(void *state);
+void pb_bhpa_match_state(void *state, const void *model);
 size_t pb_bhpa_state_bytes(const void *state);
 pb_status pb_bhpa_search(const void *shared, void *state, const pb_search_request *request,
                          pb_search_result *result);

@@ -9,8 +9,14 @@
 /* NULL for `auto`, and past the last. */
 const pb_method *pb_algorithm_method(pb_algorithm algorithm);
 
-/* The exact algorithm expected to prepare for the map and answer this many queries soonest. It
+typedef struct pb_workload {
+    uint64_t queries; /* 0 while it is unknown */
+    uint64_t goals;   /* of all the queries together */
+    size_t max_memory;
+} pb_workload;
+
+/* The exact algorithm expected to prepare for the map and do the work soonest. It
  * looks at nothing else, such as threads or the clock, since the choice shows in the paths. */
-pb_algorithm pb_choose_algorithm(const pb_map *map, uint64_t queries);
+pb_algorithm pb_choose_algorithm(const pb_map *map, const pb_workload *work);
 
 #endif

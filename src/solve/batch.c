@@ -43,13 +43,16 @@ static pb_status answer_all(pb_worker *worker, void *context) {
     return pb_for(worker, batch->count, 1, pb_answer_by_search, batch);
 }
 
-static pb_status count_goals(const pb_batch *batch, uint32_t *most, pb_error *error) {
+static pb_status count_goals(const pb_batch *batch, uint32_t *most, uint64_t *all,
+                             pb_error *error) {
     *most = 1;
+    *all = batch->lists ? 0 : batch->count;
     for (size_t i = 0; batch->lists && i < batch->count; i++) {
         if (!batch->lists[i].goal_count || !batch->lists[i].goals)
             return pb_fail(error, PB_ERR_ARGUMENT, "query %zu has no goal", i);
         if (batch->lists[i].goal_count > *most)
             *most = batch->lists[i].goal_count;
+        *all += batch->lists[i].goal_count;
     }
     return PB_OK;
 }
@@ -76,9 +79,10 @@ static uint64_t room_for_paths(const pb_batch *batch) {
 static pb_status get_ready(const pb_batch *batch, pb_error *error) {
     pb_solver *solver = batch->solver;
     uint32_t most_goals;
-    pb_status status = count_goals(batch, &most_goals, error);
+    uint64_t all_goals;
+    pb_status status = count_goals(batch, &most_goals, &all_goals, error);
     if (status == PB_OK)
-        status = pb_solver_expect(solver, batch->count, error);
+        status = pb_solver_expect(solver, batch->count, all_goals, error);
     if (status == PB_OK)
         status = fit_records(solver, batch->count, error);
     return status == PB_OK ? pb_desks_ready(solver, batch->count, most_goals, error) : status;

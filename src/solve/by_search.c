@@ -9,8 +9,22 @@ static pb_status search(const pb_solver *solver, const pb_desk *desk,
     return solver->method->search(solver->shared, desk->search_state, request, result);
 }
 
-/* For a method that takes one goal: a search for each, on one budget. The winner's is then repeated
- * for its path, which the count of expansions leaves out. */
+static void put_likeliest_first(const pb_heuristic *heuristic, pb_site from, pb_site *goals,
+                                uint32_t count) {
+    pb_weight least = PB_WEIGHT_FAR;
+    for (uint32_t i = 0; i < count; i++) {
+        pb_site goal = goals[i];
+        pb_weight bound = pb_heuristic_between(heuristic, from, goal);
+        if (bound < least) {
+            least = bound;
+            goals[i] = goals[0];
+            goals[0] = goal;
+        }
+    }
+}
+
+/* For a method that takes one goal: a search for each that could still win, on one budget. The
+ * winner's is then repeated for its path, which the count of expansions leaves out. */
 static pb_status search_each(const pb_solver *solver, const pb_desk *desk,
                              const pb_search_request *request, pb_search_result *best) {
     pb_search_request single = *request;
@@ -18,9 +32,13 @@ static pb_status search_each(const pb_solver *solver, const pb_desk *desk,
     single.wants_path = false;
     uint64_t expansions = 0;
     *best = (pb_search_result){.outcome = PB_NO_PATH};
+    put_likeliest_first(&solver->heuristic, request->from, desk->goals, request->goal_count);
     for (uint32_t i = 0; i < request->goal_count && best->outcome != PB_OVER_BUDGET; i++) {
+        if (best->outcome == PB_FOUND &&
+            pb_heuristic_between(&solver->heuristic, request->from, desk->goals[i]) >= best->weight)
+            continue;
         pb_search_result result;
-        single.goals = &request->goals[i];
+        single.goals = &desk->goals[i];
         single.max_expansions = request->max_expansions - expansions;
         pb_status status = search(solver, desk, &single, &result);
         if (status != PB_OK)

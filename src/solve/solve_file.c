@@ -116,9 +116,9 @@ static pb_status solve_all(stream *job, pb_error *error) {
     size_t rows;
     do {
         pb_status status = pb_query_reader_read(job->reader, job->rows, WINDOW_ROWS, &rows, error);
+        uint64_t expected = rows < WINDOW_ROWS ? rows : LONG_FILE_ROWS;
         if (status == PB_OK && rows)
-            status =
-                pb_solver_expect(job->solver, rows < WINDOW_ROWS ? rows : LONG_FILE_ROWS, error);
+            status = pb_solver_expect(job->solver, expected, expected, error);
         if (status == PB_OK)
             status = solve_window(job, rows, error);
         if (status != PB_OK)

@@ -25,8 +25,7 @@ static pb_status check_options(pb_solver_options *options, pb_error *error) {
         return PB_OK;
     if (options->algorithm == PB_ALGORITHM_AUTO)
         options->algorithm = PB_ALGORITHM_ASTAR;
-    const pb_method *method = pb_algorithm_method(options->algorithm);
-    if (!method || !method->takes_weights)
+    if (!pb_algorithm_method(options->algorithm)->takes_weights)
         return pb_fail(error, PB_ERR_ARGUMENT, "%s takes no heuristic weight; astar does",
                        pb_algorithm_name(options->algorithm));
     return PB_OK;
@@ -77,6 +76,8 @@ static pb_status prepare_task(pb_worker *worker, void *context) {
     solver->method = method;
     solver->shared = shared;
     solver->blocks_rebuilt = blocks;
+    if (!method->takes_several_goals)
+        pb_heuristic_init(&solver->heuristic, job->map);
     job->done = true;
     return PB_OK;
 }
@@ -85,9 +86,9 @@ static pb_status prepare_task(pb_worker *worker, void *context) {
 static pb_status prepare_method(pb_solver *solver, const pb_map *map, pb_error *error) {
     preparation job = {solver, map, solver->options.algorithm, false};
     if (job.algorithm == PB_ALGORITHM_AUTO) {
-        if (solver->table || !solver->options.expected_queries)
+        if (solver->table || !solver->workload.queries)
             return PB_OK;
-        job.algorithm = pb_choose_algorithm(map, solver->options.expected_queries);
+        job.algorithm = pb_choose_algorithm(map, &solver->workload);
     }
     pb_error failure;
     pb_status status = pb_engine_run(solver->engine, 0, prepare_task, &job, &failure);
@@ -96,14 +97,15 @@ static pb_status prepare_method(pb_solver *solver, const pb_map *map, pb_error *
     return pb_fail(error, status, "%s", failure.message);
 }
 
-pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, pb_error *error) {
+pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, uint64_t goals, pb_error *error) {
     if (solver->table || solver->method)
         return PB_OK;
     double start = pb_now();
-    solver->options.expected_queries = queries;
+    solver->workload.queries = queries;
+    solver->workload.goals = goals;
     pb_status status = prepare_method(solver, solver->map, error);
     if (status != PB_OK)
-        solver->options.expected_queries = 0;
+        solver->workload.queries = 0;
     solver->prepare_seconds += pb_now() - start;
     return status;
 }
@@ -153,6 +155,8 @@ static pb_status create(pb_engine *engine, const pb_map *map, const pb_table *ta
     pb_path_store_init(&made->store);
     pb_solver_options_default(&made->options, sizeof made->options);
     pb_copy_sized(&made->options, options);
+    uint64_t expected = made->options.expected_queries;
+    made->workload = (pb_workload){expected, expected, pb_engine_max_memory(engine)};
     made->desks = calloc(pb_engine_threads(engine), sizeof *made->desks);
     pb_status status = check_options(&made->options, error);
     if (status == PB_OK && !made->desks)

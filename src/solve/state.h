@@ -2,6 +2,7 @@
 #ifndef PB_SOLVE_STATE_H
 #define PB_SOLVE_STATE_H
 
+#include "search/heuristic.h"
 #include "solve/algorithms.h"
 #include "solve/path_store.h"
 #include "solve/survey.h"
@@ -36,6 +37,8 @@ struct pb_solver {
     pb_algorithm algorithm;
     const pb_method *method; /* NULL with a table, or until `auto` has chosen */
     void *shared;
+    pb_workload workload;   /* that `auto` plans for */
+    pb_heuristic heuristic; /* for a method that takes one goal at a time */
 
     pb_desk *desks; /* one for each of the engine's threads */
     unsigned desks_ready;
@@ -68,8 +71,8 @@ static inline bool pb_solver_builds_paths(const pb_solver *solver) {
     return solver->options.paths || solver->options.smooth;
 }
 
-/* Lets `auto` choose and prepare for this many queries, unless it has already. */
-pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, pb_error *error);
+/* Lets `auto` choose and prepare for this many queries and goals, unless it has already. */
+pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, uint64_t goals, pb_error *error);
 
 /* The memory held, without the paths. */
 size_t pb_solver_bytes(const pb_solver *solver);
