@@ -12,6 +12,7 @@
 #include <pathbake/rules.h>
 #include <pathbake/runtime.h>
 #include <pathbake/solver.h>
+#include <pathbake/states.h>
 #include <pathbake/status.h>
 #include <pathbake/verify.h>
 
