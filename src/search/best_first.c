@@ -14,7 +14,7 @@ typedef struct shared_data {
 typedef struct worker_state {
     pb_nodes nodes;
     pb_radix_queue queue;
-    pb_heap heap; /* for INFLATED, whose keys may fall */
+    pb_heap heap; /* for INFLATED only */
 } worker_state;
 
 typedef enum order {
@@ -33,6 +33,10 @@ typedef struct search {
     pb_heap *heap;
     double inflation;
     unsigned key_shift;
+    uint64_t last_key; /* that came out of the queue */
+    /* In A*, the last successor that ties with its parent is the next to be expanded, so it skips
+     * the queue. */
+    pb_site held; /* or PB_NO_SITE */
     bool out_of_memory;
 } search;
 
@@ -66,26 +70,44 @@ PB_SPECIALISED pb_weight bound_at(const search *run, pb_domain_kind kind, order 
     return pb_heuristic_bound_from(heuristic, run->aim, (pb_box){spot, spot});
 }
 
-PB_SPECIALISED void push(search *run, order by, pb_site site, pb_weight weight, pb_weight bound) {
-    if (by != INFLATED) {
-        uint64_t key = by == BY_WEIGHT ? weight >> run->key_shift : weight + bound;
-        if (!pb_radix_queue_push(&run->queue, key, site))
-            run->out_of_memory = true;
-    } else if (make_room(run->heap)) {
-        double rest = (double)(int64_t)bound;
-        double estimate = (double)(int64_t)weight + run->inflation * rest;
-        pb_heap_push(run->heap, (pb_heap_entry){pb_heap_key(estimate), pb_heap_tie(rest), site});
-    } else {
+/* Inflated keys may fall. Those that the radix queue has passed go to a heap, which stays small. */
+PB_SPECIALISED void push_inflated(search *run, pb_site site, pb_weight weight, pb_weight bound) {
+    double rest = (double)(int64_t)bound;
+    uint64_t key = pb_heap_key((double)(int64_t)weight + run->inflation * rest);
+    if (key > run->last_key)
+        run->out_of_memory |= !pb_radix_queue_push(&run->queue, key, site);
+    else if (make_room(run->heap))
+        pb_heap_push(run->heap, (pb_heap_entry){key, pb_heap_tie(rest), site});
+    else
         run->out_of_memory = true;
+}
+
+PB_SPECIALISED void push(search *run, order by, pb_site site, pb_weight weight, pb_weight bound) {
+    if (by == INFLATED) {
+        push_inflated(run, site, weight, bound);
+        return;
     }
+    uint64_t key = by == BY_WEIGHT ? weight >> run->key_shift : weight + bound;
+    if (by != BY_WEIGHT && key == run->last_key) {
+        pb_site displaced = run->held;
+        run->held = site;
+        if (displaced == PB_NO_SITE)
+            return;
+        site = displaced;
+    }
+    if (!pb_radix_queue_push(&run->queue, key, site))
+        run->out_of_memory = true;
 }
 
 PB_SPECIALISED bool pop(search *run, order by, pb_site *site) {
-    if (by != INFLATED)
-        return pb_radix_queue_pop(&run->queue, site);
-    if (run->heap->count == 0)
-        return false;
-    *site = pb_heap_pop(run->heap).item;
+    if (by == INFLATED && run->heap->count) {
+        *site = pb_heap_pop(run->heap).item;
+        return true;
+    }
+    if (by == BY_WEIGHT || by == INFLATED || run->held == PB_NO_SITE)
+        return pb_radix_queue_pop(&run->queue, &run->last_key, site);
+    *site = run->held;
+    run->held = PB_NO_SITE;
     return true;
 }
 
@@ -108,6 +130,7 @@ PB_SPECIALISED void relax_steps(search *run, pb_domain_kind kind, order by, pb_s
         pb_weight weight = so_far + steps->weights[direction];
         if (!improves(run, by, to, weight))
             continue;
+        pb_nodes_prefetch(&run->nodes, to + domain->offsets[direction]);
         pb_spot next = {cell.u + pb_direction_x(direction), cell.v + pb_direction_y(direction)};
         pb_nodes_reach(&run->nodes, to, weight, direction % PB_DIRECTIONS, site);
         push(run, by, to, weight, bound_at(run, kind, by, to, next));
@@ -166,7 +189,7 @@ PB_SPECIALISED pb_status search_as(pb_domain_kind kind, order by, const shared_d
     if (pb_nodes_begin(&state->nodes, request) != PB_OK)
         return PB_ERR_MEMORY;
     state->heap.count = 0;
-    search run = {shared, aim, state->nodes, state->queue, &state->heap, .inflation = 1};
+    search run = {shared, aim, state->nodes, state->queue, &state->heap, .held = PB_NO_SITE};
     if (by == INFLATED)
         run.inflation = fmin(request->heuristic_weight, MAX_HEURISTIC_WEIGHT);
     /* Sites less than a move apart in weight can't improve each other, so they may share a key
@@ -174,7 +197,9 @@ PB_SPECIALISED pb_status search_as(pb_domain_kind kind, order by, const shared_d
     if (request->goal_count == 1)
         run.key_shift = 63 - (unsigned)__builtin_clzll(shared->domain.lightest | 1);
     pb_spot start = pb_domain_cell(&shared->domain, request->from);
-    run.queue = pb_radix_queue_emptied(run.queue, bound_at(&run, kind, by, request->from, start));
+    if (by != INFLATED)
+        run.last_key = bound_at(&run, kind, by, request->from, start);
+    run.queue = pb_radix_queue_emptied(run.queue, run.last_key);
 
     *result = explore(&run, kind, by, request);
     state->nodes.heaviest = run.nodes.heaviest;

@@ -20,6 +20,23 @@ static const char *refusal(const pb_map *map) {
     return NULL;
 }
 
+/* Leaves out the steps to reached cells, without a branch for each: they are hard to predict. */
+static pb_move_cursor fresh_moves(const pb_map *map, const pb_nodes *nodes, pb_site site) {
+    pb_move_cursor moves = pb_moves_from(map, site);
+    unsigned fresh = 0;
+    unsigned count = !map->directions ? 0 : map->rules.moves == PB_MOVES_4 ? 4 : PB_DIRECTIONS;
+#pragma GCC unroll 8
+    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
+        if (direction == count)
+            break;
+        uint32_t allowed = -(moves.directions_left >> direction & 1);
+        pb_site to = site + (pb_direction_offset(direction, map->layout.width) & allowed);
+        fresh |= (unsigned)(pb_nodes_weight(nodes, to) > PB_WEIGHT_FAR) << direction;
+    }
+    moves.directions_left = fresh;
+    return moves;
+}
+
 /* The queue borrows the room of the path, which is traced only afterwards. A goal is final as soon
  * as it is reached. */
 static pb_search_result explore(const pb_map *map, pb_nodes *nodes,
@@ -36,7 +53,7 @@ static pb_search_result explore(const pb_map *map, pb_nodes *nodes,
         pb_weight so_far = pb_nodes_weight(nodes, site);
         if (request->visited)
             request->visited[site] = 1;
-        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);) {
+        for (pb_move_cursor move = fresh_moves(map, nodes, site); pb_next_move(map, &move);) {
             if (pb_nodes_weight(nodes, move.to) <= PB_WEIGHT_FAR)
                 continue;
             bool is_step = map->directions && move.number < PB_DIRECTIONS;
@@ -45,6 +62,8 @@ static pb_search_result explore(const pb_map *map, pb_nodes *nodes,
             if (pb_nodes_is_goal(nodes, move.to))
                 return (pb_search_result){
                     .outcome = PB_FOUND, .expansions = expanded, .goal = move.to};
+            if (is_step)
+                pb_nodes_prefetch(nodes, 2 * move.to - site);
             queue[reached++] = move.to;
         }
     }

@@ -1,7 +1,7 @@
 /* Fits a distance to a map, and routes it through the links that undercut it. */
 #include "search/heuristic.h"
 
-#define MAX_BOUND (PB_WEIGHT_FAR / 2)
+#define MAX_BOUND (PB_WEIGHT_FAR >> 1)
 #define LATTICE 0x1p30 /* a graph's spots span this much */
 /* Well above the rounding error of any distance on the lattice. */
 #define LATTICE_SLACK 0x1p-16

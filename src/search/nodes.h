@@ -55,6 +55,12 @@ static inline void pb_nodes_reach(pb_nodes *nodes, pb_site site, pb_weight weigh
         nodes->parents[site] = parent;
 }
 
+/* For a site that the search is heading for. It may be out of bounds. */
+static inline void pb_nodes_prefetch(const pb_nodes *nodes, pb_site site) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved out of bounds */
+    __builtin_prefetch((const void *)((uintptr_t)nodes->marks + site * sizeof *nodes->marks));
+}
+
 static inline bool pb_nodes_is_goal(const pb_nodes *nodes, pb_site site) {
     return nodes->goal_bits[site / 64] >> site % 64 & 1;
 }

@@ -95,7 +95,7 @@ static inline bool pb_radix_queue_refill(pb_radix_queue *queue) {
 }
 
 /* Returns false if the queue is empty. */
-static inline bool pb_radix_queue_pop(pb_radix_queue *queue, pb_site *site) {
+static inline bool pb_radix_queue_pop(pb_radix_queue *queue, uint64_t *key, pb_site *site) {
     pb_radix_buckets *buckets = queue->buckets;
     if (!buckets->occupied[0] && !pb_radix_queue_refill(queue))
         return false;
@@ -105,6 +105,7 @@ static inline bool pb_radix_queue_pop(pb_radix_queue *queue, pb_site *site) {
     buckets->occupied[0] ^= (uint64_t)(next == 0) << digit;
     queue->entries[entry].next = queue->spare;
     queue->spare = entry;
+    *key = queue->entries[entry].key;
     *site = queue->entries[entry].site;
     return true;
 }
