@@ -41,8 +41,9 @@ PB_API void pb_picture_destroy(pb_picture *picture); /* takes NULL too */
  * A picture takes one such layer: a second is PB_ERR_ARGUMENT. */
 PB_API pb_status pb_picture_add_values(pb_picture *picture, const double *values, pb_error *error);
 
-/* Tints the sites that a search visited. Repeats change nothing. */
-PB_API pb_status pb_picture_add_visited(pb_picture *picture, const pb_site *sites, size_t count,
+/* Tints the sites whose byte in `visited` is not 0, as pb_solve_traced gives them. A site that is
+ * tinted already stays as it is. */
+PB_API pb_status pb_picture_add_visited(pb_picture *picture, const uint8_t *visited,
                                         pb_error *error);
 
 /* `next` holds, for each site, the site to go to, or itself or PB_NO_SITE for no arrow. Where cells

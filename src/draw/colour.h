@@ -2,6 +2,7 @@
 #ifndef PB_DRAW_COLOUR_H
 #define PB_DRAW_COLOUR_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef uint32_t pb_colour; /* 0xRRGGBB */
@@ -20,6 +21,10 @@ static inline pb_colour pb_mix(pb_colour from, pb_colour to, double share) {
     uint32_t red_blue = (from & 0xff00ff) * (256 - part) + (to & 0xff00ff) * part + 0x800080;
     uint32_t green = (from & 0xff00) * (256 - part) + (to & 0xff00) * part + 0x8000;
     return (red_blue >> 8 & 0xff00ff) | (green >> 8 & 0xff00);
+}
+
+static inline bool pb_is_dark(pb_colour colour) {
+    return 2 * (colour >> 16) + 7 * (colour >> 8 & 0xff) + (colour & 0xff) < 10 * 128;
 }
 
 /* `place` runs from 0 to 1. */

@@ -90,14 +90,18 @@ static void draw_nodes(pb_scene *scene) {
     free(keys);
 }
 
-static void draw_arrows(pb_pen *pen, const pb_frame *frame, const pb_site *next) {
+/* Draws the arrows of the dark cells in white, or those of the rest in ink. */
+static void draw_arrows(pb_pen *pen, const pb_picture *picture, bool on_dark) {
+    const pb_frame *frame = &picture->frame;
+    const pb_site *next = picture->next;
     const pb_layout *layout = &frame->map->layout;
     bool on_grid = frame->tiling != PB_NODES;
     uint32_t every = on_grid ? (uint32_t)fmin(ceil(ARROW_SPACING / frame->spacing), 1e9) : 1;
     double length = pb_clamp(0.6 * every * frame->spacing, 6, 24);
-    pb_pen_begin(pen, PB_INK, pb_clamp(length / 12, 1, 1.6), 0.7);
+    pb_pen_begin(pen, on_dark ? PB_PAPER : PB_INK, pb_clamp(length / 12, 1, 1.6), 0.7);
     for (pb_site site = 0; site < layout->sites; site++) {
-        if (next[site] == PB_NO_SITE || next[site] == site)
+        if (next[site] == PB_NO_SITE || next[site] == site ||
+            on_dark != (on_grid && pb_is_dark(picture->colours[site])))
             continue;
         if (on_grid && (pb_site_x(layout, site) % every != every / 2 ||
                         pb_site_y(layout, site) % every != every / 2))
@@ -206,8 +210,10 @@ pb_status pb_compose(const pb_picture *picture, pb_scene *scene, pb_error *error
         draw_arcs(pen, frame);
         draw_nodes(scene);
     }
-    if (picture->next)
-        draw_arrows(pen, frame, picture->next);
+    if (picture->next) {
+        draw_arrows(pen, picture, false);
+        draw_arrows(pen, picture, true);
+    }
     if (picture->has_links && frame->tiling != PB_NODES && frame->map->first_arc)
         draw_links(pen, frame);
     draw_paths(pen, picture);

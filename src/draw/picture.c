@@ -93,16 +93,16 @@ pb_status pb_picture_add_values(pb_picture *picture, const double *values, pb_er
     return PB_OK;
 }
 
-pb_status pb_picture_add_visited(pb_picture *picture, const pb_site *sites, size_t count,
-                                 pb_error *error) {
-    pb_status status = check_sites(picture, sites, count, false, error);
+pb_status pb_picture_add_visited(pb_picture *picture, const uint8_t *visited, pb_error *error) {
+    (void)error;
     double share = picture->frame.tiling == PB_NODES ? 1 : 0.5;
-    for (size_t i = 0; status == PB_OK && i < count; i++) {
-        if (!picture->visited[sites[i]])
-            picture->colours[sites[i]] = pb_mix(picture->colours[sites[i]], VISITED, share);
-        picture->visited[sites[i]] = true;
+    for (pb_site site = 0; site < picture->frame.map->layout.sites; site++) {
+        if (visited[site] && !picture->visited[site]) {
+            picture->colours[site] = pb_mix(picture->colours[site], VISITED, share);
+            picture->visited[site] = true;
+        }
     }
-    return status;
+    return PB_OK;
 }
 
 pb_status pb_picture_add_arrows(pb_picture *picture, const pb_site *next, pb_error *error) {

@@ -134,7 +134,8 @@ Test(draw, paths_are_smooth_lines_over_visited_cells_and_under_marks) {
     cr_assert_eq(pb_picture_add_mark(picture, 0, PB_MARK_START, NULL), PB_OK);
     cr_assert_eq(pb_picture_add_mark(picture, 44, PB_MARK_GOAL, NULL), PB_OK);
     cr_assert_eq(pb_picture_add_path(picture, (pb_site[]){0, 44}, 2, NULL), PB_OK);
-    cr_assert_eq(pb_picture_add_visited(picture, (pb_site[]){7, 8, 8, 22}, 4, NULL), PB_OK);
+    cr_assert_eq(pb_picture_add_visited(picture, (uint8_t[45]){[7] = 1, [8] = 1}, NULL), PB_OK);
+    cr_assert_eq(pb_picture_add_visited(picture, (uint8_t[45]){[8] = 1, [22] = 1}, NULL), PB_OK);
     render();
     cr_expect_gt(green(colour_of(0)), 2 * red(colour_of(0)));
     cr_expect_gt(red(pixel(174, 90)), 2 * green(pixel(174, 90)));
@@ -242,7 +243,6 @@ Test(draw, bad_calls_are_refused_and_leave_no_file) {
     cr_assert_eq(begin(map, 0), PB_OK);
     pb_site sites[] = {0, 1, 2, 4};
     cr_expect_eq(pb_picture_add_path(picture, sites, 4, NULL), PB_ERR_ARGUMENT);
-    cr_expect_eq(pb_picture_add_visited(picture, sites, 4, NULL), PB_ERR_ARGUMENT);
     cr_expect_eq(pb_picture_add_arrows(picture, sites, NULL), PB_ERR_ARGUMENT);
     cr_expect_eq(pb_picture_add_mark(picture, PB_NO_SITE, PB_MARK_GOAL, NULL), PB_ERR_ARGUMENT);
     cr_expect_eq(pb_picture_save(picture, scratch_dir_path(dir, "p.jpg"), NULL), PB_ERR_ARGUMENT);
@@ -260,7 +260,7 @@ static void add_every_layer(uint64_t seed, uint32_t count) {
         values[i] = sites[i] - 3.0;
     }
     cr_assert(!pb_picture_add_values(picture, values, NULL) &&
-              !pb_picture_add_visited(picture, sites, count / 2, NULL) &&
+              !pb_picture_add_visited(picture, (const uint8_t *)sites, NULL) &&
               !pb_picture_add_arrows(picture, sites, NULL) &&
               !pb_picture_add_links(picture, NULL) &&
               !pb_picture_add_path(picture, sites, count, NULL) &&
