@@ -100,3 +100,22 @@ pb_status pb_scenario_next(pb_text *text, const pb_layout *layout, size_t column
     *length = words[count - 1];
     return PB_OK;
 }
+
+pb_status pb_scenario_map_name(const char *path, char *name, size_t size, pb_error *error) {
+    pb_text text;
+    pb_span line = {0}, words[MOST_WORDS];
+    pb_status status = pb_text_open(&text, path, NULL, error);
+    if (status == PB_OK)
+        status = next_row(&text, &line, error);
+    size_t count = status == PB_OK && line.bytes ? pb_split_words(line, words, MOST_WORDS) : 0;
+    name[0] = '\0';
+    if (count >= OLD_COLUMNS && count <= MOST_WORDS) {
+        pb_span last = words[count < COLUMNS ? 1 : count - COLUMNS + 1];
+        const char *end = last.bytes + last.size, *start = end;
+        while (start > words[1].bytes && start[-1] != '/' && start[-1] != '\\')
+            start--;
+        snprintf(name, size, "%.*s", (int)(end - start), start);
+    }
+    pb_text_close(&text);
+    return status;
+}
