@@ -15,6 +15,14 @@ target_link_libraries(engine-stress PRIVATE pathbake Threads::Threads)
 pathbake_strict(engine-stress)
 add_test(NAME engine-stress COMMAND engine-stress)
 
+# The command with a solver that lies on request, to show that `bench` catches it.
+if(NOT BUILD_SHARED_LIBS)
+  add_executable(pathbake-faulty cli/faulty_solver.c $<TARGET_OBJECTS:pathbake-cli>)
+  target_link_libraries(pathbake-faulty PRIVATE pathbake m)
+  target_link_options(pathbake-faulty PRIVATE LINKER:--wrap=pb_solve,--wrap=pb_solver_path)
+  pathbake_strict(pathbake-faulty)
+endif()
+
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 add_test(NAME cli COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cli/run.py
                           $<TARGET_FILE:pathbake-cli>)

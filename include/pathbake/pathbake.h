@@ -14,6 +14,7 @@
 #include <pathbake/solver.h>
 #include <pathbake/states.h>
 #include <pathbake/status.h>
+#include <pathbake/sweep.h>
 #include <pathbake/verify.h>
 
 #endif

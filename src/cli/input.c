@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-#include <pathbake/map_file.h>
-
 #define NAME_AT(names, index) ((index) < sizeof(names) / sizeof *(names) ? (names)[index] : NULL)
 
 const char *pb_cli_moves_name(unsigned moves) {
@@ -83,7 +81,7 @@ const pb_option *const pb_movement_options[] = {
     &links_option,    &forbid_option,     NULL,
 };
 
-static pb_status read_map(pb_cli *cli, pb_input *input) {
+pb_read_options pb_cli_read_options(const pb_cli *cli) {
     const pb_arguments *given = &cli->arguments;
     pb_read_options options;
     pb_read_options_default(&options, sizeof options);
@@ -96,6 +94,11 @@ static pb_status read_map(pb_cli *cli, pb_input *input) {
     options.terrain = pb_option_text(given, &terrain_option);
     options.links_path = pb_option_text(given, &links_option);
     options.forbid_path = pb_option_text(given, &forbid_option);
+    return options;
+}
+
+static pb_status read_map(pb_cli *cli, pb_input *input) {
+    pb_read_options options = pb_cli_read_options(cli);
     pb_status status = pb_map_read(input->path, &options, &input->map, &cli->error);
     if (status == PB_OK)
         input->layout = *pb_map_layout(input->map);

@@ -2,7 +2,7 @@
 #ifndef PB_CLI_INPUT_H
 #define PB_CLI_INPUT_H
 
-#include <pathbake/map.h>
+#include <pathbake/map_file.h>
 #include <pathbake/query_file.h>
 
 #include "command.h"
@@ -13,6 +13,9 @@ extern const pb_option *const pb_movement_options[]; /* ends with NULL */
 const char *pb_cli_moves_name(unsigned moves);
 const char *pb_cli_corners_name(unsigned corners);
 const char *pb_cli_step_cost_name(unsigned step_cost);
+
+/* The defaults, changed by the movement options that were given. */
+pb_read_options pb_cli_read_options(const pb_cli *cli);
 
 typedef struct pb_input {
     const char *path;

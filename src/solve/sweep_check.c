@@ -1,6 +1,7 @@
 /* Checks a sweep's answers: walks each path, and holds its cost to the verifier's. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "solve/sweep.h"
 

@@ -34,7 +34,17 @@ static pb_status start_engine(trial *run, pb_error *error) {
     return pb_engine_create(&options, &run->engine, error);
 }
 
-static pb_status prepare_table(trial *run, const pb_solver_options *options, pb_error *error) {
+static pb_solver_options solver_options(const trial *run, pb_algorithm algorithm, bool time_each) {
+    pb_solver_options options;
+    pb_solver_options_default(&options, sizeof options);
+    options.algorithm = algorithm;
+    options.expected_queries = run->workload->count;
+    options.paths = true;
+    options.effort = time_each;
+    return options;
+}
+
+static pb_status prepare_table(trial *run, pb_error *error) {
     pb_bake_report report = {.size = sizeof report};
     size_t size;
     pb_status status = pb_bake_memory(run->engine, run->workload->map, NULL, &run->table_bytes,
@@ -45,21 +55,17 @@ static pb_status prepare_table(trial *run, const pb_solver_options *options, pb_
         return status;
     run->record->prepare_seconds = report.prepare_seconds + report.seconds + report.write_seconds;
     run->record->memory_bytes = size;
-    return pb_solver_from_table(run->engine, &run->table, options, &run->solver, error);
+    pb_solver_options options = solver_options(run, PB_ALGORITHM_AUTO, false);
+    return pb_solver_from_table(run->engine, &run->table, &options, &run->solver, error);
 }
 
 /* Returns PB_ERR_LIMIT if the algorithm does not take this map. */
 static pb_status prepare(trial *run, pb_error *error) {
-    pb_solver_options options;
-    pb_solver_options_default(&options, sizeof options);
-    options.expected_queries = run->workload->count;
-    options.paths = true;
-    options.effort = true;
-    if (pb_algorithm_parse(run->record->algorithm, &options.algorithm, NULL) != PB_OK) {
-        options.algorithm = PB_ALGORITHM_AUTO;
-        return prepare_table(run, &options, error);
-    }
-    const char *refusal = pb_algorithm_refusal(options.algorithm, run->workload->map);
+    pb_algorithm algorithm;
+    if (pb_algorithm_parse(run->record->algorithm, &algorithm, NULL) != PB_OK)
+        return prepare_table(run, error);
+    pb_solver_options options = solver_options(run, algorithm, true);
+    const char *refusal = pb_algorithm_refusal(algorithm, run->workload->map);
     if (refusal)
         return pb_fail(error, PB_ERR_LIMIT, "%s", refusal);
     return pb_solver_from_map(run->engine, run->workload->map, &options, &run->solver, error);
@@ -100,10 +106,6 @@ void pb_summarise_times(double *times, size_t count, pb_sweep_record *record) {
 
 static pb_status solve_all(trial *run, pb_error *note) {
     size_t count = run->workload->count;
-    run->answers = calloc(BATCH, sizeof *run->answers);
-    run->times = calloc(count, sizeof *run->times);
-    if (!run->answers || !run->times)
-        return pb_fail_memory(note);
     for (size_t first = 0; first < count; first += BATCH) {
         pb_status status =
             solve_batch(run, first, count - first < BATCH ? count - first : BATCH, note);
@@ -120,15 +122,44 @@ static pb_status solve_all(trial *run, pb_error *note) {
     return PB_OK;
 }
 
+/* A table's batch walks many paths at once, so timing each query takes a pass of its own. */
+static pb_status time_table_queries(const trial *run, pb_error *note) {
+    pb_sweep_record *record = run->record, singly = {0};
+    trial pass = *run;
+    pass.record = &singly;
+    pb_solver_options options = solver_options(run, PB_ALGORITHM_AUTO, true);
+    pb_status status = pb_solver_from_table(run->engine, &run->table, &options, &pass.solver, note);
+    if (status == PB_OK)
+        status = solve_all(&pass, note);
+    pb_solver_destroy(pass.solver);
+    record->mean_seconds = singly.mean_seconds;
+    record->median_seconds = singly.median_seconds;
+    record->p99_seconds = singly.p99_seconds;
+    if (singly.wrong > record->wrong)
+        record->wrong = singly.wrong;
+    return status;
+}
+
+static pb_status run_trial(trial *run, pb_error *note) {
+    run->answers = calloc(BATCH, sizeof *run->answers);
+    run->times = calloc(run->workload->count, sizeof *run->times);
+    if (!run->answers || !run->times)
+        return pb_fail_memory(note);
+    pb_status status = start_engine(run, note);
+    if (status == PB_OK)
+        status = prepare(run, note);
+    if (status == PB_OK)
+        status = solve_all(run, note);
+    if (status == PB_OK && run->table_bytes)
+        status = time_table_queries(run, note);
+    return status;
+}
+
 void pb_sweep_measure(pb_engine *checker, pb_workload *workload, pb_sweep_record *record,
                       pb_error *note) {
     pb_sweep_record measured = *record;
     trial run = {.checker = checker, .workload = workload, .record = &measured};
-    pb_status status = start_engine(&run, note);
-    if (status == PB_OK)
-        status = prepare(&run, note);
-    if (status == PB_OK)
-        status = solve_all(&run, note);
+    pb_status status = run_trial(&run, note);
     if (status == PB_OK || (measured.wrong && status != PB_ERR_CANCELLED)) {
         /* A later failure must not hide a wrong answer. */
         *record = measured;
