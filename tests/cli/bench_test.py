@@ -140,7 +140,7 @@ class Bench(CommandTest):
     def test_failures_do_not_stop_the_sweep(self):
         self.write("a.map", "type octile", "height x")
         self.grid(["@"], "b.map")
-        self.scenario(self.grid(name="c.map") + ".scen", ["0 0 1"])
+        self.scenario(self.grid(name="c.map") + ".scen", ["0 0 1 x 1"])
         self.scenario("orphan.scen", column="gone.map")
         self.grid()
         records = self.records(".", status=2)
