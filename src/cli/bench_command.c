@@ -112,14 +112,6 @@ static pb_status read_lists(pb_cli *cli, bench_job *job) {
     return status;
 }
 
-/* In the width of one column, which counts the two bytes of a micro sign as one. */
-static void print_cell(const char *text) {
-    int width = 11;
-    for (const char *c = text; *c; c++)
-        width += (*c & 0xc0) == 0x80;
-    printf("%*s", width, text);
-}
-
 static void print_heading(const pb_sweep_record *record) {
     printf("%s: %s, %s %s%s\n", record->map, pb_cli_amount(record->nodes, "node").text,
            pb_cli_amount(record->queries, "query").text, *record->scenario ? "from " : "at random",
@@ -142,9 +134,9 @@ static void print_row(const pb_sweep_record *record) {
     const double times[] = {record->prepare_seconds, record->seconds, record->mean_seconds,
                             record->median_seconds, record->p99_seconds};
     for (size_t i = 0; i < sizeof times / sizeof *times; i++)
-        print_cell(pb_cli_duration(times[i]).text);
-    print_cell(pb_cli_count((record->expansions + record->queries / 2) / record->queries).text);
-    print_cell(pb_cli_bytes(record->memory_bytes).text);
+        printf("%11s", pb_cli_duration(times[i]).text);
+    printf("%11s", pb_cli_count((record->expansions + record->queries / 2) / record->queries).text);
+    printf("%11s", pb_cli_bytes(record->memory_bytes).text);
     puts(record->wrong ? "  WRONG" : "");
 }
 

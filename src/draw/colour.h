@@ -10,6 +10,7 @@ typedef uint32_t pb_colour; /* 0xRRGGBB */
 enum {
     PB_PAPER = 0xffffff,
     PB_INK = 0x2b3140, /* walls and text */
+    PB_VISITED = 0x4aa3ef,
     PB_RAMP_STOPS = 9,
 };
 

@@ -90,6 +90,23 @@ static void draw_nodes(pb_scene *scene) {
     free(keys);
 }
 
+/* Small visited cells that mostly stand alone, as jump points do, would be lost as a mere tint. */
+static void draw_scattered_visits(pb_pen *pen, const pb_picture *picture) {
+    enum { DOT_WIDTH = 5 };
+    const pb_frame *frame = &picture->frame;
+    uint32_t sites = frame->map->layout.sites, visits = 0, in_runs = 0;
+    for (pb_site site = 0; site < sites; site++) {
+        visits += picture->visited[site];
+        in_runs += site > 0 && picture->visited[site] && picture->visited[site - 1];
+    }
+    if (frame->spacing > DOT_WIDTH || in_runs >= visits / 2)
+        return;
+    pb_pen_begin(pen, PB_VISITED, DOT_WIDTH, 1);
+    for (pb_site site = 0; site < sites; site++)
+        if (picture->visited[site])
+            pb_pen_dot(pen, pb_frame_centre(frame, site));
+}
+
 /* Draws the arrows of the dark cells in white, or those of the rest in ink. */
 static void draw_arrows(pb_pen *pen, const pb_picture *picture, bool on_dark) {
     const pb_frame *frame = &picture->frame;
@@ -209,6 +226,8 @@ pb_status pb_compose(const pb_picture *picture, pb_scene *scene, pb_error *error
     if (frame->tiling == PB_NODES) {
         draw_arcs(pen, frame);
         draw_nodes(scene);
+    } else {
+        draw_scattered_visits(pen, picture);
     }
     if (picture->next) {
         draw_arrows(pen, picture, false);

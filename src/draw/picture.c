@@ -7,7 +7,7 @@
 #include "base/sized.h"
 #include "formats/span.h"
 
-enum { CHEAPEST = 0xf7f5ef, DEAREST = 0xa87b45, NODE = 0x8b93a3, VISITED = 0x4aa3ef };
+enum { CHEAPEST = 0xf7f5ef, DEAREST = 0xa87b45, NODE = 0x8b93a3 };
 
 void pb_picture_options_default(pb_picture_options *options, size_t size) {
     pb_fill_defaults(options, size, &(pb_picture_options){.size = sizeof(pb_picture_options)});
@@ -98,7 +98,7 @@ pb_status pb_picture_add_visited(pb_picture *picture, const uint8_t *visited, pb
     double share = picture->frame.tiling == PB_NODES ? 1 : 0.5;
     for (pb_site site = 0; site < picture->frame.map->layout.sites; site++) {
         if (visited[site] && !picture->visited[site]) {
-            picture->colours[site] = pb_mix(picture->colours[site], VISITED, share);
+            picture->colours[site] = pb_mix(picture->colours[site], PB_VISITED, share);
             picture->visited[site] = true;
         }
     }

@@ -1,5 +1,6 @@
 /* Writes a sweep's records as CSV and as JSON, with the same fields. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "solve/sweep.h"
 
@@ -33,9 +34,10 @@ static void count_field(row_writer *row, const char *name, uint64_t count) {
         pb_printf(row->printer, "%" PRIu64, count);
 }
 
-static void real_field(row_writer *row, const char *name, double value) {
+/* To the nanosecond, as the clock gives no more. */
+static void time_field(row_writer *row, const char *name, double seconds) {
     if (begin_field(row, name))
-        pb_print_real(row->printer, "", value);
+        pb_print_real(row->printer, "", round(seconds * 1e9) / 1e9);
 }
 
 static void print_row(pb_printer *printer, row_style style, const pb_sweep_record *record) {
@@ -54,11 +56,11 @@ static void print_row(pb_printer *printer, row_style style, const pb_sweep_recor
     count_field(&row, "found", record->found);
     count_field(&row, "wrong", record->wrong);
     count_field(&row, "bad_rows", record->bad_rows);
-    real_field(&row, "prepare_seconds", record->prepare_seconds);
-    real_field(&row, "seconds", record->seconds);
-    real_field(&row, "mean_seconds", record->mean_seconds);
-    real_field(&row, "median_seconds", record->median_seconds);
-    real_field(&row, "p99_seconds", record->p99_seconds);
+    time_field(&row, "prepare_seconds", record->prepare_seconds);
+    time_field(&row, "seconds", record->seconds);
+    time_field(&row, "mean_seconds", record->mean_seconds);
+    time_field(&row, "median_seconds", record->median_seconds);
+    time_field(&row, "p99_seconds", record->p99_seconds);
     count_field(&row, "expansions", record->expansions);
     count_field(&row, "memory_bytes", record->memory_bytes);
 }

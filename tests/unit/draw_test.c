@@ -148,6 +148,14 @@ Test(draw, paths_are_smooth_lines_over_visited_cells_and_under_marks) {
     cr_expect_geq(partly_covered, 1);
 }
 
+Test(draw, small_scattered_visits_become_dots) {
+    make_open_grid(20, 1);
+    cr_assert_eq(begin(map, 1), PB_OK);
+    cr_assert_eq(pb_picture_add_visited(picture, (uint8_t[20]){[3] = 1, [15] = 1}, NULL), PB_OK);
+    render();
+    cr_expect(colour_of(4) == PB_VISITED && colour_of(9) != PB_VISITED);
+}
+
 Test(draw, values_get_a_labelled_ramp_and_infinity_stays_blank) {
     make_open_grid(5, 1);
     cr_assert_eq(begin(map, 20), PB_OK);
