@@ -27,6 +27,7 @@ void pb_pen_move(pb_pen *pen, pb_point to) {
 }
 
 static bool goes_straight_on(const pb_vertex *last, pb_point to) {
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): a move always comes first
     if (!last->joined)
         return false;
     pb_point before = {last->x - last[-1].x, last->y - last[-1].y};
