@@ -1,4 +1,4 @@
-/* Lays a uniform grid out as strings of bits, and marks its jump points and corners. */
+/* Lays a uniform grid out as strings of bits, and marks its jump points, corners and busy cells. */
 #include "search/jps_grid.h"
 
 #include "base/pages.h"
@@ -110,13 +110,7 @@ static void mark_open_cells(const pb_jps_grid *grid) {
     }
 }
 
-/* The 64 bits from `first` on. Offsets that are added to a bit's number wrap modulo 2^64. */
-static inline uint64_t word_at(const uint8_t *bits, uint64_t first) {
-    const uint8_t *at = bits + first / 64 * 8;
-    return pb_get64(at) >> first % 64 | pb_get64(at + 8) << 1 << (63 - first % 64);
-}
-
-/* Reads a plane's words in step, each from the same offset. */
+/* Bits read 64 at a time from any bit on. A step back is an offset that wraps modulo 2^64. */
 typedef struct view {
     const uint8_t *bytes;
     unsigned shift;
@@ -127,7 +121,8 @@ static inline view view_from(const uint8_t *bits, uint64_t first) {
 }
 
 static inline uint64_t word_of(view from, size_t word) {
-    return word_at(from.bytes + word * 8, from.shift);
+    const uint8_t *at = from.bytes + word * 8;
+    return pb_get64(at) >> from.shift | pb_get64(at + 8) << 1 << (63 - from.shift);
 }
 
 /* Marks where a path that steps `ahead` bits at a time may turn, with the lines beside it `aside`

@@ -43,7 +43,8 @@ typedef struct pb_jps_hop {
     uint32_t arrival;
 } pb_jps_hop;
 
-/* Returns PB_ERR_MEMORY, and then leaves nothing to free. */
+/* The map must be one that pb_jps_refusal takes. Returns PB_ERR_MEMORY, and then leaves nothing to
+ * free. */
 pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map);
 void pb_jps_grid_free(pb_jps_grid *grid);
 

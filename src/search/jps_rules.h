@@ -88,12 +88,10 @@ static inline unsigned pb_jps_turns(pb_jps_style style, const pb_map *map, pb_si
         }
         return steps & turns;
     }
+    /* Towards a side where a wall starts, if corners may be cut, or else where one has ended. */
     unsigned sides = 0xau >> (arrival & 1);
-    if (style == PB_JPS_CUTTING)
-        sides &= ~steps;
-    else
-        sides &= steps &
-                 ~(unsigned)map->directions[site - pb_direction_offset(arrival, map->layout.width)];
+    pb_site before = site - pb_direction_offset(arrival, map->layout.width);
+    sides &= style == PB_JPS_CUTTING ? ~steps : steps & ~(unsigned)map->directions[before];
     if (style == PB_JPS_FOUR)
         return steps & (ahead | sides);
     unsigned diagonals = (pb_jps_rotate(sides, 3) & ahead) | (sides & pb_jps_rotate(ahead, 3));

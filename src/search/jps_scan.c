@@ -48,8 +48,8 @@ INLINE bool forks(const pb_jps_grid *grid, pb_jps_point cell, unsigned lead) {
     return (turns & ~(1u << lead)) >> PB_SOUTH_EAST;
 }
 
-/* Takes leading steps for as long as it can, and after each casts rays in directions `first` and
- * `second`. The cells on the way get no hops of their own. */
+/* Takes leading steps for as long as it can, and from each busy cell casts rays in directions
+ * `first` and `second`. The cells on the way get no hops of their own. */
 INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_point from,
                          unsigned lead, unsigned first, unsigned second, pb_jps_hop *hops) {
     const uint8_t *open = grid->open, *jumps = grid->jumps;

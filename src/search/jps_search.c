@@ -108,9 +108,12 @@ static pb_jps_point point_of(const pb_map *map, pb_site site) {
     return (pb_jps_point){(int32_t)(site % map->layout.width), (int32_t)(site / map->layout.width)};
 }
 
-/* Buckets are from a quarter to half of a step wide. */
-static unsigned bucket_shift(pb_weight straight) {
-    return straight < 4 ? 0 : (unsigned)(62 - __builtin_clzll(straight));
+/* A bucket is no wider than the least that trading a diagonal for straight steps can change a
+ * weight. In a wider one, corners would be improved and expanded again and again. */
+static unsigned bucket_shift(const pb_jps_rules *rules) {
+    pb_weight above = rules->diagonal - rules->straight, below = rules->straight - above;
+    pb_weight least = above && below ? (above < below ? above : below) : rules->straight;
+    return (unsigned)(63 - __builtin_clzll(least));
 }
 
 void pb_jps_begin(pb_jps_search *search, const pb_jps_grid *grid, pb_jps_state *state,
@@ -124,7 +127,7 @@ void pb_jps_begin(pb_jps_search *search, const pb_jps_grid *grid, pb_jps_state *
                               .goal = goal,
                               .label_count = 1,
                               .floor = pb_jps_distance(&grid->rules, start, goal),
-                              .shift = bucket_shift(grid->rules.straight),
+                              .shift = bucket_shift(&grid->rules),
                               .best = PB_WEIGHT_FAR};
     for (unsigned direction = 0; direction < 4; direction++)
         search->approach[direction] = pb_jps_clearance(grid, goal, pb_opposite(direction));

@@ -1,6 +1,6 @@
 /* The A* over jump points that both methods share: its state, its queue and its way to the goal.
  *
- * The queue sorts by estimate only as far as buckets a fraction of a step wide. Within a bucket the
+ * The queue sorts by estimate only as far as buckets at most a step wide. Within a bucket the
  * newest label comes first, and a corner that is then reached more cheaply is expanded again. The
  * search ends when the bucket that found the goal is empty, so it is exact. */
 #ifndef PB_SEARCH_JPS_SEARCH_H

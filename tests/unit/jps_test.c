@@ -75,6 +75,38 @@ static void draw_walls(grid *plan, uint32_t count, uint64_t *random) {
     }
 }
 
+/* Rooms of 3 by 3 cells, each with its west or its north wall down, so that there is no loop. */
+static grid maze(uint64_t *random) {
+    enum { COLUMNS = 70, ROWS = 35 };
+    grid plan = open_grid(4 * COLUMNS - 1, 4 * ROWS - 1);
+    for (uint32_t y = 0; y < plan.height; y++) {
+        for (uint32_t x = 0; x < plan.width; x++)
+            plan.cells[y * plan.width + x] = x % 4 == 3 || y % 4 == 3;
+    }
+    for (uint32_t room = 1; room < COLUMNS * ROWS; room++) {
+        uint32_t x = room % COLUMNS * 4, y = room / COLUMNS * 4;
+        bool west = y == 0 || (x && random_chance(random, 50));
+        for (uint32_t i = 0; i < 3; i++)
+            plan.cells[west ? (y + i) * plan.width + x - 1 : (y - 1) * plan.width + x + i] = 0;
+    }
+    return plan;
+}
+
+/* From site 0. The path is gone by the time that it returns. */
+static pb_search_result search_once(const pb_method *method, const void *shared, pb_site goal) {
+    pb_search_request request = {.goals = &goal,
+                                 .goal_count = 1,
+                                 .wants_path = true,
+                                 .heuristic_weight = 1,
+                                 .max_expansions = UINT64_MAX};
+    void *state;
+    pb_search_result result;
+    cr_assert_eq(method->new_state(shared, &state), PB_OK);
+    cr_assert_eq(method->search(shared, state, &request, &result), PB_OK);
+    method->free_state(state);
+    return result;
+}
+
 /* Any rules that the methods take, the ends of the range of diagonals included. */
 static void choose_rules(pb_rules *rules, uint64_t *random) {
     static const double diagonals[] = {1, 1.001, 1.5, 1.999, 2, 1.7320508075688772, 2.5};
@@ -148,26 +180,61 @@ Test(jps, crosses_lines_of_more_than_65535_cells) {
         for (uint32_t i = 0; i < length - 1; i++)
             plan.cells[i * along + across] = 1;
         pb_map *map = make_map(&plan);
-        pb_site goal = 2 * across;
-        pb_search_request request = {.goals = &goal,
-                                     .goal_count = 1,
-                                     .wants_path = true,
-                                     .heuristic_weight = 1,
-                                     .max_expansions = UINT64_MAX};
         for (size_t i = 0; i < COUNT(methods); i++) {
-            void *shared = prepare_method(methods[i], map, 1), *state;
-            pb_search_result result;
-            cr_assert_eq(methods[i]->new_state(shared, &state), PB_OK);
-            cr_assert_eq(methods[i]->search(shared, state, &request, &result), PB_OK);
+            void *shared = prepare_method(methods[i], map, 1);
+            pb_search_result result = search_once(methods[i], shared, 2 * across);
             cr_assert_eq(result.outcome, PB_FOUND);
             cr_expect_eq(result.length, 2 * length + 1);
             cr_expect_eq((double)result.weight / map->scale, 2 * length);
-            methods[i]->free_state(state);
             check_prepared_method(methods[i], shared, map, seed, 4, "hairpin");
             methods[i]->release(shared);
         }
         pb_map_destroy(map);
     }
+}
+
+Test(jps, is_exact_in_a_maze_of_dead_ends) {
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        uint64_t random = seed;
+        grid plan = maze(&random);
+        if (seed % 3)
+            choose_rules(&plan.options.rules, &random);
+        check_grid(&plan, seed, 24, 1);
+    }
+}
+
+/* Expansions from the first cell to the last. */
+static uint64_t effort(const pb_method *method, const pb_map *map) {
+    void *shared = prepare_method(method, map, 1);
+    uint64_t expansions = search_once(method, shared, map->layout.sites - 1).expansions;
+    method->release(shared);
+    return expansions;
+}
+
+Test(jps, plus_stays_out_of_dead_ends) {
+    uint64_t random = 1;
+    grid plan = maze(&random);
+    pb_map *map = make_map(&plan);
+    cr_expect_lt(2 * effort(&pb_method_jps_plus, map), effort(&pb_method_jps, map));
+    pb_map_destroy(map);
+}
+
+Test(jps, a_diagonal_just_under_two_steps_takes_no_more_work) {
+    uint64_t efforts[2];
+    for (unsigned i = 0; i < 2; i++) {
+        uint64_t random = 1;
+        grid plan = open_grid(200, 200);
+        scatter(&plan, 200, &random);
+        for (size_t cell = 0; cell < 200; cell++)
+            plan.cells[cell] = plan.cells[cell * 200 + 198] = plan.cells[cell * 200 + 199] = 0;
+        /* The goal is walled in, so every corner is expanded. */
+        plan.cells[200 * 200 - 2] = plan.cells[199 * 200 - 1] = 1;
+        plan.options.rules.diagonal = i ? 1.9999 : 1.5;
+        pb_map *map = make_map(&plan);
+        efforts[i] = effort(&pb_method_jps, map);
+        pb_map_destroy(map);
+    }
+    cr_expect_lt(efforts[1], efforts[0] * 5 / 4);
 }
 
 static void expect_refusal(grid *plan, const char *reason) {
