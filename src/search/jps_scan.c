@@ -72,12 +72,12 @@ INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_poi
         uint64_t second_bit = pb_jps_bit_of(grid, second, cell);
         uint64_t first_line = pb_jps_load(open, first_bit);
         uint64_t second_line = pb_jps_load(open, second_bit);
-        bool goes_on = style == PB_JPS_AROUND
-                           ? (first_line & second_line) >> 1 & pb_jps_load(open, bit + bit_step) & 1
-                           : grid->map->directions[pb_jps_site(grid, cell)] >> lead & 1;
+        uint64_t goes_on = style == PB_JPS_AROUND
+                               ? (first_line & second_line) >> 1 & pb_jps_load(open, bit + bit_step)
+                               : (uint64_t)grid->map->directions[pb_jps_site(grid, cell)] >> lead;
         hops = add_hop(hops, cell, first, cast(open, jumps, first_bit, first_line));
         hops = add_hop(hops, cell, second, cast(open, jumps, second_bit, second_line));
-        if (!goes_on)
+        if (!(goes_on & 1))
             return hops;
     }
 }

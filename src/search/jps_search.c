@@ -5,7 +5,7 @@
 
 #define FIRST_LABELS 1024
 
-pb_status pb_jps_new_state(const pb_jps_grid *grid, void **result) {
+pb_status pb_jps_new_state(const pb_jps_grid *grid, void **opaque) {
     pb_jps_state *state = calloc(1, sizeof *state);
     if (!state)
         return PB_ERR_MEMORY;
@@ -22,7 +22,7 @@ pb_status pb_jps_new_state(const pb_jps_grid *grid, void **result) {
     }
     for (uint32_t corner = 0; corner < grid->corner_count; corner++)
         state->weights[corner] = PB_WEIGHT_FAR;
-    *result = state;
+    *opaque = state;
     return PB_OK;
 }
 

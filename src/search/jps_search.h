@@ -54,10 +54,11 @@ typedef struct pb_jps_search {
     uint32_t last;  /* the label from which that path's last leg leaves */
 } pb_jps_search;
 
-pb_status pb_jps_new_state(const pb_jps_grid *grid, void **state);
-void pb_jps_free_state(void *state);
-void pb_jps_match_state(void *state, const void *model);
-size_t pb_jps_state_bytes(const void *state);
+/* These serve as pb_method's functions, and each `opaque` is a pb_jps_state. */
+pb_status pb_jps_new_state(const pb_jps_grid *grid, void **opaque);
+void pb_jps_free_state(void *opaque);
+void pb_jps_match_state(void *opaque, const void *opaque_model);
+size_t pb_jps_state_bytes(const void *opaque);
 
 /* Starts a search and expands its start. */
 void pb_jps_begin(pb_jps_search *search, const pb_jps_grid *grid, pb_jps_state *state,

@@ -11,7 +11,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-static const pb_method *const methods[] = {&pb_method_jps, &pb_method_jps_plus};
+enum { METHODS = 2 };
+static const pb_method *const methods[METHODS] = {&pb_method_jps, &pb_method_jps_plus};
 
 typedef struct grid {
     uint32_t width, height;
@@ -41,7 +42,7 @@ static pb_map *make_map(grid *plan) {
 
 static void check_grid(grid *plan, uint64_t seed, uint32_t queries, unsigned threads) {
     pb_map *map = make_map(plan);
-    for (size_t i = 0; i < COUNT(methods); i++) {
+    for (size_t i = 0; i < METHODS; i++) {
         char what[128];
         snprintf(what, sizeof what, "method %zu, seed %u, %u by %u, moves %d, corners %d, %g", i,
                  (unsigned)seed, plan->width, plan->height, map->rules.moves, map->rules.corners,
@@ -124,7 +125,7 @@ Test(jps, is_exact_on_every_sample_that_it_takes) {
     unsigned taken = 0;
     for (uint64_t seed = 0; seed < 600; seed++) {
         sample_map *sample = sample_map_random(seed, 20);
-        for (size_t i = 0; i < COUNT(methods); i++)
+        for (size_t i = 0; i < METHODS; i++)
             taken += check_method(methods[i], sample, seed, 12);
         sample_map_destroy(sample);
     }
@@ -180,7 +181,7 @@ Test(jps, crosses_lines_of_more_than_65535_cells) {
         for (uint32_t i = 0; i < length - 1; i++)
             plan.cells[i * along + across] = 1;
         pb_map *map = make_map(&plan);
-        for (size_t i = 0; i < COUNT(methods); i++) {
+        for (size_t i = 0; i < METHODS; i++) {
             void *shared = prepare_method(methods[i], map, 1);
             pb_search_result result = search_once(methods[i], shared, 2 * across);
             cr_assert_eq(result.outcome, PB_FOUND);
@@ -239,7 +240,7 @@ Test(jps, a_diagonal_just_under_two_steps_takes_no_more_work) {
 
 static void expect_refusal(grid *plan, const char *reason) {
     pb_map *map = make_map(plan);
-    for (size_t i = 0; i < COUNT(methods); i++) {
+    for (size_t i = 0; i < METHODS; i++) {
         const char *given = methods[i]->refusal(map);
         cr_expect(given && strstr(given, reason), "%s, for %s", given ? given : "none", reason);
     }
@@ -332,7 +333,7 @@ Test(jps, agrees_with_published_scenarios) {
         snprintf(map_path, sizeof map_path, "%.*s", (int)(strlen(path) - strlen(".scen")), path);
         pb_map *map;
         cr_assert_eq(pb_map_read(map_path, NULL, &map, NULL), PB_OK);
-        for (size_t i = 0; i < COUNT(methods); i++)
+        for (size_t i = 0; i < METHODS; i++)
             cr_expect_gt(check_scenario(methods[i], map, path), 0);
         pb_map_destroy(map);
     }
