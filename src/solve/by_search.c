@@ -102,7 +102,7 @@ static pb_status answer_one(const pb_batch *batch, pb_desk *desk, size_t index) 
         .max_expansions = options->max_expansions ? options->max_expansions : UINT64_MAX,
         .visited = batch->visited,
     };
-    pb_search_result result = {.outcome = target.outcome};
+    pb_search_result result = {.outcome = PB_NO_PATH};
     if (request.goal_count) {
         bool at_once = request.goal_count == 1 || solver->method->takes_several_goals;
         pb_status status = (at_once ? search : search_each)(solver, desk, &request, &result);

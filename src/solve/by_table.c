@@ -123,7 +123,7 @@ pb_status pb_answer_by_table(pb_worker *worker, size_t begin, size_t end, void *
     if (desk->walks && !desk->walk_stride)
         desk->walk_stride = first_stride(&solver->layout);
     bool timed = solver->options.effort; /* then each query walks alone */
-    group work;
+    group work = {0};
     for (work.first = begin; work.first < end; work.first += work.count) {
         size_t room = timed ? 1 : desk->walks ? PB_STORE_PIECE / desk->walk_stride : LARGEST_GROUP;
         size_t groups = (end - work.first + room - 1) / room;

@@ -14,7 +14,7 @@ static uint64_t segment_start(unsigned segment) {
 }
 
 void pb_path_store_init(pb_path_store *store) {
-    *store = (pb_path_store){0};
+    *store = (pb_path_store){.limit = 0};
     pb_mutex_init(&store->growing);
 }
 
