@@ -18,11 +18,18 @@ typedef struct pb_min_plus_term {
 typedef void (*pb_min_plus_fn)(void *out, size_t bytes, const pb_min_plus_term *terms,
                                size_t count);
 
-/* Each variant has its kernel for 32-bit lanes, then that for 64. */
-extern const pb_min_plus_fn pb_min_plus_scalar[2], pb_min_plus_avx2[2], pb_min_plus_avx512[2],
-    pb_min_plus_neon[2];
+#define PB_MIN_PLUS_FAR UINT32_C(0x7fffffff)
 
-/* Both kernels of an instruction set that is available, and not PB_ISA_AUTO. */
-const pb_min_plus_fn *pb_min_plus_for(pb_isa isa);
+typedef struct pb_min_plus_kernels {
+    pb_min_plus_fn lower[2]; /* for 32-bit lanes, then for 64 */
+    /* Lowers each out[i] to base + lanes[i], unless that lane is PB_MIN_PLUS_FAR. */
+    void (*widen)(uint64_t *out, const uint32_t *lanes, size_t count, uint64_t base);
+} pb_min_plus_kernels;
+
+extern const pb_min_plus_kernels pb_min_plus_scalar, pb_min_plus_avx2, pb_min_plus_avx512,
+    pb_min_plus_neon;
+
+/* `isa` must be available, and not PB_ISA_AUTO. */
+const pb_min_plus_kernels *pb_min_plus_for(pb_isa isa);
 
 #endif

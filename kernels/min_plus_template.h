@@ -59,4 +59,14 @@ static void min_plus_64(void *out, size_t bytes, const pb_min_plus_term *terms, 
     min_plus(out, bytes, terms, count, true);
 }
 
-const pb_min_plus_fn PB_KERNEL(pb_min_plus)[2] = {min_plus_32, min_plus_64};
+/* Plain and signed, which compilers vectorise well. */
+static void widen(uint64_t *restrict out, const uint32_t *restrict lanes, size_t count,
+                  uint64_t base) {
+    for (size_t i = 0; i < count; i++) {
+        int64_t lane = lanes[i], old = (int64_t)out[i];
+        int64_t sum = lane == PB_MIN_PLUS_FAR ? old : (int64_t)base + lane;
+        out[i] = (uint64_t)(sum < old ? sum : old);
+    }
+}
+
+const pb_min_plus_kernels PB_KERNEL(pb_min_plus) = {{min_plus_32, min_plus_64}, widen};

@@ -148,6 +148,7 @@ static bool copy_content(const pb_bhpa_block *block, pb_bhpa_ratio ratio, pb_bhp
         place_half(copy, side);
     return pb_bhpa_matrix_rescale(&block->from_seam, ratio, &copy->from_seam) &&
            pb_bhpa_matrix_rescale(&block->to_seam, ratio, &copy->to_seam) &&
+           pb_bhpa_matrix_rescale(&block->along, ratio, &copy->along) &&
            pb_bhpa_matrix_rescale(&block->across, ratio, &copy->across);
 }
 
@@ -172,6 +173,7 @@ void pb_bhpa_block_free(pb_bhpa_block *block, const pb_bhpa_block *kept) {
     free(block->boundary);
     free(block->from_seam.data);
     free(block->to_seam.data);
+    free(block->along.data);
     free(block->across.data);
     free(block);
 }
@@ -181,6 +183,6 @@ size_t pb_bhpa_block_bytes(const pb_bhpa_block *block) {
         return 0;
     return sizeof *block + list_length(block) * sizeof(uint32_t) +
            pb_bhpa_matrix_bytes(&block->from_seam) + pb_bhpa_matrix_bytes(&block->to_seam) +
-           pb_bhpa_matrix_bytes(&block->across) + pb_bhpa_block_bytes(block->halves[0]) +
-           pb_bhpa_block_bytes(block->halves[1]);
+           pb_bhpa_matrix_bytes(&block->along) + pb_bhpa_matrix_bytes(&block->across) +
+           pb_bhpa_block_bytes(block->halves[0]) + pb_bhpa_block_bytes(block->halves[1]);
 }

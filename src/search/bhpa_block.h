@@ -35,6 +35,8 @@ typedef struct pb_bhpa_block {
     /* By seam cell and place in the front: the weight from the seam cell, and that to it. The
      * second has no data where it would equal the first. */
     pb_bhpa_matrix from_seam, to_seam;
+    /* Row 0 is from each seam cell to the next, and row 1 is back: at hand, for choosing rows. */
+    pb_bhpa_matrix along;
     pb_bhpa_matrix across; /* between boundary cells; kept where a search or an edit needs it */
 } pb_bhpa_block;
 
@@ -43,7 +45,7 @@ typedef struct pb_bhpa_ground {
     const pb_map *map;
     uint8_t *link_ends; /* by site, or NULL without links */
     pb_bhpa_shape shape;
-    const pb_min_plus_fn *min_plus;
+    const pb_min_plus_kernels *min_plus;
 } pb_bhpa_ground;
 
 static inline bool pb_bhpa_holds(pb_bhpa_rect rect, uint32_t x, uint32_t y) {

@@ -79,11 +79,8 @@ static pb_weight spread_band(const pb_bhpa_spreader *spreader, const pb_bhpa_mat
     }
     uint32_t *lanes = spreader->lanes;
     pb_bhpa_fill_far(&(pb_bhpa_matrix){(char *)lanes, 1, count, false});
-    spreader->min_plus[false](lanes, count * sizeof *lanes, spreader->terms, terms);
-    for (uint32_t i = 0; i < count; i++) {
-        pb_weight weight = lanes[i] == PB_BHPA_NARROW_FAR ? PB_WEIGHT_FAR : base + lanes[i];
-        out[i] = weight < out[i] ? weight : out[i];
-    }
+    spreader->min_plus->lower[false](lanes, count * sizeof *lanes, spreader->terms, terms);
+    spreader->min_plus->widen(out, lanes, count, base);
     return next_base;
 }
 
@@ -94,7 +91,7 @@ void pb_bhpa_spread(const pb_bhpa_spreader *spreader, const pb_bhpa_matrix *matr
         for (uint32_t i = 0; i < row_count; i++)
             spreader->terms[i] =
                 (pb_min_plus_term){pb_bhpa_entry(matrix, rows[i], first), weights[rows[i]]};
-        spreader->min_plus[true](out, count * sizeof *out, spreader->terms, row_count);
+        spreader->min_plus->lower[true](out, count * sizeof *out, spreader->terms, row_count);
         return;
     }
     pb_weight base = PB_WEIGHT_FAR;

@@ -7,7 +7,7 @@
 
 /* A narrow weight is below the limit, so the sum of two is never taken for "far". */
 #define PB_BHPA_NARROW_LIMIT (UINT32_C(1) << 30)
-#define PB_BHPA_NARROW_FAR UINT32_C(0x7fffffff)
+#define PB_BHPA_NARROW_FAR PB_MIN_PLUS_FAR
 
 typedef struct pb_bhpa_matrix {
     char *data;
@@ -71,7 +71,7 @@ bool pb_bhpa_matrix_rescale(const pb_bhpa_matrix *matrix, pb_bhpa_ratio ratio,
 
 /* Room for pb_bhpa_spread: a term for each row, and a narrow lane for each column. */
 typedef struct pb_bhpa_spreader {
-    const pb_min_plus_fn *min_plus;
+    const pb_min_plus_kernels *min_plus;
     pb_min_plus_term *terms;
     uint32_t *lanes;
 } pb_bhpa_spreader;

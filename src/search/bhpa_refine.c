@@ -113,21 +113,22 @@ static void trace_end(pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t lev
         pb_bhpa_refine(state, block, leg_from_end(end, end->site, site, weight));
         return;
     }
-    const pb_weight *within_half = end->within_half + (size_t)level * state->front_room;
-    uint32_t column = pb_bhpa_column(block, site);
-    if (within_half[column] == weight) {
+    const pb_bhpa_block *half = end->blocks[level + 1];
+    uint32_t index = pb_bhpa_find(half->boundary, half->boundary_count, site);
+    if (index != PB_BHPA_NOWHERE &&
+        pb_bhpa_boundary_weights(state, end, level + 1)[index] == weight) {
         trace_end(state, end, level + 1, site, weight);
         return;
     }
+    const pb_weight *within = pb_bhpa_within(state, end, level);
     const pb_bhpa_matrix *matrix = pb_bhpa_seam_matrix(block, end->is_goal);
-    uint32_t via = 0;
-    while (within_half[via] > weight ||
-           within_half[via] + pb_bhpa_get(matrix, via, column) != weight)
+    uint32_t column = pb_bhpa_column(block, site), via = 0;
+    while (within[via] >= weight || within[via] + pb_bhpa_get(matrix, via, column) != weight)
         via++;
-    pb_bhpa_leg leg = leg_from_end(end, block->seam[via], site, weight - within_half[via]);
+    pb_bhpa_leg leg = leg_from_end(end, block->seam[via], site, weight - within[via]);
     if (end->is_goal)
         pb_bhpa_refine(state, block, leg);
-    trace_end(state, end, level + 1, block->seam[via], within_half[via]);
+    trace_end(state, end, level, block->seam[via], within[via]);
     if (!end->is_goal)
         pb_bhpa_refine(state, block, leg);
 }

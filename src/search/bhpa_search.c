@@ -6,10 +6,20 @@
 
 #include "search/bhpa_state.h"
 
-/* Where the best path so far joins the two ends. */
-typedef struct meeting {
-    uint32_t level, seam_index; /* no level if it stays in a floor block */
-} meeting;
+enum {
+    SAMPLES = 4, /* rows of a long seam that the first climb takes */
+    MAX_SHORT_SEAM = 9,
+};
+
+static void prefetch_lists(const pb_bhpa_block *block) {
+    if (!block->halves[0])
+        return;
+    __builtin_prefetch(block->seam);
+    __builtin_prefetch(block->columns[0]);
+    __builtin_prefetch(block->columns[1]);
+    __builtin_prefetch(block->along.data);
+    __builtin_prefetch(block->from_seam.data);
+}
 
 static void place_end(const pb_bhpa *bhpa, pb_site site, pb_bhpa_end *end) {
     end->site = site;
@@ -21,7 +31,9 @@ static void place_end(const pb_bhpa *bhpa, pb_site site, pb_bhpa_end *end) {
     while (block->halves[0]) {
         block = block->halves[!pb_bhpa_holds(block->halves[0]->rect, end->x, end->y)];
         end->blocks[++end->floor] = block;
+        prefetch_lists(block);
     }
+    end->risen = end->exact = end->floor;
 }
 
 static void begin(pb_bhpa_state *state, const pb_search_request *request) {
@@ -30,6 +42,7 @@ static void begin(pb_bhpa_state *state, const pb_search_request *request) {
     state->expansions = 0;
     state->is_over_budget = state->is_out_of_memory = false;
     state->best = PB_WEIGHT_FAR;
+    state->meeting_level = PB_BHPA_NOWHERE;
     state->path.count = 0;
     place_end(state->bhpa, request->from, &state->start);
     place_end(state->bhpa, request->goals[0], &state->goal);
@@ -40,65 +53,170 @@ static void begin(pb_bhpa_state *state, const pb_search_request *request) {
 }
 
 /* Moves an end's weights from a half's boundary to their places in the block's front. */
-static pb_weight *rise_to(const pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level) {
+static void rise_to(const pb_bhpa_state *state, pb_bhpa_end *end, uint32_t level) {
     const pb_bhpa_block *block = end->blocks[level], *half = end->blocks[level + 1];
     const uint32_t *columns = block->columns[half == block->halves[1]];
     const pb_weight *below = pb_bhpa_boundary_weights(state, end, level + 1);
-    pb_weight *front = end->within_half + (size_t)level * state->front_room;
-    uint32_t size = pb_bhpa_front_size(block);
-    for (uint32_t i = 0; i < size; i++)
-        front[i] = PB_WEIGHT_FAR;
-    for (uint32_t i = 0; i < half->boundary_count; i++)
-        front[columns[i]] = below[i];
-    return front;
-}
-
-/* Whether a seam cell is reached as cheaply along the seam, so that its row adds nothing. */
-static bool follows(const pb_bhpa_matrix *matrix, const pb_weight *front, uint32_t cell,
-                    uint32_t other) {
-    return other < matrix->rows && front[other] + pb_bhpa_get(matrix, other, cell) <= front[cell];
-}
-
-/* Finds an end's weights within a block: to its boundary, and to its seam too if asked. */
-static void climb(pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level, bool with_seam) {
-    const pb_bhpa_block *block = end->blocks[level];
-    const pb_bhpa_matrix *matrix = pb_bhpa_seam_matrix(block, end->is_goal);
-    const pb_weight *front = rise_to(state, end, level);
-    pb_weight *within = pb_bhpa_within(state, end, level);
-    memcpy(within, front, matrix->columns * sizeof *front);
-    uint32_t first = with_seam ? 0 : pb_bhpa_pad(block->seam_count), count = 0;
-    if (first == matrix->columns)
+    pb_weight *front = pb_bhpa_within(state, end, level);
+    const uint32_t count = half->boundary_count;
+    if (level < end->risen) {
+        end->risen = level;
+        pb_bhpa_fill_far(&(pb_bhpa_matrix){(char *)front, 1, pb_bhpa_front_size(block), true});
+        for (uint32_t i = 0; i < count; i++)
+            front[columns[i]] = below[i];
         return;
-    for (uint32_t i = 0; i < block->seam_count; i++) {
-        if (front[i] >= state->best || follows(matrix, front, i, i - 1) ||
-            follows(matrix, front, i, i + 1))
-            continue;
-        if (state->best != PB_WEIGHT_FAR &&
-            pb_bhpa_estimate(state, end, block->seam[i], front[i]) >= state->best)
-            continue;
-        if (pb_bhpa_expand(state, block->seam[i]))
-            state->rows[count++] = i;
     }
-    pb_bhpa_spread(&state->spreader, matrix, state->rows, count, front, first,
-                   matrix->columns - first, within + first);
+    for (uint32_t i = 0; i < count; i++)
+        front[columns[i]] = below[i] < front[columns[i]] ? below[i] : front[columns[i]];
 }
 
-/* Takes both ends up to a block that they share, and tries the paths through its seam. */
-static void meet(pb_bhpa_state *state, uint32_t level, meeting *found) {
-    climb(state, &state->start, level, true);
-    climb(state, &state->goal, level, false);
+/* Lists the seam cells whose rows could lead to a better path. One that is reached as cheaply from
+ * the next along the seam adds nothing to that one's row. */
+static uint32_t list_rows(const pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level) {
+    const pb_bhpa_matrix along = end->blocks[level]->along;
+    const pb_weight *front = pb_bhpa_within(state, end, level);
+    const uint32_t seam_count = end->blocks[level]->seam_count;
+    const pb_weight best = state->best;
+    const bool is_goal = end->is_goal;
+    uint32_t *rows = state->rows, count = 0;
+    pb_weight from_previous = PB_WEIGHT_FAR;
+    for (uint32_t i = 0; i < seam_count; i++) {
+        pb_weight from_next =
+            i + 1 < seam_count ? front[i + 1] + pb_bhpa_get(&along, !is_goal, i) : PB_WEIGHT_FAR;
+        rows[count] = i;
+        count += (front[i] < best) & (front[i] < from_previous) & (front[i] < from_next);
+        from_previous = front[i] + pb_bhpa_get(&along, is_goal, i);
+    }
+    return count;
+}
+
+static uint32_t keep_promising(const pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level,
+                               uint32_t count) {
+    const pb_weight *front = pb_bhpa_within(state, end, level);
+    const pb_site *seam = end->blocks[level]->seam;
+    uint32_t *rows = state->rows, kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = rows[kept] = rows[i];
+        kept += pb_bhpa_estimate(state, end, seam[row], front[row]) < state->best;
+    }
+    return kept;
+}
+
+/* Keeps the most promising row of each stretch of the list. */
+static uint32_t keep_samples(const pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level,
+                             uint32_t count) {
+    const pb_weight *front = pb_bhpa_within(state, end, level);
+    const pb_site *seam = end->blocks[level]->seam;
+    uint32_t *rows = state->rows;
+    for (uint32_t sample = 0, i = 0; sample < SAMPLES; sample++) {
+        pb_weight least = UINT64_MAX;
+        uint32_t chosen = 0;
+        for (; i < count * (sample + 1) / SAMPLES; i++) {
+            pb_weight estimate = pb_bhpa_estimate(state, end, seam[rows[i]], front[rows[i]]);
+            chosen = estimate < least ? rows[i] : chosen;
+            least = estimate < least ? estimate : least;
+        }
+        rows[sample] = chosen;
+    }
+    return SAMPLES;
+}
+
+/* Carries an end's weights from the listed seam cells to a range of the front. */
+static void spread(pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level, uint32_t count,
+                   uint32_t first, uint32_t columns) {
+    const pb_bhpa_block *block = end->blocks[level];
+    for (uint32_t i = 0; i < count; i++)
+        if (!pb_bhpa_expand(state, block->seam[state->rows[i]]))
+            return;
+    pb_weight *front = pb_bhpa_within(state, end, level);
+    pb_bhpa_spread(&state->spreader, pb_bhpa_seam_matrix(block, end->is_goal), state->rows, count,
+                   front, first, columns, front + first);
+}
+
+static void reach_boundary(pb_bhpa_state *state, pb_bhpa_end *end, uint32_t level, bool roughly) {
+    const pb_bhpa_block *block = end->blocks[level];
+    uint32_t count = block->boundary_count ? list_rows(state, end, level) : 0;
+    if (roughly && count > MAX_SHORT_SEAM)
+        count = keep_samples(state, end, level, count);
+    else if (end->exact == level + 1)
+        end->exact = level;
+    if (state->best != PB_WEIGHT_FAR)
+        count = keep_promising(state, end, level, count);
+    spread(state, end, level, count, pb_bhpa_pad(block->seam_count),
+           pb_bhpa_pad(block->boundary_count));
+}
+
+static void join_at_seam(pb_bhpa_state *state, uint32_t level) {
     const pb_weight *from_start = pb_bhpa_within(state, &state->start, level);
     const pb_weight *to_goal = pb_bhpa_within(state, &state->goal, level);
-    for (uint32_t i = 0; i < state->start.blocks[level]->seam_count; i++) {
+    const uint32_t count = state->start.blocks[level]->seam_count;
+    for (uint32_t i = 0; i < count; i++) {
         if (from_start[i] + to_goal[i] < state->best) {
             state->best = from_start[i] + to_goal[i];
-            *found = (meeting){level, i};
+            state->meeting_level = level;
+            state->meeting_index = i;
         }
     }
 }
 
-static meeting climb_to_tiles(pb_bhpa_state *state) {
-    const pb_bhpa_end *start = &state->start, *goal = &state->goal;
+/* Bounds the way from each seam cell to the goal by that along the seam to where it last leaves
+ * it, as if nothing were in the way. */
+static void bound_rests(const pb_bhpa_state *state, uint32_t level) {
+    const pb_bhpa_block *block = state->goal.blocks[level];
+    const pb_weight *to_goal = pb_bhpa_within(state, &state->goal, level);
+    const pb_weight step = state->bhpa->heuristic.straight;
+    const bool is_row = block->halves[0]->rect.right == block->rect.right;
+    const uint32_t stride = is_row ? 1 : state->bhpa->ground.map->layout.width;
+    const pb_site *seam = block->seam;
+    pb_weight *rests = state->rests;
+    pb_weight rest = rests[0] = to_goal[0];
+    for (uint32_t i = 1; i < block->seam_count; i++) {
+        rest += step * ((seam[i] - seam[i - 1]) / stride);
+        rest = rests[i] = to_goal[i] < rest ? to_goal[i] : rest;
+    }
+    for (uint32_t i = block->seam_count - 1; i-- > 0;) {
+        rest += step * ((seam[i + 1] - seam[i]) / stride);
+        rest = rests[i] = rests[i] < rest ? rests[i] : rest;
+    }
+}
+
+/* Tries the paths that touch the seam at one cell, and then those that touch it at several. */
+static void meet(pb_bhpa_state *state, uint32_t level) {
+    join_at_seam(state, level);
+    uint32_t count = list_rows(state, &state->start, level), kept = 0;
+    if (count == 0)
+        return;
+    bound_rests(state, level);
+    const pb_weight *from_start = pb_bhpa_within(state, &state->start, level);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t row = state->rows[kept] = state->rows[i];
+        kept += from_start[row] + state->rests[row] < state->best;
+    }
+    if (kept == 0)
+        return;
+    spread(state, &state->start, level, kept, 0,
+           pb_bhpa_pad(state->start.blocks[level]->seam_count));
+    join_at_seam(state, level);
+}
+
+/* Takes an end up to the lowest block that holds both, or to its tile if none does. */
+static void climb_alone(pb_bhpa_state *state, pb_bhpa_end *end, uint32_t shared, bool roughly) {
+    for (uint32_t level = end->exact; level-- > shared;) {
+        rise_to(state, end, level);
+        reach_boundary(state, end, level, roughly);
+    }
+}
+
+static void meet_at(pb_bhpa_state *state, uint32_t level) {
+    rise_to(state, &state->start, level);
+    rise_to(state, &state->goal, level);
+    meet(state, level);
+}
+
+/* A first climb, over a few rows of each long seam, finds a path that is nearly the shortest. Its
+ * weight rules out most rows of the second. Returns false if no path can be better than `best`. */
+static bool climb_to_tiles(pb_bhpa_state *state) {
+    pb_bhpa_end *start = &state->start, *goal = &state->goal;
     uint32_t shared = 0; /* levels */
     while (shared <= start->floor && shared <= goal->floor &&
            start->blocks[shared] == goal->blocks[shared])
@@ -107,17 +225,24 @@ static meeting climb_to_tiles(pb_bhpa_state *state) {
     if (shared > start->floor)
         state->best = pb_bhpa_flooded(state, start->blocks[--shared]->rect, goal->site);
     pb_bhpa_flood_floor(state, goal);
-    for (uint32_t level = start->floor; level-- > shared;)
-        climb(state, start, level, false);
-    for (uint32_t level = goal->floor; level-- > shared;)
-        climb(state, goal, level, false);
-    meeting found = {PB_BHPA_NOWHERE, 0};
-    for (uint32_t level = shared; level-- > 0;)
-        meet(state, level, &found);
-    return found;
+    if (shared > 0) {
+        climb_alone(state, start, shared, true);
+        climb_alone(state, goal, shared, true);
+        meet_at(state, shared - 1);
+    }
+    if (state->best == pb_bhpa_estimate(state, start, start->site, 0))
+        return false;
+    climb_alone(state, start, shared, false);
+    climb_alone(state, goal, shared, false);
+    for (uint32_t level = shared; level-- > 0;) {
+        meet_at(state, level);
+        reach_boundary(state, start, level, false);
+        reach_boundary(state, goal, level, false);
+    }
+    return true;
 }
 
-static void trace(pb_bhpa_state *state, meeting found, uint32_t crossed) {
+static void trace(pb_bhpa_state *state, uint32_t crossed) {
     const pb_bhpa_end *start = &state->start;
     pb_site *first = pb_bhpa_extend(state, &state->path, 1);
     if (!first)
@@ -125,8 +250,8 @@ static void trace(pb_bhpa_state *state, meeting found, uint32_t crossed) {
     *first = start->site;
     if (crossed != PB_BHPA_NOWHERE)
         pb_bhpa_trace_crossing(state, crossed);
-    else if (found.level != PB_BHPA_NOWHERE)
-        pb_bhpa_trace_meeting(state, found.level, found.seam_index);
+    else if (state->meeting_level != PB_BHPA_NOWHERE)
+        pb_bhpa_trace_meeting(state, state->meeting_level, state->meeting_index);
     else
         pb_bhpa_refine(state, start->blocks[start->floor],
                        (pb_bhpa_leg){start->site, state->goal.site, state->best});
@@ -137,8 +262,7 @@ pb_status pb_bhpa_search(const void *shared, void *state, const pb_search_reques
     (void)shared;
     pb_bhpa_state *s = state;
     begin(s, request);
-    meeting found = climb_to_tiles(s);
-    uint32_t crossed = s->is_over_budget ? PB_BHPA_NOWHERE : pb_bhpa_cross(s);
+    uint32_t crossed = climb_to_tiles(s) ? pb_bhpa_cross(s) : PB_BHPA_NOWHERE;
     *result = (pb_search_result){.outcome = PB_FOUND, .expansions = s->expansions};
     if (s->is_over_budget || s->best == PB_WEIGHT_FAR) {
         result->outcome = s->is_over_budget ? PB_OVER_BUDGET : PB_NO_PATH;
@@ -148,7 +272,7 @@ pb_status pb_bhpa_search(const void *shared, void *state, const pb_search_reques
     result->weight = s->best;
     if (!request->wants_path)
         return PB_OK;
-    trace(s, found, crossed);
+    trace(s, crossed);
     result->path = s->path.items;
     result->length = (uint32_t)s->path.count;
     return s->is_out_of_memory ? PB_ERR_MEMORY : PB_OK;

@@ -36,9 +36,9 @@ static void carve_arrays(pb_bhpa_state *state, const needs *most) {
     size_t fronts = (size_t)most->levels * most->front;
     state->bytes = 0;
     state->start.within = carve(state, fronts, sizeof(pb_weight));
-    state->start.within_half = carve(state, fronts, sizeof(pb_weight));
+
     state->goal.within = carve(state, fronts, sizeof(pb_weight));
-    state->goal.within_half = carve(state, fronts, sizeof(pb_weight));
+    state->rests = carve(state, most->front, sizeof(pb_weight));
     state->cell_weights = carve(state, most->floor_cells, sizeof(pb_weight));
     state->cell_steps = carve(state, most->floor_cells, 1);
     state->cell_heap.entries = carve(state, most->floor_cells, sizeof(pb_bhpa_queued));

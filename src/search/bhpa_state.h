@@ -31,10 +31,11 @@ typedef struct pb_bhpa_end {
     uint32_t tile;
     uint32_t floor;                                  /* the last level; the tile's is 0 */
     const pb_bhpa_block *blocks[PB_BHPA_MAX_LEVELS]; /* by level */
-    /* By level and place in the front: the weights within the half that holds the end, and those
-     * within the whole block. The latter are for its boundary, and its seam if the ends meet. */
-    pb_weight *within_half, *within;
-    pb_aim aim; /* at the other end; none if there is no bound that way */
+    /* By level and place in the front: the weight of a path within the block. */
+    pb_weight *within;
+    uint32_t risen; /* the front is filled in from this level down */
+    uint32_t exact; /* and has had every row that matters from this one */
+    pb_aim aim;     /* at the other end; none if there is no bound that way */
 } pb_bhpa_end;
 
 /* How a tile's boundary cell got its weight. */
@@ -72,6 +73,7 @@ typedef struct pb_bhpa_state {
     uint64_t expansions;
     bool is_over_budget, is_out_of_memory;
     pb_weight best;
+    uint32_t meeting_level, meeting_index; /* the seam cell where `best` joins the ends, if any */
     pb_bhpa_end start, goal;
 
     /* Searches of a floor block, by cell within it. */
@@ -80,7 +82,8 @@ typedef struct pb_bhpa_state {
     pb_bhpa_heap cell_heap;
 
     pb_bhpa_spreader spreader;
-    uint32_t *rows; /* to spread */
+    uint32_t *rows;   /* to spread */
+    pb_weight *rests; /* by seam cell: a lower bound on the rest of the path */
     pb_bhpa_crossing crossing;
     pb_bhpa_list path;
 } pb_bhpa_state;
@@ -116,8 +119,13 @@ static inline bool pb_bhpa_expand(pb_bhpa_state *state, pb_site site) {
 /* A lower bound on a whole path, of which `weight` lies between this end and a site. */
 static inline pb_weight pb_bhpa_estimate(const pb_bhpa_state *state, const pb_bhpa_end *end,
                                          pb_site site, pb_weight weight) {
-    return end->aim.count ? weight + pb_heuristic_bound(&state->bhpa->heuristic, &end->aim, site)
-                          : weight;
+    const pb_heuristic *heuristic = &state->bhpa->heuristic;
+    if (heuristic->metric != PB_METRIC_OCTILE || heuristic->shortcut_count > 0)
+        return weight + (end->aim.count ? pb_heuristic_bound(heuristic, &end->aim, site) : 0);
+    const pb_bhpa_end *other = end->is_goal ? &state->start : &state->goal;
+    const pb_layout *layout = &heuristic->map->layout;
+    return weight + pb_heuristic_octile(heuristic, (int32_t)(pb_site_x(layout, site) - other->x),
+                                        (int32_t)(pb_site_y(layout, site) - other->y));
 }
 
 static inline pb_weight *pb_bhpa_within(const pb_bhpa_state *state, const pb_bhpa_end *end,

@@ -24,7 +24,7 @@ static bool start_front(pb_worker *worker, const pb_bhpa_ground *ground, uint32_
                         uint32_t boundary_count, bool wide, front *f) {
     uint32_t size = pb_bhpa_pad(seam_count) + pb_bhpa_pad(boundary_count);
     *f = (front){.matrix = {NULL, size, size, wide},
-                 .min_plus = ground->min_plus[wide],
+                 .min_plus = ground->min_plus->lower[wide],
                  .seam_count = seam_count,
                  .symmetric = ground->map->symmetric};
     f->matrix.data = pb_scratch(worker, pb_bhpa_matrix_bytes(&f->matrix) + 1, 1);
@@ -194,10 +194,22 @@ static void join_twins(const front *f, const pb_bhpa_block *block) {
     }
 }
 
+static bool store_along(const front *f, pb_bhpa_block *block) {
+    block->along = (pb_bhpa_matrix){NULL, 2, pb_bhpa_pad(f->seam_count), f->matrix.wide};
+    if (!pb_bhpa_matrix_allocate(&block->along))
+        return false;
+    pb_bhpa_fill_far(&block->along);
+    for (uint32_t i = 0; i + 1 < f->seam_count; i++) {
+        pb_bhpa_set(&block->along, 0, i, pb_bhpa_get(&f->matrix, i, i + 1));
+        pb_bhpa_set(&block->along, 1, i, pb_bhpa_get(&f->matrix, i + 1, i));
+    }
+    return true;
+}
+
 static bool store_seam(const front *f, pb_bhpa_block *block) {
     const pb_bhpa_matrix *matrix = &f->matrix;
     block->from_seam = (pb_bhpa_matrix){NULL, f->seam_count, matrix->columns, matrix->wide};
-    if (!pb_bhpa_matrix_allocate(&block->from_seam))
+    if (!pb_bhpa_matrix_allocate(&block->from_seam) || !store_along(f, block))
         return false;
     memcpy(block->from_seam.data, matrix->data, pb_bhpa_matrix_bytes(&block->from_seam));
     if (f->symmetric)
