@@ -27,7 +27,7 @@ static bool is_boundary(const pb_bhpa_ground *ground, pb_bhpa_rect rect, uint32_
 static size_t list_length(const pb_bhpa_block *block) {
     size_t length = block->boundary_count;
     if (block->halves[0])
-        length += (size_t)block->seam_count + block->halves[0]->boundary_count +
+        length += 2 * (size_t)block->seam_count + block->halves[0]->boundary_count +
                   block->halves[1]->boundary_count;
     return length;
 }
@@ -42,7 +42,8 @@ static bool store_lists(pb_bhpa_block *block, const pb_site *boundary, const pb_
         return true;
     block->seam = block->boundary + block->boundary_count;
     memcpy(block->seam, seam, block->seam_count * sizeof *seam);
-    block->columns[0] = block->seam + block->seam_count;
+    block->offsets = block->seam + block->seam_count;
+    block->columns[0] = block->offsets + block->seam_count;
     block->columns[1] = block->columns[0] + block->halves[0]->boundary_count;
     return true;
 }
@@ -99,6 +100,11 @@ static bool list_from_halves(pb_worker *worker, const pb_bhpa_ground *ground,
     }
     if (!store_lists(block, boundary, seam))
         return false;
+    block->seam_is_row = first->rect.right == block->rect.right;
+    block->seam_line = block->seam_is_row ? first->rect.bottom : first->rect.right;
+    for (uint32_t i = 0; i < block->seam_count; i++)
+        block->offsets[i] =
+            block->seam_is_row ? pb_site_x(layout, seam[i]) : pb_site_y(layout, seam[i]);
     place_half(block, 0);
     place_half(block, 1);
     return true;
@@ -116,7 +122,7 @@ static void trim_halves(const pb_bhpa_shape *shape, pb_bhpa_block *block) {
             pb_bhpa_block_free(block->halves[side], NULL);
             block->halves[side] = NULL;
             block->columns[side] = NULL;
-            block->seam = NULL;
+            block->seam = block->offsets = NULL;
             block->seam_count = 0;
         } else if (pb_bhpa_fits(block->rect, shape->edit_side)) {
             drop_matrix(&block->halves[side]->across);
@@ -144,8 +150,9 @@ static bool copy_content(const pb_bhpa_block *block, pb_bhpa_ratio ratio, pb_bhp
     }
     if (!store_lists(copy, block->boundary, block->seam))
         return false;
-    for (unsigned side = 0; side < 2 && copy->halves[side]; side++)
-        place_half(copy, side);
+    memcpy(copy->boundary, block->boundary, list_length(block) * sizeof(uint32_t));
+    for (unsigned kind = 0; kind < 2; kind++)
+        copy->even_steps[kind] = block->even_steps[kind] / ratio.below * ratio.above;
     return pb_bhpa_matrix_rescale(&block->from_seam, ratio, &copy->from_seam) &&
            pb_bhpa_matrix_rescale(&block->to_seam, ratio, &copy->to_seam) &&
            pb_bhpa_matrix_rescale(&block->along, ratio, &copy->along) &&
@@ -157,6 +164,8 @@ pb_bhpa_block *pb_bhpa_block_rescale(const pb_bhpa_block *block, pb_bhpa_ratio r
     if (!copy)
         return NULL;
     *copy = (pb_bhpa_block){.rect = block->rect,
+                            .seam_is_row = block->seam_is_row,
+                            .seam_line = block->seam_line,
                             .seam_count = block->seam_count,
                             .boundary_count = block->boundary_count};
     if (copy_content(block, ratio, copy))

@@ -30,14 +30,20 @@ typedef struct pb_bhpa_block {
     pb_bhpa_rect rect;
     struct pb_bhpa_block *halves[2]; /* NULL on the floor, as is all that concerns the seam */
     uint32_t seam_count, boundary_count;
+    bool seam_is_row;
+    uint32_t seam_line;       /* the seam's row or column */
     pb_site *seam, *boundary; /* rising */
-    uint32_t *columns[2];     /* the place in the front of each half's boundary cells */
+    uint32_t *offsets;    /* each seam cell's column if the seam is a row, and otherwise its row */
+    uint32_t *columns[2]; /* the place in the front of each half's boundary cells */
     /* By seam cell and place in the front: the weight from the seam cell, and that to it. The
      * second has no data where it would equal the first. */
     pb_bhpa_matrix from_seam, to_seam;
-    /* Row 0 is from each seam cell to the next, and row 1 is back: at hand, for choosing rows. */
+    /* Row 0 is from each seam cell to the next, and row 1 is back: at hand, for choosing rows.
+     * Wide. */
     pb_bhpa_matrix along;
     pb_bhpa_matrix across; /* between boundary cells; kept where a search or an edit needs it */
+    /* A leaf that has every step, at one straight weight and one diagonal, has them here. */
+    pb_weight even_steps[2];
 } pb_bhpa_block;
 
 /* What blocks are built from. */

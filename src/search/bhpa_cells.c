@@ -25,7 +25,6 @@ static void begin_at(pb_bhpa_state *state, const patch *p, pb_site site) {
         weights[cell] = PB_WEIGHT_FAR;
     weights[cell_at(p, site)] = 0;
     pb_bhpa_heap_clear(&state->cell_heap);
-    pb_bhpa_heap_offer(&state->cell_heap, cell_at(p, site), 0);
 }
 
 /* A bit for each direction in which a step stays inside. */
@@ -48,41 +47,98 @@ static pb_weight step_back(const pb_map *map, pb_site site, unsigned direction) 
                                                   : PB_WEIGHT_FAR;
 }
 
-void pb_bhpa_flood_floor(pb_bhpa_state *state, const pb_bhpa_end *end) {
-    const pb_bhpa_block *block = end->blocks[end->floor];
-    const patch p = patch_of(state, block->rect);
-    const bool backwards = end->is_goal && !p.map->symmetric;
+/* Those of the directions in which the lightest of steps would be an improvement. */
+static unsigned hopeful_directions(const pb_bhpa_state *state, const patch *p, uint32_t cell,
+                                   unsigned directions) {
+    const pb_heuristic *heuristic = &state->bhpa->heuristic;
+    const pb_weight *weights = state->cell_weights;
+    const pb_weight least[2] = {weights[cell] + heuristic->straight,
+                                weights[cell] + (heuristic->metric == PB_METRIC_OCTILE
+                                                     ? heuristic->diagonal
+                                                     : heuristic->straight)};
+    unsigned hopeful = 0;
+#pragma GCC unroll 8
+    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
+        uint32_t offset = pb_direction_offset(direction, p->width) * (directions >> direction & 1);
+        hopeful |= (unsigned)(weights[cell + offset] > least[pb_is_diagonal(direction)])
+                   << direction;
+    }
+    return hopeful;
+}
+
+/* Where few cells can be met twice, first in, first out is quicker than a heap. */
+typedef struct frontier {
+    pb_bhpa_heap *heap; /* or NULL */
+    uint8_t ring[UINT8_MAX + 1], is_queued[UINT8_MAX + 1];
+    uint8_t head, tail;
+} frontier;
+
+static void frontier_add(frontier *f, uint32_t cell, pb_weight weight) {
+    if (f->heap) {
+        pb_bhpa_heap_offer(f->heap, cell, weight);
+        return;
+    }
+    f->ring[f->tail] = (uint8_t)cell;
+    f->tail = (uint8_t)(f->tail + !f->is_queued[cell]);
+    f->is_queued[cell] = 1;
+}
+
+static uint32_t frontier_take(frontier *f) {
+    if (f->heap)
+        return f->heap->count ? pb_bhpa_heap_take(f->heap).item : PB_BHPA_NOWHERE;
+    if (f->head == f->tail)
+        return PB_BHPA_NOWHERE;
+    f->is_queued[f->ring[f->head]] = 0;
+    return f->ring[f->head++];
+}
+
+static void flood(pb_bhpa_state *state, const patch *patch_in, const pb_bhpa_end *end) {
+    const patch p = *patch_in;
+    const pb_map map = *p.map; /* a copy, which no store can alias */
+    const bool backwards = end->is_goal && !map.symmetric;
     pb_weight *weights = state->cell_weights;
+    frontier f = {.heap = pb_bhpa_fits(p.rect, PB_BHPA_LEAF_SIDE) ? NULL : &state->cell_heap};
     begin_at(state, &p, end->site);
-    while (state->cell_heap.count > 0) {
-        uint32_t cell = pb_bhpa_heap_take(&state->cell_heap).item;
+    frontier_add(&f, cell_at(&p, end->site), 0);
+    for (uint32_t cell; (cell = frontier_take(&f)) != PB_BHPA_NOWHERE;) {
         uint32_t x = p.rect.left + cell % p.width, y = p.rect.top + cell / p.width;
-        pb_site site = y * p.map->layout.width + x;
+        pb_site site = y * map.layout.width + x;
         if (!pb_bhpa_expand(state, site))
-            break;
-        unsigned left = inward_directions(p.rect, x, y);
-        for (left &= backwards ? 0xffU : p.map->directions[site]; left; left &= left - 1) {
+            return;
+        const pb_weight here = weights[cell];
+        unsigned left = hopeful_directions(state, &p, cell, inward_directions(p.rect, x, y));
+        for (left &= backwards ? 0xffU : map.directions[site]; left; left &= left - 1) {
             unsigned direction = (unsigned)__builtin_ctz(left);
             uint32_t next = cell + pb_direction_offset(direction, p.width);
-            if (weights[next] <= weights[cell])
-                continue;
-            pb_weight weight =
-                weights[cell] + (backwards ? step_back(p.map, site, direction)
-                                           : pb_grid_step_weight(p.map, site, direction));
+            pb_weight weight = here + (backwards ? step_back(&map, site, direction)
+                                                 : pb_grid_step_weight(&map, site, direction));
             if (weight < weights[next]) {
                 weights[next] = weight;
-                pb_bhpa_heap_offer(&state->cell_heap, next, weight);
+                frontier_add(&f, next, weight);
             }
         }
     }
-    pb_weight *boundary = pb_bhpa_boundary_weights(state, end, end->floor);
-    for (uint32_t i = 0; i < block->boundary_count; i++)
-        boundary[i] = weights[cell_at(&p, block->boundary[i])];
 }
 
-pb_weight pb_bhpa_flooded(const pb_bhpa_state *state, pb_bhpa_rect rect, pb_site site) {
-    const patch p = patch_of(state, rect);
-    return state->cell_weights[cell_at(&p, site)];
+pb_weight pb_bhpa_floor_weight(const pb_bhpa_state *state, const pb_bhpa_end *end, pb_site site) {
+    const pb_bhpa_block *block = end->blocks[end->floor];
+    const patch p = patch_of(state, block->rect);
+    if (!block->even_steps[0])
+        return state->cell_weights[cell_at(&p, site)];
+    uint32_t across = (uint32_t)abs((int32_t)(pb_site_x(&p.map->layout, site) - end->x));
+    uint32_t down = (uint32_t)abs((int32_t)(pb_site_y(&p.map->layout, site) - end->y));
+    uint32_t both = across < down ? across : down;
+    return block->even_steps[0] * (across + down - 2 * both) + block->even_steps[1] * both;
+}
+
+void pb_bhpa_flood_floor(pb_bhpa_state *state, const pb_bhpa_end *end) {
+    const pb_bhpa_block *block = end->blocks[end->floor];
+    const patch p = patch_of(state, block->rect);
+    if (!block->even_steps[0])
+        flood(state, &p, end);
+    pb_weight *boundary = pb_bhpa_boundary_weights(state, end, end->floor);
+    for (uint32_t i = 0; i < block->boundary_count; i++)
+        boundary[i] = pb_bhpa_floor_weight(state, end, block->boundary[i]);
 }
 
 static pb_box box_at(const pb_heuristic *heuristic, uint32_t x, uint32_t y) {
@@ -113,6 +169,7 @@ bool pb_bhpa_refine_cells(pb_bhpa_state *state, pb_bhpa_rect rect, pb_bhpa_leg l
     const uint32_t last = cell_at(&p, leg.to);
     pb_weight *weights = state->cell_weights;
     begin_at(state, &p, leg.from);
+    pb_bhpa_heap_offer(&state->cell_heap, cell_at(&p, leg.from), 0);
     while (weights[last] != leg.weight) {
         if (state->cell_heap.count == 0)
             return false;

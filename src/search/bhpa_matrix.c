@@ -50,7 +50,7 @@ static bool copy_rescaled(const pb_bhpa_matrix *matrix, pb_bhpa_ratio ratio, pb_
 
 bool pb_bhpa_matrix_rescale(const pb_bhpa_matrix *matrix, pb_bhpa_ratio ratio,
                             pb_bhpa_matrix *copy) {
-    *copy = (pb_bhpa_matrix){NULL, matrix->rows, matrix->columns, false};
+    *copy = (pb_bhpa_matrix){NULL, matrix->rows, matrix->columns, matrix->wide};
     if (!matrix->data)
         return true;
     if (!copy_rescaled(matrix, ratio, copy))

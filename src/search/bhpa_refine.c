@@ -2,59 +2,6 @@
  * a leg's weight is known, so a cell lies on it if the weights to and from it add up to that. */
 #include "search/bhpa_state.h"
 
-/* A path of two straight runs. */
-typedef struct dogleg {
-    unsigned directions[2];
-    uint32_t lengths[2];
-} dogleg;
-
-static bool try_dogleg(pb_bhpa_state *state, pb_bhpa_leg leg, dogleg way) {
-    const pb_map *map = state->bhpa->ground.map;
-    size_t length = (size_t)way.lengths[0] + way.lengths[1];
-    pb_site *sites = pb_bhpa_extend(state, &state->path, length);
-    if (!sites)
-        return true;
-    pb_site site = leg.from;
-    pb_weight weight = 0;
-    for (unsigned run = 0; run < 2; run++) {
-        unsigned direction = way.directions[run];
-        uint32_t offset = pb_direction_offset(direction, map->layout.width);
-        for (uint32_t left = way.lengths[run]; left > 0 && weight <= leg.weight; left--) {
-            if (!(map->directions[site] >> direction & 1)) {
-                weight = PB_WEIGHT_FAR;
-                break;
-            }
-            weight += pb_grid_step_weight(map, site, direction);
-            site += offset;
-            *sites++ = site;
-        }
-    }
-    if (weight == leg.weight && site == leg.to)
-        return true;
-    state->path.count -= length;
-    return false;
-}
-
-/* Over even ground, one of the two simplest ways is as good as any. */
-static bool try_doglegs(pb_bhpa_state *state, pb_bhpa_leg leg) {
-    const pb_map *map = state->bhpa->ground.map;
-    const pb_layout *layout = &map->layout;
-    int32_t dx = (int32_t)pb_site_x(layout, leg.to) - (int32_t)pb_site_x(layout, leg.from);
-    int32_t dy = (int32_t)pb_site_y(layout, leg.to) - (int32_t)pb_site_y(layout, leg.from);
-    dogleg way = {{dx < 0 ? PB_WEST : PB_EAST, dy < 0 ? PB_NORTH : PB_SOUTH},
-                  {(uint32_t)abs(dx), (uint32_t)abs(dy)}};
-    if (map->rules.moves == PB_MOVES_8) {
-        static const uint8_t diagonals[2][2] = {{PB_SOUTH_EAST, PB_SOUTH_WEST},
-                                                {PB_NORTH_EAST, PB_NORTH_WEST}};
-        unsigned shorter = way.lengths[1] < way.lengths[0];
-        way.directions[shorter] = diagonals[dy < 0][dx < 0];
-        way.lengths[!shorter] -= way.lengths[shorter];
-    }
-    dogleg other = {{way.directions[1], way.directions[0]}, {way.lengths[1], way.lengths[0]}};
-    return try_dogleg(state, leg, way) ||
-           (way.lengths[0] && way.lengths[1] && try_dogleg(state, leg, other));
-}
-
 /* The seam cell nearest the middle of a leg, other than its ends, or PB_BHPA_NOWHERE. */
 static uint32_t find_waypoint(const pb_bhpa_block *block, pb_bhpa_leg leg, pb_weight *before) {
     const pb_bhpa_matrix to_seam = *pb_bhpa_seam_matrix(block, true), from_seam = block->from_seam;
@@ -97,7 +44,7 @@ static bool descend(pb_bhpa_state *state, const pb_bhpa_block *block, pb_bhpa_le
 }
 
 bool pb_bhpa_refine(pb_bhpa_state *state, const pb_bhpa_block *block, pb_bhpa_leg leg) {
-    return leg.from == leg.to || try_doglegs(state, leg) || descend(state, block, leg);
+    return leg.from == leg.to || pb_bhpa_refine_simply(state, leg) || descend(state, block, leg);
 }
 
 static pb_bhpa_leg leg_from_end(const pb_bhpa_end *end, pb_site near, pb_site far,

@@ -11,14 +11,21 @@ enum {
     MAX_SHORT_SEAM = 9,
 };
 
-static void prefetch_lists(const pb_bhpa_block *block) {
-    if (!block->halves[0])
-        return;
-    __builtin_prefetch(block->seam);
-    __builtin_prefetch(block->columns[0]);
-    __builtin_prefetch(block->columns[1]);
-    __builtin_prefetch(block->along.data);
-    __builtin_prefetch(block->from_seam.data);
+static pb_weight least_of(pb_weight a, pb_weight b) {
+    return a < b ? a : b;
+}
+
+static void prefetch(const void *start, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += PB_MIN_PLUS_BYTES)
+        __builtin_prefetch((const char *)start + at);
+}
+
+/* Asks for what the climb to a level will read, while the level below is worked on. */
+static void prefetch_level(const pb_bhpa_end *end, uint32_t level) {
+    const pb_bhpa_block *block = end->blocks[level], *half = end->blocks[level + 1];
+    prefetch(block->columns[half == block->halves[1]], half->boundary_count * sizeof(uint32_t));
+    prefetch(block->offsets, block->seam_count * sizeof(uint32_t));
+    prefetch(block->along.data, pb_bhpa_matrix_bytes(&block->along));
 }
 
 static void place_end(const pb_bhpa *bhpa, pb_site site, pb_bhpa_end *end) {
@@ -29,11 +36,14 @@ static void place_end(const pb_bhpa *bhpa, pb_site site, pb_bhpa_end *end) {
     end->floor = 0;
     const pb_bhpa_block *block = end->blocks[0] = bhpa->tiles[end->tile];
     while (block->halves[0]) {
-        block = block->halves[!pb_bhpa_holds(block->halves[0]->rect, end->x, end->y)];
+        prefetch(block, sizeof *block);
+        block = block->halves[(block->seam_is_row ? end->y : end->x) > block->seam_line];
         end->blocks[++end->floor] = block;
-        prefetch_lists(block);
     }
     end->risen = end->exact = end->floor;
+    prefetch(block->boundary, block->boundary_count * sizeof(pb_site));
+    if (end->floor > 0)
+        prefetch_level(end, end->floor - 1);
 }
 
 static void begin(pb_bhpa_state *state, const pb_search_request *request) {
@@ -61,6 +71,8 @@ static void rise_to(const pb_bhpa_state *state, pb_bhpa_end *end, uint32_t level
     const uint32_t count = half->boundary_count;
     if (level < end->risen) {
         end->risen = level;
+        if (level > 0)
+            prefetch_level(end, level - 1);
         pb_bhpa_fill_far(&(pb_bhpa_matrix){(char *)front, 1, pb_bhpa_front_size(block), true});
         for (uint32_t i = 0; i < count; i++)
             front[columns[i]] = below[i];
@@ -73,50 +85,65 @@ static void rise_to(const pb_bhpa_state *state, pb_bhpa_end *end, uint32_t level
 /* Lists the seam cells whose rows could lead to a better path. One that is reached as cheaply from
  * the next along the seam adds nothing to that one's row. */
 static uint32_t list_rows(const pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level) {
-    const pb_bhpa_matrix along = end->blocks[level]->along;
+    const pb_bhpa_block *block = end->blocks[level];
+    if (block->seam_count == 0)
+        return 0;
     const pb_weight *front = pb_bhpa_within(state, end, level);
-    const uint32_t seam_count = end->blocks[level]->seam_count;
+    const pb_weight *onwards = pb_bhpa_entry(&block->along, end->is_goal, 0);
+    const pb_weight *back = pb_bhpa_entry(&block->along, !end->is_goal, 0);
     const pb_weight best = state->best;
-    const bool is_goal = end->is_goal;
+    const uint32_t last = block->seam_count - 1;
     uint32_t *rows = state->rows, count = 0;
-    pb_weight from_previous = PB_WEIGHT_FAR;
-    for (uint32_t i = 0; i < seam_count; i++) {
-        pb_weight from_next =
-            i + 1 < seam_count ? front[i + 1] + pb_bhpa_get(&along, !is_goal, i) : PB_WEIGHT_FAR;
+    pb_weight from_previous = best;
+    for (uint32_t i = 0; i < last; i++) {
         rows[count] = i;
-        count += (front[i] < best) & (front[i] < from_previous) & (front[i] < from_next);
-        from_previous = front[i] + pb_bhpa_get(&along, is_goal, i);
+        count += front[i] < least_of(from_previous, front[i + 1] + back[i]);
+        from_previous = least_of(best, front[i] + onwards[i]);
     }
-    return count;
+    rows[count] = last;
+    return count + (front[last] < from_previous);
 }
 
-static uint32_t keep_promising(const pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level,
-                               uint32_t count) {
+/* Sets `estimates`, for each listed row, to a lower bound on a whole path through its cell. */
+static void estimate_rows(const pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level,
+                          uint32_t count) {
+    const pb_heuristic *heuristic = &state->bhpa->heuristic;
+    const pb_bhpa_block *block = end->blocks[level];
     const pb_weight *front = pb_bhpa_within(state, end, level);
-    const pb_site *seam = end->blocks[level]->seam;
+    const uint32_t *rows = state->rows, *offsets = block->offsets;
+    pb_weight *restrict estimates = state->estimates;
+    if (heuristic->metric != PB_METRIC_OCTILE || heuristic->shortcut_count > 0) {
+        for (uint32_t i = 0; i < count; i++)
+            estimates[i] = pb_bhpa_estimate(state, end, block->seam[rows[i]], front[rows[i]]);
+        return;
+    }
+    const pb_bhpa_end *other = end->is_goal ? &state->start : &state->goal;
+    const int32_t away = (int32_t)(block->seam_line - (block->seam_is_row ? other->y : other->x));
+    const uint32_t abreast = block->seam_is_row ? other->x : other->y;
+    for (uint32_t i = 0; i < count; i++)
+        estimates[i] = front[rows[i]] +
+                       pb_heuristic_octile(heuristic, away, (int32_t)(offsets[rows[i]] - abreast));
+}
+
+static uint32_t keep_promising(const pb_bhpa_state *state, uint32_t count) {
     uint32_t *rows = state->rows, kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t row = rows[kept] = rows[i];
-        kept += pb_bhpa_estimate(state, end, seam[row], front[row]) < state->best;
+        rows[kept] = rows[i];
+        kept += state->estimates[i] < state->best;
     }
     return kept;
 }
 
 /* Keeps the most promising row of each stretch of the list. */
-static uint32_t keep_samples(const pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level,
-                             uint32_t count) {
-    const pb_weight *front = pb_bhpa_within(state, end, level);
-    const pb_site *seam = end->blocks[level]->seam;
-    uint32_t *rows = state->rows;
+static uint32_t keep_samples(const pb_bhpa_state *state, uint32_t count) {
+    const pb_weight *estimates = state->estimates;
     for (uint32_t sample = 0, i = 0; sample < SAMPLES; sample++) {
-        pb_weight least = UINT64_MAX;
-        uint32_t chosen = 0;
-        for (; i < count * (sample + 1) / SAMPLES; i++) {
-            pb_weight estimate = pb_bhpa_estimate(state, end, seam[rows[i]], front[rows[i]]);
-            chosen = estimate < least ? rows[i] : chosen;
-            least = estimate < least ? estimate : least;
+        uint32_t chosen = i;
+        for (pb_weight least = estimates[i]; i < count * (sample + 1) / SAMPLES; i++) {
+            chosen = estimates[i] < least ? i : chosen;
+            least = least_of(least, estimates[i]);
         }
-        rows[sample] = chosen;
+        state->rows[sample] = state->rows[chosen];
     }
     return SAMPLES;
 }
@@ -125,9 +152,12 @@ static uint32_t keep_samples(const pb_bhpa_state *state, const pb_bhpa_end *end,
 static void spread(pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level, uint32_t count,
                    uint32_t first, uint32_t columns) {
     const pb_bhpa_block *block = end->blocks[level];
-    for (uint32_t i = 0; i < count; i++)
-        if (!pb_bhpa_expand(state, block->seam[state->rows[i]]))
-            return;
+    if (!state->request->visited && state->request->max_expansions - state->expansions >= count)
+        state->expansions += count;
+    else
+        for (uint32_t i = 0; i < count; i++)
+            if (!pb_bhpa_expand(state, block->seam[state->rows[i]]))
+                return;
     pb_weight *front = pb_bhpa_within(state, end, level);
     pb_bhpa_spread(&state->spreader, pb_bhpa_seam_matrix(block, end->is_goal), state->rows, count,
                    front, first, columns, front + first);
@@ -136,12 +166,17 @@ static void spread(pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level,
 static void reach_boundary(pb_bhpa_state *state, pb_bhpa_end *end, uint32_t level, bool roughly) {
     const pb_bhpa_block *block = end->blocks[level];
     uint32_t count = block->boundary_count ? list_rows(state, end, level) : 0;
-    if (roughly && count > MAX_SHORT_SEAM)
-        count = keep_samples(state, end, level, count);
-    else if (end->exact == level + 1)
-        end->exact = level;
-    if (state->best != PB_WEIGHT_FAR)
-        count = keep_promising(state, end, level, count);
+    if (roughly && count > MAX_SHORT_SEAM) {
+        estimate_rows(state, end, level, count);
+        count = keep_samples(state, count);
+    } else {
+        if (end->exact == level + 1)
+            end->exact = level;
+        if (state->best != PB_WEIGHT_FAR) {
+            estimate_rows(state, end, level, count);
+            count = keep_promising(state, count);
+        }
+    }
     spread(state, end, level, count, pb_bhpa_pad(block->seam_count),
            pb_bhpa_pad(block->boundary_count));
 }
@@ -165,17 +200,15 @@ static void bound_rests(const pb_bhpa_state *state, uint32_t level) {
     const pb_bhpa_block *block = state->goal.blocks[level];
     const pb_weight *to_goal = pb_bhpa_within(state, &state->goal, level);
     const pb_weight step = state->bhpa->heuristic.straight;
-    const bool is_row = block->halves[0]->rect.right == block->rect.right;
-    const uint32_t stride = is_row ? 1 : state->bhpa->ground.map->layout.width;
-    const pb_site *seam = block->seam;
-    pb_weight *rests = state->rests;
+    const uint32_t *offsets = block->offsets;
+    pb_weight *rests = state->estimates;
     pb_weight rest = rests[0] = to_goal[0];
     for (uint32_t i = 1; i < block->seam_count; i++) {
-        rest += step * ((seam[i] - seam[i - 1]) / stride);
+        rest += step * (offsets[i] - offsets[i - 1]);
         rest = rests[i] = to_goal[i] < rest ? to_goal[i] : rest;
     }
     for (uint32_t i = block->seam_count - 1; i-- > 0;) {
-        rest += step * ((seam[i + 1] - seam[i]) / stride);
+        rest += step * (offsets[i + 1] - offsets[i]);
         rest = rests[i] = rests[i] < rest ? rests[i] : rest;
     }
 }
@@ -190,7 +223,7 @@ static void meet(pb_bhpa_state *state, uint32_t level) {
     const pb_weight *from_start = pb_bhpa_within(state, &state->start, level);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t row = state->rows[kept] = state->rows[i];
-        kept += from_start[row] + state->rests[row] < state->best;
+        kept += from_start[row] + state->estimates[row] < state->best;
     }
     if (kept == 0)
         return;
@@ -222,8 +255,10 @@ static bool climb_to_tiles(pb_bhpa_state *state) {
            start->blocks[shared] == goal->blocks[shared])
         shared++;
     pb_bhpa_flood_floor(state, start);
-    if (shared > start->floor)
-        state->best = pb_bhpa_flooded(state, start->blocks[--shared]->rect, goal->site);
+    if (shared > start->floor) {
+        shared = start->floor;
+        state->best = pb_bhpa_floor_weight(state, start, goal->site);
+    }
     pb_bhpa_flood_floor(state, goal);
     if (shared > 0) {
         climb_alone(state, start, shared, true);
@@ -244,10 +279,7 @@ static bool climb_to_tiles(pb_bhpa_state *state) {
 
 static void trace(pb_bhpa_state *state, uint32_t crossed) {
     const pb_bhpa_end *start = &state->start;
-    pb_site *first = pb_bhpa_extend(state, &state->path, 1);
-    if (!first)
-        return;
-    *first = start->site;
+
     if (crossed != PB_BHPA_NOWHERE)
         pb_bhpa_trace_crossing(state, crossed);
     else if (state->meeting_level != PB_BHPA_NOWHERE)
@@ -262,18 +294,24 @@ pb_status pb_bhpa_search(const void *shared, void *state, const pb_search_reques
     (void)shared;
     pb_bhpa_state *s = state;
     begin(s, request);
-    uint32_t crossed = climb_to_tiles(s) ? pb_bhpa_cross(s) : PB_BHPA_NOWHERE;
-    *result = (pb_search_result){.outcome = PB_FOUND, .expansions = s->expansions};
-    if (s->is_over_budget || s->best == PB_WEIGHT_FAR) {
-        result->outcome = s->is_over_budget ? PB_OVER_BUDGET : PB_NO_PATH;
-        return PB_OK;
+    pb_site *first = pb_bhpa_extend(s, &s->path, 1);
+    if (!first)
+        return PB_ERR_MEMORY;
+    *first = request->from;
+    if (!pb_bhpa_try_beeline(s)) {
+        uint32_t crossed = climb_to_tiles(s) ? pb_bhpa_cross(s) : PB_BHPA_NOWHERE;
+        if (request->wants_path && s->best != PB_WEIGHT_FAR && !s->is_over_budget)
+            trace(s, crossed);
     }
-    result->goal = s->goal.site;
-    result->weight = s->best;
-    if (!request->wants_path)
-        return PB_OK;
-    trace(s, crossed);
-    result->path = s->path.items;
-    result->length = (uint32_t)s->path.count;
+    *result = (pb_search_result){.outcome = s->is_over_budget          ? PB_OVER_BUDGET
+                                            : s->best == PB_WEIGHT_FAR ? PB_NO_PATH
+                                                                       : PB_FOUND,
+                                 .expansions = s->expansions,
+                                 .goal = s->goal.site,
+                                 .weight = s->best};
+    if (request->wants_path) {
+        result->path = s->path.items;
+        result->length = (uint32_t)s->path.count;
+    }
     return s->is_out_of_memory ? PB_ERR_MEMORY : PB_OK;
 }

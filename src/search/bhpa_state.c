@@ -38,7 +38,7 @@ static void carve_arrays(pb_bhpa_state *state, const needs *most) {
     state->start.within = carve(state, fronts, sizeof(pb_weight));
 
     state->goal.within = carve(state, fronts, sizeof(pb_weight));
-    state->rests = carve(state, most->front, sizeof(pb_weight));
+    state->estimates = carve(state, most->front, sizeof(pb_weight));
     state->cell_weights = carve(state, most->floor_cells, sizeof(pb_weight));
     state->cell_steps = carve(state, most->floor_cells, 1);
     state->cell_heap.entries = carve(state, most->floor_cells, sizeof(pb_bhpa_queued));
@@ -92,6 +92,7 @@ void pb_bhpa_free_state(void *state) {
     if (!old)
         return;
     free(old->path.items);
+    free(old->furthest.items);
     free(old->crossing.trail.items);
     free(old->memory);
     free(old);
@@ -111,7 +112,8 @@ void pb_bhpa_match_state(void *state, const void *model) {
 size_t pb_bhpa_state_bytes(const void *state) {
     const pb_bhpa_state *s = state;
     return sizeof *s + s->bytes +
-           (s->path.capacity + s->crossing.trail.capacity) * sizeof(uint32_t);
+           (s->path.capacity + s->furthest.capacity + s->crossing.trail.capacity) *
+               sizeof(uint32_t);
 }
 
 uint32_t *pb_bhpa_extend(pb_bhpa_state *state, pb_bhpa_list *list, size_t count) {

@@ -82,10 +82,11 @@ typedef struct pb_bhpa_state {
     pb_bhpa_heap cell_heap;
 
     pb_bhpa_spreader spreader;
-    uint32_t *rows;   /* to spread */
-    pb_weight *rests; /* by seam cell: a lower bound on the rest of the path */
+    uint32_t *rows;       /* to spread */
+    pb_weight *estimates; /* room for a lower bound on each row */
     pb_bhpa_crossing crossing;
     pb_bhpa_list path;
+    pb_bhpa_list furthest; /* for a beeline */
 } pb_bhpa_state;
 
 /* The method's own. */
@@ -139,9 +140,9 @@ static inline pb_weight *pb_bhpa_boundary_weights(const pb_bhpa_state *state,
 }
 
 /* Finds the weights within an end's floor block. Afterwards, and until the next search of cells,
- * pb_bhpa_flooded gives any cell's. */
+ * pb_bhpa_floor_weight gives any cell's. */
 void pb_bhpa_flood_floor(pb_bhpa_state *state, const pb_bhpa_end *end);
-pb_weight pb_bhpa_flooded(const pb_bhpa_state *state, pb_bhpa_rect rect, pb_site site);
+pb_weight pb_bhpa_floor_weight(const pb_bhpa_state *state, const pb_bhpa_end *end, pb_site site);
 
 /* A piece of a shortest path. */
 typedef struct pb_bhpa_leg {
@@ -154,6 +155,13 @@ typedef struct pb_bhpa_leg {
  * block with both ends in its front, and is sure to find a way that lies inside it. */
 bool pb_bhpa_refine_cells(pb_bhpa_state *state, pb_bhpa_rect rect, pb_bhpa_leg leg);
 bool pb_bhpa_refine(pb_bhpa_state *state, const pb_bhpa_block *block, pb_bhpa_leg leg);
+
+/* The same for a few simple ways, which need no block. */
+bool pb_bhpa_refine_simply(pb_bhpa_state *state, pb_bhpa_leg leg);
+
+/* Tries briefly for a path as light as the lower bound. If there is one, sets `best` and adds its
+ * cells. */
+bool pb_bhpa_try_beeline(pb_bhpa_state *state);
 
 /* Searches from the start's tile to the goal's. If that lowers `best`, returns the index of the
  * cell where the path last meets the goal tile's boundary; otherwise PB_BHPA_NOWHERE. */

@@ -141,6 +141,31 @@ static void enter_steps(const pb_map *map, pb_bhpa_rect rect, const uint32_t *nu
     }
 }
 
+/* Notes whether a leaf's weights are simply octile distances. */
+static void note_even_steps(const front *f, pb_bhpa_block *block) {
+    const pb_bhpa_rect rect = block->rect;
+    const uint32_t width = rect.right - rect.left + 1, height = rect.bottom - rect.top + 1;
+    if (width < 2 || height < 2 || f->seam_count < width * height)
+        return;
+    const pb_weight steps[2] = {pb_bhpa_get(&f->matrix, 0, 1),
+                                pb_bhpa_get(&f->matrix, 0, width + 1)};
+    if (steps[1] == PB_WEIGHT_FAR || steps[1] < steps[0] || steps[1] > 2 * steps[0])
+        return;
+    for (uint32_t y = 0; y < height; y++) {
+        for (uint32_t x = 0; x < width; x++) {
+            for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
+                uint32_t to_x = x + (uint32_t)pb_direction_x(direction),
+                         to_y = y + (uint32_t)pb_direction_y(direction);
+                if (to_x < width && to_y < height &&
+                    pb_bhpa_get(&f->matrix, y * width + x, to_y * width + to_x) !=
+                        steps[pb_is_diagonal(direction)])
+                    return;
+            }
+        }
+    }
+    memcpy(block->even_steps, steps, sizeof steps);
+}
+
 /* The two below return PB_ERR_LIMIT, having stored nothing, if narrow lanes are too narrow. */
 static pb_status weigh_leaf(pb_worker *worker, const pb_bhpa_ground *ground, pb_bhpa_block *block,
                             bool wide) {
@@ -158,6 +183,7 @@ static pb_status weigh_leaf(pb_worker *worker, const pb_bhpa_ground *ground, pb_
         return PB_ERR_LIMIT;
     if (!make_across(block, wide))
         return PB_ERR_MEMORY;
+    note_even_steps(&f, block);
     pb_bhpa_fill_far(&block->across);
     for (uint32_t i = 0; i < block->boundary_count; i++)
         picked[i] = pb_bhpa_find(sites, count, block->boundary[i]);
@@ -195,7 +221,7 @@ static void join_twins(const front *f, const pb_bhpa_block *block) {
 }
 
 static bool store_along(const front *f, pb_bhpa_block *block) {
-    block->along = (pb_bhpa_matrix){NULL, 2, pb_bhpa_pad(f->seam_count), f->matrix.wide};
+    block->along = (pb_bhpa_matrix){NULL, 2, pb_bhpa_pad(f->seam_count), true};
     if (!pb_bhpa_matrix_allocate(&block->along))
         return false;
     pb_bhpa_fill_far(&block->along);
