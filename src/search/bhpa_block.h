@@ -74,14 +74,18 @@ static inline const pb_bhpa_matrix *pb_bhpa_seam_matrix(const pb_bhpa_block *blo
     return towards && block->to_seam.data ? &block->to_seam : &block->from_seam;
 }
 
-/* The index of a site in a rising list, or PB_BHPA_NOWHERE. */
-static inline uint32_t pb_bhpa_find(const pb_site *sites, uint32_t count, pb_site site) {
-    if (count == 0)
-        return PB_BHPA_NOWHERE;
+/* How many sites of a rising list are below one. */
+static inline uint32_t pb_bhpa_rank(const pb_site *sites, uint32_t count, pb_site site) {
     uint32_t low = 0;
     for (; count > 1; count -= count / 2)
-        low += sites[low + count / 2] <= site ? count / 2 : 0;
-    return sites[low] == site ? low : PB_BHPA_NOWHERE;
+        low += sites[low + count / 2] < site ? count / 2 : 0;
+    return low + (count > 0 && sites[low] < site);
+}
+
+/* The index of a site in a rising list, or PB_BHPA_NOWHERE. */
+static inline uint32_t pb_bhpa_find(const pb_site *sites, uint32_t count, pb_site site) {
+    uint32_t index = pb_bhpa_rank(sites, count, site);
+    return index < count && sites[index] == site ? index : PB_BHPA_NOWHERE;
 }
 
 /* The place of a site that is in the front. */

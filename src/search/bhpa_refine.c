@@ -4,38 +4,47 @@
 
 /* A cell as seen from a seam, for lower bounds that spare a look at the matrix. */
 typedef struct bearing {
-int32_t away;
-uint32_t abreast;
-pb_weight straight, slant; /* what a step weighs, and what a diagonal one adds */
+    int32_t away;
+    uint32_t abreast;
+    pb_weight straight, slant; /* what a step weighs, and what a diagonal one adds */
 } bearing;
 
 static bearing bearing_of(const pb_bhpa_state *state, const pb_bhpa_block *block, pb_site site) {
-const pb_heuristic *heuristic = &state->bhpa->heuristic;
-uint32_t x = pb_site_x(&heuristic->map->layout, site), y = pb_site_y(&heuristic->map->layout, site);
-return (bearing){abs((int32_t)(block->seam_line - (block->seam_is_row ? y : x))), block->seam_is_row ? x : y, heuristic->straight,
-heuristic->metric == PB_METRIC_OCTILE ? heuristic->diagonal - heuristic->straight : 0};
+    const pb_heuristic *heuristic = &state->bhpa->heuristic;
+    uint32_t x = pb_site_x(&heuristic->map->layout, site),
+             y = pb_site_y(&heuristic->map->layout, site);
+    return (bearing){
+        abs((int32_t)(block->seam_line - (block->seam_is_row ? y : x))), block->seam_is_row ? x : y,
+        heuristic->straight,
+        heuristic->metric == PB_METRIC_OCTILE ? heuristic->diagonal - heuristic->straight : 0};
 }
 
 static pb_weight bound_to(const bearing *b, uint32_t offset) {
-int32_t along = abs((int32_t)(offset - b->abreast));
-return b->straight * (pb_weight)(along > b->away ? along : b->away) + b->slant * (pb_weight)(along > b->away ? b->away : along);
+    int32_t along = abs((int32_t)(offset - b->abreast));
+    return b->straight * (pb_weight)(along > b->away ? along : b->away) +
+           b->slant * (pb_weight)(along > b->away ? b->away : along);
 }
 
 /* The seam cell nearest the middle of a leg, other than its ends, or PB_BHPA_NOWHERE. */
-static uint32_t find_waypoint(const pb_bhpa_state *state, const pb_bhpa_block *block, pb_bhpa_leg leg, pb_weight *before) {
+static uint32_t find_waypoint(const pb_bhpa_state *state, const pb_bhpa_block *block,
+                              pb_bhpa_leg leg, pb_weight *before) {
     const pb_bhpa_matrix to_seam = *pb_bhpa_seam_matrix(block, true), from_seam = block->from_seam;
-    const bearing start = bearing_of(state, block, leg.from), end = bearing_of(state, block, leg.to);
+    const bearing start = bearing_of(state, block, leg.from),
+                  end = bearing_of(state, block, leg.to);
     uint32_t *rows = state->rows, count = 0;
     for (uint32_t i = 0; i < block->seam_count; i++) {
         rows[count] = i;
-        count += bound_to(&start, block->offsets[i]) + bound_to(&end, block->offsets[i]) <= leg.weight;
+        count +=
+            bound_to(&start, block->offsets[i]) + bound_to(&end, block->offsets[i]) <= leg.weight;
     }
-    if (count == 0) return PB_BHPA_NOWHERE;
+    if (count == 0)
+        return PB_BHPA_NOWHERE;
     uint32_t from = pb_bhpa_column(block, leg.from), to = pb_bhpa_column(block, leg.to);
     uint32_t found = PB_BHPA_NOWHERE;
     pb_weight widest = 0;
     for (uint32_t i = 0; i < count; i++) {
-        pb_weight first = pb_bhpa_get(&to_seam, rows[i], from), second = pb_bhpa_get(&from_seam, rows[i], to);
+        pb_weight first = pb_bhpa_get(&to_seam, rows[i], from),
+                  second = pb_bhpa_get(&from_seam, rows[i], to);
         if (first + second == leg.weight && first > widest && second > widest) {
             widest = first < second ? first : second;
             found = rows[i];
@@ -97,7 +106,9 @@ static void trace_end(pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t lev
     const pb_bhpa_matrix *matrix = pb_bhpa_seam_matrix(block, end->is_goal);
     uint32_t column = pb_bhpa_column(block, site), via = 0;
     const bearing b = bearing_of(state, block, site);
-while (within[via] + bound_to(&b, block->offsets[via]) > weight || within[via] == weight || within[via] + pb_bhpa_get(matrix, via, column) != weight) via++;
+    while (within[via] + bound_to(&b, block->offsets[via]) > weight || within[via] == weight ||
+           within[via] + pb_bhpa_get(matrix, via, column) != weight)
+        via++;
     pb_bhpa_leg leg = leg_from_end(end, block->seam[via], site, weight - within[via]);
     if (end->is_goal)
         pb_bhpa_refine(state, block, leg);

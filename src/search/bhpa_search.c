@@ -9,6 +9,7 @@
 enum {
     SAMPLES = 4, /* rows of a long seam that the first climb takes */
     MAX_SHORT_SEAM = 9,
+    ROUGH_MARGINS = 4,
 };
 
 static pb_weight least_of(pb_weight a, pb_weight b) {
@@ -41,6 +42,7 @@ static void place_end(const pb_bhpa *bhpa, pb_site site, pb_bhpa_end *end) {
         end->blocks[++end->floor] = block;
     }
     end->risen = end->exact = end->floor;
+    end->detour = 0;
     prefetch(block->boundary, block->boundary_count * sizeof(pb_site));
     if (end->floor > 0)
         prefetch_level(end, end->floor - 1);
@@ -117,7 +119,7 @@ static void estimate_rows(const pb_bhpa_state *state, const pb_bhpa_end *end, ui
             estimates[i] = pb_bhpa_estimate(state, end, block->seam[rows[i]], front[rows[i]]);
         return;
     }
-    const pb_bhpa_end *other = end->is_goal ? &state->start : &state->goal;
+    const pb_bhpa_end *other = pb_bhpa_other_end(state, end);
     const int32_t away = (int32_t)(block->seam_line - (block->seam_is_row ? other->y : other->x));
     const uint32_t abreast = block->seam_is_row ? other->x : other->y;
     for (uint32_t i = 0; i < count; i++)
@@ -125,11 +127,11 @@ static void estimate_rows(const pb_bhpa_state *state, const pb_bhpa_end *end, ui
                        pb_heuristic_octile(heuristic, away, (int32_t)(offsets[rows[i]] - abreast));
 }
 
-static uint32_t keep_promising(const pb_bhpa_state *state, uint32_t count) {
+static uint32_t keep_promising(const pb_bhpa_state *state, uint32_t count, pb_weight limit) {
     uint32_t *rows = state->rows, kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         rows[kept] = rows[i];
-        kept += state->estimates[i] < state->best;
+        kept += state->estimates[i] < limit;
     }
     return kept;
 }
@@ -163,22 +165,85 @@ static void spread(pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level,
                    front, first, columns, front + first);
 }
 
+/* How many of a block's boundary cells lie above a row of the map. */
+static uint32_t cells_above(const pb_bhpa_state *state, const pb_bhpa_block *block, int64_t y) {
+    if (y <= block->rect.top)
+        return 0;
+    if (y > block->rect.bottom)
+        return block->boundary_count;
+    return pb_bhpa_rank(block->boundary, block->boundary_count,
+                        (pb_site)y * state->bhpa->ground.map->layout.width);
+}
+
+/* Spreads the listed rows over the part of the boundary that lies between them and the other end,
+ * from north to south, or within `margin` cells of that. */
+static void spread_near(pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level,
+                        uint32_t count, uint32_t margin) {
+    const pb_bhpa_block *block = end->blocks[level];
+    int64_t y = pb_bhpa_other_end(state, end)->y;
+    int64_t top = block->seam_is_row ? block->seam_line : block->offsets[state->rows[0]];
+    int64_t bottom = block->seam_is_row ? block->seam_line : block->offsets[state->rows[count - 1]];
+    uint32_t first = cells_above(state, block, (y < top ? y : top) - margin);
+    uint32_t last = cells_above(state, block, (y > bottom ? y : bottom) + margin + 1);
+    first -= first % pb_bhpa_pad(1);
+    spread(state, end, level, count, pb_bhpa_pad(block->seam_count) + first,
+           pb_bhpa_pad(last) - first);
+}
+
+/* How far north or south a path may stray, if it has `slack` to spare over its lower bound. */
+static uint32_t margin_for(const pb_heuristic *heuristic, pb_weight slack) {
+    pb_weight there_and_back = 2 * (heuristic->diagonal - heuristic->straight);
+    if (heuristic->metric != PB_METRIC_OCTILE || heuristic->shortcut_count > 0 ||
+        there_and_back == 0)
+        return UINT32_MAX;
+    return (uint32_t)least_of(slack / there_and_back, UINT32_MAX);
+}
+
 static void reach_boundary(pb_bhpa_state *state, pb_bhpa_end *end, uint32_t level, bool roughly) {
     const pb_bhpa_block *block = end->blocks[level];
     uint32_t count = block->boundary_count ? list_rows(state, end, level) : 0;
+    uint32_t margin = UINT32_MAX;
     if (roughly && count > MAX_SHORT_SEAM) {
         estimate_rows(state, end, level, count);
         count = keep_samples(state, count);
+        margin = (block->rect.bottom - block->rect.top) / ROUGH_MARGINS;
     } else {
         if (end->exact == level + 1)
             end->exact = level;
         if (state->best != PB_WEIGHT_FAR) {
             estimate_rows(state, end, level, count);
-            count = keep_promising(state, count);
+            pb_weight limit = state->best -
+                              least_of(state->best, pb_bhpa_other_end(state, end)->detour),
+                      least = limit;
+            for (uint32_t i = 0; i < count; i++)
+                least = least_of(least, state->estimates[i]);
+            count = keep_promising(state, count, limit);
+            margin = margin_for(&state->bhpa->heuristic, limit - least);
         }
     }
-    spread(state, end, level, count, pb_bhpa_pad(block->seam_count),
-           pb_bhpa_pad(block->boundary_count));
+    if (count > 0)
+        spread_near(state, end, level, count, margin);
+}
+
+/* Sets an end's `detour` from a block's boundary. Returns false if no better path crosses it. */
+static bool may_leave(const pb_bhpa_state *state, const pb_bhpa_end *end, uint32_t level,
+                      pb_weight *detour) {
+    const pb_bhpa_block *block = end->blocks[level];
+    const pb_bhpa_end *other = pb_bhpa_other_end(state, end);
+    const pb_weight *weights = pb_bhpa_boundary_weights(state, end, level);
+    const pb_weight limit = state->best - least_of(state->best, other->detour);
+    pb_weight least = PB_WEIGHT_FAR;
+    for (uint32_t i = 0; i < block->boundary_count; i++) {
+        if (weights[i] >= limit ||
+            pb_bhpa_estimate(state, end, block->boundary[i], weights[i]) >= limit)
+            continue;
+        if (!detour)
+            return true;
+        least = least_of(least, weights[i] - pb_bhpa_estimate(state, other, block->boundary[i], 0));
+    }
+    if (detour)
+        *detour = least;
+    return least != PB_WEIGHT_FAR;
 }
 
 static void join_at_seam(pb_bhpa_state *state, uint32_t level) {
@@ -268,11 +333,15 @@ static bool climb_to_tiles(pb_bhpa_state *state) {
     if (state->best == pb_bhpa_estimate(state, start, start->site, 0))
         return false;
     climb_alone(state, start, shared, false);
+    if (!may_leave(state, start, shared, &start->detour))
+        return false;
     climb_alone(state, goal, shared, false);
     for (uint32_t level = shared; level-- > 0;) {
         meet_at(state, level);
-        reach_boundary(state, start, level, false);
         reach_boundary(state, goal, level, false);
+        if (!may_leave(state, goal, level, NULL))
+            return false;
+        reach_boundary(state, start, level, false);
     }
     return true;
 }

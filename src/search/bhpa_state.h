@@ -35,7 +35,10 @@ typedef struct pb_bhpa_end {
     pb_weight *within;
     uint32_t risen; /* the front is filled in from this level down */
     uint32_t exact; /* and has had every row that matters from this one */
-    pb_aim aim;     /* at the other end; none if there is no bound that way */
+    /* Every path better than `best` is this much above the lower bound before it leaves the end's
+     * blocks that the other end is not in. */
+    pb_weight detour;
+    pb_aim aim; /* at the other end; none if there is no bound that way */
 } pb_bhpa_end;
 
 /* How a tile's boundary cell got its weight. */
@@ -117,13 +120,18 @@ static inline bool pb_bhpa_expand(pb_bhpa_state *state, pb_site site) {
     return true;
 }
 
+static inline const pb_bhpa_end *pb_bhpa_other_end(const pb_bhpa_state *state,
+                                                   const pb_bhpa_end *end) {
+    return end->is_goal ? &state->start : &state->goal;
+}
+
 /* A lower bound on a whole path, of which `weight` lies between this end and a site. */
 static inline pb_weight pb_bhpa_estimate(const pb_bhpa_state *state, const pb_bhpa_end *end,
                                          pb_site site, pb_weight weight) {
     const pb_heuristic *heuristic = &state->bhpa->heuristic;
     if (heuristic->metric != PB_METRIC_OCTILE || heuristic->shortcut_count > 0)
         return weight + (end->aim.count ? pb_heuristic_bound(heuristic, &end->aim, site) : 0);
-    const pb_bhpa_end *other = end->is_goal ? &state->start : &state->goal;
+    const pb_bhpa_end *other = pb_bhpa_other_end(state, end);
     const pb_layout *layout = &heuristic->map->layout;
     return weight + pb_heuristic_octile(heuristic, (int32_t)(pb_site_x(layout, site) - other->x),
                                         (int32_t)(pb_site_y(layout, site) - other->y));
