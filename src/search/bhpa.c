@@ -5,8 +5,7 @@
 #include "search/bhpa_state.h"
 
 enum {
-    /* Seams take memory at every level, and time that grows faster than the map. */
-    MAX_SITES_WITH_SEAMS = 640 * 1024,
+
     FORK_SIDE = 32,
     LINK_ENTRIES_PER_SITE = 16, /* as many as the tiles' sides take */
 };
@@ -15,10 +14,22 @@ static const char *refusal(const pb_map *map) {
     return map->layout.kind == PB_MAP_GRID ? NULL : "it needs a grid to cut into blocks";
 }
 
+/* Every level takes the same memory for each cell, and more time than the one below, so larger
+ * maps keep fewer. */
 static pb_bhpa_shape shape_for(const pb_map *map) {
-    if (map->layout.sites <= MAX_SITES_WITH_SEAMS)
-        return (pb_bhpa_shape){PB_BHPA_LEAF_SIDE, 64, 1024};
-    return (pb_bhpa_shape){128, 128, 128};
+    static const struct {
+        uint32_t max_sites;
+        pb_bhpa_shape shape;
+    } sizes[] = {
+        {640 << 10, {PB_BHPA_LEAF_SIDE, 64, 1024}},
+        {1280 << 10, {16, 128, 2048}},
+        {6 << 20, {32, 128, 128}},
+        {UINT32_MAX, {64, 128, 128}},
+    };
+    size_t size = 0;
+    while (map->layout.sites > sizes[size].max_sites)
+        size++;
+    return sizes[size].shape;
 }
 
 static uint32_t smaller(uint32_t a, uint32_t b) {

@@ -66,7 +66,7 @@ static unsigned hopeful_directions(const pb_bhpa_state *state, const patch *p, u
     return hopeful;
 }
 
-/* Where few cells can be met twice, first in, first out is quicker than a heap. */
+/* A leaf is so small that going over some cells twice is quicker than keeping a heap. */
 typedef struct frontier {
     pb_bhpa_heap *heap; /* or NULL */
     uint8_t ring[UINT8_MAX + 1], is_queued[UINT8_MAX + 1];
@@ -92,8 +92,8 @@ static uint32_t frontier_take(frontier *f) {
     return f->ring[f->head++];
 }
 
-static void flood(pb_bhpa_state *state, const patch *patch_in, const pb_bhpa_end *end) {
-    const patch p = *patch_in;
+static void flood(pb_bhpa_state *state, const pb_bhpa_end *end) {
+    const patch p = patch_of(state, end->blocks[end->floor]->rect);
     const pb_map map = *p.map; /* a copy, which no store can alias */
     const bool backwards = end->is_goal && !map.symmetric;
     pb_weight *weights = state->cell_weights;
@@ -103,7 +103,7 @@ static void flood(pb_bhpa_state *state, const patch *patch_in, const pb_bhpa_end
     for (uint32_t cell; (cell = frontier_take(&f)) != PB_BHPA_NOWHERE;) {
         uint32_t x = p.rect.left + cell % p.width, y = p.rect.top + cell / p.width;
         pb_site site = y * map.layout.width + x;
-        if (!pb_bhpa_expand(state, site))
+        if (!pb_bhpa_expand(state, &site))
             return;
         const pb_weight here = weights[cell];
         unsigned left = hopeful_directions(state, &p, cell, inward_directions(p.rect, x, y));
@@ -133,9 +133,8 @@ pb_weight pb_bhpa_floor_weight(const pb_bhpa_state *state, const pb_bhpa_end *en
 
 void pb_bhpa_flood_floor(pb_bhpa_state *state, const pb_bhpa_end *end) {
     const pb_bhpa_block *block = end->blocks[end->floor];
-    const patch p = patch_of(state, block->rect);
     if (!block->even_steps[0])
-        flood(state, &p, end);
+        flood(state, end);
     pb_weight *boundary = pb_bhpa_boundary_weights(state, end, end->floor);
     for (uint32_t i = 0; i < block->boundary_count; i++)
         boundary[i] = pb_bhpa_floor_weight(state, end, block->boundary[i]);

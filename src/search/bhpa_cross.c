@@ -76,7 +76,7 @@ static uint32_t gather_entries(pb_bhpa_state *state, uint32_t tile) {
         arrivals[i] = PB_BHPA_ENTERED;
         pb_site site = block->boundary[i];
         if (pb_bhpa_estimate(state, &state->start, site, weights[i]) < state->best &&
-            pb_bhpa_expand(state, site))
+            pb_bhpa_expand(state, &site))
             state->rows[count++] = i;
     }
     return count;

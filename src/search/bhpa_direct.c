@@ -4,7 +4,7 @@
 
 #include "search/bhpa_state.h"
 
-enum { TRIES_PER_STEP = 3 }; /* before a beeline is given up */
+enum { TRIES_PER_STEP = 2 }; /* before a beeline is given up */
 
 /* The steps of two kinds that make up a direct path, in whatever order. */
 typedef struct course {
@@ -84,7 +84,7 @@ static bool try_beeline(pb_bhpa_state *state, pb_site from, course way, bool is_
     pb_site site = from;
     for (uint64_t tries = (uint64_t)TRIES_PER_STEP * length; firsts + seconds < length && tries > 0;
          tries--) {
-        if (is_counted && !pb_bhpa_expand(state, site))
+        if (is_counted && !pb_bhpa_expand(state, &site))
             break;
         unsigned directions = map.directions[site];
         if (seconds >= unseen[firsts + 1] && directions >> first & 1 &&

@@ -108,15 +108,15 @@ void pb_bhpa_heap_offer(pb_bhpa_heap *heap, uint32_t item, pb_weight key);
 pb_bhpa_queued pb_bhpa_heap_take(pb_bhpa_heap *heap);
 void pb_bhpa_heap_clear(pb_bhpa_heap *heap);
 
-/* Counts an expansion, if the budget allows it. */
-static inline bool pb_bhpa_expand(pb_bhpa_state *state, pb_site site) {
+/* Counts an expansion, if the budget allows it. The site is read only if it must be marked. */
+static inline bool pb_bhpa_expand(pb_bhpa_state *state, const pb_site *site) {
     if (state->expansions == state->request->max_expansions) {
         state->is_over_budget = true;
         return false;
     }
     state->expansions++;
     if (state->request->visited)
-        state->request->visited[site] = 1;
+        state->request->visited[*site] = 1;
     return true;
 }
 
@@ -151,6 +151,20 @@ static inline pb_weight *pb_bhpa_boundary_weights(const pb_bhpa_state *state,
  * pb_bhpa_floor_weight gives any cell's. */
 void pb_bhpa_flood_floor(pb_bhpa_state *state, const pb_bhpa_end *end);
 pb_weight pb_bhpa_floor_weight(const pb_bhpa_state *state, const pb_bhpa_end *end, pb_site site);
+
+/* Moves an end's weights from a half's boundary to their places in the front of the block at a
+ * level. It may be done again, after they have fallen. */
+void pb_bhpa_rise_to(const pb_bhpa_state *state, pb_bhpa_end *end, uint32_t level);
+
+/* Then carries them from the seam to the boundary: those that could beat `best`, or a sample. */
+void pb_bhpa_reach_boundary(pb_bhpa_state *state, pb_bhpa_end *end, uint32_t level, bool roughly);
+
+/* Lowers `best` by the paths that touch the seam of a block that both ends have risen to. */
+void pb_bhpa_meet(pb_bhpa_state *state, uint32_t level);
+
+/* What pb_bhpa_estimate stays below on a path better than `best`, outside the other end's own
+ * blocks. */
+pb_weight pb_bhpa_limit(const pb_bhpa_state *state, const pb_bhpa_end *end);
 
 /* A piece of a shortest path. */
 typedef struct pb_bhpa_leg {

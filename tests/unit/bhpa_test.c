@@ -105,6 +105,33 @@ Test(bhpa, is_exact_in_every_shape) {
     pb_engine_destroy(engine);
 }
 
+/* Long seams, where the first climb takes samples and the second relies on its bounds. */
+Test(bhpa, is_exact_on_open_ground_with_obstacles) {
+    enum { WIDTH = 170, HEIGHT = 140 };
+    static double costs[WIDTH * HEIGHT];
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        uint64_t random = seed;
+        for (size_t i = 0; i < sizeof costs / sizeof *costs; i++)
+            costs[i] = 1;
+        for (unsigned patch = 0; patch < 50; patch++) {
+            uint32_t left = random_below(&random, WIDTH - 24),
+                     top = random_below(&random, HEIGHT - 24);
+            uint32_t width = 1 + random_below(&random, 24), height = 1 + random_below(&random, 24);
+            for (uint32_t i = 0; i < width * height; i++)
+                costs[(top + i / width) * WIDTH + left + i % width] = patch % 3 ? 0 : 3;
+        }
+        pb_map_options options;
+        pb_map_options_default(&options, sizeof options);
+        options.rules.step_cost = seed % 2 ? PB_STEP_ENTER : options.rules.step_cost;
+        options.rules.moves = seed == 4 ? PB_MOVES_4 : seed == 5 ? PB_MOVES_HEX_ODD_R : PB_MOVES_8;
+        pb_map *map = make_grid(WIDTH, HEIGHT, costs, &options);
+        void *shared = prepare_method(&pb_method_bhpa, map, 1);
+        check_prepared_method(&pb_method_bhpa, shared, map, seed, 100, "open ground");
+        pb_method_bhpa.release(shared);
+        pb_map_destroy(map);
+    }
+}
+
 Test(bhpa, an_update_equals_a_fresh_preparation) {
     static const double new_costs[] = {0.5, 1, 2, 3, 1.25, 1.0 / 3, 40000};
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
@@ -237,13 +264,17 @@ Test(bhpa, many_links_make_the_tiles_smaller) {
     pb_map_destroy(plain);
 }
 
-Test(bhpa, a_cancelled_update_leaves_the_old_hierarchy) {
+static pb_status fail_then_update(pb_worker *worker, void *context) {
+    pb_worker_fail(worker, PB_ERR_CANCELLED, "stopped");
+    return update_task(worker, context);
+}
+
+Test(bhpa, a_failed_update_leaves_the_old_hierarchy) {
     pb_map *map = make_dear_grid(1, NULL), *edited = make_dear_grid(2, NULL);
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
     job j = {.map = edited, .shared = prepare_shaped(engine, map, shapes[0])};
-    pb_engine_cancel(engine);
-    cr_expect_eq(pb_engine_run(engine, 0, update_task, &j, NULL), PB_ERR_CANCELLED);
-    check_prepared_method(&pb_method_bhpa, j.shared, map, 1, 16, "after a cancelled update");
+    cr_expect_eq(pb_engine_run(engine, 0, fail_then_update, &j, NULL), PB_ERR_CANCELLED);
+    check_prepared_method(&pb_method_bhpa, j.shared, map, 1, 16, "after a failed update");
     pb_method_bhpa.release(j.shared);
     pb_engine_destroy(engine);
     pb_map_destroy(edited);
