@@ -41,8 +41,8 @@ pb_status pb_row_maker_open(pb_worker *worker, const pb_root_graph *root, const 
     maker->run_bytes = maker->move_bits + bits_for(root->ranks) <= 32 ? 4 : 8;
     list_sheets(region, maker);
     maker->sheets = PB_TAKE(worker, const pb_sheet *, maker->sheet_count);
-    maker->row_runs = PB_TAKE(worker, uint64_t, root->ranks);
-    if (!maker->sheets || !maker->row_runs)
+    maker->row_ends = PB_TAKE(worker, uint64_t, root->ranks);
+    if (!maker->sheets || !maker->row_ends)
         return PB_ERR_MEMORY;
     maker->sheet_count = 0;
     list_sheets(region, maker);
@@ -165,7 +165,6 @@ pb_status pb_make_rows(pb_worker *worker, const pb_row_maker *maker, uint32_t be
     const pb_row_maker local = *maker;
     row_writer writer = {&local, &selectors, block->bytes, 0};
     for (uint32_t rank = begin; rank < end; rank++) {
-        const uint8_t *row = writer.next;
         writer.last_move = PB_SELECTOR;
         /* Of tied moves the lowest is taken: on a grid, a straight one. */
         if (root->move_of_arc)
@@ -175,7 +174,7 @@ pb_status pb_make_rows(pb_worker *worker, const pb_row_maker *maker, uint32_t be
                  at < last; at++)
                 write_run(&writer, rows.stretches[at] >> 8,
                           (uint32_t)__builtin_ctz(rows.stretches[at]));
-        maker->row_runs[rank] = (uint64_t)(writer.next - row) / maker->run_bytes;
+        maker->row_ends[rank] = (uint64_t)(writer.next - block->bytes) / maker->run_bytes;
     }
     block->size = (size_t)(writer.next - block->bytes);
     return PB_OK;

@@ -9,7 +9,7 @@ typedef struct pb_row_maker {
     const pb_sheet **sheets; /* all of them, in rank order */
     size_t sheet_count;
     unsigned move_bits, run_bytes;
-    uint64_t *row_runs; /* by rank: filled in as the rows are made */
+    uint64_t *row_ends; /* by rank: where its runs end; within its block, until that is placed */
 } pb_row_maker;
 
 /* The rows of a range of ranks, end to end, as the file holds them. */

@@ -47,11 +47,14 @@ static void list_meta(lister *list, const pb_table_subject *subject, const pb_ro
         add(list, meta[field]);
 }
 
-static void list_row_starts(lister *list, const pb_row_maker *rows) {
-    uint64_t start = 0;
-    add(list, start);
-    for (uint32_t rank = 0; rank < rows->root->ranks; rank++)
-        add(list, start += rows->row_runs[rank]);
+static void list_rows(lister *list, const pb_table_subject *subject, const pb_row_maker *rows) {
+    for (pb_site site = 0; site < subject->map->layout.sites; site++) {
+        if (subject->components->strong[site] == PB_NO_COMPONENT)
+            continue;
+        uint32_t rank = subject->order->rank_of_site[site];
+        uint64_t first = rank ? rows->row_ends[rank - 1] : 0;
+        add(list, first << PB_ROW_LENGTH_BITS | (rows->row_ends[rank] - first - 1));
+    }
 }
 
 static void list_open_cells(lister *list, const pb_map *map) {
@@ -86,7 +89,7 @@ static void list_section(lister *list, const pb_table_subject *subject, const pb
     bool grid = map->layout.kind == PB_MAP_GRID;
     switch (id) {
     case PB_SECTION_ROWS:
-        list_row_starts(list, rows);
+        list_rows(list, subject, rows);
         break;
     case PB_SECTION_META:
         list_meta(list, subject, rows);
@@ -149,10 +152,10 @@ static void list_section(lister *list, const pb_table_subject *subject, const pb
 
 /* As narrow as the items allow, except where queries or doubles need a fixed width. */
 static unsigned item_width(pb_section_id id, uint64_t largest) {
-    if (id == PB_SECTION_META || id == PB_SECTION_PRICES || id == PB_SECTION_COORDINATES)
+    if (id == PB_SECTION_ROWS || id == PB_SECTION_META || id == PB_SECTION_PRICES ||
+        id == PB_SECTION_COORDINATES)
         return 8;
-    unsigned width =
-        id == PB_SECTION_ROWS || id == PB_SECTION_OPEN || id == PB_SECTION_RANK ? 4 : 1;
+    unsigned width = id == PB_SECTION_OPEN || id == PB_SECTION_RANK ? 4 : 1;
     while (width < 8 && largest >> 8 * width)
         width *= 2;
     return width;

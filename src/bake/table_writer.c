@@ -90,6 +90,9 @@ static pb_status write_wave(pb_worker *worker, wave *w, uint32_t rows) {
     for (placed_block *block = w->blocks; block < w->blocks + blocks && status == PB_OK; block++) {
         block->offset = w->writer->size;
         runs->crc = pb_crc32c_join(runs->crc, block->crc, block->rows.size);
+        uint32_t first = (uint32_t)(block - w->blocks) * BLOCK_ROWS;
+        for (uint32_t row = first; row < first + BLOCK_ROWS && row < rows; row++)
+            w->maker->row_ends[w->first_rank + row] += runs->count;
         runs->count += block->rows.size / runs->width;
         status = extend(w->writer, block->rows.size);
     }

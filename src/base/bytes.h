@@ -47,12 +47,13 @@ static inline uint64_t pb_get_sized(const uint8_t *at, unsigned width) {
 }
 
 static inline void pb_put_sized(uint8_t *at, unsigned width, uint64_t value) {
-    if (width == 4) {
+    if (width == 4)
         pb_put32(at, (uint32_t)value);
-        return;
-    }
-    for (unsigned byte = 0; byte < width; byte++)
-        at[byte] = (uint8_t)(value >> 8 * byte);
+    else if (width == 8)
+        pb_put64(at, value);
+    else
+        for (unsigned byte = 0; byte < width; byte++)
+            at[byte] = (uint8_t)(value >> 8 * byte);
 }
 
 /* Inline, since baseline x86-64 has no instruction for it and the builtin would be a call. */

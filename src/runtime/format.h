@@ -10,7 +10,8 @@ enum {
     PB_TABLE_VERSION = 1,
     PB_CODING_RUNS = 1, /* the one row coding so far */
     PB_SECTION_ALIGNMENT = 8,
-    PB_SITES_PER_WORD = 32, /* in the OPEN section */
+    PB_ROW_LENGTH_BITS = 24, /* of an item of ROWS; the rest is where the row starts */
+    PB_SITES_PER_WORD = 32,  /* in the OPEN section */
 };
 
 /* Byte offsets in the header. */

@@ -5,6 +5,7 @@
 #include "base/crc32c.h"
 #include "base/error.h"
 #include "base/sized.h"
+#include "runtime/row_search.h"
 #include "runtime/view.h"
 
 #define MAGIC_BYTES (sizeof PB_TABLE_MAGIC - 1)
@@ -177,7 +178,7 @@ static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
         unsigned widths; /* each that is allowed, ORed */
     } expected[PB_SECTION_COUNT] = {
         [PB_SECTION_RUNS] = {sections[PB_SECTION_RUNS].count, 4 | 8},
-        [PB_SECTION_ROWS] = {nodes + 1, 4 | 8},
+        [PB_SECTION_ROWS] = {nodes, 8},
         [PB_SECTION_META] = {sections[PB_SECTION_META].count, 8},
         [PB_SECTION_OPEN] = {grid ? 2 * words : 0, 4},
         [PB_SECTION_RANK] = {nodes, 4},
@@ -201,10 +202,11 @@ static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
     return PB_OK;
 }
 
-static void prepare_steps(pb_view *view) {
+static void prepare_steps(pb_view *view, const uint8_t *end) {
+    const pb_section *runs = &view->sections[PB_SECTION_RUNS];
     view->plain = view->map.terrains == 1 && view->map.arcs == 0 && view->move_bits == 3 &&
-                  view->sections[PB_SECTION_RUNS].width == 4 &&
-                  view->sections[PB_SECTION_ROWS].width == 4;
+                  view->map.nodes <= INT32_MAX >> 3 && runs->width == 4 &&
+                  end - (runs->bytes + runs->count * 4) >= PB_PLAIN_OVERREAD;
     for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
         view->offsets[direction] = pb_direction_offset(direction, view->map.layout.width);
         if (view->map.terrains == 1)
@@ -231,7 +233,7 @@ pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size, 
         status = check_section_sizes(&view, error);
     if (status != PB_OK)
         return status;
-    prepare_steps(&view);
+    prepare_steps(&view, (const uint8_t *)bytes + size);
     memcpy(table, &view, sizeof view);
     return PB_OK;
 }

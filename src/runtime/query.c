@@ -1,22 +1,13 @@
 /* Answers queries from an open table: a path is a chain of searches in short rows. */
 #include <math.h>
 
+#include "runtime/row_search.h"
 #include "runtime/view.h"
 
 /* Functions that take `plain` are compiled twice: once for the view of that name, where it removes
  * every test of a width or a kind from the inner loop, and once for any table. */
-#ifdef __GNUC__
-#define SPECIALISED static inline __attribute__((always_inline))
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define SPECIALISED static inline
-#define PREFETCH(address) ((void)(address))
-#endif
 
-enum {
-    WALKERS = 16,     /* enough paths at once to cover a miss to memory */
-    FIXED_PROBES = 6, /* of a binary search; most rows need no more */
-};
+enum { WALKERS = 16 }; /* enough paths at once to cover a miss to memory */
 
 /* One path on its way. */
 typedef struct walker {
@@ -26,8 +17,9 @@ typedef struct walker {
     uint64_t key;    /* the greatest run that could cover the goal */
     pb_weight weight;
     const uint8_t *row;
-    uint64_t runs;
-    size_t query;
+    uint32_t runs, move;
+    pb_site *sites;
+    pb_answer *answer;
 } walker;
 
 const char *pb_outcome_name(pb_outcome outcome) {
@@ -91,49 +83,28 @@ static pb_outcome start_walk(const pb_view *view, pb_site from, pb_site to, walk
     return node_reaches(view, start, goal);
 }
 
-SPECIALISED unsigned run_width(const pb_view *view, bool plain) {
-    return plain ? 4 : view->sections[PB_SECTION_RUNS].width;
-}
-
-/* False, here and below, if the table is damaged. */
-SPECIALISED bool find_row(const pb_view *view, walker *walk, bool plain) {
-    uint32_t rank = pb_get32(view->sections[PB_SECTION_RANK].bytes + (size_t)walk->node * 4);
-    if (rank >= view->map.nodes)
+/* Finds the walker's row and starts to fetch it. False, here and below, if the table is damaged. */
+PB_SPECIALISED bool find_row(const pb_view *view, walker *walk, bool plain) {
+    const pb_section *runs = &view->sections[PB_SECTION_RUNS];
+    uint64_t span = pb_get64(view->sections[PB_SECTION_ROWS].bytes + (size_t)walk->node * 8);
+    uint64_t first = span >> PB_ROW_LENGTH_BITS, more = span & ((1U << PB_ROW_LENGTH_BITS) - 1);
+    if (first + more >= runs->count)
         return false;
-    unsigned width = plain ? 4 : view->sections[PB_SECTION_ROWS].width;
-    const uint8_t *starts = view->sections[PB_SECTION_ROWS].bytes + (size_t)rank * width;
-    uint64_t begin = pb_get_sized(starts, width), end = pb_get_sized(starts + width, width);
-    if (begin >= end || end > view->sections[PB_SECTION_RUNS].count)
-        return false;
-    walk->row = view->sections[PB_SECTION_RUNS].bytes + begin * run_width(view, plain);
-    walk->runs = end - begin;
+    unsigned width = plain ? 4 : runs->width;
+    const uint8_t *row = runs->bytes + first * width;
+    PB_PREFETCH(row);
+    PB_PREFETCH(row + more / 2 * width);
+    PB_PREFETCH(row + more * width);
+    walk->row = row;
+    walk->runs = (uint32_t)more + 1;
     return true;
 }
 
-SPECIALISED void prefetch_row(const pb_view *view, const walker *walk, bool plain) {
-    size_t last = (size_t)(walk->runs - 1) * run_width(view, plain);
-    PREFETCH(walk->row);
-    PREFETCH(walk->row + last / 2);
-    PREFETCH(walk->row + last);
-}
-
-SPECIALISED void halve_row(const uint8_t **row, uint64_t *runs, uint64_t key, unsigned width) {
-    const uint8_t *middle = *row + *runs / 2 * width;
-    *row = pb_get_sized(middle, width) <= key ? middle : *row;
-    *runs -= *runs / 2;
-}
-
-/* Halving a row of one run changes nothing, so a fixed number of probes spares the branch that a
- * varying number would mispredict. */
-SPECIALISED uint64_t find_move(const pb_view *view, const walker *walk, bool plain) {
-    unsigned width = run_width(view, plain);
-    const uint8_t *row = walk->row;
-    uint64_t runs = walk->runs;
-    while (runs > 1U << FIXED_PROBES)
-        halve_row(&row, &runs, walk->key, width);
-    for (int probe = 0; probe < FIXED_PROBES; probe++)
-        halve_row(&row, &runs, walk->key, width);
-    return pb_get_sized(row, width) & ((UINT64_C(1) << (plain ? 3 : view->move_bits)) - 1);
+PB_SPECIALISED void find_move(const pb_view *view, walker *walk, bool plain) {
+    uint64_t run = plain ? pb_search_plain_row(walk->row, walk->runs, (uint32_t)walk->key)
+                         : pb_search_row(walk->row, walk->runs, walk->key,
+                                         view->sections[PB_SECTION_RUNS].width);
+    walk->move = (uint32_t)(run & ((UINT64_C(1) << (plain ? 3 : view->move_bits)) - 1));
 }
 
 /* 0 for a blocked cell. */
@@ -172,10 +143,10 @@ static bool follow_arc(const pb_view *view, walker *walk, uint64_t index) {
     return true;
 }
 
-/* Takes the move that the walker's row gives. No shortest path is longer than the map has nodes,
+/* Takes the move that was found. No shortest path is longer than the map has nodes,
  * which ends a walk round a damaged table's loop. */
-SPECIALISED bool take_step(const pb_view *view, walker *walk, bool plain) {
-    uint64_t move = find_move(view, walk, plain);
+PB_SPECIALISED bool take_step(const pb_view *view, walker *walk, bool plain) {
+    uint64_t move = walk->move;
     uint64_t directions = plain || view->map.layout.kind == PB_MAP_GRID ? PB_DIRECTIONS : 0;
     if (move < directions) {
         pb_site to = walk->at + view->offsets[move];
@@ -195,61 +166,93 @@ static pb_answer without_path(pb_outcome outcome) {
     return (pb_answer){.cost = INFINITY, .outcome = outcome};
 }
 
-static pb_answer arrival(const pb_view *view, const walker *walk) {
+PB_SPECIALISED pb_answer arrival(const pb_view *view, const walker *walk) {
     return (pb_answer){(double)walk->weight / view->map.scale, walk->length, PB_FOUND};
 }
 
-static inline void note_site(const walker *walk, pb_site *sites, size_t capacity) {
+PB_SPECIALISED void note_site(const walker *walk, size_t capacity) {
     if (walk->length <= capacity)
-        sites[walk->query * capacity + walk->length - 1] = walk->at;
+        walk->sites[walk->length - 1] = walk->at;
 }
 
-SPECIALISED pb_answer walk_one(const pb_view *view, walker walk, pb_site *sites, size_t capacity,
-                               bool plain) {
-    note_site(&walk, sites, capacity);
-    while (walk.at != walk.goal) {
-        if (!find_row(view, &walk, plain))
-            return without_path(PB_BAD_TABLE);
-        prefetch_row(view, &walk, plain);
-        if (!take_step(view, &walk, plain))
-            return without_path(PB_BAD_TABLE);
-        note_site(&walk, sites, capacity);
-    }
-    return arrival(view, &walk);
+PB_SPECIALISED bool step_alone(const pb_view *view, walker *walk, bool plain) {
+    if (!find_row(view, walk, plain))
+        return false;
+    find_move(view, walk, plain);
+    return take_step(view, walk, plain);
 }
 
-/* Moves the walkers a step at a time each, in turn, so that one's row arrives from memory while the
- * others search theirs. */
-SPECIALISED void walk_many(const pb_view *table_view, const pb_query *queries, size_t count,
-                           pb_answer *answers, pb_site *sites, size_t capacity, bool plain) {
-    /* A copy, which stores to the answers and the paths can't be taken to change. */
-    const pb_view view = *table_view;
-    walker walkers[WALKERS];
-    size_t started = 0, active = 0;
-    while (started < count || active) {
-        for (; active < WALKERS && started < count; started++) {
-            walker *walk = &walkers[active];
-            pb_outcome outcome =
-                start_walk(table_view, queries[started].from, queries[started].to, walk);
-            answers[started] = without_path(outcome == PB_FOUND ? PB_BAD_TABLE : outcome);
-            walk->query = started;
-            active += outcome == PB_FOUND;
-        }
-        for (size_t i = active; i--;) {
-            walker *walk = &walkers[i];
-            note_site(walk, sites, capacity);
-            if (walk->at != walk->goal && find_row(&view, walk, plain)) {
-                prefetch_row(&view, walk, plain);
-                continue;
-            }
-            if (walk->at == walk->goal)
-                answers[walk->query] = arrival(table_view, walk);
-            *walk = walkers[--active];
-        }
-        for (size_t i = active; i--;)
-            if (!take_step(&view, &walkers[i], plain))
-                walkers[i] = walkers[--active];
+/* Notes where the walker is. If it has further to go, finds its row; if not, gives its answer. */
+PB_SPECIALISED bool goes_on(const pb_view *view, walker *walk, size_t capacity, bool plain) {
+    note_site(walk, capacity);
+    if (walk->at != walk->goal)
+        return find_row(view, walk, plain);
+    *walk->answer = arrival(view, walk);
+    return false;
+}
+
+typedef struct batch {
+    const pb_query *queries;
+    size_t count;
+    pb_answer *answers;
+    pb_site *sites;
+    size_t capacity;
+} batch;
+
+/* Until it arrives, a walker's answer is that the table is bad. */
+PB_SPECIALISED bool sets_out(const pb_view *view, const batch *work, size_t index, walker *walk,
+                             bool plain) {
+    pb_outcome outcome = start_walk(view, work->queries[index].from, work->queries[index].to, walk);
+    work->answers[index] = without_path(outcome == PB_FOUND ? PB_BAD_TABLE : outcome);
+    walk->answer = &work->answers[index];
+    walk->sites = work->capacity ? work->sites + index * work->capacity : NULL;
+    return outcome == PB_FOUND && goes_on(view, walk, work->capacity, plain);
+}
+
+/* Moves the walkers a step each in turn, so that one's row arrives from memory while the others
+ * search theirs. A lone walker is better off in registers. */
+PB_SPECIALISED void walk_batch(const pb_view *view, const batch *work, bool plain) {
+    walker walkers[WALKERS], *end = walkers;
+    size_t started = 0, capacity = work->capacity;
+    for (;;) {
+        while (end < walkers + WALKERS && started < work->count)
+            end += sets_out(view, work, started++, end, plain);
+        if (end <= walkers + 1)
+            break;
+        for (walker *walk = walkers; walk < end; walk++)
+            find_move(view, walk, plain);
+        for (walker *walk = end; walk > walkers;)
+            if (!take_step(view, --walk, plain) || !goes_on(view, walk, capacity, plain))
+                *walk = *--end;
     }
+    if (end == walkers)
+        return;
+    walker last = walkers[0];
+    do
+        find_move(view, &last, plain);
+    while (take_step(view, &last, plain) && goes_on(view, &last, capacity, plain));
+}
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#define HAS_MODERN_WALK
+/* The same code is a fifth faster where it may count and shift bits in one instruction each. */
+__attribute__((target("avx2,bmi,bmi2,popcnt"))) static void
+walk_modern(const pb_view *restrict view, const batch *work) {
+    walk_batch(view, work, true);
+}
+#endif
+
+static void walk_queries(const pb_view *restrict view, const batch *work) {
+#ifdef HAS_MODERN_WALK
+    if (view->plain && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+        walk_modern(view, work);
+        return;
+    }
+#endif
+    if (view->plain)
+        walk_batch(view, work, true);
+    else
+        walk_batch(view, work, false);
 }
 
 pb_outcome pb_table_reach(const pb_table *table, pb_site from, pb_site to) {
@@ -261,24 +264,18 @@ pb_outcome pb_table_next(const pb_table *table, pb_site from, pb_site to, pb_sit
     const pb_view *view = pb_view_of(table);
     walker walk;
     pb_outcome outcome = start_walk(view, from, to, &walk);
-    if (outcome == PB_FOUND && from != to) {
-        bool stepped = view->plain ? find_row(view, &walk, true) && take_step(view, &walk, true)
-                                   : find_row(view, &walk, false) && take_step(view, &walk, false);
-        outcome = stepped ? PB_FOUND : PB_BAD_TABLE;
-    }
+    if (outcome == PB_FOUND && from != to &&
+        !(view->plain ? step_alone(view, &walk, true) : step_alone(view, &walk, false)))
+        outcome = PB_BAD_TABLE;
     *next = outcome == PB_FOUND ? walk.at : PB_NO_SITE;
     return outcome;
 }
 
 pb_answer pb_table_path(const pb_table *table, pb_site from, pb_site to, pb_site *sites,
                         size_t capacity) {
-    const pb_view *view = pb_view_of(table);
-    walker walk;
-    pb_outcome outcome = start_walk(view, from, to, &walk);
-    if (outcome != PB_FOUND)
-        return without_path(outcome);
-    return view->plain ? walk_one(view, walk, sites, capacity, true)
-                       : walk_one(view, walk, sites, capacity, false);
+    pb_answer answer;
+    pb_table_paths(table, &(pb_query){from, to}, 1, &answer, sites, capacity);
+    return answer;
 }
 
 double pb_table_cost(const pb_table *table, pb_site from, pb_site to) {
@@ -287,9 +284,5 @@ double pb_table_cost(const pb_table *table, pb_site from, pb_site to) {
 
 void pb_table_paths(const pb_table *table, const pb_query *queries, size_t count,
                     pb_answer *answers, pb_site *sites, size_t capacity) {
-    const pb_view *view = pb_view_of(table);
-    if (view->plain)
-        walk_many(view, queries, count, answers, sites, capacity, true);
-    else
-        walk_many(view, queries, count, answers, sites, capacity, false);
+    walk_queries(pb_view_of(table), &(batch){queries, count, answers, sites, capacity});
 }

@@ -33,7 +33,7 @@ typedef struct PB_MAY_ALIAS pb_view {
     unsigned move_bits;
     uint32_t offsets[PB_DIRECTIONS]; /* from a site to its neighbour */
     pb_weight prices[PB_DIRECTIONS]; /* of each step, if the grid has one terrain */
-    bool plain; /* a grid of one terrain without links, and with 32-bit runs and row starts */
+    bool plain; /* a grid of one terrain without links, whose rows suit the fastest search */
     pb_mapped_file file;
 } pb_view;
 
