@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.20)
 
 file(STRINGS include/pathbake/status.h version_line REGEX "define PB_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
@@ -80,6 +80,10 @@ endif()
 add_executable(build-order examples/build_order.c)
 target_link_libraries(build-order PRIVATE pathbake)
 pathbake_strict(build-order)
+
+add_executable(walk-table examples/walk_table.c)
+target_link_libraries(walk-table PRIVATE pathbake-runtime)
+pathbake_strict(walk-table)
 
 if(PATHBAKE_TESTS)
   enable_testing()

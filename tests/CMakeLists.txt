@@ -43,3 +43,9 @@ if(NOT BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   pathbake_strict(solver-memory)
   add_test(NAME solver-memory COMMAND solver-memory)
 endif()
+
+# It links with the runtime alone, which shows that the runtime needs nothing else.
+add_test(NAME walk-table COMMAND walk-table ${CMAKE_CURRENT_SOURCE_DIR}/tables/v1-plain.pbt 0 0 2 2)
+set_tests_properties(walk-table PROPERTIES PASS_REGULAR_EXPRESSION "^ok, cost 3.414: 1,0 .* 2,2\n$")
+
+add_subdirectory(isa)

@@ -2,14 +2,13 @@
 #ifndef PB_KERNELS_X86_VEC_AVX512_H
 #define PB_KERNELS_X86_VEC_AVX512_H
 
-/* The tests run these kernels on any CPU, by defining both before including them. */
-#ifndef PB_KERNEL
+#ifndef PB_EMULATED_AVX512 /* the tests supply the intrinsics where the CPU lacks them */
 #include <immintrin.h>
-#define PB_KERNEL(name) name##_avx512
 #endif
 
 #include "kernels/vec.h"
 
+#define PB_KERNEL(name) name##_avx512
 #define PB_VEC_BYTES(wide) 64U
 
 typedef __m512i pb_vec;
