@@ -7,8 +7,8 @@
 
 #include "solve/algorithms.h"
 
-/* Up to this size BHPA* has its full hierarchy; beyond it, one level of blocks. */
-#define BHPA_SMALL_MAP (640 * 1024)
+/* Beyond this size BHPA* keeps only the top of its hierarchy: it is smaller, and slower. */
+#define BHPA_SMALL_MAP (1280 << 10)
 
 /* What the times depend on. */
 typedef struct profile {
@@ -70,8 +70,8 @@ static forecast forecast_for(pb_algorithm algorithm, const profile *map) {
                           400 * map->corners};
     case PB_ALGORITHM_BHPA:
         if (map->sites > BHPA_SMALL_MAP)
-            return (forecast){1500 * map->nodes, 3 * map->nodes, 50 * map->nodes};
-        return (forecast){1500 * map->nodes, 15000 + 1.2 * map->nodes, 400 * map->nodes};
+            return (forecast){1700 * map->nodes, 2 * map->nodes, 150 * map->nodes};
+        return (forecast){1700 * map->nodes, 15000 + 0.8 * map->nodes, 400 * map->nodes};
     default: /* Dijkstra's never beats A*, which is the same search when it has no heuristic */
         return (forecast){INFINITY, INFINITY, 0};
     }

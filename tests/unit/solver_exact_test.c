@@ -217,11 +217,15 @@ static uint64_t hash_batch(pb_engine *engine, const pb_map *map, const pb_table 
     return hash;
 }
 
+/* It changes, and is then to be replaced, when a method breaks ties or counts expansions
+ * differently. */
+#define BATCH_HASH UINT64_C(0x1a69c417c6a9cf81)
+
 Test(solver_exact, output_is_the_same_at_any_thread_count_and_instruction_set) {
     static const unsigned threads[] = {1, 2, 3, 8, 33};
     pb_map *maps[] = {scattered_map(1, 48, 1), scattered_map(2, 48, 3)};
-    uint64_t first = 0;
     baked tables[] = {bake_plainly(maps[0]), bake_plainly(maps[1])};
+    uint64_t table_hashes[2] = {0}; /* of the first run: a table's ties are the baker's to choose */
     for (size_t run = 0; run < sizeof threads / sizeof *threads; run++) {
         pb_isa isa = pb_isa_available((pb_isa)run) ? (pb_isa)run : PB_ISA_AUTO;
         pb_engine *engine = make_engine(threads[run], isa);
@@ -229,15 +233,16 @@ Test(solver_exact, output_is_the_same_at_any_thread_count_and_instruction_set) {
         for (size_t m = 0; m < 2; m++) {
             pb_solver_options options = path_options(PB_ALGORITHM_AUTO);
             options.nearest = true;
-            mix(&hash, hash_batch(engine, maps[m], &tables[m].table, &options));
+            uint64_t from_table = hash_batch(engine, maps[m], &tables[m].table, &options);
+            table_hashes[m] = run ? table_hashes[m] : from_table;
+            cr_expect_eq(from_table, table_hashes[m], "%u threads", threads[run]);
             for (; pb_algorithm_name(options.algorithm); options.algorithm++) {
                 options.smooth = options.algorithm == PB_ALGORITHM_AUTO;
                 if (!pb_algorithm_refusal(options.algorithm, maps[m]))
                     mix(&hash, hash_batch(engine, maps[m], NULL, &options));
             }
         }
-        first = run ? first : hash;
-        cr_expect_eq(hash, first, "%#llx with %u threads and %s", (unsigned long long)hash,
+        cr_expect_eq(hash, BATCH_HASH, "%#llx with %u threads and %s", (unsigned long long)hash,
                      threads[run], pb_isa_name(isa));
         pb_engine_destroy(engine);
     }

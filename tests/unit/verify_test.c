@@ -14,13 +14,11 @@ static pb_verify_report verify(pb_engine *engine, const pb_table *table, uint64_
     return report;
 }
 
-/* Makes every run of a site's row take this move. */
-static void redirect(baked *table, pb_site site, unsigned move) {
+/* Makes every run take this move. */
+static void redirect(baked *table, unsigned move) {
     const pb_view *view = pb_view_of(&table->table);
-    uint64_t rank = pb_item(view, PB_SECTION_RANK, pb_site_node(view, site));
     uint8_t *runs = (uint8_t *)view->sections[PB_SECTION_RUNS].bytes;
-    for (uint64_t run = pb_item(view, PB_SECTION_ROWS, rank);
-         run < pb_item(view, PB_SECTION_ROWS, rank + 1); run++) {
+    for (uint64_t run = 0; run < view->sections[PB_SECTION_RUNS].count; run++) {
         uint8_t *low = runs + run * view->sections[PB_SECTION_RUNS].width;
         *low = (uint8_t)(*low >> view->move_bits << view->move_bits | move);
     }
@@ -47,9 +45,9 @@ Test(verify, a_wrong_move_is_found_and_fails_a_batch) {
     pb_engine *engine = make_engine(2, PB_ISA_AUTO);
     pb_map *map = drawn_map("......\n", NULL);
     baked table = bake_on(engine, map, false);
-    redirect(&table, 2, PB_WEST);
+    redirect(&table, PB_WEST);
     pb_verify_report report = verify(engine, &table.table, PB_VERIFY_ALL);
-    cr_expect(report.wrong == 3 && report.first_wrong.from == 2 && report.first_wrong.to == 3);
+    cr_expect(report.wrong == 15 && report.first_wrong.from == 0 && report.first_wrong.to == 1);
 
     pb_solver *solver = make_solver(engine, NULL, &table.table, NULL);
     pb_answer answer;
@@ -67,7 +65,7 @@ Test(verify, a_loop_of_free_moves_is_found) {
     pb_map *map;
     cr_assert_eq(pb_map_from_arcs(3, arcs, 3, NULL, &map, NULL), PB_OK);
     baked table = bake_on(engine, map, false);
-    redirect(&table, 1, 0);
+    redirect(&table, 0);
     pb_verify_report report = verify(engine, &table.table, PB_VERIFY_ALL);
     cr_expect(report.wrong == 2 && report.first_wrong.from == 0 && report.first_wrong.to == 2);
     baked_free(&table);
