@@ -1,0 +1,47 @@
+"""Measures pathbake against its targets, with the baselines in the same run.
+
+Prints Markdown tables, with a missed target in bold, and exits with 1 if there is one.
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import searches
+import tables
+from harness import ROOT, Bench
+
+SUITES = {**tables.SUITES, **searches.SUITES}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("suites", nargs="*", metavar="SUITE",
+                        help=f"any of {', '.join(SUITES)}; all by default")
+    parser.add_argument("--map", action="append", default=[], metavar="NAME",
+                        help="only this map; may be repeated")
+    parser.add_argument("--repeats", type=int, default=3, help="runs to take the best of")
+    parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared",
+                        help="the folder with data/ (the maps) and sketches/ (the baselines)")
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
+    options = parser.parse_args()
+    for name in options.suites:
+        if name not in SUITES:
+            parser.error(f"unknown suite {name}; choose from {', '.join(SUITES)}")
+    if options.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    if not (options.shared / "sketches").is_dir():
+        parser.error(f"{options.shared} does not hold the maps and baselines; name it by --shared")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options.shared.resolve(), options.build.resolve(), Path(scratch),
+                      options.repeats, options.map)
+        for name in options.suites or SUITES:
+            SUITES[name](bench)
+    print(f"\n{len(bench.missed)} targets missed", *bench.missed, sep="\n- ")
+    return 1 if bench.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

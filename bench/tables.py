@@ -1,0 +1,133 @@
+"""Targets for baking path tables and for reading them."""
+
+import hashlib
+from functools import partial
+from pathlib import Path
+
+from harness import Bench, Run, duration, least, print_row, quickest, run, start_table, times
+
+MAPS = ["lak303d", "den520d", "brc202d", "orz900d", "maze512-8-0", "Aftershock"]
+PATH_MAPS = MAPS[:3]
+HARD_MAPS = ["Berlin_0_1024", "TheFrozenSea", "random512-20-0"]
+TERRAIN_MAPS = ["battleground", "blastedlands", "divideandconquer", "dragonfire", "frostsabre",
+                "gardenofwar", "harvestmoon", "isleofdread", "thecrucible", "tranquilpaths"]
+
+OVER_SKETCH = 1.5
+TWO_THREADS = 1.7
+SERIAL_SHARE = {"Aftershock": 0.02}
+RUNS_OVER_SKETCH = 1.05
+BYTES_PER_CELL_AND_THREAD = 600  # on top of twice the table
+AVX2_OVER_AVX512 = 1.5
+TERRAIN_OVER_UNIFORM = 2.0
+PATHS_OVER_ASTAR = 200
+
+
+def table_of(bench: Bench, grid: Path) -> Path:
+    return bench.scratch / f"{grid.stem}.pbt"
+
+
+def bake(bench: Bench, grid: Path, threads: int, *options: str) -> Run:
+    table_of(bench, grid).unlink(missing_ok=True)
+    return bench.pathbake("bake", grid, "-o", table_of(bench, grid), "--threads", threads, *options)
+
+
+def serial_share(two: Run) -> float:
+    """Of the work of a bake on two threads, the share done while the other thread had none."""
+    report = two.json
+    idle = 2 * report["run_seconds"] - report["busy_seconds"]
+    return float((idle + report["prepare_seconds"]) /
+                 (report["busy_seconds"] + report["prepare_seconds"]))
+
+
+def memory_share(runs: list[Run]) -> float:
+    report = runs[0].json
+    allowed = 2 * report["bytes"] + BYTES_PER_CELL_AND_THREAD * report["nodes"] * report["threads"]
+    return float(max(one.peak_bytes for one in runs) / allowed)
+
+
+def bake_speed(bench: Bench) -> None:
+    start_table("Baking", "Map", "Cells", "One thread", "Over the sketch", "Two threads: work",
+                "Whole command", "Serial share", "Runs per row", "To the sketch's", "File",
+                "Memory to its limit")
+    for grid in bench.maps("movingai", MAPS):
+        name = grid.stem
+        runs = bench.in_turn({0: partial(run, bench.sketch("recursive_bake"), grid),
+                              1: partial(bake, bench, grid, 1), 2: partial(bake, bench, grid, 2)})
+        sketch_seconds = min(one.figure("total") for one in runs[0])
+        one, two = quickest(runs[1]), quickest(runs[2])
+        per_row = one.json["runs"] / one.json["nodes"]
+        serial = min(map(serial_share, runs[2]))
+        print_row(
+            name, f"{one.json['nodes']:,}", duration(one.wall_seconds),
+            bench.at_least(f"bake {name}", sketch_seconds / one.wall_seconds, OVER_SKETCH),
+            bench.at_least(f"two threads on {name}",
+                           least(runs[1], "seconds") / least(runs[2], "seconds"), TWO_THREADS),
+            times(one.wall_seconds / two.wall_seconds),
+            bench.judge(f"serial share on {name}", f"{100 * serial:.1f} %",
+                        serial < SERIAL_SHARE.get(name, 1)),
+            f"{per_row:.1f}",
+            bench.at_most(f"runs on {name}", per_row / runs[0][0].figure("runs/row"),
+                          RUNS_OVER_SKETCH),
+            f"{one.json['bytes'] / 1e6:.1f} MB",
+            bench.at_most(f"memory on {name}", max(memory_share(runs[1]), memory_share(runs[2])),
+                          1))
+
+
+def instruction_sets(bench: Bench) -> None:
+    start_table("Instruction sets and threads", "Map", "Scalar to the best", "AVX2 to AVX-512",
+                "Different files")
+    for grid in bench.maps("movingai", MAPS):
+        best = bake(bench, grid, 1).json["isa"]
+        sets = dict.fromkeys(["scalar", "avx2" if best == "avx512" else best, best])
+        digests, seconds = set(), {}
+        for isa, threads in [*((isa, 1) for isa in sets), (best, 2), (best, 3), (best, 8)]:
+            seconds[isa, threads] = bake(bench, grid, threads, "--isa", isa).wall_seconds
+            digests.add(hashlib.sha256(table_of(bench, grid).read_bytes()).digest())
+        print_row(
+            grid.stem, times(seconds["scalar", 1] / seconds[best, 1]),
+            bench.at_most(f"AVX2 on {grid.stem}", seconds["avx2", 1] / seconds[best, 1],
+                          AVX2_OVER_AVX512) if best == "avx512" else "no AVX-512 here",
+            bench.judge(f"different files for {grid.stem}", str(len(digests)), len(digests) == 1))
+
+
+def terrain(bench: Bench) -> None:
+    start_table("Terrain costs", "Map", "Uniform", "`S=3` to uniform")
+    for grid in bench.maps("warcraft3", TERRAIN_MAPS):
+        runs = bench.in_turn({1: partial(bake, bench, grid, 1),
+                              3: partial(bake, bench, grid, 1, "--terrain", "S=3")})
+        uniform, swampy = quickest(runs[1]).wall_seconds, quickest(runs[3]).wall_seconds
+        print_row(grid.stem, duration(uniform),
+                  bench.at_most(f"terrain on {grid.stem}", swampy / uniform, TERRAIN_OVER_UNIFORM))
+        table_of(bench, grid).unlink()
+
+
+def paths(bench: Bench) -> None:
+    start_table("Whole paths from a table", "Map", "Yardstick A*", "Table", "Over the yardstick")
+    for grid in bench.maps("movingai", PATH_MAPS):
+        bake(bench, grid, 2)
+        solve = partial(bench.pathbake, "solve", table_of(bench, grid), bench.yardstick_rows(grid),
+                        "--paths", "--check", "--threads", 1)
+        runs = bench.in_turn({
+            "astar": partial(run, bench.sketch("yardstick"), "astar", grid, f"{grid}.scen"),
+            "table": solve})
+        astar = min(one.figure("us/query") for one in runs["astar"]) * 1e-6
+        ours = least(runs["table"], "seconds") / runs["table"][0].json["queries"]
+        print_row(grid.stem, duration(astar), duration(ours),
+                  bench.at_least(f"paths on {grid.stem}", astar / ours, PATHS_OVER_ASTAR))
+
+
+def hard_maps(bench: Bench) -> None:
+    start_table("Hard maps", "Map", "Cells", "Two threads", "Runs per row", "File", "Peak memory")
+    for grid in bench.maps("movingai", HARD_MAPS):
+        baked = bake(bench, grid, 2)
+        bench.pathbake("verify", table_of(bench, grid))
+        bench.pathbake("solve", table_of(bench, grid), f"{grid}.scen", "--check")
+        table_of(bench, grid).unlink()
+        report = baked.json
+        print_row(grid.stem, f"{report['nodes']:,}", duration(baked.wall_seconds),
+                  f"{report['runs'] / report['nodes']:.0f}", f"{report['bytes'] / 1e6:.0f} MB",
+                  f"{baked.peak_bytes / 1e6:.0f} MB")
+
+
+SUITES = {"bake": bake_speed, "isa": instruction_sets, "terrain": terrain, "paths": paths,
+          "hard": hard_maps}
