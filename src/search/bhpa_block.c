@@ -25,10 +25,9 @@ static bool is_boundary(const pb_bhpa_ground *ground, pb_bhpa_rect rect, uint32_
 }
 
 static size_t list_length(const pb_bhpa_block *block) {
-    size_t length = block->boundary_count;
-    if (block->halves[0])
-        length += 2 * (size_t)block->seam_count + block->halves[0]->boundary_count +
-                  block->halves[1]->boundary_count;
+    size_t length = block->boundary_count + 2 * (size_t)block->seam_count;
+    for (unsigned side = 0; side < 2; side++)
+        length += block->halves[side] ? block->halves[side]->boundary_count : 0;
     return length;
 }
 

@@ -169,8 +169,8 @@ static void note_even_steps(const front *f, pb_bhpa_block *block) {
 /* The two below return PB_ERR_LIMIT, having stored nothing, if narrow lanes are too narrow. */
 static pb_status weigh_leaf(pb_worker *worker, const pb_bhpa_ground *ground, pb_bhpa_block *block,
                             bool wide) {
-    uint32_t number[LEAF_CELLS], picked[LEAF_CELLS];
-    pb_site sites[LEAF_CELLS];
+    uint32_t number[LEAF_CELLS] = {0}, picked[LEAF_CELLS];
+    pb_site sites[LEAF_CELLS] = {0};
     uint32_t count = number_cells(ground->map, block->rect, number, sites);
     front f;
     if (!start_front(worker, ground, count, 0, wide, &f))
