@@ -130,16 +130,21 @@ static pb_status protect_inputs(pb_cli *cli) {
     return status;
 }
 
+void pb_cli_guard_outputs(pb_cli *cli) {
+    if (cli->writes_files)
+        pb_signals_cancel_engine(cli->engine);
+}
+
 pb_status pb_cli_set_threads(pb_cli *cli, unsigned threads) {
     cli->engine_options.threads = threads;
     pb_engine *engine;
     pb_status status = pb_engine_create(&cli->engine_options, &engine, &cli->error);
     if (status != PB_OK)
         return status;
-    if (cli->writes_files)
-        pb_signals_cancel_engine(engine);
-    pb_engine_destroy(cli->engine);
+    pb_engine *old = cli->engine;
     cli->engine = engine;
+    pb_cli_guard_outputs(cli);
+    pb_engine_destroy(old);
     return PB_OK;
 }
 
@@ -149,7 +154,8 @@ static pb_status start_engine(pb_cli *cli) {
     options->isa = (pb_isa)pb_option_count(&cli->arguments, &isa_option, PB_ISA_AUTO);
     options->max_memory = (size_t)pb_option_count(&cli->arguments, &memory_option, 0);
     options->progress = pb_bar_start();
-    return pb_cli_set_threads(cli, (unsigned)pb_option_count(&cli->arguments, &threads_option, 0));
+    options->threads = (unsigned)pb_option_count(&cli->arguments, &threads_option, 0);
+    return pb_engine_create(options, &cli->engine, &cli->error);
 }
 
 int pb_cli_finish(pb_status status, const pb_error *error) {
@@ -188,6 +194,8 @@ int pb_command_run(const pb_command *command, char **words, size_t word_count) {
         status = protect_inputs(&cli);
     if (status == PB_OK)
         status = start_engine(&cli);
+    if (status == PB_OK && !command->reads_map)
+        pb_cli_guard_outputs(&cli);
     if (status == PB_OK)
         status = command->run(&cli);
     int exit_status = pb_cli_finish(status, &cli.error);

@@ -49,6 +49,10 @@ int pb_command_run(const pb_command *command, char **words, size_t word_count);
 /* Prints the failure, if any, flushes stdout and returns the exit status. */
 int pb_cli_finish(pb_status status, const pb_error *error);
 
+/* Until this call an interrupt exits at once; after it, it cancels the engine so that the command
+ * can discard its output. The frame makes the call once the first map is read, or at the start. */
+void pb_cli_guard_outputs(pb_cli *cli);
+
 /* Replaces cli->engine with one of this many threads; 0 is the default. */
 pb_status pb_cli_set_threads(pb_cli *cli, unsigned threads);
 

@@ -122,6 +122,7 @@ pb_status pb_input_open(pb_cli *cli, const char *path, pb_input *input) {
     *input = (pb_input){.path = path};
     input->is_table = pb_cli_has_extension(path, ".pbt") || pb_is_table_file(path);
     pb_status status = input->is_table ? open_table(cli, input) : read_map(cli, input);
+    pb_cli_guard_outputs(cli);
     return pb_cli_interrupted() ? PB_ERR_CANCELLED : status;
 }
 
