@@ -219,6 +219,7 @@ static pb_status sweep(pb_cli *cli, bench_job *job) {
     options->on_record = on_record;
     options->record_context = job;
     pb_sweep *done;
+    pb_cli_guard_outputs(cli);
     pb_status status = pb_sweep_run(cli->engine, given->operands, given->operand_count, options,
                                     &done, &cli->error);
     pb_sweep_destroy(done);

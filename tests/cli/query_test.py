@@ -8,7 +8,7 @@ from harness import MAPS, SAMPLES, SANITIZED, CommandTest, choices
 
 DETOUR = 4 + 2 * math.sqrt(2)  # from 0,0 to 4,0 in the room
 HEADER = "from_x,from_y,to_x,to_y"
-ALWAYS_EXACT = {"auto", "dijkstra", "astar"}
+ALWAYS_EXACT = {"auto", "dijkstra", "astar", "bhpa"}
 
 
 class OnePath(CommandTest):
