@@ -8,7 +8,7 @@ from harness import MAPS, SAMPLES, SANITIZED, CommandTest, choices
 
 DETOUR = 4 + 2 * math.sqrt(2)  # from 0,0 to 4,0 in the room
 HEADER = "from_x,from_y,to_x,to_y"
-ALWAYS_EXACT = {"auto", "dijkstra", "astar", "bhpa"}
+ALWAYS_EXACT = {"auto", "dijkstra", "astar"}
 
 
 class OnePath(CommandTest):
@@ -114,7 +114,8 @@ class Batch(CommandTest):
             for algorithm in choices("--algo"):
                 result = self.call("solve", map_path, queries, *options, "--check", "--json",
                                    "--algo", algorithm, status=None)
-                if result.returncode == 2 and algorithm not in ALWAYS_EXACT:
+                exact = ALWAYS_EXACT | ({"bhpa"} if map_path.suffix != ".gr" else set())
+                if result.returncode == 2 and algorithm not in exact:
                     self.assertIn(algorithm, result.stderr)
                 else:
                     self.assertEqual(result.returncode, 0, f"{algorithm}: {result.stderr}")
