@@ -2,6 +2,7 @@
 #ifndef PATHBAKE_PATHBAKE_H
 #define PATHBAKE_PATHBAKE_H
 
+#include <pathbake/array_file.h>
 #include <pathbake/bake.h>
 #include <pathbake/draw.h>
 #include <pathbake/engine.h>

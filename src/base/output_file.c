@@ -237,6 +237,10 @@ pb_status pb_output_write(pb_output *output, const void *bytes, size_t size, pb_
     return PB_OK;
 }
 
+bool pb_output_can_seek(const pb_output *output) {
+    return !output->stream;
+}
+
 pb_status pb_output_write_at(pb_output *output, uint64_t offset, const void *bytes, size_t size,
                              pb_error *error) {
     if (output->stream) {

@@ -14,6 +14,9 @@ pb_status pb_output_open(const char *path, pb_output **output, pb_error *error);
 /* Appends, through a buffer. */
 pb_status pb_output_write(pb_output *output, const void *bytes, size_t size, pb_error *error);
 
+/* False for a stream, such as a pipe. */
+bool pb_output_can_seek(const pb_output *output);
+
 /* Writes at an offset, and starts those bytes on their way to the disk. Several threads may call
  * it at once. Use either this or pb_output_write on one file. Returns PB_ERR_PATH for a stream,
  * such as a pipe. */
