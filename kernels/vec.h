@@ -9,6 +9,6 @@
 
 /* A loop that unrolls, so that the array it indexes can live in registers. */
 #define PB_EACH_VECTOR(index, count)                                                               \
-    _Pragma("GCC unroll 16") for (unsigned index = 0; (index) < (count); (index)++)
+    _Pragma("GCC unroll 16") for (unsigned(index) = 0; (index) < (count); (index)++)
 
 #endif

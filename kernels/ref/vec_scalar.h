@@ -9,7 +9,7 @@
 
 /* Sixty-four lanes don't fit in registers, so unrolling would only swell the code. */
 #undef PB_EACH_VECTOR
-#define PB_EACH_VECTOR(index, count) for (unsigned index = 0; (index) < (count); (index)++)
+#define PB_EACH_VECTOR(index, count) for (unsigned(index) = 0; (index) < (count); (index)++)
 
 typedef uint64_t pb_vec;
 

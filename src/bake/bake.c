@@ -2,6 +2,7 @@
  * Paths with Run Length Encoding", 2015), built by the recursion that docs/baking.md describes. */
 #include <pathbake/bake.h>
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "bake/descend.h"
@@ -16,7 +17,6 @@ enum {
     SHARED_BYTES_PER_SOURCE = 160,
     WORKER_BYTES_PER_SOURCE = 420,
     WORKER_BYTES = 1 << 20,
-    MEBIBYTE = 1 << 20,
 };
 
 typedef struct bake {
@@ -50,10 +50,10 @@ static pb_status plan_memory(bake *job, const pb_engine *engine, pb_error *error
     uint64_t least = (uint64_t)job->map->layout.sites * SHARED_BYTES_PER_SITE +
                      sources * SHARED_BYTES_PER_SOURCE + each;
     if (least >= limit)
-        return pb_fail(
-            error, PB_ERR_MEMORY,
-            "baking this map takes %.1f MiB and room for the table, but only %.1f MiB are allowed",
-            (double)least / MEBIBYTE, (double)limit / MEBIBYTE);
+        return pb_fail(error, PB_ERR_MEMORY,
+                       "baking this map needs %" PRIu64
+                       " bytes and room for the table, but the memory limit is %zu",
+                       least, limit);
     uint64_t more = (limit - least) / 2 / each;
     if (more < job->report.workers - 1)
         job->report.workers = (unsigned)more + 1;

@@ -31,6 +31,11 @@ static uint32_t arc_of_entry(const pb_root_graph *root, uint32_t rank, uint32_t 
     return root->graph.lanes.out.first[holder] + entry % PB_MAX_DEGREE;
 }
 
+static void note_move(const pb_root_graph *root, uint32_t arc, uint32_t move) {
+    if (root->move_of_arc)
+        root->move_of_arc[arc] = move;
+}
+
 static pb_status fill_arcs(pb_worker *worker, size_t begin, size_t end, void *context) {
     const builder *b = context;
     const pb_map map = *b->map;
@@ -44,15 +49,14 @@ static pb_status fill_arcs(pb_worker *worker, size_t begin, size_t end, void *co
         for (; entry < selectors; entry++) {
             uint32_t arc = arc_of_entry(&root, rank, selector, entry);
             pb_set_arc(&out, arc, selector + entry, 1U << entry % PB_MAX_DEGREE, 0);
-            root.move_of_arc[arc] = PB_SELECTOR | (selector + entry);
+            note_move(&root, arc, PB_SELECTOR | (selector + entry));
         }
         for (pb_move_cursor move = pb_moves_from(&map, site); pb_next_move(&map, &move); entry++) {
             uint32_t arc = arc_of_entry(&root, rank, selector, entry);
             uint32_t bit = root.move_of_arc ? entry % PB_MAX_DEGREE : move.number;
             pb_weight cost = move.weight ? move.weight * b->tie_factor : 1;
             pb_set_arc(&out, arc, b->order->rank_of_site[move.to], 1U << bit, cost);
-            if (root.move_of_arc)
-                root.move_of_arc[arc] = move.number;
+            note_move(&root, arc, move.number);
             range.cheapest = cost < range.cheapest ? cost : range.cheapest;
             range.dearest = cost > range.dearest ? cost : range.dearest;
         }

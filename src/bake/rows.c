@@ -63,12 +63,13 @@ static size_t fold_row(pb_stretch *stretches, size_t to, size_t from, size_t end
 
 static pb_status gather(pb_worker *worker, const pb_row_maker *maker, uint32_t begin, uint32_t end,
                         folded *rows) {
-    uint32_t count = end - begin, *starts = PB_TAKE(worker, uint32_t, maker->sheet_count);
+    size_t sheets = begin < end ? maker->sheet_count : 0;
+    uint32_t count = end - begin, *starts = PB_TAKE(worker, uint32_t, sheets);
     size_t *first = PB_TAKE(worker, size_t, count + 1),
            *next = PB_TAKE_ZEROED(worker, size_t, count);
     if (!starts || !first || !next)
         return PB_ERR_MEMORY;
-    for (size_t s = 0; s < maker->sheet_count; s++) {
+    for (size_t s = 0; s < sheets; s++) {
         const pb_sheet *sheet = maker->sheets[s];
         starts[s] = pb_count_below(sheet->sources, sheet->count, begin);
         for (uint32_t at = starts[s]; at < sheet->count && sheet->sources[at] < end; at++)
@@ -83,7 +84,7 @@ static pb_status gather(pb_worker *worker, const pb_row_maker *maker, uint32_t b
     pb_stretch *stretches = PB_TAKE(worker, pb_stretch, total);
     if (!stretches)
         return PB_ERR_MEMORY;
-    for (size_t s = 0; s < maker->sheet_count; s++) {
+    for (size_t s = 0; s < sheets; s++) {
         const pb_sheet sheet = *maker->sheets[s];
         for (uint32_t at = starts[s]; at < sheet.count && sheet.sources[at] < end; at++) {
             size_t *to = &next[sheet.sources[at] - begin],
@@ -149,15 +150,14 @@ pb_status pb_make_rows(pb_worker *worker, const pb_row_maker *maker, uint32_t be
     const pb_root_graph *root = maker->root;
     uint32_t first_selector = pb_first_selector(root, begin),
              selector_end = pb_first_selector(root, end);
-    folded rows, selectors = {0};
+    folded rows, selectors;
     pb_status status = gather(worker, maker, begin, end, &rows);
-    if (status == PB_OK && first_selector < selector_end)
+    if (status == PB_OK)
         status = gather(worker, maker, first_selector, selector_end, &selectors);
     if (status != PB_OK)
         return status;
     /* Every run starts where a stretch of the source or of one of its selectors does. */
-    size_t most = rows.first[end - begin] +
-                  (selectors.first ? selectors.first[selector_end - first_selector] : 0);
+    size_t most = rows.first[end - begin] + selectors.first[selector_end - first_selector];
     block->bytes = malloc(most * maker->run_bytes);
     if (!block->bytes)
         return PB_ERR_MEMORY;

@@ -42,6 +42,13 @@ static pb_site *open_segment(pb_path_store *store, unsigned segment) {
     return store->segments[segment];
 }
 
+bool pb_path_store_open(pb_path_store *store) {
+    pb_site *sites = open_segment(store, 0);
+    if (sites)
+        sites[0] = 0;
+    return sites != NULL;
+}
+
 pb_site *pb_path_store_claim(pb_path_store *store, size_t count) {
     if (atomic_fetch_add(&store->claimed, count) + count > store->limit)
         return NULL;

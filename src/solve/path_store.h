@@ -24,6 +24,10 @@ typedef struct pb_path_store {
 void pb_path_store_init(pb_path_store *store);
 void pb_path_store_free(pb_path_store *store);
 
+/* Between batches: commits the store's first page, a huge one where the system has them. Clearing
+ * that takes as long as a table takes for a hundred paths. False if there is no memory. */
+bool pb_path_store_open(pb_path_store *store);
+
 /* Drops every path. Claims will fail once they come to more than `limit` sites. */
 void pb_path_store_reset(pb_path_store *store, uint64_t limit);
 
