@@ -2,8 +2,8 @@
  *
  * With only their useful moves left, the nodes outside the region form few and small cycles. They
  * are numbered so that a flood can price most of them in one pass, with no queue. */
-#include "bake/scratch.h"
 #include "bake/settle.h"
+#include "engine/scratch.h"
 
 /* What `number` holds for a node that has none. */
 #define NOWHERE UINT32_MAX /* as a stand-in: the region can't be reached from here */

@@ -1,7 +1,7 @@
 /* Finds the order in which a lane flood visits the core, and runs it. */
 #include "bake/flood.h"
 
-#include "bake/scratch.h"
+#include "engine/scratch.h"
 
 enum {
     BAND_STEPS = 4, /* a band's width */

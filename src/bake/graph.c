@@ -1,7 +1,7 @@
 /* Arc lists for the baker's graphs. */
 #include "bake/graph.h"
 
-#include "bake/scratch.h"
+#include "engine/scratch.h"
 
 pb_status pb_take_arcs(pb_worker *worker, uint32_t nodes, size_t arcs, bool high,
                        pb_lane_arcs *list) {

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "bake/cut.h"
 #include "bake/recorder.h"
-#include "bake/scratch.h"
+#include "engine/scratch.h"
+#include "map/cut.h"
 
 enum {
     SMALLEST_CUT = 8, /* fewer nodes than this keep the map's own order */

@@ -3,7 +3,7 @@
  * Within a strong component, any node gets to any other by way of one hub, and any tree of paths
  * to and from the hub bounds that. A path crosses each strong component once at most. */
 #include "bake/graph.h"
-#include "bake/scratch.h"
+#include "engine/scratch.h"
 
 #define UNSEEN UINT64_MAX
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "bake/scratch.h"
+#include "engine/scratch.h"
 
 enum {
     SWEEP_RECORDS = PB_SWEEP_NODES * PB_MAX_LANES + 1, /* the most that one sweep can log */

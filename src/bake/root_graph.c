@@ -1,6 +1,6 @@
 /* Turns a map into the graph that the bake starts from, with its nodes in rank order. */
 #include "bake/graph.h"
-#include "bake/scratch.h"
+#include "engine/scratch.h"
 
 enum { GRAIN = 4096 };
 

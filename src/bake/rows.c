@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "bake/scratch.h"
 #include "base/bytes.h"
+#include "engine/scratch.h"
 
 /* The folded stretches of a range of sources. Each has at least one, and its first starts at 0. */
 typedef struct folded {

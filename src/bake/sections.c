@@ -1,7 +1,7 @@
 /* Makes the sections that describe a table's map and index its rows. */
-#include "bake/scratch.h"
 #include "bake/table_writer.h"
 #include "base/bytes.h"
+#include "engine/scratch.h"
 
 /* A section is listed twice: to count and measure its items, and then to store them. */
 typedef struct lister {

@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "bake/scratch.h"
+#include "engine/scratch.h"
 
 enum { VERDICTS_PER_WORD = sizeof(uint64_t) / sizeof(pb_verdict) };
 

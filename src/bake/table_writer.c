@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-#include "bake/scratch.h"
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "base/crc32c.h"
+#include "engine/scratch.h"
 
 enum {
     BLOCK_ROWS = 512,

@@ -2,6 +2,7 @@
 #include "map/make.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/sized.h"
 #include "map/draft.h"
@@ -151,6 +152,15 @@ static pb_status fill_graph(pb_draft *draft, uint32_t nodes, const pb_arc *arcs,
     return status == PB_OK ? pb_draft_arcs(draft, arcs, count) : status;
 }
 
+static pb_status keep_symbols(pb_draft *draft, const uint8_t *symbols) {
+    pb_map *map = draft->map;
+    map->symbols = pb_map_array(map->layout.sites, 1);
+    if (!map->symbols)
+        return pb_fail_memory(draft->error);
+    memcpy(map->symbols, symbols, map->layout.sites);
+    return PB_OK;
+}
+
 static pb_status make_grid(uint32_t width, uint32_t height, const pb_cells *cells,
                            const pb_map_options *options, pb_map **map, pb_map_fault *fault,
                            pb_error *error) {
@@ -158,6 +168,8 @@ static pb_status make_grid(uint32_t width, uint32_t height, const pb_cells *cell
     pb_status status = begin(&draft, options, map);
     if (status == PB_OK)
         status = fill_grid(&draft, width, height, cells);
+    if (status == PB_OK && cells->symbols)
+        status = keep_symbols(&draft, cells->symbols);
     return finish(&draft, status, map, fault);
 }
 

@@ -13,6 +13,7 @@ void pb_map_destroy(pb_map *map) {
     free(map->terrains);
     free(map->terrain8);
     free(map->terrain32);
+    free(map->symbols);
     free(map->first_arc);
     free(map->arc_head);
     free(map->arc_weight);

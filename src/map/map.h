@@ -26,6 +26,7 @@ struct pb_map {
     uint32_t terrain_count; /* without index 0 */
     uint8_t *terrain8;      /* by site, if terrain_count is below 256 */
     uint32_t *terrain32;    /* by site, otherwise */
+    uint8_t *symbols;       /* by site, if the grid was made from symbols; else NULL */
 
     /* A graph's arcs or a grid's links, by tail and then head: no loops, and the cheapest of
      * parallel ones. NULL on a grid without links. */

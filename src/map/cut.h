@@ -1,6 +1,6 @@
 /* Finds a short cut through a graph, with a few breadth-first sweeps. */
-#ifndef PB_BAKE_CUT_H
-#define PB_BAKE_CUT_H
+#ifndef PB_MAP_CUT_H
+#define PB_MAP_CUT_H
 
 #include <pathbake/engine.h>
 

@@ -1,6 +1,6 @@
 /* Typed arrays from a worker's arena. */
-#ifndef PB_BAKE_SCRATCH_H
-#define PB_BAKE_SCRATCH_H
+#ifndef PB_ENGINE_SCRATCH_H
+#define PB_ENGINE_SCRATCH_H
 
 #include <pathbake/engine.h>
 #include <string.h>

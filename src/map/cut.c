@@ -1,11 +1,11 @@
 /* Finds a short cut. A sweep puts the nodes in some order, and every prefix of it is tried as one
  * side. Sweeps go outwards from far-apart poles, and from one pole's half towards another's. */
-#include "bake/cut.h"
+#include "map/cut.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "bake/scratch.h"
+#include "engine/scratch.h"
 
 #define UNPLACED UINT32_MAX
 
