@@ -6,6 +6,7 @@
 #include <pathbake/bake.h>
 #include <pathbake/draw.h>
 #include <pathbake/engine.h>
+#include <pathbake/flood.h>
 #include <pathbake/map.h>
 #include <pathbake/map_file.h>
 #include <pathbake/query.h>

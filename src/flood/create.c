@@ -1,0 +1,118 @@
+/* Lays a flood out in one block of memory. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/pages.h"
+#include "base/sized.h"
+#include "flood/state.h"
+
+enum { ALIGNMENT = 64 };
+
+static const pb_flood_options defaults = {.size = sizeof defaults, .seed_capacity = 64};
+
+void pb_flood_options_default(pb_flood_options *options, size_t size) {
+    pb_fill_defaults(options, size, &defaults);
+}
+
+/* Hands out the parts of a block in turn, or only measures them if there is no block. */
+typedef struct carver {
+    char *block;
+    size_t used; /* SIZE_MAX if too much */
+    bool is_zero;
+} carver;
+
+static void *carve(carver *from, size_t count, size_t item_size) {
+    size_t start = from->used, bytes;
+    if (__builtin_mul_overflow(count, item_size, &bytes) || bytes > SIZE_MAX / 4 ||
+        start > SIZE_MAX / 4)
+        from->used = SIZE_MAX;
+    else
+        from->used += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return from->block ? from->block + start : NULL;
+}
+
+static void *carve_zeroes(carver *from, size_t count, size_t item_size) {
+    void *part = carve(from, count, item_size);
+    if (part && !from->is_zero)
+        memset(part, 0, count * item_size);
+    return part;
+}
+
+/* Returns the room for the reverse arcs. */
+static void *lay_out(carver *from, const pb_map *map, const pb_flood_options *options,
+                     pb_flood *flood) {
+    size_t sites = map->layout.sites;
+    carve(from, 1, sizeof *flood);
+    flood->seeds = carve(from, options->seed_capacity, sizeof(pb_seed));
+    flood->queue.nodes = carve_zeroes(from, sites + PB_QUEUE_BUCKETS, sizeof(pb_queue_node));
+    flood->nearness = carve_zeroes(from, sites, sizeof(pb_weight));
+    flood->touched = carve(from, sites, sizeof(pb_site));
+    flood->is_touched = carve_zeroes(from, sites, 1);
+    return carve(from, options->share ? 0 : pb_reverse_arcs_bytes(map), 1);
+}
+
+size_t pb_flood_memory(const pb_map *map, const pb_flood_options *given) {
+    pb_flood_options options = defaults;
+    pb_copy_sized(&options, given);
+    carver measure = {.used = ALIGNMENT};
+    lay_out(&measure, map, &options, &(pb_flood){0});
+    return measure.used;
+}
+
+static pb_status check_options(const pb_map *map, const pb_flood_options *options, size_t bytes,
+                               pb_error *error) {
+    if (options->direction != PB_FLOOD_TO_GOALS && options->direction != PB_FLOOD_FROM_SOURCES)
+        return pb_fail(error, PB_ERR_ARGUMENT, "%d is no direction of a flood",
+                       (int)options->direction);
+    const pb_flood *share = options->share;
+    if (share && (share->view.map != map || share->view.direction != options->direction))
+        return pb_fail(error, PB_ERR_ARGUMENT, "the flood to share with has another %s",
+                       share->view.map != map ? "map" : "direction");
+    if (options->memory && options->memory_size < bytes)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the flood needs %zu bytes, but was given %zu",
+                       bytes, options->memory_size);
+    return PB_OK;
+}
+
+pb_status pb_flood_create(const pb_map *map, const pb_flood_options *given, pb_flood **flood,
+                          pb_error *error) {
+    *flood = NULL;
+    pb_flood_options options = defaults;
+    pb_copy_sized(&options, given);
+    size_t bytes = pb_flood_memory(map, &options);
+    pb_status status = check_options(map, &options, bytes, error);
+    if (status != PB_OK)
+        return status;
+    char *block = options.memory ? options.memory : pb_pages_alloc(bytes);
+    if (!block)
+        return pb_fail_memory(error);
+
+    carver from = {block + (0 - (uintptr_t)block) % ALIGNMENT, 0, !options.memory};
+    pb_flood *made = (pb_flood *)from.block;
+    *made = (pb_flood){
+        .view = {.map = map,
+                 .direction = options.direction,
+                 .units = {0, map->scale, 1, PB_WEIGHT_FAR - 1},
+                 .max_cost = INFINITY},
+        .range = options.share ? options.share->range : pb_weight_range_of(map),
+        .seed_capacity = options.seed_capacity,
+        .block = options.memory ? NULL : block,
+        .block_bytes = bytes,
+    };
+    void *reverse = lay_out(&from, map, &options, made);
+    made->view.seeds = made->seeds;
+    made->view.reverse =
+        options.share ? options.share->view.reverse : pb_reverse_arcs_build(map, reverse);
+    pb_queue_init(&made->queue, made->queue.nodes, map->layout.sites, 0);
+    pb_flood_clear(made);
+    *flood = made;
+    return PB_OK;
+}
+
+void pb_flood_destroy(pb_flood *flood) {
+    if (!flood)
+        return;
+    free(flood->own_seeds);
+    free(flood->own_reverse);
+    pb_pages_free(flood->block, flood->block_bytes);
+}

@@ -1,0 +1,128 @@
+/* Starts a flood from its seeds, and carries one over to other seeds or an edited map. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "flood/state.h"
+
+static pb_status check_seed(const pb_map *map, const pb_seed *seed, pb_error *error) {
+    const pb_layout *layout = &map->layout;
+    if (seed->site >= layout->sites)
+        return pb_fail(error, PB_ERR_ARGUMENT, "it is outside the map");
+    if (!pb_site_is_open(map, seed->site))
+        return pb_fail(error, PB_ERR_ARGUMENT, "cell %" PRIu32 ",%" PRIu32 " is blocked",
+                       pb_site_x(layout, seed->site), pb_site_y(layout, seed->site));
+    if (!isfinite(seed->start))
+        return pb_fail(error, PB_ERR_ARGUMENT, "its start value must be finite, not %g",
+                       seed->start);
+    return PB_OK;
+}
+
+static pb_status check_seeds(const pb_flood_view *view, const pb_seed *seeds, size_t count,
+                             pb_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        pb_status status = check_seed(view->map, &seeds[i], error);
+        if (status != PB_OK) {
+            pb_prefix_error(error, "%s %zu",
+                            view->direction == PB_FLOOD_TO_GOALS ? "goal" : "source", i);
+            return status;
+        }
+    }
+    return PB_OK;
+}
+
+/* `seeds` may be the flood's own. */
+static pb_status copy_seeds(pb_flood *flood, const pb_seed *seeds, size_t count, pb_error *error) {
+    if (count > flood->seed_capacity) {
+        pb_seed *room = malloc(count * sizeof *room);
+        if (!room)
+            return pb_fail_memory(error);
+        free(flood->own_seeds);
+        flood->own_seeds = flood->seeds = room;
+        flood->seed_capacity = count;
+    }
+    if (count)
+        memmove(flood->seeds, seeds, count * sizeof *seeds);
+    flood->view.seeds = flood->seeds;
+    flood->view.seed_count = count;
+    return PB_OK;
+}
+
+/* Checks and records the seeds, and chooses the units that suit them. */
+static pb_status take_seeds(pb_flood *flood, const pb_seed *seeds, size_t count, double max_cost,
+                            pb_flood_units *units, pb_error *error) {
+    pb_status status = check_seeds(&flood->view, seeds, count, error);
+    if (status == PB_OK)
+        status = pb_flood_units_choose(flood->view.map, &flood->range, seeds, count, max_cost,
+                                       units, error);
+    return status == PB_OK ? copy_seeds(flood, seeds, count, error) : status;
+}
+
+static void restart(pb_flood *flood, const pb_flood_units *units) {
+    flood->view.units = *units;
+    pb_flood_clear(flood);
+    for (size_t i = 0; i < flood->view.seed_count; i++) {
+        const pb_seed *seed = &flood->seeds[i];
+        if (seed->start <= flood->view.max_cost && pb_site_is_open(flood->view.map, seed->site))
+            pb_flood_lower(flood, seed->site, pb_flood_start_weight(units, seed->start));
+    }
+}
+
+pb_status pb_flood_start(pb_flood *flood, const pb_seed *seeds, size_t seed_count, double max_cost,
+                         pb_error *error) {
+    if (isnan(max_cost))
+        return pb_fail(error, PB_ERR_ARGUMENT, "the cost cap is not a number");
+    pb_flood_units units;
+    pb_status status = take_seeds(flood, seeds, seed_count, max_cost, &units, error);
+    if (status != PB_OK)
+        return status;
+    flood->view.max_cost = max_cost;
+    restart(flood, &units);
+    return PB_OK;
+}
+
+static bool same_units(const pb_flood_units *a, const pb_flood_units *b) {
+    return a->offset == b->offset && a->scale == b->scale && a->multiplier == b->multiplier &&
+           a->cap == b->cap;
+}
+
+pb_status pb_flood_replace_seeds(pb_flood *flood, const pb_seed *seeds, size_t seed_count,
+                                 bool *restarted, pb_error *error) {
+    *restarted = false;
+    pb_flood_units units;
+    pb_status status = take_seeds(flood, seeds, seed_count, flood->view.max_cost, &units, error);
+    if (status != PB_OK)
+        return status;
+    *restarted = !same_units(&units, &flood->view.units);
+    if (*restarted)
+        restart(flood, &units);
+    return PB_OK;
+}
+
+pb_status pb_flood_move_to(pb_flood *flood, const pb_map *map, bool *restarted, pb_error *error) {
+    *restarted = false;
+    pb_flood_view *view = &flood->view;
+    const pb_layout *old = &view->map->layout, *new = &map->layout;
+    if (old->kind != new->kind || old->sites != new->sites || old->width != new->width)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the edited map has another size or kind");
+    pb_weight_range range = pb_weight_range_of(map);
+    pb_flood_units units;
+    pb_status status = pb_flood_units_choose(map, &range, view->seeds, view->seed_count,
+                                             view->max_cost, &units, error);
+    if (status != PB_OK)
+        return status;
+    void *reverse = map->first_arc ? malloc(pb_reverse_arcs_bytes(map)) : NULL;
+    if (map->first_arc && !reverse)
+        return pb_fail_memory(error);
+
+    free(flood->own_reverse);
+    flood->own_reverse = reverse;
+    view->reverse = pb_reverse_arcs_build(map, reverse);
+    view->map = map;
+    flood->range = range;
+    *restarted = !same_units(&units, &view->units);
+    if (*restarted)
+        restart(flood, &units);
+    return PB_OK;
+}
