@@ -8,6 +8,7 @@
 #include <pathbake/engine.h>
 #include <pathbake/flood.h>
 #include <pathbake/map.h>
+#include <pathbake/map_edit.h>
 #include <pathbake/map_file.h>
 #include <pathbake/query.h>
 #include <pathbake/query_file.h>

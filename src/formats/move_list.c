@@ -1,25 +1,8 @@
 /* Reads CSV files of links and of forbidden moves. */
 #include "formats/move_list.h"
 
-#include <inttypes.h>
-
 #include "formats/map_source.h"
 #include "formats/places.h"
-
-static pb_status find_site(const pb_text *text, const pb_layout *layout, pb_place place,
-                           pb_site *site, pb_error *error) {
-    *site = pb_place_site(layout, place);
-    if (*site != PB_NO_SITE)
-        return PB_OK;
-    if (layout->kind == PB_MAP_GRID)
-        return pb_text_fail(text, error,
-                            "cell %" PRId64 ",%" PRId64 " is outside the %" PRIu32 " x %" PRIu32
-                            " map, whose cells count from 0",
-                            place.x, place.y, layout->width, layout->height);
-    return pb_text_fail(text, error,
-                        "there is no node %" PRId64 "; nodes are %" PRIu32 " to %" PRIu32, place.x,
-                        layout->first_node, layout->first_node + layout->sites - 1);
-}
 
 static pb_status read_move(pb_csv_table *table, const pb_layout *layout, bool priced, pb_arc *arc,
                            pb_error *error) {
@@ -27,9 +10,9 @@ static pb_status read_move(pb_csv_table *table, const pb_layout *layout, bool pr
     pb_place from, to;
     pb_status status = pb_read_places(table, layout, &from, &to, error);
     if (status == PB_OK)
-        status = find_site(text, layout, from, &arc->from, error);
+        status = pb_find_site(text, layout, from, &arc->from, error);
     if (status == PB_OK)
-        status = find_site(text, layout, to, &arc->to, error);
+        status = pb_find_site(text, layout, to, &arc->to, error);
     if (status != PB_OK || !priced)
         return status;
     return pb_read_arc_cost(text, pb_csv_table_field(table, table->column_count - 1), &arc->cost,

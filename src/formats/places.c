@@ -1,6 +1,8 @@
 /* Places as text: in a pair of columns, or on their own. */
 #include "formats/places.h"
 
+#include <inttypes.h>
+
 size_t pb_place_columns(const pb_layout *layout, pb_column columns[4]) {
     static const pb_column cells[] = {{"from_x", "start_x", false},
                                       {"from_y", "start_y", false},
@@ -25,6 +27,21 @@ pb_status pb_read_places(pb_csv_table *table, const pb_layout *layout, pb_place 
     *from = (pb_place){values[0], grid ? values[1] : 0};
     *to = (pb_place){values[grid ? 2 : 1], values[3]};
     return PB_OK;
+}
+
+pb_status pb_find_site(const pb_text *text, const pb_layout *layout, pb_place place, pb_site *site,
+                       pb_error *error) {
+    *site = pb_place_site(layout, place);
+    if (*site != PB_NO_SITE)
+        return PB_OK;
+    if (layout->kind == PB_MAP_GRID)
+        return pb_text_fail(text, error,
+                            "cell %" PRId64 ",%" PRId64 " is outside the %" PRIu32 " x %" PRIu32
+                            " map, whose cells count from 0",
+                            place.x, place.y, layout->width, layout->height);
+    return pb_text_fail(text, error,
+                        "there is no node %" PRId64 "; nodes are %" PRIu32 " to %" PRIu32, place.x,
+                        layout->first_node, layout->first_node + layout->sites - 1);
 }
 
 static bool parse_cell(pb_span text, pb_place *place) {

@@ -6,7 +6,7 @@
 
 #define MAX_ARCS (UINT32_MAX - PB_DIRECTIONS) /* so that every move's number fits in 32 bits */
 
-static pb_status check_counts(size_t arcs, size_t links, pb_error *error) {
+pb_status pb_check_arc_counts(size_t arcs, size_t links, pb_error *error) {
     if (arcs > MAX_ARCS || links > MAX_ARCS - arcs)
         return pb_fail(error, PB_ERR_LIMIT, "a map holds at most %" PRIu32 " arcs and links",
                        MAX_ARCS);
@@ -157,15 +157,19 @@ static void keep_cheapest(pb_draft *draft, pb_arc *sorted) {
     map->first_arc[map->layout.sites] = map->arc_count;
 }
 
-static pb_status file_arcs(pb_draft *draft, const pb_arc *list, size_t count) {
+bool pb_draft_reserve_arcs(pb_draft *draft, size_t count) {
     pb_map *map = draft->map;
-    pb_arc *sorted = pb_map_array(count, sizeof *sorted);
     map->first_arc = pb_map_array((size_t)map->layout.sites + 1, sizeof *map->first_arc);
     map->arc_head = pb_map_array(count, sizeof *map->arc_head);
     map->arc_weight = pb_map_array(count, sizeof *map->arc_weight);
     draft->arc_costs = pb_map_array(count, sizeof *draft->arc_costs);
-    bool allocated =
-        sorted && map->first_arc && map->arc_head && map->arc_weight && draft->arc_costs;
+    return map->first_arc && map->arc_head && map->arc_weight && draft->arc_costs;
+}
+
+static pb_status file_arcs(pb_draft *draft, const pb_arc *list, size_t count) {
+    pb_map *map = draft->map;
+    pb_arc *sorted = pb_map_array(count, sizeof *sorted);
+    bool allocated = sorted && pb_draft_reserve_arcs(draft, count);
     if (allocated) {
         sort_by_tail(list, count, map->layout.sites, map->first_arc, sorted);
         keep_cheapest(draft, sorted);
@@ -175,7 +179,7 @@ static pb_status file_arcs(pb_draft *draft, const pb_arc *list, size_t count) {
 }
 
 pb_status pb_draft_links(pb_draft *draft, const pb_cells *cells) {
-    pb_status status = check_counts(0, draft->options.link_count, draft->error);
+    pb_status status = pb_check_arc_counts(0, draft->options.link_count, draft->error);
     if (status != PB_OK)
         return status;
     pb_arc *list = pb_map_array(draft->options.link_count, sizeof *list);
@@ -190,7 +194,7 @@ pb_status pb_draft_links(pb_draft *draft, const pb_cells *cells) {
 }
 
 pb_status pb_draft_arcs(pb_draft *draft, const pb_arc *arcs, size_t count) {
-    pb_status status = check_counts(count, draft->options.link_count, draft->error);
+    pb_status status = pb_check_arc_counts(count, draft->options.link_count, draft->error);
     if (status != PB_OK)
         return status;
     pb_arc *list = pb_map_array(count + draft->options.link_count, sizeof *list);

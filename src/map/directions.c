@@ -73,12 +73,16 @@ static void keep_neighbours(uint8_t *restrict directions, size_t width, const ui
         directions[width - 1] &= allowed[0];
 }
 
+static pb_corners corner_rule(const pb_rules *rules) {
+    return rules->moves == PB_MOVES_8 ? rules->corners : PB_CORNERS_ALWAYS;
+}
+
 static bool direct_cells(pb_map *map) {
     size_t width = map->layout.width, stride = width + 2;
     uint8_t *rows = calloc(3, stride);
     if (!rows)
         return false;
-    pb_corners corners = map->rules.moves == PB_MOVES_8 ? map->rules.corners : PB_CORNERS_ALWAYS;
+    pb_corners corners = corner_rule(&map->rules);
     load_row(map, 0, rows + stride + 1);
     for (size_t y = 0; y < map->layout.height; y++) {
         uint8_t *below = rows + (y + 2) % 3 * stride, *directions = map->directions + y * width;
@@ -91,13 +95,48 @@ static bool direct_cells(pb_map *map) {
     return true;
 }
 
-pb_status pb_grid_has_every_step(const pb_map *map, bool *has_every_step) {
+uint8_t pb_steps_among(const pb_rules *rules, uint32_t x, uint32_t y,
+                       const bool open[PB_BLOCK_CELLS]) {
+    uint8_t rows[PB_BLOCK_CELLS], steps;
+    for (size_t i = 0; i < PB_BLOCK_CELLS; i++)
+        rows[i] = mask_of(open[i]);
+    direct_row(rows, rows + 3, rows + 6, 1, corner_rule(rules), &steps);
+    return steps & neighbours[rules->moves][y % 2][x % 2];
+}
+
+uint8_t pb_cell_steps(const pb_map *map, pb_site site) {
+    uint32_t x = pb_site_x(&map->layout, site), y = pb_site_y(&map->layout, site);
+    bool open[PB_BLOCK_CELLS];
+    for (int64_t i = 0; i < PB_BLOCK_CELLS; i++)
+        open[i] = pb_map_is_open(map, pb_cell_site(&map->layout, x + i % 3 - 1, y + i / 3 - 1));
+    return pb_steps_among(&map->rules, x, y, open);
+}
+
+size_t pb_block_around(const pb_layout *layout, pb_site site, pb_site block[PB_BLOCK_CELLS]) {
+    uint32_t x = pb_site_x(layout, site), y = pb_site_y(layout, site);
+    size_t count = 0;
+    for (int64_t i = 0; i < PB_BLOCK_CELLS; i++) {
+        block[count] = pb_cell_site(layout, x + i % 3 - 1, y + i / 3 - 1);
+        count += block[count] != PB_NO_SITE;
+    }
+    return count;
+}
+
+uint8_t *pb_grid_every_step(const pb_map *map) {
     pb_map whole = *map;
     whole.directions = malloc(map->layout.sites);
-    bool directed = whole.directions && direct_cells(&whole);
-    *has_every_step = directed && !memcmp(whole.directions, map->directions, map->layout.sites);
+    if (whole.directions && direct_cells(&whole))
+        return whole.directions;
     free(whole.directions);
-    return directed ? PB_OK : PB_ERR_MEMORY;
+    return NULL;
+}
+
+pb_status pb_grid_has_every_step(const pb_map *map, bool *has_every_step) {
+    uint8_t *steps = pb_grid_every_step(map);
+    pb_status status = steps ? PB_OK : PB_ERR_MEMORY;
+    *has_every_step = steps && !memcmp(steps, map->directions, map->layout.sites);
+    free(steps);
+    return status;
 }
 
 static pb_status forbid(pb_map *map, pb_query move, pb_error *error) {

@@ -41,14 +41,33 @@ static inline void *pb_map_array(size_t count, size_t item_size) {
 /* Sets the terrains, without their prices, each cell's terrain, and the number of nodes. */
 pb_status pb_draft_terrain(pb_draft *draft, const pb_cells *cells);
 
+/* Keeps the cells that are the top left of an open square of this size; `open` is 1 or 0 by site.
+ * False when out of memory. */
+bool pb_erode(const pb_layout *layout, uint32_t size, uint8_t *open);
+
 /* Sets each cell's directions, less the forbidden ones. */
 pb_status pb_draft_directions(pb_draft *draft);
 
-/* Each sets the arcs and `arc_costs`, but not the weights. */
+pb_status pb_check_arc_counts(size_t arcs, size_t links, pb_error *error);
+
+/* Allocates the arrays of arcs, and `arc_costs`. False when out of memory. */
+bool pb_draft_reserve_arcs(pb_draft *draft, size_t count);
+
+/* Each sets the arcs and `arc_costs`, but not the weights. Without `cells`, a link that ends on a
+ * wall is left out. */
 pb_status pb_draft_links(pb_draft *draft, const pb_cells *cells);
 pb_status pb_draft_arcs(pb_draft *draft, const pb_arc *arcs, size_t count);
 
 /* Sets the scale, the prices and the weights. */
 pb_status pb_draft_scale(pb_draft *draft);
+
+/* Sets the origin. `cells` is NULL on a graph. */
+pb_status pb_draft_origin(pb_draft *draft, const pb_cells *cells);
+
+/* Spares most grids a look at every move. */
+bool pb_draft_is_plainly_symmetric(const pb_draft *draft);
+
+/* Hands the map over, or frees it and returns NULL if `status` is a failure. */
+pb_map *pb_draft_release(pb_draft *draft, pb_status status);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/sized.h"
 #include "map/draft.h"
+#include "map/origin.h"
 
 static const pb_map_options defaults = {
     .size = sizeof defaults,
@@ -73,11 +74,20 @@ static pb_status begin(pb_draft *draft, const pb_map_options *given, pb_map **re
     return PB_OK;
 }
 
-/* Spares most grids a look at every move. */
-static bool is_plainly_symmetric(const pb_draft *draft) {
+bool pb_draft_is_plainly_symmetric(const pb_draft *draft) {
     const pb_map *map = draft->map;
     return map->layout.kind == PB_MAP_GRID && !map->arc_count && !draft->options.forbidden_count &&
            (map->terrain_count <= 1 || map->rules.step_cost != PB_STEP_ENTER);
+}
+
+pb_map *pb_draft_release(pb_draft *draft, pb_status status) {
+    if (status == PB_OK) {
+        draft->map->origin->arc_costs = draft->arc_costs;
+        return draft->map;
+    }
+    pb_map_destroy(draft->map);
+    free(draft->arc_costs);
+    return NULL;
 }
 
 /* Weighs the map and hands it over, or releases it if `status` is a failure. */
@@ -85,12 +95,11 @@ static pb_status finish(pb_draft *draft, pb_status status, pb_map **result, pb_m
     if (status == PB_OK)
         status = pb_draft_scale(draft);
     if (status == PB_OK)
-        draft->map->symmetric = is_plainly_symmetric(draft) || pb_map_is_symmetric(draft->map);
-    else
-        pb_map_destroy(draft->map);
-    free(draft->arc_costs);
+        draft->map->symmetric =
+            pb_draft_is_plainly_symmetric(draft) || pb_map_is_symmetric(draft->map);
+    pb_map *map = pb_draft_release(draft, status);
     if (result)
-        *result = status == PB_OK ? draft->map : NULL;
+        *result = map;
     if (fault)
         *fault = draft->fault;
     return status;
@@ -112,6 +121,8 @@ static pb_status fill_grid(pb_draft *draft, uint32_t width, uint32_t height,
     pb_status status = pb_draft_terrain(draft, cells);
     if (status == PB_OK)
         status = pb_draft_directions(draft);
+    if (status == PB_OK)
+        status = pb_draft_origin(draft, cells);
     return status == PB_OK ? pb_draft_links(draft, cells) : status;
 }
 
@@ -149,6 +160,8 @@ static pb_status fill_graph(pb_draft *draft, uint32_t nodes, const pb_arc *arcs,
         (pb_layout){.kind = PB_MAP_GRAPH, .sites = nodes, .first_node = draft->options.first_node};
     map->nodes = nodes;
     pb_status status = copy_coordinates(draft);
+    if (status == PB_OK)
+        status = pb_draft_origin(draft, NULL);
     return status == PB_OK ? pb_draft_arcs(draft, arcs, count) : status;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/sized.h"
 #include "map/components.h"
+#include "map/origin.h"
 
 void pb_map_destroy(pb_map *map) {
     if (!map)
@@ -18,6 +19,7 @@ void pb_map_destroy(pb_map *map) {
     free(map->arc_head);
     free(map->arc_weight);
     free(map->coordinates);
+    pb_origin_destroy(map->origin);
     free(map);
 }
 
@@ -94,10 +96,16 @@ static bool has_reverse(const pb_map *map, const pb_move_cursor *move) {
     return has_arc(map, move->to, move->from, move->weight);
 }
 
+bool pb_site_is_symmetric(const pb_map *map, pb_site site) {
+    for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);)
+        if (!has_reverse(map, &move))
+            return false;
+    return true;
+}
+
 bool pb_map_is_symmetric(const pb_map *map) {
     for (pb_site site = 0; site < map->layout.sites; site++)
-        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);)
-            if (!has_reverse(map, &move))
-                return false;
+        if (!pb_site_is_symmetric(map, site))
+            return false;
     return true;
 }

@@ -13,6 +13,8 @@ typedef struct pb_terrain {
     pb_weight price[2]; /* of a straight step and a diagonal one; equal unless there are 8 moves */
 } pb_terrain;
 
+typedef struct pb_map_origin pb_map_origin;
+
 struct pb_map {
     pb_layout layout;
     pb_rules rules;
@@ -36,10 +38,13 @@ struct pb_map {
     uint32_t arc_count;
 
     double *coordinates; /* graphs: x and y of each node, or NULL */
+
+    pb_map_origin *origin; /* for edits; NULL on a map from a table */
 };
 
 /* Works out what `symmetric` should be, from the moves and weights alone. */
 bool pb_map_is_symmetric(const pb_map *map);
+bool pb_site_is_symmetric(const pb_map *map, pb_site site); /* the moves out of one site */
 
 static inline uint32_t pb_terrain_at(const pb_map *map, pb_site site) {
     return map->terrain8 ? map->terrain8[site] : map->terrain32[site];

@@ -78,8 +78,7 @@ static pb_status refuse_negative(const pb_layout *layout, const pb_cells *cells,
     return PB_OK;
 }
 
-/* Keeps the cells that are the top left of an open square of this size. */
-static bool erode(const pb_layout *layout, uint32_t size, uint8_t *open) {
+bool pb_erode(const pb_layout *layout, uint32_t size, uint8_t *open) {
     /* By column: how many rows in a row, from this one down, are open for `size` cells. */
     uint32_t *wide_rows = calloc(layout->width, sizeof *wide_rows);
     if (!wide_rows)
@@ -181,7 +180,7 @@ pb_status pb_draft_terrain(pb_draft *draft, const pb_cells *cells) {
         if (status != PB_OK)
             return status;
     }
-    if (map->rules.agent_size > 1 && !erode(&map->layout, map->rules.agent_size, map->terrain8))
+    if (map->rules.agent_size > 1 && !pb_erode(&map->layout, map->rules.agent_size, map->terrain8))
         return pb_fail_memory(draft->error);
     map->nodes = count_open(map->terrain8, map->layout.sites);
 

@@ -1,0 +1,43 @@
+/* Edited maps. A map never changes, so an edit makes a new one, which pb_flood_repair and
+ * pb_solver_update move on to. Any number of threads may edit one map at once. */
+#ifndef PATHBAKE_MAP_EDIT_H
+#define PATHBAKE_MAP_EDIT_H
+
+#include <pathbake/map.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* On a grid, the cell `site` gets a new cost, as in pb_map_from_costs: 0, infinity and NaN block
+ * it. On a graph, one arc of this cost takes the place of any from `site` to `to`, and a cost of
+ * infinity only removes them. */
+typedef struct pb_edit {
+    pb_site site;
+    pb_site to; /* ignored on a grid */
+    double cost;
+} pb_edit;
+
+/* Makes the map that the makers would give from the edited cells or arcs, with the same options.
+ * Of two edits of one cell or arc, the later counts. Forbidden moves stay forbidden. Links stay
+ * too, and one whose end is blocked is left out until that cell opens again.
+ *
+ * A map from a table has only what its agent sees, so there an edit opens or blocks just that one
+ * position of the agent, whatever its size.
+ *
+ * The two maps share nothing. *edited is NULL on failure. Returns PB_ERR_ARGUMENT naming the bad
+ * edit, or PB_ERR_LIMIT or PB_ERR_MEMORY as the makers do. */
+PB_API pb_status pb_map_edit(const pb_map *map, const pb_edit *edits, size_t count, pb_map **edited,
+                             pb_error *error);
+
+/* Reads a CSV with the columns x,y,cost, or from,to,cost for a graph. The cost may be `blocked`.
+ * The caller frees *edits with pb_edits_free; it is NULL on failure. Returns PB_ERR_PATH,
+ * PB_ERR_SYSTEM, PB_ERR_FORMAT naming the file and line, PB_ERR_LIMIT or PB_ERR_MEMORY. */
+PB_API pb_status pb_edits_read(const char *path, const pb_layout *layout, pb_edit **edits,
+                               size_t *count, pb_error *error);
+PB_API void pb_edits_free(pb_edit *edits); /* takes NULL too */
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,53 @@
+/* What a map keeps of its input beyond what its agent sees, so that it can be edited. */
+#ifndef PB_MAP_ORIGIN_H
+#define PB_MAP_ORIGIN_H
+
+#include <pathbake/map_edit.h>
+
+#include "map/map.h"
+
+typedef struct pb_cell {
+    pb_site site;
+    double cost;
+} pb_cell;
+
+struct pb_map_origin {
+    uint32_t agent_size; /* 1 for a map from a table, whose cells are the agent's positions */
+    pb_cell *cramped;    /* open cells where the agent does not fit, by rising site */
+    size_t cramped_count;
+    pb_arc *links; /* all of them, used or not, by tail and then head */
+    size_t link_count;
+    pb_query *forbidden; /* by tail and then head */
+    size_t forbidden_count;
+    double *arc_costs; /* of the map's arcs, in map units; NULL where `first_arc` is */
+};
+
+void pb_origin_destroy(pb_map_origin *origin); /* takes NULL too */
+
+/* These two return NULL when out of memory. */
+
+/* A sorted copy of the links and forbidden moves, and nothing else. */
+pb_map_origin *pb_origin_create(const pb_map_options *options, uint32_t agent_size);
+/* The origin of a map from a table, worked out from its moves. */
+pb_map_origin *pb_origin_infer(const pb_map *map);
+
+bool pb_origin_forbids(const pb_map_origin *origin, pb_site from, pb_site to);
+
+/* Of a cell's steps, those that are not forbidden. */
+uint8_t pb_origin_allowed_steps(const pb_map_origin *origin, const pb_layout *layout, pb_site site,
+                                uint8_t steps);
+
+/* The cost of the cheapest link between two sites, or infinity. */
+double pb_origin_link_cost(const pb_map_origin *origin, pb_site from, pb_site to);
+
+/* A cell's cost in the input, whether or not the agent fits there; 0 if it is blocked. */
+double pb_origin_cell_cost(const pb_map_origin *origin, const pb_map *map, pb_site site);
+
+/* For qsort and bsearch, on any structs that start with one site, or with two. */
+int pb_compare_sites(const void *a, const void *b);
+int pb_compare_site_pairs(const void *a, const void *b);
+
+/* A copy, which is NULL only when out of memory. */
+void *pb_map_copy_array(const void *items, size_t count, size_t item_size);
+
+#endif
