@@ -20,7 +20,8 @@ typedef struct pb_edit {
 
 /* Makes the map that the makers would give from the edited cells or arcs, with the same options.
  * Of two edits of one cell or arc, the later counts. Forbidden moves stay forbidden. Links stay
- * too, and one whose end is blocked is left out until that cell opens again.
+ * too, and one whose end is blocked is left out until that cell opens again. Cells keep their
+ * symbols.
  *
  * A map from a table has only what its agent sees, so there an edit opens or blocks just that one
  * position of the agent, whatever its size.

@@ -78,6 +78,11 @@ static pb_status edit_grid(pb_editing *editing) {
     const pb_map *old = editing->old;
     if (!pb_edit_footprints(editing) || !pb_edit_terrain(editing) || !redirect(editing))
         return pb_fail_memory(draft->error);
+    if (old->symbols) {
+        draft->map->symbols = pb_map_copy_array(old->symbols, old->layout.sites, 1);
+        if (!draft->map->symbols)
+            return pb_fail_memory(draft->error);
+    }
     if (!links_stay(editing))
         return pb_draft_links(draft, NULL);
     if (!old->first_arc)

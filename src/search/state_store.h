@@ -4,7 +4,7 @@
 
 #include <pathbake/status.h>
 
-#include "search/heap.h"
+#include "base/heap.h"
 
 #define PB_NO_STATE UINT32_MAX
 

@@ -1,6 +1,6 @@
 /* A binary heap for keys that may fall as well as rise. Its owner provides the room. */
-#ifndef PB_SEARCH_HEAP_H
-#define PB_SEARCH_HEAP_H
+#ifndef PB_BASE_HEAP_H
+#define PB_BASE_HEAP_H
 
 #include <stdbool.h>
 #include <stddef.h>
