@@ -10,7 +10,7 @@ add_test(NAME unit COMMAND unit-tests)
 
 # A plain program, since ThreadSanitizer does not work inside Criterion.
 add_executable(engine-stress stress/engine_stress.c)
-target_include_directories(engine-stress PRIVATE .)
+target_include_directories(engine-stress PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(engine-stress PRIVATE pathbake Threads::Threads)
 pathbake_strict(engine-stress)
 add_test(NAME engine-stress COMMAND engine-stress)
@@ -35,13 +35,16 @@ add_test(NAME build-order COMMAND Python3::Interpreter
 
 # The linker can redirect the allocator only for a library that it links in.
 if(NOT BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  add_executable(solver-memory stress/solver_memory.c)
-  target_include_directories(solver-memory PRIVATE .)
-  target_link_libraries(solver-memory PRIVATE pathbake)
-  target_link_options(solver-memory PRIVATE
-                      LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=mmap64)
-  pathbake_strict(solver-memory)
-  add_test(NAME solver-memory COMMAND solver-memory)
+  foreach(part solver bake)
+    add_executable(${part}-memory stress/${part}_memory.c stress/allocator.c)
+    target_include_directories(${part}-memory PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(${part}-memory PRIVATE pathbake)
+    target_link_options(${part}-memory PRIVATE
+                        LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=mmap64)
+    pathbake_strict(${part}-memory)
+    add_test(NAME ${part}-memory COMMAND ${part}-memory)
+  endforeach()
+  target_link_options(bake-memory PRIVATE LINKER:--wrap=pb_scratch)
 endif()
 
 # It links with the runtime alone, which shows that the runtime needs nothing else.

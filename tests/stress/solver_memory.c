@@ -1,49 +1,14 @@
-/* Watches the solver's calls to the allocator, which the linker sends here: a batch that has been
- * solved before must make none, whoever steals what, and any of them may fail. */
+/* Watches the solver's calls to the allocator: a batch that has been solved before must make none,
+ * whoever steals what, and any of them may fail. */
 #include <pathbake/bake.h>
 #include <pathbake/solver.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
+#include "stress/allocator.h"
 #include "support/random.h"
 
 enum { SIDE = 72, QUERIES = 48, THREADS = 4, REPEATS = 8 };
-
-static atomic_long calls, failing_call;
-
-static bool allowed(void) {
-    return ++calls != failing_call;
-}
-
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *block, size_t size);
-void *__real_aligned_alloc(size_t alignment, size_t size);
-void *__real_mmap64(void *at, size_t size, int access, int flags, int file, off_t offset);
-
-void *__wrap_malloc(size_t size) {
-    return allowed() ? __real_malloc(size) : NULL;
-}
-
-void *__wrap_calloc(size_t count, size_t size) {
-    return allowed() ? __real_calloc(count, size) : NULL;
-}
-
-void *__wrap_realloc(void *block, size_t size) {
-    return allowed() ? __real_realloc(block, size) : NULL;
-}
-
-void *__wrap_aligned_alloc(size_t alignment, size_t size) {
-    return allowed() ? __real_aligned_alloc(alignment, size) : NULL;
-}
-
-void *__wrap_mmap64(void *at, size_t size, int access, int flags, int file, off_t offset) {
-    return allowed() ? __real_mmap64(at, size, access, flags, file, offset) : MAP_FAILED;
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 typedef struct subject {
     const pb_map *map;
@@ -58,7 +23,7 @@ static void require(bool condition, const subject *test, const char *what) {
     if (condition)
         return;
     const char *name = test && !test->table ? pb_algorithm_name(test->options.algorithm) : "table";
-    fprintf(stderr, "%s: %s (allocation %ld)\n", test ? name : "set-up", what, (long)calls);
+    fprintf(stderr, "%s: %s (allocation %ld)\n", test ? name : "set-up", what, (long)allocations);
     abort();
 }
 
@@ -74,18 +39,18 @@ static pb_status make_and_solve(pb_engine *engine, const subject *test, size_t c
  * schedules. */
 static void check_warm(pb_engine *engine, const subject *test) {
     pb_solver *solver;
-    calls = 0;
+    allocations = 0;
     require(make_and_solve(engine, test, QUERIES, &solver) == PB_OK, test,
             "the first batch failed");
-    require(calls > 0, test, "the allocator is not being watched");
-    calls = 0;
+    require(allocations > 0, test, "the allocator is not being watched");
+    allocations = 0;
     for (size_t repeat = 1; repeat <= REPEATS; repeat++) {
         pb_query turned[QUERIES];
         for (size_t i = 0; i < QUERIES; i++)
             turned[i] = queries[(i + repeat * 7) % QUERIES];
         require(pb_solve(solver, turned, QUERIES, answers, NULL) == PB_OK, test, "a repeat failed");
     }
-    require(calls == 0, test, "a warm batch allocated");
+    require(allocations == 0, test, "a warm batch allocated");
     pb_solver_destroy(solver);
 }
 
@@ -96,11 +61,11 @@ static void check_failures(pb_engine *engine, const subject *test) {
     pb_solver_destroy(solver);
     double cost = answers[0].cost;
     for (long call = 1, reached = 1; reached; call += 1 + call / 32) {
-        calls = 0;
-        failing_call = call;
+        allocations = 0;
+        failing_allocation = call;
         pb_status status = make_and_solve(engine, test, 1, &solver);
-        failing_call = 0;
-        reached = calls >= call;
+        failing_allocation = 0;
+        reached = allocations >= call;
         require(status == PB_OK || status == PB_ERR_MEMORY, test, "a failure had another status");
         if (solver)
             require(pb_solve(solver, queries, 1, answers, NULL) == PB_OK && answers[0].cost == cost,

@@ -1,19 +1,17 @@
-/* Seeded random numbers for tests (SplitMix64). */
+/* Seeded random numbers for tests: the library's own, and a biased coin. */
 #ifndef TESTS_SUPPORT_RANDOM_H
 #define TESTS_SUPPORT_RANDOM_H
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "base/random.h"
 
 static inline uint64_t random_next(uint64_t *state) {
-    uint64_t z = *state += UINT64_C(0x9e3779b97f4a7c15);
-    z = (z ^ (z >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    z = (z ^ (z >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return z ^ (z >> 31);
+    return pb_random_next(state);
 }
 
 static inline uint32_t random_below(uint64_t *state, uint32_t bound) {
-    return (uint32_t)(((random_next(state) >> 32) * bound) >> 32);
+    return pb_random_below(state, bound);
 }
 
 static inline bool random_chance(uint64_t *state, unsigned percent) {
