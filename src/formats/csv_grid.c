@@ -94,8 +94,10 @@ typedef struct grid_reader {
     uint64_t title_line; /* the last title's, or 0 */
     uint64_t blank_line; /* the first since the cells began, or 0 */
     uint64_t empty_line; /* the first row of empty fields only, or 0 */
+    bool empty_above;    /* a row with a number comes after that one */
     size_t filled;       /* fields up to the last number, in the latest row that has one */
     bool empty_is_wall;  /* some empty field lies among numbers, so it is no padding */
+    bool written_wall;   /* some wall is written as 0, inf or nan */
     bool corner_empty, corner_zero;
     label_run top, left; /* without the corner */
 } grid_reader;
@@ -122,6 +124,16 @@ static bool is_title(const grid_reader *reader) {
     return !numbers && 2 * pb_csv_filled(csv) <= csv->count;
 }
 
+/* Several numbers in one field, as numpy.savetxt writes them by default. */
+static bool is_parted_by_spaces(const pb_csv *csv) {
+    pb_span rest = csv->fields[0];
+    size_t numbers = 0;
+    for (pb_number number; csv->count == 1 && rest.size; numbers++)
+        if (!pb_parse_number(pb_next_word(&rest), &number))
+            return false;
+    return numbers > 1;
+}
+
 static pb_status start_grid(grid_reader *reader, pb_error *error) {
     const pb_csv *csv = &reader->csv;
     size_t others, numbers = count_numbers(csv, &others);
@@ -130,6 +142,10 @@ static pb_status start_grid(grid_reader *reader, pb_error *error) {
                             "this empty row may be blocked cells or a gap below the title on line "
                             "%" PRIu64 "; remove it, or write its cells as 0",
                             reader->title_line);
+    if (is_parted_by_spaces(csv))
+        return pb_text_fail(csv->text, error,
+                            "the row has spaces between its digits; part cells with commas (in "
+                            "numpy: delimiter=\",\"), and write no thousands separators");
     if (!numbers && others > 1)
         return pb_text_fail(csv->text, error, "the row holds text, such as %s, not costs; %s",
                             pb_quoted(csv->fields[pb_csv_filled(csv) - 1]).text, DROP_LABELS);
@@ -157,7 +173,7 @@ static pb_status continue_grid(grid_reader *reader, pb_error *error) {
     return PB_OK;
 }
 
-static void note_empty_fields(grid_reader *reader) {
+static void note_walls(grid_reader *reader) {
     const pb_csv *csv = &reader->csv;
     size_t filled = pb_csv_filled(csv);
     if (!filled) {
@@ -165,8 +181,13 @@ static void note_empty_fields(grid_reader *reader) {
             reader->empty_line = csv->line;
         return;
     }
-    for (size_t x = 0; x < filled; x++)
+    reader->empty_above = reader->empty_line != 0;
+    const pb_list *costs = &reader->source->costs;
+    const double *row = (const double *)costs->items + costs->count - csv->count;
+    for (size_t x = 0; x < filled; x++) {
         reader->empty_is_wall |= !csv->fields[x].size;
+        reader->written_wall |= csv->fields[x].size && (row[x] == 0 || !isfinite(row[x]));
+    }
     if (reader->filled && filled != reader->filled)
         reader->empty_is_wall = true;
     reader->filled = filled;
@@ -181,7 +202,8 @@ static pb_status add_cells(grid_reader *reader, pb_error *error) {
         status = pb_set_grid_size(csv->text, (int64_t)csv->count, rows + 1, source, error);
     for (size_t x = 0; status == PB_OK && x < csv->count; x++)
         status = pb_add_cost_cell(csv->text, csv->fields[x], NAN, source, error);
-    note_empty_fields(reader);
+    if (status == PB_OK)
+        note_walls(reader);
     return status;
 }
 
@@ -226,20 +248,15 @@ static pb_status check_labels(const grid_reader *reader, pb_error *error) {
                       both || top ? "row" : "column", DROP_LABELS);
 }
 
-/* Spreadsheets write a blank row as delimiters, and scripts often end each row with one. */
+/* Spreadsheets write a blank row as delimiters, and reading that as a wall would move the cells
+ * below it. Empty fields after the last row or column move nothing, so they are always walls. */
 static pb_status check_padding(const grid_reader *reader, pb_error *error) {
-    const char *path = reader->csv.text->path;
-    if (reader->empty_is_wall || !reader->filled)
+    bool looks_blank = reader->empty_line == reader->first_line || reader->written_wall;
+    if (!reader->empty_above || reader->empty_is_wall || !looks_blank)
         return PB_OK;
-    if (reader->empty_line)
-        return pb_fail_at(error, PB_ERR_FORMAT, path, reader->empty_line,
-                          "this empty row may be blocked cells or a blank row; remove it, or write "
-                          "its cells as 0");
-    if (reader->filled < reader->source->layout.width)
-        return pb_fail_at(error, PB_ERR_FORMAT, path, reader->first_line,
-                          "every row ends in a delimiter, which may or may not mean a blocked last "
-                          "column; remove it, or write those cells as 0");
-    return PB_OK;
+    return pb_fail_at(error, PB_ERR_FORMAT, reader->csv.text->path, reader->empty_line,
+                      "this empty row may be blocked cells or a blank row; remove it, or write "
+                      "its cells as 0");
 }
 
 static pb_status read_rows(grid_reader *reader, pb_error *error) {

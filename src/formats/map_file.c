@@ -1,4 +1,5 @@
 /* Picks a map file's reader, and makes the map from what it read and the options. */
+#include "base/folder.h"
 #include "base/sized.h"
 #include "formats/map_source.h"
 #include "formats/move_list.h"
@@ -39,8 +40,14 @@ static pb_status fail_extension(const char *path, pb_error *error) {
         const char *joint = i + 1 == FORMAT_COUNT ? " or " : ", ";
         snprintf(known + used, sizeof known - used, "%s%s", i ? joint : "", formats[i].extension);
     }
+    pb_file_kind kind = pb_identify_file(path).kind;
+    if (kind == PB_FILE_MISSING)
+        return pb_fail_at(error, PB_ERR_PATH, path, 0,
+                          "found no such file or folder; a map's name ends in %s", known);
     const char *cause = "unknown extension";
-    if (pb_has_extension(path, ".pbt"))
+    if (kind == PB_FILE_FOLDER)
+        cause = "this is a folder, not a map";
+    else if (pb_has_extension(path, ".pbt"))
         cause = "this is a baked table, not a map";
     else if (pb_has_extension(path, ".scen"))
         cause = "this is a scenario, not a map";

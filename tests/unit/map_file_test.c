@@ -132,6 +132,8 @@ Test(map_file, names_and_options_must_fit) {
     expect_bad("a.csv", "PK\x03\x04", "save it as CSV");
     expect_path_fails(scratch_dir_write(dir, "a.csv", "1,2\n\0\0", 6), PB_ERR_FORMAT, "NUL byte");
     expect_path_fails(scratch_dir_path(dir, "none.map"), PB_ERR_PATH, "none.map: cannot open");
+    expect_path_fails(scratch_dir_path(dir, "none"), PB_ERR_PATH, "none: found no such file");
+    expect_path_fails(scratch_dir_path(dir, "."), PB_ERR_FORMAT, "this is a folder, not a map");
     options.rules.moves = PB_MOVES_4;
     expect_fails("a.gr", "p sp 1 0\n", PB_ERR_ARGUMENT, "applies to grids");
     options.terrain = "S=3";
@@ -163,6 +165,13 @@ Test(map_file, csv_grids_as_people_save_them) {
     expect_grid("a.csv", "1.250;2.5\n", "1.25 2.5");
 }
 
+Test(map_file, empty_rows_and_columns_are_walls) {
+    expect_grid("a.csv", "1,0,\n1,1,\n", "1 0 0/1 1 0");
+    expect_grid("a.csv", "1;0\n1;1\n;\n;\n", "1 0/1 1/0 0/0 0");
+    expect_grid("a.csv", "1,2\n,\n3,4\n", "1 2/0 0/3 4");
+    expect_grid("a.csv", "1,,2\n3,,4\n", "1 0 2/3 0 4");
+}
+
 Test(map_file, doubtful_csv_grids_are_refused) {
     expect_bad("a.csv", "1,1,1\n1,1,-2\n", "a.csv:2: cell 2,1 is '-2', which is negative");
     expect_bad("a.csv", "1,1,1\n1,1\n",
@@ -181,7 +190,9 @@ Test(map_file, doubtful_csv_grids_are_refused) {
     expect_bad("a.csv", "0,5\n1,5\n2,5\n3,5\n", "first column counts up like labels");
     expect_bad("a.csv", "Costs,,\n,,\n1,1,1\n", ":2: this empty row may be blocked cells");
     expect_bad("a.csv", "1,0\n,\n1,1\n", ":2: this empty row may be blocked cells");
-    expect_bad("a.csv", "1,0,\n1,1,\n", ":1: every row ends in a delimiter");
+    expect_bad("a.csv", "1,1\n,\n1,nan\n,\n", ":2: this empty row may be blocked cells");
+    expect_bad("a.csv", ",\n1,1\n", ":1: this empty row may be blocked cells");
+    expect_bad("a.csv", "1.0e+00 2.5e+00\n1.0e+00 0.0e+00\n", ":1: the row has spaces between");
     expect_bad("a.csv", "1,1\n1\n", ":2: the row has 1 cells");
     expect_bad("a.csv", "1\n\n2\n", ":2: in a grid of one column");
     expect_bad("a.csv", "1;2\n1.250;2\n", ":2: the '.' in '1.250' may mark decimals or thousands");
