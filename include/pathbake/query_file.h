@@ -63,6 +63,7 @@ typedef struct pb_result_options {
     bool expansions;
     bool seconds;
     bool paths;
+    bool ends; /* where each path ends: end_x and end_y, or a graph's `end` */
 } pb_result_options;
 
 PB_API void pb_result_options_default(pb_result_options *options, size_t size); /* none of them */
@@ -73,6 +74,7 @@ typedef struct pb_result {
     const pb_site *path; /* answer.length sites; needed only if paths are written */
     uint64_t expansions;
     double seconds;
+    pb_site end; /* needed only if ends are written, for an answer that has a cost */
 } pb_result;
 
 typedef struct pb_result_writer pb_result_writer;

@@ -77,7 +77,7 @@ static bool says_no_path(pb_span status) {
     for (pb_outcome outcome = PB_OUT_OF_BOUNDS; status.size && outcome <= PB_NO_PATH; outcome++)
         if (pb_span_is(status, pb_outcome_name(outcome)))
             return true;
-    return false;
+    return pb_span_is(status, pb_outcome_name(PB_NEAREST)); /* its cost is to another place */
 }
 
 /* As pb_scenario_next. */

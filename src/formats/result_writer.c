@@ -74,9 +74,23 @@ static void put_header(pb_result_writer *writer) {
     for (size_t i = 0; i < writer->place_count; i++)
         out = put_text(put_text(out, writer->places[i].name), ",");
     out = put_text(out, "status,cost");
+    if (writer->options.ends)
+        out = put_text(out, writer->layout.kind == PB_MAP_GRID ? ",end_x,end_y" : ",end");
     out = put_text(out, writer->options.expansions ? ",expansions" : "");
     out = put_text(out, writer->options.seconds ? ",seconds" : "");
     writer->end = put_text(out, writer->options.paths ? ",path\n" : "\n");
+}
+
+static char *put_end(const pb_result_writer *writer, char *out, pb_site site) {
+    const pb_layout *layout = &writer->layout;
+    bool known = site != PB_NO_SITE;
+    if (layout->kind != PB_MAP_GRID)
+        return put_real(writer, put_key(writer, out, "end", false),
+                        known ? (double)site + layout->first_node : INFINITY);
+    out = put_real(writer, put_key(writer, out, "end_x", false),
+                   known ? (double)pb_site_x(layout, site) : INFINITY);
+    return put_real(writer, put_key(writer, out, "end_y", false),
+                    known ? (double)pb_site_y(layout, site) : INFINITY);
 }
 
 static void put_fields(pb_result_writer *writer, const pb_result *result) {
@@ -93,6 +107,8 @@ static void put_fields(pb_result_writer *writer, const pb_result *result) {
     out = put_key(writer, out, "cost", false);
     bool has_cost = answer->outcome == PB_FOUND || answer->outcome == PB_NEAREST;
     out = put_real(writer, out, has_cost ? answer->cost : INFINITY);
+    if (writer->options.ends)
+        out = put_end(writer, out, has_cost ? result->end : PB_NO_SITE);
     if (writer->options.expansions)
         out = pb_put_unsigned(put_key(writer, out, "expansions", false), result->expansions);
     if (writer->options.seconds)

@@ -61,8 +61,8 @@ static pb_status pass_on(stream *job, const pb_query_row *rows, size_t count, pb
                          (pb_answer){record->unsmoothed_cost, answer.length, answer.outcome});
         if (!job->writer)
             continue;
-        pb_result result = {rows[i].from, rows[i].to,         answer,
-                            record->path, record->expansions, record->seconds};
+        pb_result result = {rows[i].from,       rows[i].to,      answer,     record->path,
+                            record->expansions, record->seconds, record->end};
         pb_status status = pb_result_writer_write(job->writer, &result, error);
         if (status != PB_OK)
             return status;
@@ -156,7 +156,8 @@ static pb_status open_stream(stream *job, const char *path, pb_error *error) {
     pb_result_options fields = {.size = sizeof fields,
                                 .expansions = solver->options.effort,
                                 .seconds = solver->options.effort,
-                                .paths = solver->options.paths};
+                                .paths = solver->options.paths,
+                                .ends = solver->options.nearest};
     return pb_result_writer_open(job->options.results_path, &solver->layout, &fields, &job->writer,
                                  error);
 }

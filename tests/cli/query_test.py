@@ -132,6 +132,21 @@ class Batch(CommandTest):
             self.assertEqual(report["statuses"],
                              {"ok": 1, "out-of-bounds": 1, "goal-blocked": 1, "no-path": 1})
 
+    def test_nearest_says_where_each_path_ends(self):
+        queries = self.write("q.csv", HEADER, "3,0,6,0", "0,2,2,2", "2,0,0,0")
+        for source in (self.grid(), self.bake(self.grid())):
+            self.call("solve", source, queries, "--nearest", "-o", "r.csv")
+            self.assertEqual(self.read("r.csv").decode().splitlines(), [
+                HEADER + ",status,cost,end_x,end_y", "3,0,6,0,nearest,1,4,0", "0,2,2,2,ok,2,2,2",
+                "2,0,0,0,start-blocked,,,"])
+            self.call("solve", source, "r.csv", "--nearest", "--check")
+            self.assertEqual(self.json("solve", source, "r.csv", "--check")["checked"], 3)
+        self.write("g.co", "p aux sp co 3", "v 1 0 0", "v 2 5 0", "v 3 6 0")
+        self.call("solve", self.write("g.gr", "p sp 3 1", "a 1 2 7"),
+                  self.write("q.csv", "from,to", "1,3", "1,4"), "--nearest", "-o", "r.jsonl")
+        self.assertEqual([json.loads(row)["end"] for row in self.read("r.jsonl").splitlines()],
+                         [2, None])
+
     def test_paths_and_effort(self):
         queries = self.write("q.csv", HEADER, "0,2,2,2")
         report = self.json("solve", self.grid(), queries, "-o", "r.jsonl", "--paths", "--stats",

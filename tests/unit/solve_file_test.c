@@ -58,12 +58,12 @@ Test(solve_file, every_status_is_written_in_order) {
                      HEADER "\n0,0,1,0\n0,0,5,0\n3,0,8,0\n2,0,0,0\n0,0,-1,0\n", false),
                  PB_OK);
     cr_expect_str_eq(scratch_dir_read(dir, "out.csv", NULL),
-                     HEADER ",status,cost,path\n"
-                            "0,0,1,0,ok,1,\"[[0,0],[1,0]]\"\n"
-                            "0,0,5,0,nearest,1,\"[[0,0],[1,0]]\"\n"
-                            "3,0,8,0,over-budget,,\"[]\"\n"
-                            "2,0,0,0,start-blocked,,\"[]\"\n"
-                            "0,0,-1,0,out-of-bounds,,\"[]\"\n");
+                     HEADER ",status,cost,end_x,end_y,path\n"
+                            "0,0,1,0,ok,1,1,0,\"[[0,0],[1,0]]\"\n"
+                            "0,0,5,0,nearest,1,1,0,\"[[0,0],[1,0]]\"\n"
+                            "3,0,8,0,over-budget,,,,\"[]\"\n"
+                            "2,0,0,0,start-blocked,,,,\"[]\"\n"
+                            "0,0,-1,0,out-of-bounds,,,,\"[]\"\n");
     cr_expect(report.queries == 5 && report.outcomes[PB_NEAREST] == 1 && report.checked == 0);
 }
 
