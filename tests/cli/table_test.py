@@ -53,8 +53,8 @@ class Bake(CommandTest):
         self.assertEqual(self.listing(), ["room.map"])
 
     def test_too_little_memory_is_a_system_failure(self):
-        self.refused(["bake", MAPS / "town.map", "-o", "t.pbt", "--max-memory", "10K"], "MiB",
-                     status=3)
+        self.refused(["bake", MAPS / "town.map", "-o", "t.pbt", "--max-memory", "10K"],
+                     "the memory limit is 10240", status=3)
         self.assertEqual(self.listing(), [])
 
     def test_the_same_bytes_at_any_thread_count_and_instruction_set(self):
