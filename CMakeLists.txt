@@ -85,6 +85,10 @@ add_executable(walk-table examples/walk_table.c)
 target_link_libraries(walk-table PRIVATE pathbake-runtime)
 pathbake_strict(walk-table)
 
+add_executable(field-bench bench/field_bench.c)
+target_link_libraries(field-bench PRIVATE pathbake m)
+pathbake_strict(field-bench)
+
 if(PATHBAKE_TESTS)
   enable_testing()
   add_subdirectory(tests)

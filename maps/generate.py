@@ -165,6 +165,10 @@ def town(folder: Path) -> None:
           [f"{a[0]},{a[1]},{b[0]},{b[1]},{cost:g}" for a, (b, cost) in ferry.items()])
     write(folder / "town-forbid.csv", ["from_x,from_y,to_x,to_y"] +
           [f"{a[0]},{a[1]},{b[0]},{b[1]}" for a, b in westward])
+    write(folder / "town-sources.csv", [
+        "x,y,amplitude,sigma,falloff", "40,30,2,9,gaussian", "62.5,41.5,-1.5,7,gaussian",
+        "140,36,1,8,constant", "120,92,-2,10,linear", "150,100,1,3.1623,gaussian",
+        "-4,104,1.5,12,gaussian"])
 
     def ruled_moves(cell: Cell) -> Iterator[tuple[Cell, float]]:
         yield from (move for move in moves(cell) if (cell, move[0]) not in westward)

@@ -6,6 +6,7 @@
 #include <pathbake/bake.h>
 #include <pathbake/draw.h>
 #include <pathbake/engine.h>
+#include <pathbake/field.h>
 #include <pathbake/flood.h>
 #include <pathbake/map.h>
 #include <pathbake/map_edit.h>

@@ -1,0 +1,203 @@
+/* Sums a whole field: bins its sources by tile, then sums the tiles in parallel, each in cache. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "influence/field.h"
+
+enum {
+    /* A tile's sums take 132 KB, which any recent CPU's second-level cache holds. The padding keeps
+     * its rows out of each other's cache sets. A graph's tiles are its strips. */
+    TILE_COLUMNS_LOG = 8,
+    TILE_ROWS_LOG = 6,
+    TILE_PITCH = (1 << TILE_COLUMNS_LOG) + PB_STAMP_SLACK,
+    /* A source on more tiles goes in one last bin, which every tile looks through. That bounds the
+     * bins' memory, and costs little beside the source's own work. */
+    MOST_TILES_PER_SOURCE = 16,
+    PREFETCH_AHEAD = 8,
+    SOURCES_PER_CHECK = 1024, /* for cancellation */
+};
+
+typedef struct tiling {
+    const pb_field *field;
+    float *floats;
+    unsigned columns_log, rows_log;
+    size_t across, count;
+    size_t sums_per_tile;
+    double **worker_sums; /* by worker: all zero between tiles */
+    size_t *bin_start;    /* by tile, then the last bin's, then its end */
+    uint32_t *binned;     /* slots */
+} tiling;
+
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static uint32_t most(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+/* Counts a slot at the end of a bin, or stores it below that end. */
+static void enter(tiling *tiles, size_t bin, size_t slot, bool storing) {
+    if (storing)
+        tiles->binned[--tiles->bin_start[bin]] = (uint32_t)slot;
+    else
+        tiles->bin_start[bin]++;
+}
+
+static void enter_slots(tiling *tiles, bool storing) {
+    for (size_t slot = 0; slot < tiles->field->slot_count; slot++) {
+        pb_box box = tiles->field->slots[slot].box;
+        if (!box.right)
+            continue;
+        size_t left = box.left >> tiles->columns_log, right = (box.right - 1) >> tiles->columns_log;
+        size_t top = box.top >> tiles->rows_log, bottom = (box.bottom - 1) >> tiles->rows_log;
+        if ((right - left + 1) * (bottom - top + 1) > MOST_TILES_PER_SOURCE) {
+            enter(tiles, tiles->count, slot, storing);
+            continue;
+        }
+        for (size_t row = top; row <= bottom; row++)
+            for (size_t column = left; column <= right; column++)
+                enter(tiles, row * tiles->across + column, slot, storing);
+    }
+}
+
+static pb_box tile_box(const tiling *tiles, size_t tile) {
+    const pb_plane *plane = &tiles->field->plane;
+    uint32_t left = (uint32_t)(tile % tiles->across) << tiles->columns_log;
+    uint32_t top = (uint32_t)(tile / tiles->across) << tiles->rows_log;
+    return (pb_box){left, least(left + (1U << tiles->columns_log), plane->columns), top,
+                    least(top + (1U << tiles->rows_log), plane->rows)};
+}
+
+/* False if the source misses the tile. */
+static bool add_source(const pb_field *field, const pb_field_slot *slot, pb_box tile,
+                       double *sums) {
+    pb_box box = {most(slot->box.left, tile.left), least(slot->box.right, tile.right),
+                  most(slot->box.top, tile.top), least(slot->box.bottom, tile.bottom)};
+    if (box.left >= box.right || box.top >= box.bottom)
+        return false;
+    size_t corner = (size_t)(box.top - tile.top) * TILE_PITCH + (box.left - tile.left);
+    if (field->plane.lattices)
+        pb_plane_add_to_cells(&field->plane, &slot->stamp, field->scale.capacity, box,
+                              sums + corner, TILE_PITCH);
+    else
+        pb_plane_add_to_strip(&field->plane, &slot->stamp, field->scale.capacity, tile.top, sums,
+                              false);
+    return true;
+}
+
+static pb_status add_bin(pb_worker *worker, const tiling *tiles, size_t bin, pb_box tile,
+                         double *sums, bool *touched) {
+    const pb_field_slot *slots = tiles->field->slots;
+    for (size_t i = tiles->bin_start[bin], end = tiles->bin_start[bin + 1]; i < end; i++) {
+        __builtin_prefetch(&slots[tiles->binned[i + PREFETCH_AHEAD]]);
+        *touched |= add_source(tiles->field, &slots[tiles->binned[i]], tile, sums);
+        pb_status status = i % SOURCES_PER_CHECK ? PB_OK : pb_advance(worker, 0);
+        if (status != PB_OK)
+            return status;
+    }
+    return PB_OK;
+}
+
+/* These two move a tile's sums to the output, and leave them zero. */
+
+static void drain_cells(const tiling *tiles, pb_box tile, double *sums) {
+    const pb_plane *plane = &tiles->field->plane;
+    size_t columns = tile.right - tile.left;
+    for (size_t row = tile.top; row < tile.bottom; row++, sums += TILE_PITCH) {
+        size_t site = row * plane->columns + tile.left;
+        if (tiles->floats) {
+            plane->kernels->drain(sums, columns, tiles->floats + site);
+        } else {
+            memcpy(tiles->field->values + site, sums, columns * sizeof *sums);
+            memset(sums, 0, columns * sizeof *sums);
+        }
+    }
+}
+
+static void drain_strip(const tiling *tiles, pb_box tile, double *sums) {
+    const pb_plane *plane = &tiles->field->plane;
+    const pb_site *sites = plane->node_site + (size_t)tile.top * plane->strip_size;
+    for (size_t i = 0, nodes = pb_plane_strip_nodes(plane, tile.top); i < nodes; i++) {
+        if (tiles->floats)
+            tiles->floats[sites[i]] = (float)sums[i];
+        else
+            tiles->field->values[sites[i]] = sums[i];
+        sums[i] = 0;
+    }
+}
+
+static pb_status sum_tile(pb_worker *worker, size_t tile, size_t end, void *context) {
+    (void)end;
+    const tiling *tiles = context;
+    double **sums = &tiles->worker_sums[pb_worker_index(worker)];
+    if (!*sums)
+        *sums = calloc(tiles->sums_per_tile, sizeof **sums);
+    if (!*sums)
+        return PB_ERR_MEMORY;
+    pb_box box = tile_box(tiles, tile);
+    bool touched = false;
+    pb_status status = add_bin(worker, tiles, tile, box, *sums, &touched);
+    if (status == PB_OK)
+        status = add_bin(worker, tiles, tiles->count, box, *sums, &touched);
+    if (status != PB_OK)
+        return status;
+    /* A field's own values start as zero, and take no memory until they are written. */
+    if (touched || tiles->floats)
+        (tiles->field->plane.lattices ? drain_cells : drain_strip)(tiles, box, *sums);
+    return pb_advance(worker, 1);
+}
+
+static pb_status sum_tiles(pb_worker *worker, void *context) {
+    const tiling *tiles = context;
+    pb_begin_stage(worker, "summing", tiles->count);
+    return pb_for(worker, tiles->count, 1, sum_tile, context);
+}
+
+static pb_status bin_and_sum(pb_engine *engine, tiling *tiles, size_t budget, pb_error *error) {
+    enter_slots(tiles, false);
+    for (size_t bin = 1; bin < tiles->count + 2; bin++)
+        tiles->bin_start[bin] += tiles->bin_start[bin - 1];
+    size_t entries = tiles->bin_start[tiles->count] + PREFETCH_AHEAD;
+    size_t bin_bytes = entries * sizeof *tiles->binned + tiles->count * sizeof *tiles->bin_start;
+    size_t tile_bytes = tiles->sums_per_tile * sizeof(double);
+    if (budget < bin_bytes + tile_bytes)
+        return pb_fail(error, PB_ERR_MEMORY,
+                       "the field needs %zu bytes more than the memory limit allows",
+                       bin_bytes + tile_bytes - budget);
+    tiles->binned = calloc(entries, sizeof *tiles->binned);
+    if (!tiles->binned)
+        return pb_fail_memory(error);
+    enter_slots(tiles, true);
+    size_t workers = (budget - bin_bytes) / tile_bytes;
+    return pb_engine_run(engine, workers < pb_engine_threads(engine) ? (unsigned)workers : 0,
+                         sum_tiles, tiles, error);
+}
+
+pb_status pb_field_sum(pb_engine *engine, pb_field *field, float *floats, size_t budget,
+                       pb_error *error) {
+    const pb_plane *plane = &field->plane;
+    tiling tiles = {.field = field, .floats = floats, .sums_per_tile = plane->strip_size};
+    if (plane->lattices) {
+        tiles.columns_log = TILE_COLUMNS_LOG;
+        tiles.rows_log = TILE_ROWS_LOG;
+        tiles.sums_per_tile = (size_t)TILE_PITCH * least(1 << TILE_ROWS_LOG, plane->rows);
+    }
+    tiles.across = (plane->columns + (1U << tiles.columns_log) - 1) >> tiles.columns_log;
+    tiles.count = tiles.across * ((plane->rows + (1U << tiles.rows_log) - 1) >> tiles.rows_log);
+    unsigned threads = pb_engine_threads(engine);
+    tiles.worker_sums = calloc(threads, sizeof *tiles.worker_sums);
+    tiles.bin_start = calloc(tiles.count + 2, sizeof *tiles.bin_start);
+    pb_status status;
+    if (tiles.worker_sums && tiles.bin_start)
+        status = bin_and_sum(engine, &tiles, budget, error);
+    else
+        status = pb_fail_memory(error);
+    for (unsigned i = 0; tiles.worker_sums && i < threads; i++)
+        free(tiles.worker_sums[i]);
+    free(tiles.worker_sums);
+    free(tiles.bin_start);
+    free(tiles.binned);
+    return status;
+}
