@@ -70,6 +70,23 @@ PB_API pb_status pb_picture_add_mark(pb_picture *picture, pb_site site, pb_mark 
  * PB_ERR_ARGUMENT for another extension, PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
 PB_API pb_status pb_picture_save(const pb_picture *picture, const char *path, pb_error *error);
 
+/* Saving in steps, so that a bad path fails before the work, and several files land together. */
+typedef struct pb_picture_writer pb_picture_writer;
+
+/* Each of these fails as pb_picture_save does. *writer is NULL on failure. */
+PB_API pb_status pb_picture_writer_open(const char *path, pb_picture_writer **writer,
+                                        pb_error *error);
+
+/* Takes one picture: a second is PB_ERR_ARGUMENT. */
+PB_API pb_status pb_picture_writer_write(pb_picture_writer *writer, const pb_picture *picture,
+                                         pb_error *error);
+
+/* Puts the file in place; PB_ERR_ARGUMENT if it has no picture. Frees `writer`, also on failure. */
+PB_API pb_status pb_picture_writer_commit(pb_picture_writer *writer, pb_error *error);
+
+/* Frees `writer` and leaves nothing behind. Takes NULL too. */
+PB_API void pb_picture_writer_discard(pb_picture_writer *writer);
+
 #ifdef __cplusplus
 }
 #endif

@@ -8,6 +8,7 @@
 #include <pathbake/engine.h>
 #include <pathbake/field.h>
 #include <pathbake/flood.h>
+#include <pathbake/flow.h>
 #include <pathbake/map.h>
 #include <pathbake/map_edit.h>
 #include <pathbake/map_file.h>
@@ -15,6 +16,7 @@
 #include <pathbake/query_file.h>
 #include <pathbake/rules.h>
 #include <pathbake/runtime.h>
+#include <pathbake/seed_file.h>
 #include <pathbake/solver.h>
 #include <pathbake/states.h>
 #include <pathbake/status.h>

@@ -179,3 +179,21 @@ void pb_cli_json_place(pb_json *json, const char *key, const pb_layout *layout, 
     pb_json_integer(json, NULL, place.y);
     pb_json_end_array(json);
 }
+
+void pb_cli_json_path(pb_json *json, const char *key, const pb_layout *layout, const pb_site *sites,
+                      size_t length) {
+    pb_json_begin_array(json, key);
+    for (size_t i = 0; i < length; i++)
+        pb_cli_json_place(json, NULL, layout, pb_cli_site_place(layout, sites[i]));
+    pb_json_end_array(json);
+}
+
+void pb_cli_print_path(const pb_layout *layout, double cost, const pb_site *sites, size_t length,
+                       const char *step_noun) {
+    char text[PB_COST_TEXT_SIZE];
+    pb_format_cost(cost, text);
+    printf(": cost %s, %s\n", text, pb_cli_amount(length - 1, step_noun).text);
+    for (size_t i = 0; i < length; i++)
+        printf("%s%s", i ? " " : "",
+               pb_cli_place_phrase(layout, pb_cli_site_place(layout, sites[i])).text);
+}

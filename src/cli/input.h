@@ -45,4 +45,10 @@ pb_place pb_cli_site_place(const pb_layout *layout, pb_site site);
 pb_phrase pb_cli_place_phrase(const pb_layout *layout, pb_place place);
 void pb_cli_json_place(pb_json *json, const char *key, const pb_layout *layout, pb_place place);
 
+/* A path as a JSON array of places; and as text that follows its status, without a last newline. */
+void pb_cli_json_path(pb_json *json, const char *key, const pb_layout *layout, const pb_site *sites,
+                      size_t length);
+void pb_cli_print_path(const pb_layout *layout, double cost, const pb_site *sites, size_t length,
+                       const char *step_noun);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +40,8 @@ static bool in_range(const pb_option *option, double number) {
 
 static pb_status refuse_number(const pb_value *value, const char *kind, pb_error *error) {
     const pb_option *option = value->option;
+    if (option->least == -DBL_MAX)
+        return pb_cli_refuse(error, "%s: '%s' is not a %s", option->name, value->text, kind);
     if (option->most == 0)
         return pb_cli_refuse(error, "%s: '%s' is not a %s of at least %.15g", option->name,
                              value->text, kind, option->least);
@@ -63,6 +66,12 @@ static const char *read_decimal(const char *text, double *number) {
     *number = strtod(text, &end);
     bool plain = end > text && (size_t)(end - text) <= strspn(text, "0123456789+-.eE");
     return plain && isfinite(*number) ? end : NULL;
+}
+
+static bool is_number(const char *text) {
+    double number;
+    const char *rest = read_decimal(text, &number);
+    return rest && !*rest;
 }
 
 static pb_status convert_number(pb_value *value, pb_error *error) {
@@ -147,6 +156,8 @@ static pb_status take_option(char **words, size_t word_count, size_t *at,
         return pb_cli_refuse(error, "%s is given twice", option->name);
 
     const char *text = word[length] ? word + length + 1 : NULL;
+    if (!text && option->implied && (*at + 1 == word_count || !is_number(words[*at + 1])))
+        text = option->implied;
     if (!text && option->kind != PB_OPTION_FLAG) {
         /* One dash may start a value, as in `--from -1,0`, but two mean that it was forgotten. */
         if (*at + 1 == word_count || strncmp(words[*at + 1], "--", 2) == 0)

@@ -25,6 +25,7 @@ typedef struct pb_option {
     bool repeatable;
     double least, most;                    /* `most` is 0 for no limit */
     const char *(*choice)(unsigned index); /* NULL past the last */
+    const char *implied; /* if not NULL, a number that stands in for one that is left out */
 } pb_option;
 
 /* One use of an option. */

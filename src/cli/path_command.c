@@ -70,10 +70,7 @@ static void print_json(const pb_cli *cli, const path_job *job) {
     pb_json json = pb_json_begin(stdout);
     pb_json_text(&json, "status", pb_outcome_name(job->answer.outcome));
     pb_json_number(&json, "cost", job->answer.cost);
-    pb_json_begin_array(&json, "path");
-    for (uint32_t i = 0; i < job->answer.length; i++)
-        pb_cli_json_place(&json, NULL, layout, pb_cli_site_place(layout, path[i]));
-    pb_json_end_array(&json);
+    pb_cli_json_path(&json, "path", layout, path, job->answer.length);
     if (job->answer.length > 0)
         pb_json_count(&json, "goal", job->detail.goal);
     else
@@ -86,22 +83,11 @@ static void print_json(const pb_cli *cli, const path_job *job) {
     pb_json_end(&json);
 }
 
-static void print_path(const path_job *job) {
-    const pb_layout *layout = &job->input.layout;
-    const pb_site *path = pb_solver_path(job->solver, 0);
-    char cost[PB_COST_TEXT_SIZE];
-    pb_format_cost(job->answer.cost, cost);
-    printf(": cost %s, %s\n", cost,
-           pb_cli_amount(job->answer.length - 1, job->options.smooth ? "segment" : "step").text);
-    for (uint32_t i = 0; i < job->answer.length; i++)
-        printf("%s%s", i ? " " : "",
-               pb_cli_place_phrase(layout, pb_cli_site_place(layout, path[i])).text);
-}
-
 static void print_text(const pb_cli *cli, const path_job *job) {
     fputs(pb_outcome_name(job->answer.outcome), stdout);
     if (job->answer.length > 0)
-        print_path(job);
+        pb_cli_print_path(&job->input.layout, job->answer.cost, pb_solver_path(job->solver, 0),
+                          job->answer.length, job->options.smooth ? "segment" : "step");
     putchar('\n');
     pb_cli_print_bound(&job->options);
     if (pb_option_given(&cli->arguments, &stats_option))

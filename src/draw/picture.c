@@ -151,22 +151,67 @@ pb_status pb_picture_add_mark(pb_picture *picture, pb_site site, pb_mark mark, p
     return PB_OK;
 }
 
-pb_status pb_picture_save(const pb_picture *picture, const char *path, pb_error *error) {
+struct pb_picture_writer {
+    pb_output *output;
+    bool is_png, begun, whole;
+};
+
+pb_status pb_picture_writer_open(const char *path, pb_picture_writer **writer, pb_error *error) {
+    *writer = NULL;
     bool is_png = pb_has_extension(path, ".png");
     if (!is_png && !pb_has_extension(path, ".svg"))
         return pb_fail(error, PB_ERR_ARGUMENT, "%s: a picture's name must end in .png or .svg",
                        path);
-    pb_printer printer = {.error = error};
-    pb_status status = pb_output_open(path, &printer.output, error);
-    if (status != PB_OK)
-        return status;
+    pb_picture_writer *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return pb_fail_memory(error);
+    opened->is_png = is_png;
+    pb_status status = pb_output_open(path, &opened->output, error);
+    if (status == PB_OK)
+        *writer = opened;
+    else
+        free(opened);
+    return status;
+}
+
+pb_status pb_picture_writer_write(pb_picture_writer *writer, const pb_picture *picture,
+                                  pb_error *error) {
+    if (writer->begun)
+        return pb_fail(error, PB_ERR_ARGUMENT, "a file holds one picture");
+    writer->begun = true;
+    pb_printer printer = {.output = writer->output, .error = error};
     pb_scene scene;
     printer.status = pb_compose(picture, &scene, error);
     if (printer.status == PB_OK)
-        (is_png ? pb_print_png : pb_print_svg)(&printer, &scene);
+        (writer->is_png ? pb_print_png : pb_print_svg)(&printer, &scene);
     pb_pen_free(&scene.pen);
-    if (printer.status == PB_OK)
-        return pb_output_commit(printer.output, error);
-    pb_output_discard(printer.output);
+    writer->whole = printer.status == PB_OK;
     return printer.status;
+}
+
+pb_status pb_picture_writer_commit(pb_picture_writer *writer, pb_error *error) {
+    if (!writer->whole) {
+        pb_picture_writer_discard(writer);
+        return pb_fail(error, PB_ERR_ARGUMENT, "the file has no picture");
+    }
+    pb_status status = pb_output_commit(writer->output, error);
+    free(writer);
+    return status;
+}
+
+void pb_picture_writer_discard(pb_picture_writer *writer) {
+    if (writer)
+        pb_output_discard(writer->output);
+    free(writer);
+}
+
+pb_status pb_picture_save(const pb_picture *picture, const char *path, pb_error *error) {
+    pb_picture_writer *writer;
+    pb_status status = pb_picture_writer_open(path, &writer, error);
+    if (status == PB_OK)
+        status = pb_picture_writer_write(writer, picture, error);
+    if (status == PB_OK)
+        return pb_picture_writer_commit(writer, error);
+    pb_picture_writer_discard(writer);
+    return status;
 }
