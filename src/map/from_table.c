@@ -1,11 +1,28 @@
 /* Rebuilds a map from the table that was baked from it.
  *
  * Code that uses a map trusts it, and a table may hold anything, so every move is checked here. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "map/directions.h"
 #include "map/map.h"
 #include "runtime/view.h"
+
+/* Searches take the first terrain's prices for the lowest, and smoothing takes costs for prices. */
+static bool terrain_is_sound(const pb_map *map, const pb_terrain *terrain) {
+    const double tolerance = 2e-6; /* relative; twice what any scale may round by */
+    const pb_terrain *cheaper = terrain - 1;
+    bool eight = map->rules.moves == PB_MOVES_8;
+    for (unsigned diagonal = 0; diagonal < 2; diagonal++) {
+        pb_weight price = terrain->price[diagonal];
+        double exact = terrain->cost * map->scale * (diagonal && eight ? map->rules.diagonal : 1);
+        bool agrees = fabs(exact - (double)price) <= tolerance * (double)price;
+        if (!agrees || price == 0 || price > PB_WEIGHT_FAR || price < cheaper->price[diagonal])
+            return false;
+    }
+    return terrain->cost > cheaper->cost && (eight || terrain->price[0] == terrain->price[1]);
+}
 
 static pb_status copy_cells(const pb_view *view, pb_map *map) {
     uint32_t sites = map->layout.sites, open = 0;
@@ -22,11 +39,10 @@ static pb_status copy_cells(const pb_view *view, pb_map *map) {
         uint64_t item = (uint64_t)at * PB_PRICE_ITEMS;
         pb_terrain *terrain = &map->terrains[at + 1];
         terrain->cost = pb_double_item(view, PB_SECTION_PRICES, item + PB_PRICE_COST);
-        for (unsigned diagonal = 0; diagonal < 2; diagonal++) {
+        for (unsigned diagonal = 0; diagonal < 2; diagonal++)
             terrain->price[diagonal] = pb_item(view, PB_SECTION_PRICES, item + diagonal);
-            if (terrain->price[diagonal] == 0 || terrain->price[diagonal] > PB_WEIGHT_FAR)
-                return PB_ERR_DAMAGED;
-        }
+        if (!terrain_is_sound(map, terrain))
+            return PB_ERR_DAMAGED;
     }
     for (pb_site site = 0; site < sites; site++) {
         uint32_t node = pb_cell_node(view, site);
@@ -44,17 +60,15 @@ static pb_status copy_cells(const pb_view *view, pb_map *map) {
     return open == map->nodes ? PB_OK : PB_ERR_DAMAGED;
 }
 
-static bool steps_stay_on_grid(const pb_map *map) {
-    for (uint32_t y = 0, site = 0; y < map->layout.height; y++)
-        for (uint32_t x = 0; x < map->layout.width; x++, site++)
-            for (unsigned left = map->directions[site]; left; left &= left - 1) {
-                unsigned direction = (unsigned)__builtin_ctz(left);
-                pb_site to = pb_cell_site(&map->layout, (int64_t)x + pb_direction_x(direction),
-                                          (int64_t)y + pb_direction_y(direction));
-                if (!pb_map_is_open(map, to))
-                    return false;
-            }
-    return true;
+/* A cell may lack steps that the rules give it, which were forbidden, but may have no others. */
+static pb_status check_steps(const pb_map *map) {
+    uint8_t *allowed = pb_grid_every_step(map), extra = 0;
+    if (!allowed)
+        return PB_ERR_MEMORY;
+    for (pb_site site = 0; site < map->layout.sites; site++)
+        extra |= map->directions[site] & (uint8_t)~allowed[site];
+    free(allowed);
+    return extra ? PB_ERR_DAMAGED : PB_OK;
 }
 
 static pb_status copy_arcs(const pb_view *view, pb_map *map) {
@@ -98,9 +112,14 @@ static bool paths_fit(const pb_map *map) {
 static pb_status copy_coordinates(const pb_view *view, pb_map *map) {
     size_t count = (size_t)view->sections[PB_SECTION_COORDINATES].count;
     map->coordinates = calloc(count, sizeof *map->coordinates);
-    for (size_t at = 0; map->coordinates && at < count; at++)
+    if (!map->coordinates)
+        return PB_ERR_MEMORY;
+    for (size_t at = 0; at < count; at++) {
         map->coordinates[at] = pb_double_item(view, PB_SECTION_COORDINATES, at);
-    return map->coordinates ? PB_OK : PB_ERR_MEMORY;
+        if (!isfinite(map->coordinates[at]))
+            return PB_ERR_DAMAGED;
+    }
+    return PB_OK;
 }
 
 static pb_status copy_map(const pb_view *view, pb_map *map) {
@@ -108,8 +127,8 @@ static pb_status copy_map(const pb_view *view, pb_map *map) {
     if (map->layout.sites > PB_MAX_SITES || (grid && map->layout.sites == 0))
         return PB_ERR_DAMAGED;
     pb_status status = grid ? copy_cells(view, map) : PB_OK;
-    if (status == PB_OK && grid && !steps_stay_on_grid(map))
-        return PB_ERR_DAMAGED;
+    if (status == PB_OK && grid)
+        status = check_steps(map);
     if (status == PB_OK && (!grid || map->arc_count))
         status = copy_arcs(view, map);
     if (status == PB_OK && view->sections[PB_SECTION_COORDINATES].count)

@@ -112,6 +112,37 @@ Test(table_damage, a_loop_of_moves_ends_as_a_bad_table) {
     pb_map_destroy(map);
 }
 
+/* Bakes the map, flips bits of one byte as a faulty writer might, and asks for the map back. */
+static pb_status rebuild(const pb_map *map, pb_section_id id, size_t at, uint8_t bits) {
+    baked table = bake_plainly(map);
+    section_of(&table, id)[at] ^= bits;
+    pb_map *rebuilt;
+    pb_status status = pb_map_from_table(&table.table, &rebuilt, NULL);
+    pb_map_destroy(rebuilt);
+    baked_free(&table);
+    return status;
+}
+
+Test(table_damage, a_map_that_breaks_what_searches_assume_is_refused) {
+    enum { ITEM = 8, TERRAIN = PB_PRICE_ITEMS * ITEM };
+    const double costs[] = {1, 0, 3, 1};
+    pb_map *map;
+    cr_assert_eq(pb_map_from_costs(2, 2, costs, NULL, &map, NULL), PB_OK);
+    cr_expect_eq(rebuild(map, PB_SECTION_DIRECTIONS, 0, 1 << PB_SOUTH), PB_OK, "a forbidden move");
+    cr_expect_eq(rebuild(map, PB_SECTION_DIRECTIONS, 0, 1 << PB_SOUTH_EAST), PB_ERR_DAMAGED);
+    cr_expect_eq(rebuild(map, PB_SECTION_PRICES, 4, 1), PB_ERR_DAMAGED, "the cheapest is dearest");
+    cr_expect_eq(rebuild(map, PB_SECTION_PRICES, TERRAIN + PB_PRICE_COST * ITEM + 6, 1),
+                 PB_ERR_DAMAGED, "a cost that is not its price");
+    pb_map_destroy(map);
+
+    pb_map_options options;
+    pb_map_options_default(&options, sizeof options);
+    options.coordinates = (const double[]){1, 1};
+    cr_assert_eq(pb_map_from_arcs(1, NULL, 0, &options, &map, NULL), PB_OK);
+    cr_expect_eq(rebuild(map, PB_SECTION_COORDINATES, 7, 0x40), PB_ERR_DAMAGED, "infinite");
+    pb_map_destroy(map);
+}
+
 /* Counts the answers that report damage. Any other must at least stay on the map. */
 static unsigned query_damaged(const pb_table *table, uint64_t *state) {
     enum { QUERIES = 20, ROOM = 50 };
