@@ -32,28 +32,30 @@ static pb_status reserve_slots(pb_field *field, size_t capacity, pb_error *error
     return PB_OK;
 }
 
-/* Fills a slot, and counts it. */
-static void take_in(pb_field *field, pb_field_slot *slot, const pb_source *source) {
-    slot->box = pb_plane_place(&field->plane, source->x, source->y, &slot->stamp);
-    field->load += fabs(slot->stamp.peak);
-    field->sources++;
-}
-
+/* Shapes a batch of stamps before placing any: shorter chains of latency overlap better. */
 static pb_status fill_slots(pb_field *field, const pb_source *sources, size_t count,
                             pb_error *error) {
+    enum { BATCH = 128 };
     pb_status status = reserve_slots(field, count, error);
     if (status != PB_OK)
         return status;
-    for (size_t i = 0; i < count; i++) {
-        pb_field_slot *slot = &field->slots[i];
-        status = pb_stamp_shape(&field->scale, field->load, &sources[i], &slot->stamp, error);
-        if (status != PB_OK) {
-            pb_prefix_error(error, "source %zu", i);
-            return status;
+    pb_field_slot *slots = field->slots;
+    for (size_t first = 0; first < count; first += BATCH) {
+        size_t end = count - first < BATCH ? count : first + BATCH;
+        for (size_t i = first; i < end; i++) {
+            status =
+                pb_stamp_shape(&field->scale, field->load, &sources[i], &slots[i].stamp, error);
+            if (status != PB_OK) {
+                pb_prefix_error(error, "source %zu", i);
+                return status;
+            }
+            field->load += fabs(slots[i].stamp.peak);
         }
-        take_in(field, slot, &sources[i]);
+        for (size_t i = first; i < end; i++)
+            slots[i].box =
+                pb_plane_place(&field->plane, sources[i].x, sources[i].y, &slots[i].stamp);
     }
-    field->slot_count = count;
+    field->slot_count = field->sources = count;
     return PB_OK;
 }
 
@@ -166,7 +168,9 @@ pb_status pb_field_add(pb_field *field, const pb_source *source, size_t *id, pb_
         return status;
     pb_field_slot *slot = &field->slots[taken];
     slot->stamp = stamp;
-    take_in(field, slot, source);
+    slot->box = pb_plane_place(&field->plane, source->x, source->y, &slot->stamp);
+    field->load += fabs(stamp.peak);
+    field->sources++;
     apply(field, slot, 1);
     if (id)
         *id = taken;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "kernels/vec.h"
 #include "map/map.h"
 
 #define HEX_PITCH 0.8660254037844386 /* between lines of hexes whose centres are 1 apart */
@@ -150,8 +151,9 @@ static size_t places_up_to(double place, const double *places, size_t count) {
     return low;
 }
 
-static pb_box cells_around(const pb_plane *plane, double x, double y, double half_width,
-                           double half_height) {
+/* A hair too wide, for the rounding of large places. */
+PB_INLINE pb_box cells_around(const pb_plane *plane, double x, double y, double half_width,
+                              double half_height) {
     return (pb_box){lines_up_to(x - half_width - 1e-6, plane->columns),
                     lines_up_to(x + half_width + 1e-6, plane->columns),
                     lines_up_to(y - half_height - 1e-6, plane->rows),

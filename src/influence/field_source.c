@@ -11,8 +11,8 @@
 #define LN_2 0.6931471805599453
 #define MOST_CAPACITY 1e110
 
-/* The finest resolution is 2^22 below the threshold, and the coarsest 2^20 below an amplitude. */
-enum { SUM_BITS = 52, THRESHOLD_BITS = 22, AMPLITUDE_BITS = 20 };
+/* The finest resolution is 2^22 below the threshold, and the coarsest 2^21 below an amplitude. */
+enum { SUM_BITS = 52, THRESHOLD_BITS = 22, AMPLITUDE_BITS = 21 };
 
 typedef struct number_text {
     char text[PB_COST_TEXT_SIZE];

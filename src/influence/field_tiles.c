@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "influence/field.h"
+#include "kernels/vec.h"
 
 enum {
     /* A tile's sums take 132 KB, which any recent CPU's second-level cache holds. The padding keeps
@@ -11,10 +12,8 @@ enum {
     TILE_COLUMNS_LOG = 8,
     TILE_ROWS_LOG = 6,
     TILE_PITCH = (1 << TILE_COLUMNS_LOG) + PB_STAMP_SLACK,
-    /* A source on more tiles goes in one last bin, which every tile looks through. That bounds the
-     * bins' memory, and costs little beside the source's own work. */
-    MOST_TILES_PER_SOURCE = 16,
-    PREFETCH_AHEAD = 8,
+    CACHE_LINE = 64,
+    PREFETCH_AHEAD = 8,       /* sources */
     SOURCES_PER_CHECK = 1024, /* for cancellation */
 };
 
@@ -46,13 +45,16 @@ static void enter(tiling *tiles, size_t bin, size_t slot, bool storing) {
 }
 
 static void enter_slots(tiling *tiles, bool storing) {
+    /* A source on more tiles goes in one last bin, which every tile looks through. That bounds the
+     * bins' memory, and costs little beside the source's own work. */
+    size_t most_tiles = 16 + tiles->count / 256;
     for (size_t slot = 0; slot < tiles->field->slot_count; slot++) {
         pb_box box = tiles->field->slots[slot].box;
         if (!box.right)
             continue;
         size_t left = box.left >> tiles->columns_log, right = (box.right - 1) >> tiles->columns_log;
         size_t top = box.top >> tiles->rows_log, bottom = (box.bottom - 1) >> tiles->rows_log;
-        if ((right - left + 1) * (bottom - top + 1) > MOST_TILES_PER_SOURCE) {
+        if ((right - left + 1) * (bottom - top + 1) > most_tiles) {
             enter(tiles, tiles->count, slot, storing);
             continue;
         }
@@ -87,11 +89,25 @@ static bool add_source(const pb_field *field, const pb_field_slot *slot, pb_box 
     return true;
 }
 
+/* Fetching a row of the output after each source overlaps the wait for memory with the sums. */
+PB_INLINE void prefetch_output(const tiling *tiles, pb_box tile, size_t row) {
+    const pb_field *field = tiles->field;
+    if (!field->plane.lattices || row >= tile.bottom)
+        return;
+    size_t site = row * field->plane.columns + tile.left;
+    const char *output =
+        tiles->floats ? (char *)(tiles->floats + site) : (char *)(field->values + site);
+    size_t bytes = (tile.right - tile.left) * (tiles->floats ? sizeof(float) : sizeof(double));
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        __builtin_prefetch(output + at, 1, 2);
+}
+
 static pb_status add_bin(pb_worker *worker, const tiling *tiles, size_t bin, pb_box tile,
                          double *sums, bool *touched) {
     const pb_field_slot *slots = tiles->field->slots;
     for (size_t i = tiles->bin_start[bin], end = tiles->bin_start[bin + 1]; i < end; i++) {
         __builtin_prefetch(&slots[tiles->binned[i + PREFETCH_AHEAD]]);
+        prefetch_output(tiles, tile, tile.top + (i - tiles->bin_start[bin]));
         *touched |= add_source(tiles->field, &slots[tiles->binned[i]], tile, sums);
         pb_status status = i % SOURCES_PER_CHECK ? PB_OK : pb_advance(worker, 0);
         if (status != PB_OK)
