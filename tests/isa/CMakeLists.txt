@@ -27,6 +27,8 @@ find_program(ARM_EMULATOR qemu-aarch64 REQUIRED)
 file(GLOB arm_sources CONFIGURE_DEPENDS ${top}/kernels/*.c ${top}/kernels/ref/*.c
      ${top}/kernels/arm/*.c ${top}/src/base/*.c ${top}/src/engine/*.c ${top}/src/runtime/*.c
      ${top}/src/map/*.c ${top}/src/bake/*.c)
+file(GLOB field_sources CONFIGURE_DEPENDS ${top}/src/influence/field*.c)
+list(APPEND arm_sources ${field_sources} ${top}/src/formats/number.c ${top}/src/formats/span.c)
 list(REMOVE_ITEM arm_sources ${top}/src/engine/topology.c)
 list(TRANSFORM check_includes PREPEND -I OUTPUT_VARIABLE arm_flags)
 foreach(source ${arm_sources} ${check_sources} ${CMAKE_CURRENT_SOURCE_DIR}/no_topology.c)

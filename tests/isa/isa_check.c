@@ -10,6 +10,7 @@
 #include <pathbake/bake.h>
 
 #include "base/crc32c.h"
+#include "isa/field_part.h"
 #include "support/sample_map.h"
 
 static bool hash_tables(pb_engine *engine, const pb_map *map, uint32_t *hash) {
@@ -43,6 +44,7 @@ static const struct part {
     uint32_t expected;
 } parts[] = {
     {"tables", hash_tables, 24, 48, 0xb891f8f0},
+    {"fields", hash_field, 48, 48, 0x93f63a2d},
 };
 
 static bool check_part(const struct part *part, pb_isa isa) {
