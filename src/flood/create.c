@@ -4,7 +4,8 @@
 #include "base/error.h"
 #include "base/pages.h"
 #include "base/sized.h"
-#include "flood/state.h"
+#include "flood/tiles.h"
+#include "flood/wavefront.h"
 
 enum { ALIGNMENT = 64 };
 
@@ -38,17 +39,68 @@ static void *carve_zeroes(carver *from, size_t count, size_t item_size) {
     return part;
 }
 
-/* Returns the room for the reverse arcs. */
-static void *lay_out(carver *from, const pb_map *map, const pb_flood_options *options,
-                     pb_flood *flood) {
-    size_t sites = map->layout.sites;
+static void lay_out_queue(carver *from, uint32_t items, size_t queues, pb_flood *flood) {
+    flood->queue.nodes =
+        carve_zeroes(from, items + queues * PB_QUEUE_BUCKETS, sizeof(pb_queue_node));
+    flood->queue.heads = items;
+}
+
+static void lay_out_nodes(carver *from, uint32_t count, pb_flood *flood) {
+    lay_out_queue(from, count, 1, flood);
+    flood->nodes.nearness = carve_zeroes(from, count, sizeof(pb_weight));
+    flood->nodes.touched = carve(from, count, sizeof(pb_site));
+    flood->nodes.is_touched = carve_zeroes(from, count, 1);
+}
+
+/* The cells come last, as the second half of them is seldom touched. */
+static void lay_out_tiles(carver *from, pb_flood *flood) {
+    pb_tile_store *store = &flood->tiles;
+    pb_wavefront *wavefront = &flood->wavefront;
+    *wavefront = pb_wavefront_measure(&store->tiling);
+    size_t queues = (size_t)wavefront->count + 1;
+    size_t slots = store->tiling.count + queues * PB_SLOT_RUN;
+    lay_out_queue(from, store->tiling.count, queues, flood);
+    wavefront->regions = carve(from, wavefront->count, sizeof(pb_region));
+    wavefront->listed = carve(from, wavefront->count, sizeof(uint32_t));
+    wavefront->due = carve(from, wavefront->count, sizeof(uint32_t));
+    store->masked_prices = carve(from, PB_MASKED_PRICES_BYTES, 1);
+    store->slots = carve_zeroes(from, store->tiling.count, sizeof(uint32_t));
+    store->owners = carve(from, slots, sizeof(uint32_t));
+    store->cells = carve(from, slots, pb_tile_bytes(true));
+}
+
+/* The room for what depends only on the map, and can be shared. */
+typedef struct map_room {
+    void *reverse, *tiling;
+} map_room;
+
+static map_room lay_out(carver *from, const pb_map *map, const pb_flood_options *options,
+                        pb_flood *flood) {
+    map_room room = {0};
     carve(from, 1, sizeof *flood);
-    flood->seeds = carve(from, options->seed_capacity, sizeof(pb_seed));
-    flood->queue.nodes = carve_zeroes(from, sites + PB_QUEUE_BUCKETS, sizeof(pb_queue_node));
-    flood->nearness = carve_zeroes(from, sites, sizeof(pb_weight));
-    flood->touched = carve(from, sites, sizeof(pb_site));
-    flood->is_touched = carve_zeroes(from, sites, 1);
-    return carve(from, options->share ? 0 : pb_reverse_arcs_bytes(map), 1);
+    room.reverse = carve(from, options->share ? 0 : pb_reverse_arcs_bytes(map), 1);
+    if (map->layout.kind == PB_MAP_GRID) {
+        flood->tiles.tiling = pb_tiling_measure(&map->layout);
+        room.tiling = carve(from, options->share ? 0 : pb_tiling_bytes(&flood->tiles.tiling), 1);
+        lay_out_tiles(from, flood);
+    } else {
+        lay_out_nodes(from, map->layout.sites, flood);
+    }
+    flood->view.seeds = flood->seeds = carve(from, options->seed_capacity, sizeof(pb_seed));
+    return room;
+}
+
+static void study_map(pb_flood *flood, const pb_flood *share, map_room room) {
+    const pb_map *map = flood->view.map;
+    flood->range = share ? share->range : pb_weight_range_of(map);
+    flood->view.reverse = share ? share->view.reverse : pb_reverse_arcs_build(map, room.reverse);
+    flood->borrows_tiling = share != NULL;
+    if (share) {
+        flood->tiles.tiling = share->tiles.tiling;
+    } else if (pb_flood_is_tiled(flood)) {
+        pb_spread spread = pb_spread_of(&flood->view);
+        pb_tiling_build(&flood->tiles.tiling, &spread, room.tiling);
+    }
 }
 
 size_t pb_flood_memory(const pb_map *map, const pb_flood_options *given) {
@@ -94,16 +146,13 @@ pb_status pb_flood_create(const pb_map *map, const pb_flood_options *given, pb_f
                  .direction = options.direction,
                  .units = {0, map->scale, 1, PB_WEIGHT_FAR - 1},
                  .max_cost = INFINITY},
-        .range = options.share ? options.share->range : pb_weight_range_of(map),
+
         .seed_capacity = options.seed_capacity,
         .block = options.memory ? NULL : block,
         .block_bytes = bytes,
     };
-    void *reverse = lay_out(&from, map, &options, made);
-    made->view.seeds = made->seeds;
-    made->view.reverse =
-        options.share ? options.share->view.reverse : pb_reverse_arcs_build(map, reverse);
-    pb_queue_init(&made->queue, made->queue.nodes, map->layout.sites, 0);
+    study_map(made, options.share, lay_out(&from, map, &options, made));
+    pb_queue_init(&made->queue, made->queue.nodes, made->queue.heads, 0);
     pb_flood_clear(made);
     *flood = made;
     return PB_OK;
@@ -114,5 +163,6 @@ void pb_flood_destroy(pb_flood *flood) {
         return;
     free(flood->own_seeds);
     free(flood->own_reverse);
+    pb_pages_free(flood->own_tiling, pb_tiling_bytes(&flood->tiles.tiling));
     pb_pages_free(flood->block, flood->block_bytes);
 }

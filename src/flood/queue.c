@@ -58,26 +58,13 @@ pb_weight pb_queue_floor(const pb_flood_queue *queue) {
     return pb_queue_is_empty(queue) ? PB_WEIGHT_FAR : lowest_rank(queue) << queue->shift;
 }
 
-/* The queue must not be empty. */
-static uint32_t take_any(pb_flood_queue *queue, uint64_t *rank) {
-    uint32_t item = queue->nodes[queue->heads + lowest_bucket(queue)].next;
-    *rank = ~queue->nodes[item].urgency;
-    pb_queue_remove(queue, item);
-    return item;
-}
-
-void pb_queue_deal(pb_flood_queue *queue, pb_flood_queue *(*choose)(void *context, uint32_t item),
-                   void *context) {
+void pb_queue_drain(pb_flood_queue *queue, pb_offer_fn offer, void *context) {
     while (!pb_queue_is_empty(queue)) {
-        uint64_t rank;
-        uint32_t item = take_any(queue, &rank);
-        pb_queue_file(choose(context, item), item, rank);
+        uint32_t item = queue->nodes[queue->heads + lowest_bucket(queue)].next;
+        pb_weight key = ~queue->nodes[item].urgency << queue->shift;
+        pb_queue_remove(queue, item);
+        if (offer)
+            offer(context, item, key);
     }
-    queue->base = 0;
-}
-
-void pb_queue_clear(pb_flood_queue *queue) {
-    for (uint64_t rank; !pb_queue_is_empty(queue);)
-        take_any(queue, &rank);
     queue->base = 0;
 }

@@ -36,11 +36,10 @@ void pb_queue_refill(pb_flood_queue *queue);
 /* No key in the queue is below this. PB_WEIGHT_FAR if it is empty. */
 pb_weight pb_queue_floor(const pb_flood_queue *queue);
 
-/* Moves every item to the queue that `choose` gives, which has the same nodes and shift. */
-void pb_queue_deal(pb_flood_queue *queue, pb_flood_queue *(*choose)(void *context, uint32_t item),
-                   void *context);
+typedef void (*pb_offer_fn)(void *context, uint32_t item, pb_weight key);
 
-void pb_queue_clear(pb_flood_queue *queue);
+/* Empties the queue, and passes each item to `offer` unless that is NULL. */
+void pb_queue_drain(pb_flood_queue *queue, pb_offer_fn offer, void *context);
 
 static inline bool pb_queue_is_empty(const pb_flood_queue *queue) {
     return !(queue->occupied[0] | queue->occupied[1]);

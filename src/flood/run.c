@@ -1,5 +1,5 @@
 /* Runs floods: to their end on an engine, or by a budget. */
-#include "flood/state.h"
+#include "flood/wavefront.h"
 
 enum { WORK_BETWEEN_CHECKS = 1 << 18 };
 
@@ -24,15 +24,22 @@ pb_status pb_flood_finish(pb_worker *worker, pb_flood *flood) {
 }
 
 pb_status pb_flood_finish_forking(pb_worker *worker, pb_flood *flood) {
+    return pb_wavefront_pays(flood) ? pb_wavefront_run(worker, flood)
+                                    : pb_flood_finish(worker, flood);
+}
+
+static pb_status run_alone(pb_worker *worker, void *flood) {
     return pb_flood_finish(worker, flood);
 }
 
-static pb_status run_one(pb_worker *worker, void *flood) {
-    return pb_flood_finish_forking(worker, flood);
+static pb_status run_wavefront(pb_worker *worker, void *flood) {
+    return pb_wavefront_run(worker, flood);
 }
 
 pb_status pb_flood_run(pb_engine *engine, pb_flood *flood, pb_error *error) {
-    return pb_engine_run(engine, 1, run_one, flood, error);
+    if (pb_engine_threads(engine) > 1 && pb_wavefront_pays(flood))
+        return pb_engine_run(engine, 0, run_wavefront, flood, error);
+    return pb_engine_run(engine, 1, run_alone, flood, error);
 }
 
 typedef struct flood_list {

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "flood/state.h"
+#include "base/pages.h"
+#include "flood/tiles.h"
 
 static pb_status check_seed(const pb_map *map, const pb_seed *seed, pb_error *error) {
     const pb_layout *layout = &map->layout;
@@ -100,6 +101,34 @@ pb_status pb_flood_replace_seeds(pb_flood *flood, const pb_seed *seeds, size_t s
     return PB_OK;
 }
 
+/* Brings what depends only on the map up to date. Fails before it changes anything. */
+static pb_status adopt_map(pb_flood *flood, const pb_map *map, pb_error *error) {
+    bool needs_tiling = flood->borrows_tiling && pb_flood_is_tiled(flood);
+    pb_tiling *tiling = &flood->tiles.tiling;
+    void *reverse = map->first_arc ? malloc(pb_reverse_arcs_bytes(map)) : NULL;
+    if (map->first_arc && !reverse)
+        return pb_fail_memory(error);
+    if (needs_tiling)
+        flood->own_tiling = pb_pages_alloc(pb_tiling_bytes(tiling));
+    if (needs_tiling && !flood->own_tiling) {
+        free(reverse);
+        return pb_fail_memory(error);
+    }
+
+    pb_spread old = pb_spread_of(&flood->view);
+    flood->view.map = map;
+    flood->view.reverse = pb_reverse_arcs_build(map, reverse);
+    pb_spread spread = pb_spread_of(&flood->view);
+    if (needs_tiling)
+        pb_tiling_build(tiling, &spread, flood->own_tiling);
+    else if (pb_flood_is_tiled(flood))
+        pb_tiling_refresh(tiling, &old, &spread);
+    flood->borrows_tiling = false;
+    free(flood->own_reverse);
+    flood->own_reverse = reverse;
+    return PB_OK;
+}
+
 pb_status pb_flood_move_to(pb_flood *flood, const pb_map *map, bool *restarted, pb_error *error) {
     *restarted = false;
     pb_flood_view *view = &flood->view;
@@ -110,19 +139,15 @@ pb_status pb_flood_move_to(pb_flood *flood, const pb_map *map, bool *restarted, 
     pb_flood_units units;
     pb_status status = pb_flood_units_choose(map, &range, view->seeds, view->seed_count,
                                              view->max_cost, &units, error);
+    if (status == PB_OK)
+        status = adopt_map(flood, map, error);
     if (status != PB_OK)
         return status;
-    void *reverse = map->first_arc ? malloc(pb_reverse_arcs_bytes(map)) : NULL;
-    if (map->first_arc && !reverse)
-        return pb_fail_memory(error);
-
-    free(flood->own_reverse);
-    flood->own_reverse = reverse;
-    view->reverse = pb_reverse_arcs_build(map, reverse);
-    view->map = map;
     flood->range = range;
     *restarted = !same_units(&units, &view->units);
     if (*restarted)
         restart(flood, &units);
+    else if (pb_flood_is_tiled(flood))
+        pb_tiles_configure(flood, false);
     return PB_OK;
 }

@@ -2,27 +2,100 @@
 #ifndef PB_FLOOD_STATE_H
 #define PB_FLOOD_STATE_H
 
+#include <stdatomic.h>
+
 #include "flood/queue.h"
+#include "flood/tiling.h"
 #include "flood/units.h"
+
+/* A graph's weights. */
+typedef struct pb_node_store {
+    pb_weight *nearness; /* by node: PB_WEIGHT_FAR less the weight, so that zero is unreached */
+    uint8_t *is_touched;
+    pb_site *touched;
+    size_t touched_count;
+} pb_node_store;
+
+/* A grid's weights. A tile takes the next free slot when it is first reached. Until then it has
+ * slot 0, whose cells are always unreached. */
+typedef struct pb_tile_store {
+    pb_tiling tiling;
+    pb_tile_rules rules;
+    bool wide;
+    uint8_t plain_flag; /* the flag of the tiles that one sweep each way settles, or 0 */
+    uint32_t *slots;    /* by tile */
+    uint32_t *owners;   /* by slot: its tile, or 0 if it is spare */
+    char *cells;        /* by slot */
+    _Atomic uint32_t slot_count;
+    void *masked_prices;
+    pb_weight prices[2]; /* that masked_prices holds */
+    pb_weight prices_far;
+} pb_tile_store;
+
+/* Slots that one thread may hand out. */
+typedef struct pb_slot_run {
+    uint32_t next, end;
+} pb_slot_run;
+
+enum {
+    PB_SLOT_RUN = 16,
+    PB_REGION_SIDE = 32, /* in tiles */
+    PB_REGION_MAIL = 96,
+};
+
+/* A tile that a region can't queue itself. A key of PB_WEIGHT_FAR asks to follow its links. */
+typedef struct pb_tile_mail {
+    pb_weight key;
+    uint32_t tile;
+} pb_tile_mail;
+
+/* A square of tiles that one task floods at a time. */
+typedef struct pb_region {
+    _Alignas(64) pb_flood_queue queue;
+    pb_slot_run spare;
+    uint32_t column, row; /* of its first tile */
+    pb_weight floor;      /* of its queue */
+    uint64_t visits;      /* in its last turn */
+    bool is_listed, saturated;
+    uint32_t mail_count;
+    pb_tile_mail mail[PB_REGION_MAIL];
+} pb_region;
+
+typedef struct pb_wavefront {
+    uint32_t across, count; /* of regions; 0 if the map is too small to gain by them */
+    pb_region *regions;
+    uint32_t *listed, *due;
+    bool is_set_up; /* since the flood was cleared */
+} pb_wavefront;
 
 struct pb_flood {
     pb_flood_view view;
     pb_weight_range range;
-    pb_flood_queue queue;
+    pb_flood_queue queue; /* of a graph's nodes or a grid's tiles */
 
-    /* PB_WEIGHT_FAR less the weight, by site, so that zero is unreached. */
-    pb_weight *nearness;
-    pb_site *touched;
-    uint8_t *is_touched;
-    size_t touched_count;
+    pb_node_store nodes;
+    pb_tile_store tiles;
+    pb_slot_run spare;
+    pb_wavefront wavefront;
+    bool borrows_tiling;
 
     pb_seed *seeds;
     size_t seed_capacity;
 
     /* What it must free; each may be NULL. */
-    void *block, *own_seeds, *own_reverse;
+    void *block, *own_seeds, *own_reverse, *own_tiling;
     size_t block_bytes;
 };
+
+static inline bool pb_flood_is_tiled(const pb_flood *flood) {
+    return flood->view.map->layout.kind == PB_MAP_GRID;
+}
+
+static inline pb_spread pb_spread_of(const pb_flood_view *view) {
+    bool backwards = view->direction == PB_FLOOD_TO_GOALS;
+    return (pb_spread){view->map, backwards,
+                       backwards ? view->reverse.first : view->map->first_arc};
+}
 
 /* Makes every site unreached, and readies the flood for its present map and units. */
 void pb_flood_clear(pb_flood *flood);

@@ -1,56 +1,94 @@
-/* Reads, changes and spreads a flood's weights. */
-#include "flood/state.h"
+/* Reads, changes and spreads a flood's weights: a graph's by Dijkstra's method, and a grid's
+ * through its tiles. */
+#include "flood/tiles.h"
 
 void pb_flood_clear(pb_flood *flood) {
-    pb_queue_clear(&flood->queue);
-    for (size_t i = 0; i < flood->touched_count; i++) {
-        flood->nearness[flood->touched[i]] = 0;
-        flood->is_touched[flood->touched[i]] = false;
+    pb_queue_drain(&flood->queue, NULL, NULL);
+    if (pb_flood_is_tiled(flood)) {
+        pb_tiles_clear(flood);
+        return;
     }
-    flood->touched_count = 0;
+    pb_node_store *nodes = &flood->nodes;
+    for (size_t i = 0; i < nodes->touched_count; i++) {
+        nodes->nearness[nodes->touched[i]] = 0;
+        nodes->is_touched[nodes->touched[i]] = false;
+    }
+    nodes->touched_count = 0;
 }
 
 pb_weight pb_flood_weight(const pb_flood *flood, pb_site site) {
-    return PB_WEIGHT_FAR - flood->nearness[site];
+    return pb_flood_is_tiled(flood) ? pb_tiles_weight(flood, site)
+                                    : PB_WEIGHT_FAR - flood->nodes.nearness[site];
 }
 
 void pb_flood_weights(const pb_flood *flood, pb_site first, size_t count, pb_weight *weights) {
+    if (pb_flood_is_tiled(flood)) {
+        pb_tiles_weights(flood, first, count, weights);
+        return;
+    }
     for (size_t i = 0; i < count; i++)
-        weights[i] = PB_WEIGHT_FAR - flood->nearness[first + i];
+        weights[i] = PB_WEIGHT_FAR - flood->nodes.nearness[first + i];
+}
+
+static void set_nearness(pb_node_store *nodes, pb_site node, pb_weight nearness) {
+    if (!nodes->is_touched[node])
+        nodes->touched[nodes->touched_count++] = node;
+    nodes->is_touched[node] = true;
+    nodes->nearness[node] = nearness;
 }
 
 void pb_flood_set_weight(pb_flood *flood, pb_site site, pb_weight weight) {
-    if (!flood->is_touched[site])
-        flood->touched[flood->touched_count++] = site;
-    flood->is_touched[site] = true;
-    flood->nearness[site] = weight <= flood->view.units.cap ? PB_WEIGHT_FAR - weight : 0;
+    if (pb_flood_is_tiled(flood))
+        pb_tiles_set_weight(flood, site, weight);
+    else
+        set_nearness(&flood->nodes, site,
+                     weight <= flood->view.units.cap ? PB_WEIGHT_FAR - weight : 0);
+}
+
+static void wake_at(pb_flood *flood, pb_site site, pb_weight weight) {
+    if (weight >> flood->queue.shift < flood->queue.base)
+        pb_queue_rewind(&flood->queue);
+    pb_queue_offer(&flood->queue, pb_flood_is_tiled(flood) ? pb_tile_of_site(flood, site) : site,
+                   weight);
 }
 
 void pb_flood_wake(pb_flood *flood, pb_site site) {
     pb_weight weight = pb_flood_weight(flood, site);
-    if (weight == PB_WEIGHT_FAR)
-        return;
-    if (weight >> flood->queue.shift < flood->queue.base)
-        pb_queue_rewind(&flood->queue);
-    pb_queue_offer(&flood->queue, site, weight);
+    if (weight != PB_WEIGHT_FAR)
+        wake_at(flood, site, weight);
 }
 
 bool pb_flood_lower(pb_flood *flood, pb_site site, pb_weight weight) {
     if (weight > flood->view.units.cap || weight >= pb_flood_weight(flood, site))
         return false;
     pb_flood_set_weight(flood, site, weight);
-    pb_flood_wake(flood, site);
+    wake_at(flood, site, weight);
     return true;
 }
 
-bool pb_flood_advance_with(pb_isa isa, pb_flood *flood, uint64_t budget) {
-    (void)isa;
+static void advance_nodes(pb_flood *flood, uint64_t budget) {
     const pb_flood_view *view = &flood->view;
-    for (pb_site site; budget > 0 && pb_queue_pop(&flood->queue, PB_WEIGHT_FAR, &site); budget--) {
-        pb_weight weight = pb_flood_weight(flood, site);
-        for (pb_flood_cursor move = pb_flood_uphill(view, site); pb_flood_next(view, &move);)
-            pb_flood_lower(flood, move.site, weight + move.weight);
+    pb_spread spread = pb_spread_of(view);
+    const pb_site *ends = spread.backwards ? view->reverse.tail : view->map->arc_head;
+    const pb_weight *weights = spread.backwards ? view->reverse.weight : view->map->arc_weight;
+    const pb_weight *nearness = flood->nodes.nearness;
+    for (pb_site node; budget > 0 && pb_queue_pop(&flood->queue, PB_WEIGHT_FAR, &node); budget--) {
+        pb_weight own = PB_WEIGHT_FAR - nearness[node];
+        for (uint32_t arc = spread.first_link[node]; arc < spread.first_link[node + 1]; arc++) {
+            pb_weight weight = own + weights[arc] * view->units.multiplier;
+            if (weight >= PB_WEIGHT_FAR - nearness[ends[arc]] || weight > view->units.cap)
+                continue;
+            set_nearness(&flood->nodes, ends[arc], PB_WEIGHT_FAR - weight);
+            pb_queue_offer(&flood->queue, ends[arc], weight);
+        }
     }
+}
+
+bool pb_flood_advance_with(pb_isa isa, pb_flood *flood, uint64_t budget) {
+    if (pb_flood_is_tiled(flood))
+        pb_tiles_advance(isa, flood, budget / PB_TILE_CELLS + (budget % PB_TILE_CELLS != 0));
+    else
+        advance_nodes(flood, budget);
     return pb_flood_is_done(flood);
 }
 
@@ -69,13 +107,19 @@ double pb_flood_cost(const pb_flood *flood, pb_site site) {
 }
 
 void pb_flood_costs(const pb_flood *flood, double *costs) {
+    if (pb_flood_is_tiled(flood)) {
+        pb_tiles_costs(flood, costs);
+        return;
+    }
     for (pb_site site = 0; site < flood->view.map->layout.sites; site++)
         costs[site] = pb_flood_cost(flood, site);
 }
 
 size_t pb_flood_reached(const pb_flood *flood) {
+    if (pb_flood_is_tiled(flood))
+        return pb_tiles_reached(flood);
     size_t reached = 0;
-    for (size_t i = 0; i < flood->touched_count; i++)
-        reached += flood->nearness[flood->touched[i]] != 0;
+    for (size_t i = 0; i < flood->nodes.touched_count; i++)
+        reached += flood->nodes.nearness[flood->nodes.touched[i]] != 0;
     return reached;
 }

@@ -1,0 +1,22 @@
+/* Picks the tile kernel for an instruction set and a map. */
+#include "kernels/tile_flood.h"
+
+static const pb_tile_kernels *kernels_for(pb_isa isa, bool wide) {
+    switch (isa) {
+#if defined(__x86_64__)
+    case PB_ISA_AVX2:
+        return wide ? &pb_wide_tile_kernels_avx2 : &pb_tile_kernels_avx2;
+    case PB_ISA_AVX512:
+        return wide ? &pb_wide_tile_kernels_avx512 : &pb_tile_kernels_avx512;
+#elif defined(__aarch64__)
+    case PB_ISA_NEON:
+        return wide ? &pb_wide_tile_kernels_neon : &pb_tile_kernels_neon;
+#endif
+    default:
+        return wide ? &pb_wide_tile_kernels_scalar : &pb_tile_kernels_scalar;
+    }
+}
+
+pb_tile_kernel pb_tile_kernel_for(pb_isa isa, const pb_map *map, bool wide) {
+    return (*kernels_for(isa, wide))[map->terrain_count > 1][map->rules.moves != PB_MOVES_4];
+}

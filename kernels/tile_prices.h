@@ -1,0 +1,160 @@
+/* Prices every step of a tile with terrain, for one visit. Storing the prices would take more
+ * memory than the flood itself, and longer to read than this takes. */
+#ifndef PB_KERNELS_TILE_PRICES_H
+#define PB_KERNELS_TILE_PRICES_H
+
+#include "kernels/tile_line.h"
+
+/* Laid out as a pb_tile_shape. */
+typedef struct pb_tile_prices {
+    pb_line steps[2][PB_TILE_SIDE][PB_DIRECTIONS];
+} pb_tile_prices;
+
+/* The three directions in which a sweep spreads: straight on, up a lane, and down a lane. */
+typedef struct pb_fan {
+    unsigned straight, up, down;
+} pb_fan;
+
+PB_INLINE pb_fan pb_fan_of(unsigned layout, bool onwards) {
+    if (layout == PB_BY_ROWS)
+        return onwards ? (pb_fan){PB_SOUTH, PB_SOUTH_EAST, PB_SOUTH_WEST}
+                       : (pb_fan){PB_NORTH, PB_NORTH_EAST, PB_NORTH_WEST};
+    return onwards ? (pb_fan){PB_EAST, PB_SOUTH_EAST, PB_NORTH_EAST}
+                   : (pb_fan){PB_WEST, PB_SOUTH_WEST, PB_NORTH_WEST};
+}
+
+typedef enum pb_pricing { PB_BY_MEAN, PB_BY_SQUARE, PB_BY_START, PB_BY_END } pb_pricing;
+
+enum { PB_FRAMED = PB_TILE_SIDE + 2 };
+
+/* The cells' prices for straight and diagonal steps, with a line of the neighbours at each end. */
+typedef struct pb_cell_prices {
+    pb_line lines[2][2][PB_FRAMED]; /* by kind of step, layout and line */
+} pb_cell_prices;
+
+/* The coordinates from one before `first`. Steps off the map are barred, so any cell serves there.
+ */
+PB_INLINE void frame_coordinates(uint32_t first, uint32_t end, size_t stride, size_t *coordinates) {
+    coordinates[0] = (first ? first - 1 : 0) * stride;
+    PB_EACH_VECTOR (i, PB_FRAMED - 1)
+        coordinates[i + 1] = (first + i < end ? first + i : first) * stride;
+}
+
+PB_INLINE void look_up_line(const pb_map *map, size_t origin, const size_t *offsets, bool by_byte,
+                            bool slanted, pb_line *straight, pb_line *diagonal) {
+    /* A narrow price is the low half of the map's. */
+    size_t half = !PB_TILE_WIDE && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof(pb_lane) : 0;
+    const void *from[2][PB_TILE_SIDE];
+    PB_EACH_VECTOR (i, PB_TILE_SIDE) {
+        size_t site = origin + offsets[i];
+        const pb_terrain *terrain =
+            &map->terrains[by_byte ? map->terrain8[site] : map->terrain32[site]];
+        from[0][i] = (const char *)&terrain->price[0] + half;
+        from[1][i] = (const char *)&terrain->price[1] + half;
+    }
+    *straight = pb_line_gather(from[0]);
+    if (slanted)
+        *diagonal = pb_line_gather(from[1]);
+}
+
+PB_INLINE void look_up_cells(const pb_map *map, const pb_tile_visit *visit, bool by_byte,
+                             bool slanted, pb_cell_prices *cells) {
+    size_t xs[PB_FRAMED], ys[PB_FRAMED];
+    frame_coordinates(visit->x, map->layout.width, 1, xs);
+    frame_coordinates(visit->y, map->layout.height, map->layout.width, ys);
+    for (unsigned i = 0; i < PB_FRAMED; i++)
+        look_up_line(map, ys[i], xs + 1, by_byte, slanted, &cells->lines[0][PB_BY_ROWS][i],
+                     &cells->lines[1][PB_BY_ROWS][i]);
+    for (unsigned i = 0; i < PB_FRAMED; i += PB_FRAMED - 1)
+        look_up_line(map, xs[i], ys + 1, by_byte, slanted, &cells->lines[0][PB_BY_COLUMNS][i],
+                     &cells->lines[1][PB_BY_COLUMNS][i]);
+    for (unsigned kind = 0; kind <= slanted; kind++)
+        pb_lines_transpose(&cells->lines[kind][PB_BY_ROWS][1],
+                           &cells->lines[kind][PB_BY_COLUMNS][1]);
+}
+
+PB_INLINE pb_line price_by_ends(pb_pricing pricing, pb_line start, pb_line end) {
+    if (pricing == PB_BY_START)
+        return start;
+    return pricing == PB_BY_END ? end : pb_line_divide(pb_line_add(start, end), 2);
+}
+
+/* As pb_step_weight. */
+PB_INLINE pb_line price_diagonal(pb_pricing pricing, pb_line start, pb_line end, pb_line side,
+                                 pb_line other_side) {
+    if (pricing != PB_BY_SQUARE)
+        return price_by_ends(pricing, start, end);
+    pb_line sum = pb_line_add(pb_line_add(start, end), pb_line_add(side, other_side));
+    pb_line open = pb_line_above(side, pb_line_splat(0));
+    pb_line other_open = pb_line_above(other_side, pb_line_splat(0));
+    return pb_line_select(pb_line_and(open, other_open), pb_line_divide(sum, 4),
+                          pb_line_select(pb_line_or(open, other_open), pb_line_divide(sum, 3),
+                                         pb_line_divide(sum, 2)));
+}
+
+typedef struct pb_line_pricer {
+    const void *bars;
+    const uint8_t *steps;
+    pb_line *prices;
+    pb_weight multiplier;
+} pb_line_pricer;
+
+PB_INLINE void put_price(const pb_line_pricer *line, unsigned direction, pb_line price) {
+    if (line->multiplier != 1)
+        price = pb_line_times(price, line->multiplier);
+    line->prices[direction] = pb_line_or(price, pb_line_load(line->bars, line->steps[direction]));
+}
+
+/* The steps from line `from` of the frame to the next one, or to the one before. */
+PB_INLINE void price_fan(const pb_line_pricer *line, const pb_cell_prices *cells, unsigned layout,
+                         unsigned from, bool onwards, pb_pricing pricing, bool slanted) {
+    pb_fan fan = pb_fan_of(layout, onwards);
+    unsigned to = onwards ? from + 1 : from - 1;
+    put_price(line, fan.straight,
+              price_by_ends(pricing, cells->lines[0][layout][from], cells->lines[0][layout][to]));
+    if (!slanted)
+        return;
+    pb_line start = cells->lines[1][layout][from], end = cells->lines[1][layout][to];
+    put_price(line, fan.up,
+              price_diagonal(pricing, pb_line_up(start), end, start, pb_line_up(end)));
+    put_price(line, fan.down,
+              price_diagonal(pricing, pb_line_down(start), end, start, pb_line_down(end)));
+}
+
+PB_INLINE void price_steps(const pb_tile_rules *rules, const pb_tile_shape *shape,
+                           const pb_cell_prices *cells, pb_pricing pricing, bool slanted,
+                           pb_tile_prices *restrict prices) {
+    PB_EACH_VECTOR (layout, 2) {
+        _Pragma("GCC unroll 1") for (unsigned i = 0; i < PB_TILE_SIDE; i++) {
+            pb_line_pricer line = {rules->masked_prices, shape->steps[layout][i],
+                                   prices->steps[layout][i], rules->multiplier};
+            price_fan(&line, cells, layout, i + 1, true, pricing, slanted);
+            price_fan(&line, cells, layout, i + 1, false, pricing, slanted);
+            if (layout == PB_BY_ROWS) {
+                pb_line row = cells->lines[0][layout][i + 1];
+                put_price(&line, PB_EAST, price_by_ends(pricing, pb_line_up(row), row));
+                put_price(&line, PB_WEST, price_by_ends(pricing, pb_line_down(row), row));
+            }
+        }
+    }
+}
+
+PB_INLINE void pb_price_tile(const pb_tile_rules *rules, const pb_tile_visit *visit, bool slanted,
+                             pb_tile_prices *restrict prices) {
+    const pb_map *map = rules->map;
+    pb_cell_prices cells;
+    if (map->terrain8)
+        look_up_cells(map, visit, true, slanted, &cells);
+    else
+        look_up_cells(map, visit, false, slanted, &cells);
+    if (map->rules.step_cost == PB_STEP_ENTER && rules->backwards)
+        price_steps(rules, visit->shape, &cells, PB_BY_START, slanted, prices);
+    else if (map->rules.step_cost == PB_STEP_ENTER)
+        price_steps(rules, visit->shape, &cells, PB_BY_END, slanted, prices);
+    else if (slanted && pb_sides_are_priced(&map->rules))
+        price_steps(rules, visit->shape, &cells, PB_BY_SQUARE, slanted, prices);
+    else
+        price_steps(rules, visit->shape, &cells, PB_BY_MEAN, slanted, prices);
+}
+
+#endif

@@ -1,0 +1,203 @@
+/* Visits a grid's tiles in the order of their keys. A kernel settles each, and this carries what
+ * fell over the borders, corners and links, and queues just the tiles that gained by it. */
+#include "flood/tiles.h"
+
+#include "kernels/vec.h"
+
+enum { LAST = PB_TILE_SIDE - 1, LAST_ROW = LAST * PB_TILE_SIDE };
+
+/* By direction: the first cell of the neighbour there that touches this tile. */
+static const uint8_t touching[PB_DIRECTIONS] = {
+    0, 0, LAST, LAST_ROW, 0, LAST, LAST_ROW + LAST, LAST_ROW};
+
+/* One thread's place in a flood. */
+typedef struct front {
+    pb_flood *flood;
+    pb_flood_queue *queue;
+    pb_slot_run *spare;
+    pb_region *region; /* NULL if it has the whole map */
+    pb_tile_kernel kernel;
+    uint32_t offsets[PB_DIRECTIONS]; /* to a tile's neighbours */
+    unsigned foreign; /* the directions from the present tile that leave the region */
+} front;
+
+static front front_of(pb_isa isa, pb_flood *flood, pb_region *region) {
+    front f = {
+        .flood = flood,
+        .queue = region ? &region->queue : &flood->queue,
+        .spare = region ? &region->spare : &flood->spare,
+        .region = region,
+        .kernel = pb_tile_kernel_for(isa, flood->view.map, flood->tiles.wide),
+    };
+    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++)
+        f.offsets[direction] = pb_direction_offset(direction, flood->tiles.tiling.across);
+    return f;
+}
+
+static void post(pb_region *region, uint32_t tile, pb_weight key) {
+    region->mail[region->mail_count++] = (pb_tile_mail){key, tile};
+}
+
+PB_INLINE void wake(front *f, unsigned direction, uint32_t tile, pb_weight key) {
+    if (f->foreign >> direction & 1)
+        post(f->region, tile, key);
+    else
+        pb_queue_offer(f->queue, tile, key);
+}
+
+PB_INLINE void cross_side(front *f, uint32_t tile, const pb_tile_visit *visit, unsigned side,
+                          bool wide) {
+    uint32_t neighbour = tile + f->offsets[side];
+    void *cells = pb_tile_claim(&f->flood->tiles, f->spare, neighbour, wide);
+    size_t first = touching[side], stride = side % 2 ? 1 : PB_TILE_SIDE;
+    pb_weight nearest = 0;
+    PB_EACH_VECTOR (i, PB_TILE_SIDE) {
+        pb_weight gain = pb_nearness_at(&visit->gains[side], i, wide);
+        nearest = gain > nearest ? gain : nearest;
+        pb_set_nearness(cells, first + i * stride, pb_nearness_at(&visit->borders[side], i, wide),
+                        wide);
+    }
+    wake(f, side, neighbour, PB_TILE_FAR(wide) - nearest);
+}
+
+/* The corners whose neighbour may fall, going by the lowest price that a diagonal step has. */
+PB_INLINE unsigned promising_corners(const front *f, uint32_t tile, const void *cells, bool wide) {
+    const pb_tile_store *store = &f->flood->tiles;
+    unsigned corners = 0;
+    PB_EACH_VECTOR (i, PB_DIRECTIONS - PB_TILE_SIDES) {
+        unsigned corner = PB_TILE_SIDES + i;
+        const void *other = pb_tile_cells(store, tile + f->offsets[corner], wide);
+        pb_weight own = pb_nearness_at(cells, touching[pb_opposite(corner)], wide);
+        corners |=
+            (unsigned)(own > pb_nearness_at(other, touching[corner], wide) + store->prices[1])
+            << corner;
+    }
+    return corners;
+}
+
+static pb_weight corner_price(const pb_tile_rules *rules, const pb_tile_visit *visit,
+                              unsigned corner) {
+    uint32_t width = rules->map->layout.width, cell = touching[pb_opposite(corner)];
+    pb_site site = (visit->y + cell / PB_TILE_SIDE) * width + visit->x + cell % PB_TILE_SIDE;
+    if (rules->backwards) {
+        site += pb_direction_offset(corner, width);
+        corner = pb_opposite(corner);
+    }
+    return pb_grid_step_weight(rules->map, site, corner) * rules->multiplier;
+}
+
+PB_INLINE void cross_corner(front *f, uint32_t tile, const pb_tile_visit *visit, unsigned corner,
+                            bool wide) {
+    pb_tile_store *store = &f->flood->tiles;
+    uint32_t neighbour = tile + f->offsets[corner];
+    pb_weight far = PB_TILE_FAR(wide);
+    pb_weight weight = far - pb_nearness_at(visit->cells, touching[pb_opposite(corner)], wide);
+    weight += store->prices[1] ? store->prices[1] : corner_price(&store->rules, visit, corner);
+    pb_weight old = pb_nearness_at(pb_tile_cells(store, neighbour, wide), touching[corner], wide);
+    if (weight > store->rules.cap || far - weight <= old)
+        return;
+    pb_set_nearness(pb_tile_claim(store, f->spare, neighbour, wide), touching[corner], far - weight,
+                    wide);
+    wake(f, corner, neighbour, weight);
+}
+
+/* Returns false if the tile saturated, and is queued again. */
+PB_INLINE bool visit_tile(front *f, uint32_t tile, bool wide) {
+    const pb_tile_store *store = &f->flood->tiles;
+    pb_tile_form form = store->tiling.forms[tile];
+    pb_tile_visit visit;
+    visit.cells = pb_tile_cells(store, tile, wide);
+    visit.shape = &store->tiling.shapes[form.shape];
+    visit.is_plain = form.flags & store->plain_flag;
+    PB_EACH_VECTOR (side, PB_TILE_SIDES)
+        visit.neighbours[side] = pb_tile_cells(store, tile + f->offsets[side], wide);
+    visit.x = store->prices[0] ? 0 : pb_tile_x(&store->tiling, tile);
+    visit.y = store->prices[0] ? 0 : pb_tile_y(&store->tiling, tile);
+
+    unsigned sides = f->kernel(&store->rules, &visit);
+    if (sides == PB_TILE_SATURATED) {
+        pb_queue_offer(f->queue, tile, 0);
+        return false;
+    }
+    unsigned corners =
+        form.corners ? form.corners & promising_corners(f, tile, visit.cells, wide) : 0;
+    for (; sides; sides &= sides - 1)
+        cross_side(f, tile, &visit, (unsigned)__builtin_ctz(sides), wide);
+    for (; corners; corners &= corners - 1)
+        cross_corner(f, tile, &visit, (unsigned)__builtin_ctz(corners), wide);
+    if (form.flags & PB_TILE_LINKED) {
+        if (f->region)
+            post(f->region, tile, PB_WEIGHT_FAR);
+        else
+            pb_tiles_follow_links(f->flood, tile, pb_tiles_offer, f->flood);
+    }
+    return true;
+}
+
+void pb_tiles_offer(void *flood, uint32_t tile, pb_weight key) {
+    pb_queue_offer(&((pb_flood *)flood)->queue, tile, key);
+}
+
+static void follow_links_from(pb_flood *flood, pb_site site, pb_offer_fn offer, void *context) {
+    pb_flood_cursor link = pb_flood_uphill(&flood->view, site);
+    pb_weight own = pb_tiles_weight(flood, site);
+    link.move.directions_left = 0;
+    while (pb_flood_next(&flood->view, &link)) {
+        pb_weight weight = own + link.weight;
+        if (weight <= flood->view.units.cap && weight < pb_tiles_weight(flood, link.site)) {
+            pb_tiles_set_weight(flood, link.site, weight);
+            offer(context, pb_tile_of_site(flood, link.site), weight);
+        }
+    }
+}
+
+void pb_tiles_follow_links(pb_flood *flood, uint32_t tile, pb_offer_fn offer, void *context) {
+    const pb_layout *layout = &flood->view.map->layout;
+    const uint32_t *first_link = pb_spread_of(&flood->view).first_link;
+    uint32_t x = pb_tile_x(&flood->tiles.tiling, tile), y = pb_tile_y(&flood->tiles.tiling, tile);
+    for (unsigned i = 0; i < PB_TILE_CELLS; i++) {
+        pb_site site = pb_cell_site(layout, x + i % PB_TILE_SIDE, y + i / PB_TILE_SIDE);
+        if (site != PB_NO_SITE && first_link[site] != first_link[site + 1])
+            follow_links_from(flood, site, offer, context);
+    }
+}
+
+/* Stops early if the cells widen. Returns the visits that are left. */
+PB_INLINE uint64_t advance(pb_isa isa, pb_flood *flood, uint64_t visits, bool wide) {
+    front f = front_of(isa, flood, NULL);
+    uint32_t tile;
+    while (visits && flood->tiles.wide == wide && pb_queue_pop(f.queue, PB_WEIGHT_FAR, &tile)) {
+        if (visit_tile(&f, tile, wide))
+            visits--;
+        else
+            pb_tiles_configure(flood, true);
+    }
+    return visits;
+}
+
+void pb_tiles_advance(pb_isa isa, pb_flood *flood, uint64_t visits) {
+    if (!flood->tiles.wide)
+        visits = advance(isa, flood, visits, false);
+    if (flood->tiles.wide)
+        advance(isa, flood, visits, true);
+}
+
+static unsigned directions_leaving(const pb_region *region, uint32_t column, uint32_t row) {
+    return (column == region->column ? PB_WESTWARDS : 0) |
+           (row == region->row ? PB_NORTHWARDS : 0) |
+           (column == region->column + PB_REGION_SIDE - 1 ? PB_EASTWARDS : 0) |
+           (row == region->row + PB_REGION_SIDE - 1 ? PB_SOUTHWARDS : 0);
+}
+
+void pb_tiles_advance_region(pb_isa isa, pb_flood *flood, pb_region *region, pb_weight limit) {
+    front f = front_of(isa, flood, region);
+    uint32_t tile, across = flood->tiles.tiling.across;
+    bool wide = flood->tiles.wide;
+    while (!region->saturated && region->mail_count + PB_DIRECTIONS < PB_REGION_MAIL &&
+           pb_queue_pop(f.queue, limit, &tile)) {
+        f.foreign = directions_leaving(region, tile % across, tile / across);
+        region->saturated = !(wide ? visit_tile(&f, tile, true) : visit_tile(&f, tile, false));
+        region->visits++;
+    }
+    region->floor = pb_queue_floor(f.queue);
+}
