@@ -169,6 +169,9 @@ def town(folder: Path) -> None:
         "x,y,amplitude,sigma,falloff", "40,30,2,9,gaussian", "62.5,41.5,-1.5,7,gaussian",
         "140,36,1,8,constant", "120,92,-2,10,linear", "150,100,1,3.1623,gaussian",
         "-4,104,1.5,12,gaussian"])
+    write(folder / "town-edits.csv",
+          ["x,y,cost"] + [f"114,{y},blocked" for y in (100, 101, 102)])
+    write(folder / "town-track.csv", ["x,y"] + [f"{x},21" for x in range(110, 118)])
 
     def ruled_moves(cell: Cell) -> Iterator[tuple[Cell, float]]:
         yield from (move for move in moves(cell) if (cell, move[0]) not in westward)

@@ -4,10 +4,13 @@
 
 #include <pathbake/array_file.h>
 #include <pathbake/bake.h>
+#include <pathbake/blockers.h>
+#include <pathbake/chase.h>
 #include <pathbake/draw.h>
 #include <pathbake/engine.h>
 #include <pathbake/field.h>
 #include <pathbake/flood.h>
+#include <pathbake/flood_repair.h>
 #include <pathbake/flow.h>
 #include <pathbake/map.h>
 #include <pathbake/map_edit.h>

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct pb_heap_entry {
@@ -45,6 +46,19 @@ static inline void pb_heap_raise(pb_heap *heap, size_t place, pb_heap_entry entr
 /* `count` must be below `capacity`. */
 static inline void pb_heap_push(pb_heap *heap, pb_heap_entry entry) {
     pb_heap_raise(heap, heap->count++, entry);
+}
+
+/* For a heap that starts as all zero, and whose owner frees `entries`. False when out of memory. */
+static inline bool pb_heap_push_growing(pb_heap *heap, pb_heap_entry entry) {
+    if (heap->count == heap->capacity) {
+        size_t capacity = 2 * heap->capacity + 64;
+        pb_heap_entry *entries = realloc(heap->entries, capacity * sizeof *entries);
+        if (!entries)
+            return false;
+        *heap = (pb_heap){entries, heap->count, capacity};
+    }
+    pb_heap_push(heap, entry);
+    return true;
 }
 
 /* `count` must be above 0. The hole sinks all the way, which needs no unpredictable branch. */

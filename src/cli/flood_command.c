@@ -6,6 +6,7 @@
 
 #include <pathbake/seed_file.h>
 
+#include "flood_changes.h"
 #include "flood_files.h"
 
 static const pb_option to_option = {
@@ -90,6 +91,7 @@ typedef struct flood_job {
     pb_flood **floods;  /* that many, and with --flee as many again that lead away from those */
     pb_flood **results; /* the ones to write, among them */
     pb_flood_files files;
+    pb_flood_changes changes;
     walk *walks;
     size_t walk_count;
     uint64_t reached;
@@ -102,10 +104,11 @@ static bool given(const pb_cli *cli, const pb_option *option) {
 }
 
 static pb_status check_usage(pb_cli *cli, flood_job *job) {
-    static const pb_option *const clashes[][2] = {{&each_option, &pb_labels_option},
-                                                  {&each_option, &path_option},
-                                                  {&flee_option, &pb_labels_option},
-                                                  {&flee_option, &budget_option}};
+    static const pb_option *const clashes[][2] = {
+        {&each_option, &pb_labels_option},       {&each_option, &path_option},
+        {&flee_option, &pb_labels_option},       {&flee_option, &budget_option},
+        {&each_option, &pb_edit_option},         {&budget_option, &pb_edit_option},
+        {&each_option, &pb_blockers_from_option}};
     bool goals = given(cli, &to_option) || given(cli, &goals_option);
     bool sources = given(cli, &from_option) || given(cli, &sources_option);
     if (goals == sources)
@@ -192,7 +195,7 @@ static pb_status plan_memory(pb_cli *cli, flood_job *job, size_t bytes) {
 }
 
 static pb_status create_floods(pb_cli *cli, flood_job *job) {
-    const pb_map *map = job->input.map;
+    const pb_map *map = pb_flood_changes_map(&job->changes, 0);
     pb_flood_options options;
     pb_flood_options_default(&options, sizeof options);
     options.direction = job->direction;
@@ -212,6 +215,7 @@ static pb_status create_floods(pb_cli *cli, flood_job *job) {
             status = pb_flood_create(map, &options, &job->results[i], &cli->error);
         }
         options.direction = PB_FLOOD_TO_GOALS;
+        map = job->input.map;
     }
     job->prepare_seconds = pb_cli_now() - start;
     return status;
@@ -247,6 +251,10 @@ static pb_status flood_batch(pb_cli *cli, flood_job *job, size_t first, size_t c
                                 &cli->error);
     if (status == PB_OK)
         status = run_floods(cli, job->floods, count);
+    double start = pb_cli_now();
+    if (status == PB_OK)
+        status = pb_flood_changes_apply(cli, &job->changes, job->floods[0]);
+    job->seconds -= pb_cli_now() - start; /* the changes report their own */
     if (!given(cli, &flee_option))
         return status;
     double factor = pb_option_number(&cli->arguments, &flee_option, PB_FLEE_FACTOR);
@@ -315,6 +323,8 @@ static pb_status annotate(pb_cli *cli, const flood_job *job, pb_picture *picture
 static pb_status flood_and_write(pb_cli *cli, flood_job *job) {
     pb_status status = read_places(cli, job);
     if (status == PB_OK)
+        status = pb_flood_changes_open(cli, &job->input, &job->changes);
+    if (status == PB_OK)
         status = pb_flood_files_open(cli, &job->input,
                                      given(cli, &each_option) ? job->flood_count : 0, &job->files);
     if (status == PB_OK)
@@ -325,6 +335,8 @@ static pb_status flood_and_write(pb_cli *cli, flood_job *job) {
         status = take_walk(cli, job, &job->walks[i]);
     if (status == PB_OK && job->files.picture)
         status = annotate(cli, job, job->files.picture);
+    if (status == PB_OK)
+        status = pb_flood_changes_write(cli, &job->changes);
     return status == PB_OK ? pb_flood_files_commit(cli, &job->files) : status;
 }
 
@@ -345,6 +357,7 @@ static void print_json(const pb_cli *cli, const flood_job *job) {
         pb_json_end_object(&json);
     }
     pb_json_end_array(&json);
+    pb_flood_changes_json(&json, &job->changes);
     pb_cli_json_work(cli, &json, job->seconds, job->prepare_seconds);
     pb_json_end(&json);
 }
@@ -365,6 +378,7 @@ static void print_text(const pb_cli *cli, const flood_job *job) {
             pb_cli_print_path(layout, path->cost, path->sites, path->length, "step");
         putchar('\n');
     }
+    pb_flood_changes_print(cli, &job->changes);
     for (size_t i = 0; i < job->files.count; i++)
         printf("wrote %s\n", job->files.files[i].value->text);
 }
@@ -375,6 +389,7 @@ static void free_job(flood_job *job) {
     for (size_t i = 0; i < job->walk_count; i++)
         free(job->walks[i].sites);
     pb_flood_files_close(&job->files);
+    pb_flood_changes_close(&job->changes);
     free(job->floods);
     free(job->walks);
     free(job->seeds);
@@ -406,7 +421,8 @@ const pb_command pb_flood_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&to_option, &goals_option, &from_option, &sources_option, &max_cost_option,
-                PB_FLOOD_FILE_OPTIONS, &path_option, &flee_option, &budget_option, &each_option},
+                PB_FLOOD_FILE_OPTIONS, &path_option, &flee_option, &budget_option, &each_option,
+                PB_FLOOD_CHANGE_OPTIONS},
     .reads_map = true,
     .run = run_flood,
 };
