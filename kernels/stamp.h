@@ -38,8 +38,8 @@ typedef struct pb_stamp_kernels {
     /* Stores the term of each point. */
     void (*sample)(const pb_stamp *stamp, double capacity, const double *x, const double *y,
                    size_t count, double *terms);
-    /* Rounds sums to floats, and clears them. It keeps within `count`. */
-    void (*drain)(double *sums, size_t count, float *values);
+    /* Rounds sums to floats. It keeps within `count`. */
+    void (*to_floats)(const double *sums, size_t count, float *values);
 } pb_stamp_kernels;
 
 extern const pb_stamp_kernels pb_stamp_scalar, pb_stamp_avx2, pb_stamp_avx512, pb_stamp_neon;

@@ -105,11 +105,9 @@ static void sample(const pb_stamp *stamp, double capacity, const double *x, cons
 }
 
 /* Plain, which compilers vectorise well. */
-static void drain(double *restrict sums, size_t count, float *restrict values) {
-    for (size_t i = 0; i < count; i++) {
+static void to_floats(const double *restrict sums, size_t count, float *restrict values) {
+    for (size_t i = 0; i < count; i++)
         values[i] = (float)sums[i];
-        sums[i] = 0;
-    }
 }
 
-const pb_stamp_kernels PB_KERNEL(pb_stamp) = {add_to_patch, sample, drain};
+const pb_stamp_kernels PB_KERNEL(pb_stamp) = {add_to_patch, sample, to_floats};

@@ -23,9 +23,8 @@ typedef struct tiling {
     unsigned columns_log, rows_log;
     size_t across, count;
     size_t sums_per_tile;
-    double **worker_sums; /* by worker: all zero between tiles */
-    size_t *bin_start;    /* by tile, then the last bin's, then its end */
-    uint32_t *binned;     /* slots */
+    size_t *bin_start; /* by tile, then the last bin's, then its end */
+    uint32_t *binned;  /* slots */
 } tiling;
 
 static uint32_t least(uint32_t a, uint32_t b) {
@@ -72,13 +71,12 @@ static pb_box tile_box(const tiling *tiles, size_t tile) {
                     least(top + (1U << tiles->rows_log), plane->rows)};
 }
 
-/* False if the source misses the tile. */
-static bool add_source(const pb_field *field, const pb_field_slot *slot, pb_box tile,
+static void add_source(const pb_field *field, const pb_field_slot *slot, pb_box tile,
                        double *sums) {
     pb_box box = {most(slot->box.left, tile.left), least(slot->box.right, tile.right),
                   most(slot->box.top, tile.top), least(slot->box.bottom, tile.bottom)};
     if (box.left >= box.right || box.top >= box.bottom)
-        return false;
+        return;
     size_t corner = (size_t)(box.top - tile.top) * TILE_PITCH + (box.left - tile.left);
     if (field->plane.lattices)
         pb_plane_add_to_cells(&field->plane, &slot->stamp, field->scale.capacity, box,
@@ -86,7 +84,6 @@ static bool add_source(const pb_field *field, const pb_field_slot *slot, pb_box 
     else
         pb_plane_add_to_strip(&field->plane, &slot->stamp, field->scale.capacity, tile.top, sums,
                               false);
-    return true;
 }
 
 /* Fetching a row of the output after each source overlaps the wait for memory with the sums. */
@@ -103,12 +100,12 @@ PB_INLINE void prefetch_output(const tiling *tiles, pb_box tile, size_t row) {
 }
 
 static pb_status add_bin(pb_worker *worker, const tiling *tiles, size_t bin, pb_box tile,
-                         double *sums, bool *touched) {
+                         double *sums) {
     const pb_field_slot *slots = tiles->field->slots;
     for (size_t i = tiles->bin_start[bin], end = tiles->bin_start[bin + 1]; i < end; i++) {
         __builtin_prefetch(&slots[tiles->binned[i + PREFETCH_AHEAD]]);
         prefetch_output(tiles, tile, tile.top + (i - tiles->bin_start[bin]));
-        *touched |= add_source(tiles->field, &slots[tiles->binned[i]], tile, sums);
+        add_source(tiles->field, &slots[tiles->binned[i]], tile, sums);
         pb_status status = i % SOURCES_PER_CHECK ? PB_OK : pb_advance(worker, 0);
         if (status != PB_OK)
             return status;
@@ -116,23 +113,19 @@ static pb_status add_bin(pb_worker *worker, const tiling *tiles, size_t bin, pb_
     return PB_OK;
 }
 
-/* These two move a tile's sums to the output, and leave them zero. */
-
-static void drain_cells(const tiling *tiles, pb_box tile, double *sums) {
+static void output_cells(const tiling *tiles, pb_box tile, const double *sums) {
     const pb_plane *plane = &tiles->field->plane;
     size_t columns = tile.right - tile.left;
     for (size_t row = tile.top; row < tile.bottom; row++, sums += TILE_PITCH) {
         size_t site = row * plane->columns + tile.left;
-        if (tiles->floats) {
-            plane->kernels->drain(sums, columns, tiles->floats + site);
-        } else {
+        if (tiles->floats)
+            plane->kernels->to_floats(sums, columns, tiles->floats + site);
+        else
             memcpy(tiles->field->values + site, sums, columns * sizeof *sums);
-            memset(sums, 0, columns * sizeof *sums);
-        }
     }
 }
 
-static void drain_strip(const tiling *tiles, pb_box tile, double *sums) {
+static void output_strip(const tiling *tiles, pb_box tile, const double *sums) {
     const pb_plane *plane = &tiles->field->plane;
     const pb_site *sites = plane->node_site + (size_t)tile.top * plane->strip_size;
     for (size_t i = 0, nodes = pb_plane_strip_nodes(plane, tile.top); i < nodes; i++) {
@@ -140,28 +133,28 @@ static void drain_strip(const tiling *tiles, pb_box tile, double *sums) {
             tiles->floats[sites[i]] = (float)sums[i];
         else
             tiles->field->values[sites[i]] = sums[i];
-        sums[i] = 0;
     }
 }
 
 static pb_status sum_tile(pb_worker *worker, size_t tile, size_t end, void *context) {
     (void)end;
     const tiling *tiles = context;
-    double **sums = &tiles->worker_sums[pb_worker_index(worker)];
-    if (!*sums)
-        *sums = calloc(tiles->sums_per_tile, sizeof **sums);
-    if (!*sums)
+    /* A field's own values start as zero, and take no memory until they are written. */
+    const size_t *start = tiles->bin_start;
+    if (!tiles->floats && start[tile] == start[tile + 1] &&
+        start[tiles->count] == start[tiles->count + 1])
+        return pb_advance(worker, 1);
+    double *sums = pb_scratch(worker, tiles->sums_per_tile, sizeof *sums);
+    if (!sums)
         return PB_ERR_MEMORY;
+    memset(sums, 0, tiles->sums_per_tile * sizeof *sums);
     pb_box box = tile_box(tiles, tile);
-    bool touched = false;
-    pb_status status = add_bin(worker, tiles, tile, box, *sums, &touched);
+    pb_status status = add_bin(worker, tiles, tile, box, sums);
     if (status == PB_OK)
-        status = add_bin(worker, tiles, tiles->count, box, *sums, &touched);
+        status = add_bin(worker, tiles, tiles->count, box, sums);
     if (status != PB_OK)
         return status;
-    /* A field's own values start as zero, and take no memory until they are written. */
-    if (touched || tiles->floats)
-        (tiles->field->plane.lattices ? drain_cells : drain_strip)(tiles, box, *sums);
+    (tiles->field->plane.lattices ? output_cells : output_strip)(tiles, box, sums);
     return pb_advance(worker, 1);
 }
 
@@ -202,17 +195,10 @@ pb_status pb_field_sum(pb_engine *engine, pb_field *field, float *floats, size_t
     }
     tiles.across = (plane->columns + (1U << tiles.columns_log) - 1) >> tiles.columns_log;
     tiles.count = tiles.across * ((plane->rows + (1U << tiles.rows_log) - 1) >> tiles.rows_log);
-    unsigned threads = pb_engine_threads(engine);
-    tiles.worker_sums = calloc(threads, sizeof *tiles.worker_sums);
     tiles.bin_start = calloc(tiles.count + 2, sizeof *tiles.bin_start);
-    pb_status status;
-    if (tiles.worker_sums && tiles.bin_start)
-        status = bin_and_sum(engine, &tiles, budget, error);
-    else
-        status = pb_fail_memory(error);
-    for (unsigned i = 0; tiles.worker_sums && i < threads; i++)
-        free(tiles.worker_sums[i]);
-    free(tiles.worker_sums);
+    if (!tiles.bin_start)
+        return pb_fail_memory(error);
+    pb_status status = bin_and_sum(engine, &tiles, budget, error);
     free(tiles.bin_start);
     free(tiles.binned);
     return status;
