@@ -1,0 +1,28 @@
+/* Asks the file system for its free space. */
+#include "base/free_space.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+static uint64_t space_at(const char *path) {
+    struct statvfs disk;
+    /* Some network file systems report no size at all. */
+    if (statvfs(path, &disk) != 0 || disk.f_blocks == 0)
+        return UINT64_MAX;
+    return (uint64_t)disk.f_bavail * disk.f_frsize;
+}
+
+uint64_t pb_free_space(const char *path) {
+    struct stat facts;
+    if (stat(path, &facts) == 0)
+        return S_ISREG(facts.st_mode) ? space_at(path) : UINT64_MAX;
+    char folder[PATH_MAX];
+    /* A link to a file that does not exist yet may lead to any disk. */
+    if (lstat(path, &facts) == 0 ||
+        (size_t)snprintf(folder, sizeof folder, "%s", path) >= sizeof folder)
+        return UINT64_MAX;
+    return space_at(dirname(folder));
+}

@@ -1,0 +1,10 @@
+/* How much a disk has room for. */
+#ifndef PB_BASE_FREE_SPACE_H
+#define PB_BASE_FREE_SPACE_H
+
+#include <stdint.h>
+
+/* The bytes that a new file at `path` could take. UINT64_MAX if that is unknown, as for a pipe. */
+uint64_t pb_free_space(const char *path);
+
+#endif
