@@ -5,6 +5,7 @@ import os
 import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Callable, Sequence, TypeVar, Union
@@ -46,6 +47,13 @@ def run(*words: Word) -> Run:
         if done.returncode != 0:
             raise SystemExit(f"{' '.join(command)} failed with status {done.returncode}")
         return Run(done.stdout, seconds, int(peak.read()) * 1024)
+
+
+def side_by_side(first: Callable[[], Run], second: Callable[[], Run]) -> Run:
+    """Runs two programs at once, and gives the slower's run."""
+    with ThreadPoolExecutor() as pool:
+        return max(pool.map(lambda start: start(), (first, second)),
+                   key=lambda one: one.wall_seconds)
 
 
 @dataclass

@@ -8,11 +8,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+import floods
 import searches
 import tables
 from harness import ROOT, Bench
 
-SUITES = {**tables.SUITES, **searches.SUITES}
+SUITES = {**tables.SUITES, **searches.SUITES, **floods.SUITES}
 
 
 def main() -> int:

@@ -4,7 +4,8 @@ import hashlib
 from functools import partial
 from pathlib import Path
 
-from harness import Bench, Run, duration, least, print_row, quickest, run, start_table, times
+from harness import (Bench, Run, duration, least, print_row, quickest, run, side_by_side,
+                     start_table, times)
 
 MAPS = ["lak303d", "den520d", "brc202d", "orz900d", "maze512-8-0", "Aftershock"]
 PATH_MAPS = MAPS[:3]
@@ -46,31 +47,45 @@ def memory_share(runs: list[Run]) -> float:
 
 
 def bake_speed(bench: Bench) -> None:
-    start_table("Baking", "Map", "Cells", "One thread", "Over the sketch", "Two threads: work",
-                "Whole command", "Serial share", "Runs per row", "To the sketch's", "File",
-                "Memory to its limit")
+    start_table("Baking on one thread", "Map", "Cells", "Whole command", "Over the sketch",
+                "Runs per row", "To the sketch's", "File", "Memory to its limit")
     for grid in bench.maps("movingai", MAPS):
         name = grid.stem
-        runs = bench.in_turn({0: partial(run, bench.sketch("recursive_bake"), grid),
-                              1: partial(bake, bench, grid, 1), 2: partial(bake, bench, grid, 2)})
-        sketch_seconds = min(one.figure("total") for one in runs[0])
-        one, two = quickest(runs[1]), quickest(runs[2])
-        per_row = one.json["runs"] / one.json["nodes"]
-        serial = min(map(serial_share, runs[2]))
+        runs = bench.in_turn({"sketch": partial(run, bench.sketch("recursive_bake"), grid),
+                              "ours": partial(bake, bench, grid, 1)})
+        sketch_seconds = min(one.figure("total") for one in runs["sketch"])
+        ours = quickest(runs["ours"])
+        per_row = ours.json["runs"] / ours.json["nodes"]
         print_row(
-            name, f"{one.json['nodes']:,}", duration(one.wall_seconds),
-            bench.at_least(f"bake {name}", sketch_seconds / one.wall_seconds, OVER_SKETCH),
-            bench.at_least(f"two threads on {name}",
-                           least(runs[1], "seconds") / least(runs[2], "seconds"), TWO_THREADS),
-            times(one.wall_seconds / two.wall_seconds),
+            name, f"{ours.json['nodes']:,}", duration(ours.wall_seconds),
+            bench.at_least(f"bake {name}", sketch_seconds / ours.wall_seconds, OVER_SKETCH),
+            f"{per_row:.1f}",
+            bench.at_most(f"runs on {name}", per_row / runs["sketch"][0].figure("runs/row"),
+                          RUNS_OVER_SKETCH),
+            f"{ours.json['bytes'] / 1e6:.1f} MB",
+            bench.at_most(f"memory on {name}", memory_share(runs["ours"]), 1))
+
+
+def two_threads(bench: Bench) -> None:
+    """Two separate bakes at once show what the machine's second core is worth."""
+    start_table("Baking on two threads, over one", "Map", "Work", "Whole command",
+                "Two processes", "Serial share", "Memory to its limit")
+    for grid in bench.maps("movingai", MAPS):
+        name = grid.stem
+        alone = partial(bench.pathbake, "bake", grid, "-o", "/dev/null", "--threads", 1)
+        runs = bench.in_turn({"one": partial(bake, bench, grid, 1),
+                              "two": partial(bake, bench, grid, 2),
+                              "pair": partial(side_by_side, alone, alone)})
+        one = least(runs["one"], "seconds")
+        serial = min(map(serial_share, runs["two"]))
+        print_row(
+            name, bench.at_least(f"two threads on {name}", one / least(runs["two"], "seconds"),
+                                 TWO_THREADS),
+            times(quickest(runs["one"]).wall_seconds / quickest(runs["two"]).wall_seconds),
+            times(2 * one / least(runs["pair"], "seconds")),
             bench.judge(f"serial share on {name}", f"{100 * serial:.1f} %",
                         serial < SERIAL_SHARE.get(name, 1)),
-            f"{per_row:.1f}",
-            bench.at_most(f"runs on {name}", per_row / runs[0][0].figure("runs/row"),
-                          RUNS_OVER_SKETCH),
-            f"{one.json['bytes'] / 1e6:.1f} MB",
-            bench.at_most(f"memory on {name}", max(memory_share(runs[1]), memory_share(runs[2])),
-                          1))
+            bench.at_most(f"memory on {name}, two threads", memory_share(runs["two"]), 1))
 
 
 def instruction_sets(bench: Bench) -> None:
@@ -129,5 +144,5 @@ def hard_maps(bench: Bench) -> None:
                   f"{baked.peak_bytes / 1e6:.0f} MB")
 
 
-SUITES = {"bake": bake_speed, "isa": instruction_sets, "terrain": terrain, "paths": paths,
-          "hard": hard_maps}
+SUITES = {"bake": bake_speed, "threads": two_threads, "isa": instruction_sets,
+          "terrain": terrain, "paths": paths, "hard": hard_maps}
