@@ -52,8 +52,9 @@ def run(*words: Word) -> Run:
 def side_by_side(first: Callable[[], Run], second: Callable[[], Run]) -> Run:
     """Runs two programs at once, and gives the slower's run."""
     with ThreadPoolExecutor() as pool:
-        return max(pool.map(lambda start: start(), (first, second)),
-                   key=lambda one: one.wall_seconds)
+        started = [pool.submit(first), pool.submit(second)]
+    one, other = (future.result() for future in started)
+    return one if one.wall_seconds > other.wall_seconds else other
 
 
 @dataclass
