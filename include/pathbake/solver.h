@@ -86,6 +86,9 @@ typedef struct pb_solver_info {
     double prepare_seconds;  /* of the last preparation or update, workers' states included */
     double seconds;          /* of the last batch, without preparation */
     size_t memory_bytes;     /* held now, without the map or table that was passed in */
+    /* In the last batch: the common goals that `auto` gave a flood, and the queries that those
+     * answered. Such a query counts no expansions. */
+    uint64_t floods, flooded_queries;
 } pb_solver_info;
 
 PB_API void pb_solver_describe(const pb_solver *solver, pb_solver_info *info);
@@ -156,6 +159,7 @@ typedef struct pb_solve_report {
     uint64_t expansions;
     double seconds; /* solving alone: without reading, preparing, checking or writing */
     double prepare_seconds;
+    uint64_t floods, flooded_queries; /* as in pb_solver_info; a goal counts once in 65,536 rows */
 } pb_solve_report;
 
 /* Streams a file of queries, as pb_query_reader_open takes, through the solver in bounded memory.

@@ -81,6 +81,8 @@ static void print_json(const pb_cli *cli, const solve_job *job) {
     pb_json_end_object(&json);
     pb_json_text(&json, "output", job->file_options.results_path);
     pb_cli_json_method(&json, job->solver, &job->options);
+    pb_json_count(&json, "floods", report->floods);
+    pb_json_count(&json, "flooded_queries", report->flooded_queries);
     pb_json_count(&json, "expansions", report->expansions);
     pb_cli_json_work(cli, &json, report->seconds, report->prepare_seconds);
     pb_json_end(&json);
@@ -107,6 +109,9 @@ static void print_text(const pb_cli *cli, const solve_job *job) {
     printf(" (%s, %s)\n", pb_cli_method_name(job->solver), pb_cli_engine_phrase(cli).text);
     if (report->queries > 0)
         print_outcomes(report);
+    if (report->floods)
+        printf("%s to common goals answered %s\n", pb_cli_amount(report->floods, "flood").text,
+               pb_cli_amount(report->flooded_queries, "query").text);
     pb_cli_print_bound(&job->options);
     if (job->options.effort)
         printf("%s, after %s of preparation\n", pb_cli_amount(report->expansions, "expansion").text,

@@ -15,8 +15,40 @@ typedef struct pb_workload {
     size_t max_memory;
 } pb_workload;
 
-/* The exact algorithm expected to prepare for the map and do the work soonest. It
- * looks at nothing else, such as threads or the clock, since the choice shows in the paths. */
-pb_algorithm pb_choose_algorithm(const pb_map *map, const pb_workload *work);
+/* The queries that lead to one goal. */
+typedef struct pb_common_goal {
+    pb_site site;
+    uint32_t queries;
+    double span; /* their distances summed, where a typical one is 1 */
+    double area; /* the same of the squares, which is what a search covers */
+} pb_common_goal;
+
+void pb_common_goal_add(pb_common_goal *goal, const pb_layout *layout, pb_site from);
+
+/* The goals of the queries in hand that a flood could answer. */
+typedef struct pb_demand {
+    const pb_common_goal *goals;
+    uint32_t goal_count;
+    uint32_t parts;   /* batches that they may be cut into, each with floods of its own */
+    uint64_t queries; /* in hand, whatever their goals */
+    bool paths;
+} pb_demand;
+
+/* Expected nanoseconds. */
+typedef struct pb_rates {
+    double search, walk; /* for a typical query */
+    double flood, first_flood;
+} pb_rates;
+
+bool pb_flood_pays(const pb_rates *rates, const pb_demand *demand, const pb_common_goal *goal);
+
+/* The time saved by flooding each goal where that pays; 0 if it is no gain in all. */
+double pb_flooding_saves(const pb_rates *rates, const pb_demand *demand);
+
+/* The exact algorithm expected to prepare for the map and do the work soonest, if floods take their
+ * part of work like `demand`, which may be NULL. Sets that algorithm's rates. It looks at nothing
+ * else, such as threads or the clock, since the choice shows in the paths. */
+pb_algorithm pb_choose_algorithm(const pb_map *map, const pb_workload *work,
+                                 const pb_demand *demand, pb_rates *rates);
 
 #endif

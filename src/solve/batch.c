@@ -28,8 +28,12 @@ void pb_batch_file(const pb_batch *batch, size_t index, pb_target target, pb_ans
         (pb_answer){answer.cost, record->path ? answer.length : 0, target.outcome};
 }
 
-/* Work that queries can share, such as one flood for a common goal, belongs here, ahead of the loop
- * that takes them one by one. */
+/* One search can take thousands of times as long as the next, so each may be stolen. */
+static pb_status search_all(pb_worker *worker, void *context) {
+    pb_batch *batch = context;
+    return pb_for(worker, batch->count, 1, pb_answer_by_search, batch);
+}
+
 static pb_status answer_all(pb_worker *worker, void *context) {
     pb_batch *batch = context;
     pb_begin_stage(worker, "solving", batch->queries_before + batch->count + batch->queries_after);
@@ -39,8 +43,12 @@ static pb_status answer_all(pb_worker *worker, void *context) {
     if (batch->solver->table)
         return pb_for(worker, batch->count, pb_table_grain(batch->solver, batch->count),
                       pb_answer_by_table, batch);
-    /* One search can take thousands of times as long as the next, so each may be stolen. */
-    return pb_for(worker, batch->count, 1, pb_answer_by_search, batch);
+    const pb_sharing *sharing = &batch->solver->sharing;
+    if (!sharing->floods)
+        return search_all(worker, batch);
+    if (sharing->flooded_queries == batch->count)
+        return pb_answer_by_floods(worker, batch);
+    return pb_fork(worker, pb_answer_by_floods, batch, search_all, batch);
 }
 
 static pb_status count_goals(const pb_batch *batch, uint32_t *most, uint64_t *all,
@@ -81,11 +89,14 @@ static pb_status get_ready(const pb_batch *batch, pb_error *error) {
     uint32_t most_goals;
     uint64_t all_goals;
     pb_status status = count_goals(batch, &most_goals, &all_goals, error);
-    if (status == PB_OK)
-        status = pb_solver_expect(solver, batch->count, all_goals, error);
+    if (status == PB_OK && !batch->is_planned)
+        status = pb_solver_plan(batch, (pb_workload){.queries = batch->count, .goals = all_goals},
+                                1, error);
     if (status == PB_OK)
         status = fit_records(solver, batch->count, error);
-    return status == PB_OK ? pb_desks_ready(solver, batch->count, most_goals, error) : status;
+    if (status == PB_OK)
+        status = pb_desks_ready(solver, batch->count, most_goals, error);
+    return status == PB_OK ? pb_floods_ready(batch, error) : status;
 }
 
 pb_status pb_batch_run(pb_batch *batch, pb_error *error) {
@@ -94,6 +105,7 @@ pb_status pb_batch_run(pb_batch *batch, pb_error *error) {
         return pb_fail(error, PB_ERR_ARGUMENT, "the solver, queries and answers must not be NULL");
     solver->record_count = 0;
     solver->seconds = 0;
+    solver->sharing.floods = solver->sharing.flooded_queries = 0;
     pb_path_store_reset(&solver->store, 0);
     if (!batch->count)
         return PB_OK;

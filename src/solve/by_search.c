@@ -132,7 +132,11 @@ static pb_status answer_one(const pb_batch *batch, pb_desk *desk, size_t index) 
 pb_status pb_answer_by_search(pb_worker *worker, size_t begin, size_t end, void *context) {
     const pb_batch *batch = context;
     pb_solver *solver = batch->solver;
+    size_t searched = 0;
     for (size_t index = begin; index < end; index++) {
+        if (solver->sharing.floods && solver->sharing.goal_of[index] != PB_NOT_FLOODED)
+            continue;
+        searched++;
         double start = solver->options.effort ? pb_now() : 0;
         pb_status status = answer_one(batch, &solver->desks[pb_worker_index(worker)], index);
         if (status != PB_OK)
@@ -140,5 +144,5 @@ pb_status pb_answer_by_search(pb_worker *worker, size_t begin, size_t end, void 
         if (solver->options.effort)
             solver->records[index].seconds = pb_now() - start;
     }
-    return pb_advance(worker, end - begin);
+    return pb_advance(worker, searched);
 }

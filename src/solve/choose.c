@@ -1,4 +1,5 @@
-/* What `auto` means: the algorithm with the least expected time, preparation included.
+/* What `auto` means: the algorithm with the least expected time, preparation included, and a
+ * flood for each common goal where that is sooner still.
  *
  * The rates are nanoseconds on one core, fitted to random queries on game maps, city maps, mazes
  * and cost rasters. Only their ratios matter. A change to them changes which of several shortest
@@ -77,20 +78,85 @@ static forecast forecast_for(pb_algorithm algorithm, const profile *map) {
     }
 }
 
-pb_algorithm pb_choose_algorithm(const pb_map *map, const pb_workload *work) {
+/* All but the search's. */
+static pb_rates flood_rates(const pb_map *map) {
+    double sites = map->layout.sites, nodes = map->nodes;
+    bool graph = map->layout.kind != PB_MAP_GRID, uniform = map->terrain_count == 1;
+    double per_node = graph ? 60 : uniform ? 6 : 14, per_step = graph ? 12 : uniform ? 25 : 50;
+    return (pb_rates){.walk = per_step * sqrt(sites),
+                      .flood = 2000 + per_node * nodes,
+                      .first_flood = 20000 + 8 * sites};
+}
+
+void pb_common_goal_add(pb_common_goal *goal, const pb_layout *layout, pb_site from) {
+    double area = 1;
+    if (layout->kind == PB_MAP_GRID) {
+        double x = (double)pb_site_x(layout, from) - pb_site_x(layout, goal->site);
+        double y = (double)pb_site_y(layout, from) - pb_site_y(layout, goal->site);
+        double width = layout->width, height = layout->height;
+        /* Over the mean square of the distance between two random cells. */
+        area = fmin(2, (x * x + y * y) * 6 / (width * width + height * height));
+    }
+    goal->queries++;
+    goal->span += sqrt(area);
+    goal->area += area;
+}
+
+static double flooding_time(const pb_rates *rates, const pb_demand *demand,
+                            const pb_common_goal *goal) {
+    return rates->flood * fmin(demand->parts, goal->queries) +
+           (demand->paths ? rates->walk * goal->span : 0);
+}
+
+bool pb_flood_pays(const pb_rates *rates, const pb_demand *demand, const pb_common_goal *goal) {
+    return goal->queries > 1 && flooding_time(rates, demand, goal) < rates->search * goal->area;
+}
+
+double pb_flooding_saves(const pb_rates *rates, const pb_demand *demand) {
+    double saved = -rates->first_flood;
+    for (uint32_t i = 0; i < demand->goal_count; i++)
+        if (pb_flood_pays(rates, demand, &demand->goals[i]))
+            saved += rates->search * demand->goals[i].area -
+                     flooding_time(rates, demand, &demand->goals[i]);
+    return fmax(saved, 0);
+}
+
+/* The time of `searches`, where floods take the same share of them as of the demand. */
+static double answering_time(const pb_rates *rates, const pb_demand *demand, double searches,
+                             double queries) {
+    double time = rates->search * searches;
+    if (!demand || pb_flooding_saves(rates, demand) == 0)
+        return time;
+    for (uint32_t i = 0; i < demand->goal_count; i++) {
+        const pb_common_goal *goal = &demand->goals[i];
+        if (pb_flood_pays(rates, demand, goal))
+            time += (flooding_time(rates, demand, goal) - rates->search * goal->queries) * queries /
+                    (double)demand->queries;
+    }
+    return time + rates->first_flood;
+}
+
+pb_algorithm pb_choose_algorithm(const pb_map *map, const pb_workload *work,
+                                 const pb_demand *demand, pb_rates *rates) {
     profile shape = profile_of(map);
     pb_algorithm best = PB_ALGORITHM_ASTAR;
     double least = INFINITY;
+    *rates = flood_rates(map);
     for (pb_algorithm algorithm = PB_ALGORITHM_BFS; pb_algorithm_name(algorithm); algorithm++) {
         forecast cost = forecast_for(algorithm, &shape);
+        bool fits = !work->max_memory || 2 * cost.bytes <= (double)work->max_memory;
+        if (isinf(cost.search) || !fits || pb_algorithm_refusal(algorithm, map))
+            continue;
         uint64_t searches =
             pb_algorithm_method(algorithm)->takes_several_goals ? work->queries : work->goals;
-        double time = cost.prepare + cost.search * (double)searches;
-        bool fits = !work->max_memory || 2 * cost.bytes <= (double)work->max_memory;
-        if (time < least && fits && !pb_algorithm_refusal(algorithm, map)) {
+        rates->search = cost.search;
+        double time =
+            cost.prepare + answering_time(rates, demand, (double)searches, (double)work->queries);
+        if (time < least) {
             best = algorithm;
             least = time;
         }
     }
+    rates->search = forecast_for(best, &shape).search;
     return best;
 }

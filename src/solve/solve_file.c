@@ -12,6 +12,7 @@ enum {
     WINDOW_ROWS = 1 << 16,
     LONG_FILE_ROWS = 1 << 20, /* what `auto` plans for when a file fills the first window */
     FIRST_BATCH_PER_THREAD = 2048,
+    USUAL_PATH_BATCH = 1 << 13,
     PATH_SITES_PER_THREAD = 1 << 22, /* what a batch aims at... */
     PATH_OVERSHOOT = 4,              /* ...and how many times that it may take */
 };
@@ -83,8 +84,6 @@ static pb_status solve_window(stream *job, size_t rows, pb_error *error) {
     pb_solver *solver = job->solver;
     uint64_t aim = (uint64_t)PATH_SITES_PER_THREAD * pb_engine_threads(solver->engine);
     uint64_t unread = pb_query_reader_guess_rest(job->reader, job->report.queries + rows);
-    for (size_t i = 0; i < rows; i++)
-        job->queries[i] = job->rows[i].query;
     for (size_t done = 0; done < rows;) {
         size_t count = rows - done < job->batch_size ? rows - done : job->batch_size;
         pb_batch batch = {.solver = solver,
@@ -93,7 +92,8 @@ static pb_status solve_window(stream *job, size_t rows, pb_error *error) {
                           .answers = job->answers,
                           .max_path_sites = count > 1 ? PATH_OVERSHOOT * aim : 0,
                           .queries_before = job->report.queries,
-                          .queries_after = rows - done - count + unread};
+                          .queries_after = rows - done - count + unread,
+                          .is_planned = true};
         pb_error failure;
         pb_status status = pb_batch_run(&batch, &failure);
         job->report.seconds += solver->seconds;
@@ -106,19 +106,35 @@ static pb_status solve_window(stream *job, size_t rows, pb_error *error) {
         status = pass_on(job, job->rows + done, count, error);
         if (status != PB_OK)
             return status;
+        job->report.flooded_queries += solver->sharing.flooded_queries;
         pace(job, count, aim);
         done += count;
     }
     return PB_OK;
 }
 
+/* Floods are planned for a whole window, since the size of a batch depends on the threads. */
+static pb_status plan_window(stream *job, size_t rows, pb_error *error) {
+    for (size_t i = 0; i < rows; i++)
+        job->queries[i] = job->rows[i].query;
+    size_t usual = job->largest_batch;
+    if (pb_solver_builds_paths(job->solver) && usual > USUAL_PATH_BATCH)
+        usual = USUAL_PATH_BATCH;
+    uint64_t expected = rows < WINDOW_ROWS ? rows : LONG_FILE_ROWS;
+    pb_batch window = {.solver = job->solver, .pairs = job->queries, .count = rows};
+    pb_status status =
+        pb_solver_plan(&window, (pb_workload){.queries = expected, .goals = expected},
+                       (uint32_t)((rows + usual - 1) / usual), error);
+    job->report.floods += job->solver->sharing.flooded_goals;
+    return status;
+}
+
 static pb_status solve_all(stream *job, pb_error *error) {
     size_t rows;
     do {
         pb_status status = pb_query_reader_read(job->reader, job->rows, WINDOW_ROWS, &rows, error);
-        uint64_t expected = rows < WINDOW_ROWS ? rows : LONG_FILE_ROWS;
         if (status == PB_OK && rows)
-            status = pb_solver_expect(job->solver, expected, expected, error);
+            status = plan_window(job, rows, error);
         if (status == PB_OK)
             status = solve_window(job, rows, error);
         if (status != PB_OK)

@@ -83,27 +83,31 @@ static pb_status prepare_task(pb_worker *worker, void *context) {
 }
 
 /* On failure the solver keeps the method that it had. Does nothing while `auto` can't choose. */
-static pb_status prepare_method(pb_solver *solver, const pb_map *map, pb_error *error) {
+static pb_status prepare_method(pb_solver *solver, const pb_map *map, const pb_demand *demand,
+                                pb_error *error) {
+    pb_rates rates = {0};
     preparation job = {solver, map, solver->options.algorithm, false};
     if (job.algorithm == PB_ALGORITHM_AUTO) {
         if (solver->table || !solver->workload.queries)
             return PB_OK;
-        job.algorithm = pb_choose_algorithm(map, &solver->workload);
+        job.algorithm = pb_choose_algorithm(map, &solver->workload, demand, &rates);
     }
     pb_error failure;
     pb_status status = pb_engine_run(solver->engine, 0, prepare_task, &job, &failure);
-    if (job.done) /* even if the run was cancelled a moment later */
-        return PB_OK;
-    return pb_fail(error, status, "%s", failure.message);
+    if (!job.done) /* if it is, the run may still have been cancelled a moment later */
+        return pb_fail(error, status, "%s", failure.message);
+    solver->sharing.rates = rates;
+    return PB_OK;
 }
 
-pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, uint64_t goals, pb_error *error) {
+pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, uint64_t goals,
+                           const pb_demand *demand, pb_error *error) {
     if (solver->table || solver->method)
         return PB_OK;
     double start = pb_now();
     solver->workload.queries = queries;
     solver->workload.goals = goals;
-    pb_status status = prepare_method(solver, solver->map, error);
+    pb_status status = prepare_method(solver, solver->map, demand, error);
     if (status != PB_OK)
         solver->workload.queries = 0;
     solver->prepare_seconds += pb_now() - start;
@@ -117,12 +121,13 @@ static pb_status adopt_map(pb_solver *solver, const pb_map *map, pb_error *error
     if (status == PB_OK && (!solver->table || solver->options.nearest))
         status = pb_survey_make(map, solver->options.nearest, &survey, error);
     if (status == PB_OK)
-        status = prepare_method(solver, map, error);
+        status = prepare_method(solver, map, NULL, error);
     if (status != PB_OK) {
         pb_survey_free(&survey);
         return status;
     }
     pb_survey_free(&solver->survey);
+    pb_sharing_drain(&solver->sharing);
     solver->survey = survey;
     solver->map = map;
     solver->record_count = 0;
@@ -188,6 +193,7 @@ void pb_solver_destroy(pb_solver *solver) {
         return;
     release_method(solver);
     pb_survey_free(&solver->survey);
+    pb_sharing_free(&solver->sharing);
     pb_map_destroy(solver->map_of_table);
     pb_path_store_free(&solver->store);
     free(solver->desks);
@@ -216,6 +222,7 @@ pb_status pb_solver_update(pb_solver *solver, const pb_map *edited, pb_error *er
 
 size_t pb_solver_bytes(const pb_solver *solver) {
     return sizeof *solver + pb_survey_bytes(&solver->survey) + pb_desks_bytes(solver) +
+           pb_sharing_bytes(&solver->sharing) +
            (solver->method ? solver->method->shared_bytes(solver->shared) : 0) +
            solver->record_capacity * sizeof *solver->records;
 }
@@ -230,6 +237,8 @@ void pb_solver_describe(const pb_solver *solver, pb_solver_info *info) {
         .prepare_seconds = solver->prepare_seconds,
         .seconds = solver->seconds,
         .memory_bytes = pb_solver_bytes(solver) + pb_path_store_bytes(&solver->store),
+        .floods = solver->sharing.floods,
+        .flooded_queries = solver->sharing.flooded_queries,
     };
     pb_copy_sized(info, &whole);
 }

@@ -5,6 +5,7 @@
 #include "search/heuristic.h"
 #include "solve/algorithms.h"
 #include "solve/path_store.h"
+#include "solve/sharing.h"
 #include "solve/survey.h"
 
 /* What one worker keeps between batches. */
@@ -39,6 +40,7 @@ struct pb_solver {
     void *shared;
     pb_workload workload;   /* that `auto` plans for */
     pb_heuristic heuristic; /* for a method that takes one goal at a time */
+    pb_sharing sharing;
 
     pb_desk *desks; /* one for each of the engine's threads */
     unsigned desks_ready;
@@ -60,6 +62,7 @@ typedef struct pb_batch {
     uint8_t *visited;
     uint64_t max_path_sites;                /* 0 for no limit but the engine's */
     uint64_t queries_before, queries_after; /* of the same job, for its progress */
+    bool is_planned; /* it is a part of the queries last given to pb_solver_plan */
 } pb_batch;
 
 static inline pb_goals_query pb_batch_query(const pb_batch *batch, size_t index) {
@@ -72,7 +75,16 @@ static inline bool pb_solver_builds_paths(const pb_solver *solver) {
 }
 
 /* Lets `auto` choose and prepare for this many queries and goals, unless it has already. */
-pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, uint64_t goals, pb_error *error);
+pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, uint64_t goals,
+                           const pb_demand *demand, pb_error *error);
+
+/* Calls that with the queries and goals of `work`, and decides which of the batch's goals get a
+ * flood. The decision holds however the batch is then cut up, at a cost planned for `parts`. */
+pb_status pb_solver_plan(const pb_batch *batch, pb_workload work, uint32_t parts, pb_error *error);
+
+/* Sorts out the batch's flooded queries, and makes floods for them. Call it after pb_desks_ready.
+ */
+pb_status pb_floods_ready(const pb_batch *batch, pb_error *error);
 
 /* The memory held, without the paths. */
 size_t pb_solver_bytes(const pb_solver *solver);
@@ -93,6 +105,9 @@ pb_status pb_batch_run(pb_batch *batch, pb_error *error);
 pb_status pb_answer_by_search(pb_worker *worker, size_t begin, size_t end, void *context);
 pb_status pb_answer_by_table(pb_worker *worker, size_t begin, size_t end, void *context);
 size_t pb_table_grain(const pb_solver *solver, size_t queries);
+
+/* Answers the flooded queries of its batch, which pb_answer_by_search skips. */
+pb_status pb_answer_by_floods(pb_worker *worker, void *context);
 
 /* Files a query's answer, and smooths it if asked. `path` is in the store, or NULL if none is
  * built. The answer's own outcome counts only where the target has a site. */

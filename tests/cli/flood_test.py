@@ -146,6 +146,19 @@ class Flood(CommandTest):
         self.assertLessEqual({"#f2600c", "#12a05c", "#d92d3a"},
                              {shape.get("stroke") for shape in shapes})
 
+    def test_solve_shares_a_flood_however_the_file_is_cut_into_batches(self):
+        rows = [f"{1 + i * 7 % 144},{1 + (i % 3 if i % 50 else i % 144)}" for i in range(5000)]
+        batch = [MAPS / "roads.gr", self.write("q.csv", "from,to", *rows)]
+        self.call("solve", *batch, "--algo", "dijkstra", "-o", "true.csv")
+        outputs = set()
+        for threads in (1, 3):
+            report = self.json("solve", *batch[:1], "true.csv", "--check", "--paths", "-o",
+                               "r.jsonl", "--threads", threads)
+            outputs.add((report["floods"], report["flooded_queries"], self.read("r.jsonl")))
+        self.assertEqual(len(outputs), 1)
+        self.assertGreaterEqual(report["floods"], 3)
+        self.assertGreater(report["flooded_queries"], 4000)
+
     def test_refusals_leave_no_file(self):
         room, goal = self.grid(), ["--to", "0,0"]
         bad = self.write("bad.csv", "x,y", "0,0", "2,1")

@@ -55,20 +55,21 @@ static void check_warm(pb_engine *engine, const subject *test) {
 }
 
 /* Fails each allocation in turn. AddressSanitizer finds what then leaks. */
-static void check_failures(pb_engine *engine, const subject *test) {
+static void check_failures(pb_engine *engine, const subject *test, size_t count) {
     pb_solver *solver;
-    require(make_and_solve(engine, test, 1, &solver) == PB_OK, test, "the first batch failed");
+    require(make_and_solve(engine, test, count, &solver) == PB_OK, test, "the first batch failed");
     pb_solver_destroy(solver);
     double cost = answers[0].cost;
     for (long call = 1, reached = 1; reached; call += 1 + call / 32) {
         allocations = 0;
         failing_allocation = call;
-        pb_status status = make_and_solve(engine, test, 1, &solver);
+        pb_status status = make_and_solve(engine, test, count, &solver);
         failing_allocation = 0;
         reached = allocations >= call;
         require(status == PB_OK || status == PB_ERR_MEMORY, test, "a failure had another status");
         if (solver)
-            require(pb_solve(solver, queries, 1, answers, NULL) == PB_OK && answers[0].cost == cost,
+            require(pb_solve(solver, queries, count, answers, NULL) == PB_OK &&
+                        answers[0].cost == cost,
                     test, "a failure left the solver unusable");
         pb_solver_destroy(solver);
     }
@@ -101,6 +102,29 @@ static pb_map *make_map(pb_moves moves) {
     return map;
 }
 
+/* Sends all queries to three goals, on terrain where searching is slow. */
+static void check_floods(pb_engine *team, pb_engine *alone) {
+    static double costs[SIDE * SIDE];
+    for (size_t i = 0; i < SIDE * SIDE; i++)
+        costs[i] = (double)(1 + i * i % 7);
+    for (size_t i = 3; i < QUERIES; i++)
+        queries[i].to = queries[i % 3].to;
+    pb_map *map;
+    require(pb_map_from_costs(SIDE, SIDE, costs, NULL, &map, NULL) == PB_OK, NULL, "no map");
+    subject test = {.map = map};
+    pb_solver_options_default(&test.options, sizeof test.options);
+    test.options.paths = true;
+    pb_solver *solver;
+    pb_solver_info info = {.size = sizeof info};
+    require(make_and_solve(team, &test, QUERIES, &solver) == PB_OK, &test, "the batch failed");
+    pb_solver_describe(solver, &info);
+    require(info.floods == 3, &test, "the goals were not flooded");
+    pb_solver_destroy(solver);
+    check_warm(team, &test);
+    check_failures(alone, &test, QUERIES);
+    pb_map_destroy(map);
+}
+
 int main(void) {
     pb_engine *team = start_engine(THREADS), *alone = start_engine(1);
     pb_map *eight = make_map(PB_MOVES_8), *four = make_map(PB_MOVES_4);
@@ -118,8 +142,9 @@ int main(void) {
         test.options.paths = test.options.nearest = true;
         test.options.smooth = test.map == eight;
         check_warm(team, &test);
-        check_failures(alone, &test);
+        check_failures(alone, &test, 1);
     }
+    check_floods(team, alone);
     pb_bake_free(bytes);
     pb_map_destroy(eight);
     pb_map_destroy(four);

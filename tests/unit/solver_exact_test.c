@@ -219,7 +219,7 @@ static uint64_t hash_batch(pb_engine *engine, const pb_map *map, const pb_table 
 
 /* It changes, and is then to be replaced, when a method breaks ties or counts expansions
  * differently. */
-#define BATCH_HASH UINT64_C(0x1a69c417c6a9cf81)
+#define BATCH_HASH UINT64_C(0xecbb4bf6d87acc43)
 
 Test(solver_exact, output_is_the_same_at_any_thread_count_and_instruction_set) {
     static const unsigned threads[] = {1, 2, 3, 8, 33};

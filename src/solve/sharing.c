@@ -1,0 +1,199 @@
+/* Counts the queries of each goal, decides which goals get a flood, and readies the floods. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "flood/flow.h"
+#include "solve/state.h"
+
+enum {
+    BYTES_PER_QUERY = sizeof(pb_common_goal) + sizeof(pb_goal_run) + 4 * sizeof(uint32_t),
+    SEARCH_BYTES_PER_SITE = 64, /* left for the survey and one search */
+    MOST_QUERIES = 1 << 30,
+};
+
+static void free_basin(pb_basin *basin) {
+    pb_flood_destroy(basin->flood);
+    free(basin->next);
+    free(basin->queue);
+}
+
+void pb_sharing_drain(pb_sharing *sharing) {
+    while (sharing->basin_count) /* the others borrow from the first */
+        free_basin(&sharing->basins[--sharing->basin_count]);
+    sharing->basin_bytes = 0;
+}
+
+static void free_plan(pb_sharing *sharing) {
+    free(sharing->goals);
+    free(sharing->runs);
+    free(sharing->slots);
+    free(sharing->goal_of);
+    free(sharing->order);
+}
+
+void pb_sharing_free(pb_sharing *sharing) {
+    pb_sharing_drain(sharing);
+    free_plan(sharing);
+    free(sharing->basins);
+}
+
+size_t pb_sharing_bytes(const pb_sharing *sharing) {
+    return sharing->capacity * BYTES_PER_QUERY + sharing->basin_count * sharing->basin_bytes;
+}
+
+static bool fit_plan(pb_sharing *sharing, size_t capacity) {
+    if (capacity <= sharing->capacity)
+        return true;
+    free_plan(sharing);
+    sharing->goals = calloc(capacity, sizeof *sharing->goals);
+    sharing->runs = calloc(capacity, sizeof *sharing->runs);
+    sharing->slots = calloc(2 * capacity, sizeof *sharing->slots);
+    sharing->goal_of = calloc(capacity, sizeof *sharing->goal_of);
+    sharing->order = calloc(capacity, sizeof *sharing->order);
+    bool whole =
+        sharing->goals && sharing->runs && sharing->slots && sharing->goal_of && sharing->order;
+    sharing->capacity = whole ? capacity : 0;
+    return whole;
+}
+
+/* How many floods fit beside a plan, in a quarter of the memory limit. */
+static size_t basins_that_fit(pb_solver *solver, size_t capacity) {
+    pb_sharing *sharing = &solver->sharing;
+    size_t sites = solver->layout.sites;
+    if (!sharing->basin_bytes) {
+        sharing->free_arcs = pb_solver_builds_paths(solver) ? pb_flow_free_arcs(solver->map) : 0;
+        sharing->basin_bytes = pb_flood_memory(solver->map, NULL);
+        if (sharing->free_arcs)
+            sharing->basin_bytes += sites * sizeof(pb_site) + sharing->free_arcs * sizeof(pb_query);
+    }
+    size_t limit = pb_engine_max_memory(solver->engine);
+    size_t room = limit ? limit / 4 : SIZE_MAX;
+    size_t others = capacity * BYTES_PER_QUERY + sites * SEARCH_BYTES_PER_SITE;
+    return room > others ? (room - others) / sharing->basin_bytes : 0;
+}
+
+/* The slot of the query's goal, or NULL if a flood has nothing to give the query. */
+static uint32_t *find_slot(const pb_solver *solver, const pb_goals_query *query) {
+    const pb_sharing *sharing = &solver->sharing;
+    if (query->goal_count != 1 ||
+        pb_survey_reach(&solver->survey, query->from, query->goals[0]) != PB_FOUND)
+        return NULL;
+    uint32_t slot = query->goals[0] * UINT32_C(2654435769) >> (32 - sharing->slot_bits);
+    while (sharing->slots[slot] && sharing->goals[sharing->slots[slot] - 1].site != query->goals[0])
+        slot = (slot + 1) & ((UINT32_C(1) << sharing->slot_bits) - 1);
+    return &sharing->slots[slot];
+}
+
+static void count_goals(pb_solver *solver, const pb_batch *batch) {
+    pb_sharing *sharing = &solver->sharing;
+    memset(sharing->slots, 0, sizeof *sharing->slots << sharing->slot_bits);
+    for (size_t i = 0; i < batch->count; i++) {
+        pb_goals_query query = pb_batch_query(batch, i);
+        uint32_t *slot = find_slot(solver, &query);
+        if (!slot)
+            continue;
+        if (!*slot) {
+            sharing->goals[sharing->goal_count++] = (pb_common_goal){.site = query.goals[0]};
+            *slot = sharing->goal_count;
+        }
+        pb_common_goal_add(&sharing->goals[*slot - 1], &solver->layout, query.from);
+    }
+}
+
+static bool may_share(const pb_solver *solver, const pb_batch *batch) {
+    return solver->options.algorithm == PB_ALGORITHM_AUTO && !solver->table &&
+           !solver->options.max_expansions && batch->count > 1 && batch->count <= MOST_QUERIES;
+}
+
+static void decide(pb_sharing *sharing, const pb_demand *demand) {
+    bool pays = pb_flooding_saves(&sharing->rates, demand) > 0;
+    for (uint32_t i = 0; pays && i < sharing->goal_count; i++) {
+        sharing->runs[i].is_flooded = pb_flood_pays(&sharing->rates, demand, &sharing->goals[i]);
+        sharing->flooded_goals += sharing->runs[i].is_flooded;
+    }
+}
+
+pb_status pb_solver_plan(const pb_batch *batch, pb_workload work, uint32_t parts, pb_error *error) {
+    pb_solver *solver = batch->solver;
+    pb_sharing *sharing = &solver->sharing;
+    sharing->goal_count = sharing->flooded_goals = 0;
+    if (may_share(solver, batch)) {
+        sharing->slot_bits = 65 - (unsigned)__builtin_clzll(batch->count - 1);
+        size_t capacity = (size_t)1 << (sharing->slot_bits - 1);
+        if (basins_that_fit(solver, capacity)) {
+            if (!fit_plan(sharing, capacity))
+                return pb_fail_memory(error);
+            count_goals(solver, batch);
+        }
+    }
+    pb_demand demand = {sharing->goals, sharing->goal_count, parts, batch->count,
+                        pb_solver_builds_paths(solver)};
+    pb_status status = pb_solver_expect(solver, work.queries, work.goals, &demand, error);
+    if (status == PB_OK)
+        decide(sharing, &demand);
+    return status;
+}
+
+/* A counting sort of the batch's flooded queries by goal. */
+static void sort_queries(const pb_batch *batch, pb_sharing *sharing) {
+    for (uint32_t goal = 0; goal < sharing->goal_count; goal++)
+        sharing->runs[goal].count = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        pb_goals_query query = pb_batch_query(batch, i);
+        const uint32_t *slot = find_slot(batch->solver, &query);
+        bool flooded = slot && sharing->runs[*slot - 1].is_flooded;
+        sharing->goal_of[i] = flooded ? *slot - 1 : PB_NOT_FLOODED;
+        if (flooded)
+            sharing->runs[*slot - 1].count++;
+    }
+    for (uint32_t goal = 0; goal < sharing->goal_count; goal++) {
+        sharing->floods += sharing->runs[goal].count > 0;
+        sharing->flooded_queries += sharing->runs[goal].count;
+        sharing->runs[goal].first = sharing->flooded_queries;
+    }
+    for (uint32_t i = (uint32_t)batch->count; i-- > 0;)
+        if (sharing->goal_of[i] != PB_NOT_FLOODED)
+            sharing->order[--sharing->runs[sharing->goal_of[i]].first] = i;
+}
+
+static bool add_basin(pb_solver *solver) {
+    pb_sharing *sharing = &solver->sharing;
+    if (!sharing->basins)
+        sharing->basins = calloc(pb_engine_threads(solver->engine), sizeof *sharing->basins);
+    if (!sharing->basins)
+        return false;
+    double start = pb_now();
+    pb_flood_options options;
+    pb_flood_options_default(&options, sizeof options);
+    options.share = sharing->basin_count ? sharing->basins[0].flood : NULL;
+    pb_basin basin = {0};
+    bool whole = pb_flood_create(solver->map, &options, &basin.flood, NULL) == PB_OK;
+    if (whole && sharing->free_arcs) {
+        basin.next = calloc(solver->layout.sites, sizeof *basin.next);
+        basin.queue = calloc(sharing->free_arcs, sizeof *basin.queue);
+        whole = basin.next && basin.queue;
+    }
+    if (whole)
+        sharing->basins[sharing->basin_count++] = basin;
+    else
+        free_basin(&basin);
+    solver->prepare_seconds += pb_now() - start;
+    return whole;
+}
+
+pb_status pb_floods_ready(const pb_batch *batch, pb_error *error) {
+    pb_solver *solver = batch->solver;
+    pb_sharing *sharing = &solver->sharing;
+    if (!sharing->flooded_goals)
+        return PB_OK;
+    sort_queries(batch, sharing);
+    size_t wanted = sharing->floods < solver->workers ? sharing->floods : solver->workers;
+    size_t fitting = basins_that_fit(solver, sharing->capacity);
+    while (sharing->basin_count < wanted &&
+           (!sharing->basin_count || sharing->basin_count < fitting))
+        if (!add_basin(solver))
+            return pb_fail_memory(error);
+    return PB_OK;
+}

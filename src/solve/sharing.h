@@ -1,0 +1,52 @@
+/* Queries with a common goal, which `auto` answers from one flood where that beats searching. */
+#ifndef PB_SOLVE_SHARING_H
+#define PB_SOLVE_SHARING_H
+
+#include <pathbake/flood.h>
+
+#include "solve/algorithms.h"
+
+#define PB_NOT_FLOODED UINT32_MAX
+
+/* One flood at a time, and on a map with free arcs the room for its flow field. */
+typedef struct pb_basin {
+    pb_flood *flood;
+    pb_site *next;
+    pb_query *queue;
+} pb_basin;
+
+/* A goal's part of the present batch. */
+typedef struct pb_goal_run {
+    bool is_flooded;
+    uint32_t first, count; /* in `order` */
+} pb_goal_run;
+
+/* Starts as all zero. */
+typedef struct pb_sharing {
+    pb_rates rates;
+
+    /* The plan, which may span several batches. Each array has `capacity` items. */
+    size_t capacity;
+    pb_common_goal *goals;
+    pb_goal_run *runs; /* by goal */
+    uint32_t goal_count, flooded_goals;
+    uint32_t *slots; /* a hash table of twice that size: an index into `goals` plus 1, or 0 */
+    unsigned slot_bits;
+
+    /* The present batch. */
+    uint32_t *goal_of; /* by query: an index into `goals`, or PB_NOT_FLOODED */
+    uint32_t *order;   /* the flooded queries, goal by goal */
+    uint32_t floods, flooded_queries;
+
+    pb_basin *basins;
+    unsigned basin_count;
+    size_t free_arcs, basin_bytes;
+} pb_sharing;
+
+/* Frees the floods, which belong to one map. */
+void pb_sharing_drain(pb_sharing *sharing);
+
+void pb_sharing_free(pb_sharing *sharing);
+size_t pb_sharing_bytes(const pb_sharing *sharing);
+
+#endif
