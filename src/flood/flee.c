@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/pages.h"
 #include "flood/flood.h"
 
 enum { GRAIN = 1 << 15 };
@@ -36,22 +37,36 @@ static pb_status scale_costs(pb_worker *worker, size_t begin, size_t end, void *
     return pb_advance(worker, 0);
 }
 
+static bool gains(const fleeing *job, double start, pb_site to, pb_weight weight) {
+    return (start - job->starts[to]) * job->map->scale > (double)(int64_t)weight;
+}
+
 /* A goal that gains by stepping to another changes nothing, and nearly all do. */
-static bool is_refuge(const fleeing *job, pb_site site) {
+static bool is_refuge(const fleeing *job, pb_site site, unsigned *hint) {
     double start = job->starts[site];
     if (isinf(start))
         return false;
-    for (pb_move_cursor move = pb_moves_from(job->map, site); pb_next_move(job->map, &move);)
-        if ((start - job->starts[move.to]) * job->map->scale > (double)(int64_t)move.weight)
+    /* The way out is mostly the way that the last cell found. */
+    const pb_map *map = job->map;
+    if (map->directions && map->directions[site] >> *hint & 1 &&
+        gains(job, start, site + pb_direction_offset(*hint, map->layout.width),
+              pb_grid_step_weight(map, site, *hint)))
+        return false;
+    for (pb_move_cursor move = pb_moves_from(job->map, site); pb_next_move(job->map, &move);) {
+        if (gains(job, start, move.to, move.weight)) {
+            *hint = move.number % PB_DIRECTIONS;
             return false;
+        }
+    }
     return true;
 }
 
 static pb_status mark_refuges(pb_worker *worker, size_t begin, size_t end, void *context) {
     fleeing *job = context;
     size_t count = 0;
+    unsigned hint = 0;
     for (pb_site site = (pb_site)begin; site < end; site++) {
-        job->is_refuge[site] = is_refuge(job, site);
+        job->is_refuge[site] = is_refuge(job, site, &hint);
         count += job->is_refuge[site];
     }
     atomic_fetch_add(&job->refuges, count);
@@ -99,16 +114,14 @@ pb_status pb_flood_start_fleeing(pb_engine *engine, pb_flood *flee, const pb_flo
     if (reason)
         return pb_fail(error, PB_ERR_ARGUMENT, "%s", reason);
     fleeing job = {.threat = threat, .map = pb_flood_view_of(flee)->map, .factor = factor};
-    job.starts = malloc(job.map->layout.sites * sizeof *job.starts);
-    job.is_refuge = malloc(job.map->layout.sites * sizeof *job.is_refuge);
-    pb_status status;
-    if (job.starts && job.is_refuge)
-        status = pb_engine_run(engine, 0, find_refuges, &job, error);
-    else
-        status = pb_fail_memory(error);
+    size_t sites = job.map->layout.sites, bytes = sites * (sizeof(double) + sizeof(bool));
+    job.starts = pb_pages_alloc(bytes);
+    if (!job.starts)
+        return pb_fail_memory(error);
+    job.is_refuge = (bool *)(job.starts + sites);
+    pb_status status = pb_engine_run(engine, 0, find_refuges, &job, error);
     if (status == PB_OK)
         status = plant_refuges(&job, flee, error);
-    free(job.starts);
-    free(job.is_refuge);
+    pb_pages_free(job.starts, bytes);
     return status;
 }

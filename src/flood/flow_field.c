@@ -1,10 +1,11 @@
 /* Works out every site's step downhill, a band of rows to a task. */
 #include <stdatomic.h>
+#include <string.h>
 
 #include "base/error.h"
-#include "flood/flow.h"
+#include "flood/flow_narrow.h"
 
-enum { BAND_ROWS = 32, LEAST_BAND_SITES = 1 << 13 };
+enum { BAND_ROWS = 16, LEAST_BAND_SITES = 1 << 13 };
 
 _Static_assert((int)PB_FLOW_EAST == PB_EAST && (int)PB_FLOW_NORTH_EAST == PB_NORTH_EAST &&
                    (int)PB_FLOW_ARC == PB_DIRECTIONS,
@@ -85,29 +86,43 @@ static const pb_weight *load_band(pb_worker *worker, const pb_flood *flood, size
     return band;
 }
 
+static void write_next(const stencil *cells, const uint8_t *directions, size_t begin, size_t end,
+                       pb_site *next) {
+    pb_site offsets[256] = {0};
+    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++)
+        offsets[direction] = (pb_site)cells->offset[direction];
+    for (pb_site site = (pb_site)begin; site < end; site++, directions++)
+        next[site] = (site + offsets[*directions]) | -(pb_site)(*directions == PB_FLOW_NONE);
+}
+
 static pb_status fill_cells(pb_worker *worker, size_t begin, size_t end, void *context) {
     filling *job = context;
-    const pb_flow_field field = *job->field;
-    const stencil cells = stencil_of(pb_flood_view_of(field.flood));
-    const pb_weight *here = load_band(worker, field.flood, begin, end);
-    if (!here)
+    const pb_flow_field *field = job->field;
+    const pb_flood_view *view = pb_flood_view_of(field->flood);
+    const stencil cells = stencil_of(view);
+    size_t count = end - begin, level_sites = 0;
+    const pb_weight *weights = load_band(worker, field->flood, begin, end);
+    uint8_t *directions = field->next ? pb_scratch(worker, count, 1) : field->directions + begin;
+    if (!weights || !directions)
         return PB_ERR_MEMORY;
-    size_t level_sites = 0;
-    for (pb_site site = (pb_site)begin; site < end; site++, here++) {
-        pb_flow_step step = {PB_NO_SITE, PB_FLOW_NONE};
-        if (*here < PB_WEIGHT_FAR) {
-            step.flow = first_direction(&cells, site, here);
-            if (step.flow < PB_DIRECTIONS) {
-                step.to = site + (pb_site)cells.offset[step.flow];
-            } else {
-                step = pb_flow_step_from(field.flood, site);
-                level_sites += step.flow == PB_FLOW_LEVEL;
-            }
-        }
-        pb_flow_put(&field, site, step);
+    if (!pb_narrow_directions(worker, view, weights, begin, count, directions))
+        for (size_t i = 0; i < count; i++)
+            directions[i] =
+                weights[i] == PB_WEIGHT_FAR
+                    ? PB_FLOW_NONE
+                    : (uint8_t)first_direction(&cells, (pb_site)(begin + i), weights + i);
+    if (field->next)
+        write_next(&cells, directions, begin, end, field->next);
+    /* A cell without a step on the grid may have a link. */
+    for (const uint8_t *at = directions, *stop = at + count;
+         (at = memchr(at, PB_FLOW_END, (size_t)(stop - at))); at++) {
+        pb_site site = (pb_site)(begin + (size_t)(at - directions));
+        pb_flow_step step = pb_flow_step_from(field->flood, site);
+        level_sites += step.flow == PB_FLOW_LEVEL;
+        pb_flow_put(field, site, step);
     }
     atomic_fetch_add(&job->level_sites, level_sites);
-    return pb_advance(worker, end - begin);
+    return pb_advance(worker, count);
 }
 
 static pb_status fill_nodes(pb_worker *worker, size_t begin, size_t end, void *context) {
