@@ -35,7 +35,7 @@ add_test(NAME build-order COMMAND Python3::Interpreter
 
 # The linker can redirect the allocator only for a library that it links in.
 if(NOT BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  foreach(part solver bake)
+  foreach(part solver bake changes)
     add_executable(${part}-memory stress/${part}_memory.c stress/allocator.c)
     target_include_directories(${part}-memory PRIVATE . ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(${part}-memory PRIVATE pathbake)

@@ -36,7 +36,8 @@ typedef struct pb_bridge {
  * No single cell that is left out would save more than a bridge that is kept. Longer bridges are
  * those that a search through the walls finds, and may cross several.
  *
- * Returns PB_ERR_ARGUMENT for a graph, a place out of bounds or a bad option, or as pb_flood_run.
+ * Returns PB_ERR_ARGUMENT for a graph, a place out of bounds or a bad option; PB_ERR_LIMIT for a
+ * bridge cost that the map could not hold; or as pb_flood_run.
  */
 PB_API pb_status pb_blockers_find(pb_engine *engine, const pb_flood *flood, pb_site place,
                                   const pb_blockers_options *options, pb_blockers **blockers,

@@ -40,13 +40,8 @@ static size_t take_seeds(const pb_map *map, const pb_seed *seeds, double offset,
 
 static pb_status flood_end(pb_engine *engine, const pb_map *map, pb_flood_direction direction,
                            size_t open_seeds, const pb_journey_end *end, pb_error *error) {
-    pb_flood_options options;
-    pb_flood_options_default(&options, sizeof options);
-    options.direction = direction;
     pb_flood *flood;
-    pb_status status = pb_flood_create(map, &options, &flood, error);
-    if (status == PB_OK)
-        status = pb_flood_start(flood, end->seeds, open_seeds, INFINITY, error);
+    pb_status status = pb_flood_begin(map, direction, end->seeds, open_seeds, &flood, error);
     if (status == PB_OK)
         status = pb_flood_run(engine, flood, error);
     if (status == PB_OK) {
@@ -168,9 +163,11 @@ static pb_status rank(pb_worker *worker, pb_bridging *b, pb_list *candidates, pb
             bridge->cost > ((pb_bridge *)best->items)[best->count - 1].cost)
             break;
         pb_status status = pb_advance(worker, 0);
+        if (status == PB_OK)
+            status = pb_bridge_price(worker, b, bridge);
         if (status != PB_OK)
             return status;
-        if (!pb_bridge_price(b, bridge) || (bridge->cost < b->wanted && !keep(b, bridge, best)))
+        if (bridge->cost < b->wanted && !keep(b, bridge, best))
             return PB_ERR_MEMORY;
     }
     return PB_OK;
@@ -187,8 +184,9 @@ static pb_status search(pb_worker *worker, void *context) {
     pb_bridging *b = job->bridging;
     pb_list candidates = {0};
     pb_status status = PB_ERR_MEMORY;
-    if (survey_walls(b, job->flood_costs, &job->found->cells, &candidates) &&
-        (b->options.bridge_length == 1 || pb_bridges_explore(b, &candidates)))
+    if (survey_walls(b, job->flood_costs, &job->found->cells, &candidates))
+        status = b->options.bridge_length > 1 ? pb_bridges_explore(worker, b, &candidates) : PB_OK;
+    if (status == PB_OK)
         status = rank(worker, b, &candidates, &job->found->bridges);
     free(candidates.items);
     return status;

@@ -1,12 +1,26 @@
-/* Prices a bridge without making the edited map.
+/* Prices a bridge, as a rule without making the edited map.
  *
  * Opening cells changes only the moves between a few nearby sites. The journey reaches one of them
  * as it did before, and leaves the last as it did before, so only the part between needs a search.
  */
 #include <math.h>
 
+#include "base/error.h"
 #include "flood/bridging.h"
+#include "flood/flood.h"
 #include "map/directions.h"
+
+/* A search that labels more than one site in LOCAL_SHARE gives way to a flood, which is quicker. */
+enum { LOCAL_SHARE = 256, LEAST_LIMIT = 256 };
+
+pb_status pb_flood_begin(const pb_map *map, pb_flood_direction direction, const pb_seed *seeds,
+                         size_t seed_count, pb_flood **flood, pb_error *error) {
+    pb_flood_options options;
+    pb_flood_options_default(&options, sizeof options);
+    options.direction = direction;
+    pb_status status = pb_flood_create(map, &options, flood, error);
+    return status == PB_OK ? pb_flood_start(*flood, seeds, seed_count, INFINITY, error) : status;
+}
 
 void pb_list_sort_sites(pb_list *list) {
     pb_site *sites = list->items;
@@ -151,23 +165,22 @@ static bool label(pb_bridging *b, pb_site site, double cost) {
     return pb_heap_push_growing(&b->heap, (pb_heap_entry){pb_heap_key(cost), site, site});
 }
 
-/* `floors`, if not NULL, has a cost by site that an offer must beat. */
-static bool offer(pb_bridging *b, const double *floors, pb_site site, double cost) {
-    return (floors && cost >= floors[site]) || label(b, site, cost);
+static bool offer(pb_bridging *b, pb_site site, double cost) {
+    return cost >= b->start.costs[site] || label(b, site, cost);
 }
 
-static bool expand(pb_bridging *b, const double *floors, pb_site site) {
+static bool expand(pb_bridging *b, pb_site site) {
     double costs[PB_DIRECTIONS], here = b->labels[site];
     for (unsigned left = price_steps(b, site, costs); left; left &= left - 1) {
         unsigned direction = (unsigned)__builtin_ctz(left);
         pb_site to = site + pb_direction_offset(direction, b->map->layout.width);
-        if (!offer(b, floors, to, here + costs[direction]))
+        if (!offer(b, to, here + costs[direction]))
             return false;
     }
     const pb_arc *links = b->origin->links;
     for (size_t i = pb_first_link(b->origin, site);
          i < b->origin->link_count && links[i].from == site; i++)
-        if (seen_cost(b, links[i].to) > 0 && !offer(b, floors, links[i].to, here + links[i].cost))
+        if (seen_cost(b, links[i].to) > 0 && !offer(b, links[i].to, here + links[i].cost))
             return false;
     return true;
 }
@@ -224,7 +237,7 @@ static bool may_lower_nearby(const pb_bridging *b, double cost) {
 }
 
 /* Right unless the bridge makes an old move dearer, and then too low. */
-static bool price_locally(pb_bridging *b, double *best) {
+static bool price_locally(pb_bridging *b, double *best, bool *too_far) {
     const pb_site *nearby = b->nearby.items;
     bool done = true;
     for (size_t i = 0; done && i < b->nearby.count; i++)
@@ -233,8 +246,11 @@ static bool price_locally(pb_bridging *b, double *best) {
     for (pb_site site; done && (site = pop(b)) != PB_NO_SITE;) {
         if (b->labels[site] + least_left >= *best || !may_lower_nearby(b, b->labels[site]))
             break;
+        *too_far = b->labelled.count > LEAST_LIMIT + b->map->nodes / LOCAL_SHARE;
+        if (*too_far)
+            break;
         *best = fmin(*best, b->labels[site] + b->finish.costs[site]);
-        done = expand(b, b->start.costs, site);
+        done = expand(b, site);
     }
     for (size_t i = 0; i < b->nearby.count; i++)
         *best = fmin(*best, b->labels[nearby[i]] + b->finish.costs[nearby[i]]);
@@ -258,23 +274,48 @@ static bool raises_a_step(const pb_bridging *b) {
     return false;
 }
 
-static bool price_whole_journey(pb_bridging *b, double *best) {
-    bool done = true;
-    for (size_t i = 0; done && i < b->start.seed_count; i++)
-        if (seen_cost(b, b->start.seeds[i].site) > 0)
-            done = label(b, b->start.seeds[i].site, b->start.seeds[i].start);
-    for (pb_site site; done && (site = pop(b)) != PB_NO_SITE && b->labels[site] < b->wanted;)
-        done = expand(b, NULL, site);
-    *best = b->wanted;
-    for (size_t i = 0; i < b->finish.seed_count; i++)
-        *best = fmin(*best, b->labels[b->finish.seeds[i].site] + b->finish.seeds[i].start);
-    clear_labels(b);
-    return done;
+static pb_status price_by_flood(pb_worker *worker, const pb_bridging *b, const pb_map *opened,
+                                pb_bridge *bridge, pb_error *error) {
+    pb_seed *seeds = calloc(b->start.seed_count + 1, sizeof *seeds);
+    if (!seeds)
+        return pb_fail_memory(error);
+    size_t count = 0;
+    for (size_t i = 0; i < b->start.seed_count; i++)
+        if (pb_site_is_open(opened, b->start.seeds[i].site))
+            seeds[count++] = b->start.seeds[i];
+    pb_flood *flood;
+    pb_status status = pb_flood_begin(opened, PB_FLOOD_FROM_SOURCES, seeds, count, &flood, error);
+    if (status == PB_OK)
+        status = pb_flood_finish(worker, flood);
+    bridge->cost = b->wanted;
+    for (size_t i = 0; status == PB_OK && i < b->finish.seed_count; i++) {
+        const pb_seed *goal = &b->finish.seeds[i];
+        bridge->cost = fmin(bridge->cost, pb_flood_cost(flood, goal->site) + goal->start);
+    }
+    pb_flood_destroy(flood);
+    free(seeds);
+    return status;
 }
 
-bool pb_bridge_price(pb_bridging *b, pb_bridge *bridge) {
+static pb_status price_by_opening(pb_worker *worker, const pb_bridging *b, pb_bridge *bridge) {
+    pb_edit edits[PB_MAX_BRIDGE_CELLS];
+    for (uint32_t i = 0; i < bridge->cell_count; i++)
+        edits[i] = (pb_edit){.site = bridge->cells[i], .cost = b->options.bridge_cost};
+    pb_map *opened;
+    pb_error error = {0};
+    pb_status status = pb_map_edit(b->map, edits, bridge->cell_count, &opened, &error);
+    if (status == PB_OK)
+        status = price_by_flood(worker, b, opened, bridge, &error);
+    pb_map_destroy(opened);
+    return error.status == PB_OK ? status : pb_worker_fail(worker, status, error.message);
+}
+
+pb_status pb_bridge_price(pb_worker *worker, pb_bridging *b, pb_bridge *bridge) {
     bridge->cost = b->wanted;
-    if (!survey(b, bridge) || !price_locally(b, &bridge->cost))
-        return false;
-    return bridge->cost >= b->wanted || !raises_a_step(b) || price_whole_journey(b, &bridge->cost);
+    bool too_far = false;
+    if (!survey(b, bridge) || !price_locally(b, &bridge->cost, &too_far))
+        return PB_ERR_MEMORY;
+    if (too_far || (bridge->cost < b->wanted && raises_a_step(b)))
+        return price_by_opening(worker, b, bridge);
+    return PB_OK;
 }

@@ -5,11 +5,20 @@
 #include "flood/bridging.h"
 #include "map/directions.h"
 
+enum { SITES_PER_CHECK = 1 << 14 };
+
+/* `spare` is 1 more than the cells that a way has left, and 0 if there is no such way. */
+typedef struct visit {
+    float offered_cost; /* of the last way that went into the heap */
+    uint8_t offered_spare;
+    uint8_t spare; /* the most of any way that was settled */
+} visit;
+
 typedef struct explorer {
     const pb_bridging *b;
     pb_list trails; /* pb_bridge: the walls on some way. A heap entry's `tie` is its index */
     pb_heap heap;
-    uint8_t *spare; /* by site: 1 more than the most cells that a way there has had left */
+    visit *visits; /* by site */
     pb_list *found;
 } explorer;
 
@@ -21,22 +30,32 @@ static uint8_t spare_after(const explorer *e, const pb_bridge *walls) {
     return (uint8_t)(e->b->options.bridge_length + 1 - walls->cell_count);
 }
 
+static bool is_beaten(const explorer *e, pb_site site, const pb_bridge *walls, double cost) {
+    const visit *seen = &e->visits[site];
+    uint8_t spare = spare_after(e, walls);
+    return spare <= seen->spare ||
+           (spare <= seen->offered_spare && (float)cost >= seen->offered_cost);
+}
+
 /* Goes on to `site`, through any walls there. `trail` is the way so far. */
 static bool enter(explorer *e, uint32_t trail, pb_site site, double cost) {
     const pb_bridging *b = e->b;
     bool open = pb_site_is_open(b->map, site);
-    if (cost >= b->wanted || (open && (!trail || cost >= b->start.costs[site])) ||
-        spare_after(e, trail_at(e, trail)) <= e->spare[site])
+    bool is_full = trail_at(e, trail)->cell_count == b->options.bridge_length;
+    if (cost >= b->wanted || (open && (!trail || is_full || cost >= b->start.costs[site])) ||
+        is_beaten(e, site, trail_at(e, trail), cost))
         return true;
     if (!open) {
         pb_bridge walls = *trail_at(e, trail);
         if (!pb_bridge_cover(b, site, b->options.bridge_length, &walls) ||
-            spare_after(e, &walls) <= e->spare[site])
+            is_beaten(e, site, &walls, cost))
             return true;
         trail = (uint32_t)e->trails.count;
         if (trail == UINT32_MAX || !pb_list_add_bridge(&e->trails, &walls))
             return false;
     }
+    e->visits[site].offered_cost = (float)cost;
+    e->visits[site].offered_spare = spare_after(e, trail_at(e, trail));
     return pb_heap_push_growing(&e->heap, (pb_heap_entry){pb_heap_key(cost), trail, site});
 }
 
@@ -108,22 +127,25 @@ static bool set_out(explorer *e) {
     return true;
 }
 
-bool pb_bridges_explore(const pb_bridging *b, pb_list *bridges) {
-    explorer e = {.b = b, .spare = calloc(b->map->layout.sites, 1), .found = bridges};
-    bool done = e.spare && set_out(&e);
-    while (done && e.heap.count) {
+pb_status pb_bridges_explore(pb_worker *worker, const pb_bridging *b, pb_list *bridges) {
+    explorer e = {.b = b, .visits = calloc(b->map->layout.sites, sizeof(visit)), .found = bridges};
+    bool done = e.visits && set_out(&e);
+    pb_status status = PB_OK;
+    for (size_t pops = 1; done && status == PB_OK && e.heap.count; pops++) {
+        if (pops % SITES_PER_CHECK == 0)
+            status = pb_advance(worker, 0);
         pb_heap_entry next = pb_heap_pop(&e.heap);
         uint8_t spare = spare_after(&e, trail_at(&e, next.tie));
-        if (spare <= e.spare[next.item])
+        if (spare <= e.visits[next.item].spare)
             continue;
-        e.spare[next.item] = spare;
+        e.visits[next.item].spare = spare;
         double cost;
         memcpy(&cost, &next.key, sizeof cost);
         done = (pb_site_is_open(b->map, next.item) || propose(&e, next.tie, next.item, cost)) &&
                expand(&e, next.tie, next.item, cost);
     }
-    free(e.spare);
+    free(e.visits);
     free(e.trails.items);
     free(e.heap.entries);
-    return done;
+    return done ? status : PB_ERR_MEMORY;
 }

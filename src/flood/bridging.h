@@ -76,15 +76,20 @@ double pb_bridged_cost(const pb_bridging *b, pb_site site);
 double pb_step_cost_of(const pb_rules *rules, unsigned direction, double from, double to,
                        double side, double other_side);
 
-/* These return false when out of memory. */
+/* Makes and starts a flood without a cap. Destroy it also after a failure. */
+pb_status pb_flood_begin(const pb_map *map, pb_flood_direction direction, const pb_seed *seeds,
+                         size_t seed_count, pb_flood **flood, pb_error *error);
 
-/* Sets a bridge's cost to a lower bound on it, in time that does not depend on the map's size. */
+/* Sets a bridge's cost exactly, if that is below `wanted`, and otherwise to `wanted`. Returns as a
+ * task does. */
+pb_status pb_bridge_price(pb_worker *worker, pb_bridging *b, pb_bridge *bridge);
+
+/* Sets a bridge's cost to a lower bound on it, in time that does not depend on the map's size.
+ * False when out of memory. */
 bool pb_bridge_bound(pb_bridging *b, pb_bridge *bridge);
 
-/* Sets its cost exactly, if that is below `wanted`, and otherwise to `wanted` or more. */
-bool pb_bridge_price(pb_bridging *b, pb_bridge *bridge);
-
-/* Adds promising bridges of two cells or more to a list, each with an estimate of its cost. */
-bool pb_bridges_explore(const pb_bridging *b, pb_list *bridges);
+/* Adds promising bridges of two cells or more to a list, each with an estimate of its cost. Returns
+ * as a task does. */
+pb_status pb_bridges_explore(pb_worker *worker, const pb_bridging *b, pb_list *bridges);
 
 #endif

@@ -132,6 +132,18 @@ typedef struct fraction {
     double above, below;
 } fraction;
 
+/* Most graphs have whole costs, and many of them, so they get one quick pass. */
+static bool take_whole_arc_costs(const pb_draft *draft) {
+    const double *costs = draft->arc_costs;
+    pb_weight *weights = draft->map->arc_weight;
+    for (size_t arc = 0, count = draft->map->arc_count; arc < count; arc++) {
+        if (costs[arc] >= 0x1p62 || (double)(int64_t)costs[arc] != costs[arc])
+            return false;
+        weights[arc] = (pb_weight)(int64_t)costs[arc];
+    }
+    return true;
+}
+
 /* Sets each weight to its cost in a unit that makes all of them whole, if there is one. */
 static bool count_in_units(const pb_draft *draft, fraction *scale) {
     const pb_map *map = draft->map;
@@ -141,6 +153,9 @@ static bool count_in_units(const pb_draft *draft, fraction *scale) {
         *scale = (fraction){1, cost_at(draft, 0)};
         return true;
     }
+    *scale = (fraction){1, 1};
+    if (!map->terrain_count && take_whole_arc_costs(draft))
+        return true;
     uint64_t power = 1;
     for (size_t i = 0; i < weight_count(map); i++) {
         decimal cost = as_decimal(cost_at(draft, i));

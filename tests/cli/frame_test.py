@@ -22,7 +22,7 @@ class Help(CommandTest):
 
     def test_the_examples_run(self):
         (self.folder / "maps").symlink_to(MAPS)
-        for command in ("bake", "path", "solve", "info", "verify", "draw", "bench"):
+        for command in ("bake", "path", "solve", "info", "verify", "draw", "bench", "follow"):
             example = re.search("Example:\n  pathbake (.*)", self.call(command, "-h").stdout)[1]
             self.call(*shlex.split(example))
 

@@ -86,7 +86,7 @@ Test(blockers, bridges_save_what_they_promise_and_none_is_missed) {
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
     size_t bridges = 0;
     for (uint64_t seed = 0; seed < 1500; seed++) {
-        sample_map *sample = sample_map_random(seed, 11);
+        sample_map *sample = sample_map_random(seed, seed % 100 ? 11 : 32);
         uint64_t random = seed;
         trial t = {.engine = engine, .map = sample->map, .seed_count = 1 + seed % 2};
         pb_blockers_options_default(&t.options, sizeof t.options);
