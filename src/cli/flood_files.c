@@ -42,10 +42,10 @@ enum { VALUES_AT_ONCE = 1 << 20, NUMBERS_AT_ONCE = 1 << 12 };
 
 typedef enum content { COSTS, DIRECTIONS, NEXT_SITES, LABELS, PICTURE } content;
 
-static const pb_dtype dtypes[] = {[COSTS] = PB_DTYPE_F64,
-                                  [DIRECTIONS] = PB_DTYPE_I8,
-                                  [NEXT_SITES] = PB_DTYPE_I64,
-                                  [LABELS] = PB_DTYPE_I32};
+static const pb_dtype dtypes[PICTURE + 1] = {[COSTS] = PB_DTYPE_F64,
+                                             [DIRECTIONS] = PB_DTYPE_I8,
+                                             [NEXT_SITES] = PB_DTYPE_I64,
+                                             [LABELS] = PB_DTYPE_I32};
 
 static content content_of(const pb_flood_files *files, const pb_value *value) {
     if (value->option == &pb_labels_option)
@@ -88,8 +88,8 @@ static pb_status start_picture(pb_cli *cli, const pb_input *input, pb_flood_file
 
 static pb_status open_file(pb_cli *cli, const pb_input *input, size_t planes, pb_flood_files *files,
                            const pb_value *value) {
-    for (size_t i = 0; i < files->count; i++)
-        if (strcmp(files->files[i].value->text, value->text) == 0)
+    for (const pb_value *earlier = cli->arguments.values; earlier < value; earlier++)
+        if (earlier->option->kind == PB_OPTION_OUTPUT && strcmp(earlier->text, value->text) == 0)
             return pb_cli_refuse(&cli->error, "%s is named for two outputs", value->text);
     pb_flood_file *file = &files->files[files->count++];
     file->value = value;

@@ -47,9 +47,10 @@ size_t pb_flow_free_arcs(const pb_map *map);
 /* As pb_flow_next, on this thread and in the caller's memory. */
 void pb_flow_fill_alone(const pb_flood *flood, pb_site *next, pb_query *queue);
 
-/* As pb_flow_path from a site in bounds, and returns the length. It follows `next`, unless that is
- * NULL: it then returns SIZE_MAX if it meets a level site. */
-size_t pb_flow_walk(const pb_flood *flood, const pb_site *next, pb_site site, pb_site *sites,
+/* As pb_flow_path from a site in bounds, and returns the length, or SIZE_MAX if it meets a level
+ * site. Unless `next` is NULL it follows that, working out and filling in each step that is still
+ * PB_NO_SITE there, so walks that merge share the work. Threads may share `next`. */
+size_t pb_flow_walk(const pb_flood *flood, pb_site *next, pb_site site, pb_site *sites,
                     size_t capacity);
 
 #endif

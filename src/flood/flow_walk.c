@@ -1,4 +1,5 @@
 /* Steps and walks downhill, one site at a time, and across free arcs. */
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -90,10 +91,20 @@ void pb_flow_fill_alone(const pb_flood *flood, pb_site *next, pb_query *queue) {
     pb_flow_cross_levels(&(pb_flow_field){.flood = flood, .next = next}, queue);
 }
 
-size_t pb_flow_walk(const pb_flood *flood, const pb_site *next, pb_site site, pb_site *sites,
+static pb_site remembered_step(const pb_flood *flood, _Atomic pb_site *next, pb_site site) {
+    pb_site to = atomic_load_explicit(&next[site], memory_order_relaxed);
+    if (to == PB_NO_SITE) {
+        to = pb_flow_step_from(flood, site).to;
+        atomic_store_explicit(&next[site], to, memory_order_relaxed);
+    }
+    return to;
+}
+
+size_t pb_flow_walk(const pb_flood *flood, pb_site *next, pb_site site, pb_site *sites,
                     size_t capacity) {
     for (size_t length = 0;; length++) {
-        pb_site to = next ? next[site] : pb_flow_step_from(flood, site).to;
+        pb_site to = next ? remembered_step(flood, (_Atomic pb_site *)next, site)
+                          : pb_flow_step_from(flood, site).to;
         if (to >= PB_LEVEL_SITE)
             return to == PB_NO_SITE ? 0 : SIZE_MAX;
         if (length < capacity)

@@ -67,8 +67,10 @@ static pb_status answer_goal(pb_worker *worker, const pb_batch *batch, const pb_
         status = pb_flood_finish(worker, basin->flood);
     if (status != PB_OK)
         return status;
-    if (basin->next)
+    if (basin->queue)
         pb_flow_fill_alone(basin->flood, basin->next, basin->queue);
+    else if (basin->next)
+        memset(basin->next, 0xff, batch->solver->layout.sites * sizeof *basin->next);
     drainage job = {batch, basin, seed.site, sharing->order + run->first,
                     (pb_now() - start) / run->count};
     size_t grain = pb_solver_builds_paths(batch->solver) ? WALKS_AT_ONCE : COSTS_AT_ONCE;

@@ -65,7 +65,7 @@ static size_t basins_that_fit(pb_solver *solver, size_t capacity) {
     if (!sharing->basin_bytes) {
         sharing->free_arcs = pb_solver_builds_paths(solver) ? pb_flow_free_arcs(solver->map) : 0;
         sharing->basin_bytes = pb_flood_memory(solver->map, NULL);
-        if (sharing->free_arcs)
+        if (pb_solver_builds_paths(solver))
             sharing->basin_bytes += sites * sizeof(pb_site) + sharing->free_arcs * sizeof(pb_query);
     }
     size_t limit = pb_engine_max_memory(solver->engine);
@@ -170,10 +170,13 @@ static bool add_basin(pb_solver *solver) {
     options.share = sharing->basin_count ? sharing->basins[0].flood : NULL;
     pb_basin basin = {0};
     bool whole = pb_flood_create(solver->map, &options, &basin.flood, NULL) == PB_OK;
-    if (whole && sharing->free_arcs) {
+    if (whole && pb_solver_builds_paths(solver)) {
         basin.next = calloc(solver->layout.sites, sizeof *basin.next);
+        whole = basin.next != NULL;
+    }
+    if (whole && sharing->free_arcs) {
         basin.queue = calloc(sharing->free_arcs, sizeof *basin.queue);
-        whole = basin.next && basin.queue;
+        whole = basin.queue != NULL;
     }
     if (whole)
         sharing->basins[sharing->basin_count++] = basin;

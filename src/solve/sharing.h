@@ -8,11 +8,11 @@
 
 #define PB_NOT_FLOODED UINT32_MAX
 
-/* One flood at a time, and on a map with free arcs the room for its flow field. */
+/* The room for one flood at a time. */
 typedef struct pb_basin {
     pb_flood *flood;
-    pb_site *next;
-    pb_query *queue;
+    pb_site *next;   /* the steps that walks have taken; NULL without paths */
+    pb_query *queue; /* for crossing free arcs; NULL without them, or without paths */
 } pb_basin;
 
 /* A goal's part of the present batch. */
