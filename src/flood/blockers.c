@@ -115,6 +115,20 @@ static int compare_costs(const void *a, const void *b) {
     return left != right ? (left > right) - (left < right) : compare_cells(a, b);
 }
 
+/* Keeps each set of cells once, with its lowest estimate, and sorts by that. */
+static void sort_candidates(pb_list *candidates) {
+    pb_bridge *bridges = candidates->items;
+    qsort(bridges, candidates->count, sizeof *bridges, compare_cells);
+    pb_bridge *last = bridges;
+    for (size_t i = 1; i < candidates->count; i++) {
+        if (compare_cells(last, &bridges[i]) != 0)
+            *++last = bridges[i];
+        last->cost = fmin(last->cost, bridges[i].cost);
+    }
+    candidates->count = (size_t)(last - bridges) + 1;
+    qsort(bridges, candidates->count, sizeof *bridges, compare_costs);
+}
+
 static bool is_part_of(const pb_bridge *part, const pb_bridge *whole) {
     uint32_t found = 0;
     for (uint32_t i = 0; i < whole->cell_count && found < part->cell_count; i++)
@@ -157,10 +171,10 @@ static pb_status rank(pb_worker *worker, pb_bridging *b, pb_list *candidates, pb
     pb_bridge *bridges = candidates->items;
     if (!candidates->count || !b->options.max_bridges)
         return PB_OK;
-    qsort(bridges, candidates->count, sizeof *bridges, compare_costs);
+    sort_candidates(candidates);
     for (pb_bridge *bridge = bridges; bridge < bridges + candidates->count; bridge++) {
         if (best->count == b->options.max_bridges &&
-            bridge->cost > ((pb_bridge *)best->items)[best->count - 1].cost)
+            !costs_less(bridge, (pb_bridge *)best->items + best->count - 1))
             break;
         pb_status status = pb_advance(worker, 0);
         if (status == PB_OK)

@@ -51,7 +51,8 @@ class Blockers(CommandTest):
         found = self.json("flood", self.bake(self.grid()), "--to", "0,0", "--blockers-from", "6,0",
                           "--bridge-length", 2)["blockers"]
         self.assertIsNone(found["cost"])
-        self.assertEqual(found["bridges"][0], {"cells": [[2, 0], [5, 0]], "cost": 6, "saving": None})
+        self.assertEqual(found["bridges"][0],
+                         {"cells": [[2, 0], [5, 0]], "cost": 6, "saving": None})
 
     def test_bad_usage(self):
         flood = ["flood", self.grid(), "--to", "0,0"]
