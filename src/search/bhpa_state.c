@@ -106,6 +106,7 @@ void pb_bhpa_match_state(void *state, const void *model) {
     pb_bhpa_state *own = state;
     const pb_bhpa_state *other = model;
     match_list(&own->path, &other->path);
+    match_list(&own->furthest, &other->furthest);
     match_list(&own->crossing.trail, &other->crossing.trail);
 }
 
