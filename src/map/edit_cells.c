@@ -40,7 +40,8 @@ static bool refit_around(const pb_editing *editing, pb_site site, uint8_t *open,
 static uint8_t *judge_footprints(const pb_editing *editing) {
     const pb_layout *layout = &editing->old->layout;
     uint32_t span = 2 * smaller(editing->origin->agent_size, PB_MAX_SITES) - 1;
-    uint8_t *open = pb_map_array(smaller(span, layout->width), smaller(span, layout->height));
+    uint8_t *open =
+        pb_map_array((size_t)smaller(span, layout->width) * smaller(span, layout->height), 1);
     uint8_t *verdicts = pb_map_array(layout->sites, 1);
     bool done = open && verdicts;
     for (size_t i = 0; done && i < editing->edit_count; i++)
