@@ -41,6 +41,7 @@ typedef struct pb_tile_visit {
     uint32_t x, y;                         /* of the first cell; needed only with terrain */
     /* The tile has no inner wall and one price, so one sweep each way is known to settle it. */
     bool is_plain;
+    bool is_open; /* it bars no step that the kernel has, not even one out of it */
 
     /* Results, for each side that fell: what the neighbour's nearest line should become. */
     _Alignas(64) union {

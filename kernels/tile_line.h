@@ -53,6 +53,13 @@ PB_INLINE pb_line pb_line_gather(const void *const from[PB_TILE_SIDE]) {
     return line;
 }
 
+/* Lane i of line k becomes pairs[i][k], which must fit. */
+PB_INLINE void pb_lines_gather_pairs(const uint64_t *const pairs[PB_TILE_SIDE], pb_line lines[2]) {
+    PB_EACH_PART (p)
+        pb_parts_gather_pairs(pairs + (size_t)p * PB_PART_LANES, &lines[0].part[p],
+                              &lines[1].part[p]);
+}
+
 PB_INLINE pb_line pb_line_add(pb_line a, pb_line b) {
     PB_EACH_PART (p)
         a.part[p] += b.part[p];

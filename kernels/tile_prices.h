@@ -25,7 +25,7 @@ PB_INLINE pb_fan pb_fan_of(unsigned layout, bool onwards) {
 
 typedef enum pb_pricing { PB_BY_MEAN, PB_BY_SQUARE, PB_BY_START, PB_BY_END } pb_pricing;
 
-enum { PB_FRAMED = PB_TILE_SIDE + 2 };
+enum { PB_FRAMED = PB_TILE_SIDE + 2, PB_FIRST_LANE = 0x01, PB_LAST_LANE = 0x80 };
 
 /* The cells' prices for straight and diagonal steps, with a line of the neighbours at each end. */
 typedef struct pb_cell_prices {
@@ -40,31 +40,35 @@ PB_INLINE void frame_coordinates(uint32_t first, uint32_t end, size_t stride, si
         coordinates[i + 1] = (first + i < end ? first + i : first) * stride;
 }
 
+/* Looks up the cells at origin + offsets[i], or at origin + i without offsets. */
 PB_INLINE void look_up_line(const pb_map *map, size_t origin, const size_t *offsets, bool by_byte,
                             bool slanted, pb_line *straight, pb_line *diagonal) {
-    /* A narrow price is the low half of the map's. */
-    size_t half = !PB_TILE_WIDE && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof(pb_lane) : 0;
-    const void *from[2][PB_TILE_SIDE];
+    const uint64_t *prices[PB_TILE_SIDE];
     PB_EACH_VECTOR (i, PB_TILE_SIDE) {
-        size_t site = origin + offsets[i];
-        const pb_terrain *terrain =
-            &map->terrains[by_byte ? map->terrain8[site] : map->terrain32[site]];
-        from[0][i] = (const char *)&terrain->price[0] + half;
-        from[1][i] = (const char *)&terrain->price[1] + half;
+        size_t site = origin + (offsets ? offsets[i] : i);
+        prices[i] = map->terrains[by_byte ? map->terrain8[site] : map->terrain32[site]].price;
     }
-    *straight = pb_line_gather(from[0]);
+    pb_line kinds[2];
+    pb_lines_gather_pairs(prices, kinds);
+    *straight = kinds[0];
     if (slanted)
-        *diagonal = pb_line_gather(from[1]);
+        *diagonal = kinds[1];
 }
 
 PB_INLINE void look_up_cells(const pb_map *map, const pb_tile_visit *visit, bool by_byte,
-                             bool slanted, pb_cell_prices *cells) {
+                             bool slanted, pb_cell_prices *restrict cells) {
     size_t xs[PB_FRAMED], ys[PB_FRAMED];
     frame_coordinates(visit->x, map->layout.width, 1, xs);
     frame_coordinates(visit->y, map->layout.height, map->layout.width, ys);
-    for (unsigned i = 0; i < PB_FRAMED; i++)
-        look_up_line(map, ys[i], xs + 1, by_byte, slanted, &cells->lines[0][PB_BY_ROWS][i],
-                     &cells->lines[1][PB_BY_ROWS][i]);
+    bool is_whole = visit->x + PB_TILE_SIDE <= map->layout.width;
+    _Pragma("GCC unroll 1") for (unsigned i = 0; i < PB_FRAMED; i++) {
+        pb_line *straight = &cells->lines[0][PB_BY_ROWS][i],
+                *diagonal = &cells->lines[1][PB_BY_ROWS][i];
+        if (is_whole)
+            look_up_line(map, ys[i] + visit->x, NULL, by_byte, slanted, straight, diagonal);
+        else
+            look_up_line(map, ys[i], xs + 1, by_byte, slanted, straight, diagonal);
+    }
     for (unsigned i = 0; i < PB_FRAMED; i += PB_FRAMED - 1)
         look_up_line(map, xs[i], ys + 1, by_byte, slanted, &cells->lines[0][PB_BY_COLUMNS][i],
                      &cells->lines[1][PB_BY_COLUMNS][i]);
@@ -95,14 +99,18 @@ PB_INLINE pb_line price_diagonal(pb_pricing pricing, pb_line start, pb_line end,
 typedef struct pb_line_pricer {
     const void *bars;
     const uint8_t *steps;
+    bool is_open; /* no step is barred */
     pb_line *prices;
-    pb_weight multiplier;
 } pb_line_pricer;
 
-PB_INLINE void put_price(const pb_line_pricer *line, unsigned direction, pb_line price) {
-    if (line->multiplier != 1)
-        price = pb_line_times(price, line->multiplier);
-    line->prices[direction] = pb_line_or(price, pb_line_load(line->bars, line->steps[direction]));
+/* `wrapped` is the bit of the lane that a shift filled from the other end, or 0. */
+PB_INLINE void put_price(const pb_line_pricer *line, unsigned direction, unsigned wrapped,
+                         pb_line price) {
+    if (!line->is_open)
+        price = pb_line_or(price, pb_line_load(line->bars, line->steps[direction]));
+    else if (wrapped)
+        price = pb_line_or(price, pb_line_load(line->bars, UINT8_MAX ^ wrapped));
+    line->prices[direction] = price;
 }
 
 /* The steps from line `from` of the frame to the next one, or to the one before. */
@@ -110,31 +118,58 @@ PB_INLINE void price_fan(const pb_line_pricer *line, const pb_cell_prices *cells
                          unsigned from, bool onwards, pb_pricing pricing, bool slanted) {
     pb_fan fan = pb_fan_of(layout, onwards);
     unsigned to = onwards ? from + 1 : from - 1;
-    put_price(line, fan.straight,
+    put_price(line, fan.straight, 0,
               price_by_ends(pricing, cells->lines[0][layout][from], cells->lines[0][layout][to]));
     if (!slanted)
         return;
     pb_line start = cells->lines[1][layout][from], end = cells->lines[1][layout][to];
-    put_price(line, fan.up,
+    put_price(line, fan.up, PB_FIRST_LANE,
               price_diagonal(pricing, pb_line_up(start), end, start, pb_line_up(end)));
-    put_price(line, fan.down,
+    put_price(line, fan.down, PB_LAST_LANE,
               price_diagonal(pricing, pb_line_down(start), end, start, pb_line_down(end)));
 }
 
-PB_INLINE void price_steps(const pb_tile_rules *rules, const pb_tile_shape *shape,
-                           const pb_cell_prices *cells, pb_pricing pricing, bool slanted,
-                           pb_tile_prices *restrict prices) {
+PB_INLINE void price_lines(const pb_tile_rules *rules, const pb_tile_shape *shape,
+                           const pb_cell_prices *restrict cells, pb_pricing pricing, bool slanted,
+                           bool is_open, pb_tile_prices *restrict prices) {
     PB_EACH_VECTOR (layout, 2) {
         _Pragma("GCC unroll 1") for (unsigned i = 0; i < PB_TILE_SIDE; i++) {
-            pb_line_pricer line = {rules->masked_prices, shape->steps[layout][i],
-                                   prices->steps[layout][i], rules->multiplier};
+            pb_line_pricer line = {rules->masked_prices, shape->steps[layout][i], is_open,
+                                   prices->steps[layout][i]};
             price_fan(&line, cells, layout, i + 1, true, pricing, slanted);
             price_fan(&line, cells, layout, i + 1, false, pricing, slanted);
             if (layout == PB_BY_ROWS) {
                 pb_line row = cells->lines[0][layout][i + 1];
-                put_price(&line, PB_EAST, price_by_ends(pricing, pb_line_up(row), row));
-                put_price(&line, PB_WEST, price_by_ends(pricing, pb_line_down(row), row));
+                put_price(&line, PB_EAST, PB_FIRST_LANE,
+                          price_by_ends(pricing, pb_line_up(row), row));
+                put_price(&line, PB_WEST, PB_LAST_LANE,
+                          price_by_ends(pricing, pb_line_down(row), row));
             }
+        }
+    }
+}
+
+PB_INLINE void price_steps(const pb_tile_rules *rules, const pb_tile_visit *visit,
+                           const pb_cell_prices *cells, pb_pricing pricing, bool slanted,
+                           pb_tile_prices *prices) {
+    if (PB_PART_LANES > 1 && visit->is_open)
+        price_lines(rules, visit->shape, cells, pricing, slanted, true, prices);
+    else
+        price_lines(rules, visit->shape, cells, pricing, slanted, false, prices);
+}
+
+/* After the means are taken, so that they round as the map's do. */
+PB_INLINE void multiply_prices(pb_weight multiplier, bool slanted, pb_tile_prices *prices) {
+    pb_line far = pb_line_splat(PB_TILE_FAR(PB_TILE_WIDE));
+    _Pragma("GCC unroll 1") for (unsigned i = 0; i < 2 * PB_TILE_SIDE; i++) {
+        unsigned layout = i / PB_TILE_SIDE;
+        for (unsigned direction = 0; direction < (slanted ? PB_DIRECTIONS : PB_TILE_SIDES);
+             direction++) {
+            if (layout == PB_BY_COLUMNS && (direction == PB_SOUTH || direction == PB_NORTH))
+                continue; /* never used, so never priced */
+            pb_line *price = &prices->steps[layout][i % PB_TILE_SIDE][direction];
+            *price =
+                pb_line_select(pb_line_above(far, *price), pb_line_times(*price, multiplier), far);
         }
     }
 }
@@ -148,13 +183,15 @@ PB_INLINE void pb_price_tile(const pb_tile_rules *rules, const pb_tile_visit *vi
     else
         look_up_cells(map, visit, false, slanted, &cells);
     if (map->rules.step_cost == PB_STEP_ENTER && rules->backwards)
-        price_steps(rules, visit->shape, &cells, PB_BY_START, slanted, prices);
+        price_steps(rules, visit, &cells, PB_BY_START, slanted, prices);
     else if (map->rules.step_cost == PB_STEP_ENTER)
-        price_steps(rules, visit->shape, &cells, PB_BY_END, slanted, prices);
+        price_steps(rules, visit, &cells, PB_BY_END, slanted, prices);
     else if (slanted && pb_sides_are_priced(&map->rules))
-        price_steps(rules, visit->shape, &cells, PB_BY_SQUARE, slanted, prices);
+        price_steps(rules, visit, &cells, PB_BY_SQUARE, slanted, prices);
     else
-        price_steps(rules, visit->shape, &cells, PB_BY_MEAN, slanted, prices);
+        price_steps(rules, visit, &cells, PB_BY_MEAN, slanted, prices);
+    if (rules->multiplier != 1)
+        multiply_prices(rules->multiplier, slanted, prices);
 }
 
 #endif

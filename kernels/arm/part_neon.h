@@ -18,6 +18,20 @@ PB_INLINE pb_part pb_part_gather(const void *const *from) {
     return part;
 }
 
+PB_INLINE void pb_parts_gather_pairs(const uint64_t *const *pairs, pb_part *first,
+                                     pb_part *second) {
+#if PB_TILE_WIDE
+    uint64x2_t a = vld1q_u64(pairs[0]), b = vld1q_u64(pairs[1]);
+    *first = (pb_part)vzip1q_u64(a, b);
+    *second = (pb_part)vzip2q_u64(a, b);
+#else
+    uint32x4_t a = vmovn_high_u64(vmovn_u64(vld1q_u64(pairs[0])), vld1q_u64(pairs[1]));
+    uint32x4_t b = vmovn_high_u64(vmovn_u64(vld1q_u64(pairs[2])), vld1q_u64(pairs[3]));
+    *first = (pb_part)vuzp1q_u32(a, b);
+    *second = (pb_part)vuzp2q_u32(a, b);
+#endif
+}
+
 PB_INLINE pb_part pb_part_above(pb_part a, pb_part b) {
     return (pb_part)((pb_signed_part)a > (pb_signed_part)b);
 }

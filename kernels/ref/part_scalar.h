@@ -12,6 +12,12 @@ PB_INLINE pb_part pb_part_gather(const void *const *from) {
     return pb_lane_at(from[0]);
 }
 
+PB_INLINE void pb_parts_gather_pairs(const uint64_t *const *pairs, pb_part *first,
+                                     pb_part *second) {
+    *first = (pb_lane)pairs[0][0];
+    *second = (pb_lane)pairs[0][1];
+}
+
 PB_INLINE pb_part pb_part_max(pb_part a, pb_part b) {
     return (pb_signed_lane)a > (pb_signed_lane)b ? a : b;
 }

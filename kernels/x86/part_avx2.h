@@ -43,8 +43,20 @@ PB_INLINE void pb_trade_halves(const __m256i *from, pb_part *to, unsigned count)
     }
 }
 
+PB_INLINE __m256i pb_load_pairs(const uint64_t *low, const uint64_t *high) {
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128((const __m128i *)low)),
+                                   _mm_loadu_si128((const __m128i *)high), 1);
+}
+
 #if PB_TILE_WIDE
 #define PB_PART_LANES 4
+
+PB_INLINE void pb_parts_gather_pairs(const uint64_t *const *pairs, pb_part *first,
+                                     pb_part *second) {
+    __m256i even = pb_load_pairs(pairs[0], pairs[2]), odd = pb_load_pairs(pairs[1], pairs[3]);
+    *first = (pb_part)_mm256_unpacklo_epi64(even, odd);
+    *second = (pb_part)_mm256_unpackhi_epi64(even, odd);
+}
 
 PB_INLINE pb_part pb_part_gather(const void *const *from) {
     return (pb_part){pb_lane_at(from[0]), pb_lane_at(from[1]), pb_lane_at(from[2]),
@@ -66,6 +78,18 @@ PB_INLINE void pb_parts_transpose(pb_part *square) {
 }
 #else
 #define PB_PART_LANES 8
+
+PB_INLINE void pb_parts_gather_pairs(const uint64_t *const *pairs, pb_part *first,
+                                     pb_part *second) {
+    __m256i merged[2];
+    PB_EACH_VECTOR (i, 2) {
+        const uint64_t *const *from = pairs + 2 * (size_t)i;
+        merged[i] = _mm256_or_si256(pb_load_pairs(from[0], from[4]),
+                                    _mm256_slli_epi64(pb_load_pairs(from[1], from[5]), 32));
+    }
+    *first = (pb_part)_mm256_unpacklo_epi64(merged[0], merged[1]);
+    *second = (pb_part)_mm256_unpackhi_epi64(merged[0], merged[1]);
+}
 
 /* A broadcast is only a load, and a blend runs on any port, which beats inserts and gathers. */
 PB_INLINE pb_part pb_part_gather(const void *const *from) {

@@ -20,6 +20,14 @@ PB_INLINE pb_part pb_part_gather(const void *const *from) {
     return part;
 }
 
+PB_INLINE void pb_parts_gather_pairs(const uint64_t *const *pairs, pb_part *first,
+                                     pb_part *second) {
+    *first = (pb_part){pairs[0][0], pairs[1][0], pairs[2][0], pairs[3][0],
+                       pairs[4][0], pairs[5][0], pairs[6][0], pairs[7][0]};
+    *second = (pb_part){pairs[0][1], pairs[1][1], pairs[2][1], pairs[3][1],
+                        pairs[4][1], pairs[5][1], pairs[6][1], pairs[7][1]};
+}
+
 PB_INLINE pb_part pb_part_max(pb_part a, pb_part b) {
     return (pb_part)_mm512_max_epi64((__m512i)a, (__m512i)b);
 }

@@ -78,6 +78,11 @@ static inline void pb_queue_offer(pb_flood_queue *queue, uint32_t item, pb_weigh
     pb_queue_file(queue, item, rank);
 }
 
+/* The item that would come out next. A near bucket must be occupied. */
+static inline uint32_t pb_queue_peek(const pb_flood_queue *queue) {
+    return queue->nodes[queue->heads + (unsigned)__builtin_ctzll(queue->occupied[0])].next;
+}
+
 /* Takes a lowest item, unless there is none whose key may be below `limit`. */
 static inline bool pb_queue_pop(pb_flood_queue *queue, pb_weight limit, uint32_t *item) {
     if (!queue->occupied[0]) {
@@ -88,7 +93,7 @@ static inline bool pb_queue_pop(pb_flood_queue *queue, pb_weight limit, uint32_t
     unsigned bucket = (unsigned)__builtin_ctzll(queue->occupied[0]);
     if ((queue->base + bucket) << queue->shift >= limit && bucket > 0)
         return false;
-    *item = queue->nodes[queue->heads + bucket].next;
+    *item = pb_queue_peek(queue);
     pb_queue_remove(queue, *item);
     return true;
 }

@@ -22,10 +22,11 @@ typedef struct pb_tile_store {
     pb_tiling tiling;
     pb_tile_rules rules;
     bool wide;
-    uint8_t plain_flag; /* the flag of the tiles that one sweep each way settles, or 0 */
-    uint32_t *slots;    /* by tile */
-    uint32_t *owners;   /* by slot: its tile, or 0 if it is spare */
-    char *cells;        /* by slot */
+    uint8_t plain_flag;  /* the flag of the tiles that one sweep each way settles, or 0 */
+    uint32_t open_shape; /* the shape that has every step of the kernel */
+    uint32_t *slots;     /* by tile */
+    uint32_t *owners;    /* by slot: its tile, or 0 if it is spare */
+    char *cells;         /* by slot */
     _Atomic uint32_t slot_count;
     void *masked_prices;
     pb_weight prices[2]; /* that masked_prices holds */

@@ -4,7 +4,7 @@
 
 #include "kernels/vec.h"
 
-enum { LAST = PB_TILE_SIDE - 1, LAST_ROW = LAST * PB_TILE_SIDE };
+enum { LAST = PB_TILE_SIDE - 1, LAST_ROW = LAST * PB_TILE_SIDE, CACHE_LINE = 64 };
 
 /* By direction: the first cell of the neighbour there that touches this tile. */
 static const uint8_t touching[PB_DIRECTIONS] = {
@@ -101,6 +101,59 @@ PB_INLINE void cross_corner(front *f, uint32_t tile, const pb_tile_visit *visit,
     wake(f, corner, neighbour, weight);
 }
 
+/* Starts loading what tells where a tile's data is, and its neighbours'. */
+PB_INLINE void prefetch_index(const pb_tile_store *store, const pb_queue_node *nodes,
+                              uint32_t tile) {
+    __builtin_prefetch(&store->tiling.forms[tile]);
+    PB_EACH_VECTOR (row, 3) {
+        uint32_t middle = tile + (row - 1) * store->tiling.across;
+        __builtin_prefetch(&store->slots[middle]);
+        __builtin_prefetch(&nodes[middle]);
+    }
+}
+
+PB_INLINE void prefetch_terrain(const pb_tile_store *store, uint32_t tile) {
+    const pb_map *map = store->rules.map;
+    size_t x = pb_tile_x(&store->tiling, tile), y = pb_tile_y(&store->tiling, tile);
+    size_t width = map->layout.width, cell_bytes = map->terrain8 ? 1 : sizeof *map->terrain32;
+    const char *cells = map->terrain8 ? (const char *)map->terrain8 : (const char *)map->terrain32;
+    if (y == 0 || y + PB_TILE_SIDE >= map->layout.height)
+        return;
+    PB_EACH_VECTOR (row, PB_TILE_SIDE + 2)
+        __builtin_prefetch(cells + ((y + row - 1) * width + x) * cell_bytes);
+}
+
+PB_INLINE void prefetch_data(const front *f, uint32_t tile, bool wide) {
+    const pb_tile_store *store = &f->flood->tiles;
+    const char *shape = (const char *)&store->tiling.shapes[store->tiling.forms[tile].shape];
+    __builtin_prefetch(shape);
+    __builtin_prefetch(shape + CACHE_LINE);
+    const char *own = pb_tile_cells(store, tile, wide);
+    const char *east = pb_tile_cells(store, tile + 1, wide);
+    const char *west = pb_tile_cells(store, tile - 1, wide);
+    PB_EACH_VECTOR (line, pb_tile_bytes(wide) / CACHE_LINE) {
+        __builtin_prefetch(own + (size_t)line * CACHE_LINE);
+        __builtin_prefetch(east + (size_t)line * CACHE_LINE);
+        __builtin_prefetch(west + (size_t)line * CACHE_LINE);
+    }
+    __builtin_prefetch(pb_tile_cells(store, tile + f->offsets[PB_SOUTH], wide));
+    __builtin_prefetch((const char *)pb_tile_cells(store, tile + f->offsets[PB_NORTH], wide) +
+                       pb_tile_bytes(wide) - CACHE_LINE);
+    if (!store->prices[0])
+        prefetch_terrain(store, tile);
+}
+
+/* Tiles that follow each other lie far apart, so load ahead for the next two. */
+PB_INLINE void prefetch(const front *f, bool wide) {
+    const pb_flood_queue *queue = f->queue;
+    if (!queue->occupied[0])
+        return;
+    uint32_t next = pb_queue_peek(queue), second = queue->nodes[next].next;
+    if (second < f->flood->tiles.tiling.count)
+        prefetch_index(&f->flood->tiles, queue->nodes, second);
+    prefetch_data(f, next, wide);
+}
+
 /* Returns false if the tile saturated, and is queued again. */
 PB_INLINE bool visit_tile(front *f, uint32_t tile, bool wide) {
     const pb_tile_store *store = &f->flood->tiles;
@@ -108,12 +161,14 @@ PB_INLINE bool visit_tile(front *f, uint32_t tile, bool wide) {
     pb_tile_visit visit;
     visit.cells = pb_tile_cells(store, tile, wide);
     visit.shape = &store->tiling.shapes[form.shape];
+    visit.is_open = form.shape == store->open_shape;
     visit.is_plain = form.flags & store->plain_flag;
     PB_EACH_VECTOR (side, PB_TILE_SIDES)
         visit.neighbours[side] = pb_tile_cells(store, tile + f->offsets[side], wide);
     visit.x = store->prices[0] ? 0 : pb_tile_x(&store->tiling, tile);
     visit.y = store->prices[0] ? 0 : pb_tile_y(&store->tiling, tile);
 
+    prefetch(f, wide);
     unsigned sides = f->kernel(&store->rules, &visit);
     if (sides == PB_TILE_SATURATED) {
         pb_queue_offer(f->queue, tile, 0);

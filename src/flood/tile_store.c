@@ -3,6 +3,8 @@
 
 enum { STEPS_PER_RANK = 4 }; /* at most; tiles whose keys are closer than that go in any order */
 
+enum { READ_AHEAD = 24 }; /* tiles */
+
 pb_slot_run pb_tiles_reserve(pb_tile_store *store) {
     uint32_t first =
         atomic_fetch_add_explicit(&store->slot_count, PB_SLOT_RUN, memory_order_relaxed);
@@ -61,6 +63,7 @@ void pb_tiles_configure(pb_flood *flood, bool wide) {
         prices[kind] = map->terrains[1].price[kind] * units->multiplier;
     mask_prices(store, prices);
     store->plain_flag = plain_flag(map);
+    store->open_shape = map->rules.moves == PB_MOVES_4 ? PB_OPEN_4_SHAPE : PB_OPEN_8_SHAPE;
 
     /* No step from a cell within the limit is lost to overflow. */
     pb_weight highest = PB_TILE_FAR(store->wide) - 1;
@@ -118,10 +121,18 @@ void pb_tiles_set_weight(pb_flood *flood, pb_site site, pb_weight weight) {
                         reached ? PB_TILE_FAR(store->wide) - weight : 0, store->wide);
 }
 
+/* Tiles that follow each other in a row lie far apart, so load the same line of a later one. */
+static inline void read_ahead(const pb_tile_store *store, uint32_t tile, uint32_t y, bool wide) {
+    if (tile + READ_AHEAD < store->tiling.count)
+        __builtin_prefetch((const char *)pb_tile_cells(store, tile + READ_AHEAD, wide) +
+                           y % PB_TILE_SIDE * (pb_tile_bytes(wide) / PB_TILE_SIDE));
+}
+
 static inline void read_weights(const pb_tile_store *store, uint32_t x, uint32_t y, size_t count,
                                 bool wide, pb_weight *restrict weights) {
     const void *cells = pb_tile_cells(store, pb_tile_at(&store->tiling, x, y), wide);
     size_t first = cell_index(x, y);
+    read_ahead(store, pb_tile_at(&store->tiling, x, y), y, wide);
     for (size_t i = 0; i < count; i++)
         weights[i] = weight_of(pb_nearness_at(cells, first + i, wide), wide);
 }
@@ -156,29 +167,26 @@ static void narrow_costs(const uint32_t *line, pb_flood_units units, double *res
     }
 }
 
-static void tile_costs(const pb_flood *flood, uint32_t x, uint32_t y, double *costs) {
+static void row_costs(const pb_flood *flood, uint32_t y, double *costs) {
     const pb_tile_store *store = &flood->tiles;
-    const pb_layout *layout = &flood->view.map->layout;
-    const void *cells = pb_tile_cells(store, pb_tile_at(&store->tiling, x, y), store->wide);
-    uint32_t columns = layout->width - x < PB_TILE_SIDE ? layout->width - x : PB_TILE_SIDE;
-    for (size_t row = 0; row < PB_TILE_SIDE && y + row < layout->height; row++) {
-        double *line = costs + (y + row) * layout->width + x;
-        if (columns == PB_TILE_SIDE && !store->wide) {
-            narrow_costs((const uint32_t *)cells + row * PB_TILE_SIDE, flood->view.units, line);
-            continue;
-        }
-        for (size_t i = 0; i < columns; i++) {
-            pb_weight nearness = pb_nearness_at(cells, row * PB_TILE_SIDE + i, store->wide);
-            line[i] = pb_flood_cost_of(&flood->view.units, weight_of(nearness, store->wide));
-        }
+    uint32_t width = flood->view.map->layout.width, x = 0;
+    uint32_t tile = pb_tile_at(&store->tiling, 0, y);
+    for (; !store->wide && x + PB_TILE_SIDE <= width; x += PB_TILE_SIDE) {
+        read_ahead(store, tile, y, false);
+        const uint32_t *cells = pb_tile_cells(store, tile++, false);
+        narrow_costs(cells + cell_index(0, y), flood->view.units, costs + x);
+    }
+    for (; x < width; x++) {
+        const void *cells = pb_tile_cells(store, pb_tile_at(&store->tiling, x, y), store->wide);
+        pb_weight nearness = pb_nearness_at(cells, cell_index(x, y), store->wide);
+        costs[x] = pb_flood_cost_of(&flood->view.units, weight_of(nearness, store->wide));
     }
 }
 
 void pb_tiles_costs(const pb_flood *flood, double *costs) {
     const pb_layout *layout = &flood->view.map->layout;
-    for (uint32_t y = 0; y < layout->height; y += PB_TILE_SIDE)
-        for (uint32_t x = 0; x < layout->width; x += PB_TILE_SIDE)
-            tile_costs(flood, x, y, costs);
+    for (uint32_t y = 0; y < layout->height; y++)
+        row_costs(flood, y, costs + (size_t)y * layout->width);
 }
 
 size_t pb_tiles_reached(const pb_flood *flood) {

@@ -5,7 +5,6 @@
 
 #include "flood/moves.h"
 
-enum { EMPTY_SHAPE, OPEN_4_SHAPE, OPEN_8_SHAPE, SHARED_SHAPES };
 enum { LAST = PB_TILE_SIDE - 1 };
 
 #define EACH_BYTE UINT64_C(0x0101010101010101)
@@ -29,7 +28,7 @@ static size_t form_bytes(const pb_tiling *tiling) {
 }
 
 size_t pb_tiling_bytes(const pb_tiling *tiling) {
-    return form_bytes(tiling) + (SHARED_SHAPES + (size_t)tiling->count) * sizeof(pb_tile_shape);
+    return form_bytes(tiling) + (PB_SHARED_SHAPES + (size_t)tiling->count) * sizeof(pb_tile_shape);
 }
 
 /* As pb_directions_into, for eight cells whose neighbours are all in bounds. */
@@ -117,15 +116,15 @@ static void make_shape(const square *cells, pb_tile_shape *shape) {
     mask_lines(transposed(*cells), PB_BY_COLUMNS, shape);
 }
 
-static const uint8_t shared_directions[SHARED_SHAPES] = {0, 0x0f, 0xff};
+static const uint8_t shared_directions[PB_SHARED_SHAPES] = {0, 0x0f, 0xff};
 
-/* SHARED_SHAPES if there is none. */
+/* PB_SHARED_SHAPES if there is none. */
 static uint32_t shared_shape(const square *cells) {
     uint64_t differing = 0, first = cells->words[0];
     for (unsigned i = 1; i < PB_TILE_SIDE; i++)
         differing |= cells->words[i] ^ first;
-    uint32_t shape = differing ? SHARED_SHAPES : 0;
-    while (shape < SHARED_SHAPES && first != shared_directions[shape] * EACH_BYTE)
+    uint32_t shape = differing ? PB_SHARED_SHAPES : 0;
+    while (shape < PB_SHARED_SHAPES && first != shared_directions[shape] * EACH_BYTE)
         shape++;
     return shape;
 }
@@ -136,8 +135,9 @@ static uint8_t openness(const square *cells) {
     for (unsigned i = 1; i < LAST; i++)
         everywhere &= cells->words[i];
     uint64_t missing = ~(everywhere | PB_WESTWARDS | (uint64_t)PB_EASTWARDS << 8 * LAST);
-    return (uint8_t)((missing ? 0 : PB_TILE_OPEN_8) |
-                     (missing & shared_directions[OPEN_4_SHAPE] * EACH_BYTE ? 0 : PB_TILE_OPEN_4));
+    return (
+        uint8_t)((missing ? 0 : PB_TILE_OPEN_8) |
+                 (missing & shared_directions[PB_OPEN_4_SHAPE] * EACH_BYTE ? 0 : PB_TILE_OPEN_4));
 }
 
 static uint8_t corners_of(const square *cells) {
@@ -148,11 +148,11 @@ static uint8_t corners_of(const square *cells) {
 
 static void form_tile(pb_tiling *tiling, uint32_t tile, const square *cells) {
     pb_tile_form *form = &tiling->forms[tile];
-    if (form->shape < SHARED_SHAPES) { /* one with a shape of its own keeps it */
+    if (form->shape < PB_SHARED_SHAPES) { /* one with a shape of its own keeps it */
         uint32_t shared = shared_shape(cells);
-        form->shape = shared < SHARED_SHAPES ? shared : tiling->shape_count++;
+        form->shape = shared < PB_SHARED_SHAPES ? shared : tiling->shape_count++;
     }
-    if (form->shape >= SHARED_SHAPES)
+    if (form->shape >= PB_SHARED_SHAPES)
         make_shape(cells, &tiling->shapes[form->shape]);
     form->corners = corners_of(cells);
     form->flags = openness(cells);
@@ -166,6 +166,13 @@ static void mark_links(pb_tiling *tiling, const pb_spread *spread) {
                 .flags |= PB_TILE_LINKED;
 }
 
+static bool is_empty(const square *cells) {
+    uint64_t any = 0;
+    for (unsigned i = 0; i < PB_TILE_SIDE; i++)
+        any |= cells->words[i];
+    return !any;
+}
+
 static void form_band(pb_tiling *tiling, const pb_spread *old, const pb_spread *spread,
                       uint32_t y) {
     for (uint32_t x = 0; x < spread->map->layout.width; x += PB_TILE_SIDE) {
@@ -175,15 +182,16 @@ static void form_band(pb_tiling *tiling, const pb_spread *old, const pb_spread *
             if (memcmp(&before, &cells, sizeof cells) == 0)
                 continue;
         }
-        form_tile(tiling, pb_tile_at(tiling, x, y), &cells);
+        if (old || !is_empty(&cells))
+            form_tile(tiling, pb_tile_at(tiling, x, y), &cells);
     }
 }
 
 void pb_tiling_build(pb_tiling *tiling, const pb_spread *spread, void *memory) {
     tiling->forms = memset(memory, 0, form_bytes(tiling));
     tiling->shapes = (pb_tile_shape *)((char *)memory + form_bytes(tiling));
-    tiling->shape_count = SHARED_SHAPES;
-    for (unsigned shape = 0; shape < SHARED_SHAPES; shape++) {
+    tiling->shape_count = PB_SHARED_SHAPES;
+    for (unsigned shape = 0; shape < PB_SHARED_SHAPES; shape++) {
         square cells;
         memset(&cells, shared_directions[shape], sizeof cells);
         make_shape(&cells, &tiling->shapes[shape]);

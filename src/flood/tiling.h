@@ -10,6 +10,8 @@ enum {
     PB_TILE_LINKED = 4, /* weight spreads from one of its cells by a link */
 };
 
+enum { PB_EMPTY_SHAPE, PB_OPEN_4_SHAPE, PB_OPEN_8_SHAPE, PB_SHARED_SHAPES };
+
 /* Sets of directions. */
 #define PB_NORTHWARDS (1U << PB_NORTH | 1U << PB_NORTH_EAST | 1U << PB_NORTH_WEST)
 #define PB_SOUTHWARDS (1U << PB_SOUTH | 1U << PB_SOUTH_EAST | 1U << PB_SOUTH_WEST)
