@@ -15,14 +15,22 @@ typedef struct pb_line {
     pb_part part[PB_PARTS];
 } pb_line;
 
-#define PB_EACH_PART(index) PB_EACH_VECTOR (index, PB_PARTS)
+/* A loop that stays one, as its body is long. */
+#define PB_EACH_ROLLED(index, count)                                                               \
+    _Pragma("GCC unroll 1") for (unsigned index = 0; (index) < (count); (index)++)
 
 /* Unrolling pays only if a tile can stay in registers. */
-#if PB_PART_LANES >= 4
+#if PB_PART_LANES >= (PB_TILE_WIDE ? 8 : 4)
 #define PB_EACH_LINE(index, count) PB_EACH_VECTOR (index, count)
 #else
-#define PB_EACH_LINE(index, count)                                                                 \
-    _Pragma("GCC unroll 1") for (unsigned index = 0; (index) < (count); (index)++)
+#define PB_EACH_LINE(index, count) PB_EACH_ROLLED (index, count)
+#endif
+
+/* A loop over single lanes is left for the compiler to vectorise as it can. */
+#if PB_PART_LANES > 1
+#define PB_EACH_PART(index) PB_EACH_VECTOR (index, PB_PARTS)
+#else
+#define PB_EACH_PART(index) PB_EACH_ROLLED (index, PB_PARTS)
 #endif
 
 PB_INLINE pb_line pb_line_splat(pb_weight value) {

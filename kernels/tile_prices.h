@@ -61,7 +61,7 @@ PB_INLINE void look_up_cells(const pb_map *map, const pb_tile_visit *visit, bool
     frame_coordinates(visit->x, map->layout.width, 1, xs);
     frame_coordinates(visit->y, map->layout.height, map->layout.width, ys);
     bool is_whole = visit->x + PB_TILE_SIDE <= map->layout.width;
-    _Pragma("GCC unroll 1") for (unsigned i = 0; i < PB_FRAMED; i++) {
+    PB_EACH_ROLLED (i, PB_FRAMED) {
         pb_line *straight = &cells->lines[0][PB_BY_ROWS][i],
                 *diagonal = &cells->lines[1][PB_BY_ROWS][i];
         if (is_whole)
@@ -69,10 +69,13 @@ PB_INLINE void look_up_cells(const pb_map *map, const pb_tile_visit *visit, bool
         else
             look_up_line(map, ys[i], xs + 1, by_byte, slanted, straight, diagonal);
     }
-    for (unsigned i = 0; i < PB_FRAMED; i += PB_FRAMED - 1)
+    PB_EACH_ROLLED (end, 2) {
+        unsigned i = end * (PB_FRAMED - 1);
         look_up_line(map, xs[i], ys + 1, by_byte, slanted, &cells->lines[0][PB_BY_COLUMNS][i],
                      &cells->lines[1][PB_BY_COLUMNS][i]);
-    for (unsigned kind = 0; kind <= slanted; kind++)
+    }
+    unsigned kinds = slanted ? 2 : 1;
+    PB_EACH_ROLLED (kind, kinds)
         pb_lines_transpose(&cells->lines[kind][PB_BY_ROWS][1],
                            &cells->lines[kind][PB_BY_COLUMNS][1]);
 }
@@ -133,7 +136,7 @@ PB_INLINE void price_lines(const pb_tile_rules *rules, const pb_tile_shape *shap
                            const pb_cell_prices *restrict cells, pb_pricing pricing, bool slanted,
                            bool is_open, pb_tile_prices *restrict prices) {
     PB_EACH_VECTOR (layout, 2) {
-        _Pragma("GCC unroll 1") for (unsigned i = 0; i < PB_TILE_SIDE; i++) {
+        PB_EACH_ROLLED (i, PB_TILE_SIDE) {
             pb_line_pricer line = {rules->masked_prices, shape->steps[layout][i], is_open,
                                    prices->steps[layout][i]};
             price_fan(&line, cells, layout, i + 1, true, pricing, slanted);
@@ -149,11 +152,17 @@ PB_INLINE void price_lines(const pb_tile_rules *rules, const pb_tile_shape *shap
     }
 }
 
+/* Copies of the loop for the common cases pay only where a line is one vector. */
 PB_INLINE void price_steps(const pb_tile_rules *rules, const pb_tile_visit *visit,
-                           const pb_cell_prices *cells, pb_pricing pricing, bool slanted,
-                           pb_tile_prices *prices) {
-    if (PB_PART_LANES > 1 && visit->is_open)
-        price_lines(rules, visit->shape, cells, pricing, slanted, true, prices);
+                           const pb_cell_prices *cells, bool slanted, pb_tile_prices *prices) {
+    const pb_rules *moves = &rules->map->rules;
+    pb_pricing pricing = pb_sides_are_priced(moves) ? PB_BY_SQUARE : PB_BY_MEAN;
+    if (moves->step_cost == PB_STEP_ENTER)
+        pricing = rules->backwards ? PB_BY_START : PB_BY_END;
+    if (PB_PARTS == 1 && pricing == PB_BY_MEAN && visit->is_open)
+        price_lines(rules, visit->shape, cells, PB_BY_MEAN, slanted, true, prices);
+    else if (PB_PARTS == 1 && pricing == PB_BY_MEAN)
+        price_lines(rules, visit->shape, cells, PB_BY_MEAN, slanted, false, prices);
     else
         price_lines(rules, visit->shape, cells, pricing, slanted, false, prices);
 }
@@ -161,10 +170,10 @@ PB_INLINE void price_steps(const pb_tile_rules *rules, const pb_tile_visit *visi
 /* After the means are taken, so that they round as the map's do. */
 PB_INLINE void multiply_prices(pb_weight multiplier, bool slanted, pb_tile_prices *prices) {
     pb_line far = pb_line_splat(PB_TILE_FAR(PB_TILE_WIDE));
-    _Pragma("GCC unroll 1") for (unsigned i = 0; i < 2 * PB_TILE_SIDE; i++) {
+    unsigned directions = slanted ? PB_DIRECTIONS : PB_TILE_SIDES;
+    PB_EACH_ROLLED (i, 2 * PB_TILE_SIDE) {
         unsigned layout = i / PB_TILE_SIDE;
-        for (unsigned direction = 0; direction < (slanted ? PB_DIRECTIONS : PB_TILE_SIDES);
-             direction++) {
+        PB_EACH_ROLLED (direction, directions) {
             if (layout == PB_BY_COLUMNS && (direction == PB_SOUTH || direction == PB_NORTH))
                 continue; /* never used, so never priced */
             pb_line *price = &prices->steps[layout][i % PB_TILE_SIDE][direction];
@@ -178,18 +187,11 @@ PB_INLINE void pb_price_tile(const pb_tile_rules *rules, const pb_tile_visit *vi
                              pb_tile_prices *restrict prices) {
     const pb_map *map = rules->map;
     pb_cell_prices cells;
-    if (map->terrain8)
+    if (PB_PARTS == 1 && map->terrain8)
         look_up_cells(map, visit, true, slanted, &cells);
     else
-        look_up_cells(map, visit, false, slanted, &cells);
-    if (map->rules.step_cost == PB_STEP_ENTER && rules->backwards)
-        price_steps(rules, visit, &cells, PB_BY_START, slanted, prices);
-    else if (map->rules.step_cost == PB_STEP_ENTER)
-        price_steps(rules, visit, &cells, PB_BY_END, slanted, prices);
-    else if (slanted && pb_sides_are_priced(&map->rules))
-        price_steps(rules, visit, &cells, PB_BY_SQUARE, slanted, prices);
-    else
-        price_steps(rules, visit, &cells, PB_BY_MEAN, slanted, prices);
+        look_up_cells(map, visit, map->terrain8 != NULL, slanted, &cells);
+    price_steps(rules, visit, &cells, slanted, prices);
     if (rules->multiplier != 1)
         multiply_prices(rules->multiplier, slanted, prices);
 }

@@ -131,7 +131,8 @@ PB_INLINE void prefetch_data(const front *f, uint32_t tile, bool wide) {
     const char *own = pb_tile_cells(store, tile, wide);
     const char *east = pb_tile_cells(store, tile + 1, wide);
     const char *west = pb_tile_cells(store, tile - 1, wide);
-    PB_EACH_VECTOR (line, pb_tile_bytes(wide) / CACHE_LINE) {
+    size_t lines = pb_tile_bytes(wide) / CACHE_LINE;
+    PB_EACH_VECTOR (line, lines) {
         __builtin_prefetch(own + (size_t)line * CACHE_LINE);
         __builtin_prefetch(east + (size_t)line * CACHE_LINE);
         __builtin_prefetch(west + (size_t)line * CACHE_LINE);

@@ -11,6 +11,7 @@
 
 #include "base/crc32c.h"
 #include "isa/field_part.h"
+#include "isa/flood_part.h"
 #include "support/sample_map.h"
 
 static bool hash_tables(pb_engine *engine, const pb_map *map, uint32_t *hash) {
@@ -45,6 +46,7 @@ static const struct part {
 } parts[] = {
     {"tables", hash_tables, 24, 48, 0xb891f8f0},
     {"fields", hash_field, 48, 48, 0x93f63a2d},
+    {"floods", hash_floods, 60, 32, 0x54f697d6},
 };
 
 static bool check_part(const struct part *part, pb_isa isa) {
