@@ -59,10 +59,11 @@ typedef struct __attribute__((packed, aligned(4))) pb_row_arc {
 /* How lanes become a matrix's values. */
 typedef struct pb_value_format {
     pb_dtype type;
-    double units;     /* weight units in one map unit */
-    double scale;     /* of integer types */
-    uint64_t largest; /* the dearest weight that the type holds */
-    bool past_cache;  /* the matrix is too large to stay in the cache, so write around it */
+    double units;      /* weight units in one map unit */
+    double inverse[2]; /* two parts that divide a 32-bit lane by `units` exactly, or zeroes */
+    double scale;      /* of integer types */
+    uint64_t largest;  /* the dearest weight that the type holds */
+    bool past_cache;   /* the matrix is too large to stay in the cache, so write around it */
 } pb_value_format;
 
 typedef struct pb_matrix_kernels {
@@ -78,6 +79,8 @@ typedef struct pb_matrix_kernels {
      * to them. Returns how many arcs it `kept`: just those that no cheaper one can stand in for.
      * It sets the padding of `arcs`. */
     size_t (*prune)(void *costs, void *arcs, size_t count, pb_rows among, pb_row_arc *kept);
+    /* Sets each lane to the least, over the arcs, of the weight plus that lane of the arc's row. */
+    void (*pull)(void *row, size_t bytes, pb_rows rows, const pb_row_arc *arcs, size_t count);
     /* For each arc, lowers its row of PB_GROUP_LANES lanes to `from` plus its weight. */
     void (*push)(void *rows, const void *from, const pb_row_arc *arcs, size_t count);
     /* Lowers `to` to `from` plus a weight, and returns whether any lane fell. */

@@ -135,12 +135,13 @@ static pb_status fill_blocks(pb_worker *worker, void *context) {
     return status;
 }
 
-/* Takes the graph and a file's block out of the room. A block gets a quarter of what is left. */
+/* Takes the list of open sites and a file's block out of the room. A block gets a quarter of what
+ * is left. */
 static pb_status share_room(making *work, pb_error *error) {
     pb_matrix_job *job = &work->job;
     size_t limit = pb_engine_max_memory(job->engine),
            row_bytes = job->targets.count * job->value_size;
-    size_t held = pb_matrix_graph_bytes(&job->graph) + job->graph.map->nodes * sizeof(pb_site);
+    size_t held = job->graph.map->nodes * sizeof(pb_site);
     job->room = limit ? limit : SIZE_MAX / 2;
     job->block_rows = job->sources.count;
     if (work->writer) {
@@ -165,8 +166,7 @@ static pb_status prepare(making *work, const pb_map *map, pb_error *error) {
     pb_status status = pb_matrix_choose_format(job, &work->options, error);
     if (status == PB_OK)
         status = share_room(work, error);
-    if (status == PB_OK && pb_matrix_graph_list(&job->graph) != PB_OK)
-        return pb_fail_memory(error);
+
     return status == PB_OK ? pb_matrix_plan(job, &work->report.method, &work->way, error) : status;
 }
 
@@ -183,8 +183,8 @@ static pb_status run_prepared(making *work, pb_error *error) {
         status = pb_fail_memory(error);
     if (work->writer)
         pb_pages_free(work->values, block_bytes);
-    if (work->way->release)
-        work->way->release(job);
+
+    work->way->release(job);
     work->report.seconds = pb_now() - start - work->report.write_seconds;
     work->report.lane_bits = job->graph.wide ? 64 : 32;
     work->report.workers = job->workers;

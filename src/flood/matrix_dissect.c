@@ -8,7 +8,7 @@
 #include "map/cut.h"
 
 enum {
-    LEAF_NODES = 16,
+    LEAF_NODES = 24,
     MAX_TOP_LINKS = 256, /* so few links can all start in the top separator */
     THOROUGH_NODES = 256,
     MALLOC_BYTES = 16, /* what the allocator adds to a block */
@@ -177,18 +177,29 @@ static pb_status split(pb_worker *worker, const region *area) {
     return PB_OK;
 }
 
-static void number_own_nodes(const region *area) {
+static void number_node(const region *area, uint32_t node, cell place) {
     pb_dissection *whole = area->whole;
+    pb_site site = place.along[1] * whole->job->graph.map->layout.width + place.along[0];
+    whole->site_at[area->front->begin + node] = site;
+    whole->position[site] = area->front->begin + node;
+    whole->slot[site] = area->front->slot + node;
+}
+
+/* A line's cells go from coarse to fine: the middle, the quarters, and so on. Most then have a near
+ * neighbour above them on each side, which stands in for many shortcuts. */
+static void number_own_nodes(const region *area) {
     const pb_front *front = area->front;
-    for (uint32_t i = 0, at = front->begin; i < front->own; i++, at++) {
-        if (area->cells) {
-            cell place = area->cells[at];
-            whole->site_at[at] =
-                place.along[1] * whole->job->graph.map->layout.width + place.along[0];
-            whole->position[whole->site_at[at]] = at;
-        }
-        whole->slot[whole->site_at[at]] = front->slot + i;
-    }
+    uint32_t node = 0;
+    if (!area->cells)
+        for (; node < front->own; node++)
+            area->whole->slot[area->whole->site_at[front->begin + node]] = front->slot + node;
+    else if (!front->halves)
+        for (; node < front->own; node++)
+            number_node(area, node, area->cells[front->begin + node]);
+    else if (front->own)
+        for (uint32_t step = UINT32_C(1) << (31 - __builtin_clz(front->own)); step; step /= 2)
+            for (uint32_t at = step - 1; at < front->own; at += 2 * step)
+                number_node(area, node++, area->cells[front->begin + at]);
 }
 
 /* Slots from `limit` on all mark the bit of `limit` itself, which spares a branch. */

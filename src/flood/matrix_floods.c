@@ -1,99 +1,65 @@
 /* Fills a matrix by flooding the whole map from the shorter side of each block: one place at a
- * time in order of cost, or many at once in lanes, in passes until nothing falls. */
+ * time, or many at once in lanes, in passes until nothing falls. */
+#include <stdlib.h>
+
+#include "base/error.h"
 #include "engine/scratch.h"
+#include "flood/flood.h"
 #include "flood/matrix_job.h"
 
-enum { LANE_BYTES = 128, ADVANCE_NODES = 1 << 14, MAX_PASSES = 64 };
-
-#define UNQUEUED UINT32_MAX
+enum { LANE_BYTES = 128, ADVANCE_NODES = 1 << 14, MAX_PASSES = 64, PLACES_AT_ONCE = 1024 };
 
 static unsigned shorter_side(const pb_matrix_block *block) {
     return block->sources.count <= block->job->targets.count ? PB_FORWARD : PB_BACKWARD;
 }
 
-/* A heap of sites in which a key can fall, so that it never holds more than the map. */
-typedef struct site_heap {
-    struct queued {
-        uint64_t key;
-        pb_site site;
-    } * entries;
-    uint32_t *place; /* by site */
-    uint32_t count;
-} site_heap;
-
-enum { HEAP_SITE_BYTES = sizeof(struct queued) + sizeof(uint32_t) };
-
-static void put_entry(site_heap *heap, uint32_t place, struct queued entry) {
-    heap->entries[place] = entry;
-    heap->place[entry.site] = place;
+/* A job's `prepared` has a flood for each worker, made when it is first needed. */
+static pb_flood *flood_of(pb_worker *worker, const pb_matrix_job *job, unsigned side) {
+    pb_flood **flood = (pb_flood **)job->prepared + pb_worker_index(worker);
+    pb_flood_options options;
+    pb_flood_options_default(&options, sizeof options);
+    options.direction = side == PB_FORWARD ? PB_FLOOD_FROM_SOURCES : PB_FLOOD_TO_GOALS;
+    if (*flood && pb_flood_view_of(*flood)->direction == options.direction)
+        return *flood;
+    pb_flood_destroy(*flood);
+    return pb_flood_create(job->graph.map, &options, flood, NULL) == PB_OK ? *flood : NULL;
 }
 
-static void raise_entry(site_heap *heap, uint32_t place, struct queued entry) {
-    for (; place && entry.key < heap->entries[(place - 1) / 2].key; place = (place - 1) / 2)
-        put_entry(heap, place, heap->entries[(place - 1) / 2]);
-    put_entry(heap, place, entry);
-}
-
-static void enqueue(site_heap *heap, pb_site site, uint64_t key) {
-    raise_entry(heap, heap->place[site] == UNQUEUED ? heap->count++ : heap->place[site],
-                (struct queued){key, site});
-}
-
-static struct queued dequeue(site_heap *heap) {
-    struct queued first = heap->entries[0], last = heap->entries[--heap->count];
-    uint32_t hole = 0;
-    for (uint32_t child = 1; child < heap->count; child = 2 * hole + 1) {
-        child += heap->entries[child + 1].key < heap->entries[child].key && child + 1 < heap->count;
-        put_entry(heap, hole, heap->entries[child]);
-        hole = child;
-    }
-    raise_entry(heap, hole, last);
-    heap->place[first.site] = UNQUEUED;
-    return first;
-}
-
-/* Dijkstra's algorithm in one of a strip's lanes, which starts far everywhere. */
-static pb_status flood_lane(pb_worker *worker, const pb_matrix_strip *strip, size_t lane,
-                            site_heap *heap) {
-    const pb_matrix_graph *graph = &strip->block->job->graph;
-    const pb_arc_lists arcs = graph->arcs[strip->side];
-    const pb_rows costs = strip->costs;
-    const bool wide = graph->wide;
-    pb_site start = pb_matrix_ends(strip->block, strip->side).sites[strip->first + lane];
-    if (!pb_site_is_open(graph->map, start))
-        return PB_OK;
-    pb_set_lane(pb_row(costs, start), lane, 0, wide);
-    enqueue(heap, start, 0);
-    pb_status status = PB_OK;
-    for (uint32_t done = 1; heap->count && status == PB_OK; done++) {
-        struct queued from = dequeue(heap);
-        for (size_t arc = arcs.first[from.site]; arc < arcs.first[from.site + 1]; arc++) {
-            pb_site to = arcs.other_end[arc];
-            uint64_t cost = from.key + pb_lane_at(arcs.weights, arc, wide);
-            if (cost >= pb_lane_at(pb_row(costs, to), lane, wide))
-                continue;
-            pb_set_lane(pb_row(costs, to), lane, cost, wide);
-            enqueue(heap, to, cost);
+/* Fills one row, or one column. */
+static pb_status flood_line(pb_worker *worker, const pb_matrix_block *block, size_t line,
+                            void *lanes) {
+    const pb_matrix_job *job = block->job;
+    const bool wide = job->graph.wide;
+    unsigned side = shorter_side(block);
+    pb_site_list places = pb_matrix_ends(block, !side);
+    pb_seed seed = {pb_matrix_ends(block, side).sites[line], 0};
+    pb_flood *flood = flood_of(worker, job, side);
+    if (!flood)
+        return PB_ERR_MEMORY;
+    bool open = pb_site_is_open(job->graph.map, seed.site);
+    pb_status status = open ? pb_flood_start(flood, &seed, 1, INFINITY, NULL) : PB_OK;
+    if (status == PB_OK && open)
+        status = pb_flood_finish(worker, flood);
+    for (size_t first = 0; first < places.count && status == PB_OK; first += PLACES_AT_ONCE) {
+        size_t count = pb_matrix_least(PLACES_AT_ONCE, places.count - first);
+        for (size_t i = 0; i < count; i++) {
+            pb_weight weight =
+                open ? pb_flood_weight(flood, places.sites[first + i]) : PB_WEIGHT_FAR;
+            pb_set_lane(lanes, i, weight < PB_WEIGHT_FAR ? weight : pb_far_lane(wide), wide);
         }
-        if (done % ADVANCE_NODES == 0)
-            status = pb_advance(worker, 0);
+        status = side == PB_FORWARD ? pb_matrix_put(worker, block, line, first, lanes, count)
+                                    : pb_matrix_put_down(worker, block, first, line, lanes, count);
+        if (status == PB_OK)
+            status = pb_matrix_advance(worker, job, count);
     }
     return status;
 }
 
-static pb_status flood_each_lane(pb_worker *worker, const pb_matrix_strip *strip) {
-    const pb_matrix_job *job = strip->block->job;
-    uint32_t sites = job->graph.map->layout.sites;
-    site_heap heap = {PB_TAKE(worker, struct queued, job->graph.map->nodes + 1),
-                      PB_TAKE(worker, uint32_t, sites), 0};
-    if (!heap.entries || !heap.place)
-        return PB_ERR_MEMORY;
-    memset(heap.place, 0xff, sites * sizeof *heap.place);
-    job->kernels->clear(strip->costs.first,
-                        pb_row_bytes(sites * strip->costs.stride / sizeof(uint32_t), false));
-    pb_status status = PB_OK;
-    for (size_t lane = 0; lane < strip->count && status == PB_OK; lane++)
-        status = flood_lane(worker, strip, lane, &heap);
+static pb_status flood_lines(pb_worker *worker, size_t begin, size_t end, void *block) {
+    void *lanes = pb_scratch(worker, PLACES_AT_ONCE, sizeof(pb_weight));
+    pb_status status = lanes ? PB_OK : PB_ERR_MEMORY;
+    for (size_t line = begin; line < end && status == PB_OK; line++)
+        status = flood_line(worker, block, line, lanes);
     return status;
 }
 
@@ -115,8 +81,8 @@ static bool relax_site(const pb_matrix_strip *strip, pb_site site, bool *fell) {
 }
 
 /* Bellman and Ford's algorithm, in passes up and down the sites. A graph without short cuts is
- * shallow, so a few passes do. Where they don't, the lanes start again one at a time. */
-static pb_status flood_all_lanes(pb_worker *worker, const pb_matrix_strip *strip) {
+ * shallow, so a few passes do. */
+static pb_status flood_all_lanes(pb_worker *worker, const pb_matrix_strip *strip, bool *settled) {
     const pb_matrix_job *job = strip->block->job;
     const pb_site *starts = pb_matrix_ends(strip->block, strip->side).sites + strip->first;
     uint32_t sites = job->graph.map->layout.sites;
@@ -142,52 +108,60 @@ static pb_status flood_all_lanes(pb_worker *worker, const pb_matrix_strip *strip
                 status = pb_advance(worker, 0);
         }
     }
-    return changed && status == PB_OK ? flood_each_lane(worker, strip) : status;
+    *settled = !changed;
+    return status;
 }
 
 static pb_status flood_strip(pb_worker *worker, size_t begin, size_t end, void *context) {
     const pb_matrix_block *block = context;
     const pb_matrix_graph *graph = &block->job->graph;
-    size_t count = end - begin,
-           stride = count == 1 ? pb_lane_size(graph->wide) : pb_row_bytes(count, graph->wide);
-    pb_rows costs = {pb_scratch(worker, (size_t)graph->map->layout.sites + PB_GROUP_LANES, stride),
-                     stride};
-    if (!costs.first)
-        return PB_ERR_MEMORY;
-    pb_matrix_strip strip = {block, shorter_side(block), begin, count, costs, true};
-    pb_status status =
-        count == 1 ? flood_each_lane(worker, &strip) : flood_all_lanes(worker, &strip);
-    return status == PB_OK ? pb_matrix_put_strip(worker, &strip) : status;
+    size_t stride = pb_row_bytes(end - begin, graph->wide);
+    pb_rows costs = {pb_scratch(worker, graph->map->layout.sites, stride), stride};
+    pb_matrix_strip strip = {block, shorter_side(block), begin, end - begin, costs, true};
+    bool settled = false;
+    pb_status status = costs.first ? flood_all_lanes(worker, &strip, &settled) : PB_ERR_MEMORY;
+    if (status != PB_OK)
+        return status;
+    return settled ? pb_matrix_put_strip(worker, &strip) : flood_lines(worker, begin, end, context);
 }
 
-static pb_status fill_in_strips(pb_worker *worker, const pb_matrix_block *block, size_t lanes) {
+static pb_status fill_by_floods(pb_worker *worker, const pb_matrix_block *block) {
     pb_matrix_block own = *block;
-    return pb_for(worker, pb_matrix_ends(block, shorter_side(block)).count, lanes, flood_strip,
-                  &own);
+    return pb_for(worker, pb_matrix_ends(block, shorter_side(block)).count, 1, flood_lines, &own);
 }
 
-static pb_status fit_strips(pb_matrix_job *job, size_t site_bytes, pb_error *error) {
+static pb_status fill_by_lanes(pb_worker *worker, const pb_matrix_block *block) {
+    pb_matrix_block own = *block;
+    return pb_for(worker, pb_matrix_ends(block, shorter_side(block)).count,
+                  LANE_BYTES / pb_lane_size(block->job->graph.wide), flood_strip, &own);
+}
+
+static pb_status prepare_workers(pb_matrix_job *job, size_t site_bytes, pb_error *error) {
+    const pb_map *map = job->graph.map;
+    job->prepared = calloc(pb_engine_threads(job->engine), sizeof(pb_flood *));
+    if (!job->prepared)
+        return pb_fail_memory(error);
+    /* The default direction is the one that needs the arcs reversed. */
     return pb_matrix_fit_workers(
-        job, 0, job->graph.map->layout.sites * (site_bytes + HEAP_SITE_BYTES), error);
+        job, 0, pb_flood_memory(map, NULL) + map->layout.sites * site_bytes, error);
 }
 
 static pb_status prepare_floods(pb_matrix_job *job, double rival, pb_error *error) {
     (void)rival;
-    return fit_strips(job, pb_lane_size(job->graph.wide), error);
-}
-
-static pb_status fill_by_floods(pb_worker *worker, const pb_matrix_block *block) {
-    return fill_in_strips(worker, block, 1);
+    return prepare_workers(job, 0, error);
 }
 
 static pb_status prepare_lanes(pb_matrix_job *job, double rival, pb_error *error) {
     (void)rival;
-    return fit_strips(job, LANE_BYTES + sizeof(bool), error);
+    return prepare_workers(job, LANE_BYTES + sizeof(bool), error);
 }
 
-static pb_status fill_by_lanes(pb_worker *worker, const pb_matrix_block *block) {
-    return fill_in_strips(worker, block, LANE_BYTES / pb_lane_size(block->job->graph.wide));
+static void release(pb_matrix_job *job) {
+    pb_flood **floods = job->prepared;
+    for (unsigned i = 0; floods && i < pb_engine_threads(job->engine); i++)
+        pb_flood_destroy(floods[i]);
+    free(job->prepared);
 }
 
-const pb_matrix_way pb_matrix_by_floods = {prepare_floods, fill_by_floods, NULL};
-const pb_matrix_way pb_matrix_by_lanes = {prepare_lanes, fill_by_lanes, NULL};
+const pb_matrix_way pb_matrix_by_floods = {prepare_floods, fill_by_floods, release, false};
+const pb_matrix_way pb_matrix_by_lanes = {prepare_lanes, fill_by_lanes, release, true};

@@ -152,4 +152,4 @@ static void release(pb_matrix_job *job) {
     free(all);
 }
 
-const pb_matrix_way pb_matrix_by_floyd_warshall = {prepare, fill, release};
+const pb_matrix_way pb_matrix_by_floyd_warshall = {prepare, fill, release, false};

@@ -172,4 +172,5 @@ pb_status pb_matrix_graph_list(pb_matrix_graph *graph) {
 void pb_matrix_graph_free(pb_matrix_graph *graph) {
     for (unsigned side = 0; side < graph->sides; side++)
         pb_pages_free(graph->arcs[side].first, side_bytes(graph));
+    memset(graph->arcs, 0, sizeof graph->arcs);
 }

@@ -40,8 +40,9 @@ typedef struct pb_matrix_way {
     pb_status (*prepare)(pb_matrix_job *job, double rival, pb_error *error);
     /* Advances the stage by one unit for each value. */
     pb_status (*fill)(pb_worker *worker, const pb_matrix_block *block);
-    /* Frees what `prepare` made, also after it failed. May be NULL. */
+    /* Frees what `prepare` made, also after it failed. */
     void (*release)(pb_matrix_job *job);
+    bool needs_lists; /* of the graph's arcs */
 } pb_matrix_way;
 
 extern const pb_matrix_way pb_matrix_by_floods, pb_matrix_by_lanes, pb_matrix_by_floyd_warshall;
@@ -63,6 +64,10 @@ pb_status pb_matrix_choose_format(pb_matrix_job *job, const pb_matrix_options *o
  * type can't hold one. A task that calls it must end with pb_matrix_advance. */
 pb_status pb_matrix_put(pb_worker *worker, const pb_matrix_block *block, size_t row, size_t column,
                         const void *lanes, size_t count);
+
+/* The same, down a column. */
+pb_status pb_matrix_put_down(pb_worker *worker, const pb_matrix_block *block, size_t row,
+                             size_t column, const void *lanes, size_t count);
 
 /* As pb_advance, once the values stored so far are in order for other threads. */
 pb_status pb_matrix_advance(pb_worker *worker, const pb_matrix_job *job, uint64_t values);

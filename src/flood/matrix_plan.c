@@ -8,7 +8,8 @@
 #include "base/error.h"
 #include "flood/matrix_fronts.h"
 
-#define FLOOD_NODE 60.0 /* a node through the heap */
+#define FLOOD_CELL 15.0 /* a cell of a tiled flood */
+#define FLOOD_NODE 50.0 /* a node through the queue */
 #define FLOOD_ARC 3.0
 #define LANE_ARC 0.4    /* an arc in one lane, with the passes that a shallow graph needs */
 #define MIN_PLUS 0.04   /* a sum and a minimum, in one lane */
@@ -28,8 +29,10 @@ static double flood_count(const pb_matrix_job *job) {
 }
 
 static double floods_price(const pb_matrix_job *job) {
-    return flood_count(job) *
-           (FLOOD_NODE * job->graph.map->nodes + FLOOD_ARC * (double)job->graph.arc_count);
+    const pb_map *map = job->graph.map;
+    if (map->layout.kind == PB_MAP_GRID)
+        return flood_count(job) * FLOOD_CELL * map->nodes * width_factor(job);
+    return flood_count(job) * (FLOOD_NODE * map->nodes + FLOOD_ARC * (double)job->graph.arc_count);
 }
 
 /* On a grid, lanes from all over the map would repair each other's nodes again and again. */
@@ -133,7 +136,8 @@ static void release_dissection(pb_matrix_job *job) {
     free(job->prepared);
 }
 
-static const pb_matrix_way by_dissection = {prepare_dissection, pb_sweep_block, release_dissection};
+static const pb_matrix_way by_dissection = {prepare_dissection, pb_sweep_block, release_dissection,
+                                            true};
 
 static const struct {
     const char *name;
@@ -156,9 +160,20 @@ static pb_status try_method(pb_matrix_job *job, pb_matrix_method method, double 
                             const pb_matrix_way **way, pb_error *error) {
     *way = methods[method].way;
     job->prepared = NULL;
-    pb_status status = (*way)->prepare(job, rival, error);
-    if (status != PB_OK && (*way)->release)
-        (*way)->release(job);
+    size_t list_bytes = (*way)->needs_lists ? pb_matrix_graph_bytes(&job->graph) : 0;
+    if (list_bytes > job->room)
+        return fail_room(job, list_bytes, error);
+    job->room -= list_bytes;
+    pb_status status;
+    if (list_bytes && pb_matrix_graph_list(&job->graph) != PB_OK)
+        status = pb_fail_memory(error);
+    else
+        status = (*way)->prepare(job, rival, error);
+    if (status == PB_OK)
+        return PB_OK;
+    (*way)->release(job);
+    pb_matrix_graph_free(&job->graph);
+    job->room += list_bytes;
     return status;
 }
 

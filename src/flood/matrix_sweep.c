@@ -9,7 +9,7 @@
 #include "flood/matrix_fronts.h"
 
 enum {
-    STRIP_BYTES = 1024, /* of targets' lanes, so that a small front's rows fit the first cache */
+    STRIP_BYTES = 2048, /* of targets' lanes, so that the rows in use fit the second cache */
     TURNED_BYTES = 256, /* of sources' lanes, which are kept for every target and then turned */
     SHARES_PER_WORKER = 4,
     LEAST_SHARE = 1024, /* wanted nodes that are worth a copy of the stack */
@@ -45,14 +45,14 @@ typedef struct descent {
     const pb_front *front;
     uint32_t first_start, end_start; /* those within the region */
     pb_rows stack;                   /* by slot */
-    pb_min_plus_term *terms;
-    bool borrowed; /* the stack is another task's, and the terms too */
+
+    bool borrowed; /* the stack is another task's */
 } descent;
 
 static const pb_row_arc *arcs_up(const sweep *plan, const pb_front *front, uint32_t node,
                                  unsigned side, size_t *count) {
     unsigned sides = plan->block->job->graph.sides;
-    const size_t *first = front->arc_first + (size_t)node * sides + side % sides;
+    const size_t *first = front->arc_first + (size_t)node * sides + (side & (sides - 1));
     *count = first[1] - first[0];
     return front->arcs + first[0];
 }
@@ -151,15 +151,15 @@ static const void *find_row(const descent *at, uint32_t node) {
     const bool wide = job->graph.wide;
     uint32_t slot = at->front->slot + node;
     void *row = pb_row(at->stack, slot);
-    job->kernels->clear(row, lanes->bytes);
-    for (uint32_t start = at->first_start; start < at->end_start; start++)
-        pb_set_lane(row, (uint32_t)lanes->starts[start],
-                    pb_lane_at(climb_row(lanes, start, slot), start % PB_GROUP_LANES, wide), wide);
     size_t count;
     const pb_row_arc *arcs = arcs_up(lanes->plan, at->front, node, !lanes->plan->side, &count);
-    for (size_t i = 0; i < count; i++)
-        at->terms[i] = (pb_min_plus_term){pb_row(at->stack, arcs[i].row), arcs[i].weight};
-    job->lower(row, lanes->bytes, at->terms, count);
+    job->kernels->pull(row, lanes->bytes, at->stack, arcs, count);
+    for (uint32_t start = at->first_start; start < at->end_start; start++) {
+        uint32_t lane = (uint32_t)lanes->starts[start];
+        uint64_t climbed = pb_lane_at(climb_row(lanes, start, slot), start % PB_GROUP_LANES, wide);
+        uint64_t pulled = pb_lane_at(row, lane, wide);
+        pb_set_lane(row, lane, climbed < pulled ? climbed : pulled, wide);
+    }
     return row;
 }
 
@@ -171,8 +171,7 @@ static size_t wanted_within(const sweep *plan, const pb_front *front) {
 static pb_status take_stack(pb_worker *worker, descent *at) {
     const pb_front *front = at->front;
     pb_rows stack = {pb_scratch(worker, front->depth + 1, at->stack.stride), at->stack.stride};
-    at->terms = PB_TAKE(worker, pb_min_plus_term, front->depth + 1);
-    if (!stack.first || !at->terms)
+    if (!stack.first)
         return PB_ERR_MEMORY;
     for (uint32_t i = 0; i < front->border_count; i++)
         memcpy(pb_row(stack, front->border[i]), pb_row(at->stack, front->border[i]),

@@ -26,6 +26,19 @@ static uint64_t largest_weight(const pb_value_format *format) {
     return fits;
 }
 
+/* Two products are faster than a division. The first part has 22 bits, so its product with a lane
+ * is exact, and the sum is within 2^-72 of the quotient. A quotient by a whole number below 2^17 is
+ * over 2^-71 from any point where rounding turns, so both round to the same double. */
+static void split_inverse(pb_value_format *format) {
+    double units = format->units;
+    if (units != floor(units) || units >= 0x1p17)
+        return;
+    int exponent;
+    double digits = floor(frexp(1 / units, &exponent) * 0x1p22);
+    format->inverse[0] = ldexp(digits, exponent - 22);
+    format->inverse[1] = (1 - format->inverse[0] * units) / units;
+}
+
 /* Below its normal range, a float has too few digits. */
 static bool has_tiny_step(const pb_map *map) {
     if (1 / map->scale >= FLT_MIN)
@@ -43,6 +56,7 @@ pb_status pb_matrix_choose_format(pb_matrix_job *job, const pb_matrix_options *o
     job->format =
         (pb_value_format){.type = options->type, .units = map->scale, .scale = options->scale};
     job->format.largest = largest_weight(&job->format);
+    split_inverse(&job->format);
     job->value_size = pb_dtype_size(options->type);
     if (options->type == PB_DTYPE_F32 && has_tiny_step(map))
         return pb_fail(error, PB_ERR_LIMIT, "f32 can't hold this map's smallest costs; use f64");
@@ -69,6 +83,28 @@ pb_status pb_matrix_put(pb_worker *worker, const pb_matrix_block *block, size_t 
     return job->kernels->convert(values, lanes, count, &job->format)
                ? PB_OK
                : refuse_type(worker, job->format.type);
+}
+
+pb_status pb_matrix_put_down(pb_worker *worker, const pb_matrix_block *block, size_t row,
+                             size_t column, const void *lanes, size_t count) {
+    const pb_matrix_job *job = block->job;
+    const size_t size = job->value_size, stride = job->targets.count * size,
+                 mark = pb_scratch_mark(worker);
+    pb_value_format format = job->format;
+    format.past_cache = false;
+    char *values = pb_scratch(worker, count, size),
+         *to = block->values + row * stride + column * size;
+    if (!values)
+        return PB_ERR_MEMORY;
+    if (!job->kernels->convert(values, lanes, count, &format))
+        return refuse_type(worker, format.type);
+    for (size_t i = 0; i < count; i++)
+        if (size == sizeof(double)) /* the usual size, spared a call */
+            memcpy(to + i * stride, values + i * size, sizeof(double));
+        else
+            memcpy(to + i * stride, values + i * size, size);
+    pb_scratch_rewind(worker, mark);
+    return PB_OK;
 }
 
 pb_status pb_matrix_advance(pb_worker *worker, const pb_matrix_job *job, uint64_t values) {
