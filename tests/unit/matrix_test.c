@@ -163,10 +163,38 @@ Test(matrix, a_dissection_is_shared_out_among_threads) {
     pb_engine_destroy(engine);
 }
 
-Test(matrix, a_large_matrix_is_written_around_the_cache) {
+/* Every cell to a few targets, at the size from which values are written around the cache. */
+Test(matrix, a_large_matrix_is_right_in_every_type) {
+    enum { SIDE = 120, ROWS = SIDE * SIDE, COLUMNS = 601, DISTINCT = 7 };
     pb_engine *engine = engine_of(2, PB_ISA_AUTO, 0);
-    pb_map *map = noisy_grid(24, 1, NULL);
-    check_random(engine, map, 7001, 301, PB_MATRIX_DISSECTION, "large");
+    pb_map *map = noisy_grid(SIDE, 1, NULL);
+    pb_matrix_options options = random_places(map, ROWS, COLUMNS, 3);
+    pb_site *sites = (pb_site *)options.sources;
+    for (pb_site i = 0; i < ROWS + COLUMNS; i++)
+        sites[i] = i < ROWS ? i : sites[ROWS + (i - ROWS) % DISTINCT];
+    options.target_count = DISTINCT;
+    double *costs = true_costs(map, &options);
+    void *expected = malloc(sizeof(double[ROWS][COLUMNS]));
+    cr_assert(expected);
+    options.target_count = COLUMNS;
+    for (; options.type <= PB_DTYPE_U16; options.type++) {
+        options.scale = options.type >= PB_DTYPE_U32 ? 100 : 1;
+        for (size_t i = 0; i < (size_t)ROWS * COLUMNS; i++) {
+            double cost = costs[i / COLUMNS * DISTINCT + i % COLUMNS % DISTINCT];
+            if (options.type == PB_DTYPE_F64)
+                ((double *)expected)[i] = cost;
+            else if (options.type == PB_DTYPE_F32)
+                ((float *)expected)[i] = (float)cost;
+            else if (options.type == PB_DTYPE_U32)
+                ((uint32_t *)expected)[i] = isinf(cost) ? UINT32_MAX : (uint32_t)rint(cost * 100);
+            else
+                ((uint16_t *)expected)[i] = isinf(cost) ? UINT16_MAX : (uint16_t)rint(cost * 100);
+        }
+        expect_values(engine, map, &options, expected, pb_dtype_name(options.type));
+    }
+    free(expected);
+    free(costs);
+    free(sites);
     pb_map_destroy(map);
     pb_engine_destroy(engine);
 }
