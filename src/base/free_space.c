@@ -1,4 +1,4 @@
-/* Asks the file system for its free space. */
+/* Asks the system how much room there is. */
 #include "base/free_space.h"
 
 #include <libgen.h>
@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 static uint64_t space_at(const char *path) {
     struct statvfs disk;
@@ -25,4 +26,9 @@ uint64_t pb_free_space(const char *path) {
         (size_t)snprintf(folder, sizeof folder, "%s", path) >= sizeof folder)
         return UINT64_MAX;
     return space_at(dirname(folder));
+}
+
+uint64_t pb_physical_memory(void) {
+    long pages = sysconf(_SC_PHYS_PAGES), size = sysconf(_SC_PAGESIZE);
+    return pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size : UINT64_MAX;
 }

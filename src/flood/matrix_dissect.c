@@ -177,9 +177,9 @@ static pb_status split(pb_worker *worker, const region *area) {
     return PB_OK;
 }
 
-static void number_node(const region *area, uint32_t node, cell place) {
+static void number_node(const region *area, uint32_t node, const cell *place) {
     pb_dissection *whole = area->whole;
-    pb_site site = place.along[1] * whole->job->graph.map->layout.width + place.along[0];
+    pb_site site = pb_cell_site(&whole->job->graph.map->layout, place->along[0], place->along[1]);
     whole->site_at[area->front->begin + node] = site;
     whole->position[site] = area->front->begin + node;
     whole->slot[site] = area->front->slot + node;
@@ -195,11 +195,11 @@ static void number_own_nodes(const region *area) {
             area->whole->slot[area->whole->site_at[front->begin + node]] = front->slot + node;
     else if (!front->halves)
         for (; node < front->own; node++)
-            number_node(area, node, area->cells[front->begin + node]);
+            number_node(area, node, &area->cells[front->begin + node]);
     else if (front->own)
         for (uint32_t step = UINT32_C(1) << (31 - __builtin_clz(front->own)); step; step /= 2)
             for (uint32_t at = step - 1; at < front->own; at += 2 * step)
-                number_node(area, node++, area->cells[front->begin + at]);
+                number_node(area, node++, &area->cells[front->begin + at]);
 }
 
 /* Slots from `limit` on all mark the bit of `limit` itself, which spares a branch. */
@@ -281,7 +281,8 @@ pb_status pb_dissect(pb_worker *worker, void *dissection) {
     const pb_map *map = whole->job->graph.map;
     const pb_layout *layout = &map->layout;
     bool by_lines = pb_dissects_by_lines(map);
-    region all = {whole, &whole->root, by_lines ? PB_TAKE(worker, cell, map->nodes + 1) : NULL};
+    region all = {whole, &whole->root,
+                  by_lines ? PB_TAKE_ZEROED(worker, cell, map->nodes + 1) : NULL};
     whole->position = malloc((2 * (size_t)layout->sites + map->nodes) * sizeof(uint32_t));
     if (!whole->position || (by_lines && !all.cells))
         return PB_ERR_MEMORY;

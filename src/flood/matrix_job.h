@@ -21,6 +21,7 @@ typedef struct pb_matrix_job {
     pb_value_format format;
     size_t value_size;
     size_t block_rows; /* the most that are asked for at once */
+    size_t limit;      /* bytes for the whole job */
     size_t room;       /* bytes that the method may use */
     unsigned workers;  /* that may fill blocks at once; the method sets it */
     void *prepared;    /* the method's own */

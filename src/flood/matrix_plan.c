@@ -8,14 +8,14 @@
 #include "base/error.h"
 #include "flood/matrix_fronts.h"
 
-#define FLOOD_CELL 15.0 /* a cell of a tiled flood */
+#define FLOOD_CELL 8.0  /* a cell of a tiled flood; thrice that with terrain */
 #define FLOOD_NODE 50.0 /* a node through the queue */
 #define FLOOD_ARC 3.0
 #define LANE_ARC 0.4    /* an arc in one lane, with the passes that a shallow graph needs */
 #define MIN_PLUS 0.04   /* a sum and a minimum, in one lane */
-#define LINE_NODE 100.0 /* dissecting a grid */
+#define LINE_NODE 150.0 /* dissecting a grid */
 #define CUT_ARC 150.0   /* dissecting a graph */
-#define FRONT_ENTRY 5.0 /* a lane of a front's own row, with all that it takes but elimination */
+#define FRONT_ENTRY 6.0 /* a lane of a front's own row, with all that it takes but elimination */
 #define SWEPT_NODE 0.6  /* a node in one lane */
 
 static double width_factor(const pb_matrix_job *job) {
@@ -31,7 +31,7 @@ static double flood_count(const pb_matrix_job *job) {
 static double floods_price(const pb_matrix_job *job) {
     const pb_map *map = job->graph.map;
     if (map->layout.kind == PB_MAP_GRID)
-        return flood_count(job) * FLOOD_CELL * map->nodes * width_factor(job);
+        return flood_count(job) * FLOOD_CELL * map->nodes * (map->terrain_count > 1 ? 3 : 1);
     return flood_count(job) * (FLOOD_NODE * map->nodes + FLOOD_ARC * (double)job->graph.arc_count);
 }
 
@@ -63,11 +63,10 @@ static double fronts_price(const pb_matrix_job *job, const pb_front *root) {
 }
 
 static pb_status fail_room(const pb_matrix_job *job, size_t needed, pb_error *error) {
-    size_t limit = pb_engine_max_memory(job->engine),
-           held = limit > job->room ? limit - job->room : 0;
     return pb_fail(error, PB_ERR_MEMORY,
-                   "the matrix needs about %zu MiB of memory, which is above the limit",
-                   (needed >> 20) + (limit ? held >> 20 : 0) + 2);
+                   "the matrix needs about %zu MiB of memory, which is more than %s",
+                   ((needed + job->limit - job->room) >> 20) + 1,
+                   pb_engine_max_memory(job->engine) ? "the limit" : "half of this machine's");
 }
 
 pb_status pb_matrix_fit_workers(pb_matrix_job *job, size_t shared_bytes, size_t worker_bytes,

@@ -203,6 +203,16 @@ static pb_status count_region(pb_worker *worker, const descent *at) {
                              plan->side == PB_BACKWARD ? places * at->lanes->count : 0);
 }
 
+static pb_status descend(pb_worker *worker, void *context);
+
+/* For a half that may run on another thread. */
+static pb_status descend_apart(pb_worker *worker, void *context) {
+    const descent *at = context;
+    pb_status status = descend(worker, context);
+    at->lanes->plan->block->job->kernels->fence();
+    return status;
+}
+
 static pb_status descend(pb_worker *worker, void *context) {
     descent *at = context;
     const sweep *plan = at->lanes->plan;
@@ -222,13 +232,13 @@ static pb_status descend(pb_worker *worker, void *context) {
             start_from(at->lanes, first.first_start, at->end_start, second.front->begin);
         first.borrowed = false;
         second.borrowed = wanted_within(plan, front) > plan->share && pb_front_is_large(front);
-        status = pb_on_halves(worker, second.borrowed, descend, &first, &second);
+        status = pb_on_halves(worker, second.borrowed, second.borrowed ? descend_apart : descend,
+                              &first, &second);
     }
     if (status == PB_OK &&
         (front->end - front->begin >= ADVANCE_NODES || front == &plan->whole->root))
         return count_region(worker, at);
-    if (at->borrowed)
-        plan->block->job->kernels->fence();
+
     return status;
 }
 
