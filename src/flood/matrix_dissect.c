@@ -226,7 +226,7 @@ static pb_status find_border(pb_worker *worker, const pb_dissection *whole, pb_f
     marks[words - 1] &= ~(UINT64_C(1) << front->slot % 64);
     for (uint32_t word = 0; word < words; word++)
         count += marks[word] ? (uint32_t)__builtin_popcountll(marks[word]) : 0;
-    front->border = malloc(((size_t)count + 1) * sizeof *front->border);
+    front->border = calloc((size_t)count + 1, sizeof *front->border);
     if (!front->border)
         return PB_ERR_MEMORY;
     for (uint32_t word = 0; word < words; word++)
@@ -281,8 +281,7 @@ pb_status pb_dissect(pb_worker *worker, void *dissection) {
     const pb_map *map = whole->job->graph.map;
     const pb_layout *layout = &map->layout;
     bool by_lines = pb_dissects_by_lines(map);
-    region all = {whole, &whole->root,
-                  by_lines ? PB_TAKE_ZEROED(worker, cell, map->nodes + 1) : NULL};
+    region all = {whole, &whole->root, by_lines ? PB_TAKE(worker, cell, map->nodes + 1) : NULL};
     whole->position = malloc((2 * (size_t)layout->sites + map->nodes) * sizeof(uint32_t));
     if (!whole->position || (by_lines && !all.cells))
         return PB_ERR_MEMORY;
