@@ -6,6 +6,12 @@
 
 #include "kernels/vec.h"
 
+/* With a sanitizer's checks in every inlined copy, these kernels take minutes to compile. */
+#ifdef PB_SANITIZED
+#undef PB_INLINE
+#define PB_INLINE static inline
+#endif
+
 #if PB_TILE_WIDE
 typedef uint64_t pb_lane;
 typedef int64_t pb_signed_lane;

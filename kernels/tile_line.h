@@ -16,8 +16,10 @@ typedef struct pb_line {
 } pb_line;
 
 /* A loop that stays one, as its body is long. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `index` */
 #define PB_EACH_ROLLED(index, count)                                                               \
     _Pragma("GCC unroll 1") for (unsigned index = 0; (index) < (count); (index)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Unrolling pays only if a tile can stay in registers. */
 #if PB_PART_LANES >= (PB_TILE_WIDE ? 8 : 4)

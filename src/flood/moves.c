@@ -40,7 +40,8 @@ unsigned pb_directions_into(const pb_map *map, pb_site site) {
     for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
         pb_site from = site + pb_direction_offset(direction, map->layout.width);
         if (from < map->layout.sites)
-            directions |= (map->directions[from] >> pb_opposite(direction) & 1U) << direction;
+            directions |= ((unsigned)map->directions[from] >> pb_opposite(direction) & 1)
+                          << direction;
     }
     return directions;
 }
