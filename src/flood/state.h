@@ -40,7 +40,7 @@ typedef struct pb_slot_run {
 
 enum {
     PB_SLOT_RUN = 16,
-    PB_REGION_SIDE = 32, /* in tiles */
+    PB_REGION_SIDE = 16, /* in tiles */
     PB_REGION_MAIL = 96,
 };
 
