@@ -3,6 +3,7 @@
 
 #include <pathbake/draw.h>
 
+#include "pictures.h"
 #include "solving.h"
 
 static const pb_option output_option = {
@@ -38,12 +39,6 @@ static const pb_option visited_option = {
     .help = "tint what the searches expanded (the default for --from and --to alone, on a map)",
 };
 static const pb_option no_visited_option = {.name = "--no-visited", .help = "don't tint it"};
-static const pb_option scale_option = {
-    .name = "--scale",
-    .value_name = "PIXELS",
-    .help = "pixels for a cell, or for a unit of a graph's coordinates; may be below 1",
-    .kind = PB_OPTION_NUMBER,
-};
 
 enum { ROWS_AT_ONCE = 1024 };
 
@@ -67,8 +62,9 @@ static pb_status check_usage(pb_cli *cli) {
         return pb_cli_refuse(&cli->error, "--from and --to go together");
     if (given(cli, &visited_option) && given(cli, &no_visited_option))
         return pb_cli_refuse(&cli->error, "--visited and --no-visited contradict each other");
-    if (pb_option_number(&cli->arguments, &scale_option, 1) == 0)
-        return pb_cli_refuse(&cli->error, "--scale must be above 0");
+    pb_status status = pb_cli_check_scale(cli, true);
+    if (status != PB_OK)
+        return status;
     for (size_t i = 0; i < sizeof need_queries / sizeof(pb_option *); i++)
         if (given(cli, need_queries[i]) && !given(cli, &from_option) &&
             !given(cli, &queries_option))
@@ -76,21 +72,10 @@ static pb_status check_usage(pb_cli *cli) {
                                  need_queries[i]->name);
     for (const pb_value *output = NULL;
          (output = pb_option_next(&cli->arguments, &output_option, output));)
-        if (!pb_cli_has_extension(output->text, ".png") &&
-            !pb_cli_has_extension(output->text, ".svg"))
+        if (!pb_cli_is_picture(output->text))
             return pb_cli_refuse(&cli->error, "%s: a picture's name must end in .png or .svg",
                                  output->text);
     return PB_OK;
-}
-
-static pb_status start_picture(pb_cli *cli, draw_job *job) {
-    pb_picture_options options;
-    pb_picture_options_default(&options, sizeof options);
-    options.scale = pb_option_number(&cli->arguments, &scale_option, 0);
-    pb_status status = pb_picture_create(job->input.map, &options, &job->picture, &cli->error);
-    if (status != PB_OK)
-        return pb_cli_fail(&cli->error, status, "%s: %s", job->input.path, cli->error.message);
-    return pb_picture_add_links(job->picture, &cli->error);
 }
 
 static pb_status start_solver(pb_cli *cli, draw_job *job) {
@@ -182,7 +167,9 @@ static pb_status draw_file(pb_cli *cli, draw_job *job, const char *path) {
 
 static pb_status draw_and_save(pb_cli *cli, draw_job *job) {
     const char *queries_path = pb_option_text(&cli->arguments, &queries_option);
-    pb_status status = start_picture(cli, job);
+    pb_status status = pb_cli_start_picture(cli, &job->input, &job->picture);
+    if (status == PB_OK)
+        status = pb_picture_add_links(job->picture, &cli->error);
     if (status == PB_OK && (queries_path || given(cli, &from_option)))
         status = start_solver(cli, job);
     if (status == PB_OK && queries_path)
@@ -244,7 +231,7 @@ const pb_command pb_draw_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&output_option, &from_option, &to_option, &queries_option, &visited_option,
-                &no_visited_option, &scale_option, PB_SOLVER_OPTIONS},
+                &no_visited_option, &pb_picture_scale_option, PB_SOLVER_OPTIONS},
     .reads_map = true,
     .run = run_draw,
 };

@@ -4,10 +4,9 @@
 #include <string.h>
 
 #include <pathbake/array_file.h>
-#include <pathbake/draw.h>
 #include <pathbake/field.h>
 
-#include "input.h"
+#include "pictures.h"
 
 static const pb_option sources_option = {
     .name = "--sources",
@@ -45,12 +44,6 @@ static const pb_option remove_option = {
     .most = UINT32_MAX,
     .repeatable = true,
 };
-static const pb_option scale_option = {
-    .name = "--scale",
-    .value_name = "PIXELS",
-    .help = "a picture's pixels for a cell, or for a unit of a graph's coordinates",
-    .kind = PB_OPTION_NUMBER,
-};
 
 typedef struct field_job {
     pb_input input;
@@ -64,34 +57,16 @@ static const pb_value *next_output(const pb_cli *cli, const pb_value *after) {
     return pb_option_next(&cli->arguments, &output_option, after);
 }
 
-static bool is_picture(const char *path) {
-    return pb_cli_has_extension(path, ".png") || pb_cli_has_extension(path, ".svg");
-}
-
 static pb_status check_usage(pb_cli *cli, bool *draws) {
     for (const pb_value *output = NULL; (output = next_output(cli, output));) {
-        *draws |= is_picture(output->text);
-        if (!is_picture(output->text) && !pb_cli_has_extension(output->text, ".csv") &&
+        *draws |= pb_cli_is_picture(output->text);
+        if (!pb_cli_is_picture(output->text) && !pb_cli_has_extension(output->text, ".csv") &&
             !pb_cli_has_extension(output->text, ".npy"))
             return pb_cli_refuse(&cli->error,
                                  "%s: a field's name must end in .csv, .npy, .png or .svg",
                                  output->text);
     }
-    if (pb_option_number(&cli->arguments, &scale_option, 1) == 0)
-        return pb_cli_refuse(&cli->error, "--scale must be above 0");
-    if (pb_option_given(&cli->arguments, &scale_option) && !*draws)
-        return pb_cli_refuse(&cli->error, "--scale needs a .png or .svg to write");
-    return PB_OK;
-}
-
-static pb_status start_picture(pb_cli *cli, field_job *job) {
-    pb_picture_options options;
-    pb_picture_options_default(&options, sizeof options);
-    options.scale = pb_option_number(&cli->arguments, &scale_option, 0);
-    pb_status status = pb_picture_create(job->input.map, &options, &job->picture, &cli->error);
-    if (status != PB_OK)
-        return pb_cli_fail(&cli->error, status, "%s: %s", job->input.path, cli->error.message);
-    return PB_OK;
+    return pb_cli_check_scale(cli, *draws);
 }
 
 static pb_status create_field(pb_cli *cli, field_job *job) {
@@ -186,8 +161,9 @@ static pb_status write_outputs(pb_cli *cli, field_job *job) {
     for (const pb_value *output = NULL; status == PB_OK && (output = next_output(cli, output));) {
         if (pb_cli_interrupted())
             return PB_ERR_CANCELLED;
-        status = is_picture(output->text) ? pb_picture_save(job->picture, output->text, &cli->error)
-                                          : write_array(job, output->text, &cli->error);
+        status = pb_cli_is_picture(output->text)
+                     ? pb_picture_save(job->picture, output->text, &cli->error)
+                     : write_array(job, output->text, &cli->error);
     }
     return status;
 }
@@ -226,7 +202,7 @@ static pb_status run_field(pb_cli *cli) {
     field_job job = {0};
     status = pb_input_open_map(cli, cli->arguments.operands[0], &job.input);
     if (status == PB_OK && draws)
-        status = start_picture(cli, &job);
+        status = pb_cli_start_picture(cli, &job.input, &job.picture);
     if (status == PB_OK)
         status = create_field(cli, &job);
     if (status == PB_OK)
@@ -256,7 +232,7 @@ const pb_command pb_field_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&sources_option, &output_option, &threshold_option, &move_option, &remove_option,
-                &scale_option},
+                &pb_picture_scale_option},
     .reads_map = true,
     .run = run_field,
 };

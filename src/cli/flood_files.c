@@ -31,12 +31,6 @@ const pb_option pb_labels_option = {
     .help = "the nearest goal or source, counted from 0 as given; -1 if unreached",
     .kind = PB_OPTION_OUTPUT,
 };
-const pb_option pb_flood_scale_option = {
-    .name = "--scale",
-    .value_name = "PIXELS",
-    .help = "in a picture, pixels for a cell or for a unit of a graph's coordinates",
-    .kind = PB_OPTION_NUMBER,
-};
 
 enum { VALUES_AT_ONCE = 1 << 20, NUMBERS_AT_ONCE = 1 << 12 };
 
@@ -54,9 +48,7 @@ static content content_of(const pb_flood_files *files, const pb_value *value) {
         return DIRECTIONS;
     if (value->option != &pb_flood_output_option)
         return NEXT_SITES;
-    bool is_picture =
-        pb_cli_has_extension(value->text, ".png") || pb_cli_has_extension(value->text, ".svg");
-    return is_picture ? PICTURE : COSTS;
+    return pb_cli_is_picture(value->text) ? PICTURE : COSTS;
 }
 
 static pb_status open_array(pb_cli *cli, const pb_flood_files *files, size_t planes,
@@ -76,16 +68,6 @@ static pb_status open_array(pb_cli *cli, const pb_flood_files *files, size_t pla
                                 &cli->error);
 }
 
-static pb_status start_picture(pb_cli *cli, const pb_input *input, pb_flood_files *files) {
-    pb_picture_options options;
-    pb_picture_options_default(&options, sizeof options);
-    options.scale = pb_option_number(&cli->arguments, &pb_flood_scale_option, 0);
-    pb_status status = pb_picture_create(input->map, &options, &files->picture, &cli->error);
-    if (status != PB_OK)
-        return pb_cli_fail(&cli->error, status, "%s: %s", input->path, cli->error.message);
-    return pb_picture_add_links(files->picture, &cli->error);
-}
-
 static pb_status open_file(pb_cli *cli, const pb_input *input, size_t planes, pb_flood_files *files,
                            const pb_value *value) {
     for (const pb_value *earlier = cli->arguments.values; earlier < value; earlier++)
@@ -98,7 +80,7 @@ static pb_status open_file(pb_cli *cli, const pb_input *input, size_t planes, pb
     if (planes)
         return pb_cli_refuse(&cli->error, "%s: a picture shows one flood, so --each needs a .npy",
                              value->text);
-    pb_status status = files->picture ? PB_OK : start_picture(cli, input, files);
+    pb_status status = files->picture ? PB_OK : pb_cli_start_picture(cli, input, &files->picture);
     return status == PB_OK ? pb_picture_writer_open(value->text, &file->picture, &cli->error)
                            : status;
 }
@@ -106,8 +88,6 @@ static pb_status open_file(pb_cli *cli, const pb_input *input, size_t planes, pb
 pb_status pb_flood_files_open(pb_cli *cli, const pb_input *input, size_t planes,
                               pb_flood_files *files) {
     const pb_arguments *given = &cli->arguments;
-    if (pb_option_number(given, &pb_flood_scale_option, 1) == 0)
-        return pb_cli_refuse(&cli->error, "--scale must be above 0");
     files->layout = &input->layout;
     files->files = calloc(given->value_count, sizeof *files->files);
     if (cli->writes_files)
@@ -121,9 +101,9 @@ pb_status pb_flood_files_open(pb_cli *cli, const pb_input *input, size_t planes,
             option == &pb_next_option || option == &pb_labels_option)
             status = open_file(cli, input, planes, files, &given->values[i]);
     }
-    if (status == PB_OK && !files->picture && pb_option_given(given, &pb_flood_scale_option))
-        return pb_cli_refuse(&cli->error, "--scale needs a picture: -o FILE.png or .svg");
-    return status;
+    if (status == PB_OK && files->picture)
+        status = pb_picture_add_links(files->picture, &cli->error);
+    return status == PB_OK ? pb_cli_check_scale(cli, files->picture != NULL) : status;
 }
 
 static pb_status compute(pb_cli *cli, pb_flood_files *files, const pb_flood *flood, content kind) {

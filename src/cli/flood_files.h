@@ -6,14 +6,14 @@
 #include <pathbake/draw.h>
 #include <pathbake/flow.h>
 
-#include "input.h"
+#include "pictures.h"
 
 extern const pb_option pb_flood_output_option, pb_directions_option, pb_next_option,
-    pb_labels_option, pb_flood_scale_option;
+    pb_labels_option;
 
 #define PB_FLOOD_FILE_OPTIONS                                                                      \
     &pb_flood_output_option, &pb_directions_option, &pb_next_option, &pb_labels_option,            \
-        &pb_flood_scale_option
+        &pb_picture_scale_option
 
 typedef struct pb_flood_file {
     const pb_value *value;
