@@ -35,7 +35,7 @@ add_test(NAME build-order COMMAND Python3::Interpreter
 
 # The linker can redirect the allocator only for a library that it links in.
 if(NOT BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  foreach(part solver bake changes)
+  foreach(part solver bake changes matrix)
     add_executable(${part}-memory stress/${part}_memory.c stress/allocator.c)
     target_include_directories(${part}-memory PRIVATE . ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(${part}-memory PRIVATE pathbake)
@@ -44,7 +44,10 @@ if(NOT BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     pathbake_strict(${part}-memory)
     add_test(NAME ${part}-memory COMMAND ${part}-memory)
   endforeach()
-  target_link_options(bake-memory PRIVATE LINKER:--wrap=pb_scratch)
+  foreach(part bake matrix)
+    target_sources(${part}-memory PRIVATE stress/scratch.c)
+    target_link_options(${part}-memory PRIVATE LINKER:--wrap=pb_scratch)
+  endforeach()
 endif()
 
 # It links with the runtime alone, which shows that the runtime needs nothing else.

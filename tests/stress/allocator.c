@@ -1,13 +1,21 @@
 /* Counts the calls to the allocator, which the linker sends here, and fails one of them. */
 #include "stress/allocator.h"
 
-#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 
 atomic_long allocations, failing_allocation;
 
 bool allocation_allowed(void) {
     return ++allocations != failing_allocation;
+}
+
+void require(bool condition, const char *what) {
+    if (condition)
+        return;
+    fprintf(stderr, "%s (failing allocation %ld)\n", what, (long)failing_allocation);
+    abort();
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */

@@ -11,4 +11,7 @@ extern atomic_long failing_allocation; /* the count at which one fails; 0 for ne
 /* Counts one more, and says whether it may succeed. */
 bool allocation_allowed(void);
 
+/* Aborts unless the condition holds, naming the allocation that was to fail. */
+void require(bool condition, const char *what);
+
 #endif

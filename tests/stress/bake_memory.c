@@ -1,7 +1,6 @@
 /* Fails the baker's allocations in turn, those from its arenas too. A bake must then fail for lack
  * of memory or give the right table, and AddressSanitizer finds what it leaks. */
 #include <pathbake/bake.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,21 +8,6 @@
 #include "support/random.h"
 
 enum { SIDE = 30, SITES = SIDE * SIDE, LINKS = 40, MOST_FAILURES = 150 };
-
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
-void *__real_pb_scratch(pb_worker *worker, size_t count, size_t item_size);
-
-void *__wrap_pb_scratch(pb_worker *worker, size_t count, size_t item_size) {
-    return allocation_allowed() ? __real_pb_scratch(worker, count, item_size) : NULL;
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
-
-static void require(bool condition, const char *what) {
-    if (condition)
-        return;
-    fprintf(stderr, "%s (allocation %ld)\n", what, (long)failing_allocation);
-    abort();
-}
 
 /* A noisy grid. An awkward one has dear cells that need 64-bit lanes, and one-way links from one
  * cell, which need selectors. */

@@ -2,19 +2,11 @@
  * AddressSanitizer finds what then leaks. */
 #include <math.h>
 #include <pathbake/pathbake.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "stress/allocator.h"
 
 enum { SIDE = 12, CELLS = SIDE * SIDE, WALL = 5, PLACE = SIDE - 2 };
-
-static void require(bool condition, const char *what) {
-    if (condition)
-        return;
-    fprintf(stderr, "%s (failing allocation %ld)\n", what, (long)failing_allocation);
-    abort();
-}
 
 static pb_status follow(const pb_map *map) {
     pb_chase *chase;

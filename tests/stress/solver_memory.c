@@ -19,7 +19,7 @@ typedef struct subject {
 static pb_query queries[QUERIES];
 static pb_answer answers[QUERIES];
 
-static void require(bool condition, const subject *test, const char *what) {
+static void require_of(bool condition, const subject *test, const char *what) {
     if (condition)
         return;
     const char *name = test && !test->table ? pb_algorithm_name(test->options.algorithm) : "table";
@@ -40,24 +40,26 @@ static pb_status make_and_solve(pb_engine *engine, const subject *test, size_t c
 static void check_warm(pb_engine *engine, const subject *test) {
     pb_solver *solver;
     allocations = 0;
-    require(make_and_solve(engine, test, QUERIES, &solver) == PB_OK, test,
-            "the first batch failed");
-    require(allocations > 0, test, "the allocator is not being watched");
+    require_of(make_and_solve(engine, test, QUERIES, &solver) == PB_OK, test,
+               "the first batch failed");
+    require_of(allocations > 0, test, "the allocator is not being watched");
     allocations = 0;
     for (size_t repeat = 1; repeat <= REPEATS; repeat++) {
         pb_query turned[QUERIES];
         for (size_t i = 0; i < QUERIES; i++)
             turned[i] = queries[(i + repeat * 7) % QUERIES];
-        require(pb_solve(solver, turned, QUERIES, answers, NULL) == PB_OK, test, "a repeat failed");
+        require_of(pb_solve(solver, turned, QUERIES, answers, NULL) == PB_OK, test,
+                   "a repeat failed");
     }
-    require(allocations == 0, test, "a warm batch allocated");
+    require_of(allocations == 0, test, "a warm batch allocated");
     pb_solver_destroy(solver);
 }
 
 /* Fails each allocation in turn. AddressSanitizer finds what then leaks. */
 static void check_failures(pb_engine *engine, const subject *test, size_t count) {
     pb_solver *solver;
-    require(make_and_solve(engine, test, count, &solver) == PB_OK, test, "the first batch failed");
+    require_of(make_and_solve(engine, test, count, &solver) == PB_OK, test,
+               "the first batch failed");
     pb_solver_destroy(solver);
     double cost = answers[0].cost;
     for (long call = 1, reached = 1; reached; call += 1 + call / 32) {
@@ -66,11 +68,12 @@ static void check_failures(pb_engine *engine, const subject *test, size_t count)
         pb_status status = make_and_solve(engine, test, count, &solver);
         failing_allocation = 0;
         reached = allocations >= call;
-        require(status == PB_OK || status == PB_ERR_MEMORY, test, "a failure had another status");
+        require_of(status == PB_OK || status == PB_ERR_MEMORY, test,
+                   "a failure had another status");
         if (solver)
-            require(pb_solve(solver, queries, count, answers, NULL) == PB_OK &&
-                        answers[0].cost == cost,
-                    test, "a failure left the solver unusable");
+            require_of(pb_solve(solver, queries, count, answers, NULL) == PB_OK &&
+                           answers[0].cost == cost,
+                       test, "a failure left the solver unusable");
         pb_solver_destroy(solver);
     }
 }
@@ -80,7 +83,7 @@ static pb_engine *start_engine(unsigned threads) {
     pb_engine_options_default(&options, sizeof options);
     options.threads = threads;
     pb_engine *engine;
-    require(pb_engine_create(&options, &engine, NULL) == PB_OK, NULL, "no engine");
+    require_of(pb_engine_create(&options, &engine, NULL) == PB_OK, NULL, "no engine");
     return engine;
 }
 
@@ -98,7 +101,7 @@ static pb_map *make_map(pb_moves moves) {
     pb_map_options_default(&options, sizeof options);
     options.rules.moves = moves;
     pb_map *map;
-    require(pb_map_from_costs(SIDE, SIDE, costs, &options, &map, NULL) == PB_OK, NULL, "no map");
+    require_of(pb_map_from_costs(SIDE, SIDE, costs, &options, &map, NULL) == PB_OK, NULL, "no map");
     return map;
 }
 
@@ -110,15 +113,15 @@ static void check_floods(pb_engine *team, pb_engine *alone) {
     for (size_t i = 3; i < QUERIES; i++)
         queries[i].to = queries[i % 3].to;
     pb_map *map;
-    require(pb_map_from_costs(SIDE, SIDE, costs, NULL, &map, NULL) == PB_OK, NULL, "no map");
+    require_of(pb_map_from_costs(SIDE, SIDE, costs, NULL, &map, NULL) == PB_OK, NULL, "no map");
     subject test = {.map = map};
     pb_solver_options_default(&test.options, sizeof test.options);
     test.options.paths = true;
     pb_solver *solver;
     pb_solver_info info = {.size = sizeof info};
-    require(make_and_solve(team, &test, QUERIES, &solver) == PB_OK, &test, "the batch failed");
+    require_of(make_and_solve(team, &test, QUERIES, &solver) == PB_OK, &test, "the batch failed");
     pb_solver_describe(solver, &info);
-    require(info.floods == 3, &test, "the goals were not flooded");
+    require_of(info.floods == 3, &test, "the goals were not flooded");
     pb_solver_destroy(solver);
     check_warm(team, &test);
     check_failures(alone, &test, QUERIES);
@@ -131,9 +134,9 @@ int main(void) {
     void *bytes;
     size_t size;
     pb_table table;
-    require(pb_bake_memory(team, eight, NULL, &bytes, &size, NULL, NULL) == PB_OK &&
-                pb_table_open_memory(&table, bytes, size, 0, NULL) == PB_OK,
-            NULL, "no table");
+    require_of(pb_bake_memory(team, eight, NULL, &bytes, &size, NULL, NULL) == PB_OK &&
+                   pb_table_open_memory(&table, bytes, size, 0, NULL) == PB_OK,
+               NULL, "no table");
     for (pb_algorithm algorithm = 0; pb_algorithm_name(algorithm); algorithm++) {
         subject test = {.map = pb_algorithm_refusal(algorithm, eight) ? four : eight,
                         .table = algorithm == PB_ALGORITHM_AUTO ? &table : NULL};
