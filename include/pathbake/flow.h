@@ -69,6 +69,8 @@ PB_API pb_status pb_flow_path(const pb_flood *flood, pb_site site, pb_site *site
  * did not reach counts as costing the cap. Otherwise such sites are no goals.
  *
  * Goals that a neighbour beats are left out, so the labels of `flee` only tell refuges apart.
+ * Beyond pb_flood_memory, the call takes up to 25 bytes a site, and `flee` may keep 16 more.
+ *
  * Returns PB_ERR_ARGUMENT unless the factor is negative and finite, `threat` is done, and `flee` is
  * another flood, to goals, of the same layout; or fails as pb_flood_start and pb_engine_run do. */
 PB_API pb_status pb_flood_start_fleeing(pb_engine *engine, pb_flood *flee, const pb_flood *threat,

@@ -72,6 +72,7 @@ static const pb_option each_option = {
 };
 
 enum { BUDGET_AT_ONCE = 1 << 20, FLOODS_PER_THREAD = 2, MOST_MARKS = 1000 };
+enum { FLEE_START_BYTES = 25 }; /* for each site, during pb_flood_start_fleeing */
 
 typedef struct walk {
     pb_place from;
@@ -183,8 +184,12 @@ static pb_status plan_memory(pb_cli *cli, flood_job *job, size_t bytes) {
     size_t limit = pb_engine_max_memory(cli->engine);
     if (!limit)
         return PB_OK;
-    size_t arrays = (size_t)cli->writes_files + given(cli, &flee_option);
-    size_t fixed = arrays * job->input.layout.sites * sizeof(double);
+    size_t sites = job->input.layout.sites;
+    size_t fixed = cli->writes_files ? sites * sizeof(double) : 0;
+    if (given(cli, &flee_option)) { /* every site may become a seed */
+        fixed += sites * FLEE_START_BYTES;
+        bytes += sites * sizeof(pb_seed);
+    }
     if (fixed + bytes > limit)
         return pb_cli_fail(&cli->error, PB_ERR_MEMORY,
                            "the flood may need %s, but the memory limit is %s",

@@ -159,6 +159,12 @@ class Flood(CommandTest):
         self.assertGreaterEqual(report["floods"], 3)
         self.assertGreater(report["flooded_queries"], 4000)
 
+    def test_the_memory_limit_counts_the_seeds_of_fleeing(self):
+        """Under a cap nearly each of a million cells is a seed, for 41 MB beside the floods' 24."""
+        words = ["flood", self.grid(["." * 1000] * 1000), "--from", "0,0", "--max-cost", 5]
+        self.call(*words, "--max-memory", "40M")
+        self.refused([*words, "--flee", "--max-memory", "40M"], "memory limit", status=3)
+
     def test_refusals_leave_no_file(self):
         room, goal = self.grid(), ["--to", "0,0"]
         bad = self.write("bad.csv", "x,y", "0,0", "2,1")
