@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include <pathbake/chase.h>
+#include <pathbake/engine.h>
 
 #include "search/verifier.h"
 #include "support/random.h"
@@ -124,4 +125,64 @@ Test(chase, far_sites_catch_up_while_the_goal_keeps_moving) {
     assert_converges(chase, map, 31, "after refused moves");
     pb_chase_destroy(chase);
     pb_map_destroy(map);
+}
+
+enum { FIELD_SIDE = 40, CHASERS = FIELD_SIDE * FIELD_SIDE };
+
+typedef struct pack {
+    const pb_chase *chase;
+    pb_site sites[CHASERS];
+    double costs[CHASERS];
+} pack;
+
+static void step_chasers(pack *chasers, size_t begin, size_t end) {
+    for (size_t i = begin; i < end; i++) {
+        pb_site next = pb_chase_step(chasers->chase, chasers->sites[i]);
+        chasers->sites[i] = next == PB_NO_SITE ? chasers->sites[i] : next;
+        chasers->costs[i] = pb_chase_cost(chasers->chase, chasers->sites[i]);
+    }
+}
+
+static pb_status step_some(pb_worker *worker, size_t begin, size_t end, void *context) {
+    step_chasers(context, begin, end);
+    return pb_advance(worker, 0);
+}
+
+static pb_status step_all(pb_worker *worker, void *context) {
+    return pb_for(worker, CHASERS, 16, step_some, context);
+}
+
+Test(chase, chasers_on_several_threads_walk_as_on_one_and_catch_the_goal) {
+    static double costs[CHASERS];
+    static pack alone, together;
+    for (pb_site site = 0; site < CHASERS; site++) {
+        costs[site] = 1 + site % 3;
+        alone.sites[site] = together.sites[site] = site;
+    }
+    pb_engine_options options;
+    pb_engine_options_default(&options, sizeof options);
+    options.threads = 4;
+    pb_engine *engine;
+    pb_map *map;
+    pb_chase *chase;
+    cr_assert_eq(pb_engine_create(&options, &engine, NULL), PB_OK);
+    cr_assert_eq(pb_map_from_costs(FIELD_SIDE, FIELD_SIDE, costs, NULL, &map, NULL), PB_OK);
+    cr_assert_eq(pb_chase_create(map, &chase, NULL), PB_OK);
+    alone.chase = together.chase = chase;
+    for (pb_site frame = 0; frame < 3 * FIELD_SIDE; frame++) {
+        if (frame < FIELD_SIDE)
+            cr_assert_eq(pb_chase_move_goal(chase, frame, NULL, NULL), PB_OK);
+        pb_chase_relax(chase, 200);
+        cr_assert_eq(pb_engine_run(engine, 0, step_all, &together, NULL), PB_OK);
+        step_chasers(&alone, 0, CHASERS);
+        for (size_t i = 0; i < CHASERS; i++)
+            if (together.sites[i] != alone.sites[i] || together.costs[i] != alone.costs[i])
+                cr_assert_fail("frame %u: chaser %zu differs", frame, i);
+    }
+    for (size_t i = 0; i < CHASERS; i++)
+        if (together.sites[i] != FIELD_SIDE - 1)
+            cr_assert_fail("chaser %zu has not arrived", i);
+    pb_chase_destroy(chase);
+    pb_map_destroy(map);
+    pb_engine_destroy(engine);
 }

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <pathbake/matrix.h>
+
 #include "map/draft.h"
 #include "support/baked.h"
 #include "support/sample_edit.h"
@@ -178,4 +180,20 @@ Test(map_edit, reads_files) {
         pb_edits_free(edits);
     }
     scratch_dir_remove(dir);
+}
+
+Test(map_edit, cells_keep_their_symbols) {
+    static const double legend[256] = {['.'] = 1, ['E'] = 1, ['S'] = 2};
+    static const pb_edit edits[] = {{.site = 1, .cost = INFINITY}, {.site = 2, .cost = 2}};
+    pb_map *map, *edited;
+    cr_assert_eq(pb_map_from_symbols(3, 2, (const uint8_t *)".E@S.E", legend, NULL, &map, NULL),
+                 PB_OK);
+    cr_assert_eq(pb_map_edit(map, edits, 2, &edited, NULL), PB_OK);
+    pb_map_destroy(map);
+    pb_site *sites;
+    size_t count;
+    cr_assert_eq(pb_sites_with_symbols(edited, "ES", &sites, &count, NULL), PB_OK);
+    cr_expect(count == 3 && sites[0] == 1 && sites[1] == 3 && sites[2] == 5);
+    pb_sites_free(sites);
+    pb_map_destroy(edited);
 }
