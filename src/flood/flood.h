@@ -39,8 +39,8 @@ static inline double pb_flood_cost_of(const pb_flood_units *units, pb_weight wei
                                   : INFINITY;
 }
 
-/* The weight of a start value of at least the offset, or PB_WEIGHT_FAR if it is past the cap. */
-pb_weight pb_flood_start_weight(const pb_flood_units *units, double start);
+/* The weight of a seed's start value, or PB_WEIGHT_FAR if it is blocked or past the cap. */
+pb_weight pb_flood_seed_weight(const pb_flood_view *view, const pb_seed *seed);
 
 /* `site` must be in bounds. PB_WEIGHT_FAR if it is unreached. */
 pb_weight pb_flood_weight(const pb_flood *flood, pb_site site);

@@ -22,7 +22,7 @@ pb_flow_step pb_flow_step_from(const pb_flood *flood, pb_site site) {
 }
 
 bool pb_flow_seed_holds(const pb_flood *flood, const pb_seed *seed) {
-    pb_weight start = pb_flood_start_weight(&pb_flood_view_of(flood)->units, seed->start);
+    pb_weight start = pb_flood_seed_weight(pb_flood_view_of(flood), seed);
     return start < PB_WEIGHT_FAR && start == pb_flood_weight(flood, seed->site);
 }
 

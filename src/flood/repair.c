@@ -34,12 +34,6 @@ typedef struct repair {
     size_t loose_count, touched, limit;
 } repair;
 
-static pb_weight start_weight(const pb_flood_view *view, const pb_seed *seed) {
-    return seed->start <= view->max_cost && pb_site_is_open(view->map, seed->site)
-               ? pb_flood_start_weight(&view->units, seed->start)
-               : PB_WEIGHT_FAR;
-}
-
 static bool loosen(repair *r, pb_site site) {
     if (r->marks[site] & LISTED)
         return true;
@@ -113,7 +107,7 @@ static pb_weight best_offer(const repair *r, pb_site site) {
 static bool flood_back(repair *r) {
     const pb_flood_view *view = r->view;
     for (size_t i = 0; i < view->seed_count; i++)
-        if (!lower(r, view->seeds[i].site, start_weight(view, &view->seeds[i])))
+        if (!lower(r, view->seeds[i].site, pb_flood_seed_weight(view, &view->seeds[i])))
             return false;
     for (size_t i = 0; i < r->loose_count; i++)
         if (!lower(r, r->loose[i], best_offer(r, r->loose[i])))
@@ -137,7 +131,7 @@ static bool repair_in_place(pb_flood *flood, const pb_map *old, uint64_t *touche
     r.marks = calloc((size_t)old->layout.sites + 1, 1);
     r.loose = malloc(r.limit * sizeof *r.loose);
     for (size_t i = 0; r.marks && i < view->seed_count; i++)
-        if (start_weight(view, &view->seeds[i]) == pb_flood_weight(flood, view->seeds[i].site))
+        if (pb_flood_seed_weight(view, &view->seeds[i]) == pb_flood_weight(flood, view->seeds[i].site))
             r.marks[view->seeds[i].site] = HOLDS_START;
     bool done = r.marks && r.loose &&
                 pb_map_visit_differences(old, view->map, note_difference, &r) &&
@@ -153,7 +147,7 @@ static void restart(pb_flood *flood) {
     const pb_flood_view *view = pb_flood_view_of(flood);
     pb_flood_clear(flood);
     for (size_t i = 0; i < view->seed_count; i++)
-        pb_flood_lower(flood, view->seeds[i].site, start_weight(view, &view->seeds[i]));
+        pb_flood_lower(flood, view->seeds[i].site, pb_flood_seed_weight(view, &view->seeds[i]));
 }
 
 /* Under other rules, the same cells have other weights. */

@@ -65,8 +65,9 @@ static void restart(pb_flood *flood, const pb_flood_units *units) {
     pb_flood_clear(flood);
     for (size_t i = 0; i < flood->view.seed_count; i++) {
         const pb_seed *seed = &flood->seeds[i];
-        if (seed->start <= flood->view.max_cost && pb_site_is_open(flood->view.map, seed->site))
-            pb_flood_lower(flood, seed->site, pb_flood_start_weight(units, seed->start));
+        pb_weight weight = pb_flood_seed_weight(&flood->view, seed);
+        if (weight < PB_WEIGHT_FAR)
+            pb_flood_lower(flood, seed->site, weight);
     }
 }
 

@@ -60,8 +60,11 @@ pb_weight_range pb_weight_range_of(const pb_map *map) {
     return range;
 }
 
-pb_weight pb_flood_start_weight(const pb_flood_units *units, double start) {
-    double weight = (start - units->offset) * units->scale;
+pb_weight pb_flood_seed_weight(const pb_flood_view *view, const pb_seed *seed) {
+    if (seed->start > view->max_cost || !pb_site_is_open(view->map, seed->site))
+        return PB_WEIGHT_FAR;
+    const pb_flood_units *units = &view->units;
+    double weight = (seed->start - units->offset) * units->scale;
     if (!(weight >= 0 && weight < 0x1p62))
         return PB_WEIGHT_FAR;
     pb_weight nearest = (pb_weight)llround(weight);

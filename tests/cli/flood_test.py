@@ -56,6 +56,11 @@ class Flood(CommandTest):
         self.assertEqual(self.costs(graph, "--to", "2", "--to", "5", "--each"),
                          [[4, 0, 0, INF, INF], [7, 3, 3, 2, 0]])
 
+    def test_a_goal_just_past_the_cap_gives_no_label(self):
+        self.call("flood", self.graph(), "--to", "1=0.25", "--to", "1", "--max-cost", 0,
+                  "--labels", "l.csv")
+        self.assertEqual(self.csv("l.csv")[0], [1])
+
     def test_the_cap_is_inclusive(self):
         costs = self.costs(*self.room(), "--to", "0,0", "--max-cost", "2")
         self.assertEqual(costs[2][:2], [2, INF])

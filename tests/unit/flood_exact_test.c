@@ -180,7 +180,7 @@ static void raise_and_mend(trial *t, uint64_t *random) {
         for (pb_flood_cursor move = pb_flood_downhill(view, site); pb_flood_next(view, &move);)
             pb_flood_wake(flood, move.site);
     for (const pb_seed *seed = t->seeds; seed < t->seeds + t->seed_count; seed++)
-        pb_flood_lower(flood, seed->site, pb_flood_start_weight(&view->units, seed->start));
+        pb_flood_lower(flood, seed->site, pb_flood_seed_weight(view, seed));
     pb_flood_advance(NULL, flood, UINT64_MAX);
     check(t, flood, INFINITY);
     free(weights);
