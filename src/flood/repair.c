@@ -131,7 +131,8 @@ static bool repair_in_place(pb_flood *flood, const pb_map *old, uint64_t *touche
     r.marks = calloc((size_t)old->layout.sites + 1, 1);
     r.loose = malloc(r.limit * sizeof *r.loose);
     for (size_t i = 0; r.marks && i < view->seed_count; i++)
-        if (pb_flood_seed_weight(view, &view->seeds[i]) == pb_flood_weight(flood, view->seeds[i].site))
+        if (pb_flood_seed_weight(view, &view->seeds[i]) ==
+            pb_flood_weight(flood, view->seeds[i].site))
             r.marks[view->seeds[i].site] = HOLDS_START;
     bool done = r.marks && r.loose &&
                 pb_map_visit_differences(old, view->map, note_difference, &r) &&

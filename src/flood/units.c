@@ -10,6 +10,7 @@ enum {
     USUAL_STEP_SAMPLES = 1024,
     ROUNDED_BITS = 21, /* of the lightest weight of a map whose weights are rounded */
     FINE_BITS = 24,    /* below one map unit or the lightest move, for rounded start values */
+    START_BITS = 21,   /* of each such value itself, where there is room */
 };
 
 static void include_weight(pb_weight_range *range, pb_weight weight) {
@@ -124,15 +125,28 @@ static bool sums_fit(const pb_map *map, const pb_weight_range *range, const pb_f
     return (double)range->heaviest * map->nodes < room || longest_path(map) < room;
 }
 
+/* A start value far below one move would lose its digits, so use what room the sums leave. */
+static void refine(const pb_map *map, const pb_weight_range *range, double smallest_start,
+                   double highest_start, pb_flood_units *units) {
+    for (pb_flood_units finer = *units;
+         smallest_start * units->scale < 1 << START_BITS && units->multiplier < PB_WEIGHT_FAR / 16;
+         *units = finer) {
+        set_multiplier(&finer, map, units->multiplier * 16);
+        if (!sums_fit(map, range, &finer, highest_start))
+            return;
+    }
+}
+
 pb_status pb_flood_units_choose(const pb_map *map, const pb_weight_range *range,
                                 const pb_seed *seeds, size_t seed_count, double max_cost,
                                 pb_flood_units *units, pb_error *error) {
-    double lowest = INFINITY, highest = -INFINITY;
+    double lowest = INFINITY, highest = -INFINITY, smallest = INFINITY;
     for (size_t i = 0; i < seed_count; i++) {
         double start = seeds[i].start;
         if (start <= max_cost) {
             lowest = start < lowest ? start : lowest;
             highest = start > highest ? start : highest;
+            smallest = start != 0 && fabs(start) < smallest ? fabs(start) : smallest;
         }
     }
     *units = (pb_flood_units){.scale = map->scale, .multiplier = 1};
@@ -152,9 +166,12 @@ pb_status pb_flood_units_choose(const pb_map *map, const pb_weight_range *range,
                        "start values from %g to %g can't be summed with this map's costs in 62 "
                        "bits; bring them closer together, or round them to fewer digits",
                        lowest, highest);
+    if (!exact)
+        refine(map, range, smallest, highest, units);
 
     double cap = (max_cost - lowest) * units->scale;
-    cap += cap * range->excess + fmin(noise(units, max_cost), 0.5) + (exact ? 0 : 0.5);
+    double slack = noise(units, max_cost);
+    cap += cap * range->excess + (exact ? fmin(slack, 0.5) : slack + 0.5);
     units->cap = cap < 0x1p62 ? (pb_weight)cap : PB_WEIGHT_FAR - 1;
     return PB_OK;
 }

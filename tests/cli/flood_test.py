@@ -61,6 +61,26 @@ class Flood(CommandTest):
                   "--labels", "l.csv")
         self.assertEqual(self.csv("l.csv")[0], [1])
 
+    def test_start_values_far_below_a_step_keep_their_digits(self):
+        for start in (0.0001234567, 1e-9, -3.21e-6):
+            costs = self.costs(self.grid(), "--to", "0,0=-0.5", "--to", f"6,0={start}")
+            self.assertAlmostEqual(costs[0][6], start, delta=abs(start) * 1e-6)
+        self.assertEqual(self.costs(self.grid(), "--to", "0,0", "--to", "6,0=1e-300")[2][6], 2)
+
+    def test_the_cap_is_inclusive_in_the_finest_units(self):
+        graph = self.write("g.gr", "p sp 3 1", "a 1 2 16162")
+        for start in (0.015109002938138275, 0.1234567891, 0.7654321987, 0.000270618678921):
+            costs = self.costs(graph, "--from", "3=3.1e-12", "--from", f"1={start}",
+                               "--max-cost", 16162 + start)
+            self.assertAlmostEqual(costs[1][0], 16162 + start, delta=1e-4)
+
+    def test_huge_start_values(self):
+        room = [*self.room(), "--to", "6,0=0.5"]
+        self.assertEqual(self.costs(*room, "--to", "0,0=1e12")[1][::6], [1e12 + 1, 1.5])
+        self.assertEqual(self.costs(*room, "--to", "0,0=1e300", "--max-cost", 9)[1][::6],
+                         [INF, 1.5])
+        self.refused(["flood", *room, "--to", "0,0=1e300"], "1e+300", "closer together")
+
     def test_the_cap_is_inclusive(self):
         costs = self.costs(*self.room(), "--to", "0,0", "--max-cost", "2")
         self.assertEqual(costs[2][:2], [2, INF])
