@@ -50,7 +50,7 @@ static pb_status change(pb_engine *engine, const pb_map *map, double *cost) {
 }
 
 static void check(pb_engine *engine, pb_map *map) {
-    double right, cost;
+    double right = NAN, cost = NAN;
     allocations = 0;
     require(map && change(engine, map, &right) == PB_OK && isfinite(right), "the first try failed");
     long count = allocations;
