@@ -132,8 +132,6 @@ static pb_status sweep_between_poles(pb_worker *worker, void *context) {
 
 /* The node furthest from its nearest pole. */
 static uint32_t next_pole(const sweep *poles, unsigned count) {
-    if (count == 1)
-        return poles[0].last;
     uint32_t pole = 0, furthest = 0;
     for (uint32_t node = 0; node < poles->graph->nodes; node++) {
         uint32_t nearest = poles[0].level[node];
@@ -147,22 +145,38 @@ static uint32_t next_pole(const sweep *poles, unsigned count) {
     return pole;
 }
 
-static pb_status sweep_both(pb_worker *worker, sweep *from_pole, sweep *between) {
-    if (from_pole->graph->nodes >= PARALLEL_NODES)
-        return pb_fork(worker, sweep_from_pole, from_pole, sweep_between_poles, between);
-    pb_status status = sweep_from_pole(worker, from_pole);
-    return status == PB_OK ? sweep_between_poles(worker, between) : status;
+static pb_status run_sweep(pb_worker *worker, void *context) {
+    return (((sweep *)context)->from ? sweep_between_poles : sweep_from_pole)(worker, context);
 }
 
-/* Each pole is placed by those before it, so only the sweeps between them can run alongside. */
-static pb_status sweep_other_poles(pb_worker *worker, sweep *poles, sweep *between) {
-    pb_status status = PB_OK;
-    for (unsigned i = 1; i < POLES && status == PB_OK; i++) {
-        poles[i].pole = next_pole(poles, i);
-        status = i % 2 ? sweep_from_pole(worker, &poles[i])
-                       : sweep_both(worker, &poles[i], &between[i / 2 - 1]);
-    }
-    return status == PB_OK ? sweep_between_poles(worker, &between[POLES / 2 - 1]) : status;
+static pb_status sweep_both(pb_worker *worker, sweep *first, sweep *second) {
+    if (first->graph->nodes >= PARALLEL_NODES)
+        return pb_fork(worker, run_sweep, first, run_sweep, second);
+    pb_status status = run_sweep(worker, first);
+    return status == PB_OK ? run_sweep(worker, second) : status;
+}
+
+/* The first and last nodes, which on a grid are its top and bottom, serve as two poles. Each of the
+ * others is placed by the sweeps before it. */
+static pb_status sweep_thoroughly(pb_worker *worker, sweep *poles, sweep *between) {
+    poles[1].pole = poles->graph->nodes - 1;
+    pb_status status = sweep_both(worker, &poles[0], &poles[1]);
+    if (status != PB_OK)
+        return status;
+    poles[2].pole = next_pole(poles, 2);
+    status = sweep_both(worker, &poles[2], &between[0]);
+    if (status != PB_OK)
+        return status;
+    poles[3].pole = next_pole(poles, 3);
+    status = run_sweep(worker, &poles[3]);
+    return status == PB_OK ? run_sweep(worker, &between[1]) : status;
+}
+
+/* A first sweep from anywhere ends at a pole. */
+static pb_status sweep_quickly(pb_worker *worker, sweep *only) {
+    pb_status status = sweep_from_pole(worker, only);
+    only->pole = only->last;
+    return status == PB_OK ? sweep_from_pole(worker, only) : status;
 }
 
 static pb_status find_cut(pb_worker *worker, const pb_neighbours *graph, bool thorough,
@@ -180,13 +194,8 @@ static pb_status find_cut(pb_worker *worker, const pb_neighbours *graph, bool th
             sweeps[i].from = sweeps[i].towards + 1;
         }
     }
-    /* A first sweep from anywhere ends at a pole. */
-    pb_status status = sweep_from_pole(worker, sweeps);
-    sweeps[0].pole = sweeps[0].last;
-    if (status == PB_OK)
-        status = sweep_from_pole(worker, sweeps);
-    if (status == PB_OK && thorough)
-        status = sweep_other_poles(worker, sweeps, sweeps + POLES);
+    pb_status status =
+        thorough ? sweep_thoroughly(worker, sweeps, sweeps + POLES) : sweep_quickly(worker, sweeps);
     if (status != PB_OK)
         return status;
 

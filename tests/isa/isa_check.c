@@ -45,7 +45,7 @@ static const struct part {
     unsigned samples, max_side;
     uint32_t expected;
 } parts[] = {
-    {"tables", hash_tables, 24, 48, 0xb891f8f0},
+    {"tables", hash_tables, 24, 48, 0x56146db3},
     {"fields", hash_field, 48, 48, 0x93f63a2d},
     {"floods", hash_floods, 60, 32, 0x54f697d6},
     {"matrices", hash_matrices, 24, 20, 0x6cf44ad7},
