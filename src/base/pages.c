@@ -56,6 +56,12 @@ void *pb_pages_alloc_sparse(size_t bytes) {
     return pages;
 }
 
+void pb_pages_commit(void *start, size_t bytes) {
+    volatile char *first = start; /* a read alone would only map the shared page of zeroes */
+    for (size_t at = 0, page = page_size(); at < bytes; at += page)
+        first[at] = 0;
+}
+
 void pb_pages_free(void *pages, size_t bytes) {
     if (pages)
         munmap(pages, mapped_length(bytes));

@@ -12,6 +12,9 @@ void *pb_pages_alloc(size_t bytes);
  * small pages. */
 void *pb_pages_alloc_sparse(size_t bytes);
 
+/* Commits a range now, to spare its first user the faults, by writing a zero to each page. */
+void pb_pages_commit(void *start, size_t bytes);
+
 /* `bytes` is as allocated. Takes NULL too. */
 void pb_pages_free(void *pages, size_t bytes);
 

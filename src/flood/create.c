@@ -7,7 +7,7 @@
 #include "flood/tiles.h"
 #include "flood/wavefront.h"
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, MOST_COMMITTED = 16 << 20 };
 
 static const pb_flood_options defaults = {.size = sizeof defaults, .seed_capacity = 64};
 
@@ -126,6 +126,17 @@ static pb_status check_options(const pb_map *map, const pb_flood_options *option
     return PB_OK;
 }
 
+/* Page faults would make the first flood take twice as long as the next. On a very large map, where
+ * a capped flood may never use the pages, they are left for later. */
+static void commit_tiles(const pb_flood *flood) {
+    const pb_tile_store *store = &flood->tiles;
+    size_t open = (size_t)flood->view.map->nodes / PB_TILE_CELLS * 3 / 2;
+    size_t cells = (open < store->tiling.count ? open : store->tiling.count) * pb_tile_bytes(false);
+    size_t bytes = (size_t)(store->cells - (char *)flood->queue.nodes) + cells;
+    if (bytes <= MOST_COMMITTED)
+        pb_pages_commit(flood->queue.nodes, bytes);
+}
+
 pb_status pb_flood_create(const pb_map *map, const pb_flood_options *given, pb_flood **flood,
                           pb_error *error) {
     *flood = NULL;
@@ -146,12 +157,13 @@ pb_status pb_flood_create(const pb_map *map, const pb_flood_options *given, pb_f
                  .direction = options.direction,
                  .units = {0, map->scale, 1, PB_WEIGHT_FAR - 1},
                  .max_cost = INFINITY},
-
         .seed_capacity = options.seed_capacity,
         .block = options.memory ? NULL : block,
         .block_bytes = bytes,
     };
     study_map(made, options.share, lay_out(&from, map, &options, made));
+    if (pb_flood_is_tiled(made))
+        commit_tiles(made);
     pb_queue_init(&made->queue, made->queue.nodes, made->queue.heads, 0);
     pb_flood_clear(made);
     *flood = made;

@@ -27,10 +27,10 @@ typedef struct pb_tile_store {
     uint32_t *slots;     /* by tile */
     uint32_t *owners;    /* by slot: its tile, or 0 if it is spare */
     char *cells;         /* by slot */
-    _Atomic uint32_t slot_count;
     void *masked_prices;
     pb_weight prices[2]; /* that masked_prices holds */
     pb_weight prices_far;
+    _Alignas(64) _Atomic uint32_t slot_count; /* apart, as every visit reads the rest */
 } pb_tile_store;
 
 /* Slots that one thread may hand out. */
@@ -40,8 +40,8 @@ typedef struct pb_slot_run {
 
 enum {
     PB_SLOT_RUN = 16,
-    PB_REGION_SIDE = 16, /* in tiles */
-    PB_REGION_MAIL = 96,
+    PB_REGION_SIDE = 32, /* in tiles */
+    PB_REGION_MAIL = 192,
 };
 
 /* A tile that a region can't queue itself. A key of PB_WEIGHT_FAR asks to follow its links. */

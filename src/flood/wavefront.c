@@ -7,14 +7,14 @@
 #include "flood/tiles.h"
 
 enum {
-    MIN_REGIONS = 40,
+    MIN_REGIONS = 16,
     MIN_RANGE = 256, /* in steps: a cap that is nearer leaves too little to share */
     COLOURS = 4,
     /* A band is kept between these many of the queue's ranks: wide enough to be worth forking, and
      * otherwise narrow, as a region that runs ahead of its neighbours does work in vain. */
     MIN_BAND = 16,
     MAX_BAND = 1024,
-    VISITS_PER_REGION = 48,
+    VISITS_PER_REGION = 160,
     MIN_FORKED_VISITS = 256, /* in a round */
 };
 
@@ -66,7 +66,11 @@ static void queue_in_region(void *context, uint32_t tile, pb_weight key) {
         tile / across / PB_REGION_SIDE * wavefront->across + tile % across / PB_REGION_SIDE;
     pb_region *region = &wavefront->regions[index];
     if (!region->is_listed) {
-        wavefront->listed[w->listed_count++] = index;
+        /* In the map's order, so that a thread gets much the same regions turn after turn. */
+        uint32_t at = w->listed_count++;
+        for (; at > 0 && wavefront->listed[at - 1] > index; at--)
+            wavefront->listed[at] = wavefront->listed[at - 1];
+        wavefront->listed[at] = index;
         pb_queue_rewind(&region->queue);
     }
     region->is_listed = true;

@@ -46,7 +46,7 @@ static bool add_desk(pb_solver *solver) {
         desk->walks = pb_pages_alloc(WALK_BYTES);
         if (!desk->walks || !pb_path_store_open(&solver->store))
             return false;
-        desk->walks[0] = 0; /* as pb_path_store_open does */
+        pb_pages_commit(desk->walks, 1); /* as pb_path_store_open does */
     }
     solver->prepare_seconds += pb_now() - start;
     solver->desks_ready++;

@@ -45,7 +45,7 @@ static pb_site *open_segment(pb_path_store *store, unsigned segment) {
 bool pb_path_store_open(pb_path_store *store) {
     pb_site *sites = open_segment(store, 0);
     if (sites)
-        sites[0] = 0;
+        pb_pages_commit(sites, 1);
     return sites != NULL;
 }
 
