@@ -43,7 +43,7 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 file(GLOB runtime_sources CONFIGURE_DEPENDS src/runtime/*.c src/base/error.c src/base/crc32c.c
      src/base/mapped_file.c)
 add_library(pathbake-runtime ${runtime_sources})
-target_include_directories(pathbake-runtime PUBLIC include PRIVATE src)
+target_include_directories(pathbake-runtime PUBLIC include PRIVATE src .)
 pathbake_strict(pathbake-runtime)
 
 # libpathbake: everything, the runtime included.

@@ -8,7 +8,7 @@
 #include <pathbake/array_file.h>
 
 #include "kernels/min_plus.h"
-#include "runtime/steps.h"
+#include "kernels/steps.h"
 
 enum { PB_GROUP_LANES = 16 };
 

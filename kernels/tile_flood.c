@@ -17,6 +17,6 @@ static const pb_tile_kernels *kernels_for(pb_isa isa, bool wide) {
     }
 }
 
-pb_tile_kernel pb_tile_kernel_for(pb_isa isa, const pb_map *map, bool wide) {
-    return (*kernels_for(isa, wide))[map->terrain_count > 1][map->rules.moves != PB_MOVES_4];
+pb_tile_kernel pb_tile_kernel_for(pb_isa isa, const pb_tile_grid *grid, bool wide) {
+    return (*kernels_for(isa, wide))[grid->terrain_count > 1][grid->rules.moves != PB_MOVES_4];
 }

@@ -7,7 +7,7 @@
 
 #include <pathbake/engine.h>
 
-#include "map/map.h"
+#include "kernels/steps.h"
 
 enum { PB_TILE_SIDE = 8, PB_TILE_CELLS = 64, PB_TILE_SIDES = 4 };
 enum { PB_BY_ROWS, PB_BY_COLUMNS };
@@ -21,9 +21,19 @@ typedef struct pb_tile_shape {
     uint8_t steps[2][PB_TILE_SIDE][PB_DIRECTIONS];
 } pb_tile_shape;
 
+/* What the kernels read of a grid. */
+typedef struct pb_tile_grid {
+    uint32_t width, height;
+    pb_rules rules;
+    const pb_terrain *terrains; /* index 0 is blocked */
+    uint32_t terrain_count;
+    const uint8_t *terrain8;   /* by site, or NULL if it is... */
+    const uint32_t *terrain32; /* ...here */
+} pb_tile_grid;
+
 /* What all the tiles of a flood have in common. */
 typedef struct pb_tile_rules {
-    const pb_map *map;
+    pb_tile_grid grid;
     bool backwards; /* weight spreads against the moves */
     pb_weight multiplier;
     /* For a straight step and a diagonal one, and each of 256 masks, a line of prices with
@@ -64,6 +74,6 @@ extern const pb_tile_kernels pb_tile_kernels_avx2, pb_wide_tile_kernels_avx2;
 extern const pb_tile_kernels pb_tile_kernels_avx512, pb_wide_tile_kernels_avx512;
 extern const pb_tile_kernels pb_tile_kernels_neon, pb_wide_tile_kernels_neon;
 
-pb_tile_kernel pb_tile_kernel_for(pb_isa isa, const pb_map *map, bool wide);
+pb_tile_kernel pb_tile_kernel_for(pb_isa isa, const pb_tile_grid *grid, bool wide);
 
 #endif

@@ -41,12 +41,12 @@ PB_INLINE void frame_coordinates(uint32_t first, uint32_t end, size_t stride, si
 }
 
 /* Looks up the cells at origin + offsets[i], or at origin + i without offsets. */
-PB_INLINE void look_up_line(const pb_map *map, size_t origin, const size_t *offsets, bool by_byte,
-                            bool slanted, pb_line *straight, pb_line *diagonal) {
+PB_INLINE void look_up_line(const pb_tile_grid *grid, size_t origin, const size_t *offsets,
+                            bool by_byte, bool slanted, pb_line *straight, pb_line *diagonal) {
     const uint64_t *prices[PB_TILE_SIDE];
     PB_EACH_VECTOR (i, PB_TILE_SIDE) {
         size_t site = origin + (offsets ? offsets[i] : i);
-        prices[i] = map->terrains[by_byte ? map->terrain8[site] : map->terrain32[site]].price;
+        prices[i] = grid->terrains[by_byte ? grid->terrain8[site] : grid->terrain32[site]].price;
     }
     pb_line kinds[2];
     pb_lines_gather_pairs(prices, kinds);
@@ -55,23 +55,23 @@ PB_INLINE void look_up_line(const pb_map *map, size_t origin, const size_t *offs
         *diagonal = kinds[1];
 }
 
-PB_INLINE void look_up_cells(const pb_map *map, const pb_tile_visit *visit, bool by_byte,
+PB_INLINE void look_up_cells(const pb_tile_grid *grid, const pb_tile_visit *visit, bool by_byte,
                              bool slanted, pb_cell_prices *restrict cells) {
     size_t xs[PB_FRAMED], ys[PB_FRAMED];
-    frame_coordinates(visit->x, map->layout.width, 1, xs);
-    frame_coordinates(visit->y, map->layout.height, map->layout.width, ys);
-    bool is_whole = visit->x + PB_TILE_SIDE <= map->layout.width;
+    frame_coordinates(visit->x, grid->width, 1, xs);
+    frame_coordinates(visit->y, grid->height, grid->width, ys);
+    bool is_whole = visit->x + PB_TILE_SIDE <= grid->width;
     PB_EACH_ROLLED (i, PB_FRAMED) {
         pb_line *straight = &cells->lines[0][PB_BY_ROWS][i],
                 *diagonal = &cells->lines[1][PB_BY_ROWS][i];
         if (is_whole)
-            look_up_line(map, ys[i] + visit->x, NULL, by_byte, slanted, straight, diagonal);
+            look_up_line(grid, ys[i] + visit->x, NULL, by_byte, slanted, straight, diagonal);
         else
-            look_up_line(map, ys[i], xs + 1, by_byte, slanted, straight, diagonal);
+            look_up_line(grid, ys[i], xs + 1, by_byte, slanted, straight, diagonal);
     }
     PB_EACH_ROLLED (end, 2) {
         unsigned i = end * (PB_FRAMED - 1);
-        look_up_line(map, xs[i], ys + 1, by_byte, slanted, &cells->lines[0][PB_BY_COLUMNS][i],
+        look_up_line(grid, xs[i], ys + 1, by_byte, slanted, &cells->lines[0][PB_BY_COLUMNS][i],
                      &cells->lines[1][PB_BY_COLUMNS][i]);
     }
     unsigned kinds = slanted ? 2 : 1;
@@ -155,7 +155,7 @@ PB_INLINE void price_lines(const pb_tile_rules *rules, const pb_tile_shape *shap
 /* Copies of the loop for the common cases pay only where a line is one vector. */
 PB_INLINE void price_steps(const pb_tile_rules *rules, const pb_tile_visit *visit,
                            const pb_cell_prices *cells, bool slanted, pb_tile_prices *prices) {
-    const pb_rules *moves = &rules->map->rules;
+    const pb_rules *moves = &rules->grid.rules;
     pb_pricing pricing = pb_sides_are_priced(moves) ? PB_BY_SQUARE : PB_BY_MEAN;
     if (moves->step_cost == PB_STEP_ENTER)
         pricing = rules->backwards ? PB_BY_START : PB_BY_END;
@@ -185,12 +185,12 @@ PB_INLINE void multiply_prices(pb_weight multiplier, bool slanted, pb_tile_price
 
 PB_INLINE void pb_price_tile(const pb_tile_rules *rules, const pb_tile_visit *visit, bool slanted,
                              pb_tile_prices *restrict prices) {
-    const pb_map *map = rules->map;
+    const pb_tile_grid *grid = &rules->grid;
     pb_cell_prices cells;
-    if (PB_PARTS == 1 && map->terrain8)
-        look_up_cells(map, visit, true, slanted, &cells);
+    if (PB_PARTS == 1 && grid->terrain8)
+        look_up_cells(grid, visit, true, slanted, &cells);
     else
-        look_up_cells(map, visit, map->terrain8 != NULL, slanted, &cells);
+        look_up_cells(grid, visit, grid->terrain8 != NULL, slanted, &cells);
     price_steps(rules, visit, &cells, slanted, prices);
     if (rules->multiplier != 1)
         multiply_prices(rules->multiplier, slanted, prices);

@@ -6,7 +6,7 @@
 #ifndef PB_FLOOD_QUEUE_H
 #define PB_FLOOD_QUEUE_H
 
-#include "runtime/steps.h"
+#include "kernels/steps.h"
 
 enum { PB_NEAR_BUCKETS = 64, PB_QUEUE_BUCKETS = 128 };
 

@@ -27,7 +27,7 @@ static front front_of(pb_isa isa, pb_flood *flood, pb_region *region) {
         .queue = region ? &region->queue : &flood->queue,
         .spare = region ? &region->spare : &flood->spare,
         .region = region,
-        .kernel = pb_tile_kernel_for(isa, flood->view.map, flood->tiles.wide),
+        .kernel = pb_tile_kernel_for(isa, &flood->tiles.rules.grid, flood->tiles.wide),
     };
     for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++)
         f.offsets[direction] = pb_direction_offset(direction, flood->tiles.tiling.across);
@@ -75,15 +75,15 @@ PB_INLINE unsigned promising_corners(const front *f, uint32_t tile, const void *
     return corners;
 }
 
-static pb_weight corner_price(const pb_tile_rules *rules, const pb_tile_visit *visit,
-                              unsigned corner) {
-    uint32_t width = rules->map->layout.width, cell = touching[pb_opposite(corner)];
+static pb_weight corner_price(const pb_flood *flood, const pb_tile_visit *visit, unsigned corner) {
+    const pb_tile_rules *rules = &flood->tiles.rules;
+    uint32_t width = rules->grid.width, cell = touching[pb_opposite(corner)];
     pb_site site = (visit->y + cell / PB_TILE_SIDE) * width + visit->x + cell % PB_TILE_SIDE;
     if (rules->backwards) {
         site += pb_direction_offset(corner, width);
         corner = pb_opposite(corner);
     }
-    return pb_grid_step_weight(rules->map, site, corner) * rules->multiplier;
+    return pb_grid_step_weight(flood->view.map, site, corner) * rules->multiplier;
 }
 
 PB_INLINE void cross_corner(front *f, uint32_t tile, const pb_tile_visit *visit, unsigned corner,
@@ -92,7 +92,7 @@ PB_INLINE void cross_corner(front *f, uint32_t tile, const pb_tile_visit *visit,
     uint32_t neighbour = tile + f->offsets[corner];
     pb_weight far = PB_TILE_FAR(wide);
     pb_weight weight = far - pb_nearness_at(visit->cells, touching[pb_opposite(corner)], wide);
-    weight += store->prices[1] ? store->prices[1] : corner_price(&store->rules, visit, corner);
+    weight += store->prices[1] ? store->prices[1] : corner_price(f->flood, visit, corner);
     pb_weight old = pb_nearness_at(pb_tile_cells(store, neighbour, wide), touching[corner], wide);
     if (weight > store->rules.cap || far - weight <= old)
         return;
@@ -113,11 +113,12 @@ PB_INLINE void prefetch_index(const pb_tile_store *store, const pb_queue_node *n
 }
 
 PB_INLINE void prefetch_terrain(const pb_tile_store *store, uint32_t tile) {
-    const pb_map *map = store->rules.map;
+    const pb_tile_grid *grid = &store->rules.grid;
     size_t x = pb_tile_x(&store->tiling, tile), y = pb_tile_y(&store->tiling, tile);
-    size_t width = map->layout.width, cell_bytes = map->terrain8 ? 1 : sizeof *map->terrain32;
-    const char *cells = map->terrain8 ? (const char *)map->terrain8 : (const char *)map->terrain32;
-    if (y == 0 || y + PB_TILE_SIDE >= map->layout.height)
+    size_t width = grid->width, cell_bytes = grid->terrain8 ? 1 : sizeof *grid->terrain32;
+    const char *cells =
+        grid->terrain8 ? (const char *)grid->terrain8 : (const char *)grid->terrain32;
+    if (y == 0 || y + PB_TILE_SIDE >= grid->height)
         return;
     PB_EACH_VECTOR (row, PB_TILE_SIDE + 2)
         __builtin_prefetch(cells + ((y + row - 1) * width + x) * cell_bytes);

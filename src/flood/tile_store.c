@@ -69,7 +69,8 @@ void pb_tiles_configure(pb_flood *flood, bool wide) {
     pb_weight highest = PB_TILE_FAR(store->wide) - 1;
     pb_weight limit = store->wide ? highest : highest - heaviest;
     store->rules = (pb_tile_rules){
-        .map = map,
+        .grid = {map->layout.width, map->layout.height, map->rules, map->terrains,
+                 map->terrain_count, map->terrain8, map->terrain32},
         .backwards = flood->view.direction == PB_FLOOD_TO_GOALS,
         .multiplier = units->multiplier,
         .masked_prices = store->masked_prices,

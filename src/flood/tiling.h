@@ -3,6 +3,7 @@
 #define PB_FLOOD_TILING_H
 
 #include "kernels/tile_flood.h"
+#include "map/map.h"
 
 enum {
     PB_TILE_OPEN_4 = 1, /* every straight step within the tile is allowed */

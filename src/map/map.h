@@ -5,13 +5,7 @@
 #include <pathbake/map.h>
 
 #include "base/bytes.h"
-#include "runtime/steps.h"
-
-/* One of a grid's distinct cell costs. */
-typedef struct pb_terrain {
-    double cost;
-    pb_weight price[2]; /* of a straight step and a diagonal one; equal unless there are 8 moves */
-} pb_terrain;
+#include "kernels/steps.h"
 
 typedef struct pb_map_origin pb_map_origin;
 

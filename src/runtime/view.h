@@ -9,8 +9,8 @@
 
 #include "base/bytes.h"
 #include "base/mapped_file.h"
+#include "kernels/steps.h"
 #include "runtime/format.h"
-#include "runtime/steps.h"
 
 #ifdef __GNUC__
 #define PB_MAY_ALIAS __attribute__((may_alias))

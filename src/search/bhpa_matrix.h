@@ -3,7 +3,7 @@
 #define PB_SEARCH_BHPA_MATRIX_H
 
 #include "kernels/min_plus.h"
-#include "runtime/steps.h"
+#include "kernels/steps.h"
 
 /* A narrow weight is below the limit, so the sum of two is never taken for "far". */
 #define PB_BHPA_NARROW_LIMIT (UINT32_C(1) << 30)

@@ -1,6 +1,7 @@
-/* The directions and the price of a step on a grid, which maps and tables must agree on. */
-#ifndef PB_RUNTIME_STEPS_H
-#define PB_RUNTIME_STEPS_H
+/* The directions and the price of a step on a grid, which kernels, maps and tables must agree on.
+ */
+#ifndef PB_KERNELS_STEPS_H
+#define PB_KERNELS_STEPS_H
 
 #include <pathbake/rules.h>
 
@@ -9,6 +10,12 @@ typedef uint64_t pb_weight;
 
 /* Above the weight of every path on every map. Two of them can be added without overflow. */
 #define PB_WEIGHT_FAR ((UINT64_C(1) << 62) - 1)
+
+/* One of a grid's distinct cell costs. */
+typedef struct pb_terrain {
+    double cost;
+    pb_weight price[2]; /* of a straight step and a diagonal one; equal unless there are 8 moves */
+} pb_terrain;
 
 /* Every grid uses these eight. A hex grid allows each cell six of them, by its row or column. */
 enum {
