@@ -40,8 +40,8 @@ typedef struct pb_slot_run {
 
 enum {
     PB_SLOT_RUN = 16,
-    PB_REGION_SIDE = 32, /* in tiles */
-    PB_REGION_MAIL = 192,
+    PB_REGION_SIDE = 16, /* in tiles */
+    PB_REGION_MAIL = 96,
 };
 
 /* A tile that a region can't queue itself. A key of PB_WEIGHT_FAR asks to follow its links. */

@@ -7,14 +7,14 @@
 #include "flood/tiles.h"
 
 enum {
-    MIN_REGIONS = 16,
+    MIN_REGIONS = 40,
     MIN_RANGE = 256, /* in steps: a cap that is nearer leaves too little to share */
     COLOURS = 4,
     /* A band is kept between these many of the queue's ranks: wide enough to be worth forking, and
      * otherwise narrow, as a region that runs ahead of its neighbours does work in vain. */
     MIN_BAND = 16,
     MAX_BAND = 1024,
-    VISITS_PER_REGION = 160,
+    VISITS_PER_REGION = 64,
     MIN_FORKED_VISITS = 256, /* in a round */
 };
 
