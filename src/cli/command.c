@@ -2,6 +2,7 @@
 #include "command.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -103,6 +104,10 @@ static pb_status check_usage(pb_cli *cli, const pb_command *command) {
     return PB_OK;
 }
 
+static bool is_one_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 pb_status pb_cli_protect_input(pb_cli *cli, const char *path) {
     struct stat input, output;
     if (!cli->writes_files || stat(path, &input) != 0 || !S_ISREG(input.st_mode))
@@ -110,10 +115,38 @@ pb_status pb_cli_protect_input(pb_cli *cli, const char *path) {
     for (size_t i = 0; i < cli->arguments.value_count; i++) {
         const pb_value *value = &cli->arguments.values[i];
         if (value->option->kind == PB_OPTION_OUTPUT && stat(value->text, &output) == 0 &&
-            output.st_dev == input.st_dev && output.st_ino == input.st_ino)
+            is_one_file(&output, &input))
             return pb_cli_refuse(&cli->error, "%s: the output would overwrite the input %s",
                                  value->text, path);
     }
+    return PB_OK;
+}
+
+/* Looks up the folder that a path's last name is in, and returns that name; NULL if it can't. */
+static const char *find_folder(const char *path, struct stat *folder) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char text[PATH_MAX];
+    int length = snprintf(text, sizeof text, "%.*s.", (int)(name - path), path);
+    return (size_t)length < sizeof text && stat(text, folder) == 0 ? name : NULL;
+}
+
+/* The outputs need not exist yet. A device such as /dev/null can take any number. */
+static bool outputs_collide(const char *first, const char *second) {
+    struct stat one, other;
+    if (stat(first, &one) == 0 && stat(second, &other) == 0)
+        return S_ISREG(one.st_mode) && is_one_file(&one, &other);
+    const char *name = find_folder(first, &one), *other_name = find_folder(second, &other);
+    return name && other_name && is_one_file(&one, &other) && strcmp(name, other_name) == 0;
+}
+
+static pb_status keep_outputs_apart(pb_cli *cli) {
+    const pb_value *values = cli->arguments.values;
+    for (size_t i = 0; i < cli->arguments.value_count; i++)
+        for (size_t j = 0; j < i && values[i].option->kind == PB_OPTION_OUTPUT; j++)
+            if (values[j].option->kind == PB_OPTION_OUTPUT &&
+                outputs_collide(values[j].text, values[i].text))
+                return pb_cli_refuse(&cli->error, "%s: two outputs would go to this one file",
+                                     values[i].text);
     return PB_OK;
 }
 
@@ -121,7 +154,7 @@ static pb_status protect_inputs(pb_cli *cli) {
     const pb_arguments *arguments = &cli->arguments;
     for (size_t i = 0; i < arguments->value_count; i++)
         cli->writes_files |= arguments->values[i].option->kind == PB_OPTION_OUTPUT;
-    pb_status status = PB_OK;
+    pb_status status = keep_outputs_apart(cli);
     for (size_t i = 0; status == PB_OK && i < arguments->operand_count; i++)
         status = pb_cli_protect_input(cli, arguments->operands[i]);
     for (size_t i = 0; status == PB_OK && i < arguments->value_count; i++)

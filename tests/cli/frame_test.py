@@ -111,6 +111,13 @@ class Output(CommandTest):
         self.addCleanup(os.close, writer)
         self.assertEqual(self.call("info", self.grid(), status=3, stdout=writer).stderr, "")
 
+    def test_two_outputs_never_share_a_file(self):
+        words = ["flood", self.write("costs.csv", "1,1"), "--to", "0,0", "-o", "o.csv"]
+        self.refused([*words, "--labels", "./o.csv"], "two outputs")
+        self.call(*words, "--labels", "labels.csv")
+        (self.folder / "alias.csv").symlink_to("o.csv")
+        self.refused([*words, "--labels", "alias.csv"], "two outputs")
+
     def test_an_output_never_replaces_an_input(self):
         costs = self.write("costs.csv", "1,1", "1,2")
         queries = self.write("q.csv", "from_x,from_y,to_x,to_y", "0,0,1,1")
