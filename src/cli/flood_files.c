@@ -70,9 +70,6 @@ static pb_status open_array(pb_cli *cli, const pb_flood_files *files, size_t pla
 
 static pb_status open_file(pb_cli *cli, const pb_input *input, size_t planes, pb_flood_files *files,
                            const pb_value *value) {
-    for (const pb_value *earlier = cli->arguments.values; earlier < value; earlier++)
-        if (earlier->option->kind == PB_OPTION_OUTPUT && strcmp(earlier->text, value->text) == 0)
-            return pb_cli_refuse(&cli->error, "%s is named for two outputs", value->text);
     pb_flood_file *file = &files->files[files->count++];
     file->value = value;
     if (content_of(files, value) != PICTURE)

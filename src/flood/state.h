@@ -30,7 +30,8 @@ typedef struct pb_tile_store {
     void *masked_prices;
     pb_weight prices[2]; /* that masked_prices holds */
     pb_weight prices_far;
-    _Alignas(64) _Atomic uint32_t slot_count; /* apart, as every visit reads the rest */
+    char gap[64]; /* a cache line, as threads write the count while all read the rest */
+    _Atomic uint32_t slot_count;
 } pb_tile_store;
 
 /* Slots that one thread may hand out. */
