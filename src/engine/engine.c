@@ -6,20 +6,13 @@
 #include "base/pages.h"
 #include "base/sized.h"
 #include "engine/state.h"
+#include "kernels/isa.h"
 
 enum { CHANGING_PROCESS = 0 };
 
 void pb_engine_options_default(pb_engine_options *options, size_t size) {
     const pb_engine_options defaults = {.size = sizeof defaults};
     pb_fill_defaults(options, size, &defaults);
-}
-
-static pb_isa fastest_isa(void) {
-    static const pb_isa preferred[] = {PB_ISA_AVX512, PB_ISA_AVX2, PB_ISA_NEON};
-    for (size_t i = 0; i < sizeof preferred / sizeof *preferred; i++)
-        if (pb_isa_available(preferred[i]))
-            return preferred[i];
-    return PB_ISA_SCALAR;
 }
 
 static unsigned default_threads(const pb_cpu_set *usable) {
@@ -38,7 +31,7 @@ static pb_status check_options(const pb_engine_options *options, pb_error *error
     if (!pb_isa_available(options->isa))
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "the instruction set %s is not available on this CPU; its best is %s",
-                       pb_isa_name(options->isa), pb_isa_name(fastest_isa()));
+                       pb_isa_name(options->isa), pb_isa_name(pb_fastest_isa()));
     return PB_OK;
 }
 
@@ -102,7 +95,7 @@ pb_status pb_engine_create(const pb_engine_options *options, pb_engine **engine,
     if (chosen.threads == 0)
         chosen.threads = default_threads(&usable);
     if (chosen.isa == PB_ISA_AUTO)
-        chosen.isa = fastest_isa();
+        chosen.isa = pb_fastest_isa();
 
     pb_engine *created = pb_pages_alloc(engine_bytes(chosen.threads));
     if (!created)

@@ -1,18 +1,11 @@
 /* Runs floods: to their end on an engine, or by a budget. */
 #include "flood/wavefront.h"
+#include "kernels/isa.h"
 
 enum { WORK_BETWEEN_CHECKS = 1 << 18 };
 
-static pb_isa fastest_isa(void) {
-    static const pb_isa by_speed[] = {PB_ISA_AVX512, PB_ISA_AVX2, PB_ISA_NEON};
-    for (size_t i = 0; i < sizeof by_speed / sizeof *by_speed; i++)
-        if (pb_isa_available(by_speed[i]))
-            return by_speed[i];
-    return PB_ISA_SCALAR;
-}
-
 bool pb_flood_advance(const pb_engine *engine, pb_flood *flood, uint64_t budget) {
-    return pb_flood_advance_with(engine ? pb_engine_isa(engine) : fastest_isa(), flood, budget);
+    return pb_flood_advance_with(engine ? pb_engine_isa(engine) : pb_fastest_isa(), flood, budget);
 }
 
 pb_status pb_flood_finish(pb_worker *worker, pb_flood *flood) {
