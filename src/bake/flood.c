@@ -1,6 +1,7 @@
 /* Finds the order in which a lane flood visits the core, and runs it. */
 #include "bake/flood.h"
 
+#include "base/heap.h"
 #include "engine/scratch.h"
 
 enum {
@@ -40,61 +41,36 @@ static pb_status order_by_steps(pb_worker *worker, const pb_lane_graph *graph, v
     return PB_OK;
 }
 
-typedef struct heap_entry {
-    pb_weight cost;
-    uint32_t node, steps;
-} heap_entry;
-
-static void heap_push(heap_entry *heap, size_t *size, heap_entry entry) {
-    size_t at = ++*size;
-    for (; at > 1 && heap[at / 2].cost > entry.cost; at /= 2)
-        heap[at] = heap[at / 2];
-    heap[at] = entry;
-}
-
-/* Sinks the hole to a leaf without branching on costs, then lets the last entry rise from there. */
-static heap_entry heap_pop(heap_entry *heap, size_t *size) {
-    heap_entry top = heap[1], last = heap[(*size)--];
-    size_t hole = 1;
-    for (size_t child = 2; child <= *size; child = 2 * hole) {
-        child += heap[child + 1].cost < heap[child].cost;
-        heap[hole] = heap[child];
-        hole = child;
-    }
-    hole--;
-    heap_push(heap, &hole, last);
-    return top;
-}
-
-/* Dijkstra's order. A band ends when some path has grown by BAND_STEPS steps. */
+/* Dijkstra's order. A band ends when some path has grown by BAND_STEPS steps, which each entry
+ * carries as its tie. */
 static pb_status order_by_cost(pb_worker *worker, const pb_lane_graph *graph, visit_order *order) {
     const pb_lane_arcs in = graph->in;
     pb_weight *costs = PB_TAKE(worker, pb_weight, graph->core);
-    heap_entry *heap = PB_TAKE(worker, heap_entry, (size_t)in.first[graph->core] + 1);
-    if (!costs || !heap)
+    size_t room = (size_t)in.first[graph->core] + 1;
+    pb_heap heap = {PB_TAKE(worker, pb_heap_entry, room), 0, room};
+    if (!costs || !heap.entries)
         return PB_ERR_MEMORY;
     memset(costs, 0xff, graph->core * sizeof *costs);
     uint32_t targets = order->found, band_steps = BAND_STEPS;
     for (uint32_t at = 0; at < targets; at++)
         costs[order->nodes[at]] = 0;
-    size_t size = 0;
-    for (uint32_t at = 0; at < targets || size;) {
-        heap_entry here =
-            at < targets ? (heap_entry){.node = order->nodes[at]} : heap_pop(heap, &size);
-        if (here.cost != costs[here.node])
+    for (uint32_t at = 0; at < targets || heap.count;) {
+        pb_heap_entry here =
+            at < targets ? (pb_heap_entry){.item = order->nodes[at]} : pb_heap_pop(&heap);
+        if (here.key != costs[here.item])
             continue;
-        if (here.steps >= band_steps) {
+        if (here.tie >= band_steps) {
             order->band_ends[order->bands++] = at;
-            band_steps = here.steps + BAND_STEPS;
+            band_steps = here.tie + BAND_STEPS;
         }
-        order->nodes[at++] = here.node;
+        order->nodes[at++] = here.item;
         order->found = at;
-        for (uint32_t arc = in.first[here.node]; arc < in.first[here.node + 1]; arc++) {
-            heap_entry next = {here.cost + pb_arc_cost(&in, arc), pb_arc_node(in.arcs[arc]),
-                               here.steps + 1};
-            if (next.cost < costs[next.node]) {
-                costs[next.node] = next.cost;
-                heap_push(heap, &size, next);
+        for (uint32_t arc = in.first[here.item]; arc < in.first[here.item + 1]; arc++) {
+            pb_heap_entry next = {here.key + pb_arc_cost(&in, arc), here.tie + 1,
+                                  pb_arc_node(in.arcs[arc])};
+            if (next.key < costs[next.item]) {
+                costs[next.item] = next.key;
+                pb_heap_push(&heap, next);
             }
         }
     }
