@@ -6,15 +6,20 @@
 
 #include "search/verifier.h"
 
-pb_engine *make_engine(unsigned threads, pb_isa isa) {
+pb_engine *make_limited_engine(unsigned threads, pb_isa isa, size_t max_memory) {
     pb_engine_options options;
     pb_engine_options_default(&options, sizeof options);
     options.threads = threads;
     options.isa = isa;
+    options.max_memory = max_memory;
     pb_engine *engine;
     pb_error error;
     cr_assert_eq(pb_engine_create(&options, &engine, &error), PB_OK, "%s", error.message);
     return engine;
+}
+
+pb_engine *make_engine(unsigned threads, pb_isa isa) {
+    return make_limited_engine(threads, isa, 0);
 }
 
 baked bake_on(pb_engine *engine, const pb_map *map, bool wide_lanes) {

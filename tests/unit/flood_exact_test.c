@@ -5,6 +5,7 @@
 
 #include "flood/state.h"
 #include "search/verifier.h"
+#include "support/baked.h"
 #include "support/random.h"
 #include "support/sample_map.h"
 
@@ -19,16 +20,6 @@ typedef struct trial {
     size_t seed_count;
     double *expected, *costs;
 } trial;
-
-static pb_engine *engine_of(pb_isa isa, unsigned threads) {
-    pb_engine_options options;
-    pb_engine_options_default(&options, sizeof options);
-    options.isa = isa;
-    options.threads = threads;
-    pb_engine *engine;
-    cr_assert_eq(pb_engine_create(&options, &engine, NULL), PB_OK);
-    return engine;
-}
 
 static void answer(trial *t) {
     const pb_map *map = t->map;
@@ -245,7 +236,7 @@ Test(flood_exact, wavefronts_match_at_every_thread_count) {
         pb_flood *flood = flood_for(&t);
         cr_assert_gt(flood->wavefront.count, 0);
         for (unsigned threads = 1; threads <= 5; threads += 2) {
-            pb_engine *engine = engine_of(PB_ISA_AUTO, threads);
+            pb_engine *engine = make_engine(threads, PB_ISA_AUTO);
             double cap = threads == 5 ? 700 * c->dearest : INFINITY;
             start(&t, flood, cap);
             pb_flood_advance(engine, flood, 1000);
@@ -272,7 +263,7 @@ Test(flood_exact, a_cancelled_wavefront_runs_on) {
     pb_map *map = large_map(&(large_case){.terrains = 1, .dearest = 1}, &random);
     trial t = trial_on(map, "cancelled", 1, &random);
     pb_flood *flood = flood_for(&t);
-    pb_engine *engine = engine_of(PB_ISA_AUTO, 2);
+    pb_engine *engine = make_engine(2, PB_ISA_AUTO);
     start(&t, flood, INFINITY);
     cr_assert_eq(pb_engine_run(engine, 0, run_cancelled, (void *[]){engine, flood}, NULL),
                  PB_ERR_CANCELLED);
@@ -303,7 +294,7 @@ static void flood_side_by_side(trial *t, uint64_t *random) {
 
     for (size_t i = 0; i < FLOODS; i++)
         start(t, floods[i], INFINITY);
-    pb_engine *engine = engine_of(PB_ISA_AUTO, 2);
+    pb_engine *engine = make_engine(2, PB_ISA_AUTO);
     cr_assert_eq(pb_flood_run_many(engine, floods, FLOODS, NULL), PB_OK);
     pb_engine_destroy(engine);
     for (size_t i = FLOODS; i-- > 0;) {

@@ -7,16 +7,9 @@
 #include <pathbake/matrix.h>
 
 #include "search/verifier.h"
+#include "support/baked.h"
 #include "support/sample_map.h"
 #include "support/scratch_dir.h"
-
-static pb_engine *engine_of(unsigned threads, pb_isa isa, size_t max_memory) {
-    pb_engine_options options = {
-        .size = sizeof options, .threads = threads, .isa = isa, .max_memory = max_memory};
-    pb_engine *engine;
-    cr_assert_eq(pb_engine_create(&options, &engine, NULL), PB_OK);
-    return engine;
-}
 
 static uint32_t below(uint64_t *seed, uint32_t limit) {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
@@ -130,7 +123,7 @@ Test(matrix, every_method_is_exact_on_every_kind_of_map) {
     for (pb_isa isa = PB_ISA_SCALAR; pb_isa_name(isa); isa++) {
         if (!pb_isa_available(isa))
             continue;
-        pb_engine *engine = engine_of(1, isa, 0);
+        pb_engine *engine = make_limited_engine(1, isa, 0);
         for (uint64_t seed = 0; seed < 140; seed++) {
             sample_map *sample = sample_map_random(seed + 1000 * (uint64_t)isa, 22);
             const size_t *shape = shapes[seed % 5];
@@ -148,7 +141,7 @@ Test(matrix, a_dissection_is_shared_out_among_threads) {
     const pb_arc portal = {3, 130 * 130 - 5, 0};
     pb_map_options options;
     pb_map_options_default(&options, sizeof options);
-    pb_engine *engine = engine_of(3, PB_ISA_AUTO, 0);
+    pb_engine *engine = make_limited_engine(3, PB_ISA_AUTO, 0);
     for (uint32_t variant = 0; variant < 2; variant++) {
         options.links = &portal;
         options.link_count = variant;
@@ -166,7 +159,7 @@ Test(matrix, a_dissection_is_shared_out_among_threads) {
 /* Every cell to a few targets, at the size from which values are written around the cache. */
 Test(matrix, a_large_matrix_is_right_in_every_type) {
     enum { SIDE = 120, ROWS = SIDE * SIDE, COLUMNS = 601, DISTINCT = 7 };
-    pb_engine *engine = engine_of(2, PB_ISA_AUTO, 0);
+    pb_engine *engine = make_limited_engine(2, PB_ISA_AUTO, 0);
     pb_map *map = noisy_grid(SIDE, 1, NULL);
     pb_matrix_options options = random_places(map, ROWS, COLUMNS, 3);
     pb_site *sites = (pb_site *)options.sources;
@@ -200,7 +193,7 @@ Test(matrix, a_large_matrix_is_right_in_every_type) {
 }
 
 Test(matrix, lanes_widen_just_where_a_path_needs_it) {
-    pb_engine *engine = engine_of(2, PB_ISA_AUTO, 0);
+    pb_engine *engine = make_limited_engine(2, PB_ISA_AUTO, 0);
     pb_map *narrow = graph_of(401, 0, 1000001), *wide = graph_of(401, 0, 6000001);
     cr_expect_eq(check_random(engine, narrow, 50, 60, PB_MATRIX_AUTO, "ring").lane_bits, 32);
     cr_expect_eq(check_random(engine, wide, 50, 60, PB_MATRIX_AUTO, "dear ring").lane_bits, 64);
@@ -210,7 +203,7 @@ Test(matrix, lanes_widen_just_where_a_path_needs_it) {
 }
 
 static pb_matrix_method chosen_for(pb_map *map, size_t rows, size_t columns) {
-    pb_engine *engine = engine_of(1, PB_ISA_AUTO, 0);
+    pb_engine *engine = make_limited_engine(1, PB_ISA_AUTO, 0);
     pb_matrix_options options = random_places(map, rows, columns, 1);
     double *expected = true_costs(map, &options);
     pb_matrix_method method = expect_values(engine, map, &options, expected, "auto").method;
@@ -229,7 +222,7 @@ Test(matrix, auto_suits_the_map) {
 }
 
 static pb_status one_cost(double cost, pb_dtype type, double scale, void *values) {
-    pb_engine *engine = engine_of(1, PB_ISA_AUTO, 0);
+    pb_engine *engine = make_limited_engine(1, PB_ISA_AUTO, 0);
     pb_map *map;
     cr_assert_eq(pb_map_from_arcs(2, &(pb_arc){0, 1, cost}, 1, NULL, &map, NULL), PB_OK);
     pb_matrix_options options = {.size = sizeof options, .type = type, .scale = scale};
@@ -266,8 +259,8 @@ Test(matrix, a_file_is_made_in_blocks_within_the_memory_limit) {
     pb_map *map = noisy_grid(24, 1, NULL);
     pb_matrix_options options = random_places(map, 700, 600, 5);
     double *expected = true_costs(map, &options);
-    pb_engine *engine = engine_of(4, PB_ISA_AUTO, 2 << 20),
-              *cramped = engine_of(1, PB_ISA_AUTO, 1000);
+    pb_engine *engine = make_limited_engine(4, PB_ISA_AUTO, 2 << 20),
+              *cramped = make_limited_engine(1, PB_ISA_AUTO, 1000);
     const char *path = scratch_dir_path(dir, "m.npy");
     cr_expect_eq(pb_matrix_write(cramped, map, &options, path, NULL, NULL), PB_ERR_MEMORY);
     cr_expect_eq(scratch_dir_count(dir), 0);
@@ -292,7 +285,7 @@ Test(matrix, a_file_is_made_in_blocks_within_the_memory_limit) {
 }
 
 Test(matrix, bad_places_and_buffers_are_refused) {
-    pb_engine *engine = engine_of(1, PB_ISA_AUTO, 0);
+    pb_engine *engine = make_limited_engine(1, PB_ISA_AUTO, 0);
     pb_map *map = graph_of(3, 0, 1);
     pb_matrix_options options = {.size = sizeof options, .scale = 1, .targets = (pb_site[]){2, 3}};
     pb_matrix_report report = {.size = sizeof report};

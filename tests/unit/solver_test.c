@@ -151,16 +151,6 @@ Test(solver, an_update_serves_the_edited_map_or_keeps_the_old) {
     }
 }
 
-static pb_engine *limited_engine(unsigned threads, size_t max_memory) {
-    pb_engine_options options;
-    pb_engine_options_default(&options, sizeof options);
-    options.threads = threads;
-    options.max_memory = max_memory;
-    pb_engine *made;
-    cr_assert_eq(pb_engine_create(&options, &made, NULL), PB_OK);
-    return made;
-}
-
 Test(solver, a_memory_limit_means_fewer_workers_or_an_error) {
     enum { COUNT = 16 };
     pb_map *map = scattered_map(3, 200, 2);
@@ -169,7 +159,7 @@ Test(solver, a_memory_limit_means_fewer_workers_or_an_error) {
     fill_queries(3, map, queries, COUNT);
     pb_solver_options options = path_options(PB_ALGORITHM_ASTAR);
     for (size_t limit = 3 << 20; limit > 100000; limit /= 10) {
-        pb_engine *limited = limited_engine(8, limit);
+        pb_engine *limited = make_limited_engine(8, PB_ISA_AUTO, limit);
         pb_solver *solver = make_solver(limited, map, NULL, &options);
         bool fits = limit > 1 << 20;
         cr_expect_eq(pb_solve(solver, queries, COUNT, answers, NULL), fits ? PB_OK : PB_ERR_MEMORY);
