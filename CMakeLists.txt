@@ -37,6 +37,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(HWLOC REQUIRED IMPORTED_TARGET hwloc)
 find_library(CSV_LIBRARY csv REQUIRED)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+pkg_check_modules(READERS REQUIRED IMPORTED_TARGET jansson expat yaml-0.1 zlib libzstd)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 # libpathbake-runtime: what a game ships.
@@ -69,7 +70,7 @@ endif()
 add_library(pathbake ${library_sources})
 target_include_directories(pathbake PUBLIC include PRIVATE src .)
 target_link_libraries(pathbake PRIVATE OpenMP::OpenMP_C Threads::Threads PkgConfig::HWLOC
-                      ${CSV_LIBRARY} PkgConfig::PNG m)
+                      ${CSV_LIBRARY} PkgConfig::PNG PkgConfig::READERS m)
 target_include_directories(pathbake SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 pathbake_strict(pathbake)
 
@@ -89,11 +90,7 @@ add_executable(walk-table examples/walk_table.c)
 target_link_libraries(walk-table PRIVATE pathbake-runtime)
 pathbake_strict(walk-table)
 
-foreach(subject field flood)
-  add_executable(${subject}-bench bench/${subject}_bench.c)
-  target_link_libraries(${subject}-bench PRIVATE pathbake m)
-  pathbake_strict(${subject}-bench)
-endforeach()
+add_subdirectory(bench)
 
 if(PATHBAKE_TESTS)
   enable_testing()

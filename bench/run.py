@@ -4,16 +4,19 @@ Prints Markdown tables, with a missed target in bold, and exits with 1 if there 
 """
 
 import argparse
+import importlib
+import re
 import sys
 import tempfile
 from pathlib import Path
 
-import floods
-import searches
-import tables
 from harness import ROOT, Bench
 
-SUITES = {**tables.SUITES, **searches.SUITES, **floods.SUITES}
+# Every module here that has a line `SUITES = {name: function}` adds its suites.
+SUITES = {name: suite
+          for path in sorted(Path(__file__).parent.glob("*.py"))
+          if path.name != "run.py" and re.search(r"^SUITES\b", path.read_text(), re.MULTILINE)
+          for name, suite in importlib.import_module(path.stem).SUITES.items()}
 
 
 def main() -> int:

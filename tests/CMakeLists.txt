@@ -6,6 +6,7 @@ target_include_directories(unit-tests PRIVATE . ${PROJECT_SOURCE_DIR} ${PROJECT_
 target_compile_definitions(unit-tests PRIVATE PB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit-tests PRIVATE pathbake PkgConfig::CRITERION PkgConfig::PNG OpenMP::OpenMP_C
                       Threads::Threads m)
+target_compile_options(unit-tests PRIVATE $<$<NOT:$<BOOL:${PATHBAKE_SANITIZE}>>:-O1>) # for build time
 add_test(NAME unit COMMAND unit-tests)
 
 # A plain program, since ThreadSanitizer does not work inside Criterion.
@@ -35,7 +36,9 @@ add_test(NAME build-order COMMAND Python3::Interpreter
 
 # The linker can redirect the allocator only for a library that it links in.
 if(NOT BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  foreach(part solver bake changes matrix)
+  file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} stress/*_memory.c)
+  foreach(program ${programs})
+    string(REGEX REPLACE "stress/(.*)_memory.c" "\\1" part ${program})
     add_executable(${part}-memory stress/${part}_memory.c stress/allocator.c)
     target_include_directories(${part}-memory PRIVATE . ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(${part}-memory PRIVATE pathbake)
@@ -55,3 +58,9 @@ add_test(NAME walk-table COMMAND walk-table ${CMAKE_CURRENT_SOURCE_DIR}/tables/v
 set_tests_properties(walk-table PROPERTIES PASS_REGULAR_EXPRESSION "^ok, cost 3.414: 1,0 .* 2,2\n$")
 
 add_subdirectory(isa)
+
+# Tests that need more set-up have a file each.
+file(GLOB parts CONFIGURE_DEPENDS *.cmake)
+foreach(part ${parts})
+  include(${part})
+endforeach()

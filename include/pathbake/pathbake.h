@@ -16,6 +16,7 @@
 #include <pathbake/map_edit.h>
 #include <pathbake/map_file.h>
 #include <pathbake/matrix.h>
+#include <pathbake/point.h>
 #include <pathbake/query.h>
 #include <pathbake/query_file.h>
 #include <pathbake/rules.h>
