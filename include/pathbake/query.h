@@ -14,13 +14,23 @@ typedef uint32_t pb_site;
 
 typedef enum pb_map_kind { PB_MAP_GRID = 0, PB_MAP_GRAPH = 1 } pb_map_kind;
 
+/* Where a grid lies in the world, whose y axis points up: a robot's map says so. All zero if that
+ * is not known. placement.h converts between cells and metres. */
+typedef struct pb_placement {
+    double cell_size;          /* in metres */
+    double origin_x, origin_y; /* the grid's bottom left corner */
+    double cos_yaw, sin_yaw;   /* its turn about that corner, anticlockwise */
+} pb_placement;
+
 /* How a map's sites are named. */
 typedef struct pb_layout {
     pb_map_kind kind;
     uint32_t sites;         /* every site is below this; blocked cells count */
     uint32_t width, height; /* 0 on a graph */
     uint32_t first_node;    /* the number that a graph's file gives site 0; 1 for DIMACS */
-    uint32_t reserved[3];
+    uint32_t in_metres;     /* 1 if costs, and places in text and files, are in metres; else 0 */
+    uint32_t reserved[2];
+    pb_placement placement;
 } pb_layout;
 
 /* The site of column x and row y, from the top left. PB_NO_SITE if the map has no such cell. */
