@@ -16,9 +16,11 @@
 #include <pathbake/map_edit.h>
 #include <pathbake/map_file.h>
 #include <pathbake/matrix.h>
+#include <pathbake/mesh.h>
 #include <pathbake/point.h>
 #include <pathbake/query.h>
 #include <pathbake/query_file.h>
+#include <pathbake/route.h>
 #include <pathbake/rules.h>
 #include <pathbake/runtime.h>
 #include <pathbake/seed_file.h>

@@ -1,0 +1,85 @@
+/* Navigation meshes: convex faces that an agent may walk on, joined where they share an edge.
+ *
+ * A mesh never changes once made, so any number of threads may share it. route.h searches one. */
+#ifndef PATHBAKE_MESH_H
+#define PATHBAKE_MESH_H
+
+#include <pathbake/point.h>
+#include <pathbake/status.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PB_NO_FACE UINT32_MAX
+#define PB_MAX_MESH_CORNERS (1u << 28) /* of all faces together; also the most vertices */
+#define PB_MAX_FACE_CORNERS 1024
+#define PB_MAX_COORDINATE 1e15
+
+/* The axis that points up. Floors of a 3D mesh may lie above one another. */
+typedef enum pb_up {
+    PB_UP_FLAT = 0, /* places are x,y, and z is ignored */
+    PB_UP_Y = 1,
+    PB_UP_Z = 2,
+} pb_up;
+
+/* What a mesh is made from. Zero it, then set `size` and the fields that apply. */
+typedef struct pb_mesh_source {
+    size_t size;
+    pb_up up;
+    uint32_t vertex_count, face_count;
+    const pb_point *vertices;   /* those at exactly the same place are welded */
+    const uint32_t *corners;    /* vertex indices from 0, face after face, in either winding */
+    const uint32_t *face_sizes; /* the corners of each face; NULL if all are triangles */
+    /* For each corner, the index of the face across the edge from it to the next corner, or
+     * PB_NO_FACE for a wall. An edge is a wall if either side says so. With NULL, faces are joined
+     * wherever they share an edge. */
+    const uint32_t *neighbours;
+    /* How errors name a face: face_numbers[index], or without those, first_number + index. */
+    const uint32_t *face_numbers;
+    uint32_t first_number;
+} pb_mesh_source;
+
+typedef struct pb_mesh pb_mesh;
+
+/* Copies what it needs. Faces keep their indices; a mesh without any is legal. Returns
+ * PB_ERR_ARGUMENT, naming the face, if one is degenerate (it repeats a vertex, or has no area as
+ * seen from above), is not convex, is not manifold (two other faces have one of its edges, or one
+ * lies on the same side of it), or names a neighbour that lacks the edge. Also returns PB_ERR_LIMIT
+ * or PB_ERR_MEMORY. Sets *mesh to NULL on failure. */
+PB_API pb_status pb_mesh_create(const pb_mesh_source *source, pb_mesh **mesh, pb_error *error);
+
+PB_API void pb_mesh_destroy(pb_mesh *mesh); /* takes NULL too */
+
+typedef struct pb_mesh_info {
+    size_t size;
+    pb_up up;
+    uint32_t vertices; /* after welding, and without those that no face uses */
+    uint32_t faces;
+    uint32_t corners;   /* of all faces together */
+    uint32_t triangles; /* that the faces divide into */
+    uint32_t components;
+    pb_point low, high; /* the box around the vertices */
+    double area;        /* as seen from above */
+} pb_mesh_info;
+
+PB_API void pb_mesh_describe(const pb_mesh *mesh, pb_mesh_info *info);
+
+/* Vertices keep the order that the source gave them in. The array lasts as long as the mesh. */
+PB_API const pb_point *pb_mesh_vertices(const pb_mesh *mesh);
+
+/* A view into a mesh, which lasts as long as that does. */
+typedef struct pb_face {
+    uint32_t corner_count;
+    uint32_t component;         /* from 0, in the order of each component's first face */
+    const uint32_t *vertices;   /* counter-clockwise from above, or in x,y with y up if flat */
+    const uint32_t *neighbours; /* across the edge from each corner to the next, or PB_NO_FACE */
+} pb_face;
+
+/* Past the last face, it has no corners. */
+PB_API pb_face pb_mesh_face(const pb_mesh *mesh, uint32_t face);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,83 @@
+/* Any-angle paths between points: on a navigation mesh, from a mesh's table, or in a world.
+ *
+ * A router belongs to one thread at a time, and runs batches on its engine. Answers and paths are
+ * the same at any thread count. */
+#ifndef PATHBAKE_ROUTE_H
+#define PATHBAKE_ROUTE_H
+
+#include <pathbake/engine.h>
+#include <pathbake/mesh.h>
+#include <pathbake/point.h>
+#include <pathbake/query.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct pb_router_options {
+    size_t size;
+    double radius; /* the agent's; 0 by default */
+    /* How far from a mesh a place may be, to be moved to its nearest point. Negative, the default,
+     * means 0 on a flat mesh and 1 in 3D. */
+    double snap;
+    bool smooth; /* pull paths taut; the default */
+    bool paths;  /* keep the paths of a batch, for pb_router_path */
+} pb_router_options;
+
+PB_API void pb_router_options_default(pb_router_options *options, size_t size);
+
+typedef struct pb_router pb_router;
+
+PB_API void pb_router_destroy(pb_router *router); /* takes NULL too */
+
+typedef struct pb_router_info {
+    size_t size;
+    const char *method;     /* such as "mesh" or "table"; a fixed text */
+    pb_up up;               /* PB_UP_FLAT if places are x,y */
+    unsigned workers;       /* in the last batch; fewer than the threads if max_memory required */
+    double prepare_seconds; /* of making the router */
+    double seconds;         /* of the last batch or query */
+} pb_router_info;
+
+PB_API void pb_router_describe(const pb_router *router, pb_router_info *info);
+
+typedef struct pb_route_query {
+    pb_point from, to;
+} pb_route_query;
+
+typedef struct pb_route {
+    double length;   /* infinite without a path */
+    uint64_t nodes;  /* that the search considered */
+    uint32_t points; /* on the path, both ends included; 0 without a path */
+    pb_outcome outcome;
+} pb_route;
+
+/* One query, on the calling thread. Its path is always kept, as index 0. A query without a path is
+ * an answer, not a failure. Returns PB_ERR_MEMORY, PB_ERR_LIMIT or PB_ERR_DAMAGED. */
+PB_API pb_status pb_route_one(pb_router *router, const pb_route_query *query, pb_route *route,
+                              pb_error *error);
+
+/* Sets routes[i] for queries[i], in parallel. Fails as pb_route_one does, or with
+ * PB_ERR_CANCELLED; the routes then mean nothing, but the router stays usable. */
+PB_API pb_status pb_route_batch(pb_router *router, const pb_route_query *queries, size_t count,
+                                pb_route *routes, pb_error *error);
+
+/* The path of the last call's query `index`: as many points as its route says. NULL if it has none,
+ * or paths were not kept. It lasts until the router's next query or batch. */
+PB_API const pb_point *pb_router_path(const pb_router *router, size_t index);
+
+/* The nodes that a search reached. They last until the router's next query or batch. */
+typedef struct pb_route_trace {
+    size_t size;
+    const pb_point *closed, *open; /* those that it expanded, and the rest */
+    size_t closed_count, open_count;
+} pb_route_trace;
+
+/* As pb_route_one, and also fills `trace`. */
+PB_API pb_status pb_route_traced(pb_router *router, const pb_route_query *query, pb_route *route,
+                                 pb_route_trace *trace, pb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,28 @@
+/* Making a router from a method. */
+#ifndef PB_SOLVE_ROUTER_H
+#define PB_SOLVE_ROUTER_H
+
+#include "search/route_method.h"
+
+typedef struct pb_router_plan {
+    pb_router_options options;
+    double began;
+    /* The maker fills in the rest. */
+    const pb_route_method *method;
+    void *shared;
+    pb_up up;
+    size_t state_bytes; /* about what a worker's state needs, to keep within max_memory */
+} pb_router_plan;
+
+/* A maker's first step: sets *router to NULL, starts the clock, and reads the caller's options,
+ * which may be NULL. Returns PB_ERR_ARGUMENT for a bad one. */
+pb_status pb_router_begin(const pb_router_options *options, pb_router_plan *plan,
+                          pb_router **router, pb_error *error);
+
+/* Its last. The router owns the plan's `shared`, which is released on failure too. */
+pb_status pb_router_finish(pb_engine *engine, const pb_router_plan *plan, pb_router **router,
+                           pb_error *error);
+
+const pb_router_plan *pb_router_plan_of(const pb_router *router);
+
+#endif
