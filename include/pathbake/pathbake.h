@@ -28,6 +28,7 @@
 #include <pathbake/states.h>
 #include <pathbake/status.h>
 #include <pathbake/sweep.h>
+#include <pathbake/trek.h>
 #include <pathbake/verify.h>
 
 #endif

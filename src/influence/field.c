@@ -129,7 +129,7 @@ const double *pb_field_values(const pb_field *field) {
 /* Adds a source's terms to the values, or with a `sign` of -1 takes exactly those away. */
 static void apply(pb_field *field, const pb_field_slot *slot, double sign) {
     const pb_plane *plane = &field->plane;
-    pb_box box = slot->box;
+    pb_extent box = slot->box;
     pb_stamp stamp = slot->stamp;
     stamp.peak *= sign;
     if (plane->lattices) {

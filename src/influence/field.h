@@ -14,7 +14,7 @@ typedef struct pb_field_scale {
 typedef struct pb_field_slot {
     pb_stamp stamp; /* its peak is NaN while the slot is free */
     union {
-        pb_box box;
+        pb_extent box;
         size_t next_free; /* SIZE_MAX after the last */
     };
 } pb_field_slot;

@@ -152,24 +152,25 @@ static size_t places_up_to(double place, const double *places, size_t count) {
 }
 
 /* A hair too wide, for the rounding of large places. */
-PB_INLINE pb_box cells_around(const pb_plane *plane, double x, double y, double half_width,
-                              double half_height) {
-    return (pb_box){lines_up_to(x - half_width - 1e-6, plane->columns),
-                    lines_up_to(x + half_width + 1e-6, plane->columns),
-                    lines_up_to(y - half_height - 1e-6, plane->rows),
-                    lines_up_to(y + half_height + 1e-6, plane->rows)};
+PB_INLINE pb_extent cells_around(const pb_plane *plane, double x, double y, double half_width,
+                                 double half_height) {
+    return (pb_extent){lines_up_to(x - half_width - 1e-6, plane->columns),
+                       lines_up_to(x + half_width + 1e-6, plane->columns),
+                       lines_up_to(y - half_height - 1e-6, plane->rows),
+                       lines_up_to(y + half_height + 1e-6, plane->rows)};
 }
 
-pb_box pb_plane_place(const pb_plane *plane, double x, double y, pb_stamp *stamp) {
+pb_extent pb_plane_place(const pb_plane *plane, double x, double y, pb_stamp *stamp) {
     stamp->x = x;
     stamp->y = y;
     if (stamp->peak == 0)
-        return (pb_box){0};
+        return (pb_extent){0};
     double radius = outer_radius(stamp);
-    pb_box box;
+    pb_extent box;
     if (!plane->lattices) {
-        box = (pb_box){0, 1, (uint32_t)places_up_to(y - radius, plane->strip_bottom, plane->rows),
-                       (uint32_t)places_up_to(y + radius, plane->strip_top, plane->rows)};
+        box =
+            (pb_extent){0, 1, (uint32_t)places_up_to(y - radius, plane->strip_bottom, plane->rows),
+                        (uint32_t)places_up_to(y + radius, plane->strip_top, plane->rows)};
     } else if (has_hex_rows(plane->moves)) {
         stamp->x += hex_shift(plane->moves, y);
         stamp->y *= HEX_PITCH;
@@ -181,7 +182,7 @@ pb_box pb_plane_place(const pb_plane *plane, double x, double y, pb_stamp *stamp
     } else {
         box = cells_around(plane, x, y, radius, radius);
     }
-    return box.left < box.right && box.top < box.bottom ? box : (pb_box){0};
+    return box.left < box.right && box.top < box.bottom ? box : (pb_extent){0};
 }
 
 static size_t at_most_a_side(size_t count) {
@@ -189,7 +190,7 @@ static size_t at_most_a_side(size_t count) {
 }
 
 void pb_plane_add_to_cells(const pb_plane *plane, const pb_stamp *stamp, double capacity,
-                           pb_box box, double *sums, size_t pitch) {
+                           pb_extent box, double *sums, size_t pitch) {
     for (size_t top = box.top; top < box.bottom; top += PB_STAMP_SIDE) {
         for (unsigned i = 0; i < plane->lattices; i++) {
             pb_patch patch = {.sums = sums + (top - box.top) * pitch,

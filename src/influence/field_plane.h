@@ -6,9 +6,9 @@
 
 /* Columns and rows of a grid, each from the first to before the end. On a graph, the rows are its
  * strips, and there is one column. An empty box is all zero. */
-typedef struct pb_box {
+typedef struct pb_extent {
     uint32_t left, right, top, bottom;
-} pb_box;
+} pb_extent;
 
 typedef struct pb_plane {
     const pb_stamp_kernels *kernels;
@@ -37,11 +37,11 @@ pb_status pb_plane_init(pb_plane *plane, const pb_map *map, pb_isa isa, pb_error
 void pb_plane_free(pb_plane *plane);
 
 /* Puts the stamp at a source's x,y, and returns a box that holds every site within its reach. */
-pb_box pb_plane_place(const pb_plane *plane, double x, double y, pb_stamp *stamp);
+pb_extent pb_plane_place(const pb_plane *plane, double x, double y, pb_stamp *stamp);
 
 /* Adds a stamp to a box of a grid. `sums` is that of the box's top left cell. */
 void pb_plane_add_to_cells(const pb_plane *plane, const pb_stamp *stamp, double capacity,
-                           pb_box box, double *sums, size_t pitch);
+                           pb_extent box, double *sums, size_t pitch);
 
 /* The number of nodes in a graph's strip. They start at strip * strip_size. */
 static inline size_t pb_plane_strip_nodes(const pb_plane *plane, size_t strip) {

@@ -48,7 +48,7 @@ static void enter_slots(tiling *tiles, bool storing) {
      * bins' memory, and costs little beside the source's own work. */
     size_t most_tiles = 16 + tiles->count / 256;
     for (size_t slot = 0; slot < tiles->field->slot_count; slot++) {
-        pb_box box = tiles->field->slots[slot].box;
+        pb_extent box = tiles->field->slots[slot].box;
         if (!box.right)
             continue;
         size_t left = box.left >> tiles->columns_log, right = (box.right - 1) >> tiles->columns_log;
@@ -63,18 +63,18 @@ static void enter_slots(tiling *tiles, bool storing) {
     }
 }
 
-static pb_box tile_box(const tiling *tiles, size_t tile) {
+static pb_extent tile_box(const tiling *tiles, size_t tile) {
     const pb_plane *plane = &tiles->field->plane;
     uint32_t left = (uint32_t)(tile % tiles->across) << tiles->columns_log;
     uint32_t top = (uint32_t)(tile / tiles->across) << tiles->rows_log;
-    return (pb_box){left, least(left + (1U << tiles->columns_log), plane->columns), top,
-                    least(top + (1U << tiles->rows_log), plane->rows)};
+    return (pb_extent){left, least(left + (1U << tiles->columns_log), plane->columns), top,
+                       least(top + (1U << tiles->rows_log), plane->rows)};
 }
 
-static void add_source(const pb_field *field, const pb_field_slot *slot, pb_box tile,
+static void add_source(const pb_field *field, const pb_field_slot *slot, pb_extent tile,
                        double *sums) {
-    pb_box box = {most(slot->box.left, tile.left), least(slot->box.right, tile.right),
-                  most(slot->box.top, tile.top), least(slot->box.bottom, tile.bottom)};
+    pb_extent box = {most(slot->box.left, tile.left), least(slot->box.right, tile.right),
+                     most(slot->box.top, tile.top), least(slot->box.bottom, tile.bottom)};
     if (box.left >= box.right || box.top >= box.bottom)
         return;
     size_t corner = (size_t)(box.top - tile.top) * TILE_PITCH + (box.left - tile.left);
@@ -87,7 +87,7 @@ static void add_source(const pb_field *field, const pb_field_slot *slot, pb_box 
 }
 
 /* Fetching a row of the output after each source overlaps the wait for memory with the sums. */
-PB_INLINE void prefetch_output(const tiling *tiles, pb_box tile, size_t row) {
+PB_INLINE void prefetch_output(const tiling *tiles, pb_extent tile, size_t row) {
     const pb_field *field = tiles->field;
     if (!field->plane.lattices || row >= tile.bottom)
         return;
@@ -99,7 +99,7 @@ PB_INLINE void prefetch_output(const tiling *tiles, pb_box tile, size_t row) {
         __builtin_prefetch(output + at, 1, 2);
 }
 
-static pb_status add_bin(pb_worker *worker, const tiling *tiles, size_t bin, pb_box tile,
+static pb_status add_bin(pb_worker *worker, const tiling *tiles, size_t bin, pb_extent tile,
                          double *sums) {
     const pb_field_slot *slots = tiles->field->slots;
     for (size_t i = tiles->bin_start[bin], end = tiles->bin_start[bin + 1]; i < end; i++) {
@@ -113,7 +113,7 @@ static pb_status add_bin(pb_worker *worker, const tiling *tiles, size_t bin, pb_
     return PB_OK;
 }
 
-static void output_cells(const tiling *tiles, pb_box tile, const double *sums) {
+static void output_cells(const tiling *tiles, pb_extent tile, const double *sums) {
     const pb_plane *plane = &tiles->field->plane;
     size_t columns = tile.right - tile.left;
     for (size_t row = tile.top; row < tile.bottom; row++, sums += TILE_PITCH) {
@@ -125,7 +125,7 @@ static void output_cells(const tiling *tiles, pb_box tile, const double *sums) {
     }
 }
 
-static void output_strip(const tiling *tiles, pb_box tile, const double *sums) {
+static void output_strip(const tiling *tiles, pb_extent tile, const double *sums) {
     const pb_plane *plane = &tiles->field->plane;
     const pb_site *sites = plane->node_site + (size_t)tile.top * plane->strip_size;
     for (size_t i = 0, nodes = pb_plane_strip_nodes(plane, tile.top); i < nodes; i++) {
@@ -148,7 +148,7 @@ static pb_status sum_tile(pb_worker *worker, size_t tile, size_t end, void *cont
     if (!sums)
         return PB_ERR_MEMORY;
     memset(sums, 0, tiles->sums_per_tile * sizeof *sums);
-    pb_box box = tile_box(tiles, tile);
+    pb_extent box = tile_box(tiles, tile);
     pb_status status = add_bin(worker, tiles, tile, box, sums);
     if (status == PB_OK)
         status = add_bin(worker, tiles, tiles->count, box, sums);

@@ -1,0 +1,135 @@
+/* Influence-guided search: xTrek, and its rivals RAP and CAN. They find a path whenever there is
+ * one, and give its true cost, which may be above the optimum.
+ *
+ * A pb_trek is what is worked out once for a map: its regions and doors, its spanning tree, and a
+ * field with a repulsor on every door. A pb_trekker runs one query at a time on it: it finds a
+ * trail between the ends, switches off the doors on that trail, strings attractors along it, and
+ * searches. For batches, give pb_solver one of the six algorithms that do this (solver.h). */
+#ifndef PATHBAKE_TREK_H
+#define PATHBAKE_TREK_H
+
+#include <pathbake/field.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* How the field steers the search. */
+typedef enum pb_trek_rule {
+    PB_TREK_XTREK = 0, /* attracting sites come first, and repelling ones last */
+    PB_TREK_RAP = 1,   /* a flat discount or surcharge within each source's radius */
+    PB_TREK_CAN = 2,   /* costs are multiplied, by more near repulsors and less near attractors */
+} pb_trek_rule;
+
+typedef enum pb_trail {
+    PB_TRAIL_SHORTEST = 0, /* a shortest path, which takes a search of its own */
+    PB_TRAIL_MST = 1,      /* the path in the minimum spanning tree */
+    PB_TRAIL_NONE = 2,     /* no trail and no doors: only the caller's sources */
+} pb_trail;
+
+/* "shortest", "mst" or "none"; NULL past the last. */
+PB_API const char *pb_trail_name(pb_trail trail);
+
+typedef struct pb_trek_options {
+    size_t size;
+    pb_trek_rule rule;
+    bool heuristic; /* A* rather than Dijkstra; true by default */
+    pb_trail trail;
+    /* The caller's own attractors and repulsors, beside those that are placed. They are copied.
+     * RAP and CAN keep each one's radius, and use their own falloff. */
+    const pb_source *sources;
+    size_t source_count;
+    double threshold; /* as in pb_field_options; 0.1 */
+    /* The sources that are placed. A step is 1 on a grid, and on a graph its median arc's length.
+     */
+    double amplitude;   /* above the threshold; 1 */
+    double sigma_steps; /* above 0; the square root of 10 */
+    uint32_t spacing;   /* an attractor on every so many sites of the trail, from the goal back */
+} pb_trek_options;
+
+PB_API void pb_trek_options_default(pb_trek_options *options, size_t size);
+
+/* Never changes once made, so any number of threads may share it. */
+typedef struct pb_trek pb_trek;
+
+/* The map must outlive the trek. Takes NULL for the default options; *trek is NULL on failure.
+ * Returns PB_ERR_ARGUMENT naming a bad option or source, or for a graph without coordinates;
+ * PB_ERR_LIMIT as pb_field_create does; PB_ERR_MEMORY or PB_ERR_CANCELLED. */
+PB_API pb_status pb_trek_create(pb_engine *engine, const pb_map *map,
+                                const pb_trek_options *options, pb_trek **trek, pb_error *error);
+
+PB_API void pb_trek_destroy(pb_trek *trek); /* takes NULL too */
+
+typedef struct pb_trek_info {
+    size_t size;
+    uint32_t regions, doors; /* 0 with PB_TRAIL_NONE */
+    double step;             /* in the field's units of distance */
+    double sigma;            /* of the sources that are placed, in the same units */
+    double threshold;
+    size_t memory_bytes;
+} pb_trek_info;
+
+PB_API void pb_trek_describe(const pb_trek *trek, pb_trek_info *info);
+
+#define PB_NO_REGION UINT32_MAX /* of a blocked cell */
+
+/* Each site's region, counting from 0; NULL with PB_TRAIL_NONE. It lasts as long as the trek. */
+PB_API const uint32_t *pb_trek_regions(const pb_trek *trek);
+
+/* One stretch along which two regions meet. It belongs to the trek, and may grow at its end. */
+typedef struct pb_door {
+    uint32_t regions[2]; /* the lower first; the sites lie in the second */
+    uint32_t site_count;
+    const pb_site *sites;
+} pb_door;
+
+/* NULL past the last. */
+PB_API const pb_door *pb_trek_door(const pb_trek *trek, uint32_t index);
+
+/* One thread's room for searching. Once warm, a search allocates nothing. */
+typedef struct pb_trekker pb_trekker;
+
+/* The trek must outlive the trekker. Returns PB_ERR_MEMORY, with *trekker NULL. */
+PB_API pb_status pb_trekker_create(const pb_trek *trek, pb_trekker **trekker, pb_error *error);
+
+PB_API void pb_trekker_destroy(pb_trekker *trekker); /* takes NULL too */
+
+/* Set `size`, and leave what is not wanted as 0. */
+typedef struct pb_trek_query {
+    size_t size;
+    pb_site from, to;
+    const pb_source *sources; /* for this search alone, such as the shields of other agents */
+    size_t source_count;
+    /* Sites to use as the trail, such as an earlier path or this trekker's last one. */
+    const pb_site *trail;
+    uint32_t trail_length;
+    uint64_t max_expansions; /* for the search, and again for a shortest trail's; 0 for no limit */
+    uint8_t *visited;        /* by site: set to 1 where a node is expanded, and never cleared */
+} pb_trek_query;
+
+/* Set `size`. The arrays last until the trekker's next search. */
+typedef struct pb_trek_result {
+    size_t size;
+    pb_answer answer;
+    const pb_site *path; /* as many sites as the answer's length */
+    const pb_site *trail;
+    uint32_t trail_length;
+    uint32_t attractors, doors_passed;
+    uint64_t held; /* nodes that ever entered the open list */
+    uint64_t expansions;
+    double trail_seconds; /* of the search for a shortest trail, which the counts leave out */
+} pb_trek_result;
+
+/* A query without a path is an answer, not a failure. Returns PB_ERR_ARGUMENT naming a bad source
+ * or a trail's site that is out of bounds, PB_ERR_LIMIT as pb_field_add does, or PB_ERR_MEMORY; the
+ * trekker stays usable. */
+PB_API pb_status pb_trekker_search(pb_trekker *trekker, const pb_trek_query *query,
+                                   pb_trek_result *result, pb_error *error);
+
+/* Writes, for each site, the field that the last search saw; before any, every door repels. */
+PB_API void pb_trekker_read_field(const pb_trekker *trekker, double *values);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
