@@ -30,5 +30,6 @@
 #include <pathbake/sweep.h>
 #include <pathbake/trek.h>
 #include <pathbake/verify.h>
+#include <pathbake/world.h>
 
 #endif
