@@ -8,13 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-unsigned pb_cpu_set_count(const pb_cpu_set *set) {
-    unsigned count = 0;
-    for (size_t i = 0; i < sizeof set->words / sizeof *set->words; i++)
-        count += (unsigned)__builtin_popcountl(set->words[i]);
-    return count;
-}
-
 void pb_get_affinity(pb_cpu_set *set) {
     *set = (pb_cpu_set){0};
     if (sched_getaffinity(0, sizeof *set, (cpu_set_t *)set) == 0)

@@ -21,7 +21,12 @@ static inline bool pb_cpu_set_has(const pb_cpu_set *set, unsigned cpu) {
     return cpu < PB_MAX_CPUS && (set->words[cpu / PB_CPUS_PER_WORD] >> cpu % PB_CPUS_PER_WORD & 1);
 }
 
-unsigned pb_cpu_set_count(const pb_cpu_set *set);
+static inline unsigned pb_cpu_set_count(const pb_cpu_set *set) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < sizeof set->words / sizeof *set->words; i++)
+        count += (unsigned)__builtin_popcountl(set->words[i]);
+    return count;
+}
 
 /* The calling thread's affinity mask. Never empty. */
 void pb_get_affinity(pb_cpu_set *set);

@@ -78,11 +78,8 @@ static pb_status status_of_errno(int error_number) {
 }
 
 pb_status pb_fail_errno(pb_error *error, int error_number, const char *path, const char *action) {
-    char cause[128];
-    if (strerror_r(error_number, cause, sizeof cause) != 0)
-        snprintf(cause, sizeof cause, "error %d", error_number);
     pb_status status = status_of_errno(error_number);
-    pb_set_error(error, status, "cannot %s: %s", action, cause);
+    pb_set_error(error, status, "cannot %s: %s", action, strerror(error_number));
     pb_prefix_error(error, "%s", path);
     return status;
 }

@@ -4,7 +4,9 @@
 
 #include <pathbake/status.h>
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__) /* there `printf` means that of C89 */
+#define PB_PRINTF(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
+#elif defined(__GNUC__)
 #define PB_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #else
 #define PB_PRINTF(format_at)

@@ -1,4 +1,4 @@
-/* Threads, and ways for them to wait for each other, on POSIX. */
+/* Threads, and ways for them to wait for each other, on POSIX threads, which MinGW has too. */
 #include "base/threads.h"
 
 #include <sched.h>
@@ -7,9 +7,16 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#ifdef _WIN32
+#define EVENT_CLOCK CLOCK_REALTIME /* the only one that its condition variables take */
+#else
+#define EVENT_CLOCK CLOCK_MONOTONIC
+#endif
 
 bool pb_thread_start(pb_thread *thread, void *(*body)(void *), void *context) {
+#ifdef _WIN32
+    return pthread_create(thread, NULL, body, context) == 0;
+#else
     /* Crash handlers and profilers need these on the thread that caused them. */
     static const int unblocked[] = {SIGABRT, SIGBUS,  SIGFPE, SIGILL,
                                     SIGPROF, SIGSEGV, SIGSYS, SIGTRAP};
@@ -21,6 +28,7 @@ bool pb_thread_start(pb_thread *thread, void *(*body)(void *), void *context) {
     bool started = pthread_create(thread, NULL, body, context) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return started;
+#endif
 }
 
 void pb_thread_join(pb_thread thread) {
@@ -82,7 +90,7 @@ void pb_mutex_unlock(pb_mutex *mutex) {
 void pb_event_init(pb_event *event) {
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC); /* that of pb_now */
+    pthread_condattr_setclock(&attributes, EVENT_CLOCK);
     pthread_cond_init(&event->changed, &attributes);
     pthread_condattr_destroy(&attributes);
     pb_mutex_init(&event->mutex);
@@ -102,8 +110,10 @@ void pb_event_raise(pb_event *event) {
 }
 
 void pb_event_wait(pb_event *event, double seconds) {
-    double end = pb_now() + seconds;
-    struct timespec deadline = {.tv_sec = (time_t)end};
+    struct timespec deadline;
+    clock_gettime(EVENT_CLOCK, &deadline);
+    double end = (double)deadline.tv_sec + (double)deadline.tv_nsec * 1e-9 + seconds;
+    deadline.tv_sec = (time_t)end;
     deadline.tv_nsec = (long)((end - (double)deadline.tv_sec) * 1e9);
     pb_mutex_lock(&event->mutex);
     for (int timed_out = 0; !event->raised && !timed_out;)

@@ -84,8 +84,11 @@ static pb_status split_list(pb_cli *cli, const pb_option *option, word_list *lis
     list->words = calloc(strlen(text) + 1, sizeof *list->words);
     if (!list->text || !list->words)
         return pb_cli_out_of_memory(&cli->error);
-    for (char *rest = list->text; rest;)
-        list->words[list->count++] = strsep(&rest, ",");
+    list->words[list->count++] = list->text;
+    for (char *comma = list->text; (comma = strchr(comma, ','));) {
+        *comma++ = '\0';
+        list->words[list->count++] = comma;
+    }
     return PB_OK;
 }
 

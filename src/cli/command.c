@@ -2,16 +2,14 @@
 #include "command.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "help.h"
 #include "input.h"
 
 enum { EXIT_DONE, EXIT_CHECK_FAILED, EXIT_BAD_INPUT, EXIT_SYSTEM };
-enum { MAX_OPTIONS = 2 * PB_MAX_OWN_OPTIONS };
+enum { MAX_PATH_BYTES = 4096 };
 
 static const char *isa_choice(unsigned index) {
     return pb_isa_name((pb_isa)index);
@@ -45,14 +43,6 @@ static const pb_option help_option = {
 static const pb_option *const common_options[] = {&threads_option, &isa_option,  &memory_option,
                                                   &json_option,    &help_option, NULL};
 
-/* A command's options, each list ending with NULL. */
-typedef struct option_lists {
-    const pb_option *all[MAX_OPTIONS + 1];
-    const pb_option *own[PB_MAX_OWN_OPTIONS + 1];
-    const pb_option *movement[PB_MAX_OWN_OPTIONS + 1];
-    const pb_option *common[PB_MAX_OWN_OPTIONS + 1];
-} option_lists;
-
 /* Adds to `list` and to `all` the options whose names are still free. */
 static void add_options(const pb_option **all, const pb_option **list,
                         const pb_option *const *options) {
@@ -60,11 +50,20 @@ static void add_options(const pb_option **all, const pb_option **list,
         size_t at = 0;
         while (all[at] && strcmp(all[at]->name, options[i]->name) != 0)
             at++;
-        if (!all[at] && at < MAX_OPTIONS) {
+        if (!all[at] && at < PB_MAX_OPTIONS) {
             all[at] = options[i];
             *list++ = options[i];
         }
     }
+}
+
+pb_option_lists pb_command_options(const pb_command *command) {
+    pb_option_lists lists = {0};
+    add_options(lists.all, lists.own, command->options);
+    if (command->reads_map)
+        add_options(lists.all, lists.movement, pb_movement_options);
+    add_options(lists.all, lists.common, common_options);
+    return lists;
 }
 
 static bool asks_for_help(char **words, size_t word_count) {
@@ -75,7 +74,7 @@ static bool asks_for_help(char **words, size_t word_count) {
     return false;
 }
 
-static void print_help(const pb_command *command, const option_lists *lists) {
+static void print_help(const pb_command *command, const pb_option_lists *lists) {
     printf("Usage: pathbake %s %s [OPTIONS]\n\n%s.\n", command->name, command->usage,
            command->summary);
     if (command->details)
@@ -104,17 +103,17 @@ static pb_status check_usage(pb_cli *cli, const pb_command *command) {
     return PB_OK;
 }
 
-static bool is_one_file(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+static bool is_one_file(const pb_file_identity *a, const pb_file_identity *b) {
+    return a->device == b->device && a->number == b->number;
 }
 
 pb_status pb_cli_protect_input(pb_cli *cli, const char *path) {
-    struct stat input, output;
-    if (!cli->writes_files || stat(path, &input) != 0 || !S_ISREG(input.st_mode))
+    pb_file_identity input, output;
+    if (!cli->writes_files || !pb_system_identify(path, &input) || !input.regular)
         return PB_OK;
     for (size_t i = 0; i < cli->arguments.value_count; i++) {
         const pb_value *value = &cli->arguments.values[i];
-        if (value->option->kind == PB_OPTION_OUTPUT && stat(value->text, &output) == 0 &&
+        if (value->option->kind == PB_OPTION_OUTPUT && pb_system_identify(value->text, &output) &&
             is_one_file(&output, &input))
             return pb_cli_refuse(&cli->error, "%s: the output would overwrite the input %s",
                                  value->text, path);
@@ -123,20 +122,20 @@ pb_status pb_cli_protect_input(pb_cli *cli, const char *path) {
 }
 
 /* Looks up the folder that a path's last name is in, and returns that name; NULL if it can't. */
-static const char *find_folder(const char *path, struct stat *folder) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    char text[PATH_MAX];
+static const char *find_folder(const char *path, pb_file_identity *folder) {
+    const char *name = pb_system_last_name(path);
+    char text[MAX_PATH_BYTES];
     int length = snprintf(text, sizeof text, "%.*s.", (int)(name - path), path);
-    return (size_t)length < sizeof text && stat(text, folder) == 0 ? name : NULL;
+    return (size_t)length < sizeof text && pb_system_identify(text, folder) ? name : NULL;
 }
 
 /* The outputs need not exist yet. A device such as /dev/null can take any number. */
 static bool outputs_collide(const char *first, const char *second) {
-    struct stat one, other;
-    if (stat(first, &one) == 0 && stat(second, &other) == 0)
-        return S_ISREG(one.st_mode) && is_one_file(&one, &other);
+    pb_file_identity one, other;
+    if (pb_system_identify(first, &one) && pb_system_identify(second, &other))
+        return one.regular && is_one_file(&one, &other);
     const char *name = find_folder(first, &one), *other_name = find_folder(second, &other);
-    return name && other_name && is_one_file(&one, &other) && strcmp(name, other_name) == 0;
+    return name && other_name && is_one_file(&one, &other) && pb_system_same_name(name, other_name);
 }
 
 static pb_status keep_outputs_apart(pb_cli *cli) {
@@ -208,11 +207,7 @@ int pb_cli_finish(pb_status status, const pb_error *error) {
 }
 
 int pb_command_run(const pb_command *command, char **words, size_t word_count) {
-    option_lists lists = {0};
-    add_options(lists.all, lists.own, command->options);
-    if (command->reads_map)
-        add_options(lists.all, lists.movement, pb_movement_options);
-    add_options(lists.all, lists.common, common_options);
+    pb_option_lists lists = pb_command_options(command);
     if (asks_for_help(words, word_count)) {
         print_help(command, &lists);
         return pb_cli_finish(PB_OK, NULL);

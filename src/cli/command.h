@@ -24,7 +24,7 @@ typedef struct pb_cli {
     pb_error error;    /* filled by whatever makes `run` fail */
 } pb_cli;
 
-enum { PB_MAX_OWN_OPTIONS = 32 };
+enum { PB_MAX_OWN_OPTIONS = 32, PB_MAX_OPTIONS = 2 * PB_MAX_OWN_OPTIONS };
 
 typedef struct pb_command {
     const char *name;
@@ -42,6 +42,16 @@ typedef struct pb_command {
 #define COMMAND(name) extern const pb_command pb_##name##_command;
 #include "commands.def"
 #undef COMMAND
+
+/* A command's options, each list ending with NULL. */
+typedef struct pb_option_lists {
+    const pb_option *all[PB_MAX_OPTIONS + 1];
+    const pb_option *own[PB_MAX_OWN_OPTIONS + 1];
+    const pb_option *movement[PB_MAX_OWN_OPTIONS + 1];
+    const pb_option *common[PB_MAX_OWN_OPTIONS + 1];
+} pb_option_lists;
+
+pb_option_lists pb_command_options(const pb_command *command);
 
 /* Runs a command on the words that follow its name, and returns the exit status. */
 int pb_command_run(const pb_command *command, char **words, size_t word_count);

@@ -1,8 +1,5 @@
 /* The pathbake command: finds the subcommand and runs it. */
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "command.h"
 
@@ -44,18 +41,9 @@ static int run_command(const char *name, char **words, size_t word_count) {
     return pb_cli_finish(error.status, &error);
 }
 
-/* Otherwise an output file could become descriptor 1 or 2, and receive our messages. */
-static void occupy_closed_streams(void) {
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        if (fcntl(stream, F_GETFD) < 0)
-            (void)!open("/dev/null", O_RDONLY);
-}
-
 int main(int argc, char **argv) {
-    occupy_closed_streams();
+    pb_system_start();
     pb_signals_install();
-    /* hwloc's plugins look for GPUs and displays, which is slow and of no use here. */
-    setenv("HWLOC_PLUGINS_PATH", "", 0);
 
     if (argc < 2) {
         print_overview(stderr);

@@ -4,7 +4,11 @@
 
 #include <pathbake/status.h>
 
+#if defined(__MINGW32__) && !defined(__clang__) /* there `printf` means that of C89 */
+#define PB_CLI_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#else
 #define PB_CLI_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#endif
 
 void pb_cli_set_error(pb_error *error, pb_status status, const char *format, ...)
     PB_CLI_PRINTF(3, 4);

@@ -5,8 +5,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 #define QUIET_SECONDS 1.0
@@ -26,16 +24,9 @@ static struct {
     double from, to;
 } bar;
 
-double pb_cli_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static int usable_columns(void) {
-    struct winsize size;
-    bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-    return known && size.ws_col <= LINE_COLUMNS ? size.ws_col - 1 : LINE_COLUMNS;
+    int columns = pb_terminal_columns();
+    return columns > 0 && columns <= LINE_COLUMNS ? columns - 1 : LINE_COLUMNS;
 }
 
 static void describe_time_left(double fraction, double now, char *text, size_t size) {
@@ -94,7 +85,7 @@ static bool on_progress(const pb_progress *progress, void *context) {
 }
 
 pb_progress_fn pb_bar_start(void) {
-    bar.enabled = isatty(STDERR_FILENO);
+    bar.enabled = pb_stderr_is_terminal();
     bar.next_draw = pb_cli_now() + QUIET_SECONDS;
     return bar.enabled ? on_progress : NULL;
 }
@@ -120,5 +111,5 @@ void pb_bar_clear(void) {
     char blank[LINE_COLUMNS + 2];
     for (int i = 0; i < columns + 2; i++)
         blank[i] = i == 0 || i == columns + 1 ? '\r' : ' ';
-    (void)!write(STDERR_FILENO, blank, (size_t)columns + 2);
+    (void)!write(STDERR_FILENO, blank, (unsigned)columns + 2);
 }

@@ -1,7 +1,6 @@
 /* Turns SIGINT and SIGTERM into a prompt exit that leaves no half-written file. */
 #include "signals.h"
 
-#include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -28,18 +27,12 @@ static void on_signal(int number) {
     if (atomic_exchange(&interrupted, true) || !engine)
         pb_cli_exit_interrupted();
     pb_engine_cancel(engine);
-    alarm(GRACE_SECONDS);
     atomic_fetch_sub(&handlers_running, 1);
+    pb_system_interrupt_after(GRACE_SECONDS);
 }
 
 void pb_signals_install(void) {
-    struct sigaction action = {.sa_handler = on_signal};
-    sigemptyset(&action.sa_mask);
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGALRM, &action, NULL);
-    signal(SIGXFSZ, SIG_IGN);
-    signal(SIGPIPE, SIG_IGN);
+    pb_system_on_interrupt(on_signal);
 }
 
 void pb_signals_cancel_engine(pb_engine *engine) {

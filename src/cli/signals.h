@@ -6,7 +6,7 @@
 
 enum { PB_EXIT_INTERRUPTED = 130 };
 
-/* From now on an interrupt exits at once, and failed writes are errors rather than signals. */
+/* From now on an interrupt exits at once. */
 void pb_signals_install(void);
 
 /* From now on an interrupt cancels `engine`, which may be NULL, and allows a moment for the command

@@ -1,8 +1,15 @@
 /* Boils hwloc's picture of the machine down to a cache and a node for each CPU. */
 #include "engine/topology.h"
 
-#include <hwloc.h>
 #include <stdlib.h>
+
+#ifdef PB_WITHOUT_HWLOC
+pb_topology *pb_topology_load(const pb_cpu_set *usable) {
+    (void)usable;
+    return NULL;
+}
+#else
+#include <hwloc.h>
 
 static bool discover(hwloc_topology_t machine) {
     static const char *const unneeded[] = {"x86", "pci", "opencl", "gl", "cuda", "nvml", "rsmi"};
@@ -66,6 +73,7 @@ pb_topology *pb_topology_load(const pb_cpu_set *usable) {
     hwloc_topology_destroy(machine);
     return topology;
 }
+#endif
 
 /* Deals workers to the nodes in turn, one for each CPU, so that the first few are spread too. */
 static unsigned node_for(const pb_topology *topology, unsigned index) {

@@ -17,7 +17,7 @@ typedef struct pb_topology {
     } cpus[PB_MAX_CPUS];
 } pb_topology;
 
-/* NULL if hwloc fails or there is no memory. The caller frees it. */
+/* NULL if hwloc is missing or fails, or there is no memory. The caller frees it. */
 pb_topology *pb_topology_load(const pb_cpu_set *usable);
 
 static inline pb_distance pb_topology_distance(const pb_topology *topology, unsigned from_cpu,

@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/input_file.h"
+
 enum {
     CHUNK = 1 << 16,
     /* UTF-16 is moved to the last third of the room, and grows by half at most as it is decoded. */
@@ -25,7 +27,7 @@ pb_status pb_text_open(pb_text *text, const char *path, bool *missing, pb_error 
     if (!text->path)
         return pb_fail_memory(error);
     memcpy(text->path, path, size);
-    text->file = fopen(path, "rb");
+    text->file = pb_open_input(path);
     if (missing)
         *missing = !text->file && errno == ENOENT;
     if (!text->file && !(missing && *missing))

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/aligned.h"
+
 static uint32_t middle(uint32_t low, uint32_t high) {
     uint32_t leaves = ((high - low) / 2 + PB_BHPA_LEAF_SIDE - 1) / PB_BHPA_LEAF_SIDE;
     return low + leaves * PB_BHPA_LEAF_SIDE;
@@ -110,7 +112,7 @@ static bool list_from_halves(pb_worker *worker, const pb_bhpa_ground *ground,
 }
 
 static void drop_matrix(pb_bhpa_matrix *matrix) {
-    free(matrix->data);
+    pb_aligned_free(matrix->data);
     *matrix = (pb_bhpa_matrix){0};
 }
 
@@ -179,10 +181,10 @@ void pb_bhpa_block_free(pb_bhpa_block *block, const pb_bhpa_block *kept) {
     for (unsigned side = 0; side < 2; side++)
         pb_bhpa_block_free(block->halves[side], kept ? kept->halves[side] : NULL);
     free(block->boundary);
-    free(block->from_seam.data);
-    free(block->to_seam.data);
-    free(block->along.data);
-    free(block->across.data);
+    pb_aligned_free(block->from_seam.data);
+    pb_aligned_free(block->to_seam.data);
+    pb_aligned_free(block->along.data);
+    pb_aligned_free(block->across.data);
     free(block);
 }
 

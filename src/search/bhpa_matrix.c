@@ -1,11 +1,11 @@
 /* Dense matrices of path weights: making, rescaling and multiplying them. */
 #include "search/bhpa_matrix.h"
 
-#include <stdlib.h>
+#include "base/aligned.h"
 
 bool pb_bhpa_matrix_allocate(pb_bhpa_matrix *matrix) {
     size_t bytes = pb_bhpa_matrix_bytes(matrix);
-    matrix->data = aligned_alloc(PB_MIN_PLUS_BYTES, bytes ? bytes : PB_MIN_PLUS_BYTES);
+    matrix->data = pb_aligned_alloc(PB_MIN_PLUS_BYTES, bytes ? bytes : PB_MIN_PLUS_BYTES);
     return matrix->data;
 }
 
@@ -57,7 +57,7 @@ bool pb_bhpa_matrix_rescale(const pb_bhpa_matrix *matrix, pb_bhpa_ratio ratio,
         return false;
     if (!pb_bhpa_overflows(copy))
         return true;
-    free(copy->data);
+    pb_aligned_free(copy->data);
     copy->wide = true;
     return copy_rescaled(matrix, ratio, copy);
 }

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/aligned.h"
+
 /* The most that a search can need. */
 typedef struct needs {
     uint32_t levels, front;
@@ -73,7 +75,7 @@ pb_status pb_bhpa_new_state(const void *shared, void **state) {
     made->spreader.min_plus = bhpa->ground.min_plus;
     made->goal.is_goal = true;
     carve_arrays(made, &most);
-    made->memory = aligned_alloc(PB_MIN_PLUS_BYTES, made->bytes);
+    made->memory = pb_aligned_alloc(PB_MIN_PLUS_BYTES, made->bytes);
     if (!made->memory) {
         free(made);
         return PB_ERR_MEMORY;
@@ -94,7 +96,7 @@ void pb_bhpa_free_state(void *state) {
     free(old->path.items);
     free(old->furthest.items);
     free(old->crossing.trail.items);
-    free(old->memory);
+    pb_aligned_free(old->memory);
     free(old);
 }
 

@@ -35,9 +35,8 @@ list(APPEND arm_sources ${matrix_sources} ${top}/src/formats/array_writer.c)
 foreach(name create moves queue run start tile_spread tile_store tiling units wavefront weights)
   list(APPEND arm_sources ${top}/src/flood/${name}.c)
 endforeach()
-list(REMOVE_ITEM arm_sources ${top}/src/engine/topology.c)
 list(TRANSFORM check_includes PREPEND -I OUTPUT_VARIABLE arm_flags)
-foreach(source ${arm_sources} ${check_sources} ${CMAKE_CURRENT_SOURCE_DIR}/no_topology.c)
+foreach(source ${arm_sources} ${check_sources})
   file(RELATIVE_PATH name ${top} ${source})
   string(MAKE_C_IDENTIFIER ${name} name)
   set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
@@ -47,7 +46,8 @@ foreach(source ${arm_sources} ${check_sources} ${CMAKE_CURRENT_SOURCE_DIR}/no_to
   endif()
   add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
                      COMMAND ${ARM_COMPILER} -std=c11 -O1 -fopenmp -ffp-contract=off ${warnings}
-                             -D_DEFAULT_SOURCE ${arm_flags} -MD -MF ${object}.d -c ${source} -o ${object})
+                             -D_DEFAULT_SOURCE -DPB_WITHOUT_HWLOC ${arm_flags}
+                             -MD -MF ${object}.d -c ${source} -o ${object})
   list(APPEND arm_objects ${object})
 endforeach()
 add_custom_command(OUTPUT isa-check-arm DEPENDS ${arm_objects} VERBATIM

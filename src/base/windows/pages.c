@@ -1,0 +1,31 @@
+/* Large blocks of memory straight from Windows. */
+#include "base/pages.h"
+
+#include "base/windows/win32.h"
+
+enum { PAGE = 4096 };
+
+void *pb_pages_alloc(size_t bytes) {
+    return VirtualAlloc(NULL, bytes ? bytes : 1, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void *pb_pages_alloc_sparse(size_t bytes) {
+    return pb_pages_alloc(bytes);
+}
+
+void pb_pages_commit(void *start, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += PAGE)
+        ((volatile char *)start)[at] = 0;
+}
+
+void pb_pages_free(void *pages, size_t bytes) {
+    (void)bytes;
+    if (pages)
+        VirtualFree(pages, 0, MEM_RELEASE);
+}
+
+void pb_pages_release(void *pages, size_t begin, size_t end) {
+    size_t first = (begin + PAGE - 1) / PAGE * PAGE, last = end / PAGE * PAGE;
+    if (first < last)
+        VirtualAlloc((char *)pages + first, last - first, MEM_RESET, PAGE_READWRITE);
+}
