@@ -33,6 +33,8 @@ void pb_paint_cells(const pb_frame *frame, const pb_colour *colours, pb_colour *
 pb_status pb_encode_png(const pb_colour *pixels, uint32_t width, uint32_t height, uint8_t **bytes,
                         size_t *size, pb_error *error);
 
+void pb_print_base64(pb_printer *printer, const uint8_t *bytes, size_t size);
+
 /* Both leave any failure in the printer. */
 void pb_print_png(pb_printer *printer, const pb_scene *scene);
 void pb_print_svg(pb_printer *printer, const pb_scene *scene);

@@ -7,7 +7,7 @@
 /* Runs of squares, or hexes. Each takes some 20 bytes. */
 enum { MOST_SHAPES = 20000 };
 
-static void print_base64(pb_printer *printer, const uint8_t *bytes, size_t size) {
+void pb_print_base64(pb_printer *printer, const uint8_t *bytes, size_t size) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     for (size_t at = 0; at < size; at += 3) {
         size_t count = size - at < 3 ? size - at : 3;
@@ -36,7 +36,7 @@ static void print_image(pb_printer *printer, const pb_frame *frame, const pb_col
               frame->tiling == PB_SQUARES
                   ? " image-rendering=\"optimizeSpeed\" style=\"image-rendering:pixelated\""
                   : "");
-    print_base64(printer, bytes, size);
+    pb_print_base64(printer, bytes, size);
     pb_print(printer, "\"/>\n");
     free(bytes);
 }
