@@ -24,6 +24,7 @@
 #include <pathbake/rules.h>
 #include <pathbake/runtime.h>
 #include <pathbake/seed_file.h>
+#include <pathbake/simulate.h>
 #include <pathbake/solver.h>
 #include <pathbake/states.h>
 #include <pathbake/status.h>

@@ -1,0 +1,136 @@
+/* Records a simulation: as rows of CSV here, or as an animation. */
+#include <math.h>
+#include <pathbake/query_file.h>
+#include <stdlib.h>
+
+#include "draw/animation.h"
+#include "formats/number.h"
+
+enum { LONGEST_ROW = 3 * PB_INTEGER_TEXT_SIZE + 2 * PB_COST_TEXT_SIZE + 8, ROWS_BYTES = 1 << 14 };
+
+struct pb_recording {
+    const pb_simulation *simulation;
+    pb_printer printer;
+    pb_error error; /* the printer's */
+    pb_pose *poses;
+    pb_animation *animation; /* NULL for CSV */
+    bool has_ticks;
+};
+
+static pb_status report(const pb_recording *recording, pb_error *error) {
+    if (recording->printer.status != PB_OK && error)
+        *error = recording->error;
+    return recording->printer.status;
+}
+
+pb_status pb_recording_open(const char *path, const pb_simulation *simulation, const char *title,
+                            pb_recording **recording, pb_error *error) {
+    if (recording)
+        *recording = NULL;
+    if (!path || !simulation || !recording)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "the path, simulation and recording must not be NULL");
+    bool animated = pb_has_extension(path, ".html");
+    if (!animated && !pb_has_extension(path, ".csv"))
+        return pb_fail(error, PB_ERR_ARGUMENT, "%s: a recording's name must end in .csv or .html",
+                       path);
+    pb_recording *made = calloc(1, sizeof *made);
+    if (!made)
+        return pb_fail_memory(error);
+    pb_printer *printer = &made->printer;
+    printer->error = &made->error;
+    made->simulation = simulation;
+    made->poses = malloc(simulation->agents * sizeof *made->poses);
+    if (made->poses)
+        printer->status = pb_output_open(path, &printer->output, printer->error);
+    else
+        printer->status = pb_fail_memory(printer->error);
+    if (animated)
+        made->animation = pb_animation_begin(printer, simulation, title);
+    else if (simulation->map->layout.kind == PB_MAP_GRID)
+        pb_print(printer, "tick,agent,x,y\n");
+    else
+        pb_print(printer, "tick,agent,x,y,node\n");
+    pb_status status = report(made, error);
+    if (status == PB_OK)
+        *recording = made;
+    else
+        pb_recording_discard(made);
+    return status;
+}
+
+/* Thousandths are rounded down, because rounding up could cross into the next cell. */
+static char *put_cell_coordinate(char *out, double value, bool with_fraction) {
+    uint32_t whole = (uint32_t)value;
+    out = pb_put_unsigned(out, whole);
+    if (!with_fraction)
+        return out;
+    unsigned thousandths = (unsigned)((value - whole) * 1000);
+    *out++ = '.';
+    for (unsigned unit = 100; unit; unit /= 10)
+        *out++ = (char)('0' + thousandths / unit % 10);
+    return out;
+}
+
+static char *put_pose(char *out, const pb_simulation *simulation, const pb_pose *pose) {
+    const pb_layout *layout = &simulation->map->layout;
+    const double xy[] = {pose->x, pose->y};
+    for (size_t axis = 0; axis < 2; axis++) {
+        *out++ = ',';
+        out = layout->kind == PB_MAP_GRID
+                  ? put_cell_coordinate(out, xy[axis], simulation->kind->continuous)
+                  : out + pb_format_cost(xy[axis], out);
+    }
+    if (layout->kind == PB_MAP_GRID)
+        return out;
+    *out++ = ',';
+    return pb_put_unsigned(out, (uint64_t)pose->site + layout->first_node);
+}
+
+static void print_rows(pb_recording *recording) {
+    const pb_simulation *simulation = recording->simulation;
+    char rows[ROWS_BYTES], *out = rows;
+    for (uint32_t agent = 0; agent < simulation->agents; agent++) {
+        out = pb_put_unsigned(out, simulation->ticks);
+        *out++ = ',';
+        out = put_pose(pb_put_unsigned(out, agent), simulation, &recording->poses[agent]);
+        *out++ = '\n';
+        if (out > rows + sizeof rows - LONGEST_ROW || agent + 1 == simulation->agents) {
+            pb_print_bytes(&recording->printer, rows, (size_t)(out - rows));
+            out = rows;
+        }
+    }
+}
+
+pb_status pb_recording_add(pb_recording *recording, pb_error *error) {
+    pb_simulation_read_poses(recording->simulation, recording->poses);
+    if (recording->animation)
+        pb_animation_add(recording->animation, recording->poses);
+    else
+        print_rows(recording);
+    recording->has_ticks = true;
+    return report(recording, error);
+}
+
+pb_status pb_recording_commit(pb_recording *recording, pb_error *error) {
+    if (recording->animation)
+        pb_animation_end(recording->animation);
+    pb_status status = report(recording, error);
+    if (status == PB_OK && !recording->has_ticks)
+        status = pb_fail(error, PB_ERR_ARGUMENT, "the recording has no tick");
+    if (status == PB_OK) {
+        status = pb_output_commit(recording->printer.output, error);
+        recording->printer.output = NULL;
+    }
+    pb_recording_discard(recording);
+    return status;
+}
+
+void pb_recording_discard(pb_recording *recording) {
+    if (!recording)
+        return;
+    pb_animation_free(recording->animation);
+    pb_output_discard(recording->printer.output);
+    free(recording->poses);
+    free(recording);
+}
