@@ -4,7 +4,8 @@
  *     particle-bench MAP.map MOMENTUM_PERCENT [TURNS]
  *
  * The plain loop does the same job: it makes, moves and ages particles by the same rule, and calls
- * the listeners. It has the map's moves in tables, and a fast generator that is not counter-based. */
+ * the listeners. It has the map's moves in tables, and a fast generator that is not counter-based.
+ */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,7 +56,8 @@ typedef struct plain {
 static void plain_tick(plain *world) {
     for (int made = 0; made < RATE; made++) {
         uint32_t source = world->turn++ % EMITTERS;
-        world->particles[world->next] = (plain_particle){{world->emitters[source], 0, 0, source, 0}, 8};
+        world->particles[world->next] =
+            (plain_particle){{world->emitters[source], 0, 0, source, 0}, 8};
         world->next = (world->next + 1) % COUNT;
         world->live += world->live < COUNT;
     }
@@ -150,7 +152,8 @@ static void open_ours(contestant *ours, const plain *world, const pb_map *map) {
     for (int i = 0; i < EMITTERS; i++)
         check(!pb_emitter_join(ours->particles, world->emitters[i], 0, NULL, &error));
     for (int i = 0; i < LISTENERS; i++)
-        check(!pb_listener_join(ours->particles, world->listeners[i], hear, &ours->sums, NULL, &error));
+        check(!pb_listener_join(ours->particles, world->listeners[i], hear, &ours->sums, NULL,
+                                &error));
 }
 
 static double now(void) {

@@ -120,6 +120,9 @@ static inline void pb_lay_scent(const pb_particles *particles, pb_site site, uin
     }
 }
 
+/* The memory that they would hold with this count, without emitters and listeners. */
+double pb_particles_bytes(const pb_particles *particles, uint32_t count);
+
 /* Room for one more item in an array that holds `count`: the array, perhaps moved, or NULL. */
 void *pb_particles_make_room(void *items, uint32_t count, uint32_t *capacity, size_t item_size);
 

@@ -79,7 +79,8 @@ static pb_status move_on_grid(batch *work) {
     for (uint8_t *ways = ring->ways + work->begin; (ways = memchr(ways, 0, (size_t)(end - ways)));
          ways++) {
         uint32_t slot = (uint32_t)(ways - ring->ways);
-        pb_status status = ring->headings[slot] == PB_NO_HEADING ? step_anywhere(work, slot) : PB_OK;
+        pb_status status =
+            ring->headings[slot] == PB_NO_HEADING ? step_anywhere(work, slot) : PB_OK;
         if (status != PB_OK)
             return status;
         *ways = pb_network_ways(&particles->network, ring->sites[slot]);
@@ -138,7 +139,8 @@ pb_status pb_particles_tick(pb_particles *particles, uint64_t ticks, pb_error *e
 
 pb_status pb_particles_advance(pb_particles *particles, double seconds, pb_error *error) {
     if (!(seconds >= 0 && seconds <= 1e9))
-        return pb_fail(error, PB_ERR_ARGUMENT, "the seconds must be from 0 to 1e9, not %g", seconds);
+        return pb_fail(error, PB_ERR_ARGUMENT, "the seconds must be from 0 to 1e9, not %g",
+                       seconds);
     pb_status status = pb_particles_check_idle(particles, "tick", error);
     if (status != PB_OK)
         return status;

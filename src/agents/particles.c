@@ -49,20 +49,24 @@ static double ring_bytes(uint32_t count) {
     return (double)ring_slots(count) * (double)slot_bytes + (double)(batches * sizeof(uint32_t));
 }
 
-static pb_status check_memory(const pb_particles *particles, uint32_t count, pb_error *error) {
+double pb_particles_bytes(const pb_particles *particles, uint32_t count) {
     const pb_particle_network *network = &particles->network;
     double site_bytes = sizeof(uint32_t) + pb_network_is_grid(network) +
                         (double)particles->options.scent_types * sizeof(uint64_t);
-    double bytes = ring_bytes(count) + site_bytes * network->sites +
-                   (network->map ? (double)pb_reverse_arcs_bytes(network->map) : 0);
+    return ring_bytes(count) + site_bytes * network->sites +
+           (network->map ? (double)pb_reverse_arcs_bytes(network->map) : 0);
+}
+
+static pb_status check_memory(const pb_particles *particles, uint32_t count, pb_error *error) {
+    double bytes = pb_particles_bytes(particles, count);
     size_t limit = pb_engine_max_memory(particles->engine);
     if (!limit || limit > PTRDIFF_MAX)
         limit = PTRDIFF_MAX;
     if (bytes <= (double)limit)
         return PB_OK;
     return pb_fail(error, PB_ERR_MEMORY,
-                   "%" PRIu32 " particles on this map need %.0f bytes, but the limit is %.0f", count,
-                   bytes, (double)limit);
+                   "%" PRIu32 " particles on this map need %.0f bytes, but the limit is %.0f",
+                   count, bytes, (double)limit);
 }
 
 static bool allocate_ring(pb_particle_ring *ring, uint32_t count) {
@@ -153,7 +157,8 @@ pb_status pb_particles_create_on_network(pb_engine *engine, const pb_network *ne
     pb_network user = {.size = sizeof user};
     pb_copy_sized(&user, network);
     if (!user.degree || !user.neighbour)
-        return pb_fail(error, PB_ERR_ARGUMENT, "a network needs its size and both of its functions");
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "a network needs its size and both of its functions");
     if (user.sites < 1 || user.sites > PB_MAX_SITES)
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "a network must have 1 to %" PRIu32 " sites, not %" PRIu32, PB_MAX_SITES,
@@ -179,8 +184,9 @@ void *pb_particles_make_room(void *items, uint32_t count, uint32_t *capacity, si
     if (count < *capacity)
         return items;
     uint32_t larger = count ? 2 * count : 16;
-    void *moved =
-        larger > count && larger <= SIZE_MAX / item_size ? realloc(items, larger * item_size) : NULL;
+    void *moved = larger > count && larger <= SIZE_MAX / item_size
+                      ? realloc(items, larger * item_size)
+                      : NULL;
     if (moved)
         *capacity = larger;
     return moved;
