@@ -1,30 +1,45 @@
 /* Maps from files. The extension, in any letter case, names the format:
  *
- *     .map        Moving AI grid, `octile` or `octile-corner`
- *     .csv .asc   cost grid, as a spreadsheet or an ESRI ASCII raster
- *     .gr         DIMACS graph, with coordinates from a .co file beside it, if there is one
+ *     .map             Moving AI grid, `octile` or `octile-corner`
+ *     .csv .asc .npy   cost grid, as a spreadsheet, an ESRI ASCII raster or a NumPy array
+ *     .gr              DIMACS graph, with coordinates from a .co file beside it, if there is one
+ *     .csv             with a header such as from,to,cost: a graph
+ *     .png .pgm        picture: light is open, and dark is blocked
+ *     .yaml .yml       ROS occupancy map
+ *     .tmx .tmj        Tiled map; a hexagonal one sets the rules' moves itself
+ *     .ldtk .ldtkl     LDtk project, or one of its levels
+ *     .json            either editor's, as the content tells
  *
  * Text may be UTF-8 or UTF-16, with any line ends. A file is read once, so it may be a pipe. */
 #ifndef PATHBAKE_MAP_FILE_H
 #define PATHBAKE_MAP_FILE_H
 
 #include <pathbake/map.h>
+#include <pathbake/reading.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+typedef enum pb_unknown { PB_UNKNOWN_BLOCKED = 0, PB_UNKNOWN_OPEN = 1 } pb_unknown;
 
 /* An option that does not apply to the file's format is an error. */
 typedef struct pb_read_options {
     size_t size;
     pb_rules rules; /* as in pb_map_options */
     /* For .map files: changes to the symbols' costs, such as "S=3,W=8,T=blocked", or NULL. It may
-     * define new symbols. Otherwise . G S and E cost 1, and @ O T and W are blocked. */
+     * define new symbols. Otherwise . G S and E cost 1, and @ O T and W are blocked.
+     * For Tiled, LDtk and ROS: the same by tile id, value or name, such as "0-7=1,swamp=3". */
     const char *terrain;
     /* A CSV of extra arcs, or NULL: from_x,from_y,to_x,to_y,cost, or from,to,cost on a graph. */
     const char *links_path;
     /* A CSV of moves to leave out, or NULL: the same columns, without the cost. */
     const char *forbid_path;
+    /* The Tiled or LDtk layer, and the LDtk level: a name, "GROUP/NAME" or "#2" for the second.
+     * NULL will do where there is only one; otherwise the error lists them. */
+    const char *layer, *level;
+    pb_unknown unknown; /* for ROS maps: the cells that are neither free nor occupied */
+    bool in_metres;     /* for ROS maps: sets the layout's `in_metres`, which the links obey too */
 } pb_read_options;
 
 PB_API void pb_read_options_default(pb_read_options *options, size_t size);
@@ -37,6 +52,11 @@ PB_API void pb_read_options_default(pb_read_options *options, size_t size);
  * PB_ERR_LIMIT; or PB_ERR_MEMORY. */
 PB_API pb_status pb_map_read(const char *path, const pb_read_options *options, pb_map **map,
                              pb_error *error);
+
+/* The same, and says how the file was understood. The caller frees *reading with
+ * pb_reading_destroy; it is NULL on failure. */
+PB_API pb_status pb_map_read_noted(const char *path, const pb_read_options *options, pb_map **map,
+                                   pb_reading **reading, pb_error *error);
 
 #ifdef __cplusplus
 }

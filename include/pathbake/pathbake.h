@@ -22,6 +22,7 @@
 #include <pathbake/point.h>
 #include <pathbake/query.h>
 #include <pathbake/query_file.h>
+#include <pathbake/reading.h>
 #include <pathbake/route.h>
 #include <pathbake/rules.h>
 #include <pathbake/runtime.h>

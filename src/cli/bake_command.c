@@ -3,7 +3,7 @@
 
 #include <pathbake/bake.h>
 
-#include "input.h"
+#include "depfile.h"
 
 static const pb_option output_option = {
     .name = "--output",
@@ -54,6 +54,8 @@ static pb_status run_bake(pb_cli *cli) {
     pb_bake_report report = {.size = sizeof report};
     pb_status status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
     if (status == PB_OK)
+        status = pb_cli_write_depfile(cli, &input, path);
+    if (status == PB_OK)
         status = pb_bake_file(cli->engine, input.map, NULL, path, &report, &cli->error);
     pb_input_close(&input);
     if (status != PB_OK)
@@ -71,12 +73,14 @@ const pb_command pb_bake_command = {
     .name = "bake",
     .usage = "MAP -o TABLE.pbt",
     .summary = "Bake a table of the shortest paths between all pairs of places",
-    .details = "MAP is a Moving AI grid (.map), a cost grid (.csv, .asc) or a DIMACS graph (.gr). "
+    .details = "MAP is a Moving AI grid (.map), a cost grid (.csv, .asc, .npy), a picture (.png, "
+               ".pgm), a ROS map (.yaml), a Tiled map (.tmx, .tmj), an LDtk project (.ldtk) or a "
+               "graph (.gr, .csv). "
                "The table holds the map and its movement rules too.",
     .example = "bake maps/town.map -o town.pbt",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&output_option},
+    .options = {&output_option, &pb_depfile_option},
     .reads_map = true,
     .run = run_bake,
 };

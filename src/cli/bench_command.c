@@ -262,7 +262,8 @@ const pb_command pb_bench_command = {
     .name = "bench",
     .usage = "MAP|SCENARIO|FOLDER...",
     .summary = "Time and check algorithms on many maps, and write reports",
-    .details = "Folders are searched, with their subfolders, for .map, .asc, .gr and .scen files. "
+    .details = "Folders are searched, with their subfolders, for .map, .asc, .gr, .tmx, .tmj, "
+               ".ldtk, .yaml and .scen files. "
                "Every answer is checked, outside the timing. The exit status is 1 after a wrong "
                "answer, and otherwise 2 or 3 if a map failed.",
     .example = "bench maps --algo astar,jps --threads 1,2 --limit 50 -o report.html",

@@ -1,4 +1,6 @@
 /* pathbake info: describes a map or a table. */
+#include <math.h>
+
 #include "input.h"
 
 static void add_rules(pb_json *json, const pb_rules *rules) {
@@ -9,11 +11,35 @@ static void add_rules(pb_json *json, const pb_rules *rules) {
     pb_json_count(json, "agent_size", rules->agent_size);
 }
 
+static void add_reading(pb_json *json, const pb_reading *reading) {
+    const pb_fact *fact;
+    pb_json_begin_object(json, "read_as");
+    for (size_t i = 0; (fact = pb_reading_fact(reading, i)); i++) {
+        if (isnan(fact->number))
+            pb_json_text(json, fact->key, fact->text);
+        else
+            pb_json_number(json, fact->key, fact->number);
+    }
+    pb_json_end_object(json);
+    pb_json_begin_array(json, "files");
+    for (size_t i = 0; pb_reading_file(reading, i); i++)
+        pb_json_text(json, NULL, pb_reading_file(reading, i));
+    pb_json_end_array(json);
+}
+
+static void print_reading(const pb_reading *reading) {
+    const pb_fact *fact;
+    for (size_t i = 0; (fact = pb_reading_fact(reading, i)); i++)
+        printf(i ? "  %-16s %s\n" : "%-11s %s\n", fact->key, fact->text);
+    for (size_t i = 1; pb_reading_file(reading, i); i++)
+        printf("%-11s %s\n", i == 1 ? "depends on" : "", pb_reading_file(reading, i));
+}
+
 /* `table` is NULL for a bare map. */
-static void print_json(const char *path, const pb_map_info *map, const pb_table_info *table) {
+static void print_json(const pb_input *input, const pb_map_info *map, const pb_table_info *table) {
     bool grid = map->layout.kind == PB_MAP_GRID;
     pb_json json = pb_json_begin(stdout);
-    pb_json_text(&json, "file", path);
+    pb_json_text(&json, "file", input->path);
     pb_json_text(&json, "type", table ? "table" : "map");
     pb_json_text(&json, "kind", grid ? "grid" : "graph");
     if (grid) {
@@ -38,6 +64,8 @@ static void print_json(const char *path, const pb_map_info *map, const pb_table_
         pb_json_count(&json, "runs", table->runs);
         pb_json_count(&json, "bytes", table->bytes);
     }
+    if (input->reading)
+        add_reading(&json, input->reading);
     pb_json_end(&json);
 }
 
@@ -50,7 +78,7 @@ static void print_rules(const pb_rules *rules) {
            rules->agent_size);
 }
 
-static void print_text(const pb_map_info *map, const pb_table_info *table) {
+static void print_text(const pb_input *input, const pb_map_info *map, const pb_table_info *table) {
     if (map->layout.kind == PB_MAP_GRID) {
         printf("grid        %u x %u, %s, %s, %s\n", map->layout.width, map->layout.height,
                pb_cli_amount(map->nodes, "open cell").text,
@@ -68,6 +96,7 @@ static void print_text(const pb_map_info *map, const pb_table_info *table) {
     if (table)
         printf("table       %s, %s, format version %u\n", pb_cli_bytes(table->bytes).text,
                pb_cli_amount(table->runs, "run").text, table->version);
+    print_reading(input->reading);
 }
 
 static pb_status run_info(pb_cli *cli) {
@@ -80,9 +109,9 @@ static pb_status run_info(pb_cli *cli) {
     else if (status == PB_OK)
         status = pb_map_describe(input.map, &map, &cli->error);
     if (status == PB_OK && cli->json)
-        print_json(input.path, &map, input.is_table ? &table : NULL);
+        print_json(&input, &map, input.is_table ? &table : NULL);
     else if (status == PB_OK)
-        print_text(&map, input.is_table ? &table : NULL);
+        print_text(&input, &map, input.is_table ? &table : NULL);
     pb_input_close(&input);
     return status;
 }

@@ -21,6 +21,11 @@ const char *pb_cli_step_cost_name(unsigned step_cost) {
     return NAME_AT(names, step_cost);
 }
 
+static const char *unknown_name(unsigned unknown) {
+    static const char *const names[] = {"blocked", "open"};
+    return NAME_AT(names, unknown);
+}
+
 static const pb_option moves_option = {
     .name = "--moves",
     .value_name = "KIND",
@@ -59,7 +64,7 @@ static const pb_option agent_size_option = {
 static const pb_option terrain_option = {
     .name = "--terrain",
     .value_name = "COSTS",
-    .help = "costs of a .map's symbols, such as S=3,W=8,T=blocked",
+    .help = "costs by symbol, tile id or value, such as S=3,T=blocked or 0-7=1,12=2.5",
     .kind = PB_OPTION_TEXT,
 };
 static const pb_option links_option = {
@@ -74,11 +79,30 @@ static const pb_option forbid_option = {
     .help = "moves to leave out: CSV with from_x,from_y,to_x,to_y",
     .kind = PB_OPTION_INPUT,
 };
+static const pb_option layer_option = {
+    .name = "--layer",
+    .value_name = "NAME",
+    .help = "the Tiled or LDtk layer whose filled cells are blocked",
+    .kind = PB_OPTION_TEXT,
+};
+static const pb_option level_option = {
+    .name = "--level",
+    .value_name = "NAME",
+    .help = "the level of an LDtk project",
+    .kind = PB_OPTION_TEXT,
+};
+static const pb_option unknown_option = {
+    .name = "--unknown",
+    .value_name = "STATE",
+    .help = "a ROS map's unknown cells (default first)",
+    .kind = PB_OPTION_CHOICE,
+    .choice = unknown_name,
+};
 
 const pb_option *const pb_movement_options[] = {
-    &moves_option,    &corners_option,    &step_cost_option,
-    &diagonal_option, &agent_size_option, &terrain_option,
-    &links_option,    &forbid_option,     NULL,
+    &moves_option,      &corners_option, &step_cost_option, &diagonal_option,
+    &agent_size_option, &terrain_option, &links_option,     &forbid_option,
+    &layer_option,      &level_option,   &unknown_option,   NULL,
 };
 
 pb_read_options pb_cli_read_options(const pb_cli *cli) {
@@ -94,14 +118,22 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     options.terrain = pb_option_text(given, &terrain_option);
     options.links_path = pb_option_text(given, &links_option);
     options.forbid_path = pb_option_text(given, &forbid_option);
+    options.layer = pb_option_text(given, &layer_option);
+    options.level = pb_option_text(given, &level_option);
+    options.unknown = (pb_unknown)pb_option_count(given, &unknown_option, options.unknown);
     return options;
 }
 
 static pb_status read_map(pb_cli *cli, pb_input *input) {
     pb_read_options options = pb_cli_read_options(cli);
-    pb_status status = pb_map_read(input->path, &options, &input->map, &cli->error);
+    pb_status status =
+        pb_map_read_noted(input->path, &options, &input->map, &input->reading, &cli->error);
     if (status == PB_OK)
         input->layout = *pb_map_layout(input->map);
+    for (size_t i = 0; status == PB_OK && pb_reading_file(input->reading, i); i++)
+        status = pb_cli_protect_input(cli, pb_reading_file(input->reading, i));
+    for (size_t i = 0; status == PB_OK && pb_reading_warning(input->reading, i); i++)
+        pb_cli_note("%s: %s", input->path, pb_reading_warning(input->reading, i));
     return status;
 }
 
@@ -143,6 +175,8 @@ pb_status pb_input_open_map(pb_cli *cli, const char *path, pb_input *input) {
 void pb_input_close(pb_input *input) {
     pb_map_destroy(input->map);
     input->map = NULL;
+    pb_reading_destroy(input->reading);
+    input->reading = NULL;
     pb_table_close(&input->table);
 }
 

@@ -23,6 +23,7 @@ typedef struct pb_input {
     pb_table table;
     pb_map *map; /* for a table, NULL until pb_input_need_map */
     pb_layout layout;
+    pb_reading *reading; /* how a map was understood; NULL for a table */
 } pb_input;
 
 /* Close the input also on failure. Movement options given with a table are an error. */

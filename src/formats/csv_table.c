@@ -9,7 +9,7 @@ static bool is_name_byte(char c) {
     return pb_is_letter(c) || pb_is_digit(c) || (unsigned char)c >= 0x80;
 }
 
-static bool is_named(pb_span field, const char *name) {
+bool pb_csv_is_named(pb_span field, const char *name) {
     for (size_t i = 0; i < field.size; i++) {
         if (!is_name_byte(field.bytes[i]))
             continue;
@@ -23,7 +23,7 @@ static bool is_named(pb_span field, const char *name) {
 /* The first field from `start` on that has this name, or SIZE_MAX. */
 static size_t find_field(const pb_csv *csv, const char *name, size_t start) {
     for (size_t i = start; name && i < csv->count; i++)
-        if (is_named(csv->fields[i], name))
+        if (pb_csv_is_named(csv->fields[i], name))
             return i;
     return SIZE_MAX;
 }
@@ -125,7 +125,7 @@ static pb_status place_columns(pb_csv_table *table, pb_error *error) {
         if (position == SIZE_MAX)
             continue;
         const char *name =
-            is_named(csv->fields[position], column->name) ? column->name : column->alias;
+            pb_csv_is_named(csv->fields[position], column->name) ? column->name : column->alias;
         if (find_field(csv, name, position + 1) != SIZE_MAX)
             return pb_text_fail(csv->text, error, "two columns are named %s; rename one", name);
     }

@@ -13,6 +13,8 @@ typedef struct pb_column {
     bool optional;
 } pb_column;
 
+bool pb_csv_is_named(pb_span field, const char *name);
+
 typedef struct pb_csv_table {
     pb_csv csv;
     pb_column columns[PB_MAX_COLUMNS];

@@ -183,8 +183,11 @@ static pb_status find_coordinates(const char *graph_path, pb_map_source *source,
         memcpy(path + size - sizeof extensions[i], extensions[i], sizeof extensions[i]);
         pb_text text;
         status = pb_text_open(&text, path, &missing, error);
-        if (status == PB_OK && !missing)
+        if (status == PB_OK && !missing) {
+            pb_note(source->reading, "coordinates", "%s", path);
+            pb_note_file(source->reading, path);
             status = read_coordinates(&text, source, error);
+        }
         pb_text_close(&text);
     }
     free(path);

@@ -4,18 +4,33 @@
 #include "formats/map_source.h"
 #include "formats/move_list.h"
 #include "map/make.h"
+#include "map/map.h"
+
+/* The options that only some formats take. */
+enum { TERRAIN = 1, LAYER = 2, LEVEL = 4, UNKNOWN = 8, WORLD = 16 };
 
 typedef struct map_format {
     const char *extension;
+    const char *name; /* a reader may note a closer one */
     pb_map_reader *read;
-    bool takes_terrain;
+    unsigned takes;
 } map_format;
 
 static const map_format formats[] = {
-    {".map", pb_read_moving_ai, true},
-    {".csv", pb_read_csv_grid, false},
-    {".asc", pb_read_esri_grid, false},
-    {".gr", pb_read_dimacs, false},
+    {".map", "Moving AI map", pb_read_moving_ai, TERRAIN},
+    {".csv", "CSV cost grid", pb_read_csv_map, 0},
+    {".asc", "ESRI ASCII raster", pb_read_esri_grid, 0},
+    {".npy", "NumPy array", pb_read_npy_grid, 0},
+    {".gr", "DIMACS graph", pb_read_dimacs, 0},
+    {".png", "picture", pb_read_picture, 0},
+    {".pgm", "picture", pb_read_picture, 0},
+    {".yaml", "ROS occupancy map", pb_read_ros_map, TERRAIN | UNKNOWN | WORLD},
+    {".yml", "ROS occupancy map", pb_read_ros_map, TERRAIN | UNKNOWN | WORLD},
+    {".tmx", "Tiled map", pb_read_editor_map, TERRAIN | LAYER},
+    {".tmj", "Tiled map", pb_read_editor_map, TERRAIN | LAYER},
+    {".ldtk", "LDtk project", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
+    {".ldtkl", "LDtk project", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
+    {".json", "JSON", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
 };
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 
@@ -54,21 +69,63 @@ static pb_status fail_extension(const char *path, pb_error *error) {
     return pb_fail_at(error, PB_ERR_FORMAT, path, 0, "%s; a map's name ends in %s", cause, known);
 }
 
+static pb_status check_options(const char *path, const map_format *format,
+                               const pb_read_options *options, pb_error *error) {
+    if ((unsigned)options->unknown > PB_UNKNOWN_OPEN)
+        return pb_fail(error, PB_ERR_ARGUMENT, "%d is no meaning for unknown cells",
+                       (int)options->unknown);
+    if (options->terrain && !(format->takes & TERRAIN))
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
+                          "--terrain prices symbols, but a %s file holds its own costs",
+                          format->extension);
+    const char *stray = NULL;
+    if (options->layer && !(format->takes & LAYER))
+        stray = "--layer is for Tiled and LDtk maps";
+    if (options->level && !(format->takes & LEVEL))
+        stray = "--level is for LDtk projects";
+    if (options->unknown && !(format->takes & UNKNOWN))
+        stray = "--unknown is for a ROS map's .yaml";
+    if (options->in_metres && !(format->takes & WORLD))
+        stray = "--world is for a ROS map's .yaml";
+    if (stray)
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "%s, not a %s file", stray,
+                          format->extension);
+    return PB_OK;
+}
+
 static pb_status read_source(const char *path, const pb_read_options *options,
                              pb_map_source *source, pb_error *error) {
     const map_format *format = find_format(path);
     if (!format)
         return fail_extension(path, error);
-    if (options->terrain && !format->takes_terrain)
-        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
-                          "--terrain prices symbols, but a %s file holds its own costs",
-                          format->extension);
+    pb_status status = check_options(path, format, options, error);
+    if (status != PB_OK)
+        return status;
+    pb_note(source->reading, "format", "%s", format->name);
+    pb_note_file(source->reading, path);
     pb_text text;
-    pb_status status = pb_text_open(&text, path, NULL, error);
+    status = pb_text_open(&text, path, NULL, error);
     if (status == PB_OK)
         status = format->read(&text, options, source, error);
     pb_text_close(&text);
     return status;
+}
+
+/* Hexes bring their own moves, and metres their own costs. */
+static pb_status adapt_options(const char *path, pb_read_options *options, pb_map_source *source,
+                               pb_error *error) {
+    static const char *const hex_names[] = {"odd-r", "even-r", "odd-q", "even-q"};
+    pb_moves *moves = &options->rules.moves;
+    if (source->moves && *moves != PB_MOVES_8 && *moves != source->moves)
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
+                          "the map's hexagons call for --moves hex-%s; leave that option out",
+                          hex_names[source->moves - PB_MOVES_HEX_ODD_R]);
+    if (source->moves)
+        *moves = source->moves;
+    source->layout.in_metres = options->in_metres;
+    for (size_t i = 0; options->in_metres && i < sizeof source->legend / sizeof(double); i++)
+        source->legend[i] *= source->layout.placement.cell_size;
+    return PB_OK;
 }
 
 static pb_status make_map(const pb_map_source *source, const pb_map_options *options, pb_map **map,
@@ -113,10 +170,30 @@ static pb_status apply_options(const char *path, const pb_read_options *options,
                       cause.message);
 }
 
+static pb_status finish_map(const pb_read_options *options, const pb_map_source *source,
+                            pb_map *map, pb_error *error) {
+    pb_reading *reading = source->reading;
+    map->layout = source->layout;
+    if (source->coded) {
+        free(map->symbols);
+        map->symbols = NULL;
+    }
+    pb_note_file(reading, options->links_path);
+    pb_note_file(reading, options->forbid_path);
+    return reading->incomplete ? pb_fail_memory(error) : PB_OK;
+}
+
 pb_status pb_map_read(const char *path, const pb_read_options *options, pb_map **map,
                       pb_error *error) {
+    return pb_map_read_noted(path, options, map, NULL, error);
+}
+
+pb_status pb_map_read_noted(const char *path, const pb_read_options *options, pb_map **map,
+                            pb_reading **reading, pb_error *error) {
     if (map)
         *map = NULL;
+    if (reading)
+        *reading = NULL;
     if (!path || !map)
         return pb_fail(error, PB_ERR_ARGUMENT, "the path and map must not be NULL");
     if (options && options->size < sizeof options->size)
@@ -125,15 +202,29 @@ pb_status pb_map_read(const char *path, const pb_read_options *options, pb_map *
     pb_read_options chosen;
     pb_read_options_default(&chosen, sizeof chosen);
     pb_copy_sized(&chosen, options);
-    pb_map_source source = {0};
+    pb_map_source source = {.reading = calloc(1, sizeof(pb_reading))};
+    if (!source.reading)
+        return pb_fail_memory(error);
     pb_move_list links = {0}, forbidden = {0};
     pb_status status = read_source(path, &chosen, &source, error);
+    if (status == PB_OK)
+        status = adapt_options(path, &chosen, &source, error);
     if (status == PB_OK)
         status = pb_read_move_list(chosen.links_path, &source.layout, true, &links, error);
     if (status == PB_OK)
         status = pb_read_move_list(chosen.forbid_path, &source.layout, false, &forbidden, error);
     if (status == PB_OK)
         status = apply_options(path, &chosen, &source, &links, &forbidden, map, error);
+    if (status == PB_OK)
+        status = finish_map(&chosen, &source, *map, error);
+    if (status != PB_OK) {
+        pb_map_destroy(*map);
+        *map = NULL;
+    }
+    if (status == PB_OK && reading)
+        *reading = source.reading;
+    else
+        pb_reading_destroy(source.reading);
     pb_move_list_free(&links);
     pb_move_list_free(&forbidden);
     pb_map_source_free(&source);

@@ -29,6 +29,20 @@ pb_status pb_set_grid_size(const pb_text *text, int64_t width, int64_t height,
     return PB_OK;
 }
 
+static void *make_cells(pb_list *list, size_t count, size_t cell_size) {
+    *list = (pb_list){calloc(count, cell_size), count, count};
+    return list->items;
+}
+
+uint8_t *pb_make_coded_cells(pb_map_source *source) {
+    source->coded = true;
+    return make_cells(&source->symbols, source->layout.sites, sizeof(uint8_t));
+}
+
+double *pb_make_cost_cells(pb_map_source *source) {
+    return make_cells(&source->costs, source->layout.sites, sizeof(double));
+}
+
 /* GIS tools mark gaps with the largest float, and print it to different lengths in one file. */
 static bool is_no_data(double value, double no_data) {
     return value == no_data || (fabs(no_data) > 1e38 && fabs(value / no_data - 1) < 1e-5);

@@ -4,12 +4,15 @@
 
 #include <pathbake/map_file.h>
 
-#include "formats/list.h"
-#include "formats/text.h"
+#include "formats/reading.h"
+#include "formats/tree.h"
 
-/* Starts as all zero. Its owner frees it, also after a reader fails. */
+/* Starts as all zero but for `reading`. Its owner frees it, also after a reader fails. */
 typedef struct pb_map_source {
+    pb_reading *reading; /* borrowed */
     pb_layout layout;
+    pb_moves moves;  /* the layout of a map of hexes; else 0 */
+    bool coded;      /* the symbols are the reader's own codes, and mean nothing to the user */
     pb_list symbols; /* uint8_t: a grid of symbols... */
     double legend[256];
     pb_list costs; /* double: ...or of costs */
@@ -21,12 +24,23 @@ typedef pb_status pb_map_reader(pb_text *text, const pb_read_options *options,
                                 pb_map_source *source, pb_error *error);
 
 pb_map_reader pb_read_moving_ai, pb_read_csv_grid, pb_read_esri_grid, pb_read_dimacs;
+pb_map_reader pb_read_csv_map; /* a cost grid or an edge list */
+pb_map_reader pb_read_npy_grid, pb_read_picture, pb_read_ros_map, pb_read_editor_map;
+
+typedef pb_status pb_tree_map_reader(const pb_tree *tree, const pb_read_options *options,
+                                     pb_map_source *source, pb_error *error);
+
+pb_tree_map_reader pb_read_tiled, pb_read_ldtk;
 
 void pb_map_source_free(pb_map_source *source);
 
 /* Sets the layout to a grid, unless it is empty or too large. Allocates nothing. */
 pb_status pb_set_grid_size(const pb_text *text, int64_t width, int64_t height,
                            pb_map_source *source, pb_error *error);
+
+/* These make room for all cells of a grid whose size is set, or return NULL. */
+uint8_t *pb_make_coded_cells(pb_map_source *source);
+double *pb_make_cost_cells(pb_map_source *source);
 
 /* Appends a cell to a cost grid whose width is set. It is blocked if `word` is empty, or equals
  * `no_data`, which is NaN if there is no such value. */

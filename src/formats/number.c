@@ -208,3 +208,16 @@ size_t pb_format_cost(double cost, char text[PB_COST_TEXT_SIZE]) {
     *out = '\0';
     return (size_t)(out - text);
 }
+
+char *pb_put_exact(char *out, double value) {
+    char *end = out + pb_format_cost(value, out);
+    pb_number number;
+    for (int decimals = EXACT_DIGITS - 1; isfinite(value) && decimals <= 16; decimals++) {
+        if (pb_parse_number((pb_span){out, (size_t)(end - out)}, &number) && number.value == value)
+            break;
+        end = put_scientific(out + (value < 0), fabs(value), decimals);
+        if (memcmp(end - strlen("e+00"), "e+00", strlen("e+00")) == 0)
+            end -= strlen("e+00");
+    }
+    return end;
+}

@@ -30,4 +30,9 @@ double pb_power_of_ten(int exponent);
 char *pb_put_unsigned(char *out, uint64_t value);
 char *pb_put_integer(char *out, int64_t value);
 
+#define PB_EXACT_TEXT_SIZE 32
+
+/* As those, but at most PB_EXACT_TEXT_SIZE bytes: enough digits to read back the same double. */
+char *pb_put_exact(char *out, double value);
+
 #endif

@@ -27,6 +27,9 @@ static inline bool pb_span_starts(pb_span span, const char *prefix) {
 static inline bool pb_is_blank(char c) {
     return c == ' ' || c == '\t';
 }
+static inline bool pb_is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
 static inline bool pb_is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -35,6 +38,12 @@ static inline char pb_lower(char c) {
 }
 static inline bool pb_is_letter(char c) {
     return pb_lower(c) >= 'a' && pb_lower(c) <= 'z';
+}
+
+static inline const char *pb_skip_space(const char *text) {
+    while (pb_is_space(*text))
+        text++;
+    return text;
 }
 
 /* Drops blanks, no-break spaces and zero-width spaces from both ends. */

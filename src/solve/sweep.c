@@ -161,9 +161,9 @@ static pb_status run_job(pb_engine *engine, pb_sweep *sweep, const pb_sweep_opti
 static pb_status run_plan(pb_engine *engine, pb_sweep *sweep, const pb_sweep_options *options,
                           pb_error *error) {
     if (sweep->jobs.count == 0)
-        return pb_fail(
-            error, PB_ERR_ARGUMENT,
-            "found nothing to sweep; folders are searched for .map, .asc, .gr and .scen files");
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "found nothing to sweep; folders are searched for .map, .asc, .gr, .tmx, "
+                       ".tmj, .ldtk, .yaml and .scen files");
     pb_printer *printers = calloc(options->report_count + 1, sizeof *printers);
     if (!printers)
         return pb_fail_memory(error);

@@ -94,6 +94,17 @@ static pb_status add_folder(planner *plan, found_file folder) {
     return add_job(plan->sweep, folder.path, "", &trouble);
 }
 
+/* A .csv, .json, .npy or .png in a folder may as well hold queries, results or tiles' art, and a
+ * .pgm is most often the image of the .yaml beside it. */
+static bool is_surely_a_map(const char *path) {
+    static const char *const extensions[] = {".map", ".asc",  ".gr",  ".tmx",
+                                             ".tmj", ".ldtk", ".yaml"};
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
+        if (pb_has_extension(path, extensions[i]))
+            return true;
+    return false;
+}
+
 static pb_status add_path(planner *plan, const char *path, bool named) {
     found_file file = {path, pb_identify_file(path), named};
     if (file.id.kind == PB_FILE_FOLDER)
@@ -102,9 +113,7 @@ static pb_status add_path(planner *plan, const char *path, bool named) {
         return PB_OK;
     if (pb_has_extension(path, ".scen"))
         return add_file(&plan->scenarios, file);
-    /* A .csv in a folder may as well hold queries, links or an earlier report. */
-    if (named || pb_has_extension(path, ".map") || pb_has_extension(path, ".asc") ||
-        pb_has_extension(path, ".gr"))
+    if (named || is_surely_a_map(path))
         return add_file(&plan->maps, file);
     return PB_OK;
 }

@@ -1,0 +1,29 @@
+/* Parses a level editor's XML or JSON, and tells by its content which editor's it is. */
+#include "formats/map_source.h"
+
+static pb_status read_tree(const pb_tree *tree, const pb_read_options *options,
+                           pb_map_source *source, pb_error *error) {
+    const pb_node *root = tree->root;
+    if (tree->is_xml ? strcmp(root->name, "map") == 0
+                     : pb_child_is(root, "type", "map") || pb_child(root, "layers"))
+        return pb_read_tiled(tree, options, source, error);
+    if (pb_child(root, "levels") || pb_child(root, "worlds") || pb_child(root, "layerInstances"))
+        return pb_read_ldtk(tree, options, source, error);
+    if (strcmp(root->name, "tileset") == 0 || pb_child_is(root, "type", "tileset"))
+        return pb_node_fail(tree, root, error, "this is a tileset; give the map that uses it");
+    return pb_node_fail(tree, root, error, "%s",
+                        tree->is_xml ? "this is not a Tiled map, whose outer element is <map>"
+                                     : "this is no kind of map: a Tiled map has 'layers', and an "
+                                       "LDtk project has 'levels'");
+}
+
+pb_status pb_read_editor_map(pb_text *text, const pb_read_options *options, pb_map_source *source,
+                             pb_error *error) {
+    pb_tree tree = {0};
+    bool xml = pb_has_extension(text->path, ".tmx");
+    pb_status status = (xml ? pb_read_xml : pb_read_json)(text, &tree, error);
+    if (status == PB_OK)
+        status = read_tree(&tree, options, source, error);
+    pb_tree_free(&tree);
+    return status;
+}

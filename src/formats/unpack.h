@@ -1,0 +1,12 @@
+/* Decompression to a size that is known beforehand. */
+#ifndef PB_FORMATS_UNPACK_H
+#define PB_FORMATS_UNPACK_H
+
+#include <pathbake/status.h>
+
+/* `method` is "zlib", "gzip" or "zstd". The data must give exactly `size` bytes, and is never
+ * unpacked further. Both sizes are below 2^32. The message has only the cause. */
+pb_status pb_unpack(const char *method, const void *packed, size_t packed_size, void *bytes,
+                    size_t size, pb_error *error);
+
+#endif

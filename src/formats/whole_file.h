@@ -1,0 +1,22 @@
+/* Whole files in memory, for the formats that are not read line by line. */
+#ifndef PB_FORMATS_WHOLE_FILE_H
+#define PB_FORMATS_WHOLE_FILE_H
+
+#include "formats/list.h"
+#include "formats/text.h"
+
+/* Appends up to `most` bytes of a file from which no line has been read. The list grows with what
+ * the file holds, not with `most`. */
+pb_status pb_read_bytes(pb_text *file, uint64_t most, pb_list *bytes, pb_error *error);
+
+/* These two fail with PB_ERR_LIMIT past `limit` bytes, a whole number of MiB. */
+pb_status pb_read_all_bytes(pb_text *file, size_t limit, pb_list *bytes, pb_error *error);
+/* As UTF-8 with LF line ends. */
+pb_status pb_read_all_text(pb_text *text, size_t limit, pb_list *bytes, pb_error *error);
+
+/* For a format whose library was left out by defining PB_WITHOUT_ and its name. */
+#define pb_fail_without(error, library, what)                                                      \
+    pb_fail(error, PB_ERR_FORMAT, "this pathbake was built without %s, which %s needs", library,   \
+            what)
+
+#endif
