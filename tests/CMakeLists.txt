@@ -1,4 +1,5 @@
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c support/*.c)
 add_executable(unit-tests ${unit_sources})
@@ -17,12 +18,10 @@ pathbake_strict(engine-stress)
 add_test(NAME engine-stress COMMAND engine-stress)
 
 # The command with a solver that lies on request, to show that `bench` catches it.
-if(NOT BUILD_SHARED_LIBS)
-  add_executable(pathbake-faulty cli/faulty_solver.c $<TARGET_OBJECTS:pathbake-cli>)
-  target_link_libraries(pathbake-faulty PRIVATE pathbake m)
-  target_link_options(pathbake-faulty PRIVATE LINKER:--wrap=pb_solve,--wrap=pb_solver_path)
-  pathbake_strict(pathbake-faulty)
-endif()
+add_executable(pathbake-faulty cli/faulty_solver.c $<TARGET_OBJECTS:pathbake-cli>)
+target_link_libraries(pathbake-faulty PRIVATE pathbake m)
+target_link_options(pathbake-faulty PRIVATE LINKER:--wrap=pb_solve,--wrap=pb_solver_path)
+pathbake_strict(pathbake-faulty)
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 add_test(NAME cli COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cli/run.py
@@ -34,8 +33,8 @@ endif()
 add_test(NAME build-order COMMAND Python3::Interpreter
          ${CMAKE_CURRENT_SOURCE_DIR}/examples/build_order_test.py $<TARGET_FILE:build-order>)
 
-# The linker can redirect the allocator only for a library that it links in.
-if(NOT BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+# The linker redirects the allocator, so that these can count its calls and make them fail.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} stress/*_memory.c)
   foreach(program ${programs})
     string(REGEX REPLACE "stress/(.*)_memory.c" "\\1" part ${program})

@@ -1,7 +1,7 @@
 /* The pathbake command: finds the subcommand and runs it. */
 #include <string.h>
 
-#include "command.h"
+#include "manual.h"
 
 static const pb_command *const commands[] = {
 #define COMMAND(name) &pb_##name##_command,
@@ -16,7 +16,8 @@ static void print_overview(FILE *file) {
     for (size_t i = 0; commands[i]; i++)
         fprintf(file, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`pathbake COMMAND --help` gives a command's options and an example.\n"
-          "`pathbake --version` gives the release.\n\n"
+          "`pathbake --version` gives the release, `--manual` a man page, and\n"
+          "`--completion bash|zsh|fish` a script for that shell.\n\n"
           "Exit status: 0 done, 1 a check failed, 2 bad usage or input, 3 out of memory or\n"
           "disk or another system failure, 130 interrupted.\n",
           file);
@@ -32,8 +33,8 @@ static int run_command(const char *name, char **words, size_t word_count) {
     pb_error error;
     if (name[0] == '-')
         pb_cli_set_error(&error, PB_ERR_ARGUMENT,
-                         "unknown option '%.60s'; the valid ones are --help and --version, and "
-                         "all others follow a command: %s",
+                         "unknown option '%.60s'; the valid ones are --help, --version, "
+                         "--manual and --completion, and all others follow a command: %s",
                          name, names);
     else
         pb_cli_set_error(&error, PB_ERR_ARGUMENT, "unknown command '%.60s'; the valid ones are %s",
@@ -53,6 +54,15 @@ int main(int argc, char **argv) {
     if (strcmp(first, "--version") == 0) {
         printf("pathbake %s\n", pb_version());
         return pb_cli_finish(PB_OK, NULL);
+    }
+    if (strcmp(first, "--manual") == 0) {
+        pb_print_manual(commands);
+        return pb_cli_finish(PB_OK, NULL);
+    }
+    if (strcmp(first, "--completion") == 0) {
+        pb_error error;
+        return pb_cli_finish(pb_print_completion(commands, argc > 2 ? argv[2] : "", &error),
+                             &error);
     }
     if (strcmp(first, "--help") != 0 && strcmp(first, "-h") != 0 && strcmp(first, "help") != 0)
         return run_command(first, argv + 2, (size_t)argc - 2);

@@ -1,8 +1,14 @@
-/* The rows and fields of a CSV file, through libcsv. */
+/* The rows and fields of a CSV file, through libcsv where there is one. */
 #ifndef PB_FORMATS_CSV_ROWS_H
 #define PB_FORMATS_CSV_ROWS_H
 
+#ifdef PB_WITHOUT_CSV
+#include "formats/csv_splitter.h"
+typedef pb_splitter pb_csv_parser;
+#else
 #include <csv.h>
+typedef struct csv_parser pb_csv_parser;
+#endif
 
 #include "formats/list.h"
 #include "formats/text.h"
@@ -16,7 +22,7 @@ typedef struct pb_csv {
     size_t count;
     uint64_t line; /* on which the row starts */
 
-    struct csv_parser parser;
+    pb_csv_parser parser;
     pb_list bytes, spans;
     bool row_ended, out_of_memory;
 } pb_csv;

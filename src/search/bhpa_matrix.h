@@ -53,7 +53,7 @@ static inline void pb_bhpa_set(const pb_bhpa_matrix *matrix, uint32_t row, uint3
         *(uint32_t *)entry = weight == PB_WEIGHT_FAR ? PB_BHPA_NARROW_FAR : PB_BHPA_NARROW_LIMIT;
 }
 
-/* Gives `data` memory, not cleared, for free(). Returns false if there is none. */
+/* Gives `data` memory, not cleared, for pb_aligned_free. False if there is none. */
 bool pb_bhpa_matrix_allocate(pb_bhpa_matrix *matrix);
 
 void pb_bhpa_fill_far(const pb_bhpa_matrix *matrix);

@@ -1,8 +1,14 @@
 /* Numbers states through an open-addressed hash table. */
 #include "search/state_store.h"
 
+#ifdef PB_WITHOUT_XXHASH
+#include "base/crc32c.h"
+#define HASH_BYTES(bytes, size) pb_crc32c(0, bytes, size)
+#else
 #define XXH_INLINE_ALL
 #include <xxhash.h>
+#define HASH_BYTES(bytes, size) (uint32_t) XXH3_64bits(bytes, size)
+#endif
 
 #include "base/pages.h"
 
@@ -55,7 +61,7 @@ pb_status pb_state_store_reserve(pb_state_store *store, size_t capacity) {
 }
 
 static uint32_t hash_of(const pb_state_store *store, const void *state) {
-    return (uint32_t)XXH3_64bits(state, store->state_size);
+    return HASH_BYTES(state, store->state_size);
 }
 
 /* The state's slot, or the vacant one that it would take. */

@@ -1,0 +1,56 @@
+# Helpers for the targets of the top CMakeLists.txt.
+
+function(pathbake_strict target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow
+                           $<$<BOOL:${PATHBAKE_WERROR}>:-Werror>)
+  endif()
+  if(MINGW) # its isfinite and isnan set this off
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+  endif()
+endfunction()
+
+# On Windows, FOLDER/windows/NAME.c takes the place of FOLDER/NAME.c in the list.
+function(pathbake_port list)
+  set(sources)
+  foreach(source IN LISTS ${list})
+    string(REGEX REPLACE "/([^/]*)$" "/windows/\\1" ported ${source})
+    if(WIN32 AND EXISTS ${ported})
+      set(source ${ported})
+    endif()
+    list(APPEND sources ${source})
+  endforeach()
+  set(${list} ${sources} PARENT_SCOPE)
+endfunction()
+
+# Makes the static library `target`, which users know as pathbake::NAME-static, and from the same
+# objects the shared library `target`-shared, which they know as pathbake::NAME.
+function(pathbake_add_libraries target name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;LINKS;INSTALLED_LINKS")
+  pathbake_port(arg_SOURCES)
+  add_library(${target} STATIC ${arg_SOURCES})
+  add_library(pathbake::${name}-static ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}-static)
+  target_include_directories(${target} PUBLIC ${public_headers} PRIVATE src .)
+  target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:${arg_LINKS}>"
+                        INTERFACE "$<INSTALL_INTERFACE:${arg_INSTALLED_LINKS}>")
+  pathbake_strict(${target})
+  if(NOT pathbake_shared)
+    add_library(pathbake::${name} ALIAS ${target})
+    return()
+  endif()
+
+  set(shared ${target}-shared)
+  add_library(${shared} SHARED $<TARGET_OBJECTS:${target}>)
+  add_library(pathbake::${name} ALIAS ${shared})
+  add_dependencies(${shared} ${target})
+  set_target_properties(${shared} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME ${target}
+                        LINKER_LANGUAGE C VERSION ${PROJECT_VERSION}
+                        SOVERSION ${PROJECT_VERSION_MAJOR})
+  target_include_directories(${shared} INTERFACE ${public_headers})
+  target_link_libraries(${shared} PRIVATE ${arg_LINKS})
+  if(NOT APPLE)
+    target_link_options(${shared} PRIVATE
+                        LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+  endif()
+endfunction()
