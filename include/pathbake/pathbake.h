@@ -17,6 +17,8 @@
 #include <pathbake/map_file.h>
 #include <pathbake/matrix.h>
 #include <pathbake/mesh.h>
+#include <pathbake/mesh_build.h>
+#include <pathbake/mesh_file.h>
 #include <pathbake/particle_simulation.h>
 #include <pathbake/particles.h>
 #include <pathbake/point.h>

@@ -1,0 +1,46 @@
+/* Navigation meshes in files. The extension, in any letter case, names the format:
+ *
+ *     .mesh   Polyanya's flat meshes, versions 2 and 3
+ *     .obj    Wavefront's, in 3D
+ *
+ * Text may be UTF-8 or UTF-16, with any line ends. Any number of threads may read and write. */
+#ifndef PATHBAKE_MESH_FILE_H
+#define PATHBAKE_MESH_FILE_H
+
+#include <pathbake/mesh.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct pb_mesh_read_options {
+    size_t size;
+    /* For .obj files: PB_UP_Y, the default, or PB_UP_Z; PB_UP_FLAT keeps x and y alone. A .mesh is
+     * always flat. */
+    pb_up up;
+} pb_mesh_read_options;
+
+PB_API void pb_mesh_read_options_default(pb_mesh_read_options *options, size_t size);
+
+/* Whether the name ends in .mesh or .obj. */
+PB_API bool pb_is_mesh_path(const char *path);
+
+/* Takes NULL for the default options. Faces keep their order, less those that a version 3 .mesh
+ * marks as not traversable. The caller frees *mesh with pb_mesh_destroy; it is NULL on failure.
+ *
+ * Returns PB_ERR_PATH or PB_ERR_SYSTEM for a file that can't be read; PB_ERR_FORMAT for an unknown
+ * extension or bad content, naming the file, the line, and the face as the file numbers it;
+ * PB_ERR_ARGUMENT; PB_ERR_LIMIT; or PB_ERR_MEMORY. */
+PB_API pb_status pb_mesh_read(const char *path, const pb_mesh_read_options *options, pb_mesh **mesh,
+                              pb_error *error);
+
+/* Replaces the file only once the new one is whole. Reading it gives the same coordinates, faces
+ * and walls. A .mesh is of version 2, and takes a 3D mesh only if that is level. In an .obj, a flat
+ * mesh's x,y becomes x,0,y. Returns PB_ERR_ARGUMENT, PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY.
+ */
+PB_API pb_status pb_mesh_write(const pb_mesh *mesh, const char *path, pb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

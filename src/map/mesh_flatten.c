@@ -1,0 +1,50 @@
+/* Drops the height of a level mesh. */
+#include "map/mesh_flatten.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "map/mesh.h"
+
+pb_status pb_mesh_remake(const pb_mesh *mesh, pb_up up, const pb_point *vertices,
+                         const uint32_t *neighbours, pb_mesh **remade, pb_error *error) {
+    uint32_t *sizes = calloc((size_t)mesh->info.faces + 1, sizeof *sizes);
+    if (!sizes)
+        return pb_fail_memory(error);
+    for (uint32_t face = 0; face < mesh->info.faces; face++)
+        sizes[face] = mesh->first_corner[face + 1] - mesh->first_corner[face];
+    pb_mesh_source source = {.size = sizeof source,
+                             .up = up,
+                             .vertex_count = mesh->info.vertices,
+                             .face_count = mesh->info.faces,
+                             .vertices = vertices,
+                             .corners = mesh->corners,
+                             .face_sizes = sizes,
+                             .neighbours = neighbours};
+    pb_status status = pb_mesh_create(&source, remade, error);
+    free(sizes);
+    return status;
+}
+
+pb_status pb_mesh_flatten(const pb_mesh *mesh, const char *use, pb_mesh **flat, pb_error *error) {
+    *flat = NULL;
+    const pb_mesh_info *info = &mesh->info;
+    if (info->up == PB_UP_FLAT)
+        return PB_OK;
+    bool y_up = info->up == PB_UP_Y;
+    double low = y_up ? info->low.y : info->low.z, high = y_up ? info->high.y : info->high.z;
+    if (low < high)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "%s needs a flat mesh, but this one's heights run from %g to %g", use, low,
+                       high);
+    pb_point *vertices = calloc((size_t)info->vertices + 1, sizeof *vertices);
+    if (!vertices)
+        return pb_fail_memory(error);
+    for (uint32_t i = 0; i < info->vertices; i++) {
+        pb_point at = mesh->vertices[i];
+        vertices[i] = (pb_point){at.x, y_up ? at.z : at.y, 0};
+    }
+    pb_status status = pb_mesh_remake(mesh, PB_UP_FLAT, vertices, mesh->neighbours, flat, error);
+    free(vertices);
+    return status;
+}
