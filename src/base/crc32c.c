@@ -39,7 +39,7 @@ uint32_t pb_crc32c_portable(uint32_t crc, const void *bytes, size_t size) {
             table[slice][byte] =
                 table[slice - 1][byte] >> 8 ^ table[0][table[slice - 1][byte] & 0xff];
 
-    const uint8_t *at = bytes;
+    const uint8_t *at = (const uint8_t *)bytes;
     crc = ~crc;
     for (; size >= 8; size -= 8, at += 8) {
         uint64_t word = pb_get64(at) ^ crc;
@@ -67,7 +67,7 @@ __attribute__((target("sse4.2"))) static uint32_t crc32c_sse42(uint32_t crc, con
 uint32_t pb_crc32c(uint32_t crc, const void *bytes, size_t size) {
 #if defined(__x86_64__) && defined(__GNUC__)
     if (__builtin_cpu_supports("sse4.2"))
-        return crc32c_sse42(crc, bytes, size);
+        return crc32c_sse42(crc, (const uint8_t *)bytes, size);
 #endif
     return pb_crc32c_portable(crc, bytes, size);
 }

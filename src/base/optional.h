@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 #define pb_fail_without(error, library, task)                                                      \
-    pb_fail(error, PB_ERR_LIMIT, "this pathbake was built without %s, which %s needs", library,    \
+    pb_fail(error, PB_ERR_FORMAT, "this pathbake was built without %s, which %s needs", library,   \
             task)
 
 #endif

@@ -7,9 +7,35 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <zlib.h>
 
+#include "base/optional.h"
 #include "draw/picture.h"
+
+#ifdef PB_WITHOUT_ZLIB
+
+pb_animation *pb_animation_begin(pb_printer *printer, const pb_simulation *simulation,
+                                 const char *title) {
+    (void)simulation, (void)title;
+    if (printer->status == PB_OK)
+        printer->status = pb_fail_without(printer->error, "zlib", "an animated page");
+    return NULL;
+}
+
+void pb_animation_add(pb_animation *animation, const pb_pose *poses) {
+    (void)animation, (void)poses;
+}
+
+void pb_animation_end(pb_animation *animation) {
+    (void)animation;
+}
+
+void pb_animation_free(pb_animation *animation) {
+    (void)animation;
+}
+
+#else
+
+#include <zlib.h>
 
 enum {
     STEPS_PER_PIXEL = 8,
@@ -172,3 +198,5 @@ void pb_animation_free(pb_animation *animation) {
     free(animation->spots);
     free(animation);
 }
+
+#endif

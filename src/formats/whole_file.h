@@ -2,6 +2,7 @@
 #ifndef PB_FORMATS_WHOLE_FILE_H
 #define PB_FORMATS_WHOLE_FILE_H
 
+#include "base/optional.h"
 #include "formats/list.h"
 #include "formats/text.h"
 
@@ -13,10 +14,5 @@ pb_status pb_read_bytes(pb_text *file, uint64_t most, pb_list *bytes, pb_error *
 pb_status pb_read_all_bytes(pb_text *file, size_t limit, pb_list *bytes, pb_error *error);
 /* As UTF-8 with LF line ends. */
 pb_status pb_read_all_text(pb_text *text, size_t limit, pb_list *bytes, pb_error *error);
-
-/* For a format whose library was left out by defining PB_WITHOUT_ and its name. */
-#define pb_fail_without(error, library, what)                                                      \
-    pb_fail(error, PB_ERR_FORMAT, "this pathbake was built without %s, which %s needs", library,   \
-            what)
 
 #endif

@@ -72,8 +72,8 @@ static pb_status read_entry(pb_view *view, const uint8_t *bytes, const uint8_t *
                        tag, size, *offset);
     *offset += size;
 
-    for (pb_section_id id = 0; id < PB_SECTION_COUNT; id++) {
-        if (strcmp(tag, pb_section_tag(id)) != 0)
+    for (unsigned id = 0; id < PB_SECTION_COUNT; id++) {
+        if (strcmp(tag, pb_section_tag((pb_section_id)id)) != 0)
             continue;
         if (view->sections[id].bytes)
             return fail_section(error, tag, "comes twice");
@@ -195,10 +195,11 @@ static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
         [PB_SECTION_COORDINATES] = {!grid && sections[PB_SECTION_COORDINATES].count ? 2 * nodes : 0,
                                     8},
     };
-    for (pb_section_id id = 0; id < PB_SECTION_COUNT; id++)
+    for (unsigned id = 0; id < PB_SECTION_COUNT; id++)
         if (sections[id].count != expected[id].count ||
             (sections[id].count && !(sections[id].width & expected[id].widths)))
-            return fail_section(error, pb_section_tag(id), "has the wrong size for its map");
+            return fail_section(error, pb_section_tag((pb_section_id)id),
+                                "has the wrong size for its map");
     return PB_OK;
 }
 
@@ -220,20 +221,21 @@ pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size, 
     memset(table, 0, sizeof *table);
     if (flags & ~(unsigned)PB_TABLE_UNCHECKED)
         return pb_fail(error, PB_ERR_ARGUMENT, "unknown flags %#x for opening a table", flags);
-    pb_status status = check_header(bytes, size, error);
+    const uint8_t *start = (const uint8_t *)bytes;
+    pb_status status = check_header(start, size, error);
     if (status != PB_OK)
         return status;
     pb_view view = {.info = {.size = sizeof view.info,
-                             .version = pb_get32((const uint8_t *)bytes + PB_HEADER_VERSION),
+                             .version = pb_get32(start + PB_HEADER_VERSION),
                              .bytes = size}};
-    status = read_directory(&view, bytes, flags, error);
+    status = read_directory(&view, start, flags, error);
     if (status == PB_OK)
         status = read_meta(&view, error);
     if (status == PB_OK)
         status = check_section_sizes(&view, error);
     if (status != PB_OK)
         return status;
-    prepare_steps(&view, (const uint8_t *)bytes + size);
+    prepare_steps(&view, start + size);
     memcpy(table, &view, sizeof view);
     return PB_OK;
 }

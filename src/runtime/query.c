@@ -274,7 +274,8 @@ pb_outcome pb_table_next(const pb_table *table, pb_site from, pb_site to, pb_sit
 pb_answer pb_table_path(const pb_table *table, pb_site from, pb_site to, pb_site *sites,
                         size_t capacity) {
     pb_answer answer;
-    pb_table_paths(table, &(pb_query){from, to}, 1, &answer, sites, capacity);
+    pb_query query = {from, to};
+    pb_table_paths(table, &query, 1, &answer, sites, capacity);
     return answer;
 }
 
@@ -284,5 +285,6 @@ double pb_table_cost(const pb_table *table, pb_site from, pb_site to) {
 
 void pb_table_paths(const pb_table *table, const pb_query *queries, size_t count,
                     pb_answer *answers, pb_site *sites, size_t capacity) {
-    walk_queries(pb_view_of(table), &(batch){queries, count, answers, sites, capacity});
+    batch work = {queries, count, answers, sites, capacity};
+    walk_queries(pb_view_of(table), &work);
 }

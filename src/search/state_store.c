@@ -1,14 +1,7 @@
 /* Numbers states through an open-addressed hash table. */
 #include "search/state_store.h"
 
-#ifdef PB_WITHOUT_XXHASH
-#include "base/crc32c.h"
-#define HASH_BYTES(bytes, size) pb_crc32c(0, bytes, size)
-#else
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-#define HASH_BYTES(bytes, size) (uint32_t) XXH3_64bits(bytes, size)
-#endif
+#include "base/hash.h"
 
 #include "base/pages.h"
 
@@ -61,7 +54,7 @@ pb_status pb_state_store_reserve(pb_state_store *store, size_t capacity) {
 }
 
 static uint32_t hash_of(const pb_state_store *store, const void *state) {
-    return HASH_BYTES(state, store->state_size);
+    return (uint32_t)pb_hash_bytes(state, store->state_size);
 }
 
 /* The state's slot, or the vacant one that it would take. */
