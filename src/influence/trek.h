@@ -1,0 +1,98 @@
+/* The state of influence-guided search, and the calls between its files. */
+#ifndef PB_INFLUENCE_TREK_H
+#define PB_INFLUENCE_TREK_H
+
+#include <pathbake/trek.h>
+
+#include "influence/field.h"
+#include "influence/open_list.h"
+#include "influence/regions.h"
+#include "influence/spanning_tree.h"
+#include "search/domain.h"
+
+struct pb_trek {
+    pb_trek_options options; /* without its sources */
+    pb_domain domain;
+    pb_heuristic heuristic;
+    double step;    /* a typical move's length... */
+    pb_weight unit; /* ...and its weight, which is at least 1 */
+
+    pb_floor_plan plan;
+    pb_tree_node *tree; /* for PB_TRAIL_MST */
+    void *astar;        /* for PB_TRAIL_SHORTEST: pb_method_astar's shared part */
+
+    pb_plane plane;
+    pb_field_scale scale;
+    pb_stamp repulsor; /* the shape of every source that is placed */
+    double load;       /* the most that those and the options' sources can add up to */
+    double *values;    /* by site: the options' sources, and every door's repulsors */
+    double minimum;    /* of those, or 0 */
+};
+
+/* A source in place. */
+typedef struct pb_placed {
+    pb_stamp stamp;
+    pb_extent extent;
+} pb_placed;
+
+struct pb_trekker {
+    const pb_trek *trek;
+    pb_nodes nodes;
+    pb_open_list open;
+    void *astar;   /* pb_method_astar's state */
+    pb_list trail; /* of sites */
+
+    /* What the last query changed in the field. */
+    double *changes;    /* by site */
+    pb_list placed;     /* of pb_placed: what to undo */
+    bool *door_is_off;  /* by door; all false between queries */
+    double minimum;     /* of the changed field */
+};
+
+static inline size_t pb_trek_field_bytes(const pb_trek *trek) {
+    return ((size_t)trek->domain.map.layout.sites + PB_STAMP_SLACK) * sizeof(double);
+}
+
+static inline double pb_trekker_value(const pb_trekker *trekker, pb_site site) {
+    return trekker->trek->values[site] + trekker->changes[site];
+}
+
+/* trek.c */
+
+/* Returns PB_ERR_ARGUMENT, naming the value. */
+pb_status pb_trek_options_check(const pb_trek_options *options, pb_error *error);
+
+/* Why the map can't be searched so, or NULL. */
+const char *pb_trek_refusal(const pb_map *map);
+
+/* pb_trek_create within a task, for a map and whole options that have passed those checks. */
+pb_status pb_trek_build(pb_worker *worker, const pb_map *map, const pb_trek_options *options,
+                        pb_trek **trek);
+size_t pb_trek_bytes(const pb_trek *trek);
+
+/* trek_field.c */
+
+/* Sums the shared field, once the trek has its doors. */
+pb_status pb_trek_sum_field(pb_worker *worker, pb_trek *trek, const pb_source *sources,
+                            size_t count, pb_error *error);
+
+/* Takes back the last query's changes to the field. */
+void pb_trekker_reset_field(pb_trekker *trekker);
+
+/* Switches off the doors on the result's trail, strings attractors along it, and counts both.
+ * Returns PB_ERR_MEMORY. */
+pb_status pb_trekker_lay_trail(pb_trekker *trekker, pb_trek_result *result);
+
+/* Fails as pb_field_add does. */
+pb_status pb_trekker_add_sources(pb_trekker *trekker, const pb_source *sources, size_t count,
+                                 pb_error *error);
+
+/* trek_search.c: searches the field as it stands for the request's one goal, and gives the path
+ * whether it is wanted or not. */
+pb_status pb_trekker_explore(pb_trekker *trekker, const pb_search_request *request,
+                             pb_search_result *result);
+
+/* trekker.c: for the solver, whose options say which of the six it is. Its shared part is a pb_trek. */
+extern const pb_method pb_method_trek;
+
+#endif
