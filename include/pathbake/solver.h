@@ -8,6 +8,7 @@
 #include <pathbake/engine.h>
 #include <pathbake/map.h>
 #include <pathbake/query_file.h>
+#include <pathbake/trek.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -21,15 +22,27 @@ typedef enum pb_algorithm {
     PB_ALGORITHM_JPS = 4,
     PB_ALGORITHM_JPS_PLUS = 5,
     PB_ALGORITHM_BHPA = 6,
+    /* Guided by an influence field (trek.h). They find a path if there is one, but not always the
+     * cheapest, and `auto` never chooses them. */
+    PB_ALGORITHM_DJ_TREK = 7,
+    PB_ALGORITHM_ASTAR_TREK = 8,
+    PB_ALGORITHM_DJ_RAP = 9,
+    PB_ALGORITHM_ASTAR_RAP = 10,
+    PB_ALGORITHM_DJ_CAN = 11,
+    PB_ALGORITHM_ASTAR_CAN = 12,
 } pb_algorithm;
 
-/* "auto", "bfs", "dijkstra", "astar", "jps", "jps+" or "bhpa"; NULL past the last. */
+/* "auto", "bfs", "dijkstra", "astar", "jps", "jps+", "bhpa", "dj-trek", "astar-trek", "dj-rap",
+ * "astar-rap", "dj-can" or "astar-can"; NULL past the last. */
 PB_API const char *pb_algorithm_name(pb_algorithm algorithm);
+
+/* Whether it is one of those that an influence field guides, which are not exact. */
+PB_API bool pb_algorithm_is_guided(pb_algorithm algorithm);
 
 /* Returns PB_ERR_ARGUMENT, with a message that lists the valid names. */
 PB_API pb_status pb_algorithm_parse(const char *name, pb_algorithm *algorithm, pb_error *error);
 
-/* Why the algorithm can't be exact on this map, as a fixed text; NULL if it can. */
+/* Why the algorithm can't keep its promise on this map, as a fixed text; NULL if it can. */
 PB_API const char *pb_algorithm_refusal(pb_algorithm algorithm, const pb_map *map);
 
 typedef struct pb_solver_options {
@@ -52,6 +65,9 @@ typedef struct pb_solver_options {
      * the answer's cost is that of those lines. Refused except on square grids with 8 moves. */
     bool smooth;
     bool effort; /* time each query, and write expansions and seconds to result files */
+    /* For a guided algorithm, which sets their rule and heuristic; NULL for the defaults. They are
+     * copied. Other algorithms ignore them. */
+    const pb_trek_options *trek;
 } pb_solver_options;
 
 PB_API void pb_solver_options_default(pb_solver_options *options, size_t size);
@@ -93,6 +109,9 @@ typedef struct pb_solver_info {
 
 PB_API void pb_solver_describe(const pb_solver *solver, pb_solver_info *info);
 
+/* A guided algorithm's regions, doors and field, until the next update; NULL with any other. */
+PB_API const pb_trek *pb_solver_trek(const pb_solver *solver);
+
 /* Sets answers[i] for queries[i]. A query without a path is an answer, not a failure. An answer's
  * length is 0 unless the options ask for paths. A batch that has been solved before allocates
  * nothing, whichever workers take its queries. Returns PB_ERR_MEMORY, PB_ERR_CANCELLED or
@@ -129,6 +148,9 @@ typedef struct pb_answer_detail {
     double unsmoothed_cost;
     uint64_t expansions;
     double seconds; /* 0 unless the options ask for effort */
+    /* As in pb_trek_result; 0 unless the algorithm is guided. */
+    uint64_t held;
+    double trail_seconds;
 } pb_answer_detail;
 
 /* More about the last batch's query `index`. Returns false if there was no such query. */
@@ -140,7 +162,8 @@ typedef void (*pb_mismatch_fn)(const pb_query_row *row, const pb_answer *answer,
 typedef struct pb_solve_file_options {
     size_t size;
     const char *results_path; /* a .csv or .jsonl to write, or NULL */
-    /* Compare unsmoothed costs with the file's lengths, allowing for the heuristic weight. */
+    /* Compare unsmoothed costs with the file's lengths, allowing for the heuristic weight. A guided
+     * algorithm's may be any amount higher. */
     bool check;
     pb_mismatch_fn on_mismatch; /* or NULL */
     void *mismatch_context;
@@ -160,6 +183,9 @@ typedef struct pb_solve_report {
     double seconds; /* solving alone: without reading, preparing, checking or writing */
     double prepare_seconds;
     uint64_t floods, flooded_queries; /* as in pb_solver_info; a goal counts once in 65,536 rows */
+    uint64_t held;                    /* as in pb_answer_detail, summed */
+    double trail_seconds;             /* the same, so over all the threads */
+    double stretch; /* the checked paths' costs over the file's lengths, both summed; 1 of none */
 } pb_solve_report;
 
 /* Streams a file of queries, as pb_query_reader_open takes, through the solver in bounded memory.

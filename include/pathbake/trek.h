@@ -103,7 +103,7 @@ typedef struct pb_trek_query {
     /* Sites to use as the trail, such as an earlier path or this trekker's last one. */
     const pb_site *trail;
     uint32_t trail_length;
-    uint64_t max_expansions; /* for the search, and again for a shortest trail's; 0 for no limit */
+    uint64_t max_expansions; /* 0 for no limit */
     uint8_t *visited;        /* by site: set to 1 where a node is expanded, and never cleared */
 } pb_trek_query;
 
@@ -117,7 +117,8 @@ typedef struct pb_trek_result {
     uint32_t attractors, doors_passed;
     uint64_t held; /* nodes that ever entered the open list */
     uint64_t expansions;
-    double trail_seconds; /* of the search for a shortest trail, which the counts leave out */
+    double
+        trail_seconds; /* of the search for a shortest trail, which counts and limits leave out */
 } pb_trek_result;
 
 /* A query without a path is an answer, not a failure. Returns PB_ERR_ARGUMENT naming a bad source

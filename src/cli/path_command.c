@@ -79,6 +79,7 @@ static void print_json(const pb_cli *cli, const path_job *job) {
         pb_json_number(&json, "unsmoothed_cost", job->detail.unsmoothed_cost);
     pb_cli_json_method(&json, job->solver, &job->options);
     pb_json_count(&json, "expansions", job->detail.expansions);
+    pb_cli_json_guided(&json, job->solver, job->detail.held, job->detail.trail_seconds);
     pb_cli_json_work(cli, &json, job->info.seconds, job->info.prepare_seconds);
     pb_json_end(&json);
 }
@@ -90,11 +91,13 @@ static void print_text(const pb_cli *cli, const path_job *job) {
                           job->answer.length, job->options.smooth ? "segment" : "step");
     putchar('\n');
     pb_cli_print_bound(&job->options);
-    if (pb_option_given(&cli->arguments, &stats_option))
-        printf("%s: %s in %s, after %s of preparation\n", pb_cli_method_name(job->solver),
-               pb_cli_amount(job->detail.expansions, "expansion").text,
-               pb_cli_duration(job->info.seconds).text,
-               pb_cli_duration(job->info.prepare_seconds).text);
+    if (!pb_option_given(&cli->arguments, &stats_option))
+        return;
+    printf("%s: %s in %s, after %s of preparation\n", pb_cli_method_name(job->solver),
+           pb_cli_amount(job->detail.expansions, "expansion").text,
+           pb_cli_duration(job->info.seconds).text,
+           pb_cli_duration(job->info.prepare_seconds).text);
+    pb_cli_print_guided(job->solver, job->detail.held, job->detail.trail_seconds);
 }
 
 static pb_status run_path(pb_cli *cli) {

@@ -74,6 +74,8 @@ static void print_json(const pb_cli *cli, const solve_job *job) {
     pb_json_count(&json, "queries", report->queries);
     pb_json_count(&json, "checked", report->checked);
     pb_json_count(&json, "mismatches", report->mismatches);
+    if (job->file_options.check)
+        pb_json_number(&json, "stretch", report->stretch);
     pb_json_begin_object(&json, "statuses");
     for (unsigned outcome = 0; outcome < PB_OUTCOME_SLOTS; outcome++)
         if (report->outcomes[outcome] > 0)
@@ -84,6 +86,7 @@ static void print_json(const pb_cli *cli, const solve_job *job) {
     pb_json_count(&json, "floods", report->floods);
     pb_json_count(&json, "flooded_queries", report->flooded_queries);
     pb_json_count(&json, "expansions", report->expansions);
+    pb_cli_json_guided(&json, job->solver, report->held, report->trail_seconds);
     pb_cli_json_work(cli, &json, report->seconds, report->prepare_seconds);
     pb_json_end(&json);
 }
@@ -116,6 +119,10 @@ static void print_text(const pb_cli *cli, const solve_job *job) {
     if (job->options.effort)
         printf("%s, after %s of preparation\n", pb_cli_amount(report->expansions, "expansion").text,
                pb_cli_duration(report->prepare_seconds).text);
+    if (job->options.effort)
+        pb_cli_print_guided(job->solver, report->held, report->trail_seconds);
+    if (job->file_options.check && pb_solver_trek(job->solver))
+        printf("the paths cost %.4g times the file's lengths\n", report->stretch);
     if (job->file_options.check)
         printf("checked %s: %s\n", pb_cli_amount(report->checked, "length").text,
                pb_cli_amount(report->mismatches, "mismatch").text);

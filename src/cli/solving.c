@@ -1,6 +1,8 @@
 /* The options that choose and tune a solver, for the commands that answer queries. */
 #include "solving.h"
 
+#include <math.h>
+
 static const char *algorithm_choice(unsigned index) {
     return pb_algorithm_name((pb_algorithm)index);
 }
@@ -49,9 +51,44 @@ pb_solver_options pb_cli_solver_options(const pb_cli *cli) {
 
 pb_status pb_cli_open_solver(pb_cli *cli, const pb_input *input, const pb_solver_options *options,
                              pb_solver **solver) {
-    if (input->is_table)
-        return pb_solver_from_table(cli->engine, &input->table, options, solver, &cli->error);
-    return pb_solver_from_map(cli->engine, input->map, options, solver, &cli->error);
+    pb_guidance guidance;
+    pb_solver_options whole = *options;
+    whole.trek = &guidance.options;
+    pb_status status =
+        pb_cli_read_guidance(cli, pb_algorithm_is_guided(whole.algorithm), &guidance);
+    if (status == PB_OK && input->is_table)
+        status = pb_solver_from_table(cli->engine, &input->table, &whole, solver, &cli->error);
+    else if (status == PB_OK)
+        status = pb_solver_from_map(cli->engine, input->map, &whole, solver, &cli->error);
+    pb_sources_free(guidance.sources);
+    return status;
+}
+
+static pb_trek_info trek_info(const pb_solver *solver) {
+    pb_trek_info info = {.size = sizeof info};
+    pb_trek_describe(pb_solver_trek(solver), &info);
+    return info;
+}
+
+void pb_cli_json_guided(pb_json *json, const pb_solver *solver, uint64_t held,
+                        double trail_seconds) {
+    if (!pb_solver_trek(solver))
+        return;
+    pb_json_count(json, "regions", trek_info(solver).regions);
+    pb_json_count(json, "doors", trek_info(solver).doors);
+    pb_json_count(json, "held", held);
+    pb_json_number(json, "trail_seconds", trail_seconds);
+}
+
+void pb_cli_print_guided(const pb_solver *solver, uint64_t held, double trail_seconds) {
+    if (!pb_solver_trek(solver))
+        return;
+    printf("%s held; %s, %s", pb_cli_amount(held, "node").text,
+           pb_cli_amount(trek_info(solver).regions, "region").text,
+           pb_cli_amount(trek_info(solver).doors, "door").text);
+    if (trail_seconds > 0)
+        printf("; %s went to shortest trails", pb_cli_duration(trail_seconds).text);
+    putchar('\n');
 }
 
 const char *pb_cli_method_name(const pb_solver *solver) {
@@ -62,10 +99,12 @@ const char *pb_cli_method_name(const pb_solver *solver) {
 
 void pb_cli_json_method(pb_json *json, const pb_solver *solver, const pb_solver_options *options) {
     pb_json_text(json, "algo", pb_cli_method_name(solver));
-    pb_json_number(json, "bound", options->heuristic_weight);
+    pb_json_number(json, "bound", pb_solver_trek(solver) ? INFINITY : options->heuristic_weight);
 }
 
 void pb_cli_print_bound(const pb_solver_options *options) {
+    if (pb_algorithm_is_guided(options->algorithm))
+        puts("guided search: a cost may be above the optimum");
     if (options->heuristic_weight > 1)
         printf("weighted A*: a cost is at most %.10g times the optimum\n",
                options->heuristic_weight);

@@ -36,7 +36,8 @@ static void follow(const finder *job, pb_door *door) {
     const pb_edges *edges = job->edges;
     uint32_t mark = (uint32_t)job->plan->doors.count;
     for (uint32_t i = 0; i < door->site_count; i++) {
-        for (pb_edge_cursor edge = pb_edges_at(edges, door->sites[i]); pb_next_edge(edges, &edge);) {
+        for (pb_edge_cursor edge = pb_edges_at(edges, door->sites[i]);
+             pb_next_edge(edges, &edge);) {
             pb_site beside = edge.move.to;
             if (job->crossed_for[beside] == mark)
                 continue;

@@ -32,7 +32,8 @@ static inline __attribute__((always_inline)) bool pb_next_edge(const pb_edges *e
             return true;
         if (edges->map.symmetric)
             return false;
-        *edge = (pb_edge_cursor){pb_moves_into(&edges->map, &edges->reverse, edge->move.from), true};
+        *edge =
+            (pb_edge_cursor){pb_moves_into(&edges->map, &edges->reverse, edge->move.from), true};
     }
     return pb_next_move_into(&edges->map, &edges->reverse, &edge->move);
 }
@@ -40,8 +41,9 @@ static inline __attribute__((always_inline)) bool pb_next_edge(const pb_edges *e
 /* The x and y of a source on this site. A graph must have coordinates. */
 static inline pb_point pb_source_place(const pb_map *map, pb_site site) {
     if (map->layout.kind == PB_MAP_GRID)
-        return (pb_point){pb_site_x(&map->layout, site), pb_site_y(&map->layout, site)};
-    return (pb_point){map->coordinates[2 * (size_t)site], map->coordinates[2 * (size_t)site + 1]};
+        return (pb_point){pb_site_x(&map->layout, site), pb_site_y(&map->layout, site), 0};
+    return (pb_point){map->coordinates[2 * (size_t)site], map->coordinates[2 * (size_t)site + 1],
+                      0};
 }
 
 /* For a long loop: looks for cancellation at every so many items. */

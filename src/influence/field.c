@@ -128,17 +128,9 @@ const double *pb_field_values(const pb_field *field) {
 
 /* Adds a source's terms to the values, or with a `sign` of -1 takes exactly those away. */
 static void apply(pb_field *field, const pb_field_slot *slot, double sign) {
-    const pb_plane *plane = &field->plane;
-    pb_extent box = slot->box;
     pb_stamp stamp = slot->stamp;
     stamp.peak *= sign;
-    if (plane->lattices) {
-        double *corner = field->values + (size_t)box.top * plane->columns + box.left;
-        pb_plane_add_to_cells(plane, &stamp, field->scale.capacity, box, corner, plane->columns);
-        return;
-    }
-    for (size_t strip = box.top; strip < box.bottom; strip++)
-        pb_plane_add_to_strip(plane, &stamp, field->scale.capacity, strip, field->values, true);
+    pb_plane_add(&field->plane, &stamp, field->scale.capacity, slot->box, field->values);
 }
 
 static pb_status take_slot(pb_field *field, size_t *id, pb_error *error) {

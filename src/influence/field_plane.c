@@ -219,3 +219,14 @@ void pb_plane_add_to_strip(const pb_plane *plane, const pb_stamp *stamp, double 
             sums[by_site ? sites[at + i] : at + i] += terms[i];
     }
 }
+
+void pb_plane_add(const pb_plane *plane, const pb_stamp *stamp, double capacity, pb_extent box,
+                  double *sums) {
+    if (plane->lattices) {
+        double *corner = sums + (size_t)box.top * plane->columns + box.left;
+        pb_plane_add_to_cells(plane, stamp, capacity, box, corner, plane->columns);
+        return;
+    }
+    for (size_t strip = box.top; strip < box.bottom; strip++)
+        pb_plane_add_to_strip(plane, stamp, capacity, strip, sums, true);
+}

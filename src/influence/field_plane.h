@@ -53,4 +53,8 @@ static inline size_t pb_plane_strip_nodes(const pb_plane *plane, size_t strip) {
 void pb_plane_add_to_strip(const pb_plane *plane, const pb_stamp *stamp, double capacity,
                            size_t strip, double *sums, bool by_site);
 
+/* Adds a stamp to its whole box, on any map. `sums` is by site. */
+void pb_plane_add(const pb_plane *plane, const pb_stamp *stamp, double capacity, pb_extent box,
+                  double *sums);
+
 #endif

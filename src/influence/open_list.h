@@ -1,7 +1,8 @@
 /* The open list of an influence-guided search, whose keys fall at each attractor and soar at each
  * repulsor. A window of buckets serves the keys near the least one in constant time, and the rest
  * wait in a heap until the window moves to them. Before the window come ranks, for sites that go
- * ahead of every key. Ranks are first in, first out, and the window's buckets last in, first out. */
+ * ahead of every key. Ranks are first in, first out, and the window's buckets last in, first out.
+ */
 #ifndef PB_INFLUENCE_OPEN_LIST_H
 #define PB_INFLUENCE_OPEN_LIST_H
 

@@ -94,7 +94,7 @@ static void meet(basin *basins, uint32_t one, uint32_t other, uint32_t level) {
     other = whole_basin(basins, other);
     uint32_t lesser = basins[one].depth < basins[other].depth ? one : other;
     uint32_t dip = basins[lesser].depth - level;
-    if (dip < (uint32_t)atoi(getenv("DIP")) || dip < level / (uint32_t)atoi(getenv("DIV")))
+    if (dip < DIAGONAL || dip < level / 4)
         basins[lesser].joined = lesser == one ? other : one;
 }
 
@@ -104,7 +104,8 @@ static pb_status spread(flooder *job, uint32_t count, uint32_t level) {
     for (uint32_t i = 0; status == PB_OK && i < count; i++) {
         pb_site site = job->wet[i];
         uint32_t own = job->basin_of[site];
-        for (pb_edge_cursor edge = pb_edges_at(job->edges, site); pb_next_edge(job->edges, &edge);) {
+        for (pb_edge_cursor edge = pb_edges_at(job->edges, site);
+             pb_next_edge(job->edges, &edge);) {
             uint32_t *theirs = &job->basin_of[edge.move.to];
             if (*theirs == PB_NO_REGION && job->depths[edge.move.to] == level) {
                 *theirs = own;

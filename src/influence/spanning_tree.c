@@ -18,15 +18,16 @@ typedef struct grower {
 /* Lists the component of `first`, and finds its site nearest to its centre of mass. */
 static pb_status find_middle(grower *job, pb_site first, pb_site *middle) {
     const pb_map *map = &job->edges->map;
-    pb_point sum = {0, 0};
+    pb_point sum = {0};
     uint32_t count = 1;
     *middle = job->members[0] = first;
     job->lightest[first] = UINT64_MAX;
     for (uint32_t i = 0; i < count; i++) {
         pb_site site = job->members[i];
         pb_point place = pb_source_place(map, site);
-        sum = (pb_point){sum.x + place.x, sum.y + place.y};
-        for (pb_edge_cursor edge = pb_edges_at(job->edges, site); pb_next_edge(job->edges, &edge);) {
+        sum = (pb_point){sum.x + place.x, sum.y + place.y, 0};
+        for (pb_edge_cursor edge = pb_edges_at(job->edges, site);
+             pb_next_edge(job->edges, &edge);) {
             if (!job->lightest[edge.move.to]) {
                 job->lightest[edge.move.to] = UINT64_MAX;
                 job->members[count++] = edge.move.to;
@@ -55,13 +56,15 @@ static pb_status grow_from(grower *job, pb_site root) {
     for (pb_site site = root;;) {
         tree[site].depth = tree[tree[site].parent].depth + 1;
         job->lightest[site] = 1; /* no edge improves on that */
-        for (pb_edge_cursor edge = pb_edges_at(job->edges, site); pb_next_edge(job->edges, &edge);) {
+        for (pb_edge_cursor edge = pb_edges_at(job->edges, site);
+             pb_next_edge(job->edges, &edge);) {
             pb_site to = edge.move.to;
             if (edge.move.weight + 1 >= job->lightest[to])
                 continue;
             job->lightest[to] = edge.move.weight + 1;
             tree[to].parent = site;
-            if (!pb_heap_push_growing(&job->heap, (pb_heap_entry){edge.move.weight, arrivals++, to}))
+            if (!pb_heap_push_growing(&job->heap,
+                                      (pb_heap_entry){edge.move.weight, arrivals++, to}))
                 return PB_ERR_MEMORY;
         }
         pb_status status = pb_check_in(job->worker, site);

@@ -10,8 +10,8 @@
 #include "formats/source_rules.h"
 
 enum {
-    SAMPLES = 1023,       /* of moves, to find a typical one */
-    BYTES_PER_SITE = 56,  /* about the most that is held while preparing */
+    SAMPLES = 1023,      /* of moves, to find a typical one */
+    BYTES_PER_SITE = 56, /* about the most that is held while preparing */
 };
 
 const char *pb_trail_name(pb_trail trail) {
@@ -236,7 +236,8 @@ void pb_trek_destroy(pb_trek *trek) {
 
 size_t pb_trek_bytes(const pb_trek *trek) {
     const pb_floor_plan *plan = &trek->plan;
-    size_t each = (plan->region_of ? 2 * sizeof(uint32_t) : 0) + (trek->tree ? sizeof *trek->tree : 0);
+    size_t each =
+        (plan->region_of ? 2 * sizeof(uint32_t) : 0) + (trek->tree ? sizeof *trek->tree : 0);
     return sizeof *trek + each * trek->domain.map.layout.sites + pb_trek_field_bytes(trek) +
            pb_plane_bytes(&trek->domain.map) + plan->doors.capacity * sizeof(pb_door) +
            plan->door_sites.capacity * sizeof(pb_site) +

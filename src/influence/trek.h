@@ -43,10 +43,10 @@ struct pb_trekker {
     pb_list trail; /* of sites */
 
     /* What the last query changed in the field. */
-    double *changes;    /* by site */
-    pb_list placed;     /* of pb_placed: what to undo */
-    bool *door_is_off;  /* by door; all false between queries */
-    double minimum;     /* of the changed field */
+    double *changes;   /* by site */
+    pb_list placed;    /* of pb_placed: what to undo */
+    bool *door_is_off; /* by door; all false between queries */
+    double minimum;    /* of the changed field */
 };
 
 static inline size_t pb_trek_field_bytes(const pb_trek *trek) {
@@ -92,7 +92,8 @@ pb_status pb_trekker_add_sources(pb_trekker *trekker, const pb_source *sources, 
 pb_status pb_trekker_explore(pb_trekker *trekker, const pb_search_request *request,
                              pb_search_result *result);
 
-/* trekker.c: for the solver, whose options say which of the six it is. Its shared part is a pb_trek. */
+/* trekker.c: for the solver, whose options say which of the six it is. Its shared part is a
+ * pb_trek. */
 extern const pb_method pb_method_trek;
 
 #endif

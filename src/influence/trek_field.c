@@ -77,9 +77,8 @@ static pb_status choose_scale(pb_trek *trek, const pb_source *sources, size_t co
     const pb_trek_options *options = &trek->options;
     bool places = options->trail != PB_TRAIL_NONE;
     /* No site takes two attractors' worth from a trail that is a path. */
-    size_t placed = places ? trek->plan.door_sites.count +
-                                 trek->domain.map.nodes / options->spacing + 1
-                           : 0;
+    size_t placed =
+        places ? trek->plan.door_sites.count + trek->domain.map.nodes / options->spacing + 1 : 0;
     double load = places ? (double)placed * options->amplitude : 0;
     pb_field_options field = {sizeof field, options->threshold, load};
     for (size_t i = 0; i < count; i++)
@@ -101,7 +100,9 @@ pb_status pb_trek_sum_field(pb_worker *worker, pb_trek *trek, const pb_source *s
                             size_t count, pb_error *error) {
     const pb_map *map = &trek->domain.map;
     trek->values = pb_pages_alloc(pb_trek_field_bytes(trek));
-    pb_status status = trek->values ? choose_scale(trek, sources, count, error) : pb_fail_memory(error);
+    if (!trek->values)
+        return pb_fail_memory(error);
+    pb_status status = choose_scale(trek, sources, count, error);
     if (status == PB_OK)
         status = pb_plane_init(&trek->plane, map, pb_worker_isa(worker), error);
     if (trek->options.rule == PB_TREK_CAN)

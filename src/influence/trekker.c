@@ -68,6 +68,7 @@ static pb_status find_trail(pb_trekker *trekker, const pb_search_request *reques
         return PB_OK;
     pb_search_request exact = *request;
     exact.wants_path = true;
+    exact.max_expansions = UINT64_MAX;
     exact.visited = NULL;
     pb_search_result shortest;
     double start = pb_now();
@@ -76,7 +77,8 @@ static pb_status find_trail(pb_trekker *trekker, const pb_search_request *reques
     if (status != PB_OK)
         return status;
     result->outcome = shortest.outcome;
-    return shortest.outcome == PB_FOUND ? copy_trail(trekker, shortest.path, shortest.length) : PB_OK;
+    return shortest.outcome == PB_FOUND ? copy_trail(trekker, shortest.path, shortest.length)
+                                        : PB_OK;
 }
 
 static pb_status run(pb_trekker *trekker, const pb_search_request *request,
@@ -90,7 +92,8 @@ static pb_status run(pb_trekker *trekker, const pb_search_request *request,
     account->trail_seconds = result->trail_seconds;
     if (pb_trekker_lay_trail(trekker, account) != PB_OK)
         return pb_fail_memory(error);
-    pb_status status = pb_trekker_add_sources(trekker, extras->sources, extras->source_count, error);
+    pb_status status =
+        pb_trekker_add_sources(trekker, extras->sources, extras->source_count, error);
     if (status != PB_OK || result->outcome != PB_FOUND)
         return status;
     if (pb_trekker_explore(trekker, request, result) != PB_OK)

@@ -24,6 +24,8 @@ typedef struct pb_search_request {
 typedef struct pb_search_result {
     pb_outcome outcome; /* PB_FOUND, PB_NO_PATH or PB_OVER_BUDGET */
     uint64_t expansions;
+    uint64_t held; /* these two are for a guided method: see pb_trek_result */
+    double trail_seconds;
     /* The rest is for PB_FOUND. */
     pb_site goal;
     pb_weight weight;
@@ -32,6 +34,8 @@ typedef struct pb_search_result {
     uint32_t length;
 } pb_search_result;
 
+struct pb_trek_options;
+
 typedef struct pb_method {
     bool takes_several_goals; /* otherwise goal_count is 1 */
     bool takes_weights;
@@ -39,6 +43,9 @@ typedef struct pb_method {
     const char *(*refusal)(const pb_map *map);
     /* May fork. The map outlives *shared. Leaves nothing to release on failure. */
     pb_status (*prepare)(pb_worker *worker, const pb_map *map, void **shared);
+    /* An influence-guided method has this instead, and takes whole options that were checked. */
+    pb_status (*prepare_guided)(pb_worker *worker, const pb_map *map,
+                                const struct pb_trek_options *options, void **shared);
     /* NULL, or moves *shared on to an edited map of the same layout, redoing only what the edit
      * touched. The old map is still alive. States are made anew afterwards. On failure *shared
      * still serves the old map. */
@@ -56,6 +63,15 @@ typedef struct pb_method {
     size_t (*shared_bytes)(const void *shared);
     size_t (*state_bytes)(const void *state);
 } pb_method;
+
+/* The outcome that a query has without any search; PB_FOUND if it takes one. */
+static inline pb_outcome pb_plain_outcome(const pb_map *map, pb_query query) {
+    if (query.from >= map->layout.sites || query.to >= map->layout.sites)
+        return PB_OUT_OF_BOUNDS;
+    if (!pb_site_is_open(map, query.from))
+        return PB_START_BLOCKED;
+    return pb_site_is_open(map, query.to) ? PB_FOUND : PB_GOAL_BLOCKED;
+}
 
 /* For match_state: returns the array grown to `wanted` items, or as it was. */
 static inline void *pb_match_room(void *items, size_t *capacity, size_t wanted, size_t item_size) {

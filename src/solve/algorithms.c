@@ -5,10 +5,13 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "influence/trek.h"
 
 static const struct {
     const char *name;
     const pb_method *method;
+    pb_trek_rule rule; /* these two are for a guided one */
+    bool heuristic;
 } algorithms[] = {
     [PB_ALGORITHM_AUTO] = {"auto", NULL},
     [PB_ALGORITHM_BFS] = {"bfs", &pb_method_bfs},
@@ -17,6 +20,12 @@ static const struct {
     [PB_ALGORITHM_JPS] = {"jps", &pb_method_jps},
     [PB_ALGORITHM_JPS_PLUS] = {"jps+", &pb_method_jps_plus},
     [PB_ALGORITHM_BHPA] = {"bhpa", &pb_method_bhpa},
+    [PB_ALGORITHM_DJ_TREK] = {"dj-trek", &pb_method_trek, PB_TREK_XTREK, false},
+    [PB_ALGORITHM_ASTAR_TREK] = {"astar-trek", &pb_method_trek, PB_TREK_XTREK, true},
+    [PB_ALGORITHM_DJ_RAP] = {"dj-rap", &pb_method_trek, PB_TREK_RAP, false},
+    [PB_ALGORITHM_ASTAR_RAP] = {"astar-rap", &pb_method_trek, PB_TREK_RAP, true},
+    [PB_ALGORITHM_DJ_CAN] = {"dj-can", &pb_method_trek, PB_TREK_CAN, false},
+    [PB_ALGORITHM_ASTAR_CAN] = {"astar-can", &pb_method_trek, PB_TREK_CAN, true},
 };
 
 enum { ALGORITHMS = sizeof algorithms / sizeof *algorithms };
@@ -27,6 +36,15 @@ const char *pb_algorithm_name(pb_algorithm algorithm) {
 
 const pb_method *pb_algorithm_method(pb_algorithm algorithm) {
     return (unsigned)algorithm < ALGORITHMS ? algorithms[algorithm].method : NULL;
+}
+
+bool pb_algorithm_is_guided(pb_algorithm algorithm) {
+    return pb_algorithm_method(algorithm) == &pb_method_trek;
+}
+
+void pb_algorithm_guide(pb_algorithm algorithm, pb_trek_options *options) {
+    options->rule = algorithms[algorithm].rule;
+    options->heuristic = algorithms[algorithm].heuristic;
 }
 
 pb_status pb_algorithm_parse(const char *name, pb_algorithm *algorithm, pb_error *error) {

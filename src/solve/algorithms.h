@@ -9,6 +9,9 @@
 /* NULL for `auto`, and past the last. */
 const pb_method *pb_algorithm_method(pb_algorithm algorithm);
 
+/* Sets the rule and heuristic of a guided algorithm. */
+void pb_algorithm_guide(pb_algorithm algorithm, pb_trek_options *options);
+
 typedef struct pb_workload {
     uint64_t queries; /* 0 while it is unknown */
     uint64_t goals;   /* of all the queries together */

@@ -155,9 +155,9 @@ bool pb_solver_detail(const pb_solver *solver, size_t index, pb_answer_detail *d
     if (index >= solver->record_count)
         return false;
     const pb_record *record = &solver->records[index];
-    pb_answer_detail whole = {sizeof whole,       record->goal,
-                              record->end,        record->unsmoothed_cost,
-                              record->expansions, record->seconds};
+    pb_answer_detail whole = {
+        sizeof whole,       record->goal,    record->end,  record->unsmoothed_cost,
+        record->expansions, record->seconds, record->held, record->trail_seconds};
     pb_copy_sized(detail, &whole);
     return true;
 }

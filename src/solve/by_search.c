@@ -30,7 +30,8 @@ static pb_status search_each(const pb_solver *solver, const pb_desk *desk,
     pb_search_request single = *request;
     single.goal_count = 1;
     single.wants_path = false;
-    uint64_t expansions = 0;
+    uint64_t expansions = 0, held = 0;
+    double trail_seconds = 0;
     *best = (pb_search_result){.outcome = PB_NO_PATH};
     put_likeliest_first(&solver->heuristic, request->from, desk->goals, request->goal_count);
     for (uint32_t i = 0; i < request->goal_count && best->outcome != PB_OVER_BUDGET; i++) {
@@ -44,6 +45,8 @@ static pb_status search_each(const pb_solver *solver, const pb_desk *desk,
         if (status != PB_OK)
             return status;
         expansions += result.expansions;
+        held += result.held;
+        trail_seconds += result.trail_seconds;
         bool cheaper = result.outcome == PB_FOUND &&
                        (best->outcome != PB_FOUND || result.weight < best->weight);
         if (cheaper || result.outcome == PB_OVER_BUDGET)
@@ -58,6 +61,8 @@ static pb_status search_each(const pb_solver *solver, const pb_desk *desk,
         status = search(solver, desk, &single, best);
     }
     best->expansions = expansions;
+    best->held = held;
+    best->trail_seconds = trail_seconds;
     return status;
 }
 
@@ -126,6 +131,8 @@ static pb_status answer_one(const pb_batch *batch, pb_desk *desk, size_t index) 
     }
     pb_batch_file(batch, index, target, answer, path);
     solver->records[index].expansions = result.expansions;
+    solver->records[index].held = result.held;
+    solver->records[index].trail_seconds = result.trail_seconds;
     return PB_OK;
 }
 

@@ -26,7 +26,8 @@ typedef struct stream {
     pb_query *queries;
     pb_answer *answers;
     size_t largest_batch;
-    size_t batch_size; /* for the next batch */
+    size_t batch_size;                  /* for the next batch */
+    double found_costs, expected_costs; /* of the paths that were checked */
     pb_solve_report report;
 } stream;
 
@@ -38,10 +39,18 @@ void pb_solve_file_options_default(pb_solve_file_options *options, size_t size) 
 static void check_answer(stream *job, const pb_query_row *row, pb_answer answer) {
     if (row->expectation == PB_EXPECT_NOTHING)
         return;
-    /* A weighted search is right anywhere from the optimum up to its bound. */
+    /* A weighted search is right anywhere from the optimum up to its bound, and a guided one has
+     * no bound. */
+    const pb_solver_options *options = &job->solver->options;
+    double bound =
+        pb_algorithm_is_guided(options->algorithm) ? INFINITY : options->heuristic_weight;
     pb_answer judged = answer;
     if (row->expectation == PB_EXPECT_COST && answer.cost > row->expected)
-        judged.cost = fmax(row->expected, answer.cost / job->solver->options.heuristic_weight);
+        judged.cost = fmax(row->expected, answer.cost / bound);
+    if (row->expectation == PB_EXPECT_COST && answer.outcome == PB_FOUND) {
+        job->found_costs += answer.cost;
+        job->expected_costs += row->expected;
+    }
     job->report.checked++;
     if (answer.outcome != PB_OVER_BUDGET && pb_answer_matches(row, &judged))
         return;
@@ -57,6 +66,8 @@ static pb_status pass_on(stream *job, const pb_query_row *rows, size_t count, pb
         job->report.queries++;
         job->report.outcomes[answer.outcome]++;
         job->report.expansions += record->expansions;
+        job->report.held += record->held;
+        job->report.trail_seconds += record->trail_seconds;
         if (job->options.check)
             check_answer(job, &rows[i],
                          (pb_answer){record->unsmoothed_cost, answer.length, answer.outcome});
@@ -202,6 +213,7 @@ pb_status pb_solve_file(pb_solver *solver, const char *queries_path,
     free(job.queries);
     free(job.answers);
     job.report.prepare_seconds = solver->prepare_seconds;
+    job.report.stretch = job.expected_costs > 0 ? job.found_costs / job.expected_costs : 1;
     pb_copy_sized(report, &job.report);
     return status;
 }

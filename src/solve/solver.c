@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/sized.h"
+#include "influence/trek.h"
 #include "search/smooth.h"
 #include "solve/state.h"
 
@@ -28,6 +29,22 @@ static pb_status check_options(pb_solver_options *options, pb_error *error) {
     if (!pb_algorithm_method(options->algorithm)->takes_weights)
         return pb_fail(error, PB_ERR_ARGUMENT, "%s takes no heuristic weight; astar does",
                        pb_algorithm_name(options->algorithm));
+    return PB_OK;
+}
+
+/* Keeps its own copy, since an update prepares anew. */
+static pb_status adopt_guidance(pb_solver *solver, pb_error *error) {
+    pb_trek_options *own = &solver->guidance;
+    pb_trek_options_default(own, sizeof *own);
+    pb_copy_sized(own, solver->options.trek);
+    pb_algorithm_guide(solver->options.algorithm, own);
+    pb_status status = pb_trek_options_check(own, error);
+    if (status != PB_OK || !own->source_count)
+        return status;
+    solver->sources = calloc(own->source_count, sizeof *solver->sources);
+    if (!solver->sources)
+        return pb_fail_memory(error);
+    own->sources = memcpy(solver->sources, own->sources, own->source_count * sizeof *own->sources);
     return PB_OK;
 }
 
@@ -66,8 +83,13 @@ static pb_status prepare_task(pb_worker *worker, void *context) {
     void *shared = updates ? solver->shared : NULL;
     uint32_t blocks = 0;
     pb_desks_clear(solver);
-    pb_status status = updates ? method->update(worker, &shared, job->map, &blocks)
-                               : method->prepare(worker, job->map, &shared);
+    pb_status status;
+    if (updates)
+        status = method->update(worker, &shared, job->map, &blocks);
+    else if (method->prepare_guided)
+        status = method->prepare_guided(worker, job->map, &solver->guidance, &shared);
+    else
+        status = method->prepare(worker, job->map, &shared);
     if (status != PB_OK)
         return status;
     if (!updates)
@@ -164,6 +186,8 @@ static pb_status create(pb_engine *engine, const pb_map *map, const pb_table *ta
     made->workload = (pb_workload){expected, expected, pb_engine_max_memory(engine)};
     made->desks = calloc(pb_engine_threads(engine), sizeof *made->desks);
     pb_status status = check_options(&made->options, error);
+    if (status == PB_OK && pb_algorithm_is_guided(made->options.algorithm))
+        status = adopt_guidance(made, error);
     if (status == PB_OK && !made->desks)
         status = pb_fail_memory(error);
     if (status == PB_OK)
@@ -196,6 +220,7 @@ void pb_solver_destroy(pb_solver *solver) {
     pb_sharing_free(&solver->sharing);
     pb_map_destroy(solver->map_of_table);
     pb_path_store_free(&solver->store);
+    free(solver->sources);
     free(solver->desks);
     free(solver->records);
     free(solver);
@@ -218,6 +243,10 @@ pb_status pb_solver_update(pb_solver *solver, const pb_map *edited, pb_error *er
     if (status == PB_OK)
         solver->prepare_seconds = pb_now() - start;
     return status;
+}
+
+const pb_trek *pb_solver_trek(const pb_solver *solver) {
+    return pb_algorithm_is_guided(solver->algorithm) ? solver->shared : NULL;
 }
 
 size_t pb_solver_bytes(const pb_solver *solver) {

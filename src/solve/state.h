@@ -20,8 +20,8 @@ typedef struct pb_desk {
 /* What is kept of a query, beside its answer. */
 typedef struct pb_record {
     const pb_site *path;
-    double unsmoothed_cost, seconds;
-    uint64_t expansions;
+    double unsmoothed_cost, seconds, trail_seconds;
+    uint64_t expansions, held;
     uint32_t goal;
     pb_site end;
 } pb_record;
@@ -29,6 +29,8 @@ typedef struct pb_record {
 struct pb_solver {
     pb_engine *engine;
     pb_solver_options options;
+    pb_trek_options guidance; /* for a guided algorithm; it points to the next */
+    pb_source *sources;
     pb_layout layout;
     const pb_table *table; /* NULL unless the answers come from it */
     const pb_map *map;     /* NULL if the table is enough */

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "search/method.h"
 #include "solve/sweep.h"
 
 typedef struct batch_check {
@@ -13,18 +14,9 @@ typedef struct batch_check {
     const char **faults; /* by answer; NULL for a right one */
 } batch_check;
 
-/* The outcome that a query has without any search; PB_FOUND if it takes one. */
-static pb_outcome plain_outcome(const pb_map *map, pb_query query) {
-    if (query.from >= map->layout.sites || query.to >= map->layout.sites)
-        return PB_OUT_OF_BOUNDS;
-    if (!pb_site_is_open(map, query.from))
-        return PB_START_BLOCKED;
-    return pb_site_is_open(map, query.to) ? PB_FOUND : PB_GOAL_BLOCKED;
-}
-
 /* The verifier's answer, once its weight is known. */
 static pb_answer right_answer(const pb_workload *workload, size_t index) {
-    pb_outcome outcome = plain_outcome(workload->map, workload->queries[index]);
+    pb_outcome outcome = pb_plain_outcome(workload->map, workload->queries[index]);
     pb_weight weight = workload->shortest[index];
     if (weight == PB_WEIGHT_FAR)
         return (pb_answer){INFINITY, 0, outcome == PB_FOUND ? PB_NO_PATH : outcome};
@@ -33,7 +25,7 @@ static pb_answer right_answer(const pb_workload *workload, size_t index) {
 
 static pb_status ask_verifier(pb_worker *worker, pb_workload *workload, size_t index) {
     pb_query query = workload->queries[index];
-    if (plain_outcome(workload->map, query) != PB_FOUND)
+    if (pb_plain_outcome(workload->map, query) != PB_FOUND)
         workload->shortest[index] = PB_WEIGHT_FAR;
     if (workload->shortest[index] != PB_WEIGHT_UNKNOWN)
         return PB_OK;
@@ -54,7 +46,7 @@ static const char *walk(const pb_workload *workload, pb_query query, const pb_an
     *weight = PB_WEIGHT_FAR;
     if (answer->outcome != PB_FOUND)
         return NULL;
-    if (plain_outcome(workload->map, query) != PB_FOUND)
+    if (pb_plain_outcome(workload->map, query) != PB_FOUND)
         return "the status is wrong";
     if (!path || !answer->length || path[0] != query.from || path[answer->length - 1] != query.to)
         return "the path does not join the start to the goal";
@@ -88,7 +80,8 @@ static pb_status check_answer(pb_worker *worker, const batch_check *check, size_
         return status;
     if (answer->outcome != right_answer(workload, index).outcome)
         check->faults[i] = "the status is wrong";
-    else if (weight != workload->shortest[index])
+    else if (weight < workload->shortest[index] ||
+             (weight > workload->shortest[index] && !pb_solver_trek(check->solver)))
         check->faults[i] = "the path is not a shortest one";
     return PB_OK;
 }

@@ -39,6 +39,10 @@ class Cases(CommandTest):
             result = self.call("path", map_path, *words, "--algo", algorithm, "--json", status=None)
             if result.returncode == 2 and algorithm not in ("auto", "dijkstra", "astar"):
                 self.assertIn(algorithm, result.stderr)
+            elif result.returncode == 0 and json.loads(result.stdout)["bound"] is None:
+                answer = json.loads(result.stdout)
+                self.assertEqual(answer["status"], expected["status"])
+                self.assertGreaterEqual(answer["cost"] or 0, (expected["cost"] or 0) * (1 - 1e-6))
             else:
                 self.assertEqual(result.returncode, 0, result.stderr)
                 self.assert_answer(json.loads(result.stdout), expected)

@@ -176,7 +176,7 @@ Test(solver_exact, every_algorithm_and_the_table_agree_with_the_verifier) {
             options.nearest = variant;
             options.paths = seed % 5 != 0;
             check_solver(&t, engine, &table.table, &options, outcomes);
-            for (; pb_algorithm_name(options.algorithm); options.algorithm++)
+            for (; !pb_algorithm_is_guided(options.algorithm); options.algorithm++)
                 if (!pb_algorithm_refusal(options.algorithm, t.sample->map))
                     check_solver(&t, engine,
                                  options.algorithm && seed % 4 == 0 ? &table.table : NULL, &options,
@@ -236,7 +236,7 @@ Test(solver_exact, output_is_the_same_at_any_thread_count_and_instruction_set) {
             uint64_t from_table = hash_batch(engine, maps[m], &tables[m].table, &options);
             table_hashes[m] = run ? table_hashes[m] : from_table;
             cr_expect_eq(from_table, table_hashes[m], "%u threads", threads[run]);
-            for (; pb_algorithm_name(options.algorithm); options.algorithm++) {
+            for (; !pb_algorithm_is_guided(options.algorithm); options.algorithm++) {
                 options.smooth = options.algorithm == PB_ALGORITHM_AUTO;
                 if (!pb_algorithm_refusal(options.algorithm, maps[m]))
                     mix(&hash, hash_batch(engine, maps[m], NULL, &options));
