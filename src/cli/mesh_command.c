@@ -1,0 +1,100 @@
+/* pathbake mesh: builds a navigation mesh. */
+#include <pathbake/mesh_build.h>
+#include <pathbake/mesh_file.h>
+
+#include "input.h"
+
+static const pb_option output_option = {
+    .name = "--output",
+    .short_name = "-o",
+    .value_name = "FILE",
+    .help = "the mesh: .mesh (Polyanya) or .obj (Wavefront, where x,y becomes x,0,y)",
+    .kind = PB_OPTION_OUTPUT,
+    .required = true,
+};
+static const pb_option radius_option = {
+    .name = "--radius",
+    .value_name = "R",
+    .help = "keep the mesh this far from every wall (default: 0)",
+    .kind = PB_OPTION_NUMBER,
+};
+static const pb_option corner_steps_option = {
+    .name = "--corner-steps",
+    .value_name = "N",
+    .help = "straight steps around a right angle; fewer make fewer triangles (default: 3)",
+    .kind = PB_OPTION_COUNT,
+    .least = 1,
+    .most = PB_MAX_CORNER_STEPS,
+};
+
+static pb_status build(pb_cli *cli, const char *path, const pb_mesh_build_options *options,
+                       pb_mesh **mesh) {
+    pb_input input;
+    pb_status status = pb_input_open_map(cli, path, &input);
+    if (status == PB_OK) {
+        status = pb_mesh_from_grid(cli->engine, input.map, options, mesh, &cli->error);
+        if (status != PB_OK)
+            pb_cli_set_error(&cli->error, status, "%s: %s", path, cli->error.message);
+    }
+    pb_input_close(&input);
+    return status;
+}
+
+static void report(const pb_cli *cli, const char *path, const pb_mesh_info *info, double radius) {
+    pb_engine_stats stats = {.size = sizeof stats};
+    pb_engine_read_stats(cli->engine, &stats);
+    pb_bar_clear();
+    if (!cli->json) {
+        printf("wrote %s: %s in %s, built in %s\n", path, pb_cli_amount(info->faces, "triangle").text,
+               pb_cli_amount(info->components, "component").text, pb_cli_duration(stats.run_seconds).text);
+        return;
+    }
+    pb_json json = pb_json_begin(stdout);
+    pb_json_text(&json, "output", path);
+    pb_json_count(&json, "vertices", info->vertices);
+    pb_json_count(&json, "faces", info->faces);
+    pb_json_count(&json, "components", info->components);
+    pb_json_number(&json, "area", info->area);
+    pb_json_number(&json, "radius", radius);
+    pb_cli_json_work(cli, &json, stats.run_seconds, 0);
+    pb_json_end(&json);
+}
+
+static pb_status run_mesh(pb_cli *cli) {
+    const char *source = cli->arguments.operands[0];
+    const char *path = pb_option_text(&cli->arguments, &output_option);
+    if (!pb_is_mesh_path(path))
+        return pb_cli_refuse(&cli->error, "%s: a mesh's name must end in .mesh or .obj", path);
+    pb_mesh_build_options options;
+    pb_mesh_build_options_default(&options, sizeof options);
+    options.radius = pb_option_number(&cli->arguments, &radius_option, options.radius);
+    options.corner_steps = (uint32_t)pb_option_count(&cli->arguments, &corner_steps_option, options.corner_steps);
+
+    pb_mesh *mesh = NULL;
+    pb_status status = build(cli, source, &options, &mesh);
+    if (status != PB_OK)
+        return status;
+    pb_mesh_info info = {.size = sizeof info};
+    pb_mesh_describe(mesh, &info);
+    status = info.faces ? pb_mesh_write(mesh, path, &cli->error)
+                        : pb_cli_refuse(&cli->error, "%s: an agent of radius %g fits nowhere", source, options.radius);
+    pb_mesh_destroy(mesh);
+    if (status == PB_OK)
+        report(cli, path, &info, options.radius);
+    return status;
+}
+
+const pb_command pb_mesh_command = {
+    .name = "mesh",
+    .usage = "MAP|WORLD|MESH [--radius R] -o M.mesh|.obj",
+    .summary = "Build a navigation mesh of a grid or a world, shrunk by the agent's radius",
+    .details = "The mesh is a constrained Delaunay triangulation of the floor. Cell x,y covers x to "
+               "x+1, and cells that touch only at a corner are not joined. Gaps of twice the radius "
+               "or less close. A flat mesh is shrunk and triangulated anew.",
+    .example = "mesh maps/town.map --radius 0.4 -o town.mesh",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&output_option, &radius_option, &corner_steps_option},
+    .reads_map = true,
+    .run = run_mesh,
+};
