@@ -45,8 +45,10 @@ static void report(const pb_cli *cli, const char *path, const pb_mesh_info *info
     pb_engine_read_stats(cli->engine, &stats);
     pb_bar_clear();
     if (!cli->json) {
-        printf("wrote %s: %s in %s, built in %s\n", path, pb_cli_amount(info->faces, "triangle").text,
-               pb_cli_amount(info->components, "component").text, pb_cli_duration(stats.run_seconds).text);
+        printf("wrote %s: %s in %s, built in %s\n", path,
+               pb_cli_amount(info->faces, "triangle").text,
+               pb_cli_amount(info->components, "component").text,
+               pb_cli_duration(stats.run_seconds).text);
         return;
     }
     pb_json json = pb_json_begin(stdout);
@@ -68,7 +70,8 @@ static pb_status run_mesh(pb_cli *cli) {
     pb_mesh_build_options options;
     pb_mesh_build_options_default(&options, sizeof options);
     options.radius = pb_option_number(&cli->arguments, &radius_option, options.radius);
-    options.corner_steps = (uint32_t)pb_option_count(&cli->arguments, &corner_steps_option, options.corner_steps);
+    options.corner_steps =
+        (uint32_t)pb_option_count(&cli->arguments, &corner_steps_option, options.corner_steps);
 
     pb_mesh *mesh = NULL;
     pb_status status = build(cli, source, &options, &mesh);
@@ -77,7 +80,8 @@ static pb_status run_mesh(pb_cli *cli) {
     pb_mesh_info info = {.size = sizeof info};
     pb_mesh_describe(mesh, &info);
     status = info.faces ? pb_mesh_write(mesh, path, &cli->error)
-                        : pb_cli_refuse(&cli->error, "%s: an agent of radius %g fits nowhere", source, options.radius);
+                        : pb_cli_refuse(&cli->error, "%s: an agent of radius %g fits nowhere",
+                                        source, options.radius);
     pb_mesh_destroy(mesh);
     if (status == PB_OK)
         report(cli, path, &info, options.radius);
@@ -88,9 +92,10 @@ const pb_command pb_mesh_command = {
     .name = "mesh",
     .usage = "MAP|WORLD|MESH [--radius R] -o M.mesh|.obj",
     .summary = "Build a navigation mesh of a grid or a world, shrunk by the agent's radius",
-    .details = "The mesh is a constrained Delaunay triangulation of the floor. Cell x,y covers x to "
-               "x+1, and cells that touch only at a corner are not joined. Gaps of twice the radius "
-               "or less close. A flat mesh is shrunk and triangulated anew.",
+    .details =
+        "The mesh is a constrained Delaunay triangulation of the floor. Cell x,y covers x to "
+        "x+1, and cells that touch only at a corner are not joined. Gaps of twice the radius "
+        "or less close. A flat mesh is shrunk and triangulated anew.",
     .example = "mesh maps/town.map --radius 0.4 -o town.mesh",
     .least_operands = 1,
     .most_operands = 1,

@@ -32,18 +32,21 @@ pb_status pb_mesh_from_grid(pb_engine *engine, const pb_map *map,
         return status;
     const pb_layout *layout = &map->layout;
     if (layout->kind != PB_MAP_GRID || map->rules.moves > PB_MOVES_4)
-        return pb_fail(error, PB_ERR_ARGUMENT, "a mesh is built from square cells, but this map is %s",
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "a mesh is built from square cells, but this map is %s",
                        layout->kind == PB_MAP_GRID ? "of hexes" : "a graph");
     if (layout->width > LONGEST_GRID_SIDE || layout->height > LONGEST_GRID_SIDE)
-        return pb_fail(error, PB_ERR_LIMIT, "the grid is %u x %u; one to mesh may be %d cells a side",
-                       layout->width, layout->height, LONGEST_GRID_SIDE);
+        return pb_fail(error, PB_ERR_LIMIT,
+                       "the grid is %u x %u; one to mesh may be %d cells a side", layout->width,
+                       layout->height, LONGEST_GRID_SIDE);
     pb_floor_source source = {map, {0, 0, 0}, {layout->width, layout->height, 0}, trace_grid};
     return pb_build_mesh(engine, &source, options, mesh, error);
 }
 
 static void draw_wall(pb_mesh_job *job, pb_point from, pb_point to, int32_t winding) {
     uint32_t start = pb_sketch_dot(&job->sketch, pb_job_dot(job, from));
-    pb_sketch_stroke(&job->sketch, start, pb_sketch_dot(&job->sketch, pb_job_dot(job, to)), winding);
+    pb_sketch_stroke(&job->sketch, start, pb_sketch_dot(&job->sketch, pb_job_dot(job, to)),
+                     winding);
 }
 
 /* Narrows `part`, a range of fractions of the way, to where it is between `low` and `high`. */
@@ -68,8 +71,10 @@ static void draw_clipped_wall(pb_mesh_job *job, pb_world_wall wall) {
     for (int end = 0; end < 2; end++) {
         if (part[end] == end)
             continue;
-        ends[end].x = fmin(fmax(wall.from.x + part[end] * (wall.to.x - wall.from.x), low.x), high.x);
-        ends[end].y = fmin(fmax(wall.from.y + part[end] * (wall.to.y - wall.from.y), low.y), high.y);
+        ends[end].x =
+            fmin(fmax(wall.from.x + part[end] * (wall.to.x - wall.from.x), low.x), high.x);
+        ends[end].y =
+            fmin(fmax(wall.from.y + part[end] * (wall.to.y - wall.from.y), low.y), high.y);
     }
     draw_wall(job, ends[0], ends[1], 0);
 }
@@ -77,13 +82,15 @@ static void draw_clipped_wall(pb_mesh_job *job, pb_world_wall wall) {
 /* How far the middle of a triangle is from its sides, up to a factor, and where that middle is. */
 static double measure_triangle(const pb_triangulation *triangles, uint32_t index, pb_dot *middle) {
     const pb_half_edge *edges = &triangles->edges[3 * (size_t)index];
-    pb_dot a = triangles->dots[edges[0].from], b = triangles->dots[edges[1].from], c = triangles->dots[edges[2].from];
+    pb_dot a = triangles->dots[edges[0].from], b = triangles->dots[edges[1].from],
+           c = triangles->dots[edges[2].from];
     *middle = (pb_dot){(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3};
-    return (double)pb_dot_side(a, b, c) / (double)(pb_dot_steps(a, b) + pb_dot_steps(b, c) + pb_dot_steps(c, a));
+    return (double)pb_dot_side(a, b, c) /
+           (double)(pb_dot_steps(a, b) + pb_dot_steps(b, c) + pb_dot_steps(c, a));
 }
 
-/* Gives the triangles that walls enclose with `seed` a winding number of 1 if they are walkable, and
- * of -1 if not. The world is asked where rounding matters least: in the widest of them. */
+/* Gives the triangles that walls enclose with `seed` a winding number of 1 if they are walkable,
+ * and of -1 if not. The world is asked where rounding matters least: in the widest of them. */
 static void judge_region(pb_mesh_job *job, uint32_t seed, uint32_t *region) {
     const pb_triangulation *triangles = &job->triangles;
     pb_dot witness = {0, 0}, middle;
@@ -145,10 +152,12 @@ pb_status pb_mesh_from_world(pb_engine *engine, const pb_world *world,
 static pb_status trace_mesh(pb_mesh_job *job) {
     const pb_mesh *mesh = job->source.owner;
     for (uint32_t face = 0; face < mesh->info.faces; face++)
-        for (uint32_t corner = mesh->first_corner[face]; corner < mesh->first_corner[face + 1]; corner++)
+        for (uint32_t corner = mesh->first_corner[face]; corner < mesh->first_corner[face + 1];
+             corner++)
             if (mesh->neighbours[corner] == PB_NO_FACE)
                 draw_wall(job, mesh->vertices[mesh->corners[corner]],
-                          mesh->vertices[mesh->corners[pb_mesh_next_corner(mesh, face, corner)]], 1);
+                          mesh->vertices[mesh->corners[pb_mesh_next_corner(mesh, face, corner)]],
+                          1);
     pb_status status = triangulate_walls(job);
     for (uint32_t i = 0; status == PB_OK && i < job->triangles.triangle_count; i++) {
         pb_dot middle;

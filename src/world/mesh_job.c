@@ -25,13 +25,15 @@ static double shift_decimal(double value, int exponent) {
     return exponent < 0 ? value / pb_power_of_ten(-exponent) : value * pb_power_of_ten(exponent);
 }
 
-/* The finest that fits, unless the floor lies so far out that doubles could not tell its dots apart. */
+/* The finest that fits, unless the floor lies so far out that doubles could not tell its dots
+ * apart. */
 static void choose_lattice(pb_mesh_job *job) {
     pb_point low = job->source.low, high = job->source.high;
     double half = fmax(high.x - low.x, high.y - low.y) / 2;
     double far = fmax(fmax(fabs(low.x), fabs(high.x)), fmax(fabs(low.y), fabs(high.y)));
     job->exponent = FINEST_EXPONENT;
-    while (shift_decimal(half, job->exponent) > PB_FLOOR_BOUND - 2 || shift_decimal(far, job->exponent) > 0x1p44)
+    while (shift_decimal(half, job->exponent) > PB_FLOOR_BOUND - 2 ||
+           shift_decimal(far, job->exponent) > 0x1p44)
         job->exponent--;
     job->centre_x = llround(shift_decimal((low.x + high.x) / 2, job->exponent));
     job->centre_y = llround(shift_decimal((low.y + high.y) / 2, job->exponent));
@@ -111,8 +113,12 @@ static pb_status make_mesh(pb_mesh_job *job) {
             corners[corner] = edge.from;
             neighbours[corner++] = edge.stroked ? PB_NO_FACE : face_of[edge.twin / 3];
         }
-        pb_mesh_source source = {.size = sizeof source, .vertex_count = triangles->dot_count, .face_count = faces,
-                                 .vertices = vertices, .corners = corners, .neighbours = neighbours};
+        pb_mesh_source source = {.size = sizeof source,
+                                 .vertex_count = triangles->dot_count,
+                                 .face_count = faces,
+                                 .vertices = vertices,
+                                 .corners = corners,
+                                 .neighbours = neighbours};
         status = pb_mesh_create(&source, &job->mesh, &error);
     }
     free(face_of);
@@ -131,7 +137,8 @@ static pb_status triangulate_outline(pb_mesh_job *job) {
 
 static pb_status run_job(pb_worker *worker, void *context) {
     pb_mesh_job *job = context;
-    pb_status (*const stages[STAGES])(pb_mesh_job *) = {job->source.trace, shrink, triangulate_outline};
+    pb_status (*const stages[STAGES])(pb_mesh_job *) = {job->source.trace, shrink,
+                                                        triangulate_outline};
     job->sketch.worker = worker;
     pb_begin_stage(worker, "meshing", STAGES);
     pb_status status = PB_OK;
@@ -143,16 +150,20 @@ static pb_status run_job(pb_worker *worker, void *context) {
     if (status != PB_ERR_LIMIT)
         return status;
     if (job->sketch.most < MOST_DOTS)
-        return pb_worker_fail(worker, PB_ERR_MEMORY, "the walls have too many corners to mesh within the memory limit");
-    return pb_worker_fail(worker, status, "the walls have more than 2^25 corners and crossings, which is the limit for a mesh");
+        return pb_worker_fail(worker, PB_ERR_MEMORY,
+                              "the walls have too many corners to mesh within the memory limit");
+    return pb_worker_fail(
+        worker, status,
+        "the walls have more than 2^25 corners and crossings, which is the limit for a mesh");
 }
 
 static pb_status check_options(const pb_mesh_build_options *options, pb_error *error) {
     if (!(options->radius >= 0 && options->radius < INFINITY))
-        return pb_fail(error, PB_ERR_ARGUMENT, "the radius is %g; it must be finite, and 0 or more", options->radius);
+        return pb_fail(error, PB_ERR_ARGUMENT, "the radius is %g; it must be finite, and 0 or more",
+                       options->radius);
     if (options->corner_steps < 1 || options->corner_steps > PB_MAX_CORNER_STEPS)
-        return pb_fail(error, PB_ERR_ARGUMENT, "corner_steps is %u; it must be 1 to %d", options->corner_steps,
-                       PB_MAX_CORNER_STEPS);
+        return pb_fail(error, PB_ERR_ARGUMENT, "corner_steps is %u; it must be 1 to %d",
+                       options->corner_steps, PB_MAX_CORNER_STEPS);
     return PB_OK;
 }
 

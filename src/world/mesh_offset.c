@@ -2,7 +2,8 @@
  *
  * What is too near a wall is covered by a rectangle along each side and a wedge at each corner that
  * juts out. The outline less the rims of all those is one loop for each of its own, in which the
- * shared parts cancel. Its winding number is 1 on the floor, less 1 for each shape that covers it. */
+ * shared parts cancel. Its winding number is 1 on the floor, less 1 for each shape that covers it.
+ */
 #include <math.h>
 #include <pathbake/mesh_build.h>
 
@@ -26,7 +27,7 @@ typedef struct pen {
     double distance;
     vector normals[4 * PB_MAX_CORNER_STEPS]; /* clockwise */
     uint32_t normal_count;
-    double least_turn; /* the sine of the slack */
+    double least_turn;    /* the sine of the slack */
     uint32_t first, last; /* dots of the current loop */
 } pen;
 

@@ -32,12 +32,15 @@ typedef struct grid_tracer {
 
 static bool can_cross(const pb_map *map, pb_site site, unsigned direction) {
     return (map->directions[site] >> direction & 1) &&
-           (map->directions[site + pb_direction_offset(direction, map->layout.width)] >> pb_opposite(direction) & 1);
+           (map->directions[site + pb_direction_offset(direction, map->layout.width)] >>
+                pb_opposite(direction) &
+            1);
 }
 
 /* Follows a wall along the sides of cells until it is back. The wall is always in the direction
  * before the heading: north of one who heads east. */
-static bool trace_cells(const grid_tracer *tracer, pb_site site, unsigned heading, pb_outline *outline) {
+static bool trace_cells(const grid_tracer *tracer, pb_site site, unsigned heading,
+                        pb_outline *outline) {
     const pb_map *map = tracer->map;
     uint32_t width = map->layout.width;
     while (!(tracer->traced[site] >> heading & 1)) {
@@ -51,7 +54,8 @@ static bool trace_cells(const grid_tracer *tracer, pb_site site, unsigned headin
         }
         int32_t x = (int32_t)(site % width) + (heading == PB_EAST || heading == PB_SOUTH);
         int32_t y = (int32_t)(site / width) + (heading == PB_SOUTH || heading == PB_WEST);
-        if (!add_dot(outline, (pb_dot){tracer->origin.x + x * tracer->cell, tracer->origin.y + y * tracer->cell}))
+        if (!add_dot(outline, (pb_dot){tracer->origin.x + x * tracer->cell,
+                                       tracer->origin.y + y * tracer->cell}))
             return false;
         if (!goes_ahead) {
             heading = (heading + 1) % 4;
@@ -129,7 +133,8 @@ pb_status pb_outline_triangles(const pb_triangulation *triangles, bool keep_wall
                                pb_outline *outline) {
     bool *traced = calloc(triangles->triangle_count, 3 * sizeof *traced), has_room = traced;
     for (uint32_t edge = 0; has_room && edge < 3 * triangles->triangle_count; edge++)
-        if (triangles->windings[edge / 3] > 0 && !traced[edge] && is_wall(triangles, edge, keep_walls))
+        if (triangles->windings[edge / 3] > 0 && !traced[edge] &&
+            is_wall(triangles, edge, keep_walls))
             has_room = trace_edges(triangles, edge, keep_walls, traced, outline);
     free(traced);
     return has_room ? PB_OK : PB_ERR_MEMORY;

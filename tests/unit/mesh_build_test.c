@@ -93,7 +93,8 @@ static uint32_t face_at(const pb_mesh *mesh, pb_point at) {
     const pb_point *v = pb_mesh_vertices(mesh);
     for (uint32_t face = 0; face < faces; face++) {
         const uint32_t *c = pb_mesh_face(mesh, face).vertices;
-        if (turn(v[c[0]], v[c[1]], at) > 0 && turn(v[c[1]], v[c[2]], at) > 0 && turn(v[c[2]], v[c[0]], at) > 0) {
+        if (turn(v[c[0]], v[c[1]], at) > 0 && turn(v[c[1]], v[c[2]], at) > 0 &&
+            turn(v[c[2]], v[c[0]], at) > 0) {
             REQUIRE(found == PB_NO_FACE, "faces overlap at %g,%g", at.x, at.y);
             found = face;
         }
@@ -102,7 +103,8 @@ static uint32_t face_at(const pb_mesh *mesh, pb_point at) {
 }
 
 static double angle_at(pb_point apex, pb_point a, pb_point b) {
-    return atan2(fabs(turn(apex, a, b)), (a.x - apex.x) * (b.x - apex.x) + (a.y - apex.y) * (b.y - apex.y));
+    return atan2(fabs(turn(apex, a, b)),
+                 (a.x - apex.x) * (b.x - apex.x) + (a.y - apex.y) * (b.y - apex.y));
 }
 
 /* An edge is Delaunay if the two angles that face it come to no more than a half turn. */
@@ -111,7 +113,8 @@ static void check_delaunay(const pb_mesh *mesh, uint32_t face, uint32_t side) {
     while (pb_mesh_face(mesh, other).neighbours[back] != face)
         back++;
     pb_point a = corner_of(mesh, face, side), b = corner_of(mesh, face, side + 1);
-    double sum = angle_at(corner_of(mesh, face, side + 2), a, b) + angle_at(corner_of(mesh, other, back + 2), a, b);
+    double sum = angle_at(corner_of(mesh, face, side + 2), a, b) +
+                 angle_at(corner_of(mesh, other, back + 2), a, b);
     REQUIRE(sum <= M_PI + 1e-6, "the edge from %g,%g to %g,%g is not Delaunay", a.x, a.y, b.x, b.y);
 }
 
@@ -119,15 +122,19 @@ static void check_keeps_off(const ground *g, pb_point a, pb_point b, double radi
     const double slack = 1e-5; /* by which rounding may move a wall, when there is no radius */
     for (size_t i = 0; i < g->wall_count; i++) {
         pb_point c = g->walls[i].from, d = g->walls[i].to;
-        double gap = fmin(fmin(distance_to(a, c, d), distance_to(b, c, d)), fmin(distance_to(c, a, b), distance_to(d, a, b)));
-        bool crosses = turn(a, b, c) * turn(a, b, d) < -1e-18 && turn(c, d, a) * turn(c, d, b) < -1e-18;
-        REQUIRE(gap >= radius && (!crosses || gap < slack), "the edge from %.9g,%.9g to %.9g,%.9g is within %g of a wall", a.x, a.y,
-                b.x, b.y, radius);
+        double gap = fmin(fmin(distance_to(a, c, d), distance_to(b, c, d)),
+                          fmin(distance_to(c, a, b), distance_to(d, a, b)));
+        bool crosses =
+            turn(a, b, c) * turn(a, b, d) < -1e-18 && turn(c, d, a) * turn(c, d, b) < -1e-18;
+        REQUIRE(gap >= radius && (!crosses || gap < slack),
+                "the edge from %.9g,%.9g to %.9g,%.9g is within %g of a wall", a.x, a.y, b.x, b.y,
+                radius);
     }
 }
 
 /* `reach` is how far from the walls the mesh may end. */
-static void check_mesh(const ground *g, const pb_mesh *mesh, double radius, double reach, uint64_t seed) {
+static void check_mesh(const ground *g, const pb_mesh *mesh, double radius, double reach,
+                       uint64_t seed) {
     for (uint32_t face = 0; face < describe(mesh).faces; face++)
         for (uint32_t side = 0; side < 3; side++) {
             uint32_t other = pb_mesh_face(mesh, face).neighbours[side];
@@ -191,7 +198,8 @@ static void add_wall(ground *g, double x0, double y0, double x1, double y1) {
 /* Blocks cells at random, and puts thin walls between some of the rest. */
 static void make_grid(ground *g, uint64_t *seed) {
     uint32_t width = 1 + random_below(seed, MOST_SIDE), height = 1 + random_below(seed, MOST_SIDE);
-    unsigned blocked = random_below(seed, 8) * random_below(seed, 8), thin = random_below(seed, 3) * random_below(seed, 12);
+    unsigned blocked = random_below(seed, 8) * random_below(seed, 8),
+             thin = random_below(seed, 3) * random_below(seed, 12);
     double costs[MOST_SIDE * MOST_SIDE];
     pb_query forbidden[2 * MOST_SIDE * MOST_SIDE];
     pb_map_options options;
@@ -240,7 +248,8 @@ static void check_connectivity(const pb_map *map, const pb_mesh *mesh) {
         groups += seen[stack[0] = first] = true;
         for (size_t height = 1; height; cells++) {
             pb_site site = stack[--height];
-            uint32_t face = face_at(mesh, (pb_point){pb_site_x(layout, site) + M_1_PI, pb_site_y(layout, site) + M_LN2, 0});
+            uint32_t face = face_at(mesh, (pb_point){pb_site_x(layout, site) + M_1_PI,
+                                                     pb_site_y(layout, site) + M_LN2, 0});
             REQUIRE(face != PB_NO_FACE, "cell %u is not covered", site);
             component = site == first ? pb_mesh_face(mesh, face).component : component;
             REQUIRE(pb_mesh_face(mesh, face).component == component, "cell %u is cut off", site);
@@ -355,7 +364,10 @@ Test(mesh_build, refusals) {
     cr_expect(strstr(error.message, "radius is -2") && !mesh);
 
     const pb_point points[] = {{0, 0, 0}, {4, 0, 0}, {0, 4, 0}, {1, 1, 0}, {5, 1, 0}, {1, 5, 0}};
-    pb_mesh_source source = {.size = sizeof source, .vertex_count = 6, .face_count = 2, .vertices = points,
+    pb_mesh_source source = {.size = sizeof source,
+                             .vertex_count = 6,
+                             .face_count = 2,
+                             .vertices = points,
                              .corners = (const uint32_t[]){0, 1, 2, 3, 4, 5}};
     cr_assert_eq(pb_mesh_create(&source, &overlapping, NULL), PB_OK);
     cr_expect_eq(pb_mesh_shrink(engine, overlapping, NULL, &mesh, &error), PB_ERR_ARGUMENT);
