@@ -79,9 +79,11 @@ static pb_status run_mesh(pb_cli *cli) {
         return status;
     pb_mesh_info info = {.size = sizeof info};
     pb_mesh_describe(mesh, &info);
-    status = info.faces ? pb_mesh_write(mesh, path, &cli->error)
-                        : pb_cli_refuse(&cli->error, "%s: an agent of radius %g fits nowhere",
-                                        source, options.radius);
+    if (info.faces)
+        status = pb_mesh_write(mesh, path, &cli->error);
+    else
+        status = pb_cli_refuse(&cli->error, "%s: an agent of radius %g fits nowhere", source,
+                               options.radius);
     pb_mesh_destroy(mesh);
     if (status == PB_OK)
         report(cli, path, &info, options.radius);
