@@ -1,9 +1,9 @@
 /* Pictures of a map, with what was found on it, as PNG or SVG.
  *
- * A picture starts as the map's terrain. Values and visited sites colour it in the order in which
- * they are added; over them always come arrows, links, paths and marks. Every call copies what it
- * is given, and a call that fails leaves the picture as it was. A picture belongs to one thread at
- * a time. The same calls give the same bytes. */
+ * A picture starts as the map's terrain. Regions, values and visited sites colour it in the order
+ * in which they are added; over them always come arrows, links, paths and marks. Every call copies
+ * what it is given, and a call that fails leaves the picture as it was. A picture belongs to one
+ * thread at a time. The same calls give the same bytes. */
 #ifndef PATHBAKE_DRAW_H
 #define PATHBAKE_DRAW_H
 
@@ -36,6 +36,10 @@ PB_API void pb_picture_destroy(pb_picture *picture); /* takes NULL too */
 
 /* The calls that add a layer return PB_ERR_ARGUMENT for a site out of bounds, or PB_ERR_MEMORY. */
 
+/* Tints each open site by its number in `regions`, such as pb_trek_regions gives. */
+PB_API pb_status pb_picture_add_regions(pb_picture *picture, const uint32_t *regions,
+                                        pb_error *error);
+
 /* Colours the open sites by `values`, which has one for each site, and adds a legend. A site whose
  * value is infinite or NaN stays as it was. If any value is negative, the colours diverge from 0.
  * A picture takes one such layer: a second is PB_ERR_ARGUMENT. */
@@ -61,6 +65,8 @@ PB_API pb_status pb_picture_add_path(pb_picture *picture, const pb_site *sites, 
 typedef enum pb_mark {
     PB_MARK_START = 0, /* a green disc */
     PB_MARK_GOAL = 1,  /* a red ring */
+    PB_MARK_DOOR = 2,  /* a small dark red dot, under the paths */
+    PB_MARK_TRAIL = 3, /* a small violet dot, under the paths */
 } pb_mark;
 
 PB_API pb_status pb_picture_add_mark(pb_picture *picture, pb_site site, pb_mark mark,

@@ -5,6 +5,7 @@
 
 #include <pathbake/engine.h>
 #include <pathbake/map_file.h>
+#include <pathbake/trek.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -44,6 +45,9 @@ typedef struct pb_sweep_record {
     double mean_seconds, median_seconds, p99_seconds; /* of one query, on its own thread */
     uint64_t expansions;                              /* over all the queries */
     uint64_t memory_bytes;                            /* the solver's, and any table's */
+    uint64_t held; /* nodes that a guided algorithm opened, over all the queries; else 0 */
+    /* Of the paths found, summed. A guided algorithm's may cost more without being wrong. */
+    double cost, optimal_cost;
 } pb_sweep_record;
 
 /* Called on the thread that runs the sweep, as each record is finished. */
@@ -67,6 +71,7 @@ typedef struct pb_sweep_options {
     size_t report_count;
     pb_sweep_fn on_record; /* or NULL */
     void *record_context;
+    const pb_trek_options *trek; /* as in pb_solver_options */
 } pb_sweep_options;
 
 PB_API void pb_sweep_options_default(pb_sweep_options *options, size_t size);

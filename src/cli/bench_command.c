@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <pathbake/solver.h>
 #include <pathbake/sweep.h>
 
+#include "guidance.h"
 #include "input.h"
 
 static const pb_option output_option = {
@@ -66,6 +68,7 @@ typedef struct bench_job {
     unsigned *threads;
     const char **reports;
     pb_read_options read;
+    pb_guidance guidance;
     pb_sweep_options options;
 
     bool prints_rows;
@@ -115,6 +118,17 @@ static pb_status read_lists(pb_cli *cli, bench_job *job) {
     return status;
 }
 
+static pb_status read_guidance(pb_cli *cli, bench_job *job) {
+    bool is_used = false;
+    for (size_t i = 0; i < job->algorithms.count; i++) {
+        pb_algorithm algorithm;
+        is_used |= pb_algorithm_parse(job->algorithms.words[i], &algorithm, NULL) == PB_OK &&
+                   pb_algorithm_is_guided(algorithm);
+    }
+    job->options.trek = &job->guidance.options;
+    return pb_cli_read_guidance(cli, is_used, &job->guidance);
+}
+
 static void print_heading(const pb_sweep_record *record) {
     printf("%s: %s, %s %s%s\n", record->map, pb_cli_amount(record->nodes, "node").text,
            pb_cli_amount(record->queries, "query").text, *record->scenario ? "from " : "at random",
@@ -140,6 +154,10 @@ static void print_row(const pb_sweep_record *record) {
         printf("%11s", pb_cli_duration(times[i]).text);
     printf("%11s", pb_cli_count((record->expansions + record->queries / 2) / record->queries).text);
     printf("%11s", pb_cli_bytes(record->memory_bytes).text);
+    if (record->held)
+        printf("  held %s, at %.3f times the optimal cost",
+               pb_cli_count((record->held + record->queries / 2) / record->queries).text,
+               record->optimal_cost > 0 ? record->cost / record->optimal_cost : 1);
     puts(record->wrong ? "  WRONG" : "");
 }
 
@@ -246,6 +264,8 @@ static pb_status run_bench(pb_cli *cli) {
     pb_sweep_options_default(&job.options, sizeof job.options);
     pb_status status = read_lists(cli, &job);
     if (status == PB_OK)
+        status = read_guidance(cli, &job);
+    if (status == PB_OK)
         status = sweep(cli, &job);
     if (status == PB_OK)
         status = conclude(cli, &job);
@@ -255,6 +275,7 @@ static pb_status run_bench(pb_cli *cli) {
     free(job.thread_words.words);
     free(job.threads);
     free(job.reports);
+    pb_sources_free(job.guidance.sources);
     return status;
 }
 
@@ -270,7 +291,7 @@ const pb_command pb_bench_command = {
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .options = {&output_option, &algo_option, &threads_option, &random_option, &seed_option,
-                &limit_option, &verify_option},
+                &limit_option, &verify_option, PB_GUIDANCE_OPTIONS},
     .reads_map = true,
     .run = run_bench,
 };

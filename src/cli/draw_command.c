@@ -3,6 +3,7 @@
 
 #include <pathbake/draw.h>
 
+#include "draw_guidance.h"
 #include "pictures.h"
 #include "solving.h"
 
@@ -39,6 +40,10 @@ static const pb_option visited_option = {
     .help = "tint what the searches expanded (the default for --from and --to alone, on a map)",
 };
 static const pb_option no_visited_option = {.name = "--no-visited", .help = "don't tint it"};
+static const pb_option regions_option = {
+    .name = "--regions",
+    .help = "show the map's regions and doors, as xTrek, RAP and CAN always do",
+};
 
 enum { ROWS_AT_ONCE = 1024 };
 
@@ -113,6 +118,22 @@ static pb_status add_answer(pb_cli *cli, draw_job *job, const pb_goals_query *qu
     return status;
 }
 
+/* After the first batch, and under what that visited. Only a lone query shows its own field. */
+static pb_status add_guidance(pb_cli *cli, draw_job *job, const pb_goals_query *first) {
+    const pb_trek *trek = pb_solver_trek(job->solver);
+    if (!trek || job->queries > 0)
+        return PB_OK;
+    pb_answer_detail detail = {.size = sizeof detail};
+    pb_solver_detail(job->solver, 0, &detail);
+    pb_query query = {given(cli, &queries_option) ? PB_NO_SITE : first->from,
+                      detail.end == PB_NO_SITE ? first->goals[0] : detail.end};
+    pb_status status =
+        given(cli, &regions_option) ? PB_OK : pb_cli_draw_regions(cli, job->picture, trek);
+    if (status != PB_OK)
+        return status;
+    return pb_cli_draw_field(cli, job->picture, trek, job->input.layout.sites, query);
+}
+
 /* Takes at most ROWS_AT_ONCE queries, and only one if visited sites are shown. */
 static pb_status draw_batch(pb_cli *cli, draw_job *job, const pb_goals_query *queries,
                             size_t count) {
@@ -120,6 +141,8 @@ static pb_status draw_batch(pb_cli *cli, draw_job *job, const pb_goals_query *qu
     pb_status status =
         job->visited ? pb_solve_traced(job->solver, queries, answers, job->visited, &cli->error)
                      : pb_solve_goals(job->solver, queries, count, answers, &cli->error);
+    if (status == PB_OK)
+        status = add_guidance(cli, job, queries);
     if (status == PB_OK && job->visited)
         status = pb_picture_add_visited(job->picture, job->visited, &cli->error);
     for (size_t i = 0; status == PB_OK && i < count; i++)
@@ -170,6 +193,8 @@ static pb_status draw_and_save(pb_cli *cli, draw_job *job) {
     pb_status status = pb_cli_start_picture(cli, &job->input, &job->picture);
     if (status == PB_OK)
         status = pb_picture_add_links(job->picture, &cli->error);
+    if (status == PB_OK && given(cli, &regions_option))
+        status = pb_cli_draw_map_regions(cli, job->picture, job->input.map);
     if (status == PB_OK && (queries_path || given(cli, &from_option)))
         status = start_solver(cli, job);
     if (status == PB_OK && queries_path)
@@ -226,12 +251,13 @@ const pb_command pb_draw_command = {
     .usage = "MAP|TABLE -o PICTURE.png|.svg",
     .summary = "Draw a map, with paths and the cells that a search visited",
     .details = "Dearer terrain is darker, a start is a green disc and a goal a red ring. A graph "
-               "needs coordinates.",
+               "needs coordinates. xTrek, RAP and CAN add the regions, their doors as dark dots, "
+               "the field, and the trail as violet dots.",
     .example = "draw maps/town.map --from 0,0 --to 191,127 --algo astar -o town.png",
     .least_operands = 1,
     .most_operands = 1,
     .options = {&output_option, &from_option, &to_option, &queries_option, &visited_option,
-                &no_visited_option, &pb_picture_scale_option, PB_SOLVER_OPTIONS},
+                &no_visited_option, &regions_option, &pb_picture_scale_option, PB_SOLVER_OPTIONS},
     .reads_map = true,
     .run = run_draw,
 };

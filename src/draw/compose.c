@@ -4,6 +4,7 @@
 #include "draw/picture.h"
 
 enum { ARC = 0xc5cad4, LINK = 0x8e5bd0, START = 0x12a05c, GOAL = 0xd92d3a };
+enum { DOOR = 0x5c0f1c, TRAIL = 0x6a1fc2 };
 static const pb_colour PATH_COLOURS[] = {0xf2600c, 0x1f6fd6, 0xc5319b, 0x0d9c9c,
                                          0xd9a400, 0x6a4bd6, 0x5b9a1b, 0x9c4a22};
 enum { PATH_COLOUR_COUNT = sizeof PATH_COLOURS / sizeof *PATH_COLOURS };
@@ -195,6 +196,16 @@ static void draw_discs(pb_pen *pen, const pb_frame *frame, const pb_list *sites,
         pb_pen_dot(pen, pb_frame_centre(frame, ((const pb_site *)sites->items)[i]));
 }
 
+static void draw_small_marks(pb_pen *pen, const pb_picture *picture) {
+    const pb_frame *frame = &picture->frame;
+    double width =
+        frame->tiling == PB_NODES ? 0.6 * node_width(frame) : pb_clamp(0.6 * frame->spacing, 2, 12);
+    if (picture->marks[PB_MARK_DOOR].count)
+        draw_discs(pen, frame, &picture->marks[PB_MARK_DOOR], DOOR, width);
+    if (picture->marks[PB_MARK_TRAIL].count)
+        draw_discs(pen, frame, &picture->marks[PB_MARK_TRAIL], TRAIL, width);
+}
+
 static void draw_marks(pb_pen *pen, const pb_picture *picture) {
     const pb_frame *frame = &picture->frame;
     const pb_list *starts = &picture->marks[PB_MARK_START], *goals = &picture->marks[PB_MARK_GOAL];
@@ -235,6 +246,7 @@ pb_status pb_compose(const pb_picture *picture, pb_scene *scene, pb_error *error
     }
     if (picture->has_links && frame->tiling != PB_NODES && frame->map->first_arc)
         draw_links(pen, frame);
+    draw_small_marks(pen, picture);
     draw_paths(pen, picture);
     draw_marks(pen, picture);
     if (picture->legend.ramp) {

@@ -64,8 +64,8 @@ void pb_picture_destroy(pb_picture *picture) {
     free(picture->visited);
     free(picture->next);
     free(picture->path_sites.items);
-    free(picture->marks[PB_MARK_START].items);
-    free(picture->marks[PB_MARK_GOAL].items);
+    for (unsigned mark = 0; mark <= PB_MARK_TRAIL; mark++)
+        free(picture->marks[mark].items);
     free(picture);
 }
 
@@ -78,6 +78,21 @@ static pb_status check_sites(const pb_picture *picture, const pb_site *sites, si
                            "cannot draw site %" PRIu32 " (at index %zu): the map has %" PRIu32
                            " sites",
                            sites[i], i, bound);
+    return PB_OK;
+}
+
+pb_status pb_picture_add_regions(pb_picture *picture, const uint32_t *regions, pb_error *error) {
+    /* No blue or red, which mean visited, attracting and repelling. */
+    static const pb_colour tints[] = {0xf2cf3a, 0x6fc46a, 0xc9a0e8, 0xf5a960, 0x7fd6b4, 0xb9b9b0,
+                                      0xbfd648, 0xd9b38c, 0x3f9e6e, 0xefb4dc, 0xa39440};
+    (void)error;
+    const pb_map *map = picture->frame.map;
+    double share = picture->frame.tiling == PB_NODES ? 1 : 0.35;
+    for (pb_site site = 0; site < map->layout.sites; site++) {
+        pb_colour tint = tints[regions[site] % (sizeof tints / sizeof *tints)];
+        if (pb_site_is_open(map, site))
+            picture->colours[site] = pb_mix(picture->colours[site], tint, share);
+    }
     return PB_OK;
 }
 
@@ -139,7 +154,7 @@ pb_status pb_picture_add_path(pb_picture *picture, const pb_site *sites, size_t 
 }
 
 pb_status pb_picture_add_mark(pb_picture *picture, pb_site site, pb_mark mark, pb_error *error) {
-    if (mark != PB_MARK_START && mark != PB_MARK_GOAL)
+    if ((unsigned)mark > PB_MARK_TRAIL)
         return pb_fail(error, PB_ERR_ARGUMENT, "unknown kind of mark %d", (int)mark);
     pb_status status = check_sites(picture, &site, 1, false, error);
     if (status != PB_OK)

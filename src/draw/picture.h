@@ -16,7 +16,7 @@ struct pb_picture {
     pb_site *next;      /* by site; NULL without arrows */
     pb_list path_sites; /* each path, then PB_NO_SITE */
     size_t path_count;
-    pb_list marks[2]; /* sites, by pb_mark */
+    pb_list marks[PB_MARK_TRAIL + 1]; /* sites, by pb_mark */
 };
 
 /* Turns the layers into strokes. The caller frees the scene's pen, also on PB_ERR_MEMORY. */

@@ -36,7 +36,10 @@ static pb_status refuse_number(const char *name, double value, const char *expec
     return pb_fail(error, PB_ERR_ARGUMENT, "%s is %s; expected %s", name, text, expected);
 }
 
-pb_status pb_trek_options_check(const pb_trek_options *options, pb_error *error) {
+pb_status pb_trek_options_take(pb_trek_options *options, const pb_trek_options *given,
+                               pb_error *error) {
+    pb_trek_options_default(options, sizeof *options);
+    pb_copy_sized(options, given);
     if ((unsigned)options->rule > PB_TREK_CAN)
         return pb_fail(error, PB_ERR_ARGUMENT, "there is no rule number %d", (int)options->rule);
     if (!pb_trail_name(options->trail))
@@ -210,9 +213,7 @@ pb_status pb_trek_create(pb_engine *engine, const pb_map *map, const pb_trek_opt
     if (pb_trek_refusal(map))
         return pb_fail(error, PB_ERR_ARGUMENT, "%s", pb_trek_refusal(map));
     creation job = {.map = map};
-    pb_trek_options_default(&job.options, sizeof job.options);
-    pb_copy_sized(&job.options, options);
-    pb_status status = pb_trek_options_check(&job.options, error);
+    pb_status status = pb_trek_options_take(&job.options, options, error);
     if (status == PB_OK)
         status = pb_engine_run(engine, 0, create_task, &job, error);
     if (status == PB_OK)

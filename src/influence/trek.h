@@ -59,8 +59,9 @@ static inline double pb_trekker_value(const pb_trekker *trekker, pb_site site) {
 
 /* trek.c */
 
-/* Returns PB_ERR_ARGUMENT, naming the value. */
-pb_status pb_trek_options_check(const pb_trek_options *options, pb_error *error);
+/* Fills whole options from a caller's, or NULL. Returns PB_ERR_ARGUMENT, naming a bad value. */
+pb_status pb_trek_options_take(pb_trek_options *options, const pb_trek_options *given,
+                               pb_error *error);
 
 /* Why the map can't be searched so, or NULL. */
 const char *pb_trek_refusal(const pb_map *map);

@@ -35,10 +35,8 @@ static pb_status check_options(pb_solver_options *options, pb_error *error) {
 /* Keeps its own copy, since an update prepares anew. */
 static pb_status adopt_guidance(pb_solver *solver, pb_error *error) {
     pb_trek_options *own = &solver->guidance;
-    pb_trek_options_default(own, sizeof *own);
-    pb_copy_sized(own, solver->options.trek);
+    pb_status status = pb_trek_options_take(own, solver->options.trek, error);
     pb_algorithm_guide(solver->options.algorithm, own);
-    pb_status status = pb_trek_options_check(own, error);
     if (status != PB_OK || !own->source_count)
         return status;
     solver->sources = calloc(own->source_count, sizeof *solver->sources);

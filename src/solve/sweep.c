@@ -5,6 +5,7 @@
 #include "base/sized.h"
 #include "engine/state.h"
 #include "formats/span.h"
+#include "influence/trek.h"
 
 typedef void report_printer(pb_printer *printer, const pb_sweep *sweep);
 
@@ -64,7 +65,8 @@ static pb_status check_options(const pb_sweep_options *options, pb_error *error)
                            options->reports[i]);
     if (options->random_queries == 0)
         return pb_fail(error, PB_ERR_ARGUMENT, "there must be at least one random query");
-    return PB_OK;
+    pb_trek_options guidance;
+    return pb_trek_options_take(&guidance, options->trek, error);
 }
 
 static pb_status open_report(const pb_sweep *sweep, const char *path, pb_printer *printer,

@@ -136,8 +136,14 @@ static void tally(const batch_check *check, size_t i, pb_sweep_record *record,
                   pb_error *first_wrong) {
     const pb_workload *workload = check->workload;
     size_t index = check->first + i;
-    record->found += check->answers[i].outcome == PB_FOUND;
-    if (workload->shortest[index] == PB_WEIGHT_UNKNOWN)
+    bool is_vouched = workload->shortest[index] == PB_WEIGHT_UNKNOWN;
+    if (check->answers[i].outcome == PB_FOUND) {
+        record->found++;
+        record->cost += check->answers[i].cost;
+        record->optimal_cost +=
+            (is_vouched ? check->answers[i] : right_answer(workload, index)).cost;
+    }
+    if (is_vouched)
         return;
     pb_answer right = right_answer(workload, index);
     if (workload->rows_apply && !pb_answer_matches(&workload->rows[index], &right) &&

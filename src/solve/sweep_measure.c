@@ -41,6 +41,7 @@ static pb_solver_options solver_options(const trial *run, pb_algorithm algorithm
     options.expected_queries = run->workload->count;
     options.paths = true;
     options.effort = time_each;
+    options.trek = run->workload->trek;
     return options;
 }
 
@@ -83,6 +84,7 @@ static pb_status solve_batch(trial *run, size_t first, size_t count, pb_error *n
         pb_answer_detail detail = {.size = sizeof detail};
         pb_solver_detail(run->solver, i, &detail);
         run->record->expansions += detail.expansions;
+        run->record->held += detail.held;
         run->times[first + i] = detail.seconds;
     }
     return pb_sweep_check(run->checker, run->workload, run->solver, run->answers, first, count,

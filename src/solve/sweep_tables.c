@@ -40,6 +40,12 @@ static void time_field(row_writer *row, const char *name, double seconds) {
         pb_print_real(row->printer, "", round(seconds * 1e9) / 1e9);
 }
 
+static void ratio_field(row_writer *row, const char *name, double part, double whole) {
+    if (begin_field(row, name))
+        pb_print_real(row->printer, "",
+                      whole > 0 && isfinite(whole) ? round(part / whole * 1e6) / 1e6 : 1);
+}
+
 static void print_row(pb_printer *printer, row_style style, const pb_sweep_record *record) {
     row_writer row = {printer, style, false, false};
     text_field(&row, "map", record->map);
@@ -63,6 +69,9 @@ static void print_row(pb_printer *printer, row_style style, const pb_sweep_recor
     time_field(&row, "p99_seconds", record->p99_seconds);
     count_field(&row, "expansions", record->expansions);
     count_field(&row, "memory_bytes", record->memory_bytes);
+    ratio_field(&row, "stretch", record->cost, record->optimal_cost);
+    row.blank |= record->held == 0;
+    count_field(&row, "held", record->held);
 }
 
 void pb_print_sweep_csv(pb_printer *printer, const pb_sweep *sweep) {

@@ -119,6 +119,7 @@ static bool has_default_rules(const pb_read_options *given) {
 pb_status pb_workload_load(const pb_sweep_job *job, const pb_sweep_options *options,
                            pb_workload *workload, pb_error *error) {
     *workload = (pb_workload){.rows_apply = *job->scenario && has_default_rules(options->read)};
+    workload->trek = options->trek;
     workload->rows_suffice = workload->rows_apply && !options->verify_all;
     pb_status status = pb_map_read(job->map, options->read, &workload->map, error);
     if (status != PB_OK)
