@@ -4,6 +4,7 @@
 Usage: run.py PATH/TO/pathbake [PATTERN...], where a pattern picks tests by part of their name.
 PATHBAKE_SANITIZED=1 skips what a sanitized build can't do or is too slow for.
 PATHBAKE_ALL_MAPS=1 adds the largest of the published maps.
+PATHBAKE_SUITE names another folder of tests to run instead, such as tests/packaging.
 """
 
 import os
@@ -18,7 +19,8 @@ def main():
     os.environ["PATHBAKE"] = str(Path(sys.argv[1]).resolve())
     loader = unittest.TestLoader()
     loader.testNamePatterns = [f"*{pattern}*" for pattern in sys.argv[2:]] or None
-    suite = loader.discover(str(Path(__file__).parent), pattern="*_test.py")
+    folder = os.environ.get("PATHBAKE_SUITE", Path(__file__).parent)
+    suite = loader.discover(str(folder), pattern="*_test.py")
     result = unittest.TextTestRunner(stream=sys.stdout).run(suite)
 
     # A test with several failed subtests counts once.
