@@ -81,6 +81,8 @@ file(WRITE "${FOLDER}/pathbake_runtime.c" "${banner}" [[
 
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
+#pragma clang diagnostic ignored "-Wunused-function" /* inline helpers that only the baker uses */
+#pragma clang diagnostic ignored "-Wc99-designator"
 #endif
 #ifdef __cplusplus
 #define restrict __restrict
