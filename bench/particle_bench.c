@@ -48,7 +48,8 @@ typedef struct plain {
     uint64_t random;
     uint8_t *ways, *listened; /* by site */
     uint32_t offsets[9];
-    uint8_t onward[9][256], way_count[256], nth_way[256][8];
+    uint8_t resolve[256]; /* by draw: 0 for any way, 1 for not back, 2 for straight ahead */
+    uint8_t narrowed[3][9][256], way_count[256], nth_way[256][8];
     pb_site emitters[EMITTERS], listeners[LISTENERS];
     tally sums;
 } plain;
@@ -63,12 +64,10 @@ static void plain_tick(plain *world) {
     }
     const uint8_t *all_ways = world->ways, *listened = world->listened;
     uint64_t random = world->random;
-    uint32_t momentum = world->momentum;
     for (plain_particle *p = world->particles, *end = p + world->live; p < end; p++) {
         random = random * 6364136223846793005U + 1442695040888963407U;
         unsigned ways = all_ways[p->seen.site];
-        if ((random >> 32 & 255) < momentum)
-            ways = world->onward[p->heading][ways];
+        ways = world->narrowed[world->resolve[random >> 32 & 255]][p->heading][ways];
         p->heading = world->nth_way[ways][(random >> 40) * world->way_count[ways] >> 24];
         p->seen.previous = p->seen.site;
         p->seen.site += world->offsets[p->heading];
@@ -91,13 +90,17 @@ static void fill_tables(plain *world, uint32_t width) {
     const uint32_t half[4] = {1, width + 1, width, width - 1};
     for (unsigned way = 0; way < 8; way++)
         world->offsets[way] = way < 4 ? half[way] : -half[way - 4];
+    unsigned slack = 256 - world->momentum;
+    for (unsigned draw = 0; draw < 256; draw++)
+        world->resolve[draw] = (uint8_t)((draw < world->momentum) + (draw < 256 - slack * slack / 256));
     for (unsigned ways = 0; ways < 256; ways++) {
         world->nth_way[ways][0] = 8;
-        world->onward[8][ways] = (uint8_t)ways;
-        for (uint8_t way = 0; way < 8; way++) {
+        for (uint8_t way = 0; way <= 8; way++) {
             unsigned ahead = ways & 1U << way, not_back = ways & ~(1U << (way ^ 4));
-            world->onward[way][ways] = (uint8_t)(ahead ? ahead : not_back ? not_back : ways);
-            if (ahead)
+            world->narrowed[0][way][ways] = (uint8_t)ways;
+            world->narrowed[1][way][ways] = (uint8_t)(not_back ? not_back : ways);
+            world->narrowed[2][way][ways] = ahead && __builtin_popcount(ways) >= 4 ? (uint8_t)ahead : world->narrowed[1][way][ways];
+            if (way < 8 && ahead)
                 world->nth_way[ways][world->way_count[ways]++] = way;
         }
     }

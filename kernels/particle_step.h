@@ -8,6 +8,10 @@
 
 #define PB_NO_HEADING PB_DIRECTIONS
 
+/* A particle goes straight only from a cell with this many ways. In a corridor it would pass by
+ * every side passage, and bounce between the same two ends. */
+#define PB_ROOMY_WAYS 4
+
 typedef struct pb_particle_step {
     /* By particle. */
     pb_site *sites;
@@ -16,7 +20,9 @@ typedef struct pb_particle_step {
 
     const uint8_t *cells;            /* by site: the `ways` of a particle that arrives there */
     uint32_t offsets[PB_DIRECTIONS]; /* as pb_direction_offset */
-    uint32_t momentum;               /* in 256ths */
+    /* One draw from 0 to 255 is held against both. Below the first, a particle goes straight ahead
+     * if it has room. Below the second, which is no less, it turns back only if it must. */
+    uint32_t straight_below, onward_below;
     uint64_t key;                    /* this tick's random numbers follow from it alone */
 } pb_particle_step;
 

@@ -25,12 +25,16 @@ PB_INLINE bytes or_else(bytes first, bytes second) {
     return first | (second & (bytes)(first == 0));
 }
 
-/* Narrows the ways of the particles that press on. */
-PB_INLINE bytes ways_onward(bytes ways, bytes headings, bytes pressing) {
+/* Both bounds must be above 0. */
+PB_INLINE bytes narrow_ways(const pb_particle_step *step, bytes ways, bytes headings, bytes luck) {
     static const uint8_t ahead[16] = {1, 2, 4, 8, 16, 32, 64, 128};
     static const uint8_t back[16] = {4, 8, 1, 2, 64, 128, 16, 32};
-    bytes onward = or_else(ways & look_up(ahead, headings), ways & ~look_up(back, headings));
-    return or_else(onward & pressing, ways);
+    bytes straight = look_up(ahead, headings) & (bytes)(luck <= (uint8_t)(step->straight_below - 1));
+    bytes barred = look_up(back, headings) & (bytes)(luck <= (uint8_t)(step->onward_below - 1));
+    bytes spare = ways;
+    for (unsigned cleared = 1; cleared < PB_ROOMY_WAYS; cleared++)
+        spare &= spare - 1;
+    return or_else(or_else(ways & straight & ~(bytes)(spare == 0), ways & ~barred), ways);
 }
 
 /* `even` and `odd` hold the random bits of the particles in even and odd lanes. */
@@ -68,7 +72,7 @@ PB_INLINE void choose_headings(const pb_particle_step *step, uint32_t first, boo
     if (has_momentum) {
         memcpy(&headings, step->headings + first, sizeof headings);
         bytes luck = (bytes)(((pairs)even & 0xff) | (pairs)odd << 8);
-        ways = ways_onward(ways, headings, (bytes)(luck <= (uint8_t)(step->momentum - 1)));
+        ways = narrow_ways(step, ways, headings, luck);
     }
     headings = pick_directions(ways, (pairs)even, (pairs)odd);
     memcpy(step->headings + first, &headings, sizeof headings);
@@ -88,14 +92,16 @@ PB_INLINE void move_sites(const pb_particle_step *step, uint32_t first) {
 PB_INLINE void read_cells(const pb_particle_step *step, uint32_t first) {
     const pb_site *sites = step->sites + first;
     uint8_t *ways = step->ways + first;
-    _Pragma("GCC unroll 64") for (unsigned lane = 0; lane < LANES; lane++) ways[lane] =
-        step->cells[sites[lane]];
+    for (unsigned first_lane = 0; first_lane < LANES; first_lane += 16) {
+        PB_EACH_VECTOR (lane, 16)
+            ways[first_lane + lane] = step->cells[sites[first_lane + lane]];
+    }
 }
 
 /* Reading cells lags behind, so that its cache misses overlap the next vectors' arithmetic. */
 PB_INLINE void step_vectors(const pb_particle_step *step, uint32_t begin, uint32_t end,
                             bool has_momentum) {
-    enum { LAG = 2 * LANES };
+    enum { LAG = 8 * LANES };
     for (uint32_t at = begin; at < end + LAG; at += LANES) {
         if (at < end)
             choose_headings(step, at, has_momentum);
@@ -109,7 +115,7 @@ PB_INLINE void step_vectors(const pb_particle_step *step, uint32_t begin, uint32
 void PB_KERNEL(pb_step_particles)(const pb_particle_step *shared, uint32_t begin, uint32_t end) {
     const pb_particle_step step = *shared; /* a copy, which stores of bytes cannot alias */
     uint32_t tail = end - (end - begin) % LANES;
-    if (step.momentum)
+    if (step.straight_below)
         step_vectors(&step, begin, tail, true);
     else
         step_vectors(&step, begin, tail, false);

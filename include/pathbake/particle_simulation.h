@@ -10,15 +10,16 @@ extern "C" {
 #endif
 
 #define PB_PARTICLES_BY_MAP UINT32_MAX /* a count that suits the map's size */
+#define PB_MAX_PARTICLE_TICK_RATE 65536
 
 typedef struct pb_particle_simulation_options {
     size_t size;
     double goal_speed; /* the goal's steps in a tick, from 0, the default, to 1 */
     uint32_t count;    /* PB_PARTICLES_BY_MAP by default. With 0, the agents walk at random */
     double rate;       /* 0, the default, gives particles a life that suits the map's size */
-    double tick_rate;  /* the particles' ticks in each of the simulation's, 0 to 65536; 8 */
+    double tick_rate;  /* the particles' ticks in each of the simulation's; 16 */
     uint64_t warm_up;  /* the particles' ticks before the agents start; 0 */
-    double momentum;   /* 0.95 */
+    double momentum;   /* 0.9 */
     bool scent;        /* true */
     double scent_fade; /* as in pb_particle_options */
 } pb_particle_simulation_options;

@@ -37,9 +37,10 @@ typedef struct pb_particle_options {
      * particle lives count / rate ticks. */
     double rate;
     double tick_rate; /* ticks in a second of pb_particles_advance; 60 by default */
-    /* The chance, from 0 to 1 and rounded to 256ths, that a particle presses on: it goes straight
-     * ahead if it can, and otherwise anywhere but back. At 0, the default, every neighbour is as
-     * likely as another. Near 0.9 particles get much farther, and so guide agents from farther. */
+    /* From 0 to 1, rounded to 256ths. On a grid, in the open, a particle goes straight ahead with
+     * this chance. On any network, the chance that it is free to turn back is (1 - momentum)
+     * squared. At 0, the default, every neighbour is as likely as another. Near 0.9 particles get
+     * much farther, and so guide agents from farther. */
     double momentum;
     /* Types below this leave scent, at 8 bytes a site for each; 0 by default. See
      * pb_particles_scent. */

@@ -8,9 +8,12 @@ static unsigned draw(uint64_t key, uint32_t particle) {
     return particle & 2 ? bits >> 16 : bits & 0xffff;
 }
 
-static unsigned ways_onward(unsigned ways, unsigned heading) {
+static unsigned narrow_ways(const pb_particle_step *step, unsigned ways, unsigned heading,
+                            unsigned luck) {
     unsigned ahead = ways & 1U << heading, not_back = ways & ~(1U << pb_opposite(heading));
-    return ahead ? ahead : not_back ? not_back : ways;
+    if (luck < step->straight_below && ahead && __builtin_popcount(ways) >= PB_ROOMY_WAYS)
+        return ahead;
+    return luck < step->onward_below && not_back ? not_back : ways;
 }
 
 static unsigned pick_direction(unsigned ways, unsigned bits) {
@@ -26,9 +29,8 @@ static unsigned pick_direction(unsigned ways, unsigned bits) {
 
 void pb_step_particles_scalar(const pb_particle_step *step, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
-        unsigned bits = draw(step->key, i), ways = step->ways[i];
-        if ((bits & 0xff) < step->momentum)
-            ways = ways_onward(ways, step->headings[i]);
+        unsigned bits = draw(step->key, i);
+        unsigned ways = narrow_ways(step, step->ways[i], step->headings[i], bits & 0xff);
         unsigned heading = pick_direction(ways, bits);
         if (heading != PB_NO_HEADING)
             step->sites[i] += step->offsets[heading];

@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 
-enum { BYTES_PER_FOLLOWER = 192, MOST_TICK_RATE = 65536 };
+enum { BYTES_PER_FOLLOWER = 192 };
 
 typedef struct seeker {
     pb_follower *follower;
@@ -26,12 +26,12 @@ static pb_particle_options choose_options(pb_simulation *simulation,
                                           const pb_particle_simulation_options *given) {
     pb_particle_options options;
     pb_particle_options_default(&options, sizeof options);
-    double nodes = simulation->map->nodes;
-    /* A wanderer's distance grows as the root of its age, so the life to cross a map is in
-     * proportion to its area. */
-    double life = fmax(nodes / 4, 256);
-    options.count = given->count == PB_PARTICLES_BY_MAP ? (uint32_t)fmin(fmax(nodes, 2048), 32768)
-                                                        : given->count;
+    /* A wanderer's distance grows as the root of its age, so the life to cross a map grows with its
+     * area. Scent outlasts its particle, so a few old explorers serve; without scent, agents need
+     * a steady stream of young particles. */
+    double long_life = fmin(fmax(8.0 * simulation->map->nodes, 512), 16384);
+    double life = given->scent ? long_life : long_life / 16;
+    options.count = given->count == PB_PARTICLES_BY_MAP ? 4 * (uint32_t)long_life : given->count;
     options.rate = given->rate != 0 ? given->rate : options.count / life;
     options.seed = pb_random_next(&simulation->random);
     options.tick_rate = given->tick_rate;
@@ -69,7 +69,7 @@ static pb_status start(pb_engine *engine, pb_simulation *simulation, const void 
     const pb_particle_simulation_options *given = kind_options;
     particle_run *run = simulation->state;
     pb_particle_options options = choose_options(simulation, given);
-    pb_status status = pb_check_range("tick rate", given->tick_rate, 0, MOST_TICK_RATE, error);
+    pb_status status = pb_check_range("tick rate", given->tick_rate, 0, PB_MAX_PARTICLE_TICK_RATE, error);
     if (status == PB_OK)
         status = pb_wanderer_start(engine, simulation, given->goal_speed, &run->wanderer, error);
     if (status == PB_OK)
@@ -133,8 +133,8 @@ void pb_particle_simulation_options_default(pb_particle_simulation_options *opti
     pb_particle_options_default(&core, sizeof core);
     const pb_particle_simulation_options defaults = {.size = sizeof defaults,
                                                      .count = PB_PARTICLES_BY_MAP,
-                                                     .tick_rate = 8,
-                                                     .momentum = 0.95,
+                                                     .tick_rate = 16,
+                                                     .momentum = 0.9,
                                                      .scent = true,
                                                      .scent_fade = core.scent_fade};
     pb_fill_defaults(options, size, &defaults);

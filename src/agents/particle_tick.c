@@ -26,7 +26,7 @@ static pb_status refuse_neighbour(pb_worker *worker, pb_site from, pb_site to, u
     return pb_worker_fail(worker, error.status, error.message);
 }
 
-/* The step for any network. Nothing lies straight ahead here, so to press on is not to go back. */
+/* The step for any network. Nothing lies straight ahead here, so momentum only keeps a particle from turning back. */
 static inline pb_status step_anywhere(const batch *work, uint32_t slot) {
     const pb_particles *particles = work->tick->particles;
     const pb_particle_network *network = &particles->network;
@@ -38,7 +38,7 @@ static inline pb_status step_anywhere(const batch *work, uint32_t slot) {
         uint32_t index = pb_random_below(&random, degree);
         to = pb_network_neighbour(network, from, PB_WAY_IN, index);
         if (particles->momentum && to == ring->previous[slot] && degree > 1 &&
-            pb_random_below(&random, PB_PARTICLE_UNIT) < particles->momentum) {
+            pb_random_below(&random, PB_PARTICLE_UNIT) < work->tick->step.onward_below) {
             uint32_t other = pb_random_below(&random, degree - 1);
             to = pb_network_neighbour(network, from, PB_WAY_IN, other + (other >= index));
         }
@@ -114,12 +114,14 @@ static pb_status emit_and_move(pb_worker *worker, void *context) {
     const pb_particle_ring *ring = &particles->ring;
     pb_particles_emit(particles);
     particles->ticks++;
+    uint32_t slack = PB_PARTICLE_UNIT - particles->momentum;
     tick now = {particles,
                 {.sites = ring->sites,
                  .headings = ring->headings,
                  .ways = ring->ways,
                  .cells = particles->cells,
-                 .momentum = particles->momentum,
+                 .straight_below = particles->momentum,
+.onward_below = PB_PARTICLE_UNIT - slack * slack / PB_PARTICLE_UNIT,
                  .key = pb_particle_stream(particles->options.seed, particles->ticks)}};
     for (unsigned direction = 0; particles->cells && direction < PB_DIRECTIONS; direction++)
         now.step.offsets[direction] =
