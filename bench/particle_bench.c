@@ -92,14 +92,17 @@ static void fill_tables(plain *world, uint32_t width) {
         world->offsets[way] = way < 4 ? half[way] : -half[way - 4];
     unsigned slack = 256 - world->momentum;
     for (unsigned draw = 0; draw < 256; draw++)
-        world->resolve[draw] = (uint8_t)((draw < world->momentum) + (draw < 256 - slack * slack / 256));
+        world->resolve[draw] =
+            (uint8_t)((draw < world->momentum) + (draw < 256 - slack * slack / 256));
     for (unsigned ways = 0; ways < 256; ways++) {
         world->nth_way[ways][0] = 8;
         for (uint8_t way = 0; way <= 8; way++) {
             unsigned ahead = ways & 1U << way, not_back = ways & ~(1U << (way ^ 4));
             world->narrowed[0][way][ways] = (uint8_t)ways;
             world->narrowed[1][way][ways] = (uint8_t)(not_back ? not_back : ways);
-            world->narrowed[2][way][ways] = ahead && __builtin_popcount(ways) >= 4 ? (uint8_t)ahead : world->narrowed[1][way][ways];
+            world->narrowed[2][way][ways] = ahead && __builtin_popcount(ways) >= 4
+                                                ? (uint8_t)ahead
+                                                : world->narrowed[1][way][ways];
             if (way < 8 && ahead)
                 world->nth_way[ways][world->way_count[ways]++] = way;
         }

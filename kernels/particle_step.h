@@ -23,7 +23,7 @@ typedef struct pb_particle_step {
     /* One draw from 0 to 255 is held against both. Below the first, a particle goes straight ahead
      * if it has room. Below the second, which is no less, it turns back only if it must. */
     uint32_t straight_below, onward_below;
-    uint64_t key;                    /* this tick's random numbers follow from it alone */
+    uint64_t key; /* this tick's random numbers follow from it alone */
 } pb_particle_step;
 
 /* Scrambles `x`, a 32-bit counter or a vector of them, under a key. The multipliers are those of

@@ -29,7 +29,8 @@ PB_INLINE bytes or_else(bytes first, bytes second) {
 PB_INLINE bytes narrow_ways(const pb_particle_step *step, bytes ways, bytes headings, bytes luck) {
     static const uint8_t ahead[16] = {1, 2, 4, 8, 16, 32, 64, 128};
     static const uint8_t back[16] = {4, 8, 1, 2, 64, 128, 16, 32};
-    bytes straight = look_up(ahead, headings) & (bytes)(luck <= (uint8_t)(step->straight_below - 1));
+    bytes straight =
+        look_up(ahead, headings) & (bytes)(luck <= (uint8_t)(step->straight_below - 1));
     bytes barred = look_up(back, headings) & (bytes)(luck <= (uint8_t)(step->onward_below - 1));
     bytes spare = ways;
     for (unsigned cleared = 1; cleared < PB_ROOMY_WAYS; cleared++)
@@ -101,7 +102,7 @@ PB_INLINE void read_cells(const pb_particle_step *step, uint32_t first) {
 /* Reading cells lags behind, so that its cache misses overlap the next vectors' arithmetic. */
 PB_INLINE void step_vectors(const pb_particle_step *step, uint32_t begin, uint32_t end,
                             bool has_momentum) {
-    enum { LAG = 8 * LANES };
+    enum { LAG = 2 * LANES };
     for (uint32_t at = begin; at < end + LAG; at += LANES) {
         if (at < end)
             choose_headings(step, at, has_momentum);

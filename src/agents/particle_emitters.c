@@ -5,6 +5,11 @@
 #include "agents/particle_state.h"
 #include "base/error.h"
 
+static void place(const pb_particles *particles, pb_emitter *emitter, pb_site site) {
+    emitter->site = site;
+    emitter->ways = particles->cells ? pb_network_ways(&particles->network, site) : 0;
+}
+
 pb_status pb_emitter_join(pb_particles *particles, pb_site site, uint32_t type, uint32_t *id,
                           pb_error *error) {
     pb_emitters *emitters = &particles->emitters;
@@ -20,7 +25,8 @@ pb_status pb_emitter_join(pb_particles *particles, pb_site site, uint32_t type, 
     emitters->all = all;
     if (id)
         *id = emitters->next_id;
-    all[emitters->count++] = (pb_emitter){emitters->next_id++, type, site};
+    all[emitters->count] = (pb_emitter){.id = emitters->next_id++, .type = type};
+    place(particles, &all[emitters->count++], site);
     return PB_OK;
 }
 
@@ -43,7 +49,7 @@ pb_status pb_emitter_move(pb_particles *particles, uint32_t id, pb_site site, pb
     if (status == PB_OK)
         status = pb_network_check_site(&particles->network, site, "an emitter", error);
     if (status == PB_OK)
-        particles->emitters.all[index].site = site;
+        place(particles, &particles->emitters.all[index], site);
     return status;
 }
 
@@ -60,17 +66,13 @@ pb_status pb_emitter_leave(pb_particles *particles, uint32_t id, pb_error *error
     return PB_OK;
 }
 
-static void emit_one(pb_particles *particles, const pb_emitter *emitter) {
-    pb_particle_ring *ring = &particles->ring;
-    uint32_t slot = ring->next;
-    ring->next = slot + 1 < ring->count ? slot + 1 : 0;
-    ring->live += ring->live < ring->count;
+static void emit_one(const pb_particles *particles, const pb_emitter *emitter, uint32_t slot) {
+    const pb_particle_ring *ring = &particles->ring;
     ring->sites[slot] = ring->previous[slot] = emitter->site;
+    ring->origins[slot] =
+        (pb_particle_origin){emitter->type, emitter->id, (uint32_t)particles->ticks};
     ring->headings[slot] = PB_NO_HEADING;
-    ring->ways[slot] = particles->cells ? pb_network_ways(&particles->network, emitter->site) : 0;
-    ring->types[slot] = emitter->type;
-    ring->sources[slot] = emitter->id;
-    ring->births[slot] = (uint32_t)particles->ticks;
+    ring->ways[slot] = emitter->ways;
     pb_lay_scent(particles, emitter->site, emitter->type, 0);
 }
 
@@ -81,9 +83,17 @@ void pb_particles_emit(pb_particles *particles) {
     particles->particles_due += particles->options.rate;
     uint32_t due = (uint32_t)particles->particles_due;
     particles->particles_due -= due;
-    for (uint32_t made = 0; made < due && made < particles->ring.count; made++) {
-        if (emitters->turn >= emitters->count)
-            emitters->turn = 0;
-        emit_one(particles, &emitters->all[emitters->turn++]);
+    pb_particle_ring *ring = &particles->ring;
+    if (due > ring->count)
+        due = ring->count;
+    uint32_t turn = emitters->turn, slot = ring->next;
+    for (uint32_t made = 0; made < due; made++) {
+        if (turn >= emitters->count)
+            turn = 0;
+        emit_one(particles, &emitters->all[turn++], slot);
+        slot = slot + 1 < ring->count ? slot + 1 : 0;
     }
+    emitters->turn = turn;
+    ring->next = slot;
+    ring->live = ring->live + due < ring->count ? ring->live + due : ring->count;
 }

@@ -69,7 +69,8 @@ static pb_status start(pb_engine *engine, pb_simulation *simulation, const void 
     const pb_particle_simulation_options *given = kind_options;
     particle_run *run = simulation->state;
     pb_particle_options options = choose_options(simulation, given);
-    pb_status status = pb_check_range("tick rate", given->tick_rate, 0, PB_MAX_PARTICLE_TICK_RATE, error);
+    pb_status status =
+        pb_check_range("tick rate", given->tick_rate, 0, PB_MAX_PARTICLE_TICK_RATE, error);
     if (status == PB_OK)
         status = pb_wanderer_start(engine, simulation, given->goal_speed, &run->wanderer, error);
     if (status == PB_OK)

@@ -11,6 +11,11 @@
 #define PB_PARTICLE_BATCH 8192U /* slots that one task moves */
 #define PB_PARTICLE_UNIT 256U   /* momentum and staleness are kept in these parts of 1 */
 
+typedef struct pb_particle_origin {
+    uint32_t type, source;
+    uint32_t birth; /* the tick's low bits */
+} pb_particle_origin;
+
 /* The particles, an array for each field, in a ring of `count` slots. Those below `live` are in
  * use. On a grid, a move touches only the sites, headings and ways: ages follow from the births. */
 typedef struct pb_particle_ring {
@@ -19,7 +24,7 @@ typedef struct pb_particle_ring {
     pb_site *sites;
     uint8_t *headings, *ways; /* as the kernel has them */
     pb_site *previous;        /* of a particle without a heading */
-    uint32_t *types, *sources, *births;
+    pb_particle_origin *origins;
 
     /* A tick's arrivals at listeners' sites. Each batch puts its own from its first slot on. */
     pb_particle *arrivals;
@@ -33,6 +38,7 @@ typedef struct pb_particle_ring {
 typedef struct pb_emitter {
     uint32_t id, type;
     pb_site site;
+    uint8_t ways; /* of its particles, at first */
 } pb_emitter;
 
 typedef struct pb_emitters {
@@ -84,6 +90,10 @@ static inline uint64_t pb_particle_stream(uint64_t key, uint64_t number) {
     return pb_random_next(&state);
 }
 
+static inline uint32_t pb_particle_age(const pb_particles *particles, uint32_t slot) {
+    return (uint32_t)particles->ticks - particles->ring.origins[slot].birth;
+}
+
 static inline pb_site pb_particle_previous(const pb_particles *particles, uint32_t slot) {
     const pb_particle_ring *ring = &particles->ring;
     if (ring->headings[slot] == PB_NO_HEADING)
@@ -95,8 +105,8 @@ static inline pb_site pb_particle_previous(const pb_particles *particles, uint32
 static inline pb_particle pb_particle_in(const pb_particles *particles, uint32_t slot) {
     const pb_particle_ring *ring = &particles->ring;
     return (pb_particle){ring->sites[slot], pb_particle_previous(particles, slot),
-                         ring->types[slot], ring->sources[slot],
-                         (uint32_t)particles->ticks - ring->births[slot]};
+                         ring->origins[slot].type, ring->origins[slot].source,
+                         pb_particle_age(particles, slot)};
 }
 
 /* The scent that a particle of this age lays now; always above 0. Later scent is stronger, which

@@ -26,7 +26,8 @@ static pb_status refuse_neighbour(pb_worker *worker, pb_site from, pb_site to, u
     return pb_worker_fail(worker, error.status, error.message);
 }
 
-/* The step for any network. Nothing lies straight ahead here, so momentum only keeps a particle from turning back. */
+/* The step for any network. Nothing lies straight ahead here, so momentum only keeps a particle
+ * from turning back. */
 static inline pb_status step_anywhere(const batch *work, uint32_t slot) {
     const pb_particles *particles = work->tick->particles;
     const pb_particle_network *network = &particles->network;
@@ -95,8 +96,8 @@ static void lay_scent(const pb_particles *shared, uint32_t begin, uint32_t end) 
     const pb_particles particles = *shared; /* a copy, which need not be read again after a store */
     const pb_particle_ring *ring = &particles.ring;
     for (uint32_t slot = begin; slot < end; slot++)
-        pb_lay_scent(&particles, ring->sites[slot], ring->types[slot],
-                     (uint32_t)particles.ticks - ring->births[slot]);
+        pb_lay_scent(&particles, ring->sites[slot], ring->origins[slot].type,
+                     pb_particle_age(&particles, slot));
 }
 
 static pb_status move_batch(pb_worker *worker, size_t begin, size_t end, void *context) {
@@ -121,7 +122,7 @@ static pb_status emit_and_move(pb_worker *worker, void *context) {
                  .ways = ring->ways,
                  .cells = particles->cells,
                  .straight_below = particles->momentum,
-.onward_below = PB_PARTICLE_UNIT - slack * slack / PB_PARTICLE_UNIT,
+                 .onward_below = PB_PARTICLE_UNIT - slack * slack / PB_PARTICLE_UNIT,
                  .key = pb_particle_stream(particles->options.seed, particles->ticks)}};
     for (unsigned direction = 0; particles->cells && direction < PB_DIRECTIONS; direction++)
         now.step.offsets[direction] =

@@ -44,7 +44,8 @@ static size_t ring_slots(uint32_t count) {
 }
 
 static double ring_bytes(uint32_t count) {
-    size_t slot_bytes = 5 * sizeof(uint32_t) + 2 + 2 * sizeof(pb_particle);
+    size_t slot_bytes =
+        2 * sizeof(pb_site) + 2 + sizeof(pb_particle_origin) + 2 * sizeof(pb_particle);
     size_t batches = count / PB_PARTICLE_BATCH + 1;
     return (double)ring_slots(count) * (double)slot_bytes + (double)(batches * sizeof(uint32_t));
 }
@@ -77,10 +78,8 @@ static bool allocate_ring(pb_particle_ring *ring, uint32_t count) {
     size_t slots = ring_slots(count);
     ring->sites = ring->memory;
     ring->previous = ring->sites + slots;
-    ring->types = ring->previous + slots;
-    ring->sources = ring->types + slots;
-    ring->births = ring->sources + slots;
-    ring->headings = (uint8_t *)(ring->births + slots);
+    ring->origins = (pb_particle_origin *)(ring->previous + slots);
+    ring->headings = (uint8_t *)(ring->origins + slots);
     ring->ways = ring->headings + slots;
     ring->arrivals = (pb_particle *)(ring->ways + slots);
     ring->heard = ring->arrivals + slots;
@@ -206,9 +205,7 @@ static void keep_youngest(pb_particle_ring *to, const pb_particle_ring *from) {
         to->headings[slot] = from->headings[old];
         to->ways[slot] = from->ways[old];
         to->previous[slot] = from->previous[old];
-        to->types[slot] = from->types[old];
-        to->sources[slot] = from->sources[old];
-        to->births[slot] = from->births[old];
+        to->origins[slot] = from->origins[old];
     }
 }
 

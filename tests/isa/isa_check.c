@@ -13,6 +13,7 @@
 #include "isa/field_part.h"
 #include "isa/flood_part.h"
 #include "isa/matrix_part.h"
+#include "isa/particle_part.h"
 #include "support/sample_map.h"
 
 static bool hash_tables(pb_engine *engine, const pb_map *map, uint32_t *hash) {
@@ -49,6 +50,7 @@ static const struct part {
     {"fields", hash_field, 48, 48, 0x93f63a2d},
     {"floods", hash_floods, 60, 32, 0x54f697d6},
     {"matrices", hash_matrices, 24, 20, 0x6cf44ad7},
+    {"particles", hash_particles, 24, 20, 0x46e38dfc},
 };
 
 static bool check_part(const struct part *part, pb_isa isa) {

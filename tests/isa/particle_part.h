@@ -16,7 +16,8 @@ static bool hash_particles(pb_engine *engine, const pb_map *map, uint32_t *hash)
     pb_particles *particles;
     bool ran = pb_particles_create(engine, map, &options, &particles, NULL) == PB_OK;
     for (pb_site site = 0; ran && site < sites; site += 5)
-        ran = !pb_map_is_open(map, site) || pb_emitter_join(particles, site, 0, NULL, NULL) == PB_OK;
+        ran =
+            !pb_map_is_open(map, site) || pb_emitter_join(particles, site, 0, NULL, NULL) == PB_OK;
     ran = ran && pb_particles_tick(particles, 20, NULL) == PB_OK;
     for (uint32_t i = 0; ran && i < options.count; i++) {
         pb_particle particle = pb_particles_get(particles, i);

@@ -1,4 +1,5 @@
-/* Particles obey the map, listeners hear exactly what arrives, and nothing depends on the engine. */
+/* Particles obey the map, listeners hear exactly what arrives, and nothing depends on the engine.
+ */
 #include <criterion/criterion.h>
 #include <math.h>
 #include <string.h>
@@ -128,7 +129,7 @@ Test(particles, move_legally_and_are_heard_on_every_kind_of_map) {
         for (unsigned tick = 0; tick < 40; tick++) {
             const char *fault = fault_in_tick(particles, &truth, ears, emitters);
             if (fault)
-                cr_fatal("%s, tick %u: %s", sample->description, tick, fault);
+                cr_assert_fail("%s, tick %u: %s", sample->description, tick, fault);
             ear *own = &ears[pb_random_below(&random, EARS)];
             own->site = random_open_site(map, &random);
             emitters[1] = random_open_site(map, &random);
@@ -162,7 +163,10 @@ Test(particles, kernels_match_the_reference) {
             }
             got = want;
             uint32_t straight = end % 5 * 64;
-            pb_particle_step step = {want.sites, want.headings, want.ways, cells,
+            pb_particle_step step = {want.sites,
+                                     want.headings,
+                                     want.ways,
+                                     cells,
                                      .straight_below = straight,
                                      .onward_below = straight ? (straight + 256) / 2 : 0,
                                      .key = pb_random_next(&random)};
@@ -226,7 +230,8 @@ static uint32_t hash_of_run(const pb_map *map, unsigned threads, pb_isa isa, uin
     uint64_t random = 1;
     for (uint32_t i = 0; i < 30; i++)
         OK(pb_emitter_join(particles, random_open_site(map, &random), i % 3, NULL, NULL) ||
-           pb_listener_join(particles, random_open_site(map, &random), hash_in_order, &hash, NULL, NULL));
+           pb_listener_join(particles, random_open_site(map, &random), hash_in_order, &hash, NULL,
+                            NULL));
     OK(pb_particles_tick(particles, 12, NULL));
     for (pb_site site = 0; site < pb_map_layout(map)->sites; site++)
         hash = pb_crc32c(hash, &(double){pb_particles_scent(particles, site, 1)}, sizeof(double));
@@ -260,7 +265,8 @@ Test(particles, change_their_budget_and_rates) {
         pb_particle kept = pb_particles_get(particles, i);
         cr_assert_arr_eq(&kept, &before[i], sizeof kept);
     }
-    OK(pb_particles_set_rate(particles, 1e9, NULL) || pb_particles_set_tick_rate(particles, 1, NULL));
+    OK(pb_particles_set_rate(particles, 1e9, NULL) ||
+       pb_particles_set_tick_rate(particles, 1, NULL));
     for (int i = 0; i < 10; i++)
         OK(pb_particles_advance(particles, 0.1, NULL));
     cr_assert_eq(pb_particles_ticks(particles), 49);
@@ -325,7 +331,7 @@ Test(particles, listeners_may_come_and_go_while_hearing) {
 /* Whether a follower from each site that can reach the emitter gets there, by legal steps. */
 static const char *fault_in_following(const sample_map *sample, pb_site goal, bool scent) {
     oracle truth = oracle_make(sample);
-    double *costs = true_costs(sample->map, &(pb_seed){goal, 0}, 1, PB_FLOOD_TO_SEEDS);
+    double *costs = true_costs(sample->map, &(pb_seed){goal, 0}, 1, PB_FLOOD_TO_GOALS);
     pb_particle_options options = budget(512, 4);
     options.momentum = 0.9;
     options.scent_types = 2 * scent;
@@ -388,7 +394,8 @@ Test(particles, followers_go_round_a_one_way_network) {
         pb_follower *follower;
         OK(pb_particles_create_on_network(engine, &ring, &options, &particles, NULL));
         OK(pb_emitter_join(particles, 19, 0, NULL, NULL));
-        OK(pb_follower_create(particles, 7, 0, &follower, NULL) || pb_follower_move(follower, 0, NULL));
+        OK(pb_follower_create(particles, 7, 0, &follower, NULL) ||
+           pb_follower_move(follower, 0, NULL));
         cr_assert_eq(pb_follower_step(follower), 0, "it must not wander down a one-way move");
         OK(pb_particles_tick(particles, 19, NULL));
         for (pb_site site = 1; site < length; site++) {
@@ -419,7 +426,8 @@ Test(particles, refuse_bad_values_by_name) {
     pb_particle_options options = budget(1000000, 1);
     options.scent_fade = 1;
     refused(pb_particles_create(engine, map, &options, &none, &error), "fade");
-    refused(pb_particles_create_on_network(engine, &(pb_network){0}, NULL, &none, &error), "functions");
+    refused(pb_particles_create_on_network(engine, &(pb_network){0}, NULL, &none, &error),
+            "functions");
 
     pb_engine *small = make_limited_engine(1, PB_ISA_AUTO, 1 << 20);
     options.scent_fade = 0.5;
