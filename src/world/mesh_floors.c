@@ -135,7 +135,7 @@ static pb_status trace_world(pb_mesh_job *job) {
         if (!job->triangles.windings[i])
             judge_region(job, i, region);
     free(region);
-    return pb_outline_triangles(&job->triangles, true, &job->outline);
+    return pb_outline_triangles(&job->triangles, &job->outline);
 }
 
 pb_status pb_mesh_from_world(pb_engine *engine, const pb_world *world,
@@ -168,7 +168,7 @@ static pb_status trace_mesh(pb_mesh_job *job) {
         pb_set_error(&error, PB_ERR_ARGUMENT, "the mesh's faces overlap at %g,%g", at.x, at.y);
         status = pb_worker_fail(job->sketch.worker, error.status, error.message);
     }
-    return status == PB_OK ? pb_outline_triangles(&job->triangles, true, &job->outline) : status;
+    return status == PB_OK ? pb_outline_triangles(&job->triangles, &job->outline) : status;
 }
 
 pb_status pb_mesh_shrink(pb_engine *engine, const pb_mesh *floor,

@@ -71,8 +71,9 @@ static pb_status shrink_once(pb_mesh_job *job, double distance) {
     pb_outline_clear(&job->outline);
     pb_status status = pb_sketch_untangle(&job->sketch);
     if (status == PB_OK)
-        status = pb_job_triangulate(job);
-    return status == PB_OK ? pb_outline_triangles(&job->triangles, false, &job->outline) : status;
+        status = pb_outline_sketch(&job->sketch, &job->outline);
+    pb_sketch_clear(&job->sketch);
+    return status;
 }
 
 /* Moved by many times their length, sides cross all their neighbours. So a large radius is taken in

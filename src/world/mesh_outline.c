@@ -16,13 +16,6 @@ static bool add_dot(pb_outline *outline, pb_dot dot) {
     return added;
 }
 
-static bool end_loop(pb_outline *outline) {
-    size_t *end = pb_list_extend(&outline->ends, 1, sizeof *end);
-    if (end)
-        *end = outline->dots.count;
-    return end;
-}
-
 typedef struct grid_tracer {
     const pb_map *map;
     uint8_t *traced; /* by site: a bit for each heading in which its walls have been followed */
@@ -69,7 +62,7 @@ static bool trace_cells(const grid_tracer *tracer, pb_site site, unsigned headin
             heading = back;
         }
     }
-    return end_loop(outline);
+    return pb_outline_end_loop(outline);
 }
 
 pb_status pb_outline_grid(pb_worker *worker, const pb_map *map, pb_dot origin, int32_t cell,
@@ -94,11 +87,6 @@ pb_status pb_outline_grid(pb_worker *worker, const pb_map *map, pb_dot origin, i
     return status;
 }
 
-static bool is_wall(const pb_triangulation *triangles, uint32_t index, bool keep_walls) {
-    pb_half_edge edge = triangles->edges[index];
-    return edge.stroked && (keep_walls || triangles->windings[edge.twin / 3] <= 0);
-}
-
 static bool is_sliver(const pb_dot *dots, size_t count) {
     pb_int128 twice_area = 0, length = 0;
     for (size_t i = 0, before = count - 1; i < count; before = i++) {
@@ -108,34 +96,45 @@ static bool is_sliver(const pb_dot *dots, size_t count) {
     return twice_area > 0 && twice_area < 2 * length;
 }
 
-/* Follows walls from one until it is back, and keeps the dots at which they turn. */
-static bool trace_edges(const pb_triangulation *triangles, uint32_t start, bool keep_walls,
-                        bool *traced, pb_outline *outline) {
-    const pb_half_edge *edges = triangles->edges;
-    size_t first = outline->dots.count;
-    for (uint32_t edge = start, next; !traced[edge]; edge = next) {
-        traced[edge] = true;
-        for (next = pb_edge_after(edge); !is_wall(triangles, next, keep_walls);)
-            next = pb_edge_after(edges[next].twin);
-        pb_dot from = triangles->dots[edges[edge].from], at = triangles->dots[edges[next].from];
-        pb_dot to = triangles->dots[edges[pb_edge_after(next)].from];
-        bool straight = pb_dot_side(at, from, to) == 0 && pb_dot_along(at, from, to) < 0;
-        if (!straight && !add_dot(outline, at))
-            return false;
-    }
-    if (!is_sliver((pb_dot *)outline->dots.items + first, outline->dots.count - first))
-        return end_loop(outline);
-    outline->dots.count = first;
-    return true;
+bool pb_outline_turn(pb_outline *outline, pb_dot from, pb_dot at, pb_dot to) {
+    bool straight = pb_dot_side(at, from, to) == 0 && pb_dot_along(at, from, to) < 0;
+    return straight || add_dot(outline, at);
 }
 
-pb_status pb_outline_triangles(const pb_triangulation *triangles, bool keep_walls,
-                               pb_outline *outline) {
+bool pb_outline_end_loop(pb_outline *outline) {
+    size_t first =
+        outline->ends.count ? ((size_t *)outline->ends.items)[outline->ends.count - 1] : 0;
+    if (is_sliver((pb_dot *)outline->dots.items + first, outline->dots.count - first)) {
+        outline->dots.count = first;
+        return true;
+    }
+    size_t *end = pb_list_extend(&outline->ends, 1, sizeof *end);
+    if (end)
+        *end = outline->dots.count;
+    return end;
+}
+
+/* Follows strokes from one until it is back. */
+static bool trace_edges(const pb_triangulation *triangles, uint32_t start, bool *traced,
+                        pb_outline *outline) {
+    const pb_half_edge *edges = triangles->edges;
+    const pb_dot *dots = triangles->dots;
+    for (uint32_t edge = start, next; !traced[edge]; edge = next) {
+        traced[edge] = true;
+        for (next = pb_edge_after(edge); !edges[next].stroked;)
+            next = pb_edge_after(edges[next].twin);
+        if (!pb_outline_turn(outline, dots[edges[edge].from], dots[edges[next].from],
+                             dots[edges[pb_edge_after(next)].from]))
+            return false;
+    }
+    return pb_outline_end_loop(outline);
+}
+
+pb_status pb_outline_triangles(const pb_triangulation *triangles, pb_outline *outline) {
     bool *traced = calloc(triangles->triangle_count, 3 * sizeof *traced), has_room = traced;
     for (uint32_t edge = 0; has_room && edge < 3 * triangles->triangle_count; edge++)
-        if (triangles->windings[edge / 3] > 0 && !traced[edge] &&
-            is_wall(triangles, edge, keep_walls))
-            has_room = trace_edges(triangles, edge, keep_walls, traced, outline);
+        if (triangles->windings[edge / 3] > 0 && triangles->edges[edge].stroked && !traced[edge])
+            has_room = trace_edges(triangles, edge, traced, outline);
     free(traced);
     return has_room ? PB_OK : PB_ERR_MEMORY;
 }

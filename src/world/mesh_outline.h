@@ -26,15 +26,22 @@ static inline pb_loop pb_outline_loop(const pb_outline *outline, size_t index) {
 
 void pb_outline_clear(pb_outline *outline);
 
+/* These add to an outline, and return false when out of memory. A loop gets the dot `at` only if it
+ * turns there. A sliver a unit or two wide, which only rounding makes, is left out. */
+bool pb_outline_turn(pb_outline *outline, pb_dot from, pb_dot at, pb_dot to);
+bool pb_outline_end_loop(pb_outline *outline);
+
 /* Traces the open cells. The corner x,y lies at `origin` + `cell` * x,y. More than `most` corners
  * are PB_ERR_LIMIT. */
 pb_status pb_outline_grid(pb_worker *worker, const pb_map *map, pb_dot origin, int32_t cell,
                           size_t most, pb_outline *outline);
 
-/* Traces the triangles whose winding number is positive. With `keep_walls`, strokes between two of
- * those are walls. Slivers a unit or two wide, which only rounding makes, are left out. */
-pb_status pb_outline_triangles(const pb_triangulation *triangles, bool keep_walls,
-                               pb_outline *outline);
+/* Traces the triangles whose winding number is positive. Every stroke is a wall. */
+pb_status pb_outline_triangles(const pb_triangulation *triangles, pb_outline *outline);
+
+/* Traces what has a positive winding number in an untangled sketch of closed loops. Strokes within
+ * that are no walls. */
+pb_status pb_outline_sketch(const pb_sketch *sketch, pb_outline *outline);
 
 /* Draws loops whose winding number is positive on just those parts of the floor that are `distance`
  * or more from its outline. They take `steps` straight steps around a right angle. */

@@ -7,8 +7,8 @@
 #include "support/random.h"
 #include "support/solving.h"
 
-#ifndef ROUNDS
-#define ROUNDS 60
+#ifndef MESH_ROUNDS
+#define MESH_ROUNDS 60
 #endif
 
 enum { MOST_SIDE = 20, MOST_WALLS = 4 * MOST_SIDE * MOST_SIDE, SAMPLES = 150 };
@@ -265,7 +265,7 @@ static void check_connectivity(const pb_map *map, const pb_mesh *mesh) {
 
 Test(mesh_build, random_grids) {
     static ground g;
-    for (uint64_t round = 0, seed = 1; round < ROUNDS; round++) {
+    for (uint64_t round = 0, seed = 1; round < MESH_ROUNDS; round++) {
         make_grid(&g, &seed);
         pb_mesh *bare = build(&g, NULL);
         check_connectivity(g.map, bare);
@@ -328,7 +328,7 @@ static pb_world *make_cluttered_world(uint64_t *seed) {
 }
 
 Test(mesh_build, cluttered_worlds) {
-    for (uint64_t round = 0, seed = 2; round < 3 * ROUNDS; round++) {
+    for (uint64_t round = 0, seed = 2; round < 3 * MESH_ROUNDS; round++) {
         pb_world *world = make_cluttered_world(&seed);
         check_world(world, seed);
     }

@@ -1,0 +1,13 @@
+# recast-bench times Recast beside `pathbake mesh`, if Recast and a C++ compiler are installed.
+include(CheckLanguage)
+find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation)
+find_library(RECAST_LIBRARY Recast)
+check_language(CXX)
+if(RECAST_INCLUDE_DIR AND RECAST_LIBRARY AND CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  add_executable(recast-bench EXCLUDE_FROM_ALL recast_bench.cpp)
+  set_target_properties(recast-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_include_directories(recast-bench SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
+  target_link_libraries(recast-bench PRIVATE pathbake ${RECAST_LIBRARY} m)
+  add_dependencies(benchmarks recast-bench)
+endif()
