@@ -15,12 +15,14 @@
 #include <pathbake/map.h>
 #include <pathbake/map_edit.h>
 #include <pathbake/map_file.h>
+#include <pathbake/map_write.h>
 #include <pathbake/matrix.h>
 #include <pathbake/mesh.h>
 #include <pathbake/mesh_build.h>
 #include <pathbake/mesh_file.h>
 #include <pathbake/particle_simulation.h>
 #include <pathbake/particles.h>
+#include <pathbake/placement.h>
 #include <pathbake/point.h>
 #include <pathbake/query.h>
 #include <pathbake/query_file.h>

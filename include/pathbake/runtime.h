@@ -21,10 +21,13 @@ enum {
     /* Check the header alone, so that opening takes constant time and reads only what queries
      * touch. Damage elsewhere may then give wrong answers or PB_BAD_TABLE. */
     PB_TABLE_UNCHECKED = 1,
+    /* Give costs in metres, as if the map had been read that way; see placement.h for places.
+     * Opening returns PB_ERR_ARGUMENT if the map has no placement. */
+    PB_TABLE_IN_METRES = 2,
 };
 
 /* Opens the table in `bytes`, which may have any alignment and must stay unchanged while the table
- * is in use. `flags` is 0 or PB_TABLE_UNCHECKED. Returns PB_ERR_FORMAT if it is not a table,
+ * is in use. `flags` is 0, or any of the above. Returns PB_ERR_FORMAT if it is not a table,
  * PB_ERR_DAMAGED or PB_ERR_VERSION. */
 PB_API pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size,
                                       unsigned flags, pb_error *error);

@@ -45,6 +45,14 @@ static void list_meta(lister *list, const pb_table_subject *subject, const pb_ro
     };
     for (unsigned field = 0; field < PB_META_COUNT; field++)
         add(list, meta[field]);
+    const pb_placement *at = &map->layout.placement;
+    const double placement[] = {at->cell_size, at->origin_x, at->origin_y, at->cos_yaw,
+                                at->sin_yaw};
+    if (at->cell_size == 0)
+        return;
+    for (unsigned i = 0; i < sizeof placement / sizeof *placement; i++)
+        add(list, bits_of(placement[i]));
+    add(list, map->layout.in_metres);
 }
 
 static void list_rows(lister *list, const pb_table_subject *subject, const pb_row_maker *rows) {

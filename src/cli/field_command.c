@@ -5,6 +5,7 @@
 
 #include <pathbake/array_file.h>
 #include <pathbake/field.h>
+#include <pathbake/placement.h>
 
 #include "pictures.h"
 
@@ -69,6 +70,16 @@ static pb_status check_usage(pb_cli *cli, bool *draws) {
     return pb_cli_check_scale(cli, *draws);
 }
 
+/* A field is in cells, whose centres are whole numbers. */
+static void convert_to_cells(const pb_layout *layout, pb_source *source) {
+    if (!layout->in_metres)
+        return;
+    pb_point point = pb_metres_to_grid(layout, (pb_point){source->x, source->y, 0});
+    source->x = point.x - 0.5;
+    source->y = point.y - 0.5;
+    source->sigma /= layout->placement.cell_size;
+}
+
 static pb_status create_field(pb_cli *cli, field_job *job) {
     const char *path = pb_option_text(&cli->arguments, &sources_option);
     pb_source *sources;
@@ -76,6 +87,8 @@ static pb_status create_field(pb_cli *cli, field_job *job) {
     pb_status status = pb_sources_read(path, &sources, &count, &cli->error);
     if (status != PB_OK)
         return status;
+    for (size_t i = 0; i < count; i++)
+        convert_to_cells(&job->input.layout, &sources[i]);
     pb_field_options options;
     pb_field_options_default(&options, sizeof options);
     options.threshold = pb_option_number(&cli->arguments, &threshold_option, options.threshold);
@@ -105,12 +118,14 @@ static bool take_number(const char **text, char follower, double *number) {
     return true;
 }
 
-static pb_status move_source(pb_field *field, const char *text, pb_error *error) {
-    double id, x, y;
-    if (!take_number(&text, '=', &id) || !take_number(&text, ',', &x) ||
-        !take_number(&text, '\0', &y) || id != floor(id) || id < 0 || id > UINT32_MAX)
+static pb_status move_source(field_job *job, const char *text, pb_error *error) {
+    double id;
+    pb_source to = {0};
+    if (!take_number(&text, '=', &id) || !take_number(&text, ',', &to.x) ||
+        !take_number(&text, '\0', &to.y) || id != floor(id) || id < 0 || id > UINT32_MAX)
         return pb_cli_refuse(error, "expected a source's number and a place, such as 0=12,7.5");
-    return pb_field_move(field, (size_t)id, x, y, error);
+    convert_to_cells(&job->input.layout, &to);
+    return pb_field_move(job->field, (size_t)id, to.x, to.y, error);
 }
 
 static pb_status apply_updates(pb_cli *cli, field_job *job) {
@@ -122,7 +137,7 @@ static pb_status apply_updates(pb_cli *cli, field_job *job) {
         if (pb_cli_interrupted())
             return PB_ERR_CANCELLED;
         pb_status status = value->option == &move_option
-                               ? move_source(job->field, value->text, &cli->error)
+                               ? move_source(job, value->text, &cli->error)
                                : pb_field_remove(job->field, (size_t)value->count, &cli->error);
         if (status != PB_OK)
             return pb_cli_fail(&cli->error, status, "%s %s: %s", value->option->name, value->text,

@@ -1,5 +1,6 @@
 /* pathbake info: describes a map or a table. */
 #include <math.h>
+#include <pathbake/placement.h>
 
 #include "input.h"
 
@@ -9,6 +10,28 @@ static void add_rules(pb_json *json, const pb_rules *rules) {
     pb_json_text(json, "step_cost", pb_cli_step_cost_name(rules->step_cost));
     pb_json_number(json, "diagonal", rules->diagonal);
     pb_json_count(json, "agent_size", rules->agent_size);
+}
+
+static void add_placement(pb_json *json, const pb_layout *layout) {
+    const pb_placement *placement = &layout->placement;
+    pb_json_begin_object(json, "world");
+    pb_json_bool(json, "in_metres", layout->in_metres);
+    pb_json_number(json, "resolution", placement->cell_size);
+    pb_json_begin_array(json, "origin");
+    pb_json_number(json, NULL, placement->origin_x);
+    pb_json_number(json, NULL, placement->origin_y);
+    pb_json_number(json, NULL, atan2(placement->sin_yaw, placement->cos_yaw));
+    pb_json_end_array(json);
+    pb_json_end_object(json);
+}
+
+static void print_placement(const pb_layout *layout) {
+    pb_point far = pb_grid_to_metres(layout, (pb_point){layout->width, 0, 0});
+    printf("world       cells of %g m, from %.10g,%.10g (bottom left) to %.10g,%.10g (top right)\n",
+           layout->placement.cell_size, layout->placement.origin_x, layout->placement.origin_y,
+           far.x, far.y);
+    printf("            places and costs are in %s\n",
+           layout->in_metres ? "metres" : "cells; with --world, in metres");
 }
 
 static void add_reading(pb_json *json, const pb_reading *reading) {
@@ -64,6 +87,8 @@ static void print_json(const pb_input *input, const pb_map_info *map, const pb_t
         pb_json_count(&json, "runs", table->runs);
         pb_json_count(&json, "bytes", table->bytes);
     }
+    if (map->layout.placement.cell_size > 0)
+        add_placement(&json, &map->layout);
     if (input->reading)
         add_reading(&json, input->reading);
     pb_json_end(&json);
@@ -96,6 +121,8 @@ static void print_text(const pb_input *input, const pb_map_info *map, const pb_t
     if (table)
         printf("table       %s, %s, format version %u\n", pb_cli_bytes(table->bytes).text,
                pb_cli_amount(table->runs, "run").text, table->version);
+    if (map->layout.placement.cell_size > 0)
+        print_placement(&map->layout);
     print_reading(input->reading);
 }
 

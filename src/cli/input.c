@@ -1,8 +1,6 @@
 /* Opens a command's map or table, under the movement options. */
 #include "input.h"
 
-#include <inttypes.h>
-
 #define NAME_AT(names, index) ((index) < sizeof(names) / sizeof *(names) ? (names)[index] : NULL)
 
 const char *pb_cli_moves_name(unsigned moves) {
@@ -98,11 +96,25 @@ static const pb_option unknown_option = {
     .kind = PB_OPTION_CHOICE,
     .choice = unknown_name,
 };
+static const pb_option world_option = {
+    .name = "--world",
+    .help = "places and costs are in metres, on a ROS map or its table",
+};
 
 const pb_option *const pb_movement_options[] = {
-    &moves_option,      &corners_option, &step_cost_option, &diagonal_option,
-    &agent_size_option, &terrain_option, &links_option,     &forbid_option,
-    &layer_option,      &level_option,   &unknown_option,   NULL,
+    &moves_option,
+    &corners_option,
+    &step_cost_option,
+    &diagonal_option,
+    &agent_size_option,
+    &terrain_option,
+    &links_option,
+    &forbid_option,
+    &layer_option,
+    &level_option,
+    &unknown_option,
+    &world_option,
+    NULL,
 };
 
 pb_read_options pb_cli_read_options(const pb_cli *cli) {
@@ -121,6 +133,7 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     options.layer = pb_option_text(given, &layer_option);
     options.level = pb_option_text(given, &level_option);
     options.unknown = (pb_unknown)pb_option_count(given, &unknown_option, options.unknown);
+    options.in_metres = pb_option_given(given, &world_option);
     return options;
 }
 
@@ -139,12 +152,13 @@ static pb_status read_map(pb_cli *cli, pb_input *input) {
 
 static pb_status open_table(pb_cli *cli, pb_input *input) {
     for (const pb_option *const *option = pb_movement_options; *option; option++)
-        if (pb_option_given(&cli->arguments, *option))
+        if (*option != &world_option && pb_option_given(&cli->arguments, *option))
             return pb_cli_refuse(&cli->error,
                                  "%s: %s does not apply to a table, whose movement rules were "
                                  "fixed when it was baked",
                                  input->path, (*option)->name);
-    pb_status status = pb_table_open(&input->table, input->path, 0, &cli->error);
+    unsigned flags = pb_option_given(&cli->arguments, &world_option) ? PB_TABLE_IN_METRES : 0;
+    pb_status status = pb_table_open(&input->table, input->path, flags, &cli->error);
     if (status == PB_OK)
         input->layout = *pb_table_layout(&input->table);
     return status;
@@ -189,17 +203,12 @@ pb_status pb_input_place(pb_cli *cli, const pb_input *input, const pb_value *val
 }
 
 pb_place pb_cli_site_place(const pb_layout *layout, pb_site site) {
-    if (layout->kind == PB_MAP_GRAPH)
-        return (pb_place){(int64_t)site + layout->first_node, 0};
-    return (pb_place){pb_site_x(layout, site), pb_site_y(layout, site)};
+    return pb_site_place(layout, site);
 }
 
 pb_phrase pb_cli_place_phrase(const pb_layout *layout, pb_place place) {
     pb_phrase phrase;
-    if (layout->kind == PB_MAP_GRAPH)
-        snprintf(phrase.text, sizeof phrase.text, "%" PRId64, place.x);
-    else
-        snprintf(phrase.text, sizeof phrase.text, "%" PRId64 ",%" PRId64, place.x, place.y);
+    pb_format_place(layout, place, phrase.text);
     return phrase;
 }
 
@@ -209,8 +218,13 @@ void pb_cli_json_place(pb_json *json, const char *key, const pb_layout *layout, 
         return;
     }
     pb_json_begin_array(json, key);
-    pb_json_integer(json, NULL, place.x);
-    pb_json_integer(json, NULL, place.y);
+    if (layout->in_metres) {
+        pb_json_number(json, NULL, (double)place.x / PB_PLACE_METRE);
+        pb_json_number(json, NULL, (double)place.y / PB_PLACE_METRE);
+    } else {
+        pb_json_integer(json, NULL, place.x);
+        pb_json_integer(json, NULL, place.y);
+    }
     pb_json_end_array(json);
 }
 

@@ -29,15 +29,11 @@ static pb_status hand_over(pb_status status, pb_list *list, pb_site **sites, siz
 
 static pb_status read_site(pb_csv_table *table, const pb_layout *layout, pb_list *list,
                            pb_error *error) {
-    int64_t numbers[2] = {0};
-    pb_status status = PB_OK;
-    for (size_t i = 0; i < table->column_count && status == PB_OK; i++)
-        status = pb_text_integer(table->csv.text, pb_csv_table_field(table, i),
-                                 table->columns[i].name, &numbers[i], error);
+    pb_place place;
+    pb_status status = pb_read_place(table, layout, 0, &place, error);
     pb_site site = PB_NO_SITE;
     if (status == PB_OK)
-        status =
-            pb_find_site(table->csv.text, layout, (pb_place){numbers[0], numbers[1]}, &site, error);
+        status = pb_find_site(table->csv.text, layout, place, &site, error);
     return status == PB_OK ? add_site(list, site, error) : status;
 }
 

@@ -1,7 +1,6 @@
 /* Reads seeds: one from a piece of text, or many from a CSV. */
 #include <pathbake/seed_file.h>
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "formats/list.h"
@@ -40,16 +39,17 @@ pb_status pb_parse_seed(const char *text, const pb_map *map, pb_seed *seed, pb_e
 /* The table's last column is the start value, and those before it the place. */
 static pb_status read_site(pb_csv_table *table, const pb_map *map, pb_site *site, pb_error *error) {
     pb_text *text = table->csv.text;
-    pb_place place = {0};
-    pb_status status = PB_OK;
-    for (size_t i = 0; status == PB_OK && i + 1 < table->column_count; i++)
-        status = pb_text_integer(text, pb_csv_table_field(table, i), table->columns[i].name,
-                                 i ? &place.y : &place.x, error);
+    const pb_layout *layout = pb_map_layout(map);
+    pb_place place;
+    pb_status status = pb_read_place(table, layout, 0, &place, error);
     if (status == PB_OK)
-        status = pb_find_site(text, pb_map_layout(map), place, site, error);
-    if (status == PB_OK && !pb_map_is_open(map, *site))
-        return pb_text_fail(text, error, "cell %" PRId64 ",%" PRId64 " is blocked", place.x,
-                            place.y);
+        status = pb_find_site(text, layout, place, site, error);
+    if (status == PB_OK && !pb_map_is_open(map, *site)) {
+        char name[PB_PLACE_TEXT_SIZE];
+        pb_format_place(layout, place, name);
+        return pb_text_fail(text, error, "%s %s is blocked",
+                            layout->in_metres ? "the place" : "cell", name);
+    }
     return status;
 }
 

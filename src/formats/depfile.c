@@ -33,13 +33,12 @@ pb_status pb_write_depfile(const char *path, const char *target, const char *con
                            size_t file_count, pb_error *error) {
     if (!path || (file_count && !files))
         return pb_fail(error, PB_ERR_ARGUMENT, "the path and files must not be NULL");
-    pb_printer printer = {.error = error, .status = check_name(path, target, error)};
-    for (size_t i = 0; printer.status == PB_OK && i < file_count; i++)
-        printer.status = check_name(path, files[i], error);
-    if (printer.status == PB_OK)
-        printer.status = pb_output_open(path, &printer.output, error);
-    if (printer.status != PB_OK)
-        return printer.status;
+    pb_status status = check_name(path, target, error);
+    for (size_t i = 0; status == PB_OK && i < file_count; i++)
+        status = check_name(path, files[i], error);
+    if (status != PB_OK)
+        return status;
+    pb_printer printer = pb_printer_open(path, error);
     print_name(&printer, target);
     pb_print(&printer, ":");
     for (size_t i = 0; i < file_count; i++) {
@@ -47,8 +46,5 @@ pb_status pb_write_depfile(const char *path, const char *target, const char *con
         print_name(&printer, files[i]);
     }
     pb_print(&printer, "\n");
-    if (printer.status == PB_OK)
-        return pb_output_commit(printer.output, error);
-    pb_output_discard(printer.output);
-    return printer.status;
+    return pb_printer_close(&printer);
 }

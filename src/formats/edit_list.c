@@ -10,9 +10,7 @@ static pb_status read_cell(pb_csv_table *table, const pb_layout *layout, pb_site
                            pb_error *error) {
     pb_text *text = table->csv.text;
     pb_place place;
-    pb_status status = pb_text_integer(text, pb_csv_table_field(table, 0), "x", &place.x, error);
-    if (status == PB_OK)
-        status = pb_text_integer(text, pb_csv_table_field(table, 1), "y", &place.y, error);
+    pb_status status = pb_read_place(table, layout, 0, &place, error);
     return status == PB_OK ? pb_find_site(text, layout, place, site, error) : status;
 }
 
@@ -48,7 +46,10 @@ static pb_status add_edit(pb_csv_table *table, const pb_layout *layout, pb_list 
         grid ? read_cell(table, layout, &edit->site, error) : read_ends(table, layout, edit, error);
     if (status != PB_OK)
         return status;
-    return read_cost(table->csv.text, pb_csv_table_field(table, 2), grid, &edit->cost, error);
+    status = read_cost(table->csv.text, pb_csv_table_field(table, 2), grid, &edit->cost, error);
+    if (status == PB_OK && layout->in_metres) /* the file's cost is that of a metre */
+        edit->cost *= layout->placement.cell_size;
+    return status;
 }
 
 static pb_status read_rows(pb_text *text, const pb_layout *layout, pb_list *list, pb_error *error) {

@@ -1,6 +1,6 @@
 /* Decodes and encodes PNG, through libpng. Samples are taken as stored, without gamma. */
+#include "base/optional.h"
 #include "formats/image.h"
-#include "formats/whole_file.h"
 
 #ifdef PB_WITHOUT_PNG
 

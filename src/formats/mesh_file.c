@@ -49,15 +49,10 @@ pb_status pb_mesh_read(const char *path, const pb_mesh_read_options *options, pb
 
 static pb_status write_file(const pb_mesh *mesh, const char *path,
                             void (*print)(pb_printer *, const pb_mesh *), pb_error *error) {
-    pb_printer printer = {.error = error};
-    pb_status status = pb_output_open(path, &printer.output, error);
-    if (status != PB_OK)
-        return status;
-    print(&printer, mesh);
+    pb_printer printer = pb_printer_open(path, error);
     if (printer.status == PB_OK)
-        return pb_output_commit(printer.output, error);
-    pb_output_discard(printer.output);
-    return printer.status;
+        print(&printer, mesh);
+    return pb_printer_close(&printer);
 }
 
 pb_status pb_mesh_write(const pb_mesh *mesh, const char *path, pb_error *error) {

@@ -9,6 +9,21 @@
 
 #define REPLACEMENT "\xef\xbf\xbd"
 
+pb_printer pb_printer_open(const char *path, pb_error *error) {
+    pb_printer printer = {.error = error};
+    printer.status = pb_output_open(path, &printer.output, error);
+    return printer;
+}
+
+pb_status pb_printer_close(pb_printer *printer) {
+    if (printer->status == PB_OK && printer->output)
+        printer->status = pb_output_commit(printer->output, printer->error);
+    else
+        pb_output_discard(printer->output);
+    printer->output = NULL;
+    return printer->status;
+}
+
 void pb_print_bytes(pb_printer *printer, const void *bytes, size_t size) {
     if (printer->status == PB_OK)
         printer->status = pb_output_write(printer->output, bytes, size, printer->error);

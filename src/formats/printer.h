@@ -12,6 +12,10 @@ typedef struct pb_printer {
     pb_status status;
 } pb_printer;
 
+/* For a file of its own: closing puts it in place, or after a failure leaves nothing. */
+pb_printer pb_printer_open(const char *path, pb_error *error);
+pb_status pb_printer_close(pb_printer *printer);
+
 void pb_print_bytes(pb_printer *printer, const void *bytes, size_t size);
 void pb_print(pb_printer *printer, const char *text);
 

@@ -83,14 +83,14 @@ static void put_header(pb_result_writer *writer) {
 
 static char *put_end(const pb_result_writer *writer, char *out, pb_site site) {
     const pb_layout *layout = &writer->layout;
-    bool known = site != PB_NO_SITE;
-    if (layout->kind != PB_MAP_GRID)
-        return put_real(writer, put_key(writer, out, "end", false),
-                        known ? (double)site + layout->first_node : INFINITY);
-    out = put_real(writer, put_key(writer, out, "end_x", false),
-                   known ? (double)pb_site_x(layout, site) : INFINITY);
-    return put_real(writer, put_key(writer, out, "end_y", false),
-                    known ? (double)pb_site_y(layout, site) : INFINITY);
+    bool grid = layout->kind == PB_MAP_GRID, known = site != PB_NO_SITE;
+    pb_place end = known ? pb_site_place(layout, site) : (pb_place){0};
+    for (int axis = 0; axis <= grid; axis++) {
+        out = put_key(writer, out, !grid ? "end" : axis ? "end_y" : "end_x", false);
+        out = known ? pb_put_coordinate(layout, out, axis ? end.y : end.x)
+                    : put_real(writer, out, INFINITY);
+    }
+    return out;
 }
 
 static void put_fields(pb_result_writer *writer, const pb_result *result) {
@@ -101,7 +101,8 @@ static void put_fields(pb_result_writer *writer, const pb_result *result) {
     const char *quote = writer->json ? "\"" : "";
     char *out = make_room(writer);
     for (size_t i = 0; i < writer->place_count; i++)
-        out = pb_put_integer(put_key(writer, out, writer->places[i].name, i == 0), places[i]);
+        out = pb_put_coordinate(&writer->layout,
+                                put_key(writer, out, writer->places[i].name, i == 0), places[i]);
     out = put_text(put_key(writer, out, "status", false), quote);
     out = put_text(put_text(out, pb_outcome_name(answer->outcome)), quote);
     out = put_key(writer, out, "cost", false);
@@ -120,9 +121,13 @@ static char *put_site(const pb_layout *layout, char *out, pb_site site) {
     if (layout->kind != PB_MAP_GRID)
         return pb_put_unsigned(out, (uint64_t)site + layout->first_node);
     *out++ = '[';
-    out = pb_put_unsigned(out, pb_site_x(layout, site));
-    *out++ = ',';
-    out = pb_put_unsigned(out, pb_site_y(layout, site));
+    if (layout->in_metres) {
+        out += pb_format_place(layout, pb_site_place(layout, site), out);
+    } else {
+        out = pb_put_unsigned(out, pb_site_x(layout, site));
+        *out++ = ',';
+        out = pb_put_unsigned(out, pb_site_y(layout, site));
+    }
     *out++ = ']';
     return out;
 }

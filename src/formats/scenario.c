@@ -43,6 +43,10 @@ pb_status pb_scenario_detect(pb_text *text, bool *is_scenario, pb_error *error) 
 
 pb_status pb_scenario_open(pb_text *text, const pb_layout *layout, size_t *columns,
                            pb_error *error) {
+    if (layout->in_metres)
+        return pb_text_fail(text, error,
+                            "a scenario is in cells, and this map is in metres (--world); give the "
+                            "queries as a CSV");
     if (layout->kind != PB_MAP_GRID)
         return pb_fail_at(error, PB_ERR_FORMAT, text->path, 0,
                           "a scenario names cells, but the map is a graph; use a CSV with from,to");

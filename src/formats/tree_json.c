@@ -1,4 +1,5 @@
 /* JSON to a tree, through Jansson. */
+#include "base/optional.h"
 #include "formats/tree.h"
 #include "formats/whole_file.h"
 

@@ -1,4 +1,5 @@
 /* XML to a tree, through Expat. */
+#include "base/optional.h"
 #include "formats/tree.h"
 #include "formats/whole_file.h"
 

@@ -1,4 +1,5 @@
 /* YAML to a tree, through LibYAML. Only a first document of keys and values is taken. */
+#include "base/optional.h"
 #include "formats/tree.h"
 #include "formats/whole_file.h"
 

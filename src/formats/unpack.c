@@ -1,7 +1,8 @@
 /* Decompression, through zlib and Zstandard. */
 #include "formats/unpack.h"
 
-#include "formats/whole_file.h"
+#include "base/optional.h"
+#include "formats/span.h"
 
 #ifndef PB_WITHOUT_ZLIB
 #define ZLIB_CONST

@@ -38,7 +38,8 @@ static pb_status copy_cells(const pb_view *view, pb_map *map) {
     for (uint32_t at = 0; at < map->terrain_count; at++) {
         uint64_t item = (uint64_t)at * PB_PRICE_ITEMS;
         pb_terrain *terrain = &map->terrains[at + 1];
-        terrain->cost = pb_double_item(view, PB_SECTION_PRICES, item + PB_PRICE_COST);
+        terrain->cost =
+            pb_double_item(view, PB_SECTION_PRICES, item + PB_PRICE_COST) * view->cost_factor;
         for (unsigned diagonal = 0; diagonal < 2; diagonal++)
             terrain->price[diagonal] = pb_item(view, PB_SECTION_PRICES, item + diagonal);
         if (!terrain_is_sound(map, terrain))

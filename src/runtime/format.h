@@ -85,6 +85,9 @@ typedef enum pb_meta_field {
     PB_META_COUNT
 } pb_meta_field;
 
+/* The items that follow those, if the grid has a placement: its five doubles, then 0 or 1. */
+enum { PB_META_PLACEMENT = PB_META_COUNT, PB_META_IN_METRES = PB_META_PLACEMENT + 5 };
+
 /* The 8-byte items of a terrain in the PRIC section. */
 enum { PB_PRICE_STRAIGHT, PB_PRICE_DIAGONAL, PB_PRICE_COST, PB_PRICE_ITEMS };
 

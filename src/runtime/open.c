@@ -167,6 +167,32 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
     return meta_is_sound(view) ? PB_OK : fail_section(error, tag, "contradicts itself");
 }
 
+static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) {
+    pb_layout *layout = &view->map.layout;
+    view->cost_factor = 1;
+    if (view->sections[PB_SECTION_META].count > PB_META_IN_METRES) {
+        double at[PB_META_IN_METRES - PB_META_PLACEMENT];
+        bool sound = true;
+        for (unsigned i = 0; i < sizeof at / sizeof *at; i++) {
+            at[i] = pb_double_item(view, PB_SECTION_META, PB_META_PLACEMENT + i);
+            sound = sound && isfinite(at[i]);
+        }
+        layout->placement = (pb_placement){at[0], at[1], at[2], at[3], at[4]};
+        layout->in_metres = pb_item(view, PB_SECTION_META, PB_META_IN_METRES) != 0;
+        if (!sound || (at[0] > 0 ? layout->kind != PB_MAP_GRID : at[0] < 0 || layout->in_metres))
+            return fail_section(error, pb_section_tag(PB_SECTION_META), "contradicts itself");
+    }
+    if (!(flags & PB_TABLE_IN_METRES) || layout->in_metres)
+        return PB_OK;
+    if (layout->placement.cell_size == 0)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "metres (--world) need a table that was baked from a ROS map's .yaml");
+    layout->in_metres = 1;
+    view->cost_factor = layout->placement.cell_size;
+    view->map.scale /= view->cost_factor;
+    return PB_OK;
+}
+
 static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
     const pb_map_info *map = &view->map;
     const pb_section *sections = view->sections;
@@ -219,7 +245,7 @@ pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size, 
                                pb_error *error) {
     /* A table that failed to open has no sites, so that queries on it are out of bounds. */
     memset(table, 0, sizeof *table);
-    if (flags & ~(unsigned)PB_TABLE_UNCHECKED)
+    if (flags & ~(unsigned)(PB_TABLE_UNCHECKED | PB_TABLE_IN_METRES))
         return pb_fail(error, PB_ERR_ARGUMENT, "unknown flags %#x for opening a table", flags);
     const uint8_t *start = (const uint8_t *)bytes;
     pb_status status = check_header(start, size, error);
@@ -231,6 +257,8 @@ pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size, 
     status = read_directory(&view, start, flags, error);
     if (status == PB_OK)
         status = read_meta(&view, error);
+    if (status == PB_OK)
+        status = read_placement(&view, flags, error);
     if (status == PB_OK)
         status = check_section_sizes(&view, error);
     if (status != PB_OK)

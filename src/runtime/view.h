@@ -30,6 +30,7 @@ typedef struct PB_MAY_ALIAS pb_view {
     pb_map_info map;
     pb_table_info info;
     pb_section sections[PB_SECTION_COUNT];
+    double cost_factor; /* from the costs in the PRIC section to those that `map.scale` gives */
     unsigned move_bits;
     uint32_t offsets[PB_DIRECTIONS]; /* from a site to its neighbour */
     pb_weight prices[PB_DIRECTIONS]; /* of each step, if the grid has one terrain */

@@ -1,0 +1,45 @@
+/* Metres and cells, on a grid whose layout has a placement, as a ROS map and its table do. These
+ * need no library. In the world y points up; on the grid, row 0 is the top. */
+#ifndef PATHBAKE_PLACEMENT_H
+#define PATHBAKE_PLACEMENT_H
+
+#include <pathbake/point.h>
+#include <pathbake/query.h>
+
+/* From metres to columns and rows, where cell x,y covers x to x + 1; and back. */
+static inline pb_point pb_metres_to_grid(const pb_layout *layout, pb_point metres) {
+    const pb_placement *at = &layout->placement;
+    double x = metres.x - at->origin_x, y = metres.y - at->origin_y;
+    pb_point point = {(x * at->cos_yaw + y * at->sin_yaw) / at->cell_size,
+                      layout->height - (y * at->cos_yaw - x * at->sin_yaw) / at->cell_size, 0};
+    return point;
+}
+
+static inline pb_point pb_grid_to_metres(const pb_layout *layout, pb_point point) {
+    const pb_placement *at = &layout->placement;
+    double x = point.x * at->cell_size, y = (layout->height - point.y) * at->cell_size;
+    pb_point metres = {at->origin_x + (x * at->cos_yaw - y * at->sin_yaw),
+                       at->origin_y + (x * at->sin_yaw + y * at->cos_yaw), 0};
+    return metres;
+}
+
+/* The cell that holds a point; PB_NO_SITE off the map, or without a placement. As in ROS, a cell
+ * owns its left and bottom edges. */
+static inline pb_site pb_metres_site(const pb_layout *layout, pb_point metres) {
+    const double slack = 1e-6; /* of a cell: in binary, 0.15 / 0.05 falls just short of 3 */
+    if (!(layout->placement.cell_size > 0))
+        return PB_NO_SITE;
+    pb_point point = pb_metres_to_grid(layout, metres);
+    double right = point.x + slack, up = layout->height - point.y + slack;
+    if (!(right >= 0 && right < layout->width && up >= 0 && up < layout->height))
+        return PB_NO_SITE;
+    return (layout->height - 1 - (uint32_t)up) * layout->width + (uint32_t)right;
+}
+
+/* A cell's centre. */
+static inline pb_point pb_site_metres(const pb_layout *layout, pb_site site) {
+    pb_point centre = {pb_site_x(layout, site) + 0.5, pb_site_y(layout, site) + 0.5, 0};
+    return pb_grid_to_metres(layout, centre);
+}
+
+#endif
