@@ -1,6 +1,8 @@
 /* Opens a command's map or table, under the movement options. */
 #include "input.h"
 
+#include <string.h>
+
 #define NAME_AT(names, index) ((index) < sizeof(names) / sizeof *(names) ? (names)[index] : NULL)
 
 const char *pb_cli_moves_name(unsigned moves) {
@@ -137,12 +139,26 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     return options;
 }
 
+/* The library can't tell `--moves 8` from the default, which a map of hexagons replaces. */
+static pb_status check_moves(pb_cli *cli, const pb_input *input) {
+    const char *given = pb_option_text(&cli->arguments, &moves_option);
+    const pb_fact *fact;
+    for (size_t i = 0; given && (fact = pb_reading_fact(input->reading, i)); i++)
+        if (strcmp(fact->key, "moves") == 0 && strcmp(fact->text, given) != 0)
+            return pb_cli_refuse(
+                &cli->error, "%s: the map's hexagons call for --moves %s; leave that option out",
+                input->path, fact->text);
+    return PB_OK;
+}
+
 static pb_status read_map(pb_cli *cli, pb_input *input) {
     pb_read_options options = pb_cli_read_options(cli);
     pb_status status =
         pb_map_read_noted(input->path, &options, &input->map, &input->reading, &cli->error);
-    if (status == PB_OK)
-        input->layout = *pb_map_layout(input->map);
+    if (status != PB_OK)
+        return status;
+    input->layout = *pb_map_layout(input->map);
+    status = check_moves(cli, input);
     for (size_t i = 0; status == PB_OK && pb_reading_file(input->reading, i); i++)
         status = pb_cli_protect_input(cli, pb_reading_file(input->reading, i));
     for (size_t i = 0; status == PB_OK && pb_reading_warning(input->reading, i); i++)

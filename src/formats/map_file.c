@@ -120,8 +120,10 @@ static pb_status adapt_options(const char *path, pb_read_options *options, pb_ma
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
                           "the map's hexagons call for --moves hex-%s; leave that option out",
                           hex_names[source->moves - PB_MOVES_HEX_ODD_R]);
-    if (source->moves)
+    if (source->moves) {
         *moves = source->moves;
+        pb_note(source->reading, "moves", "hex-%s", hex_names[*moves - PB_MOVES_HEX_ODD_R]);
+    }
     source->layout.in_metres = options->in_metres;
     for (size_t i = 0; options->in_metres && i < sizeof source->legend / sizeof(double); i++)
         source->legend[i] *= source->layout.placement.cell_size;
