@@ -1,0 +1,180 @@
+"""Pictures, NumPy arrays and edge lists as maps, and pathbake convert."""
+
+import math
+import struct
+
+from harness import MAPS, SAMPLES
+from map_files import WALL, MapFileTest, png
+
+PATTERN = [".@..@@...", "@@.@....@", "..@@.@.@.", "@........", "....@@@@."]
+ADAM7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2),
+         (0, 1, 1, 2)]  # left, top, and the steps across and down
+
+
+def pack(samples, depth):
+    bits = "".join(f"{sample:0{depth}b}" for sample in samples)
+    return bytes(int(bits[i:i + 8].ljust(8, "0"), 2) for i in range(0, len(bits), 8))
+
+
+def npy(descr, shape, values, by_columns=False, version=1):
+    header = repr({"descr": descr, "fortran_order": by_columns, "shape": shape}).encode() + b"\n"
+    size = struct.pack("<H" if version == 1 else "<I", len(header))
+    return b"\x93NUMPY" + bytes([version, 0]) + size + header + values
+
+
+class Pictures(MapFileTest):
+    def test_every_kind_of_png(self):
+        kinds = {0: (1, 2, 4, 8, 16), 2: (8, 16), 3: (1, 2, 4, 8), 4: (8, 16), 6: (8, 16)}
+        for colour, depth in ((c, d) for c, depths in kinds.items() for d in depths):
+            light, opaque = 1 << depth - 1, [(1 << depth) - 1] * (colour >= 4)
+            channels = 3 if colour in (2, 6) else 1
+            pixels = {".": [light] * channels + opaque, "@": [light - 1] * channels + opaque}
+            extra = [(b"gAMA", struct.pack(">I", 100000))]
+            if colour == 3:
+                pixels = {".": [0], "@": [1]}
+                extra.append((b"PLTE", bytes([0, 255, 0, 0, 0, 255])))
+            for passes in [(0, 0, 1, 1)], ADAM7:
+                rows = [pack([sample for cell in row[x::across] for sample in pixels[cell]], depth)
+                        for x, y, across, down in passes for row in PATTERN[y::down]]
+                name = self.save("a.png", png(9, 5, depth, colour, rows, extra, passes is ADAM7))
+                self.assertEqual(self.walls(name), PATTERN, (colour, depth, len(passes)))
+
+    def test_what_is_transparent_is_white(self):
+        self.save("a.png", png(3, 1, 8, 4, [bytes([0, 255, 0, 100, 0, 0])]))
+        self.save("b.png", png(3, 1, 8, 0, [bytes([0, 7, 255])], [(b"tRNS", b"\0\7")]))
+        self.assertEqual([self.walls("a.png"), self.walls("b.png")], [["@.."]] * 2)
+
+    def test_every_kind_of_pgm(self):
+        for content in (b"P5 3 1 255\n\n\x80\x7f", b"P5\n#c\n3 1\n1000\n\0\1\2\0\1\0",
+                        b"\xef\xbb\xbfP2\r\n3 # wide\r\n1\r\n15\r\n7 8\r\n0", b"P5 3 1 1 \0\1\0\n",
+                        b"P3 3 1 9  0 0 9  0 9 0  9 0 0"):
+            self.assertEqual(self.walls(self.save("a.pgm", content)), ["@.@"], content)
+
+    def test_bad_pictures(self):
+        sound = png(2, 1, 8, 0, [b"\0\0"])
+        for content, phrase in [
+                (sound[:-16], "cut short"), (sound[:45] + b"\xff" + sound[46:], "bad PNG"),
+                (png(10 ** 5, 10 ** 5, 8, 0, []), "limit"), (png(9000, 9000, 8, 0, []), "short"),
+                (b"\xff\xd8\xff\xe0", "not a PNG"), (b"", "not a PNG"),
+                (b"P5 9000 9000 255\n", "too short"), (b"P5 2 1 255\r\n\0\xff", "CRLF"),
+                (b"P2 2 1 9 3 10", "pixel 1,0"), (b"P2 2 1 9 3 4 5", "more pixels"),
+                (b"P5 1 1 0\n\0", "largest value")]:
+            self.unread("a.png", content, phrase)
+
+
+class Arrays(MapFileTest):
+    def test_every_type_in_both_orders(self):
+        letters = {"i1": "b", "i2": "h", "i4": "i", "i8": "q", "u1": "B", "u2": "H", "u4": "I",
+                   "u8": "Q", "f2": "e", "f4": "f", "f8": "d"}
+        for code, letter in letters.items():
+            for order, values, by_columns in ("<", [1, 0, 3, 4, 5, 120], False), \
+                                             (">", [1, 4, 0, 5, 3, 120], True):
+                data = struct.pack(f"{order}6{letter}", *values)
+                self.save("a.npy", npy(order + code, (2, 3), data, by_columns, 1 + by_columns))
+                self.assertEqual(self.costs("a.npy"), [[1, WALL, 3], [4, 5, 120]], order + code)
+        self.assertEqual(self.walls(self.save("a.npy", npy("|b1", (1, 2), b"\1\0"))), [".@"])
+        halves = struct.pack("<4e", 0.5, math.inf, math.nan, 2 ** -16)
+        self.assertEqual(self.costs(self.save("a.npy", npy("<f2", (1, 4), halves))),
+                         [[0.5, WALL, WALL, 2 ** -16]])
+
+    def test_both_kinds_of_long_double(self):
+        x86 = struct.pack("<QH6s", 5 << 61, 0x4000, b"litter") + bytes(16)
+        ieee = struct.pack("<12xHH", 0x4000, 0x4000) + bytes(16)
+        for data in x86, ieee:
+            self.assertEqual(self.costs(self.save("a.npy", npy("<f16", (1, 2), data))),
+                             [[2.5, WALL]])
+
+    def test_bad_arrays(self):
+        for content, phrase in [
+                (npy("|i1", (2, 2), b"\1\xfe\1\1", True), "cell 0,1 is -2"),
+                (npy("|u1", (4,), bytes(4)), "(4,)"), (npy("|u1", (1, 2, 2), bytes(4)), "two dim"),
+                (npy("<c8", (1, 1), bytes(8)), "'<c8'"), (npy("<U1", (1, 1), bytes(4)), "'<U1'"),
+                (npy([("a", "<i4")], (1, 1), bytes(4)), "records"),
+                (npy("<f8", (30000, 30000), b""), "fewer"), (npy("|u1", (1, 1), b"\1\1"), "more"),
+                (npy("|u1", (10 ** 9, 10 ** 9), b""), "limit"), (npy("|u1", (0, 3), b""), "3 x 0"),
+                (npy("|u1", (1, 1), b"")[:20], "ends within"), (b"PK\3\4 and so on", ".npz")]:
+            self.unread("a.npy", content, phrase)
+
+
+class EdgeLists(MapFileTest):
+    def cost(self, name, start, goal):
+        return self.json("path", name, "--from", start, "--to", goal)["cost"]
+
+    def test_nodes_keep_their_numbers_however_the_file_was_saved(self):
+        for content in ("from,to,cost\n5,6,1.5\n6,8,0\n".encode(),
+                        'Roads, from A to B\r\n\r\n"Weight";Target;Source\r\n1,5;6;5\r\n;;\r\n0;8;6'
+                        .encode("utf-16"), b"name\tu\tv\tlength\na\t5\t6\t1.5\nb\t6\t8\t0"):
+            name = self.save("a.csv", content)
+            self.assertEqual([self.cost(name, 5, 8), self.cost(name, 8, 5)], [1.5, None])
+        self.assertEqual(self.json("info", name)["read_as"]["format"], "CSV edge list")
+
+    def test_arcs_without_costs_or_in_both_directions(self):
+        for header, rows in ("oneway", ["no", "TRUE"]), ("Type", ["Undirected", "Directed"]):
+            name = self.write("a.csv", "from,to," + header, "0,1," + rows[0], "1,2," + rows[1])
+            self.assertEqual([self.cost(name, 1, 0), self.cost(name, 2, 1)], [1, None])
+
+    def test_bad_lists(self):
+        for content, phrase in [
+                ("from,to,minutes\n1,2,3", "rename 'minutes'"), ("from,to\nParis,Rome", "'Paris'"),
+                ("from,to,cost\n1,2,-3", "a.csv:2"), ("from,to,cost\n1,2,", "missing"),
+                ("from,to\n1,900000000", "without gaps"), ("from,to\n-1,2", "from 0 or 1"),
+                ("from,to\n", "no arc"), ("from,to,oneway\n1,2,maybe", "'maybe'")]:
+            self.unread("a.csv", content, phrase)
+
+
+class Convert(MapFileTest):
+    def lost(self, *words):
+        result = self.call("convert", *words)
+        lost = self.json("convert", *words)["lost"]
+        self.assertEqual(len(result.stderr.splitlines()), len(lost))
+        return lost
+
+    def test_costs_come_back_exactly(self):
+        costs = [[WALL, 1, 2, 3], [0.1 + 0.2, 1 / 3, 1234.5678901234567, 0.001]]
+        self.write("a.csv", *(",".join(map(repr, row)) for row in costs))
+        self.assertEqual(self.lost("a.csv", "-o", "b.npy"), [])
+        self.assertEqual(self.costs("b.npy"), costs)
+        for name in "b.map", "b.png":
+            self.assertEqual(self.lost("b.npy", "-o", name), ["costs"])
+            self.assertEqual(self.walls(name), ["@...", "...."])
+
+    def test_a_map_keeps_the_symbols_that_still_fit(self):
+        name = self.grid(["GT#W", "S.@E"])
+        self.call("convert", name, "--terrain", "#=blocked,W=1", "-o", "b.map")
+        self.assertEqual(self.read("b.map"), self.read(self.grid(["GT@.", "S.@E"])))
+
+    def test_what_a_grid_cannot_hold_is_said(self):
+        town, _, options = SAMPLES[1]
+        self.assertEqual(self.lost(town, *options, "--moves", "4", "-o", "a.npy"),
+                         ["rules", "links", "forbidden"])
+        self.assertEqual(self.walls(self.grid(["...", "..@"]), "--agent-size", 2), [".@@", "@@@"])
+
+    def test_a_graph_holds_every_move(self):
+        costs = self.write("a.csv", "1,2.5,0", "3,1,7", "0,1,1")
+        links = self.write("l.csv", "from_x,from_y,to_x,to_y,cost", "0,0,2,2,0.25")
+        forbid = self.write("f.csv", "from_x,from_y,to_x,to_y", "1,1,1,2")
+        options = ["--links", links, "--forbid", forbid, "--step-cost", "enter"]
+        for source in [costs, *options], [self.bake(costs, *options)]:
+            self.assertEqual(self.lost(*source, "-o", "a.gr"), [])
+            matrices = []
+            for words in source, ["a.gr"]:
+                self.call("matrix", *words, "-o", "m.csv")
+                matrices.append([float(x) for x in self.read("m.csv").replace(b",", b" ").split()])
+            for direct, converted in zip(*matrices):
+                self.assertAlmostEqual(direct, converted, delta=1e-6 * direct)
+            self.assertEqual(len(matrices[1]), 49)
+        self.assertEqual(self.read("a.co").splitlines()[3], b"v 3 0 1")
+
+    def test_graphs(self):
+        name = self.write("a.csv", "from,to,cost", "0,1,0.25", "1,2,9007199254740991")
+        self.assertEqual(self.lost(name, "-o", "a.gr"), ["numbers"])
+        self.assertEqual(self.read("a.gr"), b"p sp 3 2\na 1 2 0.25\na 2 3 9007199254740991\n")
+        self.assertEqual(self.lost(self.grid(["..", ".."]), "--scale", 100, "-o", "b.gr"),
+                         ["fractions"])
+        self.assertIn(b"a 1 4 141\n", self.read("b.gr"))
+        before = self.listing()
+        self.refused(["convert", name, "-o", "b.gr"], "b.co", "coordinates")
+        self.refused(["convert", name, "-o", "c.gr", "--scale", 4], "2^53")
+        self.refused(["convert", MAPS / "roads.gr", "-o", "c.png"], "is a graph")
+        self.refused(["convert", name, "-o", "c.txt"], ".map, .csv, .npy, .png or .gr")
+        self.assertEqual(self.listing(), before)

@@ -1,0 +1,113 @@
+"""ROS occupancy maps, and places and costs in metres."""
+
+import json
+import math
+import unittest
+
+from harness import SHARED
+from map_files import WALL, MapFileTest, png
+
+
+class RobotMapTest(MapFileTest):
+    def ros(self, rows, **changes):
+        self.save("a.pgm", b"P5\n# saved\n%d %d\n255\n" % (len(rows[0]), len(rows))
+                  + b"".join(map(bytes, rows)))
+        keys = {"image": "a.pgm", "resolution": 0.05, "origin": [-1, 2, 0], "negate": 0,
+                "occupied_thresh": 0.65, "free_thresh": 0.196, "extra": "{a: [[1]]}", **changes}
+        return self.write("a.yaml", *(f"{k}: {v}" for k, v in keys.items() if v is not None))
+
+
+class Occupancy(RobotMapTest):
+    def test_modes_and_thresholds(self):
+        greys = [[255, 206, 205, 90, 89, 0]]
+        self.assertEqual(self.walls(self.ros(greys)), ["..@@@@"])
+        self.assertEqual(self.walls("a.yaml", "--unknown", "open"), ["....@@"])
+        self.assertEqual(self.costs("a.yaml", "--terrain", "unknown=5")[0][1:5], [1, 5, 5, WALL])
+        self.assertEqual(self.walls(self.ros(greys, free_thresh=0.25)), ["...@@@"])
+        self.assertEqual(self.walls(self.ros(greys, negate="True")), ["@@@@@."])
+        scale = self.ros([[255, 204, 51, 0]], mode='"scale"', free_thresh=0, occupied_thresh=1)
+        self.assertEqual(self.costs(scale), [[1, 1.2, 1.8, WALL]])
+        self.assertEqual(self.walls(scale, "--terrain", "50-99=blocked"), ["..@@"])
+        raw = self.ros([[0, 30, 100, 255]], mode="raw")
+        self.assertEqual(self.costs(raw, "--unknown", "open"), [[1, 1.3, WALL, 1]])
+
+    def test_colours_are_averaged_and_transparency_is_unknown(self):
+        self.save("b.png", png(3, 1, 8, 6, [bytes([255, 255, 0, 255, *[255] * 4, 0, 0, 0, 0])]))
+        name = self.ros([[0]], image="b.png")
+        self.assertEqual(self.costs(name, "--terrain", "unknown=2"), [[2, 1, 2]])
+
+    def test_bad_files_are_refused_with_the_cause(self):
+        for changes, phrase in [
+                ({"resolution": None}, "'resolution' is missing"), ({"resolution": 0}, "yaml:2"),
+                ({"resolution": "0,05"}, "'0,05'"), ({"origin": [0, 0]}, "[x, y, yaw]"),
+                ({"mode": "binary"}, "trinary, scale, raw"), ({"negate": 2}, "'negate' is '2'"),
+                ({"free_thresh": 0.9}, "above"), ({"occupied_thresh": 65}, "from 0 to 1"),
+                ({"image": "gone.pgm"}, "gone.pgm"), ({"extra": "1\nnegate: 1"}, "one value"),
+                ({"extra": "&a [*a]"}, "aliases"), ({"extra": "[" * 999}, "nested"),
+                ({"extra": "{"}, "bad YAML"), ({"extra": "x" * (1 << 20)}, "1 MiB")]:
+            self.refused(["info", self.ros([[255]], **changes)], "a.yaml", phrase)
+        self.refused(["info", "a.pgm", "--world"], "--world is for a ROS map")
+        self.refused(["info", "a.pgm", "--unknown", "open"], "--unknown is for a ROS map")
+
+    @unittest.skipUnless((SHARED / "data").is_dir(), "needs the published maps")
+    def test_published_maps(self):
+        for name, free in ("depot", 179481), ("tb3_sandbox", 7903), ("map_circular", 7930):
+            self.assertEqual(self.json("info", SHARED / f"data/ros/{name}.yaml")["nodes"], free)
+
+
+class Metres(RobotMapTest):
+    """The map is 4 x 2 cells of 5 cm, from -1,2; its top left cell is a wall."""
+
+    def setUp(self):
+        super().setUp()
+        self.map = self.ros([[0, 255, 255, 255], [255] * 4])
+
+    def test_a_path_on_the_map_and_on_its_tables(self):
+        cells = self.bake(self.map, name="cells.pbt")
+        metres = self.bake(self.map, "--world", name="metres.pbt")
+        for words in ([self.map, "--world"], [metres], [metres, "--world"], [cells, "--world"],
+                      [cells, "--world", "--algo", "astar"]):
+            found = self.json("path", *words, "--from", "-1,2", "--to", "-0.85,2.04")
+            self.assertEqual(found["path"], [[x, 2.025] for x in (-0.975, -0.925, -0.875, -0.825)])
+            self.assertAlmostEqual(found["cost"], 0.15)
+        self.assertEqual(self.json("path", cells, "--from", "0,1", "--to", "3,1")["cost"], 3)
+        self.assertEqual(self.json("info", metres)["world"],
+                         {"in_metres": True, "resolution": 0.05, "origin": [-1, 2, 0]})
+        self.call("verify", metres, "--all")
+        self.refused(["info", self.bake(self.grid()), "--world"], "baked from a ROS map")
+
+    def test_the_yaw_turns_the_map_about_its_origin(self):
+        for yaw in 1.0, -2.5, math.pi, 40.0:
+            name = self.ros([[0, 255, 255, 255], [255] * 4], origin=[-1, 2, yaw])
+            x = -1 + 0.175 * math.cos(yaw) - 0.075 * math.sin(yaw)  # the top right cell
+            y = 2 + 0.175 * math.sin(yaw) + 0.075 * math.cos(yaw)
+            place = f"{x + 0.01},{y - 0.01}"
+            [centre] = self.json("path", name, "--world", "--from", place, "--to", place)["path"]
+            self.assertLess(math.dist(centre, (x, y)), 2e-9)
+
+    def test_a_batch_keeps_its_places_as_they_were_given(self):
+        queries = self.write("q.csv", "from_x;from_y;to_x;to_y", "-0,99;2,01;-0,93;2",
+                             "-0,99;2,06;-0,93;2", "-1,001;2;-0,9;2", "-0,8;2;-0,9;2")
+        self.call("solve", self.map, queries, "--world", "-o", "r.csv")
+        self.assertEqual(self.read("r.csv").decode().split()[1:], [
+            "-0.99,2.01,-0.93,2,ok,0.05", "-0.99,2.06,-0.93,2,start-blocked,",
+            "-1.001,2,-0.9,2,out-of-bounds,", "-0.8,2,-0.9,2,out-of-bounds,"])
+        self.call("solve", self.map, "r.csv", "--world", "--check", "--paths", "-o", "r.jsonl")
+        self.assertEqual(json.loads(self.read("r.jsonl").split()[0])["path"],
+                         [[-0.975, 2.025], [-0.925, 2.025]])
+        self.refused(["solve", self.map, self.write("q.scen", "version 1"), "--world"], "in cells")
+
+    def test_floods_matrices_links_and_fields(self):
+        world = [self.map, "--world", "--moves", "4"]
+        self.call("flood", *world, "--to", "-0.99,2.01=1", "--max-cost", "1.16", "-o", "f.csv")
+        self.assertEqual(self.read("f.csv").split(), [b"inf,1.1,1.15,inf", b"1,1.05,1.1,1.15"])
+        places = self.write("p.csv", "x,y", "-0.99,2.01", "-0.81,2.09")
+        links = self.write("l.csv", "from_x,from_y,to_x,to_y,cost", "-0.99,2.01,-0.81,2.09,0.01")
+        self.call("matrix", *world, "--sources", places, "--targets", places, "--links", links,
+                  "-o", "m.csv")
+        self.assertEqual(self.read("m.csv").split(), [b"0,0.01", b"0.2,0"])
+        sources = self.write("s.csv", "x,y,amplitude,sigma", "-0.975,2.025,1,0.05")
+        self.call("field", *world, "--sources", sources, "-o", "f.csv")
+        bottom = [float(value) for value in self.read("f.csv").split()[1].split(b",")]
+        self.assertAlmostEqual(bottom[0], 1, places=5)
+        self.assertAlmostEqual(bottom[1], math.exp(-0.5), places=5)
