@@ -6,8 +6,8 @@
 
 #include "kernels/vec.h"
 
-/* With a sanitizer's checks in every inlined copy, these kernels take minutes to compile. */
-#ifdef PB_SANITIZED
+/* Unoptimised, or with a sanitizer's checks, the inlined copies take very long to compile. */
+#if defined(PB_SANITIZED) || !defined(__OPTIMIZE__)
 #undef PB_INLINE
 #define PB_INLINE static inline
 #endif

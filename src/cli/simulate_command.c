@@ -123,8 +123,7 @@ static pb_status start(pb_cli *cli, simulate_job *job) {
     status = job->start(cli, &job->input, &options, &job->simulation);
     job->prepare_seconds = pb_cli_now() - began;
 
-    const char *folder_end = strrchr(job->input.path, '/');
-    const char *title = folder_end ? folder_end + 1 : job->input.path;
+    const char *title = pb_system_last_name(job->input.path);
     for (const pb_value *output = NULL;
          status == PB_OK && (output = pb_option_next(arguments, &output_option, output));)
         status = pb_recording_open(output->text, job->simulation, title,

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 
 #include "base/folder.h"
+#include "base/path.h"
 
 enum { NOTE_SIZE = 1024, MOST_FILES = 1 << 14 };
 
@@ -78,20 +79,10 @@ void pb_note_file(pb_reading *reading, const char *path) {
     add_text(reading, &reading->files, path);
 }
 
-static bool parts_folders(char c) {
-#ifdef _WIN32
-    return c == '/' || c == '\\' || c == ':';
-#else
-    return c == '/';
-#endif
-}
-
 /* The caller frees the path. Maps saved on Windows may part folders with backslashes. */
 static char *locate(const char *owner, const char *name) {
     bool absolute = name[0] == '/' || name[0] == '\\' || (pb_is_letter(name[0]) && name[1] == ':');
-    size_t folder = absolute ? 0 : strlen(owner), size = strlen(name) + 1;
-    while (folder && !parts_folders(owner[folder - 1]))
-        folder--;
+    size_t folder = absolute ? 0 : (size_t)(pb_last_name(owner) - owner), size = strlen(name) + 1;
     char *path = malloc(folder + size);
     if (!path)
         return NULL;

@@ -2,7 +2,6 @@
 #include "search/state_store.h"
 
 #include "base/hash.h"
-
 #include "base/pages.h"
 
 enum { FIRST_CAPACITY = 16, MAX_CAPACITY = 1 << 30, SLOTS_PER_STATE = 2 };

@@ -1,5 +1,6 @@
 /* Finds a sweep's maps and scenarios, and pairs each scenario with its map. */
 #include "base/folder.h"
+#include "base/path.h"
 #include "formats/scenario.h"
 #include "solve/sweep.h"
 
@@ -44,11 +45,6 @@ static pb_status add_job(pb_sweep *sweep, const char *map, const char *scenario,
         return PB_ERR_MEMORY;
     *job = (pb_sweep_job){map, scenario, trouble ? trouble->status : PB_OK, message, 0, 0};
     return PB_OK;
-}
-
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 static found_file *find_file(const pb_list *files, pb_file_id id) {
@@ -140,7 +136,7 @@ static size_t without_mapf_ending(const char *stem, size_t size) {
 }
 
 static pb_status guess_names(const char *scenario, map_names *guesses, pb_error *trouble) {
-    const char *stem = base_name(scenario);
+    const char *stem = pb_last_name(scenario);
     size_t size = strlen(stem) - strlen(".scen");
     snprintf(guesses->names[0], NAME_SIZE, "%.*s", (int)size, stem);
     snprintf(guesses->names[2], NAME_SIZE, "%.*s.map", (int)size, stem);
@@ -153,8 +149,8 @@ static pb_status look_beside(pb_sweep *sweep, const char *scenario, const map_na
                              found_file *map) {
     *map = (found_file){0};
     for (size_t i = 0; !map->path && i < sizeof guesses->names / NAME_SIZE; i++) {
-        const char *path = pb_sweep_keep(sweep, scenario, (size_t)(base_name(scenario) - scenario),
-                                         guesses->names[i]);
+        const char *path = pb_sweep_keep(
+            sweep, scenario, (size_t)(pb_last_name(scenario) - scenario), guesses->names[i]);
         if (!path)
             return PB_ERR_MEMORY;
         pb_file_id id = pb_identify_file(path);
@@ -170,7 +166,7 @@ static size_t look_among(const pb_list *maps, const map_names *guesses, found_fi
     for (size_t i = 0; !matches && i < sizeof guesses->names / NAME_SIZE; i++) {
         for (size_t m = 0; m < maps->count; m++) {
             const found_file *file = (const found_file *)maps->items + m;
-            if (strcmp(base_name(file->path), guesses->names[i]) == 0) {
+            if (strcmp(pb_last_name(file->path), guesses->names[i]) == 0) {
                 *map = *file;
                 matches++;
             }
@@ -229,8 +225,8 @@ static bool has_job(const pb_sweep *sweep, const char *map) {
  */
 static pb_status give_queries(planner *plan, const found_file *map) {
     if (map->named && !has_job(plan->sweep, map->path)) {
-        const char *prefix =
-            pb_sweep_keep(plan->sweep, map->path, (size_t)(base_name(map->path) - map->path), "");
+        const char *prefix = pb_sweep_keep(plan->sweep, map->path,
+                                           (size_t)(pb_last_name(map->path) - map->path), "");
         if (!prefix || pb_list_folder(*prefix ? prefix : ".", pair_if_beside,
                                       &(listing){plan, prefix, map}, NULL) == PB_ERR_MEMORY)
             return PB_ERR_MEMORY;

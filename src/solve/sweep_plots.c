@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/path.h"
 #include "formats/number.h"
 
 enum { WIDTH = 1000, LEFT = 270, RIGHT = 960, TOP = 26, LANE = 6, LABEL_BYTES = 38 };
@@ -22,8 +23,8 @@ void pb_print_amount(pb_printer *printer, const char *before, double amount, pb_
 
 const char *pb_record_label(const pb_sweep_record *record) {
     const char *path = *record->scenario ? record->scenario : record->map;
-    const char *slash = strrchr(path, '/');
-    return slash && slash[1] ? slash + 1 : path;
+    const char *name = pb_last_name(path);
+    return *name ? name : path;
 }
 
 /* A dot, and a line through it from `low` to `high`. Nothing is drawn for a value of 0. */
