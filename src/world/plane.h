@@ -97,14 +97,6 @@ static inline bool pb_xy_crosses(pb_xy a, pb_xy b, pb_xy c, pb_xy d) {
            pb_xy_side(c, d, a) * pb_xy_side(c, d, b) < 0;
 }
 
-/* Whether segments a-b and c-d come nearer than `reach`. */
-static inline bool pb_xy_within(pb_xy a, pb_xy b, pb_xy c, pb_xy d, double reach) {
-    double reach2 = reach * reach;
-    return pb_xy_crosses(a, b, c, d) || pb_xy_gap2(a, b, c) < reach2 ||
-           pb_xy_gap2(a, b, d) < reach2 || pb_xy_gap2(c, d, a) < reach2 ||
-           pb_xy_gap2(c, d, b) < reach2;
-}
-
 /* What side a-b adds to the winding number of `p`, in a polygon whose inside is on the left. */
 static inline int pb_xy_winding(pb_xy a, pb_xy b, pb_xy p) {
     if ((a.y <= p.y) == (b.y <= p.y))
@@ -131,6 +123,44 @@ static inline bool pb_xy_boxes_meet(const pb_xy_box *a, const pb_xy_box *b) {
 
 static inline bool pb_xy_box_holds(const pb_xy_box *box, pb_xy p) {
     return pb_xy_boxes_meet(box, &(pb_xy_box){p, p});
+}
+
+/* Whether segments a-b and c-d cross, or come nearer than `reach`. */
+static inline bool pb_xy_within(pb_xy a, pb_xy b, pb_xy c, pb_xy d, double reach) {
+    double side_c = pb_xy_side(a, b, c), side_d = pb_xy_side(a, b, d), reach2 = reach * reach;
+    if (side_c * side_d < 0 && pb_xy_side(c, d, a) * pb_xy_side(c, d, b) < 0)
+        return true;
+    if (side_c * side_d > 0 &&
+        pb_lesser(side_c * side_c, side_d * side_d) > reach2 * pb_xy_distance2(a, b))
+        return false;
+    return pb_xy_gap2(a, b, c) < reach2 || pb_xy_gap2(a, b, d) < reach2 ||
+           pb_xy_gap2(c, d, a) < reach2 || pb_xy_gap2(c, d, b) < reach2;
+}
+
+static inline pb_xy_box pb_xy_box_common(pb_xy_box a, pb_xy_box b) {
+    return (pb_xy_box){{pb_greater(a.low.x, b.low.x), pb_greater(a.low.y, b.low.y)},
+                       {pb_lesser(a.high.x, b.high.x), pb_lesser(a.high.y, b.high.y)}};
+}
+
+/* Part of a line, in multiples of some step along it. Empty if `from` is above `to`. */
+typedef struct pb_stretch {
+    double from, to;
+} pb_stretch;
+
+/* The part of `stretch` in which start + t * rate is from `low` to `high`. */
+static inline pb_stretch pb_stretch_clip(pb_stretch stretch, double start, double rate, double low,
+                                         double high) {
+    if (rate == 0)
+        return start >= low && start <= high ? stretch : (pb_stretch){INFINITY, -INFINITY};
+    double enter = (low - start) / rate, leave = (high - start) / rate;
+    return (pb_stretch){pb_greater(stretch.from, pb_lesser(enter, leave)),
+                        pb_lesser(stretch.to, pb_greater(enter, leave))};
+}
+
+/* The part of segment a-b, from 0 to 1, that is in a box. */
+static inline pb_stretch pb_xy_box_clip(const pb_xy_box *box, pb_xy a, pb_xy b) {
+    pb_stretch by_x = pb_stretch_clip((pb_stretch){0, 1}, a.x, b.x - a.x, box->low.x, box->high.x);
+    return pb_stretch_clip(by_x, a.y, b.y - a.y, box->low.y, box->high.y);
 }
 
 #endif
