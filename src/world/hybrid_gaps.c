@@ -1,4 +1,5 @@
-/* Finds the gaps that the agent fits through, in an exit or a square's side, and puts nodes there. */
+/* Finds the gaps that the agent fits through, in an exit or a square's side, and puts nodes there.
+ */
 #include "world/hybrid_graph.h"
 
 typedef struct line {
@@ -23,9 +24,8 @@ static pb_stretch near_point(const line *l, pb_xy point, double reach) {
 
 static pb_stretch near_edge(const line *l, const pb_world_edge *edge, double reach) {
     pb_xy way = pb_xy_heading(edge->a, edge->b), offset = pb_xy_sub(l->a, edge->a);
-    pb_stretch beside =
-        pb_stretch_clip((pb_stretch){-INFINITY, INFINITY}, pb_xy_cross(way, offset),
-                        pb_xy_cross(way, l->heading), -reach, reach);
+    pb_stretch beside = pb_stretch_clip((pb_stretch){-INFINITY, INFINITY}, pb_xy_cross(way, offset),
+                                        pb_xy_cross(way, l->heading), -reach, reach);
     beside = pb_stretch_clip(beside, pb_xy_dot(way, offset), pb_xy_dot(way, l->heading), 0,
                              pb_xy_distance(edge->a, edge->b));
     return join(join(near_point(l, edge->a, reach), near_point(l, edge->b, reach)), beside);
@@ -71,7 +71,7 @@ static void add_member(pb_hybrid_graph *graph, const line *l, pb_xy at, pb_xy fr
 }
 
 static void add_gap(pb_hybrid_graph *graph, const line *l, pb_stretch gap) {
-    bool at_start = gap.from < 0, at_end = gap.to > l->length;
+    bool at_start = gap.from<0, at_end = gap.to> l->length;
     pb_xy from = at_start ? l->a : pb_xy_step(l->a, l->heading, gap.from);
     pb_xy to = at_end ? l->b : pb_xy_step(l->a, l->heading, gap.to);
     pb_xy middle = pb_xy_mix(from, to, 0.5);

@@ -10,7 +10,8 @@
  * - corner nodes, which lead around the walls' corners at the agent's radius.
  *
  * Members are linked if the agent can walk straight between them. What a square holds depends on
- * the world alone, so a graph may be kept from one query to the next without changing any answer. */
+ * the world alone, so a graph may be kept from one query to the next without changing any answer.
+ */
 #ifndef PB_WORLD_HYBRID_GRAPH_H
 #define PB_WORLD_HYBRID_GRAPH_H
 
@@ -57,7 +58,7 @@ typedef struct pb_hybrid_square {
     pb_xy_box ground; /* the part of it that the zone may cover */
     uint32_t zone;
     uint32_t quarters; /* the first of four squares; 0 in a leaf, and NONE until that is known */
-    pb_hybrid_range members; /* `first` is NONE until they are listed */
+    pb_hybrid_range members;       /* `first` is NONE until they are listed */
     uint32_t swept_in, swept_from; /* the search's: a query, and the node last linked to all here */
 } pb_hybrid_square;
 

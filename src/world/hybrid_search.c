@@ -8,7 +8,8 @@
 /* Trades a little length for far fewer nodes, where many ways are nearly as good. */
 #define HEURISTIC_WEIGHT 1.04
 
-/* A long search shares its time with one from the goal, which soon ends if the goal is walled in. */
+/* A long search shares its time with one from the goal, which soon ends if the goal is walled in.
+ */
 enum { STEPS_BEFORE_PROBE = 256, STEPS_PER_PROBE = 8, STEPS_PER_CHECK = 64 };
 
 typedef struct front {
@@ -90,7 +91,8 @@ static void offer(navigator *nav, front *f, uint32_t index, uint32_t parent,
     const pb_hybrid_node *node = node_at(nav, index), *to = node_at(nav, member->node);
     if (to->closed[f->side] == nav->query)
         return;
-    const pb_xy *gap = to->kind == PB_HYBRID_GRID || to->kind == PB_HYBRID_EXIT ? member->gap : NULL;
+    const pb_xy *gap =
+        to->kind == PB_HYBRID_GRID || to->kind == PB_HYBRID_EXIT ? member->gap : NULL;
     if (parent != PB_HYBRID_NONE && may_link(nav, node_at(nav, parent), to) &&
         !(node->kind == PB_HYBRID_CORNER &&
           pb_hybrid_wraps(node_at(nav, parent)->at, node->at, to->at, node->pivot)))

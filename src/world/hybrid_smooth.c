@@ -72,7 +72,8 @@ static bool tighten(pb_hybrid_graph *graph, uint32_t node, uint32_t next, pb_lis
     turn t = {place(graph, ((uint32_t *)path->items)[kept - 1]), bend->at, place(graph, next), 1};
     if (pb_hybrid_sees(hybrid, t.from, t.to))
         return true;
-    bool taut = bend->kind == PB_HYBRID_CORNER && pb_hybrid_wraps(t.from, t.at, t.to, bend->pivot) &&
+    bool taut = bend->kind == PB_HYBRID_CORNER &&
+                pb_hybrid_wraps(t.from, t.at, t.to, bend->pivot) &&
                 pb_hybrid_grazes(hybrid, bend, t.from) && pb_hybrid_grazes(hybrid, bend, t.to);
     if (!taut) {
         t.sign = pb_xy_side(t.from, t.at, t.to) > 0 ? 1 : -1;
