@@ -15,6 +15,8 @@
 #ifndef PB_WORLD_HYBRID_GRAPH_H
 #define PB_WORLD_HYBRID_GRAPH_H
 
+#include <string.h>
+
 #include "formats/list.h"
 #include "world/hybrid.h"
 
