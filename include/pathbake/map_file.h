@@ -8,7 +8,7 @@
  *     .yaml .yml       ROS occupancy map
  *     .tmx .tmj        Tiled map; a hexagonal one sets the rules' moves itself
  *     .ldtk .ldtkl     LDtk project, or one of its levels
- *     .json            either editor's, as the content tells
+ *     .json            either editor's, or a world's raster (world_file.h), as the content tells
  *
  * Text may be UTF-8 or UTF-16, with any line ends. A file is read once, so it may be a pipe. */
 #ifndef PATHBAKE_MAP_FILE_H

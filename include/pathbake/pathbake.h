@@ -12,6 +12,8 @@
 #include <pathbake/flood.h>
 #include <pathbake/flood_repair.h>
 #include <pathbake/flow.h>
+#include <pathbake/generate.h>
+#include <pathbake/hybrid.h>
 #include <pathbake/map.h>
 #include <pathbake/map_edit.h>
 #include <pathbake/map_file.h>
@@ -39,5 +41,6 @@
 #include <pathbake/trek.h>
 #include <pathbake/verify.h>
 #include <pathbake/world.h>
+#include <pathbake/world_file.h>
 
 #endif

@@ -4,6 +4,8 @@
 static pb_status read_tree(const pb_tree *tree, const pb_read_options *options,
                            pb_map_source *source, pb_error *error) {
     const pb_node *root = tree->root;
+    if (!tree->is_xml && pb_child(root, "pathbake_world"))
+        return pb_read_world_raster(tree, options, source, error);
     if (tree->is_xml ? strcmp(root->name, "map") == 0
                      : pb_child_is(root, "type", "map") || pb_child(root, "layers"))
         return pb_read_tiled(tree, options, source, error);
@@ -12,9 +14,10 @@ static pb_status read_tree(const pb_tree *tree, const pb_read_options *options,
     if (strcmp(root->name, "tileset") == 0 || pb_child_is(root, "type", "tileset"))
         return pb_node_fail(tree, root, error, "this is a tileset; give the map that uses it");
     return pb_node_fail(tree, root, error, "%s",
-                        tree->is_xml ? "this is not a Tiled map, whose outer element is <map>"
-                                     : "this is no kind of map: a Tiled map has 'layers', and an "
-                                       "LDtk project has 'levels'");
+                        tree->is_xml
+                            ? "this is not a Tiled map, whose outer element is <map>"
+                            : "this is no kind of map: a Tiled map has 'layers', an "
+                              "LDtk project has 'levels', and a world has 'pathbake_world'");
 }
 
 pb_status pb_read_editor_map(pb_text *text, const pb_read_options *options, pb_map_source *source,

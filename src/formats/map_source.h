@@ -31,6 +31,7 @@ typedef pb_status pb_tree_map_reader(const pb_tree *tree, const pb_read_options 
                                      pb_map_source *source, pb_error *error);
 
 pb_tree_map_reader pb_read_tiled, pb_read_ldtk;
+pb_tree_map_reader pb_read_world_raster; /* in src/world, which knows the geometry */
 
 void pb_map_source_free(pb_map_source *source);
 
