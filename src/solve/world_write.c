@@ -92,9 +92,10 @@ static pb_status print_scenario(pb_engine *engine, const pb_map *map, const char
     s.rows = calloc(s.wanted, sizeof *s.rows);
     s.queries = calloc(s.wanted, sizeof *s.queries);
     s.answers = calloc(s.wanted, sizeof *s.answers);
-    printer->status = s.rows && s.queries && s.answers
-                          ? find_rows(engine, &s, options->seed, printer->error)
-                          : pb_fail_memory(printer->error);
+    if (s.rows && s.queries && s.answers)
+        printer->status = find_rows(engine, &s, options->seed, printer->error);
+    else
+        printer->status = pb_fail_memory(printer->error);
     if (printer->status == PB_OK) {
         qsort(s.rows, s.count, sizeof *s.rows, compare_rows);
         print_rows(printer, &s, map_path);

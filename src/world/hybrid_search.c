@@ -292,7 +292,7 @@ static pb_status find(void *state, pb_route_job *job) {
     pb_status status = nav->graph.failed ? PB_ERR_MEMORY : search(nav, job);
     if (status != PB_OK)
         return status;
-    job->route.nodes = nav->fronts[0].expanded + nav->fronts[1].expanded;
+    job->route.nodes = nav->fronts[0].queued + nav->fronts[1].queued;
     bool ok = !nav->graph.failed && (!job->closed || write_trace(nav, job)) &&
               (nav->fronts[PB_HYBRID_START].state != ARRIVED || write_path(nav, job));
     return ok ? PB_OK : PB_ERR_MEMORY;
