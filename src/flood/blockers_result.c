@@ -1,5 +1,5 @@
 /* Reads and writes out what the search for blockers found. */
-#include <inttypes.h>
+#include <pathbake/query_file.h>
 
 #include "flood/bridging.h"
 #include "formats/printer.h"
@@ -27,7 +27,9 @@ const pb_bridge *pb_blockers_bridges(const pb_blockers *blockers, size_t *count)
 }
 
 static void print_cell(pb_printer *printer, const pb_layout *layout, pb_site cell) {
-    pb_printf(printer, "\n%" PRIu32 ",%" PRIu32, pb_site_x(layout, cell), pb_site_y(layout, cell));
+    char place[PB_PLACE_TEXT_SIZE];
+    pb_format_place(layout, pb_site_place(layout, cell), place);
+    pb_printf(printer, "\n%s", place);
 }
 
 static pb_status print_rows(pb_printer *printer, const pb_blockers *blockers, pb_list *ranked) {
@@ -58,15 +60,10 @@ static pb_status print_rows(pb_printer *printer, const pb_blockers *blockers, pb
 pb_status pb_blockers_write(const pb_blockers *blockers, const char *path, pb_error *error) {
     if (!blockers || !path)
         return pb_fail(error, PB_ERR_ARGUMENT, "the blockers and path must not be NULL");
-    pb_printer printer = {.error = error};
-    pb_status status = pb_output_open(path, &printer.output, error);
-    if (status != PB_OK)
-        return status;
+    pb_printer printer = pb_printer_open(path, error);
     pb_list ranked = {0};
-    status = print_rows(&printer, blockers, &ranked);
+    if (printer.status == PB_OK)
+        printer.status = print_rows(&printer, blockers, &ranked);
     free(ranked.items);
-    if (status == PB_OK)
-        return pb_output_commit(printer.output, error);
-    pb_output_discard(printer.output);
-    return status;
+    return pb_printer_close(&printer);
 }

@@ -147,8 +147,10 @@ static pb_status start_grid(grid_reader *reader, pb_error *error) {
                             "the row has spaces between its digits; part cells with commas (in "
                             "numpy: delimiter=\",\"), and write no thousands separators");
     if (!numbers && others > 1)
-        return pb_text_fail(csv->text, error, "the row holds text, such as %s, not costs; %s",
-                            pb_quoted(csv->fields[pb_csv_filled(csv) - 1]).text, DROP_LABELS);
+        return pb_text_fail(
+            csv->text, error,
+            "the row holds text, such as %s, not costs; %s, and a graph's header is from,to,cost",
+            pb_quoted(csv->fields[pb_csv_filled(csv) - 1]).text, DROP_LABELS);
     reader->first_line = csv->line;
     reader->corner_empty = !csv->fields[0].size;
     reader->corner_zero = pb_span_is(csv->fields[0], "0");
@@ -259,6 +261,19 @@ static pb_status check_padding(const grid_reader *reader, pb_error *error) {
                       "its cells as 0");
 }
 
+/* A blocked edge moves no cell, but a stray delimiter or blank row changes the grid's size. */
+static void warn_of_empty_edges(const grid_reader *reader) {
+    pb_reading *reading = reader->source->reading;
+    if (reader->empty_is_wall || !reader->filled)
+        return;
+    if (reader->filled < reader->source->layout.width)
+        pb_note_warning(reading, "every row ends in an empty field, which adds a blocked column");
+    if (reader->empty_line && !reader->empty_above)
+        pb_note_warning(reading,
+                        "the empty rows from line %" PRIu64 " on are read as blocked cells",
+                        reader->empty_line);
+}
+
 static pb_status read_rows(grid_reader *reader, pb_error *error) {
     pb_csv *csv = &reader->csv;
     fit best;
@@ -274,6 +289,7 @@ static pb_status read_rows(grid_reader *reader, pb_error *error) {
         return status;
     if (!reader->source->layout.height)
         return pb_fail_at(error, PB_ERR_FORMAT, csv->text->path, 0, "the file has no row of costs");
+    warn_of_empty_edges(reader);
     status = check_labels(reader, error);
     if (status == PB_OK)
         status = check_padding(reader, error);

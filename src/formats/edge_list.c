@@ -129,6 +129,25 @@ static pb_status add_row(edge_reader *reader, pb_error *error) {
     return PB_OK;
 }
 
+static pb_status warn_of_gaps(pb_map_source *source, pb_error *error) {
+    const pb_arc *arcs = source->arcs.items;
+    bool *used = calloc(source->layout.sites, sizeof *used);
+    if (!used)
+        return pb_fail_memory(error);
+    for (size_t i = 0; i < source->arcs.count; i++)
+        used[arcs[i].from] = used[arcs[i].to] = true;
+    uint32_t unused = 0;
+    for (pb_site site = 0; site < source->layout.sites; site++)
+        unused += !used[site];
+    free(used);
+    if (unused)
+        pb_note_warning(source->reading,
+                        "gaps in the numbering count as nodes without arcs: %" PRIu32
+                        " of %" PRIu32,
+                        unused, source->layout.sites);
+    return PB_OK;
+}
+
 /* The nodes are all numbers from the lowest in the file to the highest. */
 static pb_status number_nodes(const edge_reader *reader, pb_error *error) {
     const char *path = reader->table.csv.text->path;
@@ -151,7 +170,7 @@ static pb_status number_nodes(const edge_reader *reader, pb_error *error) {
     }
     pb_note_number(source->reading, "first_node", (double)reader->lowest);
     pb_note_number(source->reading, "last_node", (double)reader->highest);
-    return PB_OK;
+    return warn_of_gaps(source, error);
 }
 
 static pb_status read_edges(pb_text *text, const char *const *ends, pb_map_source *source,

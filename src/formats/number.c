@@ -26,6 +26,11 @@ double pb_power_of_ten(int exponent) {
 
 /* Takes any sign off `text`, and tells whether it was a minus. */
 static bool take_sign(pb_span *text) {
+    static const char typeset_minus[] = "\xE2\x88\x92";
+    if (pb_span_starts(*text, typeset_minus)) {
+        *text = pb_span_after(*text, strlen(typeset_minus));
+        return true;
+    }
     if (!text->size || (text->bytes[0] != '-' && text->bytes[0] != '+'))
         return false;
     bool negative = text->bytes[0] == '-';

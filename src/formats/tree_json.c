@@ -12,13 +12,24 @@ pb_status pb_read_json(pb_text *text, pb_tree *tree, pb_error *error) {
 
 #else
 #include <jansson.h>
+#include <math.h>
 
 static pb_status add_value(pb_tree *tree, const char *name, json_t *value, pb_error *error);
+
+/* Scripts that keep all numbers as reals write 3.0. */
+static bool is_whole(const json_t *value) {
+    double real = json_real_value(value);
+    return json_is_number(value) && fabs(real) <= 0x1p53 && real == floor(real);
+}
+
+static int64_t whole_value(const json_t *value) {
+    return json_is_real(value) ? (int64_t)json_real_value(value) : json_integer_value(value);
+}
 
 static bool is_list_of_integers(const json_t *array) {
     size_t count = json_array_size(array);
     for (size_t i = 0; i < count; i++)
-        if (!json_is_integer(json_array_get(array, i)))
+        if (!is_whole(json_array_get(array, i)))
             return false;
     return count > 0;
 }
@@ -34,7 +45,7 @@ static pb_status add_integers(pb_tree *tree, const char *name, const json_t *arr
         }
         if (i)
             *out++ = ',';
-        out = pb_put_integer(out, json_integer_value(json_array_get(array, i)));
+        out = pb_put_integer(out, whole_value(json_array_get(array, i)));
         text.count = (size_t)(out - (char *)text.items);
     }
     pb_status status = pb_tree_add_leaf(tree, name, (pb_span){text.items, text.count}, 0, error);

@@ -107,6 +107,12 @@ class EdgeLists(MapFileTest):
             name = self.save("a.csv", content)
             self.assertEqual([self.cost(name, 5, 8), self.cost(name, 8, 5)], [1.5, None])
         self.assertEqual(self.json("info", name)["read_as"]["format"], "CSV edge list")
+        self.assertIn("without arcs: 1 of 4", self.call("info", name).stderr)
+
+    def test_a_grid_warns_of_empty_edges(self):
+        for rows, phrase in (["1,2,", "3,4,"], "blocked column"), (["1,2", "3,4", ","], "line 3"):
+            self.assertIn(phrase, self.call("info", self.write("a.csv", *rows)).stderr)
+        self.assertFalse(self.call("info", self.write("a.csv", "1,,", "3,4,", ",,")).stderr)
 
     def test_arcs_without_costs_or_in_both_directions(self):
         for header, rows in ("oneway", ["no", "TRUE"]), ("Type", ["Undirected", "Directed"]):

@@ -63,7 +63,7 @@ class Tiled(MapFileTest):
     def test_every_encoding_gives_one_grid(self):
         elements = "".join(f'<tile gid="{gid}"/>' if gid else "<tile/>" for gid in GIDS)
         files = [("a.tmx", tmx(layer())), ("a.tmx", tmx(layer(f"<data>{elements}</data>"))),
-                 ("a.json", tmj({"data": GIDS}))]
+                 ("a.json", tmj({"data": GIDS})), ("a.tmj", tmj({"data": list(map(float, GIDS))}))]
         for name, pack in PACKERS.items():
             text = base64.b64encode(pack(BYTES)).decode()
             files += [("a.tmx", tmx(layer(packed(pack(BYTES), name)))),

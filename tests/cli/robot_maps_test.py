@@ -86,7 +86,7 @@ class Metres(RobotMapTest):
             self.assertLess(math.dist(centre, (x, y)), 2e-9)
 
     def test_a_batch_keeps_its_places_as_they_were_given(self):
-        queries = self.write("q.csv", "from_x;from_y;to_x;to_y", "-0,99;2,01;-0,93;2",
+        queries = self.write("q.csv", "from_x;from_y;to_x;to_y", "\u22120,99;2,01;-0,93;2",
                              "-0,99;2,06;-0,93;2", "-1,001;2;-0,9;2", "-0,8;2;-0,9;2")
         self.call("solve", self.map, queries, "--world", "-o", "r.csv")
         self.assertEqual(self.read("r.csv").decode().split()[1:], [
