@@ -9,6 +9,7 @@
 #include <pathbake/draw.h>
 #include <pathbake/engine.h>
 #include <pathbake/field.h>
+#include <pathbake/flock.h>
 #include <pathbake/flood.h>
 #include <pathbake/flood_repair.h>
 #include <pathbake/flow.h>

@@ -5,8 +5,7 @@
 #ifndef PATHBAKE_SIMULATE_H
 #define PATHBAKE_SIMULATE_H
 
-#include <pathbake/engine.h>
-#include <pathbake/map.h>
+#include <pathbake/flock.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -44,6 +43,22 @@ PB_API void pb_chase_simulation_options_default(pb_chase_simulation_options *opt
 PB_API pb_status pb_simulate_chase(pb_engine *engine, const pb_map *map,
                                    const pb_simulation_options *options,
                                    const pb_chase_simulation_options *chase,
+                                   pb_simulation **simulation, pb_error *error);
+
+typedef struct pb_flock_simulation_options {
+    size_t size;
+    double radius, speed;             /* of every agent, as in pb_boid; 0.25 and 0.5 */
+    const pb_flock_options *steering; /* or NULL for the defaults */
+} pb_flock_simulation_options;
+
+PB_API void pb_flock_simulation_options_default(pb_flock_simulation_options *options, size_t size);
+
+/* Agents steer along the flow field to a still goal, and rest once they enter its cell. On a graph
+ * they travel the field's arcs in file, two radii apart, and `steering` has no effect; a length
+ * there is a cost, in units of the mean of those arcs. Also fails as pb_flock_create. */
+PB_API pb_status pb_simulate_flock(pb_engine *engine, const pb_map *map,
+                                   const pb_simulation_options *options,
+                                   const pb_flock_simulation_options *flock,
                                    pb_simulation **simulation, pb_error *error);
 
 PB_API void pb_simulation_destroy(pb_simulation *simulation); /* takes NULL too */

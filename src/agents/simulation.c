@@ -1,9 +1,7 @@
 /* The frame that every kind of simulation runs in: its goal, its agents' starts and its ticks. */
 #include "agents/simulation.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <pathbake/query_file.h>
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -14,18 +12,6 @@ void pb_simulation_options_default(pb_simulation_options *options, size_t size) 
     const pb_simulation_options defaults = {
         .size = sizeof defaults, .goal = PB_NO_SITE, .agents = 100, .seed = 1};
     pb_fill_defaults(options, size, &defaults);
-}
-
-pb_status pb_check_range(const char *name, double value, double least, double most,
-                         pb_error *error) {
-    if (value >= least && value <= most)
-        return PB_OK;
-    char texts[3][PB_COST_TEXT_SIZE];
-    pb_format_cost(least, texts[0]);
-    pb_format_cost(most, texts[1]);
-    pb_format_cost(value, texts[2]);
-    return pb_fail(error, PB_ERR_ARGUMENT, "the %s must be from %s to %s, not %s", name, texts[0],
-                   texts[1], texts[2]);
 }
 
 pb_status pb_simulation_claim(const pb_engine *engine, pb_simulation *simulation, size_t bytes,

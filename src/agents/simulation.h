@@ -9,6 +9,7 @@
 #include <pathbake/flood.h>
 #include <pathbake/simulate.h>
 
+#include "agents/range.h"
 #include "map/map.h"
 
 typedef struct pb_simulation_kind {
@@ -55,10 +56,6 @@ pb_status pb_simulation_claim(const pb_engine *engine, pb_simulation *simulation
 
 /* In the middle of a site. */
 pb_pose pb_pose_at(const pb_simulation *simulation, pb_site site, uint32_t flags);
-
-/* Returns PB_ERR_ARGUMENT, naming the value, unless it is from `least` to `most`. */
-pb_status pb_check_range(const char *name, double value, double least, double most,
-                         pb_error *error);
 
 /* x and y for each node of a graph, in columns by their hops from `root`. The caller frees them.
  * NULL without memory. */

@@ -1,0 +1,4 @@
+/* The neighbour kernel for plain C. */
+#include "kernels/ref/vec_scalar.h"
+
+#include "kernels/sense_template.h"
