@@ -14,7 +14,7 @@
 #include <pathbake/map_file.h>
 #include <pathbake/particles.h>
 
-enum { COUNT = 1000000, RATE = 2000, EMITTERS = 64, LISTENERS = 256, TICKS_A_TURN = 4 };
+enum { COUNT = 1000000, RATE = 2000, EMITTERS = 64, LISTENERS = 256, TICKS_A_TURN = 16 };
 
 static pb_error error;
 

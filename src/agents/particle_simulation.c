@@ -110,12 +110,13 @@ static void read_poses(const pb_simulation *simulation, pb_pose *poses) {
                               seekers[i].arrived ? PB_POSE_ARRIVED : 0);
 }
 
-/* Slots at a fixed stride, so that a speck is the same particle from frame to frame. */
+/* Slots at a stride that seldom changes, so that a speck is the same particle from frame to frame. */
 static size_t read_specks(const pb_simulation *simulation, pb_site *sites, size_t capacity) {
     const pb_particle_ring *ring = &((const particle_run *)simulation->state)->particles->ring;
-    size_t count = 0;
-    for (size_t slot = 0; slot < ring->live && count < capacity;
-         slot += (ring->count + capacity - 1) / capacity)
+    size_t count = 0, stride = 1;
+    while (capacity && stride * capacity < ring->live)
+        stride *= 2;
+    for (size_t slot = 0; slot < ring->live && count < capacity; slot += stride)
         sites[count++] = ring->sites[slot];
     return count;
 }

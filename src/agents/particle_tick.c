@@ -5,6 +5,9 @@
 #include "agents/particle_state.h"
 #include "base/error.h"
 
+/* Fewer particles are moved sooner than another thread wakes. */
+#define FEWEST_TO_SHARE (3 * PB_PARTICLE_BATCH)
+
 typedef struct tick {
     pb_particles *particles;
     pb_particle_step step;
@@ -133,7 +136,8 @@ static pb_status emit_and_move(pb_worker *worker, void *context) {
 pb_status pb_particles_tick(pb_particles *particles, uint64_t ticks, pb_error *error) {
     pb_status status = pb_particles_check_idle(particles, "tick", error);
     for (uint64_t done = 0; done < ticks && status == PB_OK; done++) {
-        status = pb_engine_run(particles->engine, 0, emit_and_move, particles, error);
+        unsigned max_workers = particles->ring.live < FEWEST_TO_SHARE ? 1 : 0;
+        status = pb_engine_run(particles->engine, max_workers, emit_and_move, particles, error);
         if (status == PB_OK)
             pb_particles_notify(particles);
     }

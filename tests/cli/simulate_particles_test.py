@@ -55,7 +55,7 @@ class SimulateParticles(CommandTest):
         grid = self.grid(maze(15))
         outputs = []
         for options in ["--threads", 1, "--isa", "scalar"], ["--threads", 3], ["--seed", 2]:
-            self.arrived(grid, "1,1", 5, "--count", 20000, "--rate", 5000, "--tick-rate", 2,
+            self.arrived(grid, "1,1", 5, "--count", 30000, "--rate", 5000, "--tick-rate", 2,
                          "--warm-up", 3, "--goal-speed", 1, "-o", "t.html", *options)
             outputs.append(self.read("t.html"))
         self.assertEqual(outputs[0], outputs[1])

@@ -220,7 +220,7 @@ static void hash_in_order(uint32_t listener, const pb_particle *heard, size_t co
 
 static uint32_t hash_of_run(const pb_map *map, unsigned threads, pb_isa isa, uint64_t seed) {
     pb_engine *own = make_engine(threads, isa);
-    pb_particle_options options = budget(30001, 4000.5);
+    pb_particle_options options = budget(30001, 7000.5);
     options.seed = seed;
     options.momentum = 0.7;
     options.scent_types = 2;
