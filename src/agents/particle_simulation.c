@@ -110,7 +110,8 @@ static void read_poses(const pb_simulation *simulation, pb_pose *poses) {
                               seekers[i].arrived ? PB_POSE_ARRIVED : 0);
 }
 
-/* Slots at a stride that seldom changes, so that a speck is the same particle from frame to frame. */
+/* Slots at a stride that seldom changes, so that a speck is the same particle from frame to frame.
+ */
 static size_t read_specks(const pb_simulation *simulation, pb_site *sites, size_t capacity) {
     const pb_particle_ring *ring = &((const particle_run *)simulation->state)->particles->ring;
     size_t count = 0, stride = 1;

@@ -52,7 +52,7 @@ static double ring_bytes(uint32_t count) {
 
 double pb_particles_bytes(const pb_particles *particles, uint32_t count) {
     const pb_particle_network *network = &particles->network;
-    double site_bytes = sizeof(uint32_t) + pb_network_is_grid(network) +
+    double site_bytes = (double)(sizeof(uint32_t) + pb_network_is_grid(network)) +
                         (double)particles->options.scent_types * sizeof(uint64_t);
     return ring_bytes(count) + site_bytes * network->sites +
            (network->map ? (double)pb_reverse_arcs_bytes(network->map) : 0);
