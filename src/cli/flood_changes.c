@@ -101,6 +101,8 @@ static pb_status find_blockers(pb_cli *cli, pb_flood_changes *changes, const pb_
     pb_blockers_options options;
     pb_blockers_options_default(&options, sizeof options);
     options.bridge_cost = pb_option_number(arguments, &pb_bridge_cost_option, options.bridge_cost);
+    if (changes->input->layout.in_metres) /* the option is the cost of a metre */
+        options.bridge_cost *= changes->input->layout.placement.cell_size;
     options.bridge_length =
         (uint32_t)pb_option_count(arguments, &pb_bridge_length_option, options.bridge_length);
     options.max_bridges =

@@ -97,6 +97,14 @@ class Metres(RobotMapTest):
                          [[-0.975, 2.025], [-0.925, 2.025]])
         self.refused(["solve", self.map, self.write("q.scen", "version 1"), "--world"], "in cells")
 
+    def test_edited_and_opened_cells_are_priced_by_the_metre(self):
+        flood = ["flood", self.ros([[255, 0, 255, 255]]), "--world", "--to", "-0.99,2.01"]
+        edits = self.write("e.csv", "x,y,cost", "-0.93,2.01,1")
+        self.call(*flood, "--edit", edits, "--max-cost", "0.15", "-o", "f.csv")
+        self.assertEqual(self.read("f.csv"), b"0,0.05,0.1,0.15\n")
+        self.call(*flood, "--blockers-from", "-0.81,2.01", "--blockers", "b.csv")
+        self.assertEqual(self.read("b.csv").split()[1], b"-0.925,2.025,1,0.15,inf")
+
     def test_floods_matrices_links_and_fields(self):
         world = [self.map, "--world", "--moves", "4"]
         self.call("flood", *world, "--to", "-0.99,2.01=1", "--max-cost", "1.16", "-o", "f.csv")
