@@ -1,6 +1,7 @@
 /* pathbake mesh: builds a navigation mesh. */
 #include <pathbake/mesh_build.h>
 #include <pathbake/mesh_file.h>
+#include <pathbake/world_file.h>
 
 #include "input.h"
 
@@ -27,16 +28,52 @@ static const pb_option corner_steps_option = {
     .most = PB_MAX_CORNER_STEPS,
 };
 
+/* What the mesh is built from: one of these. */
+typedef struct source {
+    pb_input input;
+    pb_world *world;
+    pb_mesh *floor;
+} source;
+
+static pb_status read_source(pb_cli *cli, const char *path, source *from) {
+    bool is_mesh = pb_is_mesh_path(path);
+    if (!is_mesh && !pb_is_world_file(path))
+        return pb_input_open_map(cli, path, &from->input);
+    for (const pb_option *const *option = pb_movement_options; *option; option++)
+        if (pb_option_given(&cli->arguments, *option))
+            return pb_cli_refuse(&cli->error, "%s: %s does not apply to a %s", path,
+                                 (*option)->name, is_mesh ? "mesh" : "world");
+    pb_mesh_read_options options;
+    pb_mesh_read_options_default(&options, sizeof options);
+    pb_status status = is_mesh ? pb_mesh_read(path, &options, &from->floor, &cli->error)
+                               : pb_world_read(path, &from->world, &cli->error);
+    pb_cli_guard_outputs(cli);
+    return status;
+}
+
+static pb_status build_from(pb_cli *cli, const source *from, const pb_mesh_build_options *options,
+                            pb_mesh **mesh) {
+    if (from->world)
+        return pb_mesh_from_world(cli->engine, from->world, options, mesh, &cli->error);
+    if (from->floor)
+        return pb_mesh_shrink(cli->engine, from->floor, options, mesh, &cli->error);
+    if (from->input.layout.in_metres)
+        return pb_cli_refuse(&cli->error, "a grid's mesh is in cells, so --world does not apply");
+    return pb_mesh_from_grid(cli->engine, from->input.map, options, mesh, &cli->error);
+}
+
 static pb_status build(pb_cli *cli, const char *path, const pb_mesh_build_options *options,
                        pb_mesh **mesh) {
-    pb_input input;
-    pb_status status = pb_input_open_map(cli, path, &input);
+    source from = {0};
+    pb_status status = read_source(cli, path, &from);
     if (status == PB_OK) {
-        status = pb_mesh_from_grid(cli->engine, input.map, options, mesh, &cli->error);
+        status = build_from(cli, &from, options, mesh);
         if (status != PB_OK)
             pb_cli_set_error(&cli->error, status, "%s: %s", path, cli->error.message);
     }
-    pb_input_close(&input);
+    pb_input_close(&from.input);
+    pb_world_destroy(from.world);
+    pb_mesh_destroy(from.floor);
     return status;
 }
 
@@ -63,7 +100,7 @@ static void report(const pb_cli *cli, const char *path, const pb_mesh_info *info
 }
 
 static pb_status run_mesh(pb_cli *cli) {
-    const char *source = cli->arguments.operands[0];
+    const char *origin = cli->arguments.operands[0];
     const char *path = pb_option_text(&cli->arguments, &output_option);
     if (!pb_is_mesh_path(path))
         return pb_cli_refuse(&cli->error, "%s: a mesh's name must end in .mesh or .obj", path);
@@ -74,7 +111,7 @@ static pb_status run_mesh(pb_cli *cli) {
         (uint32_t)pb_option_count(&cli->arguments, &corner_steps_option, options.corner_steps);
 
     pb_mesh *mesh = NULL;
-    pb_status status = build(cli, source, &options, &mesh);
+    pb_status status = build(cli, origin, &options, &mesh);
     if (status != PB_OK)
         return status;
     pb_mesh_info info = {.size = sizeof info};
@@ -82,7 +119,7 @@ static pb_status run_mesh(pb_cli *cli) {
     if (info.faces)
         status = pb_mesh_write(mesh, path, &cli->error);
     else
-        status = pb_cli_refuse(&cli->error, "%s: an agent of radius %g fits nowhere", source,
+        status = pb_cli_refuse(&cli->error, "%s: an agent of radius %g fits nowhere", origin,
                                options.radius);
     pb_mesh_destroy(mesh);
     if (status == PB_OK)

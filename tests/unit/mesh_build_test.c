@@ -1,13 +1,14 @@
 /* Built meshes, checked by brute force against the walls that they were built from. */
 #include <criterion/criterion.h>
 #include <math.h>
+#include <pathbake/generate.h>
 #include <pathbake/mesh_build.h>
 #include <string.h>
 
 #include "support/random.h"
 #include "support/solving.h"
 
-#ifndef MESH_ROUNDS
+#ifndef MESH_ROUNDS /* raise it for a longer hunt */
 #define MESH_ROUNDS 60
 #endif
 
@@ -332,6 +333,23 @@ Test(mesh_build, cluttered_worlds) {
         pb_world *world = make_cluttered_world(&seed);
         check_world(world, seed);
     }
+}
+
+Test(mesh_build, generated_worlds) {
+    pb_generate_options options;
+    pb_generate_options_default(&options, sizeof options);
+    options.width = 64;
+    options.height = 48;
+    for (options.seed = 1; options.seed <= MESH_ROUNDS / 30; options.seed++)
+        for (options.kind = 0; pb_world_kind_name(options.kind); options.kind++) {
+            pb_world *world;
+            pb_mesh *mesh;
+            cr_assert_eq(pb_generate(&options, &world, NULL), PB_OK);
+            cr_assert_eq(pb_mesh_from_world(engine, world, NULL, &mesh, NULL), PB_OK);
+            cr_expect_eq(describe(mesh).components, 1, "%s", pb_world_kind_name(options.kind));
+            pb_mesh_destroy(mesh);
+            check_world(world, options.seed * 8 + options.kind);
+        }
 }
 
 static uint32_t components_at(const char *rows, double radius) {
