@@ -46,8 +46,8 @@ static pb_status write_text(pb_map_writing *job, const char *header, cell_putter
 static char *put_symbol(char *out, const pb_map *map, pb_site site, bool ends_row) {
     (void)ends_row;
     const char *fitting = pb_terrain_at(map, site) ? ".GSE" : "@OTW";
-    const char *own = map->symbols ? memchr(fitting, map->symbols[site], strlen(fitting)) : NULL;
-    *out = *(own ? own : fitting);
+    const char *own = map->symbols ? strchr(fitting, map->symbols[site]) : NULL;
+    *out = *(own && *own ? own : fitting);
     return out + 1;
 }
 

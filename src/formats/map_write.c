@@ -69,24 +69,24 @@ static pb_status find_losses(const pb_map *map, const map_output *output, uint32
     return PB_OK;
 }
 
-static pb_status choose_output(const pb_map_writing *job, const map_output **output,
-                               pb_error *error) {
-    double scale = job->options.scale;
-    *output = NULL;
+static const map_output *find_output(const char *path) {
     for (size_t i = 0; i < sizeof outputs / sizeof *outputs; i++)
-        if (pb_has_extension(job->path, outputs[i].extension))
-            *output = &outputs[i];
-    if (!*output)
-        return pb_fail_at(error, PB_ERR_ARGUMENT, job->path, 0,
-                          "a map is written as .map, .csv, .npy, .png or .gr");
-    if (!(*output)->holds_moves && job->map->layout.kind != PB_MAP_GRID)
+        if (pb_has_extension(path, outputs[i].extension))
+            return &outputs[i];
+    return NULL;
+}
+
+static pb_status check_output(const pb_map_writing *job, const map_output *output,
+                              pb_error *error) {
+    double scale = job->options.scale;
+    if (!output->holds_moves && job->map->layout.kind != PB_MAP_GRID)
         return pb_fail_at(error, PB_ERR_ARGUMENT, job->path, 0,
                           "a %s holds a grid, and this map is a graph; write it as .gr",
-                          (*output)->extension);
+                          output->extension);
     if (!isfinite(scale) || scale < 0)
         return pb_fail(error, PB_ERR_ARGUMENT, "the scale must be finite and above 0, not %g",
                        scale);
-    if (scale > 0 && !(*output)->holds_moves)
+    if (scale > 0 && !output->holds_moves)
         return pb_fail_at(error, PB_ERR_ARGUMENT, job->path, 0,
                           "--scale is for the weights of a .gr");
     return PB_OK;
@@ -116,7 +116,11 @@ pb_status pb_map_write(pb_engine *engine, const pb_map *map, const char *path,
     write_task task = {.job = {.map = map, .path = path, .report.size = sizeof(pb_write_report)}};
     pb_write_options_default(&task.job.options, sizeof task.job.options);
     pb_copy_sized(&task.job.options, options);
-    pb_status status = choose_output(&task.job, &task.output, error);
+    task.output = find_output(path);
+    if (!task.output)
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
+                          "a map is written as .map, .csv, .npy, .png or .gr");
+    pb_status status = check_output(&task.job, task.output, error);
     if (status == PB_OK)
         status = find_losses(map, task.output, &task.job.report.lost, error);
     if (status == PB_OK)

@@ -124,7 +124,7 @@ static void list_kind(pb_names *list, const pb_kind *kind, bool with_set) {
 /* Lists the kinds that some cell has. False when out of memory. */
 static bool list_kinds(const pb_palette *palette, pb_names *list) {
     size_t count = palette->kinds.count;
-    pb_kind *sorted = malloc(count * sizeof *sorted);
+    pb_kind *sorted = calloc(count + 1, sizeof *sorted);
     if (!sorted)
         return false;
     qsort(memcpy(sorted, palette->kinds.items, count * sizeof *sorted), count, sizeof *sorted,

@@ -57,7 +57,7 @@ static pb_status choose_layer(layer_survey *survey, pb_error *error) {
 static pb_status measure_finite(const pb_tree *tree, const pb_node *layer, pb_tile_area *area,
                                 pb_error *error) {
     if (pb_child_is(tree->root, "infinite", "1") || pb_child_is(tree->root, "infinite", "true"))
-        return pb_node_fail(tree, layer, error, "the map is infinite, and has no tiles");
+        return pb_node_fail(tree, tree->root, error, "the map is infinite, and has no tiles");
     const pb_node *owner = pb_child(layer, "width") ? layer : tree->root;
     pb_status status = pb_child_integer(tree, owner, "width", 1, INT64_MAX, &area->width, error);
     if (status == PB_OK)

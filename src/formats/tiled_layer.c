@@ -177,7 +177,7 @@ pb_status pb_tiled_read_layer(const pb_tree *tree, const pb_node *layer, pb_tile
                               pb_error *error) {
     const pb_node *data = data_of(tree, layer);
     if (!data)
-        return pb_node_fail(tree, layer, error, "the layer has no <data>");
+        return pb_fail_at(error, PB_ERR_FORMAT, tree->path, 0, "the layer has no <data>");
     const char *encoding = pb_child_text(data, "encoding"), *name = pb_child_text(layer, "name");
     const char *compression = pb_child_text(data, "compression");
     layer_coding coding = {tree, name ? name : "", pb_child_is(data, "encoding", "base64"), NULL};
