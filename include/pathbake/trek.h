@@ -43,8 +43,8 @@ typedef struct pb_trek_options {
     /* The sources that are placed. A step is 1 on a grid, and on a graph its median arc's length.
      */
     double amplitude;   /* above the threshold; 1 */
-    double sigma_steps; /* above 0; the square root of 10 */
-    uint32_t spacing;   /* an attractor on every so many sites of the trail, from the goal back */
+    double sigma_steps; /* above 0; 1.5 */
+    uint32_t spacing;   /* sites of the trail between attractors, from the goal back; 25 */
 } pb_trek_options;
 
 PB_API void pb_trek_options_default(pb_trek_options *options, size_t size);
@@ -122,7 +122,7 @@ typedef struct pb_trek_result {
 } pb_trek_result;
 
 /* A query without a path is an answer, not a failure. Returns PB_ERR_ARGUMENT naming a bad source
- * or a trail's site that is out of bounds, PB_ERR_LIMIT as pb_field_add does, or PB_ERR_MEMORY; the
+ * or a trail that does not fit the map, PB_ERR_LIMIT as pb_field_add does, or PB_ERR_MEMORY; the
  * trekker stays usable. */
 PB_API pb_status pb_trekker_search(pb_trekker *trekker, const pb_trek_query *query,
                                    pb_trek_result *result, pb_error *error);

@@ -22,7 +22,7 @@ const pb_option pb_influence_sources_option = {
 const pb_option pb_sigma_option = {
     .name = "--sigma",
     .value_name = "STEPS",
-    .help = "the width of the sources on trails and doors (default: 3.16)",
+    .help = "the width of the sources on trails and doors (default: 1.5)",
     .kind = PB_OPTION_NUMBER,
     .least = 1e-100,
 };
@@ -35,7 +35,7 @@ const pb_option pb_amplitude_option = {
 const pb_option pb_spacing_option = {
     .name = "--spacing",
     .value_name = "N",
-    .help = "steps of the trail from one attractor to the next (default: 50)",
+    .help = "steps of the trail from one attractor to the next (default: 25)",
     .kind = PB_OPTION_COUNT,
     .least = 1,
     .most = UINT32_MAX,

@@ -6,6 +6,7 @@
 #include <pathbake/point.h>
 
 #include "flood/moves.h"
+#include "kernels/vec.h"
 
 typedef struct pb_edges {
     pb_map map;              /* a shallow copy */
@@ -25,8 +26,7 @@ static inline pb_edge_cursor pb_edges_at(const pb_edges *edges, pb_site site) {
     return (pb_edge_cursor){pb_moves_from(&edges->map, site), false};
 }
 
-static inline __attribute__((always_inline)) bool pb_next_edge(const pb_edges *edges,
-                                                               pb_edge_cursor *edge) {
+PB_INLINE bool pb_next_edge(const pb_edges *edges, pb_edge_cursor *edge) {
     if (!edge->inward) {
         if (pb_next_move(&edges->map, &edge->move))
             return true;

@@ -9,6 +9,7 @@
 #include <pathbake/query.h>
 
 #include "base/heap.h"
+#include "kernels/vec.h"
 
 enum {
     PB_OPEN_BUCKETS = 64 * 64 * 64,
@@ -55,8 +56,7 @@ bool pb_open_list_grow(pb_open_list *list);
 void pb_open_list_push_outside(pb_open_list *list, uint64_t key, pb_site site);
 bool pb_open_list_advance(pb_open_list *list);
 
-static inline void pb_open_list_file(pb_open_list *list, uint32_t bucket, pb_site site,
-                                     bool at_end) {
+PB_INLINE void pb_open_list_file(pb_open_list *list, uint32_t bucket, pb_site site, bool at_end) {
     if (!list->spare && !pb_open_list_grow(list))
         return;
     pb_open_buckets *buckets = list->buckets;
@@ -80,11 +80,11 @@ static inline void pb_open_list_file(pb_open_list *list, uint32_t bucket, pb_sit
 }
 
 /* These two set `out_of_memory` rather than fail. A rank is below PB_OPEN_RANKS. */
-static inline void pb_open_list_push_ranked(pb_open_list *list, uint32_t rank, pb_site site) {
+PB_INLINE void pb_open_list_push_ranked(pb_open_list *list, uint32_t rank, pb_site site) {
     pb_open_list_file(list, rank, site, true);
 }
 
-static inline void pb_open_list_push(pb_open_list *list, uint64_t key, pb_site site) {
+PB_INLINE void pb_open_list_push(pb_open_list *list, uint64_t key, pb_site site) {
     if (key - list->floor < PB_OPEN_WINDOW)
         pb_open_list_file(list, (uint32_t)(key - list->floor) + PB_OPEN_RANKS, site, false);
     else
@@ -92,7 +92,7 @@ static inline void pb_open_list_push(pb_open_list *list, uint64_t key, pb_site s
 }
 
 /* Takes the first entry of a bucket that is in use. */
-static inline pb_site pb_open_list_take(pb_open_list *list, uint32_t bucket) {
+PB_INLINE pb_site pb_open_list_take(pb_open_list *list, uint32_t bucket) {
     pb_open_entry *entries = list->entries;
     uint32_t last = list->buckets->last[bucket], entry = entries[last].next;
     list->buckets->bottom[bucket / 64] ^= (uint64_t)(entry == last) << bucket % 64;
@@ -102,11 +102,12 @@ static inline pb_site pb_open_list_take(pb_open_list *list, uint32_t bucket) {
     return entries[entry].site;
 }
 
-/* Returns false if the list is empty. */
-static inline bool pb_open_list_pop(pb_open_list *list, pb_site *site) {
+/* Returns false if the list is empty. A rank's *key means nothing. */
+PB_INLINE bool pb_open_list_pop(pb_open_list *list, uint64_t *key, pb_site *site) {
     if (!list->buckets->bottom[list->word] && !pb_open_list_advance(list))
         return false;
     uint32_t first = (uint32_t)__builtin_ctzll(list->buckets->bottom[list->word]);
+    *key = list->floor + 64 * list->word + first - PB_OPEN_RANKS;
     *site = pb_open_list_take(list, 64 * list->word + first);
     return true;
 }

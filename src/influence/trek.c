@@ -24,8 +24,8 @@ void pb_trek_options_default(pb_trek_options *options, size_t size) {
                                              .heuristic = true,
                                              .threshold = 0.1,
                                              .amplitude = 1,
-                                             .sigma_steps = 3.1622776601683795,
-                                             .spacing = 50};
+                                             .sigma_steps = 1.5,
+                                             .spacing = 25};
     pb_fill_defaults(options, size, &defaults);
 }
 
@@ -228,6 +228,7 @@ void pb_trek_destroy(pb_trek *trek) {
         return;
     pb_floor_plan_free(&trek->plan);
     free(trek->tree);
+    free(trek->kinds);
     if (trek->astar)
         pb_method_astar.release(trek->astar);
     pb_plane_free(&trek->plane);
@@ -237,8 +238,8 @@ void pb_trek_destroy(pb_trek *trek) {
 
 size_t pb_trek_bytes(const pb_trek *trek) {
     const pb_floor_plan *plan = &trek->plan;
-    size_t each =
-        (plan->region_of ? 2 * sizeof(uint32_t) : 0) + (trek->tree ? sizeof *trek->tree : 0);
+    size_t each = (trek->kinds != NULL) + (plan->region_of ? 2 * sizeof(uint32_t) : 0) +
+                  (trek->tree ? sizeof *trek->tree : 0);
     return sizeof *trek + each * trek->domain.map.layout.sites + pb_trek_field_bytes(trek) +
            pb_plane_bytes(&trek->domain.map) + plan->doors.capacity * sizeof(pb_door) +
            plan->door_sites.capacity * sizeof(pb_site) +

@@ -10,6 +10,14 @@
 #include "influence/spanning_tree.h"
 #include "search/domain.h"
 
+/* A grid keeps a byte of these for each cell, so that most of a search never reads the field. To
+ * CAN, no value but 0 is neutral. */
+enum {
+    PB_ATTRACTS = 1,
+    PB_REPELS = 2,
+    PB_UNEVEN = 4, /* the steps around it are not those of a uniform grid */
+};
+
 struct pb_trek {
     pb_trek_options options; /* without its sources */
     pb_domain domain;
@@ -27,6 +35,7 @@ struct pb_trek {
     double load;       /* the most that those and the options' sources can add up to */
     double *values;    /* by site: the options' sources, and every door's repulsors */
     double minimum;    /* of those, or 0 */
+    uint8_t *kinds;    /* by site, on a grid */
 };
 
 /* A source in place. */
@@ -35,22 +44,45 @@ typedef struct pb_placed {
     pb_extent extent;
 } pb_placed;
 
+/* A cell that was expanded without trying all of its steps. */
+typedef struct pb_pruned {
+    pb_weight g;
+    pb_site site;
+} pb_pruned;
+
 struct pb_trekker {
     const pb_trek *trek;
     pb_nodes nodes;
     pb_open_list open;
-    void *astar;   /* pb_method_astar's state */
-    pb_list trail; /* of sites */
+    void *astar;       /* pb_method_astar's state */
+    pb_list trail;     /* of sites */
+    pb_pruned *pruned; /* on a grid, room for every cell */
 
     /* What the last query changed in the field. */
-    double *changes;   /* by site */
-    pb_list placed;    /* of pb_placed: what to undo */
-    bool *door_is_off; /* by door; all false between queries */
-    double minimum;    /* of the changed field */
+    double *changes;         /* by site */
+    pb_list placed;          /* of pb_placed: what to undo */
+    bool *door_is_off;       /* by door; all false between queries */
+    double minimum;          /* of the changed field */
+    bool has_own_attractors; /* the caller's, beside those that are placed */
+    uint8_t *kinds;          /* the same, on a grid; it has a margin of zeros at each end */
 };
 
 static inline size_t pb_trek_field_bytes(const pb_trek *trek) {
     return ((size_t)trek->domain.map.layout.sites + PB_STAMP_SLACK) * sizeof(double);
+}
+
+/* Room for reading the cells around any cell. */
+static inline size_t pb_trek_margin(const pb_trek *trek) {
+    return (size_t)trek->domain.map.layout.width + 4;
+}
+
+/* The least size of a value that is not neutral. */
+static inline double pb_trek_threshold(const pb_trek *trek) {
+    return trek->options.rule == PB_TREK_CAN ? trek->scale.resolution : trek->options.threshold;
+}
+
+static inline unsigned pb_kind_of_value(double value, double threshold) {
+    return (value <= -threshold ? PB_ATTRACTS : 0u) | (value >= threshold ? PB_REPELS : 0u);
 }
 
 static inline double pb_trekker_value(const pb_trekker *trekker, pb_site site) {
@@ -87,6 +119,9 @@ pb_status pb_trekker_lay_trail(pb_trekker *trekker, pb_trek_result *result);
 /* Fails as pb_field_add does. */
 pb_status pb_trekker_add_sources(pb_trekker *trekker, const pb_source *sources, size_t count,
                                  pb_error *error);
+
+/* Brings the cells' kinds up to date with the changes. */
+void pb_trekker_sort_cells(pb_trekker *trekker);
 
 /* trek_search.c: searches the field as it stands for the request's one goal, and gives the path
  * whether it is wanted or not. */

@@ -5,7 +5,7 @@
 #include "influence/trek.h"
 
 /* CAN's falloff is 1 / (k1 + k2 r)^2, here scaled to 1 at the centre. `r` is in steps for a source
- * of the default sigma, and stretches with sigma. */
+ * whose sigma squared is 10, and stretches with sigma. */
 #define CAN_RATE (0.5 / 0.4 * 3.1622776601683795)
 
 static double can_term(const pb_stamp *stamp, double capacity, double x, double y) {
@@ -76,7 +76,6 @@ static pb_status choose_scale(pb_trek *trek, const pb_source *sources, size_t co
                               pb_error *error) {
     const pb_trek_options *options = &trek->options;
     bool places = options->trail != PB_TRAIL_NONE;
-    /* No site takes two attractors' worth from a trail that is a path. */
     size_t placed =
         places ? trek->plan.door_sites.count + trek->domain.map.nodes / options->spacing + 1 : 0;
     double load = places ? (double)placed * options->amplitude : 0;
@@ -94,6 +93,31 @@ static pb_status choose_scale(pb_trek *trek, const pb_source *sources, size_t co
     if (status != PB_OK)
         pb_prefix_error(error, "the sources that are placed");
     return status;
+}
+
+static bool is_even(const pb_map *map, pb_site site) {
+    bool even = map->rules.moves == PB_MOVES_8;
+    for (unsigned left = map->directions[site]; left && map->terrain_count > 1; left &= left - 1) {
+        uint32_t offset = pb_direction_offset((unsigned)__builtin_ctz(left), map->layout.width);
+        even &= pb_terrain_at(map, site + offset) == pb_terrain_at(map, site);
+    }
+    return even;
+}
+
+static pb_status survey_field(pb_trek *trek, pb_error *error) {
+    const pb_map *map = &trek->domain.map;
+    for (pb_site site = 0; site < map->layout.sites; site++)
+        trek->minimum = trek->values[site] < trek->minimum ? trek->values[site] : trek->minimum;
+    if (map->layout.kind != PB_MAP_GRID)
+        return PB_OK;
+    trek->kinds = malloc(map->layout.sites);
+    if (!trek->kinds)
+        return pb_fail_memory(error);
+    for (pb_site site = 0; site < map->layout.sites; site++)
+        trek->kinds[site] =
+            (uint8_t)(pb_kind_of_value(trek->values[site], pb_trek_threshold(trek)) |
+                      (is_even(map, site) ? 0 : PB_UNEVEN));
+    return PB_OK;
 }
 
 pb_status pb_trek_sum_field(pb_worker *worker, pb_trek *trek, const pb_source *sources,
@@ -121,9 +145,7 @@ pb_status pb_trek_sum_field(pb_worker *worker, pb_trek *trek, const pb_source *s
         if (status != PB_OK)
             return pb_fail(error, status, "cancelled");
     }
-    for (pb_site site = 0; status == PB_OK && count && site < map->layout.sites; site++)
-        trek->minimum = trek->values[site] < trek->minimum ? trek->values[site] : trek->minimum;
-    return status;
+    return status == PB_OK ? survey_field(trek, error) : status;
 }
 
 static uint64_t area(pb_extent extent) {
@@ -164,12 +186,16 @@ void pb_trekker_reset_field(pb_trekker *trekker) {
             add(trek, placed, trekker->changes);
             continue;
         }
-        for (size_t row = extent.top; row < extent.bottom; row++)
-            memset(trekker->changes + row * trek->plane.columns + extent.left, 0,
-                   (extent.right - extent.left) * sizeof(double));
+        for (size_t row = extent.top; row < extent.bottom; row++) {
+            size_t first = row * trek->plane.columns + extent.left,
+                   count = extent.right - extent.left;
+            memset(trekker->changes + first, 0, count * sizeof(double));
+            memcpy(trekker->kinds + first, trek->kinds + first, count);
+        }
     }
     trekker->placed.count = 0;
     trekker->minimum = trek->minimum;
+    trekker->has_own_attractors = trek->minimum < 0;
 }
 
 static pb_status attract_at(pb_trekker *trekker, pb_site site) {
@@ -222,8 +248,28 @@ pb_status pb_trekker_add_sources(pb_trekker *trekker, const pb_source *sources, 
         if (change(trekker, &placed) != PB_OK)
             return pb_fail_memory(error);
         trekker->minimum += fmin(placed.stamp.peak, 0); /* a bound does as well */
+        trekker->has_own_attractors |= placed.stamp.peak < 0;
     }
     return PB_OK;
+}
+
+static void sort_row(const double *restrict values, const double *restrict changes, size_t count,
+                     double threshold, uint8_t *restrict kinds) {
+    for (size_t i = 0; i < count; i++)
+        kinds[i] =
+            (uint8_t)((kinds[i] & PB_UNEVEN) | pb_kind_of_value(values[i] + changes[i], threshold));
+}
+
+void pb_trekker_sort_cells(pb_trekker *trekker) {
+    const pb_trek *trek = trekker->trek;
+    for (size_t i = 0; trek->kinds && i < trekker->placed.count; i++) {
+        pb_extent extent = ((const pb_placed *)trekker->placed.items)[i].extent;
+        for (size_t row = extent.top; row < extent.bottom; row++) {
+            size_t first = row * trek->plane.columns + extent.left;
+            sort_row(trek->values + first, trekker->changes + first, extent.right - extent.left,
+                     pb_trek_threshold(trek), trekker->kinds + first);
+        }
+    }
 }
 
 void pb_trekker_read_field(const pb_trekker *trekker, double *values) {

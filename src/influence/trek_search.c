@@ -1,12 +1,19 @@
 /* Best-first search through an influence field, by the rules of xTrek, of risk-adverse pathfinding
  * (RAP, Paanakker) or of constraint-aware navigation (CAN, Kapadia and others). One loop, compiled
- * for each rule and kind of domain. docs/xtrek.md gives the formulas. */
+ * for each rule and kind of domain. docs/xtrek.md gives the formulas.
+ *
+ * Away from sources and changes of terrain, a cell tries only the steps that search/pruning.h
+ * keeps. That ordering assumes true weights, and where two attractors' waves meet it can leave a
+ * cell out. So before the search enters a repulsor or gives up, it tries the dropped steps too. */
 #include "influence/trek.h"
 #include "kernels/ref/vec_scalar.h"
 
 #include "kernels/reals.h"
 
-enum { KEYS_PER_STEP = 32 }; /* at least; closer keys tie */
+enum {
+    KEYS_PER_STEP = 32,     /* at least; closer keys tie */
+    RANKS_PER_VARIANCE = 6, /* tells a placed attractor's centre from the next cell */
+};
 
 /* RAP's, in typical steps. */
 #define RAP_DISCOUNT 0.1
@@ -21,18 +28,23 @@ typedef enum guide { UNGUIDED, BY_OCTILE, BY_BOUND } guide;
 
 typedef struct search {
     const pb_trek *trek;
+    const pb_aim *aim;
     const double *values, *changes;
+    const uint8_t *kinds;
     pb_nodes nodes;
     pb_open_list *open;
-    pb_aim aim;
+    pb_pruned *pruned;
+    size_t pruned_count;
     guide by;
     unsigned key_shift;
+    uint64_t last_key; /* that came out of the list */
+    pb_site next;      /* ties with its parent, and so skips the list; or PB_NO_SITE */
     uint64_t held;
-    double threshold, minimum;
-    double unit, per_depth;         /* xTrek: from the field above its minimum to a share of 1 */
-    double repulsion[2];            /* xTrek: N d, straight and diagonal */
-    double neutral_factor;          /* CAN */
-    pb_weight least[PB_DIRECTIONS]; /* that a step can add to g */
+    double threshold, minimum, unit;
+    double per_depth;      /* xTrek: from the field above its minimum to a share of 1 */
+    double last_rank;      /* xTrek: that of a share of 1 */
+    double repulsion[2];   /* xTrek: N d, straight and diagonal */
+    double neutral_factor; /* CAN */
 } search;
 
 /* Past the limit g stops rising, which spoils the order and nothing else. */
@@ -52,12 +64,12 @@ PB_SPECIALISED pb_weight bound_at(const search *run, pb_domain_kind kind, guide 
     const pb_heuristic *heuristic = &run->trek->heuristic;
     if (by == UNGUIDED)
         return 0;
-    pb_spot goal = run->aim.targets[0].box.low;
+    pb_spot goal = run->aim->targets[0].box.low;
     if (by == BY_OCTILE)
         return pb_heuristic_octile(heuristic, cell.u - goal.u, cell.v - goal.v);
     pb_spot spot = kind == PB_DOMAIN_GRAPH ? pb_heuristic_spot(heuristic, site)
                                            : pb_heuristic_cell_spot(heuristic, cell.u, cell.v);
-    return pb_heuristic_bound_from(heuristic, &run->aim, (pb_box){spot, spot});
+    return pb_heuristic_bound_from(heuristic, run->aim, (pb_box){spot, spot});
 }
 
 typedef struct move {
@@ -77,66 +89,142 @@ PB_SPECIALISED bool reach(search *run, const move *step, pb_weight g) {
     return true;
 }
 
-PB_SPECIALISED void relax_influenced(search *run, const move *step, pb_weight g, double value) {
-    if (value > 0) {
-        bool diagonal = step->arrival != PB_BY_ARC && pb_is_diagonal(step->arrival);
-        g = plus(g, run->repulsion[diagonal] * value);
-        if (reach(run, step, g))
-            pb_open_list_push(run->open, g >> run->key_shift, step->to);
-        return;
-    }
-    /* The cost so far is dropped: the deeper in the attractor, the sooner. */
+PB_SPECIALISED void put_off_next(search *run) {
+    if (run->next != PB_NO_SITE)
+        pb_open_list_push(run->open, run->last_key, run->next);
+    run->next = PB_NO_SITE;
+}
+
+/* The cost so far is dropped: the deeper in the attractor, the sooner. */
+PB_SPECIALISED void attract(search *run, const move *step, double value) {
     double share = (value - run->minimum) * run->per_depth;
     share = share < 0 ? 0 : share < 1 ? share : 1;
-    if (reach(run, step, (pb_weight)(int64_t)(share * run->unit)))
-        pb_open_list_push_ranked(run->open, (uint32_t)(share * (PB_OPEN_RANKS - 1)), step->to);
+    if (!reach(run, step, (pb_weight)(int64_t)(share * run->unit)))
+        return;
+    pb_open_list_push_ranked(run->open, (uint32_t)(share * run->last_rank), step->to);
+    put_off_next(run);
+    run->last_key = UINT64_MAX; /* nothing may skip ahead of it */
+}
+
+PB_SPECIALISED void repel(search *run, const move *step, pb_weight g, double value) {
+    bool diagonal = step->arrival != PB_BY_ARC && pb_is_diagonal(step->arrival);
+    g = plus(g, run->repulsion[diagonal] * value);
+    if (reach(run, step, g))
+        pb_open_list_push(run->open, g >> run->key_shift, step->to);
+}
+
+PB_SPECIALISED double value_at(const search *run, pb_site site) {
+    return run->values[site] + run->changes[site];
 }
 
 PB_SPECIALISED void relax(search *run, pb_trek_rule rule, pb_domain_kind kind, guide by,
-                          const move *step, pb_weight so_far) {
-    double value = run->values[step->to] + run->changes[step->to];
-    bool is_neutral = fabs(value) < run->threshold;
+                          const move *step, pb_weight so_far, bool may_skip) {
+    unsigned pull = kind == PB_DOMAIN_GRAPH
+                        ? pb_kind_of_value(value_at(run, step->to), run->threshold)
+                        : run->kinds[step->to] & (PB_ATTRACTS | PB_REPELS);
     pb_weight g = so_far + step->weight;
     g = g < PB_WEIGHT_FAR ? g : PB_WEIGHT_FAR;
-    if (rule == PB_TREK_XTREK && !is_neutral) {
-        relax_influenced(run, step, g, value);
+    if (rule == PB_TREK_XTREK && pull) {
+        if (pull == PB_REPELS)
+            repel(run, step, g, value_at(run, step->to));
+        else
+            attract(run, step, value_at(run, step->to));
         return;
     }
     double cost = (double)(int64_t)step->weight;
     if (rule == PB_TREK_CAN)
-        g = plus(so_far, cost * (value == 0 ? run->neutral_factor : can_factor(value)));
-    else if (!is_neutral && value > 0)
+        g = plus(so_far, cost * (pull ? can_factor(value_at(run, step->to)) : run->neutral_factor));
+    else if (pull == PB_REPELS)
         g = plus(g, RAP_SURCHARGE * run->unit);
-    else if (!is_neutral)
+    else if (pull == PB_ATTRACTS)
         g -= (pb_weight)(int64_t)(RAP_DISCOUNT * (cost < run->unit ? cost : run->unit));
     if (!reach(run, step, g))
         return;
-    pb_weight key = g + bound_at(run, kind, by, step->to, step->cell);
-    pb_open_list_push(run->open, key >> run->key_shift, step->to);
+    uint64_t key = (g + bound_at(run, kind, by, step->to, step->cell)) >> run->key_shift;
+    if (may_skip && key == run->last_key) {
+        put_off_next(run);
+        run->next = step->to;
+    } else {
+        pb_open_list_push(run->open, key, step->to);
+    }
 }
 
-PB_SPECIALISED void relax_steps(search *run, pb_trek_rule rule, pb_domain_kind kind, guide by,
-                                pb_site site, pb_weight so_far) {
+/* `prices` are those of a straight step and a diagonal one, if the ground is even; else NULL. */
+PB_SPECIALISED void relax_steps(search *run, pb_trek_rule rule, guide by, pb_site site,
+                                pb_weight so_far, unsigned directions, const pb_weight *prices) {
     const pb_domain *domain = &run->trek->domain;
-    unsigned allowed = domain->map.directions[site], promising = 0;
-    /* Few steps improve on what is known, and which is hard to predict, so there is no branch: one
-     * that is not allowed stays on this closed cell, and fails. */
-#pragma GCC unroll 8
-    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
-        pb_site to = site + (domain->offsets[direction] & -(allowed >> direction & 1));
-        promising |= (unsigned)(so_far + run->least[direction] < pb_nodes_weight(&run->nodes, to))
-                     << direction;
-    }
     pb_spot cell = pb_domain_cell(domain, site);
-    for (; promising; promising &= promising - 1) {
-        unsigned direction = (unsigned)__builtin_ctz(promising);
+    for (; directions; directions &= directions - 1) {
+        unsigned direction = (unsigned)__builtin_ctz(directions);
         move step = {site,
                      site + domain->offsets[direction],
                      {cell.u + pb_direction_x(direction), cell.v + pb_direction_y(direction)},
                      direction % PB_DIRECTIONS,
-                     pb_grid_step_weight(&domain->map, site, direction)};
-        relax(run, rule, kind, by, &step, so_far);
+                     prices ? prices[pb_is_diagonal(direction)]
+                            : pb_grid_step_weight(&domain->map, site, direction)};
+        pb_nodes_prefetch(&run->nodes, step.to + domain->offsets[direction]);
+        relax(run, rule, PB_DOMAIN_TERRAIN, by, &step, so_far, prices && by != UNGUIDED);
     }
+}
+
+/* The steps out of a closed cell that end where g is above a bound, by whether they are diagonal.
+ * Few do, and which is hard to predict, so there is no branch: a step that is not allowed stays on
+ * its cell, and fails. */
+PB_SPECIALISED unsigned steps_to_above(const search *run, pb_site site, pb_weight straight,
+                                       pb_weight diagonal) {
+    const pb_domain *domain = &run->trek->domain;
+    unsigned allowed = domain->map.directions[site], found = 0;
+#pragma GCC unroll 8
+    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
+        pb_site to = site + (domain->offsets[direction] & -(allowed >> direction & 1));
+        pb_weight bound = pb_is_diagonal(direction) ? diagonal : straight;
+        found |= (unsigned)(pb_nodes_weight(&run->nodes, to) > bound) << direction;
+    }
+    return found;
+}
+
+/* An attracting neighbour casts no shadow in xTrek, as it is expanded at once and in full. */
+PB_SPECIALISED bool may_prune(const search *run, pb_trek_rule rule, pb_site site) {
+    const uint8_t *left = run->kinds + site - 1;
+    size_t width = run->trek->domain.map.layout.width;
+    uint32_t above, beside, below; /* each with a fourth cell, which does no harm */
+    memcpy(&above, left - width, sizeof above);
+    memcpy(&beside, left, sizeof beside);
+    memcpy(&below, left + width, sizeof below);
+    uint32_t hindering = rule == PB_TREK_XTREK ? PB_REPELS : PB_REPELS | PB_ATTRACTS;
+    return !(((above | beside | below) & hindering * 0x01010101) | left[1]);
+}
+
+PB_SPECIALISED void expand_cell(search *run, pb_trek_rule rule, guide by, pb_site site,
+                                pb_weight so_far, unsigned arrival) {
+    const pb_domain *domain = &run->trek->domain;
+    const pb_map *map = &domain->map;
+    if (may_prune(run, rule, site)) {
+        run->pruned[run->pruned_count++] = (pb_pruned){so_far, site};
+        uint32_t terrain = map->terrain_count == 1 ? 1 : pb_terrain_at(map, site);
+        relax_steps(run, rule, by, site, so_far,
+                    domain->pruning.kept[arrival][map->directions[site]],
+                    map->terrains[terrain].price);
+        return;
+    }
+    const pb_weight *least = map->terrains[1].price;
+    pb_weight straight = least[0], diagonal = least[1];
+    if (rule == PB_TREK_RAP) {
+        straight -= straight / 8; /* more than the discount */
+        diagonal -= diagonal / 8;
+    }
+    relax_steps(run, rule, by, site, so_far,
+                steps_to_above(run, site, so_far + straight, so_far + diagonal), NULL);
+}
+
+/* Opens the cells that pruning has left out. */
+PB_SPECIALISED void try_dropped_steps(search *run, pb_trek_rule rule, guide by) {
+    for (size_t i = 0; i < run->pruned_count; i++) {
+        pb_pruned cell = run->pruned[i];
+        relax_steps(run, rule, by, cell.site, cell.g,
+                    steps_to_above(run, cell.site, PB_WEIGHT_FAR, PB_WEIGHT_FAR), NULL);
+    }
+    run->pruned_count = 0;
 }
 
 PB_SPECIALISED void relax_arcs(search *run, pb_trek_rule rule, pb_domain_kind kind, guide by,
@@ -147,7 +235,26 @@ PB_SPECIALISED void relax_arcs(search *run, pb_trek_rule rule, pb_domain_kind ki
         pb_site to = map->arc_head[arc];
         move step = {site, to, pb_domain_cell(domain, to), PB_BY_ARC, map->arc_weight[arc]};
         if (pb_nodes_weight(&run->nodes, to) > so_far)
-            relax(run, rule, kind, by, &step, so_far);
+            relax(run, rule, kind, by, &step, so_far, false);
+    }
+}
+
+PB_SPECIALISED bool pop(search *run, pb_trek_rule rule, pb_domain_kind kind, guide by,
+                        pb_site *site) {
+    if (by != UNGUIDED && run->next != PB_NO_SITE) {
+        *site = run->next;
+        run->next = PB_NO_SITE;
+        return true;
+    }
+    for (;;) {
+        bool found = pb_open_list_pop(run->open, &run->last_key, site);
+        if (kind == PB_DOMAIN_GRAPH ||
+            (found && !(run->kinds[*site] & PB_REPELS && rule == PB_TREK_XTREK)) ||
+            !run->pruned_count)
+            return found;
+        if (found)
+            pb_open_list_push(run->open, run->last_key, *site);
+        try_dropped_steps(run, rule, by);
     }
 }
 
@@ -172,10 +279,10 @@ PB_SPECIALISED pb_search_result explore(search *run, pb_trek_rule rule, pb_domai
         if (visited)
             visited[site] = 1;
         if (kind != PB_DOMAIN_GRAPH)
-            relax_steps(run, rule, kind, by, site, so_far);
+            expand_cell(run, rule, by, site, so_far, arrival);
         if (has_arcs)
             relax_arcs(run, rule, kind, by, site, so_far);
-    } while (pb_open_list_pop(run->open, &site));
+    } while (pop(run, rule, kind, by, &site));
     return (pb_search_result){.outcome = PB_NO_PATH, .expansions = expansions};
 }
 
@@ -191,38 +298,55 @@ PB_SPECIALISED pb_search_result explore_by(search *run, pb_trek_rule rule,
     return explore(run, rule, PB_DOMAIN_TERRAIN, BY_BOUND, request);
 }
 
-static void set_up(search *run, pb_trekker *trekker, const pb_search_request *request) {
+static guide take_aim(const pb_trek *trek, const pb_site *goal, pb_aim *aim) {
+    if (!trek->options.heuristic || trek->heuristic.metric == PB_METRIC_NONE)
+        return UNGUIDED;
+    pb_heuristic_aim(&trek->heuristic, goal, 1, aim);
+    return trek->heuristic.metric == PB_METRIC_OCTILE && aim->count == 1 ? BY_OCTILE : BY_BOUND;
+}
+
+/* Without a heuristic, sites less than a move apart can't improve each other (Dinitz, 1978). */
+static unsigned key_shift(const pb_trek *trek, guide by) {
+    pb_weight width = trek->unit / KEYS_PER_STEP, lightest = trek->domain.lightest;
+    lightest = lightest < trek->unit ? lightest - lightest / 8 : trek->unit - trek->unit / 8;
+    return 63 -
+           (unsigned)__builtin_clzll((by == UNGUIDED && lightest > width ? lightest : width) | 1);
+}
+
+/* Few ranks are faster to go through, but the caller's attractors may be of any width. */
+static double last_rank(const pb_trekker *trekker) {
+    double sigma = trekker->trek->options.sigma_steps;
+    double needed = trekker->has_own_attractors ? INFINITY : RANKS_PER_VARIANCE * sigma * sigma;
+    return fmin(fmax(needed, 63), PB_OPEN_RANKS - 1);
+}
+
+PB_SPECIALISED search set_up(pb_trekker *trekker, guide by, const pb_aim *aim) {
     const pb_trek *trek = trekker->trek;
     const pb_map *map = &trek->domain.map;
     double unit = (double)trek->unit, depth = -trek->options.threshold - trekker->minimum;
-    *run = (search){
+    double diagonal = map->directions && map->rules.moves == PB_MOVES_8 ? map->rules.diagonal : 1;
+    return (search){
         .trek = trek,
+        .aim = aim,
         .values = trek->values,
         .changes = trekker->changes,
+        .kinds = trekker->kinds,
         .nodes = trekker->nodes,
         .open = &trekker->open,
-        .key_shift = 63 - (unsigned)__builtin_clzll(trek->unit / KEYS_PER_STEP | 1),
+        .pruned = trekker->pruned,
+        .by = by,
+        .key_shift = key_shift(trek, by),
+        .last_key = UINT64_MAX,
+        .next = PB_NO_SITE,
         .held = 1,
-        .threshold = trek->options.threshold,
+        .threshold = pb_trek_threshold(trek),
         .minimum = trekker->minimum,
         .unit = unit,
         .per_depth = depth > 0 ? 1 / depth : 0,
-        .repulsion = {map->nodes * unit, map->nodes * unit},
+        .last_rank = last_rank(trekker),
+        .repulsion = {map->nodes * unit, map->nodes * unit * diagonal},
         .neutral_factor = can_factor(0),
     };
-    if (map->terrain_count) {
-        const pb_weight *price = map->terrains[1].price;
-        run->repulsion[1] *= (double)price[1] / (double)price[0];
-        for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
-            pb_weight least = price[pb_is_diagonal(direction)];
-            run->least[direction] = least - (trek->options.rule == PB_TREK_RAP ? least / 8 : 0);
-        }
-    }
-    if (trek->options.heuristic && trek->heuristic.metric != PB_METRIC_NONE) {
-        pb_heuristic_aim(&trek->heuristic, request->goals, 1, &run->aim);
-        bool is_octile = trek->heuristic.metric == PB_METRIC_OCTILE && run->aim.count == 1;
-        run->by = is_octile ? BY_OCTILE : BY_BOUND;
-    }
 }
 
 /* What a path costs, which its g does not tell. */
@@ -250,8 +374,8 @@ pb_status pb_trekker_explore(pb_trekker *trekker, const pb_search_request *reque
     if (pb_nodes_begin(&trekker->nodes, request) != PB_OK)
         return PB_ERR_MEMORY;
     pb_open_list_clear(&trekker->open);
-    search run;
-    set_up(&run, trekker, request);
+    pb_aim aim;
+    search run = set_up(trekker, take_aim(trekker->trek, request->goals, &aim), &aim);
     pb_trek_rule rule = trekker->trek->options.rule;
     *result = rule == PB_TREK_XTREK ? explore_by(&run, PB_TREK_XTREK, request)
               : rule == PB_TREK_RAP ? explore_by(&run, PB_TREK_RAP, request)

@@ -7,8 +7,22 @@
 #include "base/sized.h"
 #include "influence/trek.h"
 
+static size_t pruned_bytes(const pb_trek *trek) {
+    return ((size_t)trek->domain.map.nodes + 1) * sizeof(pb_pruned);
+}
+
 static bool equip(pb_trekker *trekker, const pb_trek *trek) {
+    size_t sites = trek->domain.map.layout.sites;
     trekker->trek = trek;
+    if (trek->kinds) {
+        uint8_t *block = calloc(sites + 2 * pb_trek_margin(trek), 1);
+        if (!block)
+            return false;
+        trekker->kinds = memcpy(block + pb_trek_margin(trek), trek->kinds, sites);
+        trekker->pruned = pb_pages_alloc_sparse(pruned_bytes(trek));
+        if (!trekker->pruned)
+            return false;
+    }
     trekker->changes = pb_pages_alloc_sparse(pb_trek_field_bytes(trek));
     trekker->door_is_off = calloc(trek->plan.doors.count + 1, sizeof(bool));
     return trekker->changes && trekker->door_is_off &&
@@ -38,6 +52,9 @@ void pb_trekker_destroy(pb_trekker *trekker) {
     pb_pages_free(trekker->changes, pb_trek_field_bytes(trekker->trek));
     free(trekker->placed.items);
     free(trekker->door_is_off);
+    if (trekker->kinds)
+        free(trekker->kinds - pb_trek_margin(trekker->trek));
+    pb_pages_free(trekker->pruned, pruned_bytes(trekker->trek));
     free(trekker);
 }
 
@@ -96,6 +113,7 @@ static pb_status run(pb_trekker *trekker, const pb_search_request *request,
         pb_trekker_add_sources(trekker, extras->sources, extras->source_count, error);
     if (status != PB_OK || result->outcome != PB_FOUND)
         return status;
+    pb_trekker_sort_cells(trekker);
     if (pb_trekker_explore(trekker, request, result) != PB_OK)
         return pb_fail_memory(error);
     result->trail_seconds = account->trail_seconds;
@@ -108,6 +126,10 @@ static pb_status check_query(const pb_trek *trek, const pb_trek_query *query, pb
         return pb_fail(error, PB_ERR_ARGUMENT, "the sources and trail must not be NULL");
     if (query->trail_length && trek->options.trail == PB_TRAIL_NONE)
         return pb_fail(error, PB_ERR_ARGUMENT, "a trek made with PB_TRAIL_NONE takes no trail");
+    if (query->trail_length > map->nodes)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "the trail has %" PRIu32 " sites, but only %" PRIu32 " are open",
+                       query->trail_length, map->nodes);
     for (uint32_t i = 0; i < query->trail_length; i++)
         if (query->trail[i] >= map->layout.sites)
             return pb_fail(error, PB_ERR_ARGUMENT,
@@ -201,10 +223,13 @@ static size_t shared_bytes(const void *shared) {
 
 static size_t state_bytes(const void *state) {
     const pb_trekker *trekker = state;
-    return sizeof *trekker + trekker->nodes.bytes + pb_open_list_bytes(&trekker->open) +
+    const pb_trek *trek = trekker->trek;
+    return sizeof *trekker +
+           (trek->kinds ? trek->domain.map.layout.sites + pruned_bytes(trek) : 0) +
+           trekker->nodes.bytes + pb_open_list_bytes(&trekker->open) +
            (trekker->astar ? pb_method_astar.state_bytes(trekker->astar) : 0) +
-           trekker->trail.capacity * sizeof(pb_site) + pb_trek_field_bytes(trekker->trek) +
-           trekker->placed.capacity * sizeof(pb_placed) + trekker->trek->plan.doors.count;
+           trekker->trail.capacity * sizeof(pb_site) + pb_trek_field_bytes(trek) +
+           trekker->placed.capacity * sizeof(pb_placed) + trek->plan.doors.count;
 }
 
 const pb_method pb_method_trek = {
