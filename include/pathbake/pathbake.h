@@ -23,6 +23,7 @@
 #include <pathbake/mesh.h>
 #include <pathbake/mesh_build.h>
 #include <pathbake/mesh_file.h>
+#include <pathbake/mesh_graph.h>
 #include <pathbake/particle_simulation.h>
 #include <pathbake/particles.h>
 #include <pathbake/placement.h>

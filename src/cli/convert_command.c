@@ -1,6 +1,8 @@
 /* pathbake convert: writes a map in another format. */
 #include <float.h>
 #include <pathbake/map_write.h>
+#include <pathbake/mesh_file.h>
+#include <pathbake/mesh_graph.h>
 
 #include "depfile.h"
 
@@ -20,10 +22,25 @@ static const pb_option scale_option = {
     .least = -DBL_MAX,
 };
 
+static const char *up_name(unsigned index) {
+    return index == 0 ? "y" : index == 1 ? "z" : NULL;
+}
+
+static const pb_option up_option = {
+    .name = "--up",
+    .value_name = "AXIS",
+    .help = "the axis that points up in an .obj mesh (default first)",
+    .kind = PB_OPTION_CHOICE,
+    .choice = up_name,
+};
+
 /* By the number of a pb_loss's bit. */
-static const char *const loss_names[] = {"costs",     "rules",   "links",    "forbidden",
-                                         "placement", "numbers", "fractions"};
-enum { LOSSES = sizeof loss_names / sizeof *loss_names };
+static const char *const loss_names[] = {"costs",     "rules",   "links",     "forbidden",
+                                         "placement", "numbers", "fractions", "shapes"};
+enum {
+    LOSSES = sizeof loss_names / sizeof *loss_names,
+    LOST_SHAPES = 1 << (LOSSES - 1), /* the command's own, since a mesh is a graph by then */
+};
 
 static void print_json(const char *path, const pb_map_info *map, const pb_write_report *report) {
     pb_json json = pb_json_begin(stdout);
@@ -64,9 +81,37 @@ static void note_losses(const char *path, const pb_map_info *map, const pb_write
         if (loss == PB_LOST_RULES && map->rules.moves != PB_MOVES_8)
             pb_cli_note("%s: %s (--moves %s)", path, pb_loss_text(loss),
                         pb_cli_moves_name(map->rules.moves));
+        else if ((unsigned)loss == LOST_SHAPES)
+            pb_cli_note("%s: the faces' shapes are left out; each is a node, so paths go through "
+                        "their centres",
+                        path);
         else if (loss)
             pb_cli_note("%s: %s", path, pb_loss_text(loss));
     }
+}
+
+static pb_status open_mesh(pb_cli *cli, pb_input *input) {
+    for (const pb_option *const *option = pb_movement_options; *option; option++)
+        if (pb_option_given(&cli->arguments, *option))
+            return pb_cli_refuse(&cli->error, "%s: %s does not apply to a mesh", input->path,
+                                 (*option)->name);
+    pb_mesh_read_options options;
+    pb_mesh_read_options_default(&options, sizeof options);
+    options.up = pb_option_count(&cli->arguments, &up_option, 0) ? PB_UP_Z : PB_UP_Y;
+    pb_mesh *mesh;
+    pb_status status = pb_mesh_read(input->path, &options, &mesh, &cli->error);
+    if (status == PB_OK)
+        status = pb_map_from_mesh_faces(mesh, &input->map, &cli->error);
+    pb_mesh_destroy(mesh);
+    pb_cli_guard_outputs(cli);
+    return status;
+}
+
+static pb_status open_input(pb_cli *cli, const char *path, pb_input *input) {
+    *input = (pb_input){.path = path};
+    if (pb_option_given(&cli->arguments, &up_option) && !pb_cli_has_extension(path, ".obj"))
+        return pb_cli_refuse(&cli->error, "%s: --up is for an .obj mesh", path);
+    return pb_is_mesh_path(path) ? open_mesh(cli, input) : pb_input_open_map(cli, path, input);
 }
 
 static pb_status run_convert(pb_cli *cli) {
@@ -80,7 +125,7 @@ static pb_status run_convert(pb_cli *cli) {
     pb_input input;
     pb_map_info map = {.size = sizeof map};
     pb_write_report report = {.size = sizeof report};
-    pb_status status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
+    pb_status status = open_input(cli, cli->arguments.operands[0], &input);
     if (status == PB_OK)
         status = pb_map_describe(input.map, &map, &cli->error);
     if (status == PB_OK)
@@ -91,6 +136,8 @@ static pb_status run_convert(pb_cli *cli) {
     if (status != PB_OK)
         return status;
     pb_bar_clear();
+    if (pb_is_mesh_path(cli->arguments.operands[0]))
+        report.lost |= LOST_SHAPES;
     note_losses(path, &map, &report);
     (cli->json ? print_json : print_text)(path, &map, &report);
     return PB_OK;
@@ -98,14 +145,14 @@ static pb_status run_convert(pb_cli *cli) {
 
 const pb_command pb_convert_command = {
     .name = "convert",
-    .usage = "MAP|TABLE -o FILE",
+    .usage = "MAP|TABLE|MESH -o FILE",
     .summary = "Write a map in another format",
     .details = "The output's extension picks the format. A .gr holds every move that the movement "
                "options give. Whatever the output can't hold is said on stderr.",
     .example = "convert maps/marsh.map --terrain S=3,W=8 -o marsh.npy",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&output_option, &scale_option, &pb_depfile_option},
+    .options = {&output_option, &scale_option, &up_option, &pb_depfile_option},
     .reads_map = true,
     .run = run_convert,
 };

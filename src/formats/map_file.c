@@ -64,6 +64,8 @@ static pb_status fail_extension(const char *path, pb_error *error) {
         cause = "this is a folder, not a map";
     else if (pb_has_extension(path, ".pbt"))
         cause = "this is a baked table, not a map";
+    else if (pb_has_extension(path, ".tsx") || pb_has_extension(path, ".tsj"))
+        cause = "this is a tileset, not a map";
     else if (pb_has_extension(path, ".scen"))
         cause = "this is a scenario, not a map";
     return pb_fail_at(error, PB_ERR_FORMAT, path, 0, "%s; a map's name ends in %s", cause, known);

@@ -1,6 +1,7 @@
 /* Opens a table: checks its header, its checksums, and that its sections fit together. */
 #include <inttypes.h>
 #include <math.h>
+#include <pathbake/placement.h> /* so that the drop-in runtime has it */
 
 #include "base/crc32c.h"
 #include "base/error.h"

@@ -171,6 +171,13 @@ class Convert(MapFileTest):
             self.assertEqual(len(matrices[1]), 49)
         self.assertEqual(self.read("a.co").splitlines()[3], b"v 3 0 1")
 
+    def test_a_mesh_becomes_a_graph_of_its_faces(self):
+        corners = [f"v {x} {y} 0" for x in (0, 2, 6) for y in (0, 2)]
+        name = self.write("a.obj", *corners, "f 1 3 4 2", "f 3 5 6 4")
+        self.assertEqual(self.lost(name, "--up", "z", "-o", "a.gr"), ["shapes"])
+        self.assertEqual(self.read("a.gr"), b"p sp 2 2\na 1 2 3\na 2 1 3\n")
+        self.assertEqual(self.read("a.co"), b"p aux sp co 2\nv 1 1 1\nv 2 4 1\n")
+
     def test_graphs(self):
         name = self.write("a.csv", "from,to,cost", "0,1,0.25", "1,2,9007199254740991")
         self.assertEqual(self.lost(name, "-o", "a.gr"), ["numbers"])
