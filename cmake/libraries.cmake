@@ -23,6 +23,24 @@ function(pathbake_port list)
   set(${list} ${sources} PARENT_SCOPE)
 endfunction()
 
+# The linker's list of what a shared library exports. Windows has no hidden symbols, so there it
+# names each function of the public headers.
+function(pathbake_write_exports file)
+  set(names "pb_*")
+  if(WIN32)
+    set(names)
+    file(GLOB headers CONFIGURE_DEPENDS include/pathbake/*.h)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+    foreach(header IN LISTS headers)
+      file(READ ${header} text)
+      string(REGEX MATCHALL "\nPB_API [^(;]*" declared "${text}")
+      list(TRANSFORM declared REPLACE ".*[ *\n]" "")
+      list(APPEND names ${declared})
+    endforeach()
+  endif()
+  file(CONFIGURE OUTPUT ${file} CONTENT "{ global: ${names}; local: *; };\n")
+endfunction()
+
 # Makes the static library `target`, which users know as pathbake::NAME-static, and from the same
 # objects the shared library `target`-shared, which they know as pathbake::NAME.
 function(pathbake_add_libraries target name)
@@ -50,7 +68,8 @@ function(pathbake_add_libraries target name)
   target_include_directories(${shared} INTERFACE ${public_headers})
   target_link_libraries(${shared} PRIVATE ${arg_LINKS})
   if(NOT APPLE)
-    target_link_options(${shared} PRIVATE
-                        LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
+    pathbake_write_exports(${PROJECT_BINARY_DIR}/exports.map)
+    target_link_options(${shared} PRIVATE LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map)
+    set_target_properties(${shared} PROPERTIES LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.map)
   endif()
 endfunction()

@@ -47,7 +47,7 @@ static void print_command(const pb_command *command) {
     print_between("", command->summary, ".\n");
     print_between("", command->details, "\n");
     if (command->reads_map)
-        puts("It takes the movement options too.");
+        puts(".PP\nThe movement options below apply.");
     pb_option_lists lists = pb_command_options(command);
     print_options(lists.own);
     print_between(".PP\nExample:\n.B pathbake ", command->example, "\n");

@@ -100,6 +100,9 @@ class Windows(PackagingTest):
         self.check_same_output("npy", "flood", town, "--to", "0,0")
         self.check_same_output("csv", "matrix", MAPS / "roads.gr")
         self.check_same_output("csv", "field", town, "--sources", MAPS / "town-sources.csv")
+        self.check_same_output("map", "generate", "village", "--size", "120x90")
+        self.check_same_output("mesh", "mesh", "linux.map", "--radius", 0.3)
+        self.check_same_output("csv", "simulate", "flock", town, "--to", "0,0", "--ticks", 20)
 
     def test_paths_are_unicode_and_stdout_is_binary(self):
         (self.folder / "地図 é").mkdir()
@@ -119,6 +122,8 @@ class Windows(PackagingTest):
         self.assertEqual(set(self.folder.iterdir()), before)
 
     def test_a_program_links_with_the_dlls(self):
+        exports = self.call("x86_64-w64-mingw32-objdump", "-p", "windows/bin/libpathbake.dll")
+        self.assertNotIn("pb_set_error", exports)
         for program, source, name in (("bake", HERE / "game/bake.c", "pathbake"),
                                       ("walk", WALK_SOURCE, "pathbake-runtime")):
             self.call(MINGW, source, "-Iwindows/include", f"windows/lib/lib{name}.dll.a",
