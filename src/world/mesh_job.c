@@ -85,7 +85,7 @@ static pb_status shrink(pb_mesh_job *job) {
     double left = shift_decimal(job->options.radius, job->exponent), done = 0;
     pb_status status = PB_OK;
     while (status == PB_OK && left > 0 && job->outline.dots.count) {
-        double stride = fmax(mean_side(&job->outline) / 2, 2 * done);
+        double stride = fmax(mean_side(&job->outline), 2 * done);
         stride = left < 1.5 * stride ? left : stride;
         status = shrink_once(job, stride);
         left -= stride;

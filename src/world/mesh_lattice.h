@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 /* A floor lies within the first bound, and all that is drawn for it strictly within the second.
  * Differences then have 30 bits, so an area fits in 64 and a circle test in 128. */
@@ -33,7 +34,7 @@ static inline int64_t pb_dot_along(pb_dot a, pb_dot b, pb_dot c) {
 
 /* The distance in steps along the axes. */
 static inline int64_t pb_dot_steps(pb_dot a, pb_dot b) {
-    return (int64_t)(a.x < b.x ? b.x - a.x : a.x - b.x) + (a.y < b.y ? b.y - a.y : a.y - b.y);
+    return (int64_t)abs(b.x - a.x) + abs(b.y - a.y);
 }
 
 /* Whether d is strictly inside the circle through the counter-clockwise a, b and c. */

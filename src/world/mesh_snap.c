@@ -34,7 +34,7 @@ static uint32_t bucket_of(const buckets *table, uint32_t column, uint32_t row) {
 
 /* Lists the buckets within a gap of the stroke, column by column. */
 static bool add_visits(buckets *table, pb_dot a, pb_dot b) {
-    const int64_t margin = GAP + 2;
+    const int64_t margin = 2 * GAP + 2;
     pb_dot left = a.x < b.x ? a : b, right = a.x < b.x ? b : a;
     double slope = a.x == b.x ? 0 : (double)(right.y - left.y) / (right.x - left.x);
     uint32_t last = cell_of(table, right.x + margin);
@@ -116,15 +116,15 @@ static int32_t round_between(int32_t from, int32_t to, int64_t part, int64_t who
 }
 
 static bool differ_in_sign(int64_t a, int64_t b) {
-    return ((a < 0) & (b > 0)) | ((a > 0) & (b < 0));
+    return (pb_int128)a * b < 0;
 }
 
 static void add_crossing(pb_sketch *sketch, pb_dot a, pb_dot b, const pb_stroke *other) {
     const pb_dot *dots = sketch->dots.items;
     pb_dot c = dots[other->from], d = dots[other->to];
     int64_t before = pb_dot_side(c, d, a), after = pb_dot_side(c, d, b);
-    if (!(differ_in_sign(before, after) &
-          differ_in_sign(pb_dot_side(a, b, c), pb_dot_side(a, b, d))))
+    if (!differ_in_sign(before, after) ||
+        !differ_in_sign(pb_dot_side(a, b, c), pb_dot_side(a, b, d)))
         return;
     int64_t part = llabs(before), whole = part + llabs(after);
     pb_sketch_dot(sketch, (pb_dot){round_between(a.x, b.x, part, whole),
@@ -156,16 +156,14 @@ static void add_crossings(pb_sketch *sketch, const buckets *table) {
     }
 }
 
-static bool is_between(int32_t value, int32_t a, int32_t b, int32_t slack) {
-    return value >= (a < b ? a : b) - slack && value <= (a < b ? b : a) + slack;
-}
-
-/* Whether the stroke comes within `gap` of the dot or, without one, touches its unit square. Of its
- * corners the square owns only the lowest, as the rounding of crossings has it. */
+/* Whether the stroke comes within `gap` of a dot that is not its end or, without a gap, touches
+ * the dot's unit square. Of its corners the square owns only the lowest, as the rounding of
+ * crossings has it. */
 static bool passes(pb_dot a, pb_dot b, pb_dot dot, int32_t gap) {
     int64_t side = 2 * pb_dot_side(a, b, dot), steps = pb_dot_steps(a, b);
-    if (llabs(side) > steps * (2 * gap + 1) || !is_between(dot.x, a.x, b.x, gap) ||
-        !is_between(dot.y, a.y, b.y, gap))
+    int64_t detour = pb_dot_steps(a, dot) + pb_dot_steps(dot, b) - steps; /* 0 within their box */
+    bool is_end = (pb_dot_steps(a, dot) == 0) | (pb_dot_steps(dot, b) == 0);
+    if ((llabs(side) > steps * (2 * gap + 1)) | (detour > 4 * (int64_t)gap) | is_end)
         return false;
     return gap || llabs(side) < steps || side == (int64_t)(b.x - a.x) - (b.y - a.y);
 }
@@ -187,7 +185,7 @@ static size_t bend_stroke(pb_sketch *sketch, const buckets *table, pb_stroke str
     for (size_t v = table->first_visit[index]; v < table->first_visit[index + 1]; v++)
         for (uint32_t i = table->first[visits[v]]; i < table->first[visits[v] + 1]; i++, tried++) {
             uint32_t dot = table->members[i];
-            if (!passes(a, b, dots[dot], gap) || dot == stroke.from || dot == stroke.to)
+            if (!passes(a, b, dots[dot], gap))
                 continue;
             hit *added = pb_list_extend(found, 1, sizeof *added);
             if (added)

@@ -135,7 +135,8 @@ static pb_status cast_rays(web *w, const pb_sketch *sketch) {
         bool falls = to.y < from.y;
         pb_dot low = falls ? to : from, high = falls ? from : to;
         int32_t winding = falls ? strokes[i].winding : -strokes[i].winding;
-        for (const ray *r = first_ray(w, low.y); r < end && r->start.y < high.y; r++)
+        for (const ray *r = low.y < high.y ? first_ray(w, low.y) : end;
+             r < end && r->start.y < high.y; r++)
             w->around[r->group] += pb_dot_side(low, high, r->start) < 0 ? winding : 0;
         if (i % STROKES_BETWEEN_CHECKS == 0)
             status = pb_advance(sketch->worker, 0);
