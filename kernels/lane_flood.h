@@ -86,8 +86,7 @@ typedef struct pb_lane_kernels {
     void (*sweep)(pb_lane_flood *flood, uint32_t begin, uint32_t end, pb_lane_moves *moves);
     /* ANDs each node's verdict on these lanes into `verdicts`. */
     void (*judge)(const pb_lane_moves *moves, uint32_t count, pb_verdict *verdicts);
-    /* Sets bit 0, and a bit for each lane whose moves differ from those of the lane before. */
-    void (*find_changes)(const pb_lane_moves *moves, uint32_t count, uint64_t *changes);
+    const struct pb_fold_kernels *fold;
 } pb_lane_kernels;
 
 /* Each variant has its kernels for 32-bit costs, then those for 64. */

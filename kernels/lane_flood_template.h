@@ -8,13 +8,13 @@
  *   pb_vany(v)                     whether any bit is set
  *   pb_vmark(marks, a, b, bits)    marks | bits in the lanes where a == b
  *   pb_vstore_bytes(to, vectors)   the low bytes of PB_LANE_STEP lanes
- *   pb_byte_changes(bytes)         a bit for each of 64 bytes that differs from the one before
  *
  * Those that depend on the lanes' width take `wide`. It and the number of vectors are constants
  * once inlined, so that each loop over a node's lanes unrolls and its costs stay in registers. */
 #include <string.h>
 
 #include "kernels/lane_flood.h"
+#include "kernels/tile_fold_template.h"
 
 /* The bits of a node's state. */
 enum { VISITED = 1, QUEUED = 2 };
@@ -261,12 +261,7 @@ static void judge(const pb_lane_moves *moves, uint32_t count, pb_verdict *verdic
     }
 }
 
-static void find_changes(const pb_lane_moves *moves, uint32_t count, uint64_t *changes) {
-    for (uint32_t node = 0; node < count; node++)
-        changes[node] = pb_byte_changes(moves[node].lane) | 1;
-}
-
 const pb_lane_kernels PB_KERNEL(pb_lane_kernels)[2] = {
-    {PB_MAX_LANES, 4, flood_core_32, sweep_32, judge, find_changes},
-    {PB_MAX_LANES / 2, 8, flood_core_64, sweep_64, judge, find_changes},
+    {PB_MAX_LANES, 4, flood_core_32, sweep_32, judge, &fold_kernels},
+    {PB_MAX_LANES / 2, 8, flood_core_64, sweep_64, judge, &fold_kernels},
 };

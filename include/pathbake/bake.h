@@ -9,10 +9,19 @@
 extern "C" {
 #endif
 
+typedef enum pb_optimize {
+    PB_OPTIMIZE_SIZE = 0,  /* packed rows: a file several times smaller */
+    PB_OPTIMIZE_SPEED = 1, /* plain rows: a little quicker to bake and to read */
+} pb_optimize;
+
 typedef struct pb_bake_options {
     size_t size;
     /* Use 64-bit vector lanes even where 32 bits hold every path. The table is the same. */
     bool wide_lanes;
+    pb_optimize optimize;
+    /* How often finished pieces are saved to the output's path + ".checkpoint": 30 by default, 0
+     * for each at once, and INFINITY to neither write nor read that file. */
+    double checkpoint_seconds;
 } pb_bake_options;
 
 PB_API void pb_bake_options_default(pb_bake_options *options, size_t size);
@@ -20,22 +29,28 @@ PB_API void pb_bake_options_default(pb_bake_options *options, size_t size);
 typedef struct pb_bake_report {
     size_t size;
     uint32_t nodes;
-    uint32_t lane_bits; /* 32 or 64 */
+    uint32_t lane_bits; /* 32 or 64; 0 if nothing was flooded here */
     unsigned workers;   /* fewer than the engine's threads if max_memory required it */
-    uint64_t runs;
+    uint64_t runs;      /* 0 for a shard */
     uint64_t bytes;
     double prepare_seconds; /* the graph and its components */
     double seconds;         /* the order and the rows */
     double order_seconds;   /* the order's part of `seconds` */
     double write_seconds;
+    uint32_t pieces;         /* that the output holds */
+    uint32_t resumed_pieces; /* of those, the ones taken from a checkpoint */
+    uint64_t spilled_bytes;  /* of pieces that waited on disk for want of memory */
 } pb_bake_report;
 
-/* Both calls give the same bytes at any thread count and on any instruction set. `options` and
- * `report` may be NULL. They return PB_ERR_MEMORY, PB_ERR_CANCELLED, or PB_ERR_LIMIT for a map of
- * more than 2^24 nodes or with zero-cost arcs among costs too large to break their ties. */
+/* These calls give the same bytes at any thread count, on any instruction set, under any memory
+ * limit, and however often a bake was resumed. `options` and `report` may be NULL. They return
+ * PB_ERR_ARGUMENT, PB_ERR_MEMORY, PB_ERR_CANCELLED, or PB_ERR_LIMIT for a map of more than 2^24
+ * nodes or with zero-cost arcs among costs too large to break their ties. Those that write a file
+ * replace it only once the new one is whole, and also return PB_ERR_PATH, before any work, or
+ * PB_ERR_SYSTEM. */
 
-/* Replaces the file only once the new table is whole. Also returns PB_ERR_PATH, before any work,
- * or PB_ERR_SYSTEM. */
+/* Takes up a checkpoint of the same map and options, unless another bake is using it, and removes
+ * it at the end. Pieces that don't fit the engine's max_memory wait on disk. */
 PB_API pb_status pb_bake_file(pb_engine *engine, const pb_map *map, const pb_bake_options *options,
                               const char *path, pb_bake_report *report, pb_error *error);
 
@@ -45,6 +60,17 @@ PB_API pb_status pb_bake_memory(pb_engine *engine, const pb_map *map,
                                 pb_bake_report *report, pb_error *error);
 
 PB_API void pb_bake_free(void *bytes); /* takes NULL too */
+
+/* As pb_bake_file, for part `index` (from 0) of `count`. A shard holds the map too. */
+PB_API pb_status pb_bake_shard(pb_engine *engine, const pb_map *map, const pb_bake_options *options,
+                               uint32_t index, uint32_t count, const char *path,
+                               pb_bake_report *report, pb_error *error);
+
+/* Joins all the shards of a bake, in any order, into the table that pb_bake_file would have made.
+ * Returns PB_ERR_ARGUMENT, naming them, for missing, repeated or foreign shards; and
+ * PB_ERR_FORMAT, PB_ERR_DAMAGED or PB_ERR_VERSION for a file that it can't read. */
+PB_API pb_status pb_merge_shards(pb_engine *engine, const char *const *shards, size_t count,
+                                 const char *path, pb_bake_report *report, pb_error *error);
 
 #ifdef __cplusplus
 }

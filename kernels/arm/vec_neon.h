@@ -66,18 +66,4 @@ PB_INLINE void pb_vstore_bytes(uint8_t *to, const pb_vec *v, bool wide) {
     vst1q_u8(to, vuzp1q_u8(vreinterpretq_u8_u16(low), vreinterpretq_u8_u16(high)));
 }
 
-/* NEON has no movemask: give each byte its own bit, and add neighbours until eight make a byte. */
-PB_INLINE uint64_t pb_byte_changes(const uint8_t *bytes) {
-    uint8x16_t bit = vreinterpretq_u8_u64(vdupq_n_u64(UINT64_C(0x8040201008040201)));
-    uint8x16_t before = vdupq_n_u8(0), changed[4];
-    PB_EACH_VECTOR (i, 4) {
-        uint8x16_t now = vld1q_u8(bytes + 16 * i);
-        changed[i] = vbicq_u8(bit, vceqq_u8(now, vextq_u8(before, now, 15)));
-        before = now;
-    }
-    uint8x16_t sums =
-        vpaddq_u8(vpaddq_u8(changed[0], changed[1]), vpaddq_u8(changed[2], changed[3]));
-    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(sums, sums)), 0);
-}
-
 #endif

@@ -54,11 +54,4 @@ PB_INLINE void pb_vstore_bytes(uint8_t *to, const pb_vec *v, bool wide) {
         to[lane] = (uint8_t)v[lane];
 }
 
-PB_INLINE uint64_t pb_byte_changes(const uint8_t *bytes) {
-    uint64_t changes = 0;
-    for (unsigned at = 1; at < 64; at++)
-        changes |= (uint64_t)(bytes[at] != bytes[at - 1]) << at;
-    return changes;
-}
-
 #endif

@@ -62,14 +62,4 @@ PB_INLINE void pb_vstore_bytes(uint8_t *to, const pb_vec *v, bool wide) {
     _mm_store_si128((__m128i *)to, bytes);
 }
 
-PB_INLINE uint64_t pb_byte_changes(const uint8_t *bytes) {
-    pb_vec low = _mm256_cmpeq_epi8(_mm256_load_si256((const pb_vec *)bytes),
-                                   _mm256_loadu_si256((const pb_vec *)(bytes + 1)));
-    pb_vec high = _mm256_cmpeq_epi8(_mm256_load_si256((const pb_vec *)(bytes + 32)),
-                                    _mm256_loadu_si256((const pb_vec *)(bytes + 31)));
-    uint64_t same = (uint64_t)(uint32_t)_mm256_movemask_epi8(low) << 1 |
-                    (uint64_t)(uint32_t)_mm256_movemask_epi8(high) << 32;
-    return ~same;
-}
-
 #endif

@@ -55,11 +55,4 @@ PB_INLINE void pb_vstore_bytes(uint8_t *to, const pb_vec *v, bool wide) {
     _mm_store_si128((__m128i *)to, bytes);
 }
 
-PB_INLINE uint64_t pb_byte_changes(const uint8_t *bytes) {
-    pb_vec now = _mm512_load_si512(bytes);
-    pb_vec words_before = _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 0, 1, 2, 3, 4, 5, 6), now);
-    pb_vec before = _mm512_or_si512(_mm512_slli_epi64(now, 8), _mm512_srli_epi64(words_before, 56));
-    return ~(uint64_t)_mm512_cmpeq_epi8_mask(now, before);
-}
-
 #endif

@@ -1,135 +1,167 @@
 /* Walks down the regions. Large ones fork; a small one is a piece, baked whole by one task. */
 #include "bake/descend.h"
 
-enum {
-    PIECES_PER_WORKER = 32,
-    SHRINK_RATIO = 3, /* contract when the region is this much smaller than its graph's */
-};
+#include <stdlib.h>
 
-typedef struct descent {
-    const pb_flooder *flooder;
-    pb_sheet_budget *budget;
-    uint32_t piece_nodes;
-} descent;
+#include "bake/leaf.h"
+
+enum { SHRINK_RATIO = 3 }; /* contract when the region is this much smaller than its graph's */
 
 typedef struct branch {
-    const descent *job;
+    const pb_descent *job;
+    const struct branch *parent;
+    const pb_region *region;
     const pb_region_graph *graph;
-    pb_region *region;
+    pb_settlement settled; /* without verdicts if this region kept its parent's graph */
+    pb_region_graph small;
     pb_recorder *recorder; /* NULL above the pieces */
 } branch;
 
-typedef struct leaf_batch {
-    const branch *leaf;
-    uint32_t rank;
-} leaf_batch;
-
 static pb_status descend(pb_worker *worker, void *context);
 
-static pb_status record_moves(uint32_t first, uint32_t count, const pb_lane_moves *moves,
-                              void *context) {
-    const leaf_batch *batch = context;
-    const branch *leaf = batch->leaf;
-    uint64_t changes[PB_SWEEP_NODES];
-    leaf->job->flooder->kernels->find_changes(moves, count, changes);
-    return pb_record_lanes(leaf->recorder, leaf->graph->source + first, count, moves, changes,
-                           batch->rank);
+static branch half_of(const branch *whole, unsigned half) {
+    return (branch){whole->job, whole, &whole->region->halves[half], whole->graph,
+                    .recorder = whole->recorder};
 }
 
-static pb_status bake_leaf(pb_worker *worker, const branch *leaf) {
-    const pb_region *region = leaf->region;
-    uint32_t size = pb_batch_size(leaf->job->flooder, region->end - region->begin);
-    pb_status status = PB_OK;
-    for (leaf_batch batch = {leaf, region->begin}; batch.rank < region->end && status == PB_OK;
-         batch.rank += size) {
-        uint32_t targets[PB_MAX_LANES], count = 0;
-        for (; count < size && batch.rank + count < region->end; count++)
-            targets[count] = batch.rank + count - leaf->graph->begin;
-        status = pb_flood_batch(worker, leaf->job->flooder, &leaf->graph->lanes, targets, count,
-                                record_moves, &batch);
-    }
-    return status == PB_OK ? pb_advance(worker, region->end - region->begin) : status;
-}
-
-static pb_status record_settled(pb_worker *worker, const branch *here, const pb_verdict *verdicts) {
-    if (here->recorder)
-        return pb_record_settled(here->recorder, here->graph, verdicts, here->region->begin);
-    size_t mark = pb_scratch_mark(worker);
-    pb_recorder recorder;
-    pb_status status = pb_recorder_open(worker, here->job->flooder->root, here->graph, here->region,
-                                        here->job->budget, &recorder);
-    if (status == PB_OK)
-        status = pb_record_settled(&recorder, here->graph, verdicts, here->region->begin);
-    if (status == PB_OK)
-        status = pb_recorder_close(&recorder);
-    pb_scratch_rewind(worker, mark);
-    return status;
-}
-
-/* This decides which stretches there are, so it must depend on the map alone: not on the lanes, the
- * instruction set or the workers. */
-static bool worth_contracting(const branch *here) {
-    uint64_t nodes = here->region->end - here->region->begin;
-    return nodes * SHRINK_RATIO <= here->graph->end - here->graph->begin;
-}
-
-/* Points the branch at `small`, if contracting is worth it. */
-static pb_status shrink(pb_worker *worker, branch *here, pb_region_graph *small) {
-    if (!worth_contracting(here))
+/* Gives the branch a graph of its own, if that is worth it. This decides which stretches there are,
+ * so it must depend on the map alone: not on the lanes, the instruction set or the workers. */
+static pb_status shrink(pb_worker *worker, branch *here) {
+    const pb_flooder *flooder = &here->job->flooder;
+    const pb_region_graph *graph = here->graph;
+    if ((uint64_t)(here->region->end - here->region->begin) * SHRINK_RATIO >
+        graph->end - graph->begin)
         return PB_OK;
-    const pb_flooder *flooder = here->job->flooder;
     pb_verdict *verdicts;
     pb_status status =
-        pb_judge_region(worker, flooder, here->graph, here->region, !here->recorder, &verdicts);
+        pb_judge_region(worker, flooder, graph, here->region, !here->recorder, &verdicts);
     if (status != PB_OK || !verdicts)
         return status;
-    status = record_settled(worker, here, verdicts);
-    if (status == PB_OK)
-        status = pb_contract(worker, flooder->root, here->graph, here->region, verdicts, small);
-    here->graph = small;
-    return status;
+    here->settled = (pb_settlement){graph, here->region, verdicts};
+    here->graph = &here->small;
+    if (here->recorder)
+        status = pb_record_settled(here->recorder, &here->settled);
+    return status == PB_OK
+               ? pb_contract(worker, flooder->root, graph, here->region, verdicts, &here->small)
+               : status;
 }
 
 static pb_status bake_contents(pb_worker *worker, const branch *here) {
     if (!here->region->halves)
-        return bake_leaf(worker, here);
-    branch first = *here, second = *here;
-    first.region = &here->region->halves[0];
-    second.region = &here->region->halves[1];
+        return pb_bake_leaf(worker, &here->job->flooder, here->graph, here->region, here->recorder);
+    branch first = half_of(here, 0), second = half_of(here, 1);
     if (!here->recorder)
         return pb_fork(worker, descend, &first, descend, &second);
     pb_status status = descend(worker, &first);
     return status == PB_OK ? descend(worker, &second) : status;
 }
 
-static pb_status bake_piece(pb_worker *worker, branch piece) {
+/* A region's first piece records the nodes that the region settled. */
+static pb_status record_inherited(const branch *piece) {
+    const branch *top = piece;
+    while (top->parent && top->parent->region->begin == piece->region->begin)
+        top = top->parent;
+    pb_record_sources(piece->recorder, top->settled.verdicts ? top->settled.graph : top->graph);
+    pb_status status = PB_OK;
+    for (const branch *at = piece; at != top->parent && status == PB_OK; at = at->parent)
+        if (at->settled.verdicts)
+            status = pb_record_settled(piece->recorder, &at->settled);
+    return status;
+}
+
+static pb_status bake_piece(pb_worker *worker, branch *piece) {
+    const pb_descent *job = piece->job;
     pb_recorder recorder;
-    piece.recorder = &recorder;
-    pb_status status = pb_recorder_open(worker, piece.job->flooder->root, piece.graph, piece.region,
-                                        piece.job->budget, &recorder);
+    uint8_t *sheet = NULL;
+    piece->recorder = &recorder;
+    pb_status status = pb_recorder_open(worker, job->flooder.root, piece->region, &recorder);
+    size_t mark = pb_scratch_mark(worker);
     if (status == PB_OK)
-        status = bake_contents(worker, &piece);
-    return status == PB_OK ? pb_recorder_close(&recorder) : status;
+        status = record_inherited(piece);
+    if (status == PB_OK)
+        status = bake_contents(worker, piece);
+    pb_scratch_rewind(worker, mark);
+    if (status == PB_OK)
+        status = pb_recorder_close(worker, &recorder, &sheet);
+    free(recorder.log);
+    piece->recorder = NULL;
+    return status == PB_OK ? job->finish(worker, pb_piece_at(job->pieces, piece->region->begin),
+                                         sheet, job->context)
+                           : status;
+}
+
+static pb_status bake_shrunk(pb_worker *worker, branch *here) {
+    return !here->recorder && pb_is_piece(here->job->pieces, here->region)
+               ? bake_piece(worker, here)
+               : bake_contents(worker, here);
+}
+
+static bool is_wanted(const branch *here) {
+    const pb_pieces *pieces = here->job->pieces;
+    for (uint32_t piece = pb_piece_at(pieces, here->region->begin);
+         pieces->begins[piece] < here->region->end; piece++)
+        if (here->job->wanted[piece])
+            return true;
+    return false;
 }
 
 static pb_status descend(pb_worker *worker, void *context) {
-    branch here = *(const branch *)context;
+    branch *here = context;
+    if (!here->recorder && !is_wanted(here))
+        return PB_OK;
     size_t mark = pb_scratch_mark(worker);
-    pb_region_graph small;
-    pb_status status = shrink(worker, &here, &small);
-    bool piece =
-        !here.region->halves || here.region->end - here.region->begin <= here.job->piece_nodes;
+    pb_status status = shrink(worker, here);
     if (status == PB_OK)
-        status = piece && !here.recorder ? bake_piece(worker, here) : bake_contents(worker, &here);
+        status = bake_shrunk(worker, here);
     pb_scratch_rewind(worker, mark);
     return status;
 }
 
-pb_status pb_descend(pb_worker *worker, const pb_flooder *flooder, pb_region *region,
-                     unsigned workers, pb_sheet_budget *budget) {
-    uint32_t nodes = region->end - region->begin;
-    pb_begin_stage(worker, "baking", nodes);
-    descent job = {flooder, budget, workers > 1 ? nodes / (workers * PIECES_PER_WORKER) : nodes};
-    branch whole = {&job, &flooder->root->graph, region, NULL};
-    return nodes ? descend(worker, &whole) : PB_OK;
+pb_status pb_descend(pb_worker *worker, const pb_descent *job, const pb_region *whole) {
+    branch top = {job, NULL, whole, .graph = &job->flooder.root->graph};
+    return descend(worker, &top);
+}
+
+typedef struct demand {
+    uint32_t first, count;
+} demand;
+
+static bool lies_within(const pb_pieces *pieces, const demand *next, const pb_region *region) {
+    return next->count && pieces->begins[next->first] >= region->begin &&
+           pieces->begins[next->first + next->count] <= region->end;
+}
+
+static pb_status meet_demand(pb_worker *worker, branch *here, demand *next) {
+    const pb_descent *job = here->job;
+    for (uint32_t at = 0; at < next->count; at++)
+        job->wanted[next->first + at] = true;
+    size_t mark = pb_scratch_mark(worker);
+    pb_status status = bake_shrunk(worker, here);
+    pb_scratch_rewind(worker, mark);
+    for (uint32_t at = 0; at < next->count; at++)
+        job->wanted[next->first + at] = false;
+    return status == PB_OK ? job->ask(worker, &next->first, &next->count, job->context) : status;
+}
+
+/* Returns when a demand falls outside the region. */
+static pb_status serve(pb_worker *worker, branch here, demand *next) {
+    const pb_pieces *pieces = here.job->pieces;
+    size_t mark = pb_scratch_mark(worker);
+    pb_status status = shrink(worker, &here);
+    while (status == PB_OK && lies_within(pieces, next, here.region)) {
+        unsigned half = pb_is_piece(pieces, here.region) ? 2 : 0;
+        while (half < 2 && !lies_within(pieces, next, &here.region->halves[half]))
+            half++;
+        status =
+            half < 2 ? serve(worker, half_of(&here, half), next) : meet_demand(worker, &here, next);
+    }
+    pb_scratch_rewind(worker, mark);
+    return status;
+}
+
+pb_status pb_descend_on_demand(pb_worker *worker, const pb_descent *job, const pb_region *whole) {
+    demand next;
+    pb_status status = job->ask(worker, &next.first, &next.count, job->context);
+    branch top = {job, NULL, whole, .graph = &job->flooder.root->graph};
+    return status == PB_OK ? serve(worker, top, &next) : status;
 }

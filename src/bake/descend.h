@@ -3,11 +3,25 @@
 #ifndef PB_BAKE_DESCEND_H
 #define PB_BAKE_DESCEND_H
 
-#include "bake/recorder.h"
+#include "bake/flood.h"
+#include "bake/pieces.h"
 
-/* Leaves the stretches of every row on the sheets of `region` and the regions below it. The work is
- * split to suit that many workers, which changes the sheets but not the rows that they make. */
-pb_status pb_descend(pb_worker *worker, const pb_flooder *flooder, pb_region *region,
-                     unsigned workers, pb_sheet_budget *budget);
+typedef struct pb_descent {
+    pb_flooder flooder;
+    const pb_pieces *pieces;
+    bool *wanted; /* by piece */
+    /* Takes over a piece's sheet, on failure too. Several workers may call it at once. */
+    pb_status (*finish)(pb_worker *worker, uint32_t piece, uint8_t *sheet, void *context);
+    /* For pb_descend_on_demand: the next pieces to bake, or none if there are no more. */
+    pb_status (*ask)(pb_worker *worker, uint32_t *first, uint32_t *count, void *context);
+    void *context;
+} pb_descent;
+
+/* Bakes the wanted pieces, and only the graphs that they need. */
+pb_status pb_descend(pb_worker *worker, const pb_descent *job, const pb_region *whole);
+
+/* Bakes what `ask` names, keeping the graphs that one range of pieces shares with the next. No
+ * piece may be wanted at first. */
+pb_status pb_descend_on_demand(pb_worker *worker, const pb_descent *job, const pb_region *whole);
 
 #endif

@@ -78,13 +78,13 @@ static pb_status order_by_cost(pb_worker *worker, const pb_lane_graph *graph, vi
     return PB_OK;
 }
 
-static uint32_t whole_steps(uint32_t lanes) {
-    return (lanes + PB_LANE_STEP - 1) / PB_LANE_STEP * PB_LANE_STEP;
-}
-
-uint32_t pb_batch_size(const pb_flooder *flooder, uint32_t targets) {
-    uint32_t floods = (targets + flooder->kernels->max_lanes - 1) / flooder->kernels->max_lanes;
-    return floods ? whole_steps((targets + floods - 1) / floods) : PB_LANE_STEP;
+uint32_t pb_batch_size(const pb_flooder *flooder, const pb_lane_graph *graph, uint32_t targets) {
+    uint32_t lanes = flooder->kernels->max_lanes;
+    while (lanes > PB_LANE_STEP &&
+           (uint64_t)graph->nodes * lanes * flooder->kernels->cost_bytes > flooder->flood_bytes)
+        lanes -= PB_LANE_STEP;
+    uint32_t floods = (targets + lanes - 1) / lanes;
+    return floods ? pb_whole_steps((targets + floods - 1) / floods) : PB_LANE_STEP;
 }
 
 static pb_status flood_batch(pb_worker *worker, const pb_flooder *flooder,
@@ -103,7 +103,7 @@ static pb_status flood_batch(pb_worker *worker, const pb_flooder *flooder,
         return status;
 
     pb_lane_flood flood = {.graph = graph,
-                           .lanes = whole_steps(count),
+                           .lanes = pb_whole_steps(count),
                            .targets = count,
                            .order = order.nodes,
                            .band_ends = order.band_ends,
@@ -120,6 +120,7 @@ static pb_status flood_batch(pb_worker *worker, const pb_flooder *flooder,
         uint32_t end =
             graph->nodes - begin > PB_SWEEP_NODES ? begin + PB_SWEEP_NODES : graph->nodes;
         flooder->kernels->sweep(&flood, begin, end, moves);
+        memset(moves + (end - begin), 0, (PB_SWEEP_NODES - (end - begin)) * sizeof *moves);
         status = receive(begin, end - begin, moves, context);
     }
     return status == PB_OK ? pb_advance(worker, 0) : status;

@@ -7,6 +7,7 @@
 #define PB_BAKE_GRAPH_H
 
 #include "bake/order.h"
+#include "kernels/heading.h"
 #include "kernels/lane_flood.h"
 
 typedef struct pb_region_graph {
@@ -17,6 +18,15 @@ typedef struct pb_region_graph {
 
 #define PB_SELECTOR (UINT32_C(1) << 31)
 
+typedef struct pb_cell {
+    uint16_t x, y, directions;
+} pb_cell;
+
+static inline bool pb_has_small_cells(const pb_map *map) {
+    return map->layout.kind == PB_MAP_GRID && map->layout.width <= PB_HEADING_MAX_SIDE &&
+           map->layout.height <= PB_HEADING_MAX_SIDE;
+}
+
 typedef struct pb_root_graph {
     pb_region_graph graph;
     uint32_t ranks;
@@ -24,7 +34,8 @@ typedef struct pb_root_graph {
     /* By arc: the move's number, or PB_SELECTOR and that selector's source number. The bit of a
      * source's nth arc is bit n. NULL on a grid without links, where the bit is the direction. */
     uint32_t *move_of_arc;
-    uint32_t most_moves;         /* above every move's number */
+    pb_cell *cells;              /* by rank, if the leaves are to be scanned; else NULL */
+    bool headed;                 /* sets of symbols include the heading */
     pb_weight cheapest, dearest; /* of the arcs that are real moves */
     bool wide;                   /* some path may not fit 32-bit lanes */
 } pb_root_graph;
@@ -69,6 +80,10 @@ pb_status pb_add_in_arcs(pb_worker *worker, pb_lane_graph *graph);
 
 pb_status pb_root_graph_make(pb_worker *worker, const pb_map *map, const pb_components *components,
                              const pb_order *order, pb_root_graph *root);
+
+/* Fills root->cells. The map must have small ones. */
+pb_status pb_add_cells(pb_worker *worker, const pb_map *map, const pb_order *order,
+                       pb_root_graph *root);
 
 /* Sets *bound at or above the cost of every shortest path. */
 pb_status pb_bound_paths(pb_worker *worker, const pb_root_graph *root,

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "bake/recorder.h"
 #include "engine/scratch.h"
 #include "map/cut.h"
 
@@ -24,6 +23,7 @@ typedef struct piece {
 typedef struct ordering {
     const pb_map *map;
     pb_order *order;
+    uint32_t smallest_cut;
     uint32_t *component_first; /* where each weak component's ranks start, the largest first */
 } ordering;
 
@@ -70,7 +70,7 @@ static pb_status order_half(pb_worker *worker, void *context) {
     for (uint32_t node = 0; node < nodes; node++)
         part.sites[node] = h->whole->sites[members[node]];
     uint32_t edges = 0;
-    for (uint32_t node = 0; node < nodes && nodes > SMALLEST_CUT; node++) {
+    for (uint32_t node = 0; node < nodes && nodes > h->job->smallest_cut; node++) {
         uint32_t begin = whole->first[members[node]], end = whole->first[members[node] + 1],
                  start = edges;
         for (uint32_t edge = begin; edge < end; edge++) {
@@ -105,7 +105,7 @@ static pb_region *split_region(pb_region *region, uint32_t first_nodes, pb_regio
 static pb_status bisect(pb_worker *worker, const ordering *job, const piece *whole,
                         pb_region *region) {
     uint32_t nodes = whole->graph.nodes;
-    if (nodes <= SMALLEST_CUT) {
+    if (nodes <= job->smallest_cut) {
         rank_as_listed(job, whole->sites, region);
         return PB_OK;
     }
@@ -270,7 +270,7 @@ static pb_status group_components(pb_worker *worker, const pb_components *compon
 }
 
 pb_status pb_order_find(pb_worker *worker, const pb_map *map, const pb_components *components,
-                        pb_order *order) {
+                        bool cut_leaves, pb_order *order) {
     order->site_of_rank = malloc(((size_t)map->nodes + 1) * sizeof *order->site_of_rank);
     order->rank_of_site = malloc(((size_t)map->layout.sites + 1) * sizeof *order->rank_of_site);
     order->root.end = map->nodes;
@@ -281,7 +281,7 @@ pb_status pb_order_find(pb_worker *worker, const pb_map *map, const pb_component
 
     pb_begin_stage(worker, "ordering", map->nodes);
     size_t mark = pb_scratch_mark(worker);
-    ordering job = {map, order, NULL};
+    ordering job = {map, order, cut_leaves ? SMALLEST_CUT : PB_LEAF_NODES, NULL};
     component_range all = {&job, 0, components->weak_count, &order->root};
     pb_status status = group_components(worker, components, &job);
     if (status == PB_OK)
@@ -291,7 +291,6 @@ pb_status pb_order_find(pb_worker *worker, const pb_map *map, const pb_component
 }
 
 static void free_region(pb_region *region) {
-    pb_sheets_free(region->sheets);
     if (!region->halves)
         return;
     free_region(&region->halves[0]);

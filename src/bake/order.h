@@ -9,12 +9,9 @@
 
 enum { PB_LEAF_NODES = 256 }; /* a region this small has no halves */
 
-typedef struct pb_sheet pb_sheet;
-
 typedef struct pb_region {
     uint32_t begin, end;      /* ranks */
     struct pb_region *halves; /* two of them, or NULL */
-    pb_sheet *sheets;         /* what the bake has recorded here: see recorder.h */
 } pb_region;
 
 typedef struct pb_order {
@@ -23,11 +20,11 @@ typedef struct pb_order {
     pb_region root;
 } pb_order;
 
-/* Takes a zeroed order. Free it afterwards, on failure too. */
+/* Without `cut_leaves`, a leaf keeps the map's order. Takes a zeroed order. Free it afterwards, on
+ * failure too. */
 pb_status pb_order_find(pb_worker *worker, const pb_map *map, const pb_components *components,
-                        pb_order *order);
+                        bool cut_leaves, pb_order *order);
 
-/* Frees the regions' sheets as well. */
 void pb_order_free(pb_order *order);
 
 #endif

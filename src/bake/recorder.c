@@ -1,189 +1,170 @@
-/* Folds stretches into runs, logs them as they end, and sorts the log into sheets. */
+/* Logs a piece's runs as they end, and sorts the log into a sheet. */
 #include "bake/recorder.h"
 
 #include <stdlib.h>
 
+#include "bake/outline.h"
 #include "engine/scratch.h"
 
-enum {
-    SWEEP_RECORDS = PB_SWEEP_NODES * PB_MAX_LANES + 1, /* the most that one sweep can log */
-    RECORDS_PER_SOURCE = 4, /* in a full log; more makes denser sheets, and takes more scratch */
-    LEAST_RECORDS = 1 << 16,
-};
-
-void pb_sheets_free(pb_sheet *sheets) {
-    while (sheets) {
-        pb_sheet *next = sheets->next;
-        free(sheets);
-        sheets = next;
-    }
+static size_t source_words(const pb_root_graph *root) {
+    return ((size_t)root->graph.lanes.nodes + 63) / 64;
 }
 
-static pb_status list_sources(pb_recorder *recorder, const pb_region_graph *graph, uint32_t all) {
-    size_t words = ((size_t)all + 63) / 64, mark = pb_scratch_mark(recorder->worker);
-    uint64_t *present = PB_TAKE_ZEROED(recorder->worker, uint64_t, words);
-    if (!present)
-        return PB_ERR_MEMORY;
-    for (uint32_t node = 0; node < graph->lanes.nodes; node++)
-        present[graph->source[node] / 64] |= UINT64_C(1) << graph->source[node] % 64;
-    for (uint32_t word = 0; word < words; word++)
-        for (uint64_t bits = present[word]; bits; bits &= bits - 1)
-            recorder->sources[recorder->source_count++] =
-                word * 64 + (uint32_t)__builtin_ctzll(bits);
-    pb_scratch_rewind(recorder->worker, mark);
-    return PB_OK;
-}
-
-pb_status pb_recorder_open(pb_worker *worker, const pb_root_graph *root,
-                           const pb_region_graph *graph, pb_region *region, pb_sheet_budget *budget,
+pb_status pb_recorder_open(pb_worker *worker, const pb_root_graph *root, const pb_region *piece,
                            pb_recorder *recorder) {
-    uint32_t all = root->graph.lanes.nodes;
-    size_t capacity = (size_t)graph->lanes.nodes * RECORDS_PER_SOURCE + LEAST_RECORDS;
-    pb_sheet **next_sheet = &region->sheets;
-    while (*next_sheet)
-        next_sheet = &(*next_sheet)->next;
-    *recorder = (pb_recorder){.worker = worker,
-                              .budget = budget,
-                              .next_sheet = next_sheet,
-                              .sources = PB_TAKE(worker, uint32_t, graph->lanes.nodes),
-                              .open = PB_TAKE(worker, pb_stretch, all),
-                              .folding = PB_TAKE(worker, uint8_t, all),
-                              .tally = PB_TAKE(worker, uint32_t, all),
-                              .log = PB_TAKE(worker, pb_record, capacity),
-                              .capacity = capacity};
-    if (!recorder->sources || !recorder->open || !recorder->folding || !recorder->tally ||
-        !recorder->log || list_sources(recorder, graph, all) != PB_OK)
-        return PB_ERR_MEMORY;
-    for (uint32_t at = 0; at < recorder->source_count; at++) {
-        uint32_t source = recorder->sources[at];
-        recorder->open[source] = region->begin << 8 | PB_ANY_MOVE;
-        recorder->folding[source] = region->begin == 0;
-        recorder->tally[source] = 0;
+    *recorder = (pb_recorder){.root = root,
+                              .begin = piece->begin,
+                              .end = piece->end,
+                              .order = PB_TAKE(worker, uint16_t, piece->end - piece->begin),
+                              .present = PB_TAKE_ZEROED(worker, uint64_t, source_words(root)),
+                              .open = PB_TAKE(worker, uint32_t, root->graph.lanes.nodes)};
+    return recorder->order && recorder->present && recorder->open ? PB_OK : PB_ERR_MEMORY;
+}
+
+void pb_record_sources(pb_recorder *recorder, const pb_region_graph *graph) {
+    for (uint32_t node = 0; node < graph->lanes.nodes; node++) {
+        uint32_t source = graph->source[node];
+        recorder->present[source / 64] |= UINT64_C(1) << source % 64;
+        recorder->open[source] = PB_ANY_SYMBOL;
     }
-    return PB_OK;
 }
 
-static pb_status add_sheet(pb_recorder *recorder, uint32_t count, pb_sheet **made) {
-    size_t bytes = sizeof(pb_sheet) + (2 * (size_t)count + 1 + recorder->logged) * sizeof(uint32_t);
-    if (atomic_fetch_add(&recorder->budget->used, bytes) + bytes > recorder->budget->limit)
-        return pb_worker_fail(recorder->worker, PB_ERR_MEMORY,
-                              "the table does not fit in the memory allowed; raise the limit");
-    pb_sheet *sheet = malloc(bytes);
-    if (!sheet)
+pb_status pb_reserve_records(pb_recorder *recorder, size_t records) {
+    if (recorder->capacity - recorder->logged >= records)
+        return PB_OK;
+    size_t capacity = recorder->logged + recorder->logged / 2 + records;
+    pb_record *log = realloc(recorder->log, capacity * sizeof *log);
+    if (!log)
         return PB_ERR_MEMORY;
-    uint32_t *items = (uint32_t *)(sheet + 1);
-    *sheet = (pb_sheet){NULL, count, items, items + count, items + 2 * (size_t)count + 1};
-    *made = *recorder->next_sheet = sheet;
-    recorder->next_sheet = &sheet->next;
+    recorder->log = log;
+    recorder->capacity = capacity;
     return PB_OK;
 }
 
-/* A counting sort, which keeps each source's stretches in order. */
-static pb_status flush_log(pb_recorder *recorder) {
-    const pb_record *log = recorder->log, *log_end = log + recorder->logged;
-    uint32_t *tally = recorder->tally, count = 0;
-    for (const pb_record *record = log; record < log_end; record++)
-        count += tally[record->source]++ == 0;
-    pb_sheet *sheet = NULL;
-    pb_status status = count ? add_sheet(recorder, count, &sheet) : PB_OK;
-    if (!sheet)
-        return status;
-
-    uint32_t total = 0;
-    for (uint32_t at = 0, listed = 0; listed < count; at++) {
-        uint32_t source = recorder->sources[at], stretches = tally[source];
-        sheet->sources[listed] = source;
-        sheet->first[listed] = total;
-        tally[source] = stretches ? total : 0;
-        total += stretches;
-        listed += stretches != 0;
-    }
-    sheet->first[count] = total;
-    for (const pb_record *record = log; record < log_end; record++)
-        sheet->stretches[tally[record->source]++] = record->stretch;
-    for (uint32_t listed = 0; listed < count; listed++)
-        tally[sheet->sources[listed]] = 0;
-    recorder->logged = 0;
-    return PB_OK;
-}
-
-static pb_status make_room(pb_recorder *recorder, size_t records) {
-    return recorder->capacity - recorder->logged >= records ? PB_OK : flush_log(recorder);
-}
-
-/* Whether the run ends is a coin toss, so it is logged either way, and kept only if it did. */
-static inline pb_record *fold(pb_record *log, pb_record *open, pb_stretch next) {
-    *log = *open;
-    return log + pb_fold_stretch(&open->stretch, next);
-}
-
-static inline pb_record *keep_apart(pb_record *log, pb_record *open, pb_stretch next,
-                                    uint8_t *folding) {
-    uint32_t before = open->stretch & PB_ANY_MOVE, moves = next & PB_ANY_MOVE;
-    if (moves == before || moves == PB_ANY_MOVE)
-        return log;
-    *log = *open;
-    *folding = (before & moves) == 0;
-    open->stretch = next;
-    return log + (before != PB_ANY_MOVE);
-}
-
-pb_status pb_record_settled(pb_recorder *recorder, const pb_region_graph *graph,
-                            const pb_verdict *verdicts, uint32_t rank) {
-    pb_status status = make_room(recorder, (size_t)graph->lanes.nodes + 1);
-    if (status != PB_OK)
-        return status;
+pb_status pb_record_settled(pb_recorder *recorder, const pb_settlement *settled) {
+    const pb_root_graph *root = recorder->root;
+    uint32_t nodes = settled->graph->lanes.nodes, *opens = recorder->open,
+             start = (settled->region->begin - recorder->begin) << PB_SYMBOL_BITS;
+    /* At the piece's start no run can end, so the whole map's nodes need no room. */
+    if (pb_reserve_records(recorder, start ? (size_t)nodes + 1 : 1) != PB_OK)
+        return PB_ERR_MEMORY;
+    pb_outline outline = {0};
+    if (root->headed)
+        outline = pb_outline_of(root->cells + settled->region->begin,
+                                settled->region->end - settled->region->begin);
     pb_record *log = recorder->log + recorder->logged;
-    pb_stretch *opens = recorder->open;
-    uint8_t *folding = recorder->folding;
-    const uint32_t *sources = graph->source;
-    for (uint32_t node = 0, nodes = graph->lanes.nodes; node < nodes; node++) {
-        uint32_t moves = pb_settling_moves(verdicts[node]);
-        if (!moves)
+    for (uint32_t node = 0; node < nodes; node++) {
+        uint32_t symbols = pb_settling_moves(settled->verdicts[node]);
+        if (!symbols || symbols == UINT8_MAX)
             continue;
-        pb_record open = {sources[node], opens[sources[node]]};
-        log = folding[open.source]
-                  ? fold(log, &open, rank << 8 | moves)
-                  : keep_apart(log, &open, rank << 8 | moves, &folding[open.source]);
-        opens[open.source] = open.stretch;
+        uint32_t source = settled->graph->source[node];
+        if (root->headed && pb_headings_are_among(&outline, root->cells[source], symbols))
+            symbols |= PB_HEADING_BIT;
+        /* Whether the run ends is a coin toss, so it is logged either way, and kept if it did. */
+        uint64_t open = opens[source];
+        *log = (pb_record){source, opens[source]};
+        log += pb_fold_stretch(&open, start | symbols);
+        opens[source] = (uint32_t)open;
     }
     recorder->logged = (size_t)(log - recorder->log);
     return PB_OK;
 }
 
-/* A target that can't be reached, or is the source itself, fits any run. */
-static inline pb_stretch stretch_at(const pb_lane_moves *moves, uint64_t changes, uint32_t rank) {
-    uint32_t lane = (uint32_t)__builtin_ctzll(changes), shortest = moves->lane[lane];
-    return (rank + lane) << 8 | (shortest ? shortest : PB_ANY_MOVE);
+/* Lays out a sheet's words, leaving gaps for the logged runs. */
+typedef struct typesetter {
+    const pb_recorder *recorder;
+    uint8_t *words; /* NULL while it only counts */
+    uint64_t count;
+    uint32_t *places; /* by source: its logged runs, and once laid out, where the next one goes */
+    uint32_t last;    /* the last source's number in the block, from 1 */
+} typesetter;
+
+static inline void set_word(typesetter *t, uint32_t word) {
+    if (t->words)
+        pb_put_word(t->words, (size_t)t->count, word);
+    t->count++;
 }
 
-pb_status pb_record_lanes(pb_recorder *recorder, const uint32_t *sources, uint32_t count,
-                          const pb_lane_moves *moves, const uint64_t *changes, uint32_t rank) {
-    pb_status status = make_room(recorder, SWEEP_RECORDS);
-    if (status != PB_OK)
-        return status;
-    pb_record *log = recorder->log + recorder->logged;
-    pb_stretch *opens = recorder->open;
-    uint8_t *folding = recorder->folding;
-    for (uint32_t at = 0; at < count; at++) {
-        pb_record open = {sources[at], opens[sources[at]]};
-        uint64_t left = changes[at];
-        for (; !folding[open.source] && left; left &= left - 1)
-            log = keep_apart(log, &open, stretch_at(&moves[at], left, rank), &folding[open.source]);
-        for (; left; left &= left - 1)
-            log = fold(log, &open, stretch_at(&moves[at], left, rank));
-        opens[open.source] = open.stretch;
+static inline void set_source(typesetter *t, uint32_t source, uint32_t number) {
+    uint32_t ended = t->places[source], open = t->recorder->open[source], skip = number - t->last;
+    if (open == PB_ANY_SYMBOL)
+        return;
+    t->last = number;
+    uint32_t first = (uint32_t)t->count;
+    set_word(t, (skip < PB_FAR_SOURCE ? skip : PB_FAR_SOURCE) << PB_SYMBOL_BITS |
+                    (ended ? 0 : open & PB_ANY_SYMBOL));
+    if (skip >= PB_FAR_SOURCE) {
+        set_word(t, skip & UINT16_MAX);
+        set_word(t, skip >> 16);
     }
-    recorder->logged = (size_t)(log - recorder->log);
+    if (!ended)
+        return;
+    t->count += 2 * (uint64_t)(ended - 1);
+    set_word(t, open & PB_ANY_SYMBOL);
+    set_word(t, open >> PB_SYMBOL_BITS);
+    if (t->words)
+        t->places[source] = first;
+}
+
+/* The present sources from `begin` to `end`, which the block numbers from `number`. */
+static inline void set_sources(typesetter *t, uint32_t begin, uint32_t end, uint32_t number) {
+    for (uint32_t base = begin / 64 * 64; base < end; base += 64)
+        for (uint64_t bits = t->recorder->present[base / 64]; bits; bits &= bits - 1) {
+            uint32_t source = base + (uint32_t)__builtin_ctzll(bits);
+            if (source >= begin && source < end)
+                set_source(t, source, number + source - begin);
+        }
+}
+
+static uint64_t set_blocks(typesetter t, uint8_t *index) {
+    const pb_root_graph *root = t.recorder->root;
+    for (uint32_t begin = 0, end; begin < root->ranks; begin = end) {
+        end = root->ranks - begin > PB_BLOCK_ROWS ? begin + PB_BLOCK_ROWS : root->ranks;
+        t.last = 0;
+        set_sources(&t, begin, end, 1);
+        if (root->graph.lanes.nodes > root->ranks)
+            set_sources(&t, pb_first_selector(root, begin), pb_first_selector(root, end),
+                        end - begin + 1);
+        if (index)
+            pb_put32(index + (size_t)begin / PB_BLOCK_ROWS * 4, (uint32_t)t.count);
+    }
+    return t.count;
+}
+
+static void fill_gaps(const pb_recorder *recorder, uint8_t *words, uint32_t *places) {
+    for (const pb_record *record = recorder->log, *end = record + recorder->logged; record < end;
+         record++) {
+        uint32_t at = places[record->source], target = record->stretch >> PB_SYMBOL_BITS;
+        uint32_t code = target ? PB_SAME_SOURCE : pb_get_word(words, at) >> PB_SYMBOL_BITS;
+        pb_put_word(words, at, code << PB_SYMBOL_BITS | (record->stretch & PB_ANY_SYMBOL));
+        if (target)
+            pb_put_word(words, at + 1, target);
+        places[record->source] = at + (target ? 2 : code == PB_FAR_SOURCE ? 3 : 1);
+    }
+}
+
+pb_status pb_recorder_close(pb_worker *worker, pb_recorder *recorder, uint8_t **sheet) {
+    const pb_root_graph *root = recorder->root;
+    typesetter t = {recorder, .places = PB_TAKE(worker, uint32_t, root->graph.lanes.nodes)};
+    if (!t.places)
+        return PB_ERR_MEMORY;
+    for (size_t word = 0; word < source_words(root); word++)
+        for (uint64_t bits = recorder->present[word]; bits; bits &= bits - 1)
+            t.places[word * 64 + (size_t)__builtin_ctzll(bits)] = 0;
+    for (size_t at = 0; at < recorder->logged; at++)
+        t.places[recorder->log[at].source]++;
+
+    uint32_t targets = recorder->end - recorder->begin;
+    size_t head = pb_sheet_head_bytes(targets, pb_block_count(root->ranks));
+    uint64_t words = set_blocks(t, NULL), bytes = head + words * PB_WORD_BYTES;
+    *sheet = words <= UINT32_MAX && bytes <= SIZE_MAX / 2 ? malloc((size_t)bytes) : NULL;
+    if (!*sheet)
+        return PB_ERR_MEMORY;
+    pb_put64(*sheet + PB_SHEET_BYTES, bytes);
+    for (uint32_t at = 0; at < targets; at++)
+        pb_put_word(*sheet + PB_SHEET_ORDER, at, recorder->order[at]);
+    t.words = *sheet + head;
+    set_blocks(t, *sheet + pb_sheet_index_at(targets));
+    fill_gaps(recorder, t.words, t.places);
     return PB_OK;
-}
-
-pb_status pb_recorder_close(pb_recorder *recorder) {
-    pb_status status = make_room(recorder, recorder->source_count);
-    for (uint32_t at = 0; at < recorder->source_count && status == PB_OK; at++) {
-        pb_record open = {recorder->sources[at], recorder->open[recorder->sources[at]]};
-        recorder->log[recorder->logged] = open;
-        recorder->logged += (open.stretch & PB_ANY_MOVE) != PB_ANY_MOVE;
-    }
-    return status == PB_OK ? flush_log(recorder) : status;
 }

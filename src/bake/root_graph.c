@@ -70,16 +70,12 @@ static pb_status lay_out_arcs(pb_worker *worker, const builder *b, bool high) {
     const pb_map *map = b->map;
     pb_root_graph *root = b->root;
     uint64_t selectors = 0, moves = 0;
-    uint32_t most_arcs = 0;
     for (uint32_t rank = 0; rank < root->ranks; rank++) {
         pb_site site = b->order->site_of_rank[rank];
-        uint32_t count = pb_move_count(map, site),
-                 arcs = map->first_arc ? map->first_arc[site + 1] - map->first_arc[site] : 0;
+        uint32_t count = pb_move_count(map, site);
         moves += count;
         selectors += selectors_for(count);
-        most_arcs = arcs > most_arcs ? arcs : most_arcs;
     }
-    root->most_moves = most_arcs + (map->directions ? PB_DIRECTIONS : 0);
     if (root->ranks + selectors > PB_MAX_LANE_NODES)
         return pb_worker_fail(
             worker, PB_ERR_LIMIT,
@@ -180,4 +176,16 @@ pb_status pb_root_graph_make(pb_worker *worker, const pb_map *map, const pb_comp
     else
         status = pb_add_in_arcs(worker, lanes);
     return status == PB_OK ? choose_lane_width(worker, &b, components) : status;
+}
+
+pb_status pb_add_cells(pb_worker *worker, const pb_map *map, const pb_order *order,
+                       pb_root_graph *root) {
+    root->cells = PB_TAKE(worker, pb_cell, root->ranks);
+    for (uint32_t rank = 0; root->cells && rank < root->ranks; rank++) {
+        pb_site site = order->site_of_rank[rank];
+        root->cells[rank] =
+            (pb_cell){(uint16_t)pb_site_x(&map->layout, site),
+                      (uint16_t)pb_site_y(&map->layout, site), map->directions[site]};
+    }
+    return root->cells ? PB_OK : PB_ERR_MEMORY;
 }

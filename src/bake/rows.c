@@ -1,181 +1,169 @@
-/* Gathers each source's stretches from the sheets, folds them, and turns them into runs. */
+/* Turns a block's runs of symbols into runs of moves, and packs them. */
 #include "bake/rows.h"
 
 #include <stdlib.h>
 
-#include "base/bytes.h"
+#include "bake/sheet.h"
+#include "base/crc32c.h"
 #include "engine/scratch.h"
+#include "kernels/heading.h"
+#include "runtime/format.h"
 
-/* The folded stretches of a range of sources. Each has at least one, and its first starts at 0. */
-typedef struct folded {
-    uint32_t begin;
-    size_t *first; /* by source from `begin`, and one more */
-    pb_stretch *stretches;
-} folded;
+enum { SLOTS = 2 * PB_BLOCK_ROWS };
 
-typedef struct row_writer {
+pb_row_coding pb_choose_coding(const pb_map *map, bool packed) {
+    uint32_t most_arcs = 0;
+    for (pb_site site = 0; map->first_arc && site < map->layout.sites; site++) {
+        uint32_t arcs = map->first_arc[site + 1] - map->first_arc[site];
+        most_arcs = arcs > most_arcs ? arcs : most_arcs;
+    }
+    bool headed = packed && pb_has_small_cells(map) && !map->first_arc;
+    unsigned move_bits = pb_bits_for(most_arcs + (map->directions ? PB_DIRECTIONS : 0) + headed),
+             bits = move_bits + pb_bits_for(map->nodes);
+    if (!packed)
+        return (pb_row_coding){PB_CODING_RUNS, move_bits, bits <= 32 ? 32 : 64, false};
+    return (pb_row_coding){headed ? PB_CODING_HEADED : PB_CODING_PACKED, move_bits, bits, headed};
+}
+
+/* Lists one row's runs, each as its first target and then its move. */
+typedef struct row_lister {
     const pb_row_maker *maker;
-    const folded *selectors;
-    uint8_t *next;
+    pb_joined joined;
+    uint32_t selector_shift; /* from a selector's source number to its number in the block */
+    uint64_t *next;
     uint32_t last_move;
-} row_writer;
+} row_lister;
 
-static void list_sheets(const pb_region *region, pb_row_maker *maker) {
-    for (const pb_sheet *sheet = region->sheets; sheet; sheet = sheet->next) {
-        if (maker->sheets)
-            maker->sheets[maker->sheet_count] = sheet;
-        maker->sheet_count++;
-    }
-    for (int half = 0; region->halves && half < 2; half++)
-        list_sheets(&region->halves[half], maker);
-}
-
-/* Enough to number `count` things. */
-static unsigned bits_for(uint32_t count) {
-    return count > 1 ? 32 - (unsigned)__builtin_clz(count - 1) : 0;
-}
-
-pb_status pb_row_maker_open(pb_worker *worker, const pb_root_graph *root, const pb_region *region,
-                            pb_row_maker *maker) {
-    *maker = (pb_row_maker){.root = root, .move_bits = bits_for(root->most_moves)};
-    maker->run_bytes = maker->move_bits + bits_for(root->ranks) <= 32 ? 4 : 8;
-    list_sheets(region, maker);
-    maker->sheets = PB_TAKE(worker, const pb_sheet *, maker->sheet_count);
-    maker->row_ends = PB_TAKE(worker, uint64_t, root->ranks);
-    if (!maker->sheets || !maker->row_ends)
-        return PB_ERR_MEMORY;
-    maker->sheet_count = 0;
-    list_sheets(region, maker);
-    return PB_OK;
-}
-
-/* Folds in place. `to` lies before `from`, so there is room for the run that an empty row gets. */
-static size_t fold_row(pb_stretch *stretches, size_t to, size_t from, size_t end) {
-    pb_stretch open = PB_ANY_MOVE;
-    for (; from < end; from++) {
-        pb_stretch next = stretches[from];
-        stretches[to] = open;
-        to += pb_fold_stretch(&open, next);
-    }
-    stretches[to] = open;
-    return to + 1;
-}
-
-static pb_status gather(pb_worker *worker, const pb_row_maker *maker, uint32_t begin, uint32_t end,
-                        folded *rows) {
-    size_t sheets = begin < end ? maker->sheet_count : 0;
-    uint32_t count = end - begin, *starts = PB_TAKE(worker, uint32_t, sheets);
-    size_t *first = PB_TAKE(worker, size_t, count + 1),
-           *next = PB_TAKE_ZEROED(worker, size_t, count);
-    if (!starts || !first || !next)
-        return PB_ERR_MEMORY;
-    for (size_t s = 0; s < sheets; s++) {
-        const pb_sheet *sheet = maker->sheets[s];
-        starts[s] = pb_count_below(sheet->sources, sheet->count, begin);
-        for (uint32_t at = starts[s]; at < sheet->count && sheet->sources[at] < end; at++)
-            next[sheet->sources[at] - begin] += sheet->first[at + 1] - sheet->first[at];
-    }
-    size_t total = 0;
-    for (uint32_t row = 0; row < count; row++) {
-        first[row] = total + 1;
-        total += next[row] + 1;
-        next[row] = first[row];
-    }
-    pb_stretch *stretches = PB_TAKE(worker, pb_stretch, total);
-    if (!stretches)
-        return PB_ERR_MEMORY;
-    for (size_t s = 0; s < sheets; s++) {
-        const pb_sheet sheet = *maker->sheets[s];
-        for (uint32_t at = starts[s]; at < sheet.count && sheet.sources[at] < end; at++) {
-            size_t *to = &next[sheet.sources[at] - begin],
-                   length = sheet.first[at + 1] - sheet.first[at];
-            memcpy(stretches + *to, sheet.stretches + sheet.first[at], length * sizeof *stretches);
-            *to += length;
-        }
-    }
-    size_t kept = 0;
-    for (uint32_t row = 0; row < count; row++) {
-        size_t from = first[row];
-        first[row] = kept;
-        kept = fold_row(stretches, kept, from, next[row]);
-    }
-    first[count] = kept;
-    *rows = (folded){begin, first, stretches};
-    return PB_OK;
-}
-
-static inline void write_run(row_writer *writer, uint32_t rank, uint32_t move) {
-    pb_put_sized(writer->next, writer->maker->run_bytes,
-                 (uint64_t)rank << writer->maker->move_bits | move);
-    writer->next += writer->maker->run_bytes;
-}
-
-/* The last of the stretches from `low` to `high` that starts at or before `rank`. */
-static size_t stretch_over(const pb_stretch *stretches, size_t low, size_t high, uint32_t rank) {
+/* The last of the runs from `low` to `high` that starts at or before `rank`. */
+static size_t run_over(const uint64_t *runs, size_t low, size_t high, uint32_t rank) {
     while (high - low > 1) {
         size_t middle = low + (high - low) / 2;
-        *(stretches[middle] >> 8 <= rank ? &low : &high) = middle;
+        *(runs[middle] >> PB_SYMBOL_BITS <= rank ? &low : &high) = middle;
     }
     return low;
 }
 
-/* Writes a source's runs for the targets from `begin` to `end`. Where its move is to a selector,
- * the selector's runs take its place. */
-static void write_through_selectors(row_writer *writer, const folded *rows, uint32_t source,
-                                    uint32_t begin, uint32_t end) {
-    const pb_root_graph *root = writer->maker->root;
+/* Lists a source's runs for the targets from `begin` to `end`. Where its move is to a selector, the
+ * selector's runs take its place. */
+static void list_through_selectors(row_lister *list, uint32_t source, uint32_t number,
+                                   uint32_t begin, uint32_t end) {
+    const pb_root_graph *root = list->maker->root;
     const uint32_t *arcs = root->graph.lanes.out.first + source;
-    size_t last = rows->first[source - rows->begin + 1];
-    for (size_t at = stretch_over(rows->stretches, rows->first[source - rows->begin], last, begin);
-         begin < end; at++) {
-        uint32_t stop = at + 1 < last && rows->stretches[at + 1] >> 8 < end
-                            ? rows->stretches[at + 1] >> 8
+    const uint64_t *runs = list->joined.runs;
+    size_t last = list->joined.first[number + 1];
+    for (size_t at = run_over(runs, list->joined.first[number], last, begin); begin < end; at++) {
+        uint32_t stop = at + 1 < last && runs[at + 1] >> PB_SYMBOL_BITS < end
+                            ? (uint32_t)(runs[at + 1] >> PB_SYMBOL_BITS)
                             : end;
-        uint32_t move =
-            arcs[0] < arcs[1]
-                ? root->move_of_arc[arcs[0] + (uint32_t)__builtin_ctz(rows->stretches[at])]
-                : 0;
+        uint32_t arc = arcs[0] + (uint32_t)__builtin_ctzll(runs[at]),
+                 move = arc < arcs[1] ? root->move_of_arc[arc] : 0;
         if (move & PB_SELECTOR) {
-            write_through_selectors(writer, writer->selectors, move & ~PB_SELECTOR, begin, stop);
-        } else if (move != writer->last_move) {
-            write_run(writer, begin, move);
-            writer->last_move = move;
+            move &= ~PB_SELECTOR;
+            list_through_selectors(list, move, move - list->selector_shift, begin, stop);
+        } else if (move != list->last_move) {
+            *list->next++ = (uint64_t)begin << list->maker->coding.move_bits | move;
+            list->last_move = move;
         }
         begin = stop;
     }
 }
 
+/* The heading comes first, since neighbours' rows are then more often the same. Of tied moves the
+ * lowest is taken, which is a straight one. */
+static void list_directly(row_lister *list, uint32_t number) {
+    const pb_row_coding coding = list->maker->coding;
+    for (size_t at = list->joined.first[number], last = list->joined.first[number + 1]; at < last;
+         at++) {
+        uint64_t run = list->joined.runs[at];
+        uint32_t symbol = coding.headed && run & PB_HEADING_BIT
+                              ? PB_HEADING_SYMBOL
+                              : (uint32_t)__builtin_ctzll(run) % PB_DIRECTIONS;
+        *list->next++ = run >> PB_SYMBOL_BITS << coding.move_bits | symbol;
+    }
+}
+
+/* Writes up to eight bytes past the row, whose length it returns. */
+static size_t pack(const uint64_t *runs, size_t count, unsigned bits, uint8_t *bytes) {
+    uint8_t *next = bytes;
+    uint64_t pending = 0;
+    unsigned held = 0;
+    for (size_t at = 0; at < count; at++) {
+        pending |= runs[at] << held;
+        pb_put64(next, pending);
+        held += bits;
+        next += held / 8;
+        pending = held < 64 ? pending >> held / 8 * 8 : 0;
+        held %= 8;
+    }
+    return (size_t)(next - bytes) + (held != 0);
+}
+
+typedef struct known_row {
+    size_t offset, size;
+} known_row;
+
+/* The offset of an earlier row that is the same as this one, or else its own. */
+static size_t share_row(known_row *known, const uint8_t *bytes, size_t offset, size_t size) {
+    uint32_t slot = pb_crc32c(0, bytes + offset, size) % SLOTS;
+    for (; known[slot].size; slot = (slot + 1) % SLOTS)
+        if (known[slot].size == size &&
+            memcmp(bytes + known[slot].offset, bytes + offset, size) == 0)
+            return known[slot].offset;
+    known[slot] = (known_row){offset, size};
+    return offset;
+}
+
+/* Returns the row's place. */
+static uint64_t add_row(const pb_row_coding *coding, uint64_t *runs, size_t count, known_row *known,
+                        pb_row_block *block) {
+    size_t offset = block->size;
+    block->runs += count;
+    if (coding->coding == PB_CODING_RUNS) {
+        block->size += pack(runs, count, coding->run_bits, block->bytes + offset);
+        return (uint64_t)offset / (coding->run_bits / 8) << PB_ROW_LENGTH_BITS | (count - 1);
+    }
+    runs[0] |= (uint64_t)(count - 1) << coding->move_bits;
+    size_t size = pack(runs, count, coding->run_bits, block->bytes + offset),
+           place = size ? share_row(known, block->bytes, offset, size) : offset;
+    block->size += place == offset ? size : 0;
+    return place;
+}
+
 pb_status pb_make_rows(pb_worker *worker, const pb_row_maker *maker, uint32_t begin, uint32_t end,
-                       pb_row_block *block) {
+                       const pb_slice *slices, pb_row_block *block) {
     const pb_root_graph *root = maker->root;
-    uint32_t first_selector = pb_first_selector(root, begin),
-             selector_end = pb_first_selector(root, end);
-    folded rows, selectors;
-    pb_status status = gather(worker, maker, begin, end, &rows);
-    if (status == PB_OK)
-        status = gather(worker, maker, first_selector, selector_end, &selectors);
+    uint32_t rows = end - begin, first_selector = root ? pb_first_selector(root, begin) : 0,
+             sources = rows + (root ? pb_first_selector(root, end) - first_selector : 0);
+    row_lister list = {maker, .selector_shift = first_selector - rows};
+    pb_status status = pb_join_block(worker, maker->pieces, slices, sources, &list.joined);
+    if (status == PB_ERR_DAMAGED)
+        return pb_worker_fail(worker, status, "a baked piece contradicts itself; bake it again");
     if (status != PB_OK)
         return status;
-    /* Every run starts where a stretch of the source or of one of its selectors does. */
-    size_t most = rows.first[end - begin] + selectors.first[selector_end - first_selector];
-    block->bytes = malloc(most * maker->run_bytes);
-    if (!block->bytes)
+    /* Every run starts where one of the source's or of its selectors' does. */
+    size_t most = list.joined.first[sources];
+    uint64_t *runs = PB_TAKE(worker, uint64_t, most);
+    known_row *known = PB_TAKE_ZEROED(worker, known_row, SLOTS);
+    block->bytes = malloc(most * ((maker->coding.run_bits + 7) / 8) + sizeof(uint64_t));
+    if (!runs || !known || !block->bytes)
         return PB_ERR_MEMORY;
 
-    const pb_row_maker local = *maker;
-    row_writer writer = {&local, &selectors, block->bytes, 0};
-    for (uint32_t rank = begin; rank < end; rank++) {
-        writer.last_move = PB_SELECTOR;
-        /* Of tied moves the lowest is taken: on a grid, a straight one. */
-        if (root->move_of_arc)
-            write_through_selectors(&writer, &rows, rank, 0, root->ranks);
+    for (uint32_t number = 0; number < rows; number++) {
+        list.next = runs;
+        list.last_move = PB_SELECTOR;
+        if (root)
+            list_through_selectors(&list, begin + number, number, 0, root->ranks);
         else
-            for (size_t at = rows.first[rank - begin], last = rows.first[rank - begin + 1];
-                 at < last; at++)
-                write_run(&writer, rows.stretches[at] >> 8,
-                          (uint32_t)__builtin_ctz(rows.stretches[at]));
-        maker->row_ends[rank] = (uint64_t)(writer.next - block->bytes) / maker->run_bytes;
+            list_directly(&list, number);
+        maker->places[begin + number] =
+            add_row(&maker->coding, runs, (size_t)(list.next - runs), known, block);
     }
-    block->size = (size_t)(writer.next - block->bytes);
     return PB_OK;
+}
+
+void pb_place_rows(const pb_row_maker *maker, uint32_t begin, uint32_t end, uint64_t offset) {
+    if (maker->coding.coding == PB_CODING_RUNS)
+        offset = offset / (maker->coding.run_bits / 8) << PB_ROW_LENGTH_BITS;
+    for (uint32_t rank = begin; rank < end; rank++)
+        maker->places[rank] += offset;
 }

@@ -1,29 +1,36 @@
-/* Joins the sheets into the table's rows. */
+/* Codes a block of rows as the table holds them. */
 #ifndef PB_BAKE_ROWS_H
 #define PB_BAKE_ROWS_H
 
-#include "bake/recorder.h"
+#include "bake/join.h"
+
+typedef struct pb_row_coding {
+    unsigned coding, move_bits, run_bits;
+    bool headed; /* its symbols include the heading */
+} pb_row_coding;
+
+/* `packed` chooses the small coding over the plain one. */
+pb_row_coding pb_choose_coding(const pb_map *map, bool packed);
 
 typedef struct pb_row_maker {
-    const pb_root_graph *root;
-    const pb_sheet **sheets; /* all of them, in rank order */
-    size_t sheet_count;
-    unsigned move_bits, run_bytes;
-    uint64_t *row_ends; /* by rank: where its runs end; within its block, until that is placed */
+    pb_row_coding coding;
+    const pb_pieces *pieces;
+    const pb_root_graph *root; /* NULL on a grid without links, where a symbol is its move */
+    uint64_t *places; /* by rank: its item of ROWS, within its block until that is placed */
 } pb_row_maker;
 
-/* The rows of a range of ranks, end to end, as the file holds them. */
 typedef struct pb_row_block {
     uint8_t *bytes; /* from malloc */
     size_t size;
+    uint64_t runs;
 } pb_row_block;
 
-/* In the worker's scratch. */
-pb_status pb_row_maker_open(pb_worker *worker, const pb_root_graph *root, const pb_region *region,
-                            pb_row_maker *maker);
-
-/* Several workers may call it at once, for different ranks. */
+/* Makes the rows from `begin` to `end`, a block, from a slice of each sheet. Several workers may
+ * call it at once. */
 pb_status pb_make_rows(pb_worker *worker, const pb_row_maker *maker, uint32_t begin, uint32_t end,
-                       pb_row_block *block);
+                       const pb_slice *slices, pb_row_block *block);
+
+/* Moves the places of the rows from `begin` to `end` on by so many bytes. */
+void pb_place_rows(const pb_row_maker *maker, uint32_t begin, uint32_t end, uint64_t offset);
 
 #endif

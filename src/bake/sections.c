@@ -7,6 +7,8 @@
 typedef struct lister {
     pb_section_image image;
     uint64_t largest;
+    uint64_t runs;
+    const uint32_t *place_of_rank; /* in the rows; NULL if there are none */
 } lister;
 
 static inline void add(lister *list, uint64_t item) {
@@ -23,11 +25,11 @@ static uint64_t bits_of(double value) {
     return pb_get64(bytes);
 }
 
-static void list_meta(lister *list, const pb_table_subject *subject, const pb_row_maker *rows) {
+static void list_meta(lister *list, const pb_table_subject *subject) {
     const pb_map *map = subject->map;
     const uint64_t meta[PB_META_COUNT] = {
-        [PB_META_ROW_CODING] = PB_CODING_RUNS,
-        [PB_META_MOVE_BITS] = rows->move_bits,
+        [PB_META_ROW_CODING] = subject->rows->coding.coding,
+        [PB_META_MOVE_BITS] = subject->rows->coding.move_bits,
         [PB_META_KIND] = map->layout.kind,
         [PB_META_SITES] = map->layout.sites,
         [PB_META_WIDTH] = map->layout.width,
@@ -42,6 +44,7 @@ static void list_meta(lister *list, const pb_table_subject *subject, const pb_ro
         [PB_META_AGENT_SIZE] = map->rules.agent_size,
         [PB_META_DIAGONAL] = bits_of(map->rules.diagonal),
         [PB_META_SCALE] = bits_of(map->scale),
+        [PB_META_RUNS] = list->runs,
     };
     for (unsigned field = 0; field < PB_META_COUNT; field++)
         add(list, meta[field]);
@@ -55,13 +58,15 @@ static void list_meta(lister *list, const pb_table_subject *subject, const pb_ro
     add(list, map->layout.in_metres);
 }
 
-static void list_rows(lister *list, const pb_table_subject *subject, const pb_row_maker *rows) {
+/* ROWS or RANK. */
+static void list_places(lister *list, const pb_table_subject *subject, pb_section_id id) {
     for (pb_site site = 0; site < subject->map->layout.sites; site++) {
         if (subject->components->strong[site] == PB_NO_COMPONENT)
             continue;
         uint32_t rank = subject->order->rank_of_site[site];
-        uint64_t first = rank ? rows->row_ends[rank - 1] : 0;
-        add(list, first << PB_ROW_LENGTH_BITS | (rows->row_ends[rank] - first - 1));
+        add(list, id == PB_SECTION_ROWS ? subject->rows->places[rank]
+                  : list->place_of_rank ? list->place_of_rank[rank]
+                                        : rank);
     }
 }
 
@@ -83,30 +88,26 @@ static void list_nodes(lister *list, const pb_table_subject *subject, pb_section
     const uint32_t *strong = subject->components->strong;
     for (pb_site site = 0, sites = map->layout.sites; site < sites; site++)
         if (strong[site] != PB_NO_COMPONENT)
-            add(list, id == PB_SECTION_RANK         ? subject->order->rank_of_site[site]
-                      : id == PB_SECTION_COMPONENT  ? strong[site]
+            add(list, id == PB_SECTION_COMPONENT    ? strong[site]
                       : id == PB_SECTION_DIRECTIONS ? map->directions[site]
                       : id == PB_SECTION_TERRAIN    ? pb_terrain_at(map, site) - 1
                                                     : map->first_arc[site]);
 }
 
-static void list_section(lister *list, const pb_table_subject *subject, const pb_row_maker *rows,
-                         pb_section_id id) {
+static void list_section(lister *list, const pb_table_subject *subject, pb_section_id id) {
     const pb_map *map = subject->map;
     const pb_reach *reach = subject->reach;
     bool grid = map->layout.kind == PB_MAP_GRID;
     switch (id) {
     case PB_SECTION_ROWS:
-        list_rows(list, subject, rows);
+    case PB_SECTION_RANK:
+        list_places(list, subject, id);
         break;
     case PB_SECTION_META:
-        list_meta(list, subject, rows);
+        list_meta(list, subject);
         break;
     case PB_SECTION_OPEN:
         list_open_cells(list, map);
-        break;
-    case PB_SECTION_RANK:
-        list_nodes(list, subject, id);
         break;
     case PB_SECTION_COMPONENT:
         if (subject->components->strong_count > 1)
@@ -159,27 +160,46 @@ static void list_section(lister *list, const pb_table_subject *subject, const pb
 }
 
 /* As narrow as the items allow, except where queries or doubles need a fixed width. */
-static unsigned item_width(pb_section_id id, uint64_t largest) {
-    if (id == PB_SECTION_ROWS || id == PB_SECTION_META || id == PB_SECTION_PRICES ||
+static unsigned item_width(const pb_table_subject *subject, pb_section_id id, uint64_t largest) {
+    bool plain_rows = id == PB_SECTION_ROWS && subject->rows->coding.coding == PB_CODING_RUNS;
+    if (plain_rows || id == PB_SECTION_META || id == PB_SECTION_PRICES ||
         id == PB_SECTION_COORDINATES)
         return 8;
-    unsigned width = id == PB_SECTION_OPEN || id == PB_SECTION_RANK ? 4 : 1;
+    unsigned width = id == PB_SECTION_OPEN || id == PB_SECTION_ROWS ? 4 : 1;
     while (width < 8 && largest >> 8 * width)
         width *= 2;
     return width;
 }
 
-pb_status pb_make_section(pb_worker *worker, const pb_table_subject *subject,
-                          const pb_row_maker *rows, pb_section_id id, pb_section_image *image) {
-    lister list = {0};
-    list_section(&list, subject, rows, id);
-    unsigned width = item_width(id, list.largest);
+/* Each sheet says in what order its piece's targets stand in the rows. */
+static uint32_t *find_places(pb_worker *worker, const pb_table_subject *subject) {
+    const pb_pieces *pieces = subject->rows->pieces;
+    uint32_t *places = PB_TAKE(worker, uint32_t, subject->map->nodes);
+    for (uint32_t piece = 0; places && piece < pieces->count; piece++) {
+        const uint8_t *order = subject->store->sheets[piece].bytes + PB_SHEET_ORDER;
+        for (uint32_t at = 0, begin = pieces->begins[piece]; at < pb_piece_nodes(pieces, piece);
+             at++)
+            places[begin + pb_get_word(order, at)] = begin + at;
+    }
+    return places;
+}
+
+pb_status pb_make_section(pb_worker *worker, const pb_table_subject *subject, uint64_t runs,
+                          pb_section_id id, pb_section_image *image) {
+    lister list = {.runs = runs};
+    if (id == PB_SECTION_RANK && subject->store) {
+        list.place_of_rank = find_places(worker, subject);
+        if (!list.place_of_rank)
+            return PB_ERR_MEMORY;
+    }
+    list_section(&list, subject, id);
+    unsigned width = item_width(subject, id, list.largest);
     list.image = (pb_section_image){
         PB_TAKE_ZEROED(worker, uint8_t, (size_t)pb_padded_bytes(list.image.count * width)), 0,
         width};
     if (!list.image.bytes)
         return PB_ERR_MEMORY;
-    list_section(&list, subject, rows, id);
+    list_section(&list, subject, id);
     *image = list.image;
     return PB_OK;
 }

@@ -115,7 +115,7 @@ pb_status pb_judge_region(pb_worker *worker, const pb_flooder *flooder,
     if (!j.verdicts || !boundary)
         return PB_ERR_MEMORY;
     uint32_t count = find_boundary(flooder->root, graph, region, boundary),
-             batch = pb_batch_size(flooder, count);
+             batch = pb_batch_size(flooder, j.graph, count);
     if (2 * count > size) {
         pb_scratch_rewind(worker, before);
         return PB_OK;

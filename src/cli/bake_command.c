@@ -1,72 +1,66 @@
 /* pathbake bake: bakes a map's all-pairs path table. */
-#include <string.h>
+#include <stdlib.h>
 
-#include <pathbake/bake.h>
-
+#include "baking.h"
 #include "depfile.h"
 
 static const pb_option output_option = {
     .name = "--output",
     .short_name = "-o",
     .value_name = "FILE",
-    .help = "the table, a .pbt file; it is replaced only once the new one is whole",
+    .help = "the table (.pbt) or shard (.pbs); it is replaced only once the new one is whole",
     .kind = PB_OPTION_OUTPUT,
     .required = true,
 };
 
-static void print_json(const pb_cli *cli, const char *path, const pb_bake_report *report) {
-    pb_engine_stats stats = {.size = sizeof stats};
-    pb_engine_read_stats(cli->engine, &stats);
-    pb_json json = pb_json_begin(stdout);
-    pb_json_text(&json, "output", path);
-    pb_json_count(&json, "nodes", report->nodes);
-    pb_json_count(&json, "runs", report->runs);
-    pb_json_count(&json, "bytes", report->bytes);
-    pb_json_count(&json, "resumed_pieces", 0);
-    pb_cli_json_work(cli, &json, report->seconds, report->prepare_seconds);
-    pb_json_count(&json, "workers", report->workers);
-    pb_json_count(&json, "lane_bits", report->lane_bits);
-    pb_json_number(&json, "order_seconds", report->order_seconds);
-    pb_json_number(&json, "write_seconds", report->write_seconds);
-    pb_json_number(&json, "run_seconds", stats.run_seconds);
-    pb_json_number(&json, "busy_seconds", stats.busy_seconds);
-    pb_json_end(&json);
-}
+static const pb_option shard_option = {
+    .name = "--shard",
+    .value_name = "I/N",
+    .help = "bake only part I of N, counted from 0, for `merge` to join",
+    .kind = PB_OPTION_TEXT,
+};
 
-static void print_text(const pb_cli *cli, const char *path, const pb_bake_report *report) {
-    printf("baked %s of %s in %s (%s)\n",
-           pb_cli_amount((uint64_t)report->nodes * report->nodes, "pair").text,
-           pb_cli_amount(report->nodes, "node").text,
-           pb_cli_duration(report->prepare_seconds + report->seconds).text,
-           pb_cli_engine_phrase(cli).text);
-    printf("wrote %s: %s, %s\n", path, pb_cli_bytes(report->bytes).text,
-           pb_cli_amount(report->runs, "run").text);
-    if (report->workers < pb_engine_threads(cli->engine) && pb_engine_max_memory(cli->engine))
-        pb_cli_note("--max-memory left room for %s", pb_cli_amount(report->workers, "worker").text);
+/* Leaves *count 0 without the option. */
+static pb_status read_shard_option(pb_cli *cli, uint32_t *index, uint32_t *count) {
+    const char *text = pb_option_text(&cli->arguments, &shard_option);
+    if (!text)
+        return PB_OK;
+    char first[10], second[10], more;
+    if (sscanf(text, "%9[0-9]/%9[0-9]%c", first, second, &more) == 2) {
+        *index = (uint32_t)strtoul(first, NULL, 10);
+        *count = (uint32_t)strtoul(second, NULL, 10);
+    }
+    return *index < *count
+               ? PB_OK
+               : pb_cli_refuse(
+                     &cli->error,
+                     "--shard takes I/N, with I from 0 to below N, such as 0/8; not '%.60s'", text);
 }
 
 static pb_status run_bake(pb_cli *cli) {
     const char *path = pb_option_text(&cli->arguments, &output_option);
-    if (!pb_cli_has_extension(path, ".pbt") && strcmp(path, "/dev/null") != 0)
-        return pb_cli_refuse(&cli->error, "%s: a table's name must end in .pbt", path);
-
-    pb_input input;
-    pb_bake_report report = {.size = sizeof report};
-    pb_status status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
+    uint32_t shard = 0, shards = 0;
+    pb_status status = read_shard_option(cli, &shard, &shards);
     if (status == PB_OK)
-        status = pb_cli_write_depfile(cli, &input, path);
-    if (status == PB_OK)
-        status = pb_bake_file(cli->engine, input.map, NULL, path, &report, &cli->error);
-    pb_input_close(&input);
+        status = pb_cli_check_table_name(cli, path, shards);
     if (status != PB_OK)
         return status;
 
-    pb_bar_clear();
-    if (cli->json)
-        print_json(cli, path, &report);
-    else
-        print_text(cli, path, &report);
-    return PB_OK;
+    pb_input input;
+    pb_bake_options options = pb_cli_bake_options(cli);
+    pb_bake_report report = {.size = sizeof report};
+    status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
+    if (status == PB_OK)
+        status = pb_cli_write_depfile(cli, &input, path);
+    if (status == PB_OK)
+        status = shards
+                     ? pb_bake_shard(cli->engine, input.map, &options, shard, shards, path, &report,
+                                     &cli->error)
+                     : pb_bake_file(cli->engine, input.map, &options, path, &report, &cli->error);
+    pb_input_close(&input);
+    if (status == PB_OK)
+        pb_cli_report_table(cli, "baked", path, &report);
+    return status;
 }
 
 const pb_command pb_bake_command = {
@@ -80,7 +74,8 @@ const pb_command pb_bake_command = {
     .example = "bake maps/town.map -o town.pbt",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&output_option, &pb_depfile_option},
+    .options = {&output_option, &pb_optimize_option, &pb_checkpoint_option, &shard_option,
+                &pb_depfile_option},
     .reads_map = true,
     .run = run_bake,
 };

@@ -8,7 +8,10 @@
 
 enum {
     PB_TABLE_VERSION = 1,
-    PB_CODING_RUNS = 1, /* the one row coding so far */
+    PB_CODING_RUNS = 1,
+    PB_CODING_PACKED = 2,
+    PB_CODING_HEADED = 3,    /* packed, with a symbol for the heading */
+    PB_MAX_PACKED_BITS = 56, /* of a run, so that one load fetches it */
     PB_SECTION_ALIGNMENT = 8,
     PB_ROW_LENGTH_BITS = 24, /* of an item of ROWS; the rest is where the row starts */
     PB_SITES_PER_WORD = 32,  /* in the OPEN section */
@@ -82,6 +85,7 @@ typedef enum pb_meta_field {
     PB_META_AGENT_SIZE,
     PB_META_DIAGONAL, /* a double, as is the next */
     PB_META_SCALE,
+    PB_META_RUNS, /* plain rows may go without it */
     PB_META_COUNT
 } pb_meta_field;
 
@@ -90,6 +94,14 @@ enum { PB_META_PLACEMENT = PB_META_COUNT, PB_META_IN_METRES = PB_META_PLACEMENT 
 
 /* The 8-byte items of a terrain in the PRIC section. */
 enum { PB_PRICE_STRAIGHT, PB_PRICE_DIAGONAL, PB_PRICE_COST, PB_PRICE_ITEMS };
+
+/* Enough to number `count` things. */
+static inline unsigned pb_bits_for(uint32_t count) {
+    unsigned bits = 0;
+    while (count > UINT64_C(1) << bits)
+        bits++;
+    return bits;
+}
 
 static inline uint64_t pb_padded_bytes(uint64_t bytes) {
     return (bytes + PB_SECTION_ALIGNMENT - 1) / PB_SECTION_ALIGNMENT * PB_SECTION_ALIGNMENT;

@@ -6,6 +6,7 @@
 #include "base/crc32c.h"
 #include "base/error.h"
 #include "base/sized.h"
+#include "kernels/heading.h"
 #include "runtime/row_search.h"
 #include "runtime/view.h"
 
@@ -116,14 +117,18 @@ static bool meta_is_sound(const pb_view *view) {
         layout->kind == PB_MAP_GRID
             ? layout->sites > 0 && layout->sites == (uint64_t)layout->width * layout->height
             : layout->sites == map->nodes && !layout->width && !layout->height;
-    return shaped && layout->sites < PB_NO_SITE && map->nodes <= layout->sites &&
+    bool coded = view->info.row_coding == PB_CODING_RUNS || view->packed_bits <= PB_MAX_PACKED_BITS;
+    if (view->info.row_coding == PB_CODING_HEADED)
+        coded &= layout->kind == PB_MAP_GRID && !map->arcs && view->move_bits == 4 &&
+                 layout->width <= PB_HEADING_MAX_SIDE && layout->height <= PB_HEADING_MAX_SIDE;
+    return shaped && coded && layout->sites < PB_NO_SITE && map->nodes <= layout->sites &&
            view->move_bits <= 32 && isfinite(map->scale) && map->scale > 0 &&
            isfinite(map->rules.diagonal) && map->rules.diagonal > 0;
 }
 
 static pb_status read_meta(pb_view *view, pb_error *error) {
     const char *tag = pb_section_tag(PB_SECTION_META);
-    if (view->sections[PB_SECTION_META].count < PB_META_COUNT ||
+    if (view->sections[PB_SECTION_META].count < PB_META_RUNS ||
         view->sections[PB_SECTION_META].width != 8)
         return fail_section(error, tag, "is missing or short");
     uint32_t meta[PB_META_DIAGONAL];
@@ -132,7 +137,7 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
             return fail_section(error, tag, "has a value out of range");
         meta[field] = (uint32_t)pb_item(view, PB_SECTION_META, field);
     }
-    if (meta[PB_META_ROW_CODING] != PB_CODING_RUNS)
+    if (meta[PB_META_ROW_CODING] < PB_CODING_RUNS || meta[PB_META_ROW_CODING] > PB_CODING_HEADED)
         return pb_fail(error, PB_ERR_VERSION,
                        "the table has row coding %" PRIu32
                        ", which this release does not know" UPGRADE,
@@ -144,8 +149,11 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
             "the table has a kind of map or movement that this release does not know" UPGRADE);
 
     view->info.row_coding = meta[PB_META_ROW_CODING];
-    view->info.runs = view->sections[PB_SECTION_RUNS].count;
+    view->info.runs = view->sections[PB_SECTION_META].count > PB_META_RUNS
+                          ? pb_item(view, PB_SECTION_META, PB_META_RUNS)
+                          : view->sections[PB_SECTION_RUNS].count;
     view->move_bits = meta[PB_META_MOVE_BITS];
+    view->packed_bits = view->move_bits + pb_bits_for(meta[PB_META_NODES]);
     view->map = (pb_map_info){
         .size = sizeof view->map,
         .layout = {.kind = (pb_map_kind)meta[PB_META_KIND],
@@ -197,18 +205,18 @@ static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) 
 static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
     const pb_map_info *map = &view->map;
     const pb_section *sections = view->sections;
-    bool grid = map->layout.kind == PB_MAP_GRID;
+    bool grid = map->layout.kind == PB_MAP_GRID, packed = view->info.row_coding != PB_CODING_RUNS;
     uint64_t nodes = map->nodes, intervals = sections[PB_SECTION_REACH].count / 2;
     uint64_t words = ((uint64_t)map->layout.sites + PB_SITES_PER_WORD - 1) / PB_SITES_PER_WORD;
     const struct {
         uint64_t count;
         unsigned widths; /* each that is allowed, ORed */
     } expected[PB_SECTION_COUNT] = {
-        [PB_SECTION_RUNS] = {sections[PB_SECTION_RUNS].count, 4 | 8},
-        [PB_SECTION_ROWS] = {nodes, 8},
+        [PB_SECTION_RUNS] = {sections[PB_SECTION_RUNS].count, packed ? 1 : 4 | 8},
+        [PB_SECTION_ROWS] = {nodes, packed ? 4 | 8 : 8},
         [PB_SECTION_META] = {sections[PB_SECTION_META].count, 8},
         [PB_SECTION_OPEN] = {grid ? 2 * words : 0, 4},
-        [PB_SECTION_RANK] = {nodes, 4},
+        [PB_SECTION_RANK] = {nodes, 1 | 2 | 4},
         [PB_SECTION_COMPONENT] = {map->strong_components > 1 ? nodes : 0, 1 | 2 | 4},
         [PB_SECTION_REACH_FIRST] = {intervals ? (uint64_t)map->strong_components + 1 : 0,
                                     1 | 2 | 4 | 8},
@@ -230,11 +238,24 @@ static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
     return PB_OK;
 }
 
-static void prepare_steps(pb_view *view, const uint8_t *end) {
+static pb_status choose_walk(pb_view *view, const uint8_t *end, pb_error *error) {
     const pb_section *runs = &view->sections[PB_SECTION_RUNS];
-    view->plain = view->map.terrains == 1 && view->map.arcs == 0 && view->move_bits == 3 &&
-                  view->map.nodes <= INT32_MAX >> 3 && runs->width == 4 &&
-                  end - (runs->bytes + runs->count * 4) >= PB_PLAIN_OVERREAD;
+    ptrdiff_t slack = runs->bytes ? end - (runs->bytes + runs->count * runs->width) : 0;
+    bool uniform = view->map.terrains == 1 && view->map.arcs == 0;
+    if (view->info.row_coding != PB_CODING_RUNS && slack < PB_PACKED_OVERREAD)
+        return fail_section(error, pb_section_tag(PB_SECTION_RUNS), "is missing or comes last");
+    if (uniform && view->info.row_coding == PB_CODING_HEADED &&
+        view->packed_bits <= PB_MAX_GROUP_BITS && slack >= PB_GROUP_OVERREAD) {
+        view->walk = PB_WALK_HEADED;
+        pb_lay_out_group(view->packed_bits, &view->group);
+    }
+    if (uniform && view->info.row_coding == PB_CODING_RUNS && view->move_bits == 3 &&
+        view->map.nodes <= INT32_MAX >> 3 && runs->width == 4 && slack >= PB_PLAIN_OVERREAD)
+        view->walk = PB_WALK_PLAIN;
+    return PB_OK;
+}
+
+static void prepare_steps(pb_view *view) {
     for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
         view->offsets[direction] = pb_direction_offset(direction, view->map.layout.width);
         if (view->map.terrains == 1)
@@ -262,9 +283,11 @@ pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size, 
         status = read_placement(&view, flags, error);
     if (status == PB_OK)
         status = check_section_sizes(&view, error);
+    if (status == PB_OK)
+        status = choose_walk(&view, start + size, error);
     if (status != PB_OK)
         return status;
-    prepare_steps(&view, start + size);
+    prepare_steps(&view);
     memcpy(table, &view, sizeof view);
     return PB_OK;
 }

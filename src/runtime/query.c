@@ -1,11 +1,12 @@
 /* Answers queries from an open table: a path is a chain of searches in short rows. */
 #include <math.h>
 
+#include "kernels/heading.h"
 #include "runtime/row_search.h"
 #include "runtime/view.h"
 
-/* Functions that take `plain` are compiled twice: once for the view of that name, where it removes
- * every test of a width or a kind from the inner loop, and once for any table. */
+/* Functions that take a `kind` of walk are compiled once for each. For the special kinds, that
+ * removes every test of a width or a coding from the inner loop. */
 
 enum { WALKERS = 16 }; /* enough paths at once to cover a miss to memory */
 
@@ -18,6 +19,7 @@ typedef struct walker {
     pb_weight weight;
     const uint8_t *row;
     uint32_t runs, move;
+    int32_t dx, dy; /* to the goal, if the rows have headings */
     pb_site *sites;
     pb_answer *answer;
 } walker;
@@ -80,17 +82,76 @@ static pb_outcome start_walk(const pb_view *view, pb_site from, pb_site to, walk
         return PB_GOAL_BLOCKED;
     uint64_t key = ((pb_item(view, PB_SECTION_RANK, goal) + 1) << view->move_bits) - 1;
     *walk = (walker){.at = from, .goal = to, .node = start, .length = 1, .key = key};
+    if (view->info.row_coding == PB_CODING_HEADED) {
+        const pb_layout *layout = &view->map.layout;
+        walk->dx = (int32_t)(pb_site_x(layout, to) - pb_site_x(layout, from));
+        walk->dy = (int32_t)(pb_site_y(layout, to) - pb_site_y(layout, from));
+    }
     return node_reaches(view, start, goal);
 }
 
+PB_SPECIALISED bool is_packed(const pb_view *view, pb_walk_kind kind) {
+    return kind >= PB_WALK_HEADED ||
+           (kind == PB_WALK_ANY && view->info.row_coding != PB_CODING_RUNS);
+}
+
+PB_SPECIALISED bool is_headed(const pb_view *view, pb_walk_kind kind) {
+    return kind >= PB_WALK_HEADED ||
+           (kind == PB_WALK_ANY && view->info.row_coding == PB_CODING_HEADED);
+}
+
+PB_SPECIALISED bool find_packed_row(const pb_view *view, walker *walk) {
+    const pb_section *runs = &view->sections[PB_SECTION_RUNS],
+                     *rows = &view->sections[PB_SECTION_ROWS];
+    uint64_t offset = rows->width == 4 ? pb_get32(rows->bytes + (size_t)walk->node * 4)
+                                       : pb_get64(rows->bytes + (size_t)walk->node * 8);
+    if (offset >= runs->count)
+        return false;
+    walk->row = runs->bytes + offset;
+    PB_PREFETCH(walk->row);
+    PB_PREFETCH(walk->row + PB_PACKED_OVERREAD);
+    return true;
+}
+
+PB_SPECIALISED uint64_t search_packed_row(const pb_view *view, const walker *walk, uint64_t runs,
+                                          pb_walk_kind kind) {
+#ifdef PB_MODERN
+    if (kind == PB_WALK_GROUPS)
+        return pb_search_groups(walk->row, (uint32_t)runs, (uint32_t)walk->key, view->packed_bits,
+                                &view->group);
+#endif
+    (void)kind;
+    return pb_search_packed_row(walk->row, runs, walk->key, view->packed_bits);
+}
+
+/* A row that overruns its section is cut to its first run. */
+PB_SPECIALISED void find_packed_move(const pb_view *view, walker *walk, pb_walk_kind kind) {
+    const pb_section *all = &view->sections[PB_SECTION_RUNS];
+    unsigned bits = view->packed_bits, move_bits = is_headed(view, kind) ? 4 : view->move_bits;
+    uint64_t more = (pb_get64(walk->row) & ((UINT64_C(1) << bits) - 1)) >> move_bits;
+    if (more * bits / 8 >= (uint64_t)(all->bytes + all->count - walk->row))
+        more = 0;
+    uint32_t symbol = (uint32_t)(search_packed_row(view, walk, more + 1, kind) &
+                                 ((UINT64_C(1) << move_bits) - 1));
+    if (is_headed(view, kind)) {
+        uint32_t heading = pb_heading_move(view->sections[PB_SECTION_DIRECTIONS].bytes[walk->node],
+                                           walk->dx, walk->dy);
+        /* A choice would become a branch, which is a coin toss. */
+        symbol = symbol % PB_HEADING_SYMBOL | (heading & (0 - symbol / PB_HEADING_SYMBOL));
+    }
+    walk->move = symbol;
+}
+
 /* Finds the walker's row and starts to fetch it. False, here and below, if the table is damaged. */
-PB_SPECIALISED bool find_row(const pb_view *view, walker *walk, bool plain) {
+PB_SPECIALISED bool find_row(const pb_view *view, walker *walk, pb_walk_kind kind) {
+    if (is_packed(view, kind))
+        return find_packed_row(view, walk);
     const pb_section *runs = &view->sections[PB_SECTION_RUNS];
     uint64_t span = pb_get64(view->sections[PB_SECTION_ROWS].bytes + (size_t)walk->node * 8);
     uint64_t first = span >> PB_ROW_LENGTH_BITS, more = span & ((1U << PB_ROW_LENGTH_BITS) - 1);
     if (first + more >= runs->count)
         return false;
-    unsigned width = plain ? 4 : runs->width;
+    unsigned width = kind == PB_WALK_PLAIN ? 4 : runs->width;
     const uint8_t *row = runs->bytes + first * width;
     PB_PREFETCH(row);
     PB_PREFETCH(row + more / 2 * width);
@@ -100,7 +161,12 @@ PB_SPECIALISED bool find_row(const pb_view *view, walker *walk, bool plain) {
     return true;
 }
 
-PB_SPECIALISED void find_move(const pb_view *view, walker *walk, bool plain) {
+PB_SPECIALISED void find_move(const pb_view *view, walker *walk, pb_walk_kind kind) {
+    if (is_packed(view, kind)) {
+        find_packed_move(view, walk, kind);
+        return;
+    }
+    bool plain = kind == PB_WALK_PLAIN;
     uint64_t run = plain ? pb_search_plain_row(walk->row, walk->runs, (uint32_t)walk->key)
                          : pb_search_row(walk->row, walk->runs, walk->key,
                                          view->sections[PB_SECTION_RUNS].width);
@@ -145,18 +211,23 @@ static bool follow_arc(const pb_view *view, walker *walk, uint64_t index) {
 
 /* Takes the move that was found. No shortest path is longer than the map has nodes,
  * which ends a walk round a damaged table's loop. */
-PB_SPECIALISED bool take_step(const pb_view *view, walker *walk, bool plain) {
+PB_SPECIALISED bool take_step(const pb_view *view, walker *walk, pb_walk_kind kind) {
     uint64_t move = walk->move;
-    uint64_t directions = plain || view->map.layout.kind == PB_MAP_GRID ? PB_DIRECTIONS : 0;
+    bool uniform = kind != PB_WALK_ANY;
+    uint64_t directions = uniform || view->map.layout.kind == PB_MAP_GRID ? PB_DIRECTIONS : 0;
     if (move < directions) {
         pb_site to = walk->at + view->offsets[move];
         uint32_t node = pb_cell_node(view, to);
-        walk->weight += plain || view->map.terrains == 1
+        walk->weight += uniform || view->map.terrains == 1
                             ? view->prices[move]
                             : terrain_step_weight(view, walk, (unsigned)move, node);
         walk->at = to;
         walk->node = node;
-    } else if (!follow_arc(view, walk, move - directions)) {
+        if (is_headed(view, kind)) {
+            walk->dx -= pb_direction_x((unsigned)move);
+            walk->dy -= pb_direction_y((unsigned)move);
+        }
+    } else if (uniform || !follow_arc(view, walk, move - directions)) {
         return false;
     }
     return walk->node != PB_NO_NODE && walk->length++ < view->map.nodes;
@@ -175,18 +246,18 @@ PB_SPECIALISED void note_site(const walker *walk, size_t capacity) {
         walk->sites[walk->length - 1] = walk->at;
 }
 
-PB_SPECIALISED bool step_alone(const pb_view *view, walker *walk, bool plain) {
-    if (!find_row(view, walk, plain))
+PB_SPECIALISED bool step_alone(const pb_view *view, walker *walk, pb_walk_kind kind) {
+    if (!find_row(view, walk, kind))
         return false;
-    find_move(view, walk, plain);
-    return take_step(view, walk, plain);
+    find_move(view, walk, kind);
+    return take_step(view, walk, kind);
 }
 
 /* Notes where the walker is. If it has further to go, finds its row; if not, gives its answer. */
-PB_SPECIALISED bool goes_on(const pb_view *view, walker *walk, size_t capacity, bool plain) {
+PB_SPECIALISED bool goes_on(const pb_view *view, walker *walk, size_t capacity, pb_walk_kind kind) {
     note_site(walk, capacity);
     if (walk->at != walk->goal)
-        return find_row(view, walk, plain);
+        return find_row(view, walk, kind);
     *walk->answer = arrival(view, walk);
     return false;
 }
@@ -201,58 +272,63 @@ typedef struct batch {
 
 /* Until it arrives, a walker's answer is that the table is bad. */
 PB_SPECIALISED bool sets_out(const pb_view *view, const batch *work, size_t index, walker *walk,
-                             bool plain) {
+                             pb_walk_kind kind) {
     pb_outcome outcome = start_walk(view, work->queries[index].from, work->queries[index].to, walk);
     work->answers[index] = without_path(outcome == PB_FOUND ? PB_BAD_TABLE : outcome);
     walk->answer = &work->answers[index];
     walk->sites = work->capacity ? work->sites + index * work->capacity : NULL;
-    return outcome == PB_FOUND && goes_on(view, walk, work->capacity, plain);
+    return outcome == PB_FOUND && goes_on(view, walk, work->capacity, kind);
 }
 
 /* Moves the walkers a step each in turn, so that one's row arrives from memory while the others
  * search theirs. A lone walker is better off in registers. */
-PB_SPECIALISED void walk_batch(const pb_view *view, const batch *work, bool plain) {
+PB_SPECIALISED void walk_batch(const pb_view *view, const batch *work, pb_walk_kind kind) {
     walker walkers[WALKERS], *end = walkers;
     size_t started = 0, capacity = work->capacity;
     for (;;) {
         while (end < walkers + WALKERS && started < work->count)
-            end += sets_out(view, work, started++, end, plain);
+            end += sets_out(view, work, started++, end, kind);
         if (end <= walkers + 1)
             break;
         for (walker *walk = walkers; walk < end; walk++)
-            find_move(view, walk, plain);
+            find_move(view, walk, kind);
         for (walker *walk = end; walk > walkers;)
-            if (!take_step(view, --walk, plain) || !goes_on(view, walk, capacity, plain))
+            if (!take_step(view, --walk, kind) || !goes_on(view, walk, capacity, kind))
                 *walk = *--end;
     }
     if (end == walkers)
         return;
     walker last = walkers[0];
     do
-        find_move(view, &last, plain);
-    while (take_step(view, &last, plain) && goes_on(view, &last, capacity, plain));
+        find_move(view, &last, kind);
+    while (take_step(view, &last, kind) && goes_on(view, &last, capacity, kind));
 }
 
-#if defined(__x86_64__) && defined(__GNUC__)
-#define HAS_MODERN_WALK
+#ifdef PB_MODERN
 /* The same code is a fifth faster where it may count and shift bits in one instruction each. */
-__attribute__((target("avx2,bmi,bmi2,popcnt"))) static void
-walk_modern(const pb_view *restrict view, const batch *work) {
-    walk_batch(view, work, true);
+PB_MODERN __attribute__((flatten)) static void walk_modern(const pb_view *restrict view,
+                                                           const batch *work) {
+    if (view->walk == PB_WALK_PLAIN)
+        walk_batch(view, work, PB_WALK_PLAIN);
+    else
+        walk_batch(view, work, PB_WALK_GROUPS);
 }
 #endif
 
 static void walk_queries(const pb_view *restrict view, const batch *work) {
-#ifdef HAS_MODERN_WALK
-    if (view->plain && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+#ifdef PB_MODERN
+    if (view->walk != PB_WALK_ANY && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("bmi2")) {
         walk_modern(view, work);
         return;
     }
 #endif
-    if (view->plain)
-        walk_batch(view, work, true);
+    if (view->walk == PB_WALK_PLAIN)
+        walk_batch(view, work, PB_WALK_PLAIN);
+    else if (view->walk == PB_WALK_HEADED)
+        walk_batch(view, work, PB_WALK_HEADED);
     else
-        walk_batch(view, work, false);
+        walk_batch(view, work, PB_WALK_ANY);
 }
 
 pb_outcome pb_table_reach(const pb_table *table, pb_site from, pb_site to) {
@@ -265,7 +341,9 @@ pb_outcome pb_table_next(const pb_table *table, pb_site from, pb_site to, pb_sit
     walker walk;
     pb_outcome outcome = start_walk(view, from, to, &walk);
     if (outcome == PB_FOUND && from != to &&
-        !(view->plain ? step_alone(view, &walk, true) : step_alone(view, &walk, false)))
+        !(view->walk == PB_WALK_PLAIN    ? step_alone(view, &walk, PB_WALK_PLAIN)
+          : view->walk == PB_WALK_HEADED ? step_alone(view, &walk, PB_WALK_HEADED)
+                                         : step_alone(view, &walk, PB_WALK_ANY)))
         outcome = PB_BAD_TABLE;
     *next = outcome == PB_FOUND ? walk.at : PB_NO_SITE;
     return outcome;

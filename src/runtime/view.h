@@ -11,6 +11,7 @@
 #include "base/mapped_file.h"
 #include "kernels/steps.h"
 #include "runtime/format.h"
+#include "runtime/row_search.h"
 
 #ifdef __GNUC__
 #define PB_MAY_ALIAS __attribute__((may_alias))
@@ -26,15 +27,25 @@ typedef struct pb_section {
     unsigned width;
 } pb_section;
 
+/* The tables that have a walk of their own. All are of grids of one terrain without links. */
+typedef enum pb_walk_kind {
+    PB_WALK_ANY,
+    PB_WALK_PLAIN,
+    PB_WALK_HEADED,
+    PB_WALK_GROUPS, /* the same tables as the last, where the CPU has AVX2 */
+} pb_walk_kind;
+
 typedef struct PB_MAY_ALIAS pb_view {
     pb_map_info map;
     pb_table_info info;
     pb_section sections[PB_SECTION_COUNT];
     double cost_factor; /* from the costs in the PRIC section to those that `map.scale` gives */
     unsigned move_bits;
+    unsigned packed_bits;            /* of a run, if the rows are packed */
     uint32_t offsets[PB_DIRECTIONS]; /* from a site to its neighbour */
     pb_weight prices[PB_DIRECTIONS]; /* of each step, if the grid has one terrain */
-    bool plain; /* a grid of one terrain without links, whose rows suit the fastest search */
+    pb_walk_kind walk;
+    pb_group_layout group;
     pb_mapped_file file;
 } pb_view;
 

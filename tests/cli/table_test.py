@@ -43,8 +43,16 @@ class Bake(CommandTest):
         report = self.json("bake", self.grid(), "-o", "t.pbt")
         self.assertEqual((report["nodes"], report["resumed_pieces"]), (16, 0))
         self.assertEqual(report["bytes"], len(self.read("t.pbt")))
-        self.assertEqual(report["runs"], sections(self.read("t.pbt"))[b"RUNS"][2])
+        self.assertEqual(report["runs"], self.json("info", "t.pbt")["runs"])
         self.assertGreater(min(report["run_seconds"], report["busy_seconds"]), 0)
+
+    def test_optimizing_for_speed_gives_plain_rows_and_the_same_costs(self):
+        small = self.json("bake", MAPS / "town.map", "-o", "small.pbt")
+        plain = self.json("bake", MAPS / "town.map", "-o", "plain.pbt", "--optimize", "speed")
+        self.assertEqual(plain["runs"], sections(self.read("plain.pbt"))[b"RUNS"][2])
+        self.assertLess(3 * small["bytes"], plain["bytes"])
+        for table in ("small.pbt", "plain.pbt"):
+            self.call("solve", table, MAPS / "town.map.scen", "--check")
 
     def test_the_output_must_be_a_table_that_can_be_written(self):
         self.refused(["bake", self.grid(), "-o", "t.csv"], "t.csv", ".pbt")

@@ -19,11 +19,13 @@
 static bool hash_tables(pb_engine *engine, const pb_map *map, uint32_t *hash) {
     pb_bake_options options;
     pb_bake_options_default(&options, sizeof options);
-    for (int wide = 0; wide < 2; wide++) {
+    for (int variant = 0; variant < 2; variant++) {
         void *bytes;
         size_t size;
         pb_table table;
-        options.wide_lanes = wide;
+        options.wide_lanes = variant;
+        options.optimize =
+            variant && pb_map_layout(map)->sites % 2 ? PB_OPTIMIZE_SPEED : PB_OPTIMIZE_SIZE;
         if (pb_bake_memory(engine, map, &options, &bytes, &size, NULL, NULL) != PB_OK)
             return false;
         bool opened = pb_table_open_memory(&table, bytes, size, 0, NULL) == PB_OK;
@@ -46,7 +48,7 @@ static const struct part {
     unsigned samples, max_side;
     uint32_t expected;
 } parts[] = {
-    {"tables", hash_tables, 24, 48, 0x56146db3},
+    {"tables", hash_tables, 24, 48, 0xec42456c},
     {"fields", hash_field, 48, 48, 0x93f63a2d},
     {"floods", hash_floods, 60, 32, 0x54f697d6},
     {"matrices", hash_matrices, 24, 20, 0x6cf44ad7},

@@ -22,9 +22,10 @@ pb_engine *make_engine(unsigned threads, pb_isa isa) {
     return make_limited_engine(threads, isa, 0);
 }
 
-baked bake_on(pb_engine *engine, const pb_map *map, bool wide_lanes) {
+baked bake_with(pb_engine *engine, const pb_map *map, pb_optimize goal, bool wide_lanes) {
     pb_bake_options options;
     pb_bake_options_default(&options, sizeof options);
+    options.optimize = goal;
     options.wide_lanes = wide_lanes;
     baked result = {.report.size = sizeof result.report};
     pb_error error;
@@ -36,11 +37,19 @@ baked bake_on(pb_engine *engine, const pb_map *map, bool wide_lanes) {
     return result;
 }
 
-baked bake_plainly(const pb_map *map) {
+baked bake_on(pb_engine *engine, const pb_map *map, bool wide_lanes) {
+    return bake_with(engine, map, PB_OPTIMIZE_SIZE, wide_lanes);
+}
+
+baked bake_for(const pb_map *map, pb_optimize goal) {
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
-    baked result = bake_on(engine, map, false);
+    baked result = bake_with(engine, map, goal, false);
     pb_engine_destroy(engine);
     return result;
+}
+
+baked bake_plainly(const pb_map *map) {
+    return bake_for(map, PB_OPTIMIZE_SIZE);
 }
 
 void baked_free(baked *table) {

@@ -14,6 +14,8 @@ typedef struct baked {
 pb_engine *make_engine(unsigned threads, pb_isa isa);
 pb_engine *make_limited_engine(unsigned threads, pb_isa isa, size_t max_memory);
 baked bake_on(pb_engine *engine, const pb_map *map, bool wide_lanes);
+baked bake_with(pb_engine *engine, const pb_map *map, pb_optimize goal, bool wide_lanes);
+baked bake_for(const pb_map *map, pb_optimize goal); /* on one thread */
 baked bake_plainly(const pb_map *map);
 void baked_free(baked *table);
 

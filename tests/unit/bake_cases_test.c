@@ -102,14 +102,18 @@ Test(bake, writes_wide_runs_for_a_hub_in_a_large_graph) {
     for (pb_site node = 1; node <= SPOKES; node++)
         list.arcs[list.count++] = (pb_arc){0, node, 1 + node % 5};
     pb_map *map = graph_of(NODES, list);
-    baked table = bake_plainly(map);
-    cr_assert_eq(pb_view_of(&table.table)->sections[PB_SECTION_RUNS].width, 8);
-    for (pb_site node = 1; node <= SPOKES; node++)
-        if (pb_table_cost(&table.table, 0, node) != 1 + node % 5)
-            cr_assert_fail("wrong cost to node %u", node);
-    cr_assert_eq(pb_table_reach(&table.table, 0, SPOKES + 1), PB_NO_PATH);
-    cr_assert_eq(pb_table_reach(&table.table, 1, 0), PB_NO_PATH);
-    baked_free(&table);
+    for (pb_optimize goal = PB_OPTIMIZE_SIZE; goal <= PB_OPTIMIZE_SPEED; goal++) {
+        baked table = bake_for(map, goal);
+        const pb_view *view = pb_view_of(&table.table);
+        cr_assert(goal == PB_OPTIMIZE_SIZE ? view->packed_bits == 33
+                                           : view->sections[PB_SECTION_RUNS].width == 8);
+        for (pb_site node = 1; node <= SPOKES; node++)
+            if (pb_table_cost(&table.table, 0, node) != 1 + node % 5)
+                cr_assert_fail("wrong cost to node %u", node);
+        cr_assert_eq(pb_table_reach(&table.table, 0, SPOKES + 1), PB_NO_PATH);
+        cr_assert_eq(pb_table_reach(&table.table, 1, 0), PB_NO_PATH);
+        baked_free(&table);
+    }
     pb_map_destroy(map);
 }
 
@@ -179,8 +183,6 @@ Test(bake, runs_fewer_workers_under_a_memory_limit_and_fails_below_one) {
     options.max_memory = 12 << 20;
     cr_assert_eq(bake_over_old_file(&options, &report), PB_OK);
     cr_assert(report.workers > 1 && report.workers < 8, "%u workers", report.workers);
-    options.max_memory = 3600 << 10; /* room to work in, but not for the rows */
-    cr_assert_eq(bake_over_old_file(&options, &report), PB_ERR_MEMORY);
     options.max_memory = 1 << 20;
     cr_assert_eq(bake_over_old_file(&options, &report), PB_ERR_MEMORY);
 }

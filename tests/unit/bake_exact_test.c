@@ -10,7 +10,8 @@ static void check_samples(uint64_t first_seed, unsigned count, uint32_t max_side
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         sample_map *sample = sample_map_random(seed, max_side);
-        baked table = bake_on(engine, sample->map, false);
+        pb_optimize goal = seed % 4 == 3 ? PB_OPTIMIZE_SPEED : PB_OPTIMIZE_SIZE;
+        baked table = bake_with(engine, sample->map, goal, false);
         assert_table_is_exact(&table.table, sample->map, goals, sample->description);
         baked_free(&table);
         sample_map_destroy(sample);

@@ -12,7 +12,7 @@
 
 static baked bake_sample(uint64_t seed, uint32_t max_side) {
     sample_map *sample = sample_map_random(seed, max_side);
-    baked table = bake_plainly(sample->map);
+    baked table = bake_for(sample->map, seed % 4 == 2 ? PB_OPTIMIZE_SPEED : PB_OPTIMIZE_SIZE);
     sample_map_destroy(sample);
     return table;
 }
@@ -103,7 +103,7 @@ Test(table_damage, a_loop_of_moves_ends_as_a_bad_table) {
     const double costs[] = {1, 1, 1, 1};
     pb_map *map;
     cr_assert_eq(pb_map_from_costs(4, 1, costs, NULL, &map, NULL), PB_OK);
-    baked table = bake_plainly(map);
+    baked table = bake_for(map, PB_OPTIMIZE_SPEED);
     uint8_t *runs = section_of(&table, PB_SECTION_RUNS);
     for (uint64_t run = 0; run < table.report.runs; run++)
         runs[4 * run] = (uint8_t)((runs[4 * run] & ~7) | (run ? PB_WEST : PB_EAST));

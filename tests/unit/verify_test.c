@@ -14,7 +14,7 @@ static pb_verify_report verify(pb_engine *engine, const pb_table *table, uint64_
     return report;
 }
 
-/* Makes every run take this move. */
+/* Makes every plain run take this move. */
 static void redirect(baked *table, unsigned move) {
     const pb_view *view = pb_view_of(&table->table);
     uint8_t *runs = (uint8_t *)view->sections[PB_SECTION_RUNS].bytes;
@@ -44,7 +44,7 @@ Test(verify, sound_tables_have_nothing_wrong) {
 Test(verify, a_wrong_move_is_found_and_fails_a_batch) {
     pb_engine *engine = make_engine(2, PB_ISA_AUTO);
     pb_map *map = drawn_map("......\n", NULL);
-    baked table = bake_on(engine, map, false);
+    baked table = bake_with(engine, map, PB_OPTIMIZE_SPEED, false);
     redirect(&table, PB_WEST);
     pb_verify_report report = verify(engine, &table.table, PB_VERIFY_ALL);
     cr_expect(report.wrong == 15 && report.first_wrong.from == 0 && report.first_wrong.to == 1);
@@ -64,7 +64,7 @@ Test(verify, a_loop_of_free_moves_is_found) {
     const pb_arc arcs[] = {{0, 1, 0}, {1, 0, 0}, {1, 2, 1}};
     pb_map *map;
     cr_assert_eq(pb_map_from_arcs(3, arcs, 3, NULL, &map, NULL), PB_OK);
-    baked table = bake_on(engine, map, false);
+    baked table = bake_with(engine, map, PB_OPTIMIZE_SPEED, false);
     redirect(&table, 0);
     pb_verify_report report = verify(engine, &table.table, PB_VERIFY_ALL);
     cr_expect(report.wrong == 2 && report.first_wrong.from == 0 && report.first_wrong.to == 2);
