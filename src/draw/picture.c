@@ -110,7 +110,7 @@ pb_status pb_picture_add_values(pb_picture *picture, const double *values, pb_er
 
 pb_status pb_picture_add_visited(pb_picture *picture, const uint8_t *visited, pb_error *error) {
     (void)error;
-    double share = picture->frame.tiling == PB_NODES ? 1 : 0.5;
+    double share = picture->frame.tiling == PB_NODES && !picture->has_values ? 1 : 0.5;
     for (pb_site site = 0; site < picture->frame.map->layout.sites; site++) {
         if (visited[site] && !picture->visited[site]) {
             picture->colours[site] = pb_mix(picture->colours[site], PB_VISITED, share);

@@ -20,6 +20,7 @@ typedef struct flooder {
     pb_site *order;              /* the open sites, by rising depth */
     pb_site *wet;                /* those of one level, as the water reaches them */
     pb_list basins;
+    uint32_t least_dip;
 } flooder;
 
 static uint32_t degree_of(const pb_edges *edges, pb_site site) {
@@ -89,12 +90,13 @@ static uint32_t whole_basin(basin *basins, uint32_t part) {
 
 /* Ragged walls leave many shallow dips. Two basins stay apart only if the way between them is
  * clearly narrower than both. */
-static void meet(basin *basins, uint32_t one, uint32_t other, uint32_t level) {
+static void meet(const flooder *job, uint32_t one, uint32_t other, uint32_t level) {
+    basin *basins = job->basins.items;
     one = whole_basin(basins, one);
     other = whole_basin(basins, other);
     uint32_t lesser = basins[one].depth < basins[other].depth ? one : other;
     uint32_t dip = basins[lesser].depth - level;
-    if (dip < DIAGONAL || dip < level / 4)
+    if (dip < job->least_dip || dip < level / 4)
         basins[lesser].joined = lesser == one ? other : one;
 }
 
@@ -111,7 +113,7 @@ static pb_status spread(flooder *job, uint32_t count, uint32_t level) {
                 *theirs = own;
                 job->wet[count++] = edge.move.to;
             } else if (*theirs != PB_NO_REGION && *theirs != own) {
-                meet(job->basins.items, own, *theirs, level);
+                meet(job, own, *theirs, level);
             }
         }
         status = pb_check_in(job->worker, site);
@@ -183,6 +185,13 @@ static pb_status flood(flooder *job) {
     return status;
 }
 
+/* A grid's longest step. A graph's shore is a guess, so there one step is not enough. */
+static uint32_t least_dip(const pb_map *map) {
+    if (!map->directions)
+        return 2 * STRAIGHT;
+    return map->rules.moves == PB_MOVES_8 ? DIAGONAL : STRAIGHT;
+}
+
 pb_status pb_regions_find(pb_worker *worker, const pb_edges *edges, pb_floor_plan *plan) {
     size_t sites = edges->map.layout.sites, nodes = edges->map.nodes;
     plan->region_of = calloc(sites, sizeof *plan->region_of);
@@ -191,7 +200,13 @@ pb_status pb_regions_find(pb_worker *worker, const pb_edges *edges, pb_floor_pla
         free(room);
         return PB_ERR_MEMORY;
     }
-    flooder job = {worker, edges, room, plan->region_of, room + sites, room + sites + nodes, {0}};
+    flooder job = {worker,
+                   edges,
+                   room,
+                   plan->region_of,
+                   room + sites,
+                   room + sites + nodes,
+                   .least_dip = least_dip(&edges->map)};
     pb_status status = flood(&job);
     if (status == PB_OK)
         plan->region_count = number_regions(&job);

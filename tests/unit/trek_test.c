@@ -211,14 +211,17 @@ Test(trek, enters_a_repulsor_only_when_nothing_else_is_left) {
     unsigned entered = 0;
     for (uint64_t seed = 0; seed < 150; seed++) {
         uint64_t random = seed;
-        pb_map *map = scattered_map(seed, SIDE, 1), *clear;
+        pb_map *map, *clear;
+        for (pb_site site = 0; site < SITES; site++)
+            costs[site] = !random_chance(&random, 4);
+        cr_assert_eq(pb_map_from_costs(SIDE, SIDE, costs, NULL, &map, NULL), PB_OK);
         pb_source sources[16];
         for (size_t i = 0; i < 16; i++)
             sources[i] = (pb_source){random_below(&random, SIDE),
                                      random_below(&random, SIDE),
-                                     i < 12 ? -1 : 50,
-                                     1,
-                                     PB_FALLOFF_CONSTANT,
+                                     i < 15 ? -1 : 50,
+                                     0.5,
+                                     PB_FALLOFF_GAUSSIAN,
                                      0};
         party by = set_out(map, options_for(PB_TREK_XTREK, seed % 2, PB_TRAIL_NONE));
         pb_trek_query query = {.from = random_open_site(map, &random),
