@@ -8,7 +8,7 @@ pb_status pb_mesh_draft_vertex(pb_text *text, const pb_span *words, size_t axes,
                                pb_mesh_draft *draft, pb_error *error) {
     static const char *const names[] = {"a vertex's x", "a vertex's y", "a vertex's z"};
     double values[3] = {0};
-    for (size_t axis = 0; axis < axes; axis++) {
+    for (size_t axis = 0; axis < axes && axis < 3; axis++) {
         pb_number number;
         pb_status status = pb_text_number(text, words[axis], names[axis], &number, error);
         if (status != PB_OK)

@@ -73,9 +73,9 @@ static void draw_mitre(pen *p, pb_dot corner, vector one, vector other) {
 static void draw_wedge(pen *p, pb_dot corner, vector from, vector to) {
     uint32_t count = p->normal_count, next = 0;
     while (sine(p->normals[next], from) <= p->least_turn ||
-           sine(p->normals[(next + count - 1) % count], from) > p->least_turn)
+           sine(p->normals[(next ? next : count) - 1], from) > p->least_turn)
         next++;
-    for (; sine(to, p->normals[next]) > p->least_turn; next = (next + 1) % count) {
+    for (; sine(to, p->normals[next]) > p->least_turn; next = next + 1 < count ? next + 1 : 0) {
         draw_mitre(p, corner, from, p->normals[next]);
         from = p->normals[next];
     }

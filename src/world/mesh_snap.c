@@ -78,9 +78,10 @@ static bool make_buckets(const pb_sketch *sketch, buckets *table) {
     return table->visits.count < UINT32_MAX;
 }
 
-/* Sorts items into the buckets that `homes` gives. With `first_home`, an item has several. */
-static bool fill_buckets(buckets *table, const uint32_t *homes, const size_t *first_home,
-                         size_t items) {
+/* Sorts dots into the buckets that `homes` gives or, without it, strokes into those they visit. */
+static bool fill_buckets(buckets *table, const uint32_t *homes, size_t items) {
+    const size_t *first_home = homes ? NULL : table->first_visit;
+    homes = homes ? homes : table->visits.items;
     size_t total = first_home ? first_home[items] : items;
     free(table->first);
     free(table->members);
@@ -103,7 +104,7 @@ static bool fill_with_dots(const pb_sketch *sketch, buckets *table) {
     uint32_t *homes = calloc(sketch->dots.count, sizeof *homes);
     for (size_t i = 0; homes && i < sketch->dots.count; i++)
         homes[i] = bucket_of(table, cell_of(table, dots[i].x), cell_of(table, dots[i].y));
-    bool filled = homes && fill_buckets(table, homes, NULL, sketch->dots.count);
+    bool filled = homes && fill_buckets(table, homes, sketch->dots.count);
     free(homes);
     return filled;
 }
@@ -218,8 +219,7 @@ static pb_status snap(pb_sketch *sketch, int32_t gap) {
     buckets table = {0};
     bool has_room = make_buckets(sketch, &table);
     if (has_room && !gap) {
-        has_room =
-            fill_buckets(&table, table.visits.items, table.first_visit, sketch->strokes.count);
+        has_room = fill_buckets(&table, NULL, sketch->strokes.count);
         if (has_room)
             add_crossings(sketch, &table);
     }
