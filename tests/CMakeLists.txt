@@ -7,7 +7,9 @@ target_include_directories(unit-tests PRIVATE . ${PROJECT_SOURCE_DIR} ${PROJECT_
 target_compile_definitions(unit-tests PRIVATE PB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit-tests PRIVATE pathbake PkgConfig::CRITERION PkgConfig::PNG OpenMP::OpenMP_C
                       Threads::Threads m)
-target_compile_options(unit-tests PRIVATE $<$<NOT:$<BOOL:${PATHBAKE_SANITIZE}>>:-O1>) # for build time
+if(NOT PATHBAKE_SANITIZE)
+  target_compile_options(unit-tests PRIVATE -O1) # for build time
+endif()
 add_test(NAME unit COMMAND unit-tests)
 
 # A plain program, since ThreadSanitizer does not work inside Criterion.
