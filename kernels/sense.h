@@ -1,4 +1,4 @@
-/* Sums what a block of agents sense of their neighbours.
+/* Sums what a block of agents sense of their neighbours, and turns them by their urges.
  *
  * Each lane is an agent, and every lane meets the same candidates in the same order, so the sums do
  * not depend on the width of the vectors. */
@@ -32,13 +32,30 @@ typedef struct pb_senses {
     float velocity_x[PB_SENSE_BLOCK], velocity_y[PB_SENSE_BLOCK];
 } pb_senses;
 
-/* For the block that starts at `first`. A candidate in the very same place is not sensed. */
-typedef void pb_sense_fn(const pb_sights *sights, size_t first,
-                         const pb_sense_run runs[PB_SENSE_RUNS], float sight, pb_senses *senses);
+typedef struct pb_urge_weights {
+    float separation, alignment, cohesion, avoidance, sight, agility;
+} pb_urge_weights;
 
-pb_sense_fn pb_sense_scalar, pb_sense_avx2, pb_sense_avx512, pb_sense_neon;
+/* What else a block's next stride depends on. */
+typedef struct pb_strides {
+    float way_x[PB_SENSE_BLOCK], way_y[PB_SENSE_BLOCK];         /* the last, and then the next */
+    float heading_x[PB_SENSE_BLOCK], heading_y[PB_SENSE_BLOCK]; /* of any length */
+    float field_x[PB_SENSE_BLOCK], field_y[PB_SENSE_BLOCK];     /* from the walls, in cells */
+    float radius[PB_SENSE_BLOCK], speed[PB_SENSE_BLOCK], longest[PB_SENSE_BLOCK];
+    float bound[PB_SENSE_BLOCK]; /* 1 if only separation may hold it back, and else 0 */
+    uint32_t dice[PB_SENSE_BLOCK];
+} pb_strides;
+
+typedef struct pb_sense_kernels {
+    /* For the block that starts at `first`. A candidate in the very same place is not sensed. */
+    void (*sense)(const pb_sights *sights, size_t first, const pb_sense_run runs[PB_SENSE_RUNS],
+                  float sight, pb_senses *senses);
+    void (*turn)(const pb_urge_weights *weights, const pb_senses *senses, pb_strides *strides);
+} pb_sense_kernels;
+
+extern const pb_sense_kernels pb_sense_scalar, pb_sense_avx2, pb_sense_avx512, pb_sense_neon;
 
 /* `isa` must be available, and not PB_ISA_AUTO. */
-pb_sense_fn *pb_sense_for(pb_isa isa);
+const pb_sense_kernels *pb_sense_for(pb_isa isa);
 
 #endif

@@ -1,8 +1,8 @@
-/* Steering: round agents that move freely over a grid of squares or hexes. Each follows a route,
+/* Steering: round agents that move freely over a grid of squares or hexes. Each follows a course,
  * and is steered by its neighbours and by the walls.
  *
  * An agent's disc never overlaps a blocked cell, it passes between cells only as the map's moves
- * allow, and if it has a route it reaches the end. Agents are soft to each other, and overlap in a
+ * allow, and if it has a course it reaches the end. Agents are soft to each other, and overlap in a
  * crush. The same calls give the same bytes on every engine.
  *
  * Lengths are in cells, from one centre to the next, and time is in ticks. Any number of threads
@@ -19,31 +19,31 @@ extern "C" {
 #define PB_MAX_FLOCK_SIDE 65536 /* cells */
 #define PB_MAX_FLOCK_AGENTS (UINT32_C(1) << 26)
 
-/* Where agents go. A route never changes, so any number of agents and flocks may share it. Its map
+/* Where agents go. A course never changes, so any number of agents and flocks may share it. Its map
  * must outlive it, and it must last until no moving agent follows it.
  *
- * The makers set *route to NULL on failure. They return PB_ERR_ARGUMENT for a graph, PB_ERR_LIMIT
+ * The makers set *course to NULL on failure. They return PB_ERR_ARGUMENT for a graph, PB_ERR_LIMIT
  * past PB_MAX_FLOCK_SIDE, or PB_ERR_MEMORY. */
-typedef struct pb_route pb_route;
+typedef struct pb_course pb_course;
 
 /* The flow field of a flood to goals, which must be done, and need not outlive the call. Agents
  * keep to the cells that it reached. It takes 8 bytes a cell, and 12 on a map with links. Also
  * fails as pb_engine_run. */
-PB_API pb_status pb_route_from_flood(pb_engine *engine, const pb_flood *flood, pb_route **route,
-                                     pb_error *error);
+PB_API pb_status pb_course_from_flood(pb_engine *engine, const pb_flood *flood, pb_course **course,
+                                      pb_error *error);
 
 /* A copy of a path, in which one move leads from each site to the next, as solvers give it. It may
  * cross itself. Agents keep within one step of it. */
-PB_API pb_status pb_route_from_path(const pb_map *map, const pb_site *sites, size_t count,
-                                    pb_route **route, pb_error *error);
+PB_API pb_status pb_course_from_path(const pb_map *map, const pb_site *sites, size_t count,
+                                     pb_course **course, pb_error *error);
 
-PB_API void pb_route_destroy(pb_route *route); /* takes NULL too */
+PB_API void pb_course_destroy(pb_course *course); /* takes NULL too */
 
 typedef struct pb_flock pb_flock;
 
 typedef struct pb_flock_options {
     size_t size;
-    /* The weights of the urges, from 0 to 100. The route's is 1. */
+    /* The weights of the urges, from 0 to 100. The course's is 1. */
     double separation; /* away from neighbours that come close; 1 */
     double alignment;  /* towards the neighbours' mean velocity; 0.3 */
     double cohesion;   /* towards their middle; 0.15 */
@@ -52,8 +52,8 @@ typedef struct pb_flock_options {
     /* The share of the change to the wanted velocity that an agent makes in a tick, or in each half
      * cell if it is faster than that, from 0.01 to 1; 0.4. */
     double agility;
-    /* After this many ticks without getting nearer to its route's end, an agent heeds only the
-     * route until it does. From 1 to 65535; 100. */
+    /* After this many ticks without getting nearer to its course's end, an agent heeds only the
+     * course until it does. From 1 to 65535; 100. */
     uint32_t patience;
 } pb_flock_options;
 
@@ -72,7 +72,7 @@ PB_API size_t pb_flock_memory(const pb_map *map, uint32_t agents);
 
 typedef enum pb_boid_state {
     PB_BOID_MOVING = 0,
-    PB_BOID_ARRIVED = 1, /* it rests in its route's last cell, in no one's way */
+    PB_BOID_ARRIVED = 1, /* it rests in its course's last cell, in no one's way */
     PB_BOID_ABSENT = 2,  /* it takes no part, and its other fields are not checked */
 } pb_boid_state;
 
@@ -82,17 +82,17 @@ typedef struct pb_boid {
      * the cell's bounding box, whose middle is 0.5, 0.5. */
     double x, y;
     double velocity_x, velocity_y;
-    double radius;         /* from 0.01 to 0.45; for larger agents, set the map's agent_size */
-    double speed;          /* its greatest, from 0.001 to 16 */
-    const pb_route *route; /* or NULL to roam with its neighbours */
-    uint32_t leg;          /* on a path: the index of the site that it is at or beside */
+    double radius;           /* from 0.01 to 0.45, or to 0.28 on hexes, so that it fits every gap */
+    double speed;            /* its greatest, from 0.001 to 16 */
+    const pb_course *course; /* or NULL to roam with its neighbours */
+    uint32_t leg;            /* on a path: the index of the site that it is at or beside */
     pb_boid_state state;
     uint64_t reserved[2]; /* 0 */
 } pb_boid;
 
 /* Adds agents, whose numbers count on from pb_flock_count. One that overlaps a wall is moved clear
  * of it within its cell. Returns PB_ERR_ARGUMENT naming the agent and the bad value, such as a
- * place on a wall or off its route; PB_ERR_LIMIT; or PB_ERR_MEMORY. A failure adds none. */
+ * place on a wall or off its course; PB_ERR_LIMIT; or PB_ERR_MEMORY. A failure adds none. */
 PB_API pb_status pb_flock_add(pb_flock *flock, const pb_boid *boids, size_t count, pb_error *error);
 
 /* Replaces an agent, to move, redirect, remove or revive it. Fails as pb_flock_add. The first call

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "agents/flock_walls.h"
 #include "agents/range.h"
 #include "base/error.h"
 #include "base/sized.h"
@@ -40,18 +41,22 @@ pb_status pb_choose_flock_options(const pb_flock_options *given, pb_flock_option
     return pb_check_ranges(ranges, sizeof ranges / sizeof *ranges, error);
 }
 
-/* The least radius is just below its bound when it is read back from a float. */
-pb_status pb_check_boid_build(double radius, double speed, pb_error *error) {
-    const pb_range ranges[] = {{"radius", radius == 0.01F ? 0.01 : radius, 0.01, 0.45},
-                               {"speed", speed, 0.001, 16}};
+/* A wider agent could not pass a gap of one cell. The radius may have been through a float. */
+pb_status pb_check_boid_build(const pb_map *map, double radius, double speed, pb_error *error) {
+    bool hexes = map->rules.moves != PB_MOVES_8 && map->rules.moves != PB_MOVES_4;
+    double least = 0.01, most = hexes ? 0.28 : 0.45;
+    bool on_bound = radius == (float)least || radius == (float)most;
+    const pb_range ranges[] = {
+        {hexes ? "radius on hexes" : "radius", on_bound ? least : radius, least, most},
+        {"speed", speed, 0.001, 16}};
     return pb_check_ranges(ranges, sizeof ranges / sizeof *ranges, error);
 }
 
 static bool make_grid(pb_flock *flock) {
-    const pb_layout *layout = &flock->plane.map->layout;
-    flock->rows_per_cell = 1 / flock->sight;
-    flock->columns_per_cell = PB_COLUMNS_IN_SIGHT / flock->sight;
-    pb_xy last = pb_centre_of(&flock->plane, pb_cell_of(&flock->plane, layout->sites - 1));
+    const pb_layout *layout = &flock->lattice.map->layout;
+    flock->rows_per_cell = 1 / flock->weights.sight;
+    flock->columns_per_cell = PB_COLUMNS_IN_SIGHT / flock->weights.sight;
+    pb_vector last = pb_centre_of(&flock->lattice, pb_cell_of(&flock->lattice, layout->sites - 1));
     uint32_t rows = (uint32_t)((last.y + 2) * flock->rows_per_cell) + PB_LEAST_STRIPS;
     flock->strips = rows < PB_MOST_STRIPS ? rows : PB_MOST_STRIPS;
     uint32_t last_column = (uint32_t)((last.x + 2) * flock->columns_per_cell);
@@ -63,11 +68,11 @@ static bool make_grid(pb_flock *flock) {
 }
 
 static bool find_walls(pb_flock *flock) {
-    const pb_layout *layout = &flock->plane.map->layout;
+    const pb_layout *layout = &flock->lattice.map->layout;
     uint8_t *wall = flock->walls = malloc(layout->sites);
     for (uint32_t y = 0; wall && y < layout->height; y++)
         for (uint32_t x = 0; x < layout->width; x++)
-            *wall++ = pb_plane_walls(&flock->plane, (pb_cell){(uint16_t)x, (uint16_t)y});
+            *wall++ = pb_lattice_walls(&flock->lattice, (pb_grid_cell){(uint16_t)x, (uint16_t)y});
     return wall;
 }
 
@@ -78,21 +83,21 @@ pb_status pb_flock_create(const pb_map *map, const pb_flock_options *options, pb
     if (!map || !flock)
         return pb_fail(error, PB_ERR_ARGUMENT, "the map and flock must not be NULL");
     pb_flock_options chosen;
-    pb_plane plane;
+    pb_lattice lattice;
     pb_status status = pb_choose_flock_options(options, &chosen, error);
     if (status == PB_OK)
-        status = pb_plane_of(map, &plane, error);
+        status = pb_lattice_of(map, &lattice, error);
     if (status != PB_OK)
         return status;
     pb_flock *made = malloc(sizeof *made);
     if (made)
-        *made = (pb_flock){.plane = plane,
-                           .separation = (float)chosen.separation,
-                           .alignment = (float)chosen.alignment,
-                           .cohesion = (float)chosen.cohesion,
-                           .avoidance = (float)chosen.avoidance,
-                           .sight = (float)chosen.sight,
-                           .agility = (float)chosen.agility,
+        *made = (pb_flock){.lattice = lattice,
+                           .weights = {.separation = (float)chosen.separation,
+                                       .alignment = (float)chosen.alignment,
+                                       .cohesion = (float)chosen.cohesion,
+                                       .avoidance = (float)chosen.avoidance,
+                                       .sight = (float)chosen.sight,
+                                       .agility = (float)chosen.agility},
                            .patience = (uint16_t)chosen.patience};
     if (!made || !make_grid(made) || !find_walls(made)) {
         pb_flock_destroy(made);
@@ -152,24 +157,26 @@ bool pb_flock_reserve(pb_flock *flock, uint32_t count) {
 }
 
 static pb_status check_values(const pb_flock *flock, const pb_boid *boid, pb_error *error) {
-    const pb_layout *layout = &flock->plane.map->layout;
+    const pb_layout *layout = &flock->lattice.map->layout;
     const pb_range ranges[] = {{"state", boid->state, PB_BOID_MOVING, PB_BOID_ABSENT},
                                {"x", boid->x, 0, layout->width},
                                {"y", boid->y, 0, layout->height},
                                {"velocity's x", boid->velocity_x, -1e6, 1e6},
                                {"velocity's y", boid->velocity_y, -1e6, 1e6}};
     pb_status status = pb_check_ranges(ranges, sizeof ranges / sizeof *ranges, error);
-    return status == PB_OK ? pb_check_boid_build(boid->radius, boid->speed, error) : status;
+    return status == PB_OK
+               ? pb_check_boid_build(flock->lattice.map, boid->radius, boid->speed, error)
+               : status;
 }
 
-static pb_status join_route(const pb_flock *flock, pb_body *body, pb_error *error) {
-    const pb_route *route = body->route;
-    if (route->plane.map != flock->plane.map)
-        return pb_fail(error, PB_ERR_ARGUMENT, "the route is of another map");
-    if (route->path && body->leg >= route->legs)
-        return pb_check_range("leg", body->leg, 0, route->legs - 1, error);
-    if (!pb_route_admits(route, pb_site_of(&flock->plane, body->cell), &body->leg))
-        return pb_fail(error, PB_ERR_ARGUMENT, "cell %d,%d is off the route", body->cell.x,
+static pb_status join_course(const pb_flock *flock, pb_body *body, pb_error *error) {
+    const pb_course *course = body->course;
+    if (course->lattice.map != flock->lattice.map)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the course is of another map");
+    if (course->path && body->leg >= course->legs)
+        return pb_check_range("leg", body->leg, 0, course->legs - 1, error);
+    if (!pb_course_admits(course, pb_site_of(&flock->lattice, body->cell), &body->leg))
+        return pb_fail(error, PB_ERR_ARGUMENT, "cell %d,%d is off the course", body->cell.x,
                        body->cell.y);
     return PB_OK;
 }
@@ -182,24 +189,24 @@ static pb_status make_body(const pb_flock *flock, const pb_boid *boid, pb_body *
     pb_status status = check_values(flock, boid, error);
     if (status != PB_OK)
         return status;
-    const pb_plane *plane = &flock->plane;
+    const pb_lattice *lattice = &flock->lattice;
     int column = (int)boid->x, row = (int)boid->y;
-    pb_site site = pb_cell_site(&plane->map->layout, column, row);
-    if (!pb_map_is_open(plane->map, site))
+    pb_site site = pb_cell_site(&lattice->map->layout, column, row);
+    if (!pb_map_is_open(lattice->map, site))
         return pb_fail(error, PB_ERR_ARGUMENT, "cell %d,%d is %s", column, row,
                        site == PB_NO_SITE ? "outside the map" : "blocked");
-    *body = (pb_body){.route = boid->route,
+    *body = (pb_body){.course = boid->course,
                       .velocity = {(float)boid->velocity_x, (float)boid->velocity_y},
-                      .cell = pb_cell_of(plane, site),
+                      .cell = pb_cell_of(lattice, site),
                       .radius = (float)boid->radius,
                       .speed = (float)boid->speed,
                       .best = INFINITY,
                       .leg = boid->leg,
                       .state = (uint8_t)boid->state};
     body->offset = pb_body_fit(flock, body,
-                               (pb_xy){(float)(boid->x - column - 0.5) * plane->box.x,
-                                       (float)(boid->y - row - 0.5) * plane->box.y});
-    return body->route && boid->state == PB_BOID_MOVING ? join_route(flock, body, error) : PB_OK;
+                               (pb_vector){(float)(boid->x - column - 0.5) * lattice->box.x,
+                                           (float)(boid->y - row - 0.5) * lattice->box.y});
+    return body->course && boid->state == PB_BOID_MOVING ? join_course(flock, body, error) : PB_OK;
 }
 
 static pb_status place_body(pb_flock *flock, uint32_t number, const pb_boid *boid, uint32_t slot,
@@ -299,13 +306,13 @@ static double coordinate(uint16_t whole, float offset, float box) {
 }
 
 static pb_boid boid_of(const pb_flock *flock, const pb_body *body) {
-    return (pb_boid){.x = coordinate(body->cell.x, body->offset.x, flock->plane.box.x),
-                     .y = coordinate(body->cell.y, body->offset.y, flock->plane.box.y),
+    return (pb_boid){.x = coordinate(body->cell.x, body->offset.x, flock->lattice.box.x),
+                     .y = coordinate(body->cell.y, body->offset.y, flock->lattice.box.y),
                      .velocity_x = body->velocity.x,
                      .velocity_y = body->velocity.y,
                      .radius = body->radius,
                      .speed = body->speed,
-                     .route = body->route,
+                     .course = body->course,
                      .leg = body->leg,
                      .state = (pb_boid_state)body->state};
 }

@@ -4,16 +4,16 @@
 
 #include <stdatomic.h>
 
-#include "agents/flock_route.h"
+#include "agents/flock_course.h"
 #include "kernels/sense.h"
 
 /* An agent. Its cell is exact, so no rounding can put it in a wall. */
 typedef struct pb_body {
-    const pb_route *route;
-    pb_xy offset, velocity; /* from the cell's centre, and in a tick */
-    pb_cell cell;
+    const pb_course *course;
+    pb_vector offset, velocity; /* from the cell's centre, and in a tick */
+    pb_grid_cell cell;
     float radius, speed;
-    float best; /* the least that has remained of its route */
+    float best; /* the least that has remained of its course */
     uint32_t leg, number;
     uint16_t stalled; /* ticks since `best` fell, up to the patience */
     uint8_t state;    /* a pb_boid_state */
@@ -37,9 +37,9 @@ enum {
 };
 
 struct pb_flock {
-    pb_plane plane;
-    uint8_t *walls; /* by site, as pb_plane_walls */
-    float separation, alignment, cohesion, avoidance, sight, agility;
+    pb_lattice lattice;
+    uint8_t *walls; /* by site, as pb_lattice_walls */
+    pb_urge_weights weights;
     uint16_t patience;
     uint64_t ticks;
     uint32_t count, capacity;
@@ -64,13 +64,13 @@ struct pb_flock {
     uint32_t *tallies;      /* by share and strip */
 };
 
-static inline pb_xy pb_body_place(const pb_flock *flock, const pb_body *body) {
-    return pb_xy_add(pb_centre_of(&flock->plane, body->cell), body->offset, 1);
+static inline pb_vector pb_body_place(const pb_flock *flock, const pb_body *body) {
+    return pb_vector_add(pb_centre_of(&flock->lattice, body->cell), body->offset, 1);
 }
 
 /* A body that does not move is in strip `strips`, past the last. */
 static inline pb_bin pb_body_bin(const pb_flock *flock, const pb_body *body) {
-    pb_xy place = pb_body_place(flock, body);
+    pb_vector place = pb_body_place(flock, body);
     uint32_t strip = (uint32_t)(place.y * flock->rows_per_cell) % PB_MOST_STRIPS;
     return (pb_bin){body->state == PB_BOID_MOVING ? strip : flock->strips,
                     (uint32_t)(place.x * flock->columns_per_cell)};
@@ -86,16 +86,13 @@ pb_status pb_flock_bin(pb_worker *worker, pb_flock *flock);
 pb_status pb_flock_steer(pb_worker *worker, pb_flock *flock);
 
 /* Moves `count` bodies of one block by a tick, and returns how many arrived. */
-uint32_t pb_flock_move(const pb_flock *flock, pb_body *bodies, size_t count,
-                       const pb_senses *senses);
-
-/* The nearest offset, or nearly, that is within the body's cell and clear of its walls. */
-pb_xy pb_body_fit(const pb_flock *flock, const pb_body *body, pb_xy offset);
+uint32_t pb_flock_move(const pb_flock *flock, const pb_sense_kernels *kernels, pb_body *bodies,
+                       size_t count, const pb_senses *senses);
 
 /* Both return PB_ERR_ARGUMENT, naming a bad value. */
 pb_status pb_choose_flock_options(const pb_flock_options *given, pb_flock_options *options,
                                   pb_error *error);
-pb_status pb_check_boid_build(double radius, double speed, pb_error *error);
+pb_status pb_check_boid_build(const pb_map *map, double radius, double speed, pb_error *error);
 
 /* Makes room for `count` agents in all. False without memory. */
 bool pb_flock_reserve(pb_flock *flock, uint32_t count);

@@ -81,7 +81,7 @@ static void gather(pb_flock *flock, size_t begin, size_t end) {
     const pb_sights sights = flock->sights;
     for (size_t slot = begin; slot < end; slot++) {
         const pb_body *body = &flock->bodies[flock->entries[slot].slot];
-        pb_xy place = pb_body_place(flock, body);
+        pb_vector place = pb_body_place(flock, body);
         flock->spare_bodies[slot] = *body;
         sights.x[slot] = place.x;
         sights.y[slot] = place.y;

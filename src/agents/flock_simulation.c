@@ -8,10 +8,10 @@
 #include "base/random.h"
 #include "base/sized.h"
 
-enum { ROUTE_BYTES_PER_SITE = sizeof(pb_signpost) + sizeof(pb_site) + 1 };
+enum { COURSE_BYTES_PER_SITE = sizeof(pb_signpost) + sizeof(pb_site) + 1 };
 
 typedef struct flock_state {
-    pb_route *route;
+    pb_course *course;
     pb_flock *flock;
 } flock_state;
 
@@ -30,7 +30,7 @@ static pb_status add_agents(pb_simulation *simulation, const pb_flock_simulation
         pb_pose middle = pb_pose_at(simulation, simulation->starts[i], 0);
         pb_boid boid = {.radius = options->radius,
                         .speed = options->speed,
-                        .route = state->route,
+                        .course = state->course,
                         .state =
                             middle.site == simulation->goal ? PB_BOID_ARRIVED : PB_BOID_MOVING};
         boid.x = middle.x + scatter(&simulation->random);
@@ -47,13 +47,13 @@ static pb_status start(pb_engine *engine, pb_simulation *simulation, const void 
     const pb_map *map = simulation->map;
     flock_state *state = simulation->state;
     simulation->radius = options->radius;
-    size_t bytes =
-        pb_flock_memory(map, simulation->agents) + (size_t)map->layout.sites * ROUTE_BYTES_PER_SITE;
+    size_t bytes = pb_flock_memory(map, simulation->agents) +
+                   (size_t)map->layout.sites * COURSE_BYTES_PER_SITE;
     pb_status status = pb_simulation_claim(engine, simulation, bytes, error);
     if (status == PB_OK)
         status = pb_flock_create(map, options->steering, &state->flock, error);
     if (status == PB_OK)
-        status = pb_route_from_flood(engine, simulation->flood, &state->route, error);
+        status = pb_course_from_flood(engine, simulation->flood, &state->course, error);
     return status == PB_OK ? add_agents(simulation, options, error) : status;
 }
 
@@ -84,7 +84,7 @@ static void read_poses(const pb_simulation *simulation, pb_pose *poses) {
 static void stop(pb_simulation *simulation) {
     flock_state *state = simulation->state;
     pb_flock_destroy(state->flock);
-    pb_route_destroy(state->route);
+    pb_course_destroy(state->course);
 }
 
 void pb_flock_simulation_options_default(pb_flock_simulation_options *options, size_t size) {
@@ -111,8 +111,8 @@ pb_status pb_simulate_flock(pb_engine *engine, const pb_map *map,
     pb_copy_sized(&chosen, flock);
     pb_flock_options steering;
     pb_status status = pb_choose_flock_options(chosen.steering, &steering, error);
-    if (status == PB_OK)
-        status = pb_check_boid_build(chosen.radius, chosen.speed, error);
+    if (status == PB_OK && map)
+        status = pb_check_boid_build(map, chosen.radius, chosen.speed, error);
     if (status != PB_OK)
         return status;
     bool on_graph = map && map->layout.kind == PB_MAP_GRAPH;

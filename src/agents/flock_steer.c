@@ -47,7 +47,7 @@ static pb_sense_run slide(window *view, const pb_bin_entry *entries, uint32_t fi
 static pb_status steer_blocks(pb_worker *worker, size_t begin, size_t end, void *context) {
     const strip_job *job = context;
     pb_flock *flock = job->flock;
-    pb_sense_fn *sense = pb_sense_for(pb_worker_isa(worker));
+    const pb_sense_kernels *kernels = pb_sense_for(pb_worker_isa(worker));
     const pb_bin_entry *entries = flock->entries;
     begin += flock->strip_starts[job->strip];
     end += flock->strip_starts[job->strip];
@@ -63,8 +63,8 @@ static pb_status steer_blocks(pb_worker *worker, size_t begin, size_t end, void 
             runs[i] =
                 slide(&views[i], entries, entries[first].column, entries[first + count - 1].column);
         pb_senses senses;
-        sense(&flock->sights, first, runs, flock->sight, &senses);
-        arrivals += pb_flock_move(flock, flock->bodies + first, count, &senses);
+        kernels->sense(&flock->sights, first, runs, flock->weights.sight, &senses);
+        arrivals += pb_flock_move(flock, kernels, flock->bodies + first, count, &senses);
         for (size_t slot = first; slot < first + count; slot++)
             flock->bins[slot] = pb_body_bin(flock, &flock->bodies[slot]);
     }

@@ -5,9 +5,9 @@
     const pb_option pb_simulate_##word##_option = {                                                \
         .name = "--" #word, .value_name = "X", .help = "flock: " text, .kind = PB_OPTION_NUMBER}
 
-FLOCK_NUMBER(radius, "an agent's radius in cells, up to 0.45 (0.25)");
+FLOCK_NUMBER(radius, "an agent's radius in cells, up to 0.45, or 0.28 on hexes (0.25)");
 FLOCK_NUMBER(speed, "an agent's greatest speed in cells a tick, up to 16 (0.5)");
-FLOCK_NUMBER(separation, "the urge away from close neighbours, where the route's is 1 (1)");
+FLOCK_NUMBER(separation, "the urge away from close neighbours, where the course's is 1 (1)");
 FLOCK_NUMBER(alignment, "the urge to match the neighbours' velocity (0.3)");
 FLOCK_NUMBER(cohesion, "the urge towards the neighbours' middle (0.15)");
 FLOCK_NUMBER(avoidance, "the urge away from walls (0.5)");

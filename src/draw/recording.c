@@ -1,5 +1,5 @@
 /* Records a simulation: as rows of CSV here, or as an animation. */
-#include <math.h>
+#include <pathbake/placement.h>
 #include <pathbake/query_file.h>
 #include <stdlib.h>
 
@@ -74,10 +74,13 @@ static char *put_cell_coordinate(char *out, double value, bool with_fraction) {
 
 static char *put_pose(char *out, const pb_simulation *simulation, const pb_pose *pose) {
     const pb_layout *layout = &simulation->map->layout;
-    const double xy[] = {pose->x, pose->y};
+    pb_point at = {pose->x, pose->y, 0};
+    if (layout->in_metres)
+        at = pb_grid_to_metres(layout, at);
+    const double xy[] = {at.x, at.y};
     for (size_t axis = 0; axis < 2; axis++) {
         *out++ = ',';
-        out = layout->kind == PB_MAP_GRID
+        out = layout->kind == PB_MAP_GRID && !layout->in_metres
                   ? put_cell_coordinate(out, xy[axis], simulation->kind->continuous)
                   : out + pb_format_cost(xy[axis], out);
     }

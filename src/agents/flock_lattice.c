@@ -1,5 +1,5 @@
 /* Works out the shape of a grid's cells, and where their walls are. */
-#include "agents/flock_plane.h"
+#include "agents/flock_lattice.h"
 
 #include <inttypes.h>
 #include <pathbake/flock.h>
@@ -8,7 +8,7 @@
 
 #define HEX_PITCH 0.8660254F
 
-pb_status pb_plane_of(const pb_map *map, pb_plane *plane, pb_error *error) {
+pb_status pb_lattice_of(const pb_map *map, pb_lattice *lattice, pb_error *error) {
     const pb_layout *layout = &map->layout;
     if (layout->kind != PB_MAP_GRID)
         return pb_fail(error, PB_ERR_ARGUMENT, "steering needs a grid, and this map is a graph");
@@ -19,23 +19,23 @@ pb_status pb_plane_of(const pb_map *map, pb_plane *plane, pb_error *error) {
     pb_moves moves = map->rules.moves;
     bool in_rows = moves == PB_MOVES_HEX_ODD_R || moves == PB_MOVES_HEX_EVEN_R;
     bool in_columns = moves == PB_MOVES_HEX_ODD_Q || moves == PB_MOVES_HEX_EVEN_Q;
-    *plane = (pb_plane){.map = map,
-                        .pitch = {in_columns ? HEX_PITCH : 1, in_rows ? HEX_PITCH : 1},
-                        .parity = {in_columns, in_rows},
-                        .corners = in_rows || in_columns ? 0 : 0xf0};
-    plane->box = (pb_xy){1 / plane->pitch.x, 1 / plane->pitch.y};
-    plane->shapes[moves == PB_MOVES_HEX_ODD_R || moves == PB_MOVES_HEX_ODD_Q].shift =
-        (pb_xy){in_rows ? 0.5F : 0, in_columns ? 0.5F : 0};
+    *lattice = (pb_lattice){.map = map,
+                            .pitch = {in_columns ? HEX_PITCH : 1, in_rows ? HEX_PITCH : 1},
+                            .parity = {in_columns, in_rows},
+                            .corners = in_rows || in_columns ? 0 : 0xf0};
+    lattice->box = (pb_vector){1 / lattice->pitch.x, 1 / lattice->pitch.y};
+    lattice->shapes[moves == PB_MOVES_HEX_ODD_R || moves == PB_MOVES_HEX_ODD_Q].shift =
+        (pb_vector){in_rows ? 0.5F : 0, in_columns ? 0.5F : 0};
     for (uint16_t parity = 0; parity < 2; parity++) {
-        pb_cell_shape *shape = &plane->shapes[parity];
+        pb_cell_shape *shape = &lattice->shapes[parity];
         for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
-            pb_cell beside = pb_cell_beside((pb_cell){parity, parity}, direction);
-            pb_xy step = {(float)pb_direction_x(direction) * plane->pitch.x,
-                          (float)pb_direction_y(direction) * plane->pitch.y};
-            step =
-                pb_xy_add(step, pb_xy_add(pb_shape_of(plane, beside)->shift, shape->shift, -1), 1);
+            pb_grid_cell beside = pb_cell_beside((pb_grid_cell){parity, parity}, direction);
+            pb_vector step = {(float)pb_direction_x(direction) * lattice->pitch.x,
+                              (float)pb_direction_y(direction) * lattice->pitch.y};
+            step = pb_vector_add(
+                step, pb_vector_add(pb_shape_of(lattice, beside)->shift, shape->shift, -1), 1);
             shape->steps[direction] = step;
-            shape->faces |= (unsigned)(pb_xy_dot(step, step) < 1.5F) << direction;
+            shape->faces |= (unsigned)(pb_vector_dot(step, step) < 1.5F) << direction;
         }
     }
     return PB_OK;
@@ -46,11 +46,11 @@ static bool can_turn(const pb_map *map, pb_site site, unsigned first, unsigned s
            map->directions[site + pb_direction_offset(first, map->layout.width)] >> second & 1;
 }
 
-uint8_t pb_plane_walls(const pb_plane *plane, pb_cell cell) {
-    const pb_map *map = plane->map;
-    pb_site site = pb_site_of(plane, cell);
-    unsigned walls = pb_shape_of(plane, cell)->faces & ~(unsigned)map->directions[site];
-    for (unsigned side = 0; plane->corners && side < 4; side++) {
+uint8_t pb_lattice_walls(const pb_lattice *lattice, pb_grid_cell cell) {
+    const pb_map *map = lattice->map;
+    pb_site site = pb_site_of(lattice, cell);
+    unsigned walls = pb_shape_of(lattice, cell)->faces & ~(unsigned)map->directions[site];
+    for (unsigned side = 0; lattice->corners && side < 4; side++) {
         unsigned other = (side + 1) % 4;
         if (!can_turn(map, site, side, other) || !can_turn(map, site, other, side))
             walls |= 1U << (PB_SOUTH_EAST + side);
