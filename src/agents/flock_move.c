@@ -79,7 +79,7 @@ uint32_t pb_flock_move(const pb_flock *flock, const pb_sense_kernels *kernels, p
                        size_t count, const pb_senses *senses) {
     mover movers[PB_SENSE_BLOCK];
     pb_strides next;
-    if (count < PB_SENSE_BLOCK)
+    if (count < PB_SENSE_BLOCK) /* what the kernel makes of the idle lanes is never read */
         next = (pb_strides){0};
     int most_strides = 0;
     for (size_t lane = 0; lane < count; lane++) {
