@@ -61,6 +61,24 @@ PB_API pb_status pb_bake_memory(pb_engine *engine, const pb_map *map,
 
 PB_API void pb_bake_free(void *bytes); /* takes NULL too */
 
+typedef struct pb_bake_estimate {
+    size_t size;
+    double seconds;        /* of the whole bake on this engine, writing included */
+    uint64_t memory_bytes; /* the process's peak */
+    uint64_t table_bytes;
+    uint64_t spilled_bytes; /* that would wait on disk for want of memory */
+    uint64_t runs;
+    uint32_t nodes;
+    unsigned workers;
+    double spent_seconds; /* on the estimate itself */
+} pb_bake_estimate;
+
+/* Predicts what pb_bake_file would take, to within a factor of about two, by baking a few pieces.
+ * The time is measured, so it varies from call to call. */
+PB_API pb_status pb_estimate_bake(pb_engine *engine, const pb_map *map,
+                                  const pb_bake_options *options, pb_bake_estimate *estimate,
+                                  pb_error *error);
+
 /* As pb_bake_file, for part `index` (from 0) of `count`. A shard holds the map too. */
 PB_API pb_status pb_bake_shard(pb_engine *engine, const pb_map *map, const pb_bake_options *options,
                                uint32_t index, uint32_t count, const char *path,

@@ -5,8 +5,6 @@
 
 #include "bake/leaf.h"
 
-enum { SHRINK_RATIO = 3 }; /* contract when the region is this much smaller than its graph's */
-
 typedef struct branch {
     const pb_descent *job;
     const struct branch *parent;
@@ -24,13 +22,11 @@ static branch half_of(const branch *whole, unsigned half) {
                     .recorder = whole->recorder};
 }
 
-/* Gives the branch a graph of its own, if that is worth it. This decides which stretches there are,
- * so it must depend on the map alone: not on the lanes, the instruction set or the workers. */
+/* Gives the branch a graph of its own, if that is worth it. */
 static pb_status shrink(pb_worker *worker, branch *here) {
     const pb_flooder *flooder = &here->job->flooder;
     const pb_region_graph *graph = here->graph;
-    if ((uint64_t)(here->region->end - here->region->begin) * SHRINK_RATIO >
-        graph->end - graph->begin)
+    if (!pb_worth_shrinking(graph, here->region))
         return PB_OK;
     pb_verdict *verdicts;
     pb_status status =
@@ -117,8 +113,9 @@ static pb_status descend(pb_worker *worker, void *context) {
     return status;
 }
 
-pb_status pb_descend(pb_worker *worker, const pb_descent *job, const pb_region *whole) {
-    branch top = {job, NULL, whole, .graph = &job->flooder.root->graph};
+pb_status pb_descend_from(pb_worker *worker, const pb_descent *job, const pb_region *region,
+                          const pb_region_graph *graph) {
+    branch top = {job, NULL, region, .graph = graph};
     return descend(worker, &top);
 }
 

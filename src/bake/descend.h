@@ -17,8 +17,10 @@ typedef struct pb_descent {
     void *context;
 } pb_descent;
 
-/* Bakes the wanted pieces, and only the graphs that they need. */
-pb_status pb_descend(pb_worker *worker, const pb_descent *job, const pb_region *whole);
+/* Bakes the wanted pieces of a region, and only the graphs that they need. `graph` is that of the
+ * region's parent, or the root's. */
+pb_status pb_descend_from(pb_worker *worker, const pb_descent *job, const pb_region *region,
+                          const pb_region_graph *graph);
 
 /* Bakes what `ask` names, keeping the graphs that one range of pieces shares with the next. No
  * piece may be wanted at first. */

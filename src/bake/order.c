@@ -24,6 +24,7 @@ typedef struct ordering {
     const pb_map *map;
     pb_order *order;
     uint32_t smallest_cut;
+    const pb_probes *probes;
     uint32_t *component_first; /* where each weak component's ranks start, the largest first */
 } ordering;
 
@@ -39,6 +40,12 @@ typedef struct half {
 
 static pb_status bisect(pb_worker *worker, const ordering *job, const piece *whole,
                         pb_region *region);
+
+static bool is_to_be_cut(const ordering *job, const pb_region *region) {
+    uint32_t nodes = region->end - region->begin;
+    return nodes > job->smallest_cut && (!job->probes || nodes <= job->probes->piece_nodes ||
+                                         pb_probes_within(job->probes, region));
+}
 
 static void rank_as_listed(const ordering *job, const pb_site *sites, const pb_region *region) {
     for (uint32_t rank = region->begin; rank < region->end; rank++) {
@@ -69,8 +76,8 @@ static pb_status order_half(pb_worker *worker, void *context) {
     }
     for (uint32_t node = 0; node < nodes; node++)
         part.sites[node] = h->whole->sites[members[node]];
-    uint32_t edges = 0;
-    for (uint32_t node = 0; node < nodes && nodes > h->job->smallest_cut; node++) {
+    uint32_t edges = 0, linked = is_to_be_cut(h->job, h->region) ? nodes : 0;
+    for (uint32_t node = 0; node < linked; node++) {
         uint32_t begin = whole->first[members[node]], end = whole->first[members[node] + 1],
                  start = edges;
         for (uint32_t edge = begin; edge < end; edge++) {
@@ -105,7 +112,7 @@ static pb_region *split_region(pb_region *region, uint32_t first_nodes, pb_regio
 static pb_status bisect(pb_worker *worker, const ordering *job, const piece *whole,
                         pb_region *region) {
     uint32_t nodes = whole->graph.nodes;
-    if (nodes <= job->smallest_cut) {
+    if (!is_to_be_cut(job, region)) {
         rank_as_listed(job, whole->sites, region);
         return PB_OK;
     }
@@ -270,7 +277,7 @@ static pb_status group_components(pb_worker *worker, const pb_components *compon
 }
 
 pb_status pb_order_find(pb_worker *worker, const pb_map *map, const pb_components *components,
-                        bool cut_leaves, pb_order *order) {
+                        const pb_order_options *options, pb_order *order) {
     order->site_of_rank = malloc(((size_t)map->nodes + 1) * sizeof *order->site_of_rank);
     order->rank_of_site = malloc(((size_t)map->layout.sites + 1) * sizeof *order->rank_of_site);
     order->root.end = map->nodes;
@@ -281,7 +288,8 @@ pb_status pb_order_find(pb_worker *worker, const pb_map *map, const pb_component
 
     pb_begin_stage(worker, "ordering", map->nodes);
     size_t mark = pb_scratch_mark(worker);
-    ordering job = {map, order, cut_leaves ? SMALLEST_CUT : PB_LEAF_NODES, NULL};
+    ordering job = {map, order, options->cut_leaves ? SMALLEST_CUT : PB_LEAF_NODES, options->probes,
+                    NULL};
     component_range all = {&job, 0, components->weak_count, &order->root};
     pb_status status = group_components(worker, components, &job);
     if (status == PB_OK)

@@ -21,9 +21,12 @@ static void list_within(const pb_region *region, uint32_t limit, pb_pieces *piec
     }
 }
 
+uint32_t pb_piece_limit(uint32_t nodes) {
+    return nodes / LEAST_PIECES < SMALLEST_LIMIT ? SMALLEST_LIMIT : nodes / LEAST_PIECES;
+}
+
 pb_status pb_list_pieces(const pb_region *whole, pb_pieces *pieces) {
-    uint32_t limit = whole->end / LEAST_PIECES;
-    limit = limit < SMALLEST_LIMIT ? SMALLEST_LIMIT : limit;
+    uint32_t limit = pb_piece_limit(whole->end);
     pb_pieces counted = {0};
     list_within(whole, limit, &counted);
     *pieces = (pb_pieces){.begins = malloc(((size_t)counted.count + 1) * sizeof *pieces->begins)};

@@ -10,6 +10,9 @@ typedef struct pb_pieces {
     uint32_t *begins; /* by piece: its first rank; and one more. From malloc */
 } pb_pieces;
 
+/* The most nodes in a piece of a map that has so many. */
+uint32_t pb_piece_limit(uint32_t nodes);
+
 pb_status pb_list_pieces(const pb_region *whole, pb_pieces *pieces);
 
 /* The piece that starts at this rank. */

@@ -58,7 +58,7 @@ pb_status pb_plan_open(pb_plan *plan, pb_engine *engine, const pb_map *map,
 }
 
 /* Under a limit, one step's scratch must not linger through the next. */
-static pb_status run_step(pb_plan *plan, pb_task_fn step, void *context, pb_error *error) {
+pb_status pb_plan_run(pb_plan *plan, pb_task_fn step, void *context, pb_error *error) {
     double start = pb_now();
     pb_status status = pb_engine_run(plan->engine, plan->memory.workers, step, context, error);
     if (pb_engine_max_memory(plan->engine))
@@ -92,15 +92,18 @@ static bool scans_leaves(const pb_plan *plan) {
     return plan->options.optimize == PB_OPTIMIZE_SIZE && pb_has_small_cells(plan->map);
 }
 
-static pb_status find_order(pb_worker *worker, void *context) {
-    pb_plan *plan = context;
-    pb_status status =
-        pb_order_find(worker, plan->map, &plan->components, !scans_leaves(plan), &plan->order);
+pb_status pb_plan_find_order(pb_worker *worker, pb_plan *plan, const pb_probes *probes) {
+    pb_order_options options = {!scans_leaves(plan), probes};
+    pb_status status = pb_order_find(worker, plan->map, &plan->components, &options, &plan->order);
     return status == PB_OK ? pb_list_pieces(&plan->order.root, &plan->pieces) : status;
 }
 
+static pb_status find_order(pb_worker *worker, void *context) {
+    return pb_plan_find_order(worker, context, NULL);
+}
+
 pb_status pb_plan_order(pb_plan *plan, pb_error *error) {
-    pb_status status = run_step(plan, find_order, plan, error);
+    pb_status status = pb_plan_run(plan, find_order, plan, error);
     plan->report.order_seconds = plan->report.seconds;
     if (status == PB_OK)
         plan->fingerprint = fingerprint_of(plan);
@@ -154,10 +157,13 @@ static pb_status bake_pieces(pb_worker *worker, void *context) {
         job.wanted[piece] = !s->store->sheets[piece].bytes;
         targets += job.wanted[piece] * pb_piece_nodes(pieces, piece);
     }
+    if (!targets)
+        return PB_OK;
     pb_root_graph root;
     pb_status status = pb_plan_flooder(worker, s->plan, &root, &job.flooder);
     pb_begin_stage(worker, "baking", targets);
-    return status == PB_OK ? pb_descend(worker, &job, &s->plan->order.root) : status;
+    return status == PB_OK ? pb_descend_from(worker, &job, &s->plan->order.root, &root.graph)
+                           : status;
 }
 
 pb_status pb_plan_bake(pb_plan *plan, uint32_t first, uint32_t end, pb_sheet_store *store,
@@ -165,7 +171,7 @@ pb_status pb_plan_bake(pb_plan *plan, uint32_t first, uint32_t end, pb_sheet_sto
     for (uint32_t piece = first; piece < end; piece++)
         plan->report.resumed_pieces += store->sheets[piece].bytes != NULL;
     plan->report.pieces = end - first;
-    return run_step(plan, bake_pieces, &(step){plan, store, first, end, NULL}, error);
+    return pb_plan_run(plan, bake_pieces, &(step){plan, store, first, end, NULL}, error);
 }
 
 static pb_status write_table(pb_worker *worker, void *context) {
@@ -187,7 +193,7 @@ pb_status pb_plan_write(pb_plan *plan, pb_sheet_store *store, pb_table_writer *w
                         pb_error *error) {
     pb_status status = store ? pb_store_settle(store, error) : PB_OK;
     if (status == PB_OK)
-        status = run_step(plan, write_table, &(step){plan, store, .writer = writer}, error);
+        status = pb_plan_run(plan, write_table, &(step){plan, store, .writer = writer}, error);
     plan->report.seconds -= writer->seconds;
     plan->report.write_seconds += writer->seconds;
     plan->report.runs = writer->runs;

@@ -27,6 +27,12 @@ typedef struct pb_plan {
 pb_status pb_plan_open(pb_plan *plan, pb_engine *engine, const pb_map *map,
                        const pb_bake_options *options, pb_error *error);
 
+/* Runs a task on the plan's workers, and counts its time. */
+pb_status pb_plan_run(pb_plan *plan, pb_task_fn step, void *context, pb_error *error);
+
+/* Finds the order and the pieces, within a run. `probes` may be NULL. */
+pb_status pb_plan_find_order(pb_worker *worker, pb_plan *plan, const pb_probes *probes);
+
 /* Finds the order, the pieces and the fingerprint. */
 pb_status pb_plan_order(pb_plan *plan, pb_error *error);
 

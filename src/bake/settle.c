@@ -102,9 +102,11 @@ static void keep_inside(const pb_root_graph *root, const pb_region_graph *graph,
     }
 }
 
-pb_status pb_judge_region(pb_worker *worker, const pb_flooder *flooder,
-                          const pb_region_graph *graph, const pb_region *region, bool parallel,
-                          pb_verdict **verdicts) {
+typedef enum manner { IN_TURN, IN_PARALLEL, ROUGHLY } manner;
+
+static pb_status judge_region(pb_worker *worker, const pb_flooder *flooder,
+                              const pb_region_graph *graph, const pb_region *region, manner how,
+                              pb_verdict **verdicts, uint32_t *boundary_nodes) {
     *verdicts = NULL;
     uint32_t size = region->end - region->begin;
     size_t before = pb_scratch_mark(worker);
@@ -114,17 +116,22 @@ pb_status pb_judge_region(pb_worker *worker, const pb_flooder *flooder,
     uint32_t *boundary = PB_TAKE(worker, uint32_t, size);
     if (!j.verdicts || !boundary)
         return PB_ERR_MEMORY;
-    uint32_t count = find_boundary(flooder->root, graph, region, boundary),
-             batch = pb_batch_size(flooder, j.graph, count);
+    uint32_t count = *boundary_nodes = find_boundary(flooder->root, graph, region, boundary);
     if (2 * count > size) {
         pb_scratch_rewind(worker, before);
         return PB_OK;
     }
 
+    if (how == ROUGHLY && count > PB_LANE_STEP) {
+        for (uint64_t lane = 0; lane < PB_LANE_STEP; lane++)
+            boundary[lane] = boundary[(2 * lane + 1) * count / 2 / PB_LANE_STEP];
+        count = PB_LANE_STEP;
+    }
+    uint32_t batch = pb_batch_size(flooder, j.graph, count);
     j.boundary = boundary;
     memset(j.verdicts, 0xff, graph->lanes.nodes * sizeof *j.verdicts);
     pb_status status = PB_OK;
-    if (parallel && count > batch)
+    if (how == IN_PARALLEL && count > batch)
         status = judge_in_parallel(worker, &j, count, batch);
     else
         for (uint32_t at = 0; at < count && status == PB_OK; at += batch)
@@ -133,4 +140,18 @@ pb_status pb_judge_region(pb_worker *worker, const pb_flooder *flooder,
     keep_inside(flooder->root, graph, region, j.verdicts);
     *verdicts = j.verdicts;
     return status;
+}
+
+pb_status pb_judge_region(pb_worker *worker, const pb_flooder *flooder,
+                          const pb_region_graph *graph, const pb_region *region, bool parallel,
+                          pb_verdict **verdicts) {
+    uint32_t boundary;
+    return judge_region(worker, flooder, graph, region, parallel ? IN_PARALLEL : IN_TURN, verdicts,
+                        &boundary);
+}
+
+pb_status pb_judge_region_roughly(pb_worker *worker, const pb_flooder *flooder,
+                                  const pb_region_graph *graph, const pb_region *region,
+                                  pb_verdict **verdicts, uint32_t *boundary) {
+    return judge_region(worker, flooder, graph, region, ROUGHLY, verdicts, boundary);
 }

@@ -41,4 +41,12 @@ unsigned pb_current_cpu(void);
  * none. `root` is put before /proc and /sys: "" for the system's own. */
 unsigned pb_cpu_quota(const char *root);
 
+/* How many CPUs the calling thread's mask and the quota allow. */
+static inline unsigned pb_usable_cpus(void) {
+    pb_cpu_set usable;
+    pb_get_affinity(&usable);
+    unsigned cpus = pb_cpu_set_count(&usable), quota = pb_cpu_quota("");
+    return cpus < quota ? cpus : quota;
+}
+
 #endif

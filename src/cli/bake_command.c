@@ -10,7 +10,6 @@ static const pb_option output_option = {
     .value_name = "FILE",
     .help = "the table (.pbt) or shard (.pbs); it is replaced only once the new one is whole",
     .kind = PB_OPTION_OUTPUT,
-    .required = true,
 };
 
 static const pb_option shard_option = {
@@ -19,6 +18,51 @@ static const pb_option shard_option = {
     .help = "bake only part I of N, counted from 0, for `merge` to join",
     .kind = PB_OPTION_TEXT,
 };
+
+static const pb_option estimate_option = {
+    .name = "--estimate",
+    .help = "predict the time, the memory and the file's size, and write nothing",
+    .kind = PB_OPTION_FLAG,
+};
+
+static void print_estimate(const pb_cli *cli, const pb_bake_estimate *estimate) {
+    if (cli->json) {
+        pb_json json = pb_json_begin(stdout);
+        pb_json_count(&json, "nodes", estimate->nodes);
+        pb_json_number(&json, "estimated_seconds", estimate->seconds);
+        pb_json_count(&json, "estimated_memory", estimate->memory_bytes);
+        pb_json_count(&json, "estimated_bytes", estimate->table_bytes);
+        pb_json_count(&json, "estimated_spilled_bytes", estimate->spilled_bytes);
+        pb_json_count(&json, "estimated_runs", estimate->runs);
+        pb_cli_json_work(cli, &json, estimate->spent_seconds, 0);
+        pb_json_count(&json, "workers", estimate->workers);
+        pb_json_end(&json);
+        return;
+    }
+    printf("baking %s would take about %s (%s) and %s of memory, for a table of %s\n",
+           pb_cli_amount(estimate->nodes, "node").text, pb_cli_duration(estimate->seconds).text,
+           pb_cli_engine_phrase(cli).text, pb_cli_bytes(estimate->memory_bytes).text,
+           pb_cli_bytes(estimate->table_bytes).text);
+    if (estimate->spilled_bytes)
+        printf("about %s of finished pieces would wait on disk\n",
+               pb_cli_bytes(estimate->spilled_bytes).text);
+}
+
+static pb_status run_estimate(pb_cli *cli) {
+    if (pb_option_given(&cli->arguments, &shard_option))
+        return pb_cli_refuse(&cli->error, "--estimate is for a whole bake; leave out --shard");
+    pb_input input;
+    pb_bake_options options = pb_cli_bake_options(cli);
+    pb_bake_estimate estimate = {.size = sizeof estimate};
+    pb_status status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
+    if (status == PB_OK)
+        status = pb_estimate_bake(cli->engine, input.map, &options, &estimate, &cli->error);
+    pb_input_close(&input);
+    pb_bar_clear();
+    if (status == PB_OK)
+        print_estimate(cli, &estimate);
+    return status;
+}
 
 /* Leaves *count 0 without the option. */
 static pb_status read_shard_option(pb_cli *cli, uint32_t *index, uint32_t *count) {
@@ -39,6 +83,10 @@ static pb_status read_shard_option(pb_cli *cli, uint32_t *index, uint32_t *count
 
 static pb_status run_bake(pb_cli *cli) {
     const char *path = pb_option_text(&cli->arguments, &output_option);
+    if (pb_option_given(&cli->arguments, &estimate_option))
+        return run_estimate(cli);
+    if (!path)
+        return pb_cli_refuse(&cli->error, "-o is missing; only --estimate goes without it");
     uint32_t shard = 0, shards = 0;
     pb_status status = read_shard_option(cli, &shard, &shards);
     if (status == PB_OK)
@@ -74,8 +122,8 @@ const pb_command pb_bake_command = {
     .example = "bake maps/town.map -o town.pbt",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&output_option, &pb_optimize_option, &pb_checkpoint_option, &shard_option,
-                &pb_depfile_option},
+    .options = {&output_option, &pb_optimize_option, &estimate_option, &pb_checkpoint_option,
+                &shard_option, &pb_depfile_option},
     .reads_map = true,
     .run = run_bake,
 };

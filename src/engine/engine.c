@@ -15,10 +15,8 @@ void pb_engine_options_default(pb_engine_options *options, size_t size) {
     pb_fill_defaults(options, size, &defaults);
 }
 
-static unsigned default_threads(const pb_cpu_set *usable) {
-    unsigned cpus = pb_cpu_set_count(usable);
-    unsigned quota = pb_cpu_quota("");
-    unsigned threads = cpus < quota ? cpus : quota;
+static unsigned default_threads(void) {
+    unsigned threads = pb_usable_cpus();
     return threads < PB_MAX_THREADS ? threads : PB_MAX_THREADS;
 }
 
@@ -93,7 +91,7 @@ pb_status pb_engine_create(const pb_engine_options *options, pb_engine **engine,
     if (chosen.threads != 1)
         pb_team_usable_cpus(&usable);
     if (chosen.threads == 0)
-        chosen.threads = default_threads(&usable);
+        chosen.threads = default_threads();
     if (chosen.isa == PB_ISA_AUTO)
         chosen.isa = pb_fastest_isa();
 

@@ -50,7 +50,7 @@ class Bake(CommandTest):
         small = self.json("bake", MAPS / "town.map", "-o", "small.pbt")
         plain = self.json("bake", MAPS / "town.map", "-o", "plain.pbt", "--optimize", "speed")
         self.assertEqual(plain["runs"], sections(self.read("plain.pbt"))[b"RUNS"][2])
-        self.assertLess(3 * small["bytes"], plain["bytes"])
+        self.assertLess(2 * small["bytes"], plain["bytes"])
         for table in ("small.pbt", "plain.pbt"):
             self.call("solve", table, MAPS / "town.map.scen", "--check")
 

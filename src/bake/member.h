@@ -1,0 +1,12 @@
+/* A member of a shared bake. */
+#ifndef PB_BAKE_MEMBER_H
+#define PB_BAKE_MEMBER_H
+
+#include <pathbake/bake_crew.h>
+
+#include "bake/plan.h"
+
+/* Bakes what the link hands out, for a plan that has its order. */
+pb_status pb_work_as_member(pb_plan *plan, const pb_leader_link *link, pb_error *error);
+
+#endif
