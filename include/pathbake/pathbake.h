@@ -8,6 +8,7 @@
 #include <pathbake/blockers.h>
 #include <pathbake/chase.h>
 #include <pathbake/draw.h>
+#include <pathbake/drawing.h>
 #include <pathbake/engine.h>
 #include <pathbake/field.h>
 #include <pathbake/flock.h>
@@ -22,9 +23,11 @@
 #include <pathbake/map_write.h>
 #include <pathbake/matrix.h>
 #include <pathbake/mesh.h>
+#include <pathbake/mesh_bake.h>
 #include <pathbake/mesh_build.h>
 #include <pathbake/mesh_file.h>
 #include <pathbake/mesh_graph.h>
+#include <pathbake/mesh_table.h>
 #include <pathbake/particle_simulation.h>
 #include <pathbake/particles.h>
 #include <pathbake/placement.h>
@@ -33,6 +36,7 @@
 #include <pathbake/query_file.h>
 #include <pathbake/reading.h>
 #include <pathbake/route.h>
+#include <pathbake/route_file.h>
 #include <pathbake/rules.h>
 #include <pathbake/runtime.h>
 #include <pathbake/seed_file.h>

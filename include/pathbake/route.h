@@ -6,7 +6,7 @@
 #define PATHBAKE_ROUTE_H
 
 #include <pathbake/engine.h>
-#include <pathbake/mesh.h>
+#include <pathbake/mesh_table.h>
 #include <pathbake/point.h>
 #include <pathbake/query.h>
 
@@ -28,12 +28,29 @@ PB_API void pb_router_options_default(pb_router_options *options, size_t size);
 
 typedef struct pb_router pb_router;
 
+/* The makers take NULL for the default options, and set *router to NULL on failure. The engine must
+ * outlive the router. They return PB_ERR_ARGUMENT, PB_ERR_LIMIT, PB_ERR_MEMORY or PB_ERR_CANCELLED.
+ */
+
+/* Searches the mesh, for paths that are the shortest as seen from above. With a radius, it first
+ * shrinks the mesh, so a place nearer than that to a wall is blocked unless it may snap. The router
+ * keeps no pointer to the mesh. */
+PB_API pb_status pb_router_from_mesh(pb_engine *engine, const pb_mesh *mesh,
+                                     const pb_router_options *options, pb_router **router,
+                                     pb_error *error);
+
+/* Follows the table, which must outlive the router. The radius must be 0 or the table's own. */
+PB_API pb_status pb_router_from_mesh_table(pb_engine *engine, const pb_mesh_table *table,
+                                           const pb_router_options *options, pb_router **router,
+                                           pb_error *error);
+
 PB_API void pb_router_destroy(pb_router *router); /* takes NULL too */
 
 typedef struct pb_router_info {
     size_t size;
     const char *method;     /* such as "mesh" or "table"; a fixed text */
     pb_up up;               /* PB_UP_FLAT if places are x,y */
+    bool exact;             /* every path is a shortest one */
     unsigned workers;       /* in the last batch; fewer than the threads if max_memory required */
     double prepare_seconds; /* of making the router */
     double seconds;         /* of the last batch or query */
@@ -47,7 +64,7 @@ typedef struct pb_route_query {
 
 typedef struct pb_route {
     double length;   /* infinite without a path */
-    uint64_t nodes;  /* that the search considered */
+    uint64_t nodes;  /* that the search considered; a table considers none */
     uint32_t points; /* on the path, both ends included; 0 without a path */
     pb_outcome outcome;
 } pb_route;

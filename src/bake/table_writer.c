@@ -9,7 +9,7 @@
 #include "base/crc32c.h"
 #include "engine/scratch.h"
 
-enum { FRONT_BYTES = PB_HEADER_BYTES + PB_SECTION_COUNT * PB_ENTRY_BYTES };
+enum { FRONT_BYTES = PB_FRONT_BYTES(PB_SECTION_COUNT) };
 
 pb_status pb_extend_table(pb_table_writer *writer, uint64_t bytes) {
     writer->size += bytes;
@@ -58,22 +58,8 @@ static pb_status write_runs(pb_worker *worker, pb_table_writer *writer,
 }
 
 static pb_status write_front(pb_worker *worker, const pb_table_writer *writer) {
-    uint8_t front[FRONT_BYTES] = PB_TABLE_MAGIC, *directory = front + PB_HEADER_BYTES;
-    for (pb_section_id id = 0; id < PB_SECTION_COUNT; id++) {
-        uint8_t *entry = directory + id * PB_ENTRY_BYTES;
-        const pb_written_section *section = &writer->sections[id];
-        memcpy(entry, pb_section_tag(id), PB_ENTRY_FLAGS);
-        pb_put64(entry + PB_ENTRY_OFFSET, section->offset);
-        pb_put64(entry + PB_ENTRY_COUNT, section->count);
-        pb_put32(entry + PB_ENTRY_WIDTH, section->width);
-        pb_put32(entry + PB_ENTRY_CRC, section->crc);
-    }
-    pb_put32(front + PB_HEADER_VERSION, PB_TABLE_VERSION);
-    pb_put32(front + PB_HEADER_SECTIONS, PB_SECTION_COUNT);
-    pb_put64(front + PB_HEADER_FILE_BYTES, writer->size);
-    pb_put32(front + PB_HEADER_DIRECTORY_CRC,
-             pb_crc32c(0, directory, FRONT_BYTES - PB_HEADER_BYTES));
-    pb_put32(front + PB_HEADER_CRC, pb_crc32c(0, front, PB_HEADER_CRC));
+    uint8_t front[FRONT_BYTES] = {0};
+    pb_put_table_front(front, writer->sections, PB_SECTION_COUNT, pb_section_tag, writer->size);
     return pb_write_at(worker, writer, 0, front, sizeof front);
 }
 

@@ -5,14 +5,8 @@
 #include "bake/memory_plan.h"
 #include "bake/rows.h"
 #include "bake/sheet_store.h"
+#include "bake/table_front.h"
 #include "base/output_file.h"
-#include "runtime/format.h"
-
-typedef struct pb_written_section {
-    uint64_t offset, count;
-    unsigned width;
-    uint32_t crc;
-} pb_written_section;
 
 typedef struct pb_table_writer {
     pb_output *file; /* or NULL, to write to `memory` */

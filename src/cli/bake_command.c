@@ -3,6 +3,7 @@
 
 #include "baking.h"
 #include "depfile.h"
+#include "mesh_ground.h"
 
 static const pb_option output_option = {
     .name = "--output",
@@ -81,8 +82,26 @@ static pb_status read_shard_option(pb_cli *cli, uint32_t *index, uint32_t *count
                      "--shard takes I/N, with I from 0 to below N, such as 0/8; not '%.60s'", text);
 }
 
+static pb_status bake_mesh(pb_cli *cli, const char *path) {
+    static const pb_option *const not_for_meshes[] = {&pb_optimize_option, &estimate_option,
+                                                      &pb_checkpoint_option, &shard_option, NULL};
+    pb_bake_report report = {.size = sizeof report};
+    pb_status status = pb_cli_refuse_any(cli, not_for_meshes, "a mesh");
+    if (status == PB_OK && !path)
+        return pb_cli_refuse(&cli->error, "-o is missing");
+    if (status == PB_OK)
+        status = pb_cli_check_table_name(cli, path, 0);
+    if (status == PB_OK)
+        status = pb_cli_bake_mesh(cli, path, &report);
+    if (status == PB_OK)
+        pb_cli_report_table(cli, "baked", path, &report);
+    return status;
+}
+
 static pb_status run_bake(pb_cli *cli) {
     const char *path = pb_option_text(&cli->arguments, &output_option);
+    if (pb_cli_has_mesh(cli))
+        return bake_mesh(cli, path);
     if (pb_option_given(&cli->arguments, &estimate_option))
         return run_estimate(cli);
     if (!path)
@@ -116,14 +135,14 @@ const pb_command pb_bake_command = {
     .usage = "MAP -o TABLE.pbt",
     .summary = "Bake a table of the shortest paths between all pairs of places",
     .details = "MAP is a Moving AI grid (.map), a cost grid (.csv, .asc, .npy), a picture (.png, "
-               ".pgm), a ROS map (.yaml), a Tiled map (.tmx, .tmj), an LDtk project (.ldtk) or a "
-               "graph (.gr, .csv). "
+               ".pgm), a ROS map (.yaml), a Tiled map (.tmx, .tmj), an LDtk project (.ldtk), a "
+               "graph (.gr, .csv) or a navigation mesh (.mesh, .obj). "
                "The table holds the map and its movement rules too.",
     .example = "bake maps/town.map -o town.pbt",
     .least_operands = 1,
     .most_operands = 1,
     .options = {&output_option, &pb_optimize_option, &estimate_option, &pb_checkpoint_option,
-                &shard_option, &pb_depfile_option},
+                &shard_option, &pb_depfile_option, &pb_radius_option, &pb_up_option},
     .reads_map = true,
     .run = run_bake,
 };

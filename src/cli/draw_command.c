@@ -4,6 +4,7 @@
 #include <pathbake/draw.h>
 
 #include "draw_guidance.h"
+#include "ground.h"
 #include "pictures.h"
 #include "solving.h"
 
@@ -52,9 +53,7 @@ typedef struct draw_job {
     pb_picture *picture;
     pb_solver *solver;
     uint8_t *visited; /* NULL unless it is shown */
-    uint64_t queries, paths;
-    pb_outcome last_outcome;
-    double seconds, prepare_seconds;
+    pb_drawn drawn;
 } draw_job;
 
 static bool given(const pb_cli *cli, const pb_option *option) {
@@ -62,7 +61,8 @@ static bool given(const pb_cli *cli, const pb_option *option) {
 }
 
 static pb_status check_usage(pb_cli *cli) {
-    static const pb_option *const need_queries[] = {&visited_option, PB_SOLVER_OPTIONS};
+    static const pb_option *const need_queries[] = {&visited_option, &pb_snap_option,
+                                                    &pb_no_smooth_option, PB_SOLVER_OPTIONS};
     if (given(cli, &from_option) != given(cli, &to_option))
         return pb_cli_refuse(&cli->error, "--from and --to go together");
     if (given(cli, &visited_option) && given(cli, &no_visited_option))
@@ -107,9 +107,9 @@ static pb_status add_mark(pb_cli *cli, draw_job *job, pb_site site, pb_mark mark
 
 static pb_status add_answer(pb_cli *cli, draw_job *job, const pb_goals_query *query,
                             const pb_answer *answer, const pb_site *path) {
-    job->queries++;
-    job->paths += answer->length > 0;
-    job->last_outcome = answer->outcome;
+    job->drawn.queries++;
+    job->drawn.paths += answer->length > 0;
+    job->drawn.last_outcome = answer->outcome;
     pb_status status = pb_picture_add_path(job->picture, path, answer->length, &cli->error);
     if (status == PB_OK)
         status = add_mark(cli, job, query->from, PB_MARK_START);
@@ -121,7 +121,7 @@ static pb_status add_answer(pb_cli *cli, draw_job *job, const pb_goals_query *qu
 /* After the first batch, and under what that visited. Only a lone query shows its own field. */
 static pb_status add_guidance(pb_cli *cli, draw_job *job, const pb_goals_query *first) {
     const pb_trek *trek = pb_solver_trek(job->solver);
-    if (!trek || job->queries > 0)
+    if (!trek || job->drawn.queries > 0)
         return PB_OK;
     pb_answer_detail detail = {.size = sizeof detail};
     pb_solver_detail(job->solver, 0, &detail);
@@ -149,8 +149,8 @@ static pb_status draw_batch(pb_cli *cli, draw_job *job, const pb_goals_query *qu
         status = add_answer(cli, job, &queries[i], &answers[i], pb_solver_path(job->solver, i));
     pb_solver_info info = {.size = sizeof info};
     pb_solver_describe(job->solver, &info);
-    job->seconds += info.seconds;
-    job->prepare_seconds = info.prepare_seconds;
+    job->drawn.seconds += info.seconds;
+    job->drawn.prepare_seconds = info.prepare_seconds;
     return status;
 }
 
@@ -208,37 +208,29 @@ static pb_status draw_and_save(pb_cli *cli, draw_job *job) {
     return status;
 }
 
-static void print_json(const pb_cli *cli, const draw_job *job) {
-    pb_json json = pb_json_begin(stdout);
-    pb_json_count(&json, "queries", job->queries);
-    pb_json_count(&json, "paths", job->paths);
-    pb_json_text(&json, "algo", job->solver ? pb_cli_method_name(job->solver) : NULL);
-    pb_cli_json_work(cli, &json, job->seconds, job->prepare_seconds);
-    pb_json_end(&json);
-}
-
-static void print_text(const pb_cli *cli, const draw_job *job) {
-    if (job->queries == 1)
-        printf("%s, by %s\n", pb_outcome_name(job->last_outcome), pb_cli_method_name(job->solver));
-    else if (job->queries > 1)
-        printf("%s for %s, by %s\n", pb_cli_amount(job->paths, "path").text,
-               pb_cli_amount(job->queries, "query").text, pb_cli_method_name(job->solver));
-    for (const pb_value *output = NULL;
-         (output = pb_option_next(&cli->arguments, &output_option, output));)
-        printf("wrote %s\n", output->text);
+static pb_status draw_ground(pb_cli *cli) {
+    if (given(cli, &regions_option))
+        return pb_cli_refuse(&cli->error, "--regions needs a grid or a graph");
+    bool single = !given(cli, &queries_option) && !given(cli, &no_visited_option);
+    return pb_ground_draw(cli,
+                          &(pb_ground_picture){&output_option, &from_option, &to_option,
+                                               pb_option_text(&cli->arguments, &queries_option),
+                                               single || given(cli, &visited_option)});
 }
 
 static pb_status run_draw(pb_cli *cli) {
     pb_status status = check_usage(cli);
     if (status != PB_OK)
         return status;
+    if (pb_cli_has_ground(cli))
+        return draw_ground(cli);
     draw_job job = {0};
     status = pb_input_open_map(cli, cli->arguments.operands[0], &job.input);
     if (status == PB_OK)
         status = draw_and_save(cli, &job);
-    pb_bar_clear();
     if (status == PB_OK)
-        (cli->json ? print_json : print_text)(cli, &job);
+        pb_cli_report_drawn(cli, &job.drawn, job.solver ? pb_cli_method_name(job.solver) : NULL,
+                            &output_option);
     free(job.visited);
     pb_solver_destroy(job.solver);
     pb_picture_destroy(job.picture);
@@ -257,7 +249,8 @@ const pb_command pb_draw_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = {&output_option, &from_option, &to_option, &queries_option, &visited_option,
-                &no_visited_option, &regions_option, &pb_picture_scale_option, PB_SOLVER_OPTIONS},
+                &no_visited_option, &regions_option, &pb_picture_scale_option, PB_SOLVER_OPTIONS,
+                PB_GROUND_OPTIONS},
     .reads_map = true,
     .run = run_draw,
 };

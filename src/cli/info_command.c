@@ -2,6 +2,7 @@
 #include <math.h>
 #include <pathbake/placement.h>
 
+#include "ground.h"
 #include "input.h"
 
 static void add_rules(pb_json *json, const pb_rules *rules) {
@@ -127,6 +128,8 @@ static void print_text(const pb_input *input, const pb_map_info *map, const pb_t
 }
 
 static pb_status run_info(pb_cli *cli) {
+    if (pb_cli_has_ground(cli))
+        return pb_ground_info(cli);
     pb_input input;
     pb_map_info map = {.size = sizeof map};
     pb_table_info table = {.size = sizeof table};
@@ -150,6 +153,7 @@ const pb_command pb_info_command = {
     .example = "info maps/town.map --agent-size 2",
     .least_operands = 1,
     .most_operands = 1,
+    .options = {&pb_up_option},
     .reads_map = true,
     .run = run_info,
 };

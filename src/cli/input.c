@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "ground.h"
+
 #define NAME_AT(names, index) ((index) < sizeof(names) / sizeof *(names) ? (names)[index] : NULL)
 
 const char *pb_cli_moves_name(unsigned moves) {
@@ -182,6 +184,8 @@ static pb_status open_table(pb_cli *cli, pb_input *input) {
 
 pb_status pb_input_open(pb_cli *cli, const char *path, pb_input *input) {
     *input = (pb_input){.path = path};
+    if (pb_cli_refuse_ground_options(cli) != PB_OK)
+        return PB_ERR_ARGUMENT;
     input->is_table = pb_cli_has_extension(path, ".pbt") || pb_is_table_file(path);
     pb_status status = input->is_table ? open_table(cli, input) : read_map(cli, input);
     pb_cli_guard_outputs(cli);

@@ -1,12 +1,13 @@
 /* pathbake path: answers one query. */
 #include <stdlib.h>
 
+#include "ground.h"
 #include "solving.h"
 
 static const pb_option from_option = {
     .name = "--from",
     .value_name = "PLACE",
-    .help = "the start: x,y on a grid, or a node's number",
+    .help = "the start: x,y, or x,y,z on a 3D mesh, or a node's number",
     .kind = PB_OPTION_TEXT,
     .required = true,
 };
@@ -101,6 +102,9 @@ static void print_text(const pb_cli *cli, const path_job *job) {
 }
 
 static pb_status run_path(pb_cli *cli) {
+    if (pb_cli_has_ground(cli))
+        return pb_ground_path(cli, &from_option, &to_option,
+                              pb_option_given(&cli->arguments, &stats_option));
     path_job job = {0};
     pb_status status = pb_input_open(cli, cli->arguments.operands[0], &job.input);
     if (status == PB_OK)
@@ -127,7 +131,7 @@ const pb_command pb_path_command = {
     .example = "path maps/town.map --from 0,0 --to 191,127",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&from_option, &to_option, PB_SOLVER_OPTIONS, &stats_option},
+    .options = {&from_option, &to_option, PB_SOLVER_OPTIONS, &stats_option, PB_GROUND_OPTIONS},
     .reads_map = true,
     .run = run_path,
 };

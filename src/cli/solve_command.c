@@ -1,9 +1,9 @@
 /* pathbake solve: streams a file of queries through a solver. */
-#include <inttypes.h>
+#include <math.h>
 
+#include "ground.h"
+#include "outcomes.h"
 #include "solving.h"
-
-enum { MISMATCHES_NAMED = 10 };
 
 static const pb_option output_option = {
     .name = "--output",
@@ -27,27 +27,19 @@ static const pb_option stats_option = {
 
 typedef struct solve_job {
     pb_input input;
-    const char *queries_path;
     pb_solver_options options;
     pb_solve_file_options file_options;
     pb_solver *solver;
     pb_solve_report report;
-    unsigned mismatches_named;
+    pb_mismatch_notes notes;
 } solve_job;
 
 static void name_mismatch(const pb_query_row *row, const pb_answer *answer, void *context) {
     solve_job *job = context;
-    if (job->mismatches_named == MISMATCHES_NAMED)
-        return;
-    job->mismatches_named++;
-    char expected[PB_COST_TEXT_SIZE] = "no path", cost[PB_COST_TEXT_SIZE];
-    if (row->expectation == PB_EXPECT_COST)
-        pb_format_cost(row->expected, expected);
-    pb_format_cost(answer->cost, cost);
-    pb_cli_note("%s:%" PRIu64 ": from %s to %s: expected %s, got %s", job->queries_path, row->line,
-                pb_cli_place_phrase(&job->input.layout, row->from).text,
-                pb_cli_place_phrase(&job->input.layout, row->to).text, expected,
-                answer->outcome == PB_FOUND ? cost : pb_outcome_name(answer->outcome));
+    pb_cli_note_mismatch(&job->notes, row->line, pb_cli_place_phrase(&job->input.layout, row->from),
+                         pb_cli_place_phrase(&job->input.layout, row->to),
+                         row->expectation == PB_EXPECT_COST ? row->expected : INFINITY,
+                         answer->outcome, answer->cost);
 }
 
 static pb_status solve(pb_cli *cli, solve_job *job) {
@@ -65,7 +57,7 @@ static pb_status solve(pb_cli *cli, solve_job *job) {
     options->on_mismatch = name_mismatch;
     options->mismatch_context = job;
     job->report.size = sizeof job->report;
-    return pb_solve_file(job->solver, job->queries_path, options, &job->report, &cli->error);
+    return pb_solve_file(job->solver, job->notes.queries_path, options, &job->report, &cli->error);
 }
 
 static void print_json(const pb_cli *cli, const solve_job *job) {
@@ -76,11 +68,7 @@ static void print_json(const pb_cli *cli, const solve_job *job) {
     pb_json_count(&json, "mismatches", report->mismatches);
     if (job->file_options.check)
         pb_json_number(&json, "stretch", report->stretch);
-    pb_json_begin_object(&json, "statuses");
-    for (unsigned outcome = 0; outcome < PB_OUTCOME_SLOTS; outcome++)
-        if (report->outcomes[outcome] > 0)
-            pb_json_count(&json, pb_outcome_name((pb_outcome)outcome), report->outcomes[outcome]);
-    pb_json_end_object(&json);
+    pb_cli_json_outcomes(&json, report->outcomes);
     pb_json_text(&json, "output", job->file_options.results_path);
     pb_cli_json_method(&json, job->solver, &job->options);
     pb_json_count(&json, "floods", report->floods);
@@ -91,27 +79,10 @@ static void print_json(const pb_cli *cli, const solve_job *job) {
     pb_json_end(&json);
 }
 
-static void print_outcomes(const pb_solve_report *report) {
-    const char *separator = "";
-    for (unsigned outcome = 0; outcome < PB_OUTCOME_SLOTS; outcome++) {
-        if (report->outcomes[outcome] == 0)
-            continue;
-        printf("%s%s %s", separator, pb_cli_count(report->outcomes[outcome]).text,
-               pb_outcome_name((pb_outcome)outcome));
-        separator = ", ";
-    }
-    putchar('\n');
-}
-
 static void print_text(const pb_cli *cli, const solve_job *job) {
     const pb_solve_report *report = &job->report;
-    printf("solved %s in %s", pb_cli_amount(report->queries, "query").text,
-           pb_cli_duration(report->seconds).text);
-    if (report->queries > 0)
-        printf(", %s each", pb_cli_duration(report->seconds / (double)report->queries).text);
-    printf(" (%s, %s)\n", pb_cli_method_name(job->solver), pb_cli_engine_phrase(cli).text);
-    if (report->queries > 0)
-        print_outcomes(report);
+    pb_cli_print_solved(cli, report->queries, report->seconds, pb_cli_method_name(job->solver),
+                        report->outcomes);
     if (report->floods)
         printf("%s to common goals answered %s\n", pb_cli_amount(report->floods, "flood").text,
                pb_cli_amount(report->flooded_queries, "query").text);
@@ -131,10 +102,7 @@ static void print_text(const pb_cli *cli, const solve_job *job) {
 }
 
 static void report(pb_cli *cli, const solve_job *job) {
-    uint64_t unnamed = job->report.mismatches - job->mismatches_named;
-    if (unnamed > 0)
-        pb_cli_note("%s: and %s more", job->queries_path, pb_cli_count(unnamed).text);
-    cli->check_failed = job->report.mismatches > 0;
+    pb_cli_end_mismatches(cli, &job->notes, job->report.mismatches);
     pb_bar_clear();
     if (cli->json)
         print_json(cli, job);
@@ -143,7 +111,12 @@ static void report(pb_cli *cli, const solve_job *job) {
 }
 
 static pb_status run_solve(pb_cli *cli) {
-    solve_job job = {.queries_path = cli->arguments.operands[1]};
+    const pb_arguments *given = &cli->arguments;
+    if (pb_cli_has_ground(cli))
+        return pb_ground_solve(
+            cli, pb_option_text(given, &output_option), pb_option_given(given, &paths_option),
+            pb_option_given(given, &check_option), pb_option_given(given, &stats_option));
+    solve_job job = {.notes = {given->operands[1], 0}};
     pb_status status = pb_input_open(cli, cli->arguments.operands[0], &job.input);
     if (status == PB_OK)
         status = solve(cli, &job);
@@ -159,12 +132,14 @@ const pb_command pb_solve_command = {
     .usage = "MAP|TABLE QUERIES",
     .summary = "Answer a file of queries",
     .details = "QUERIES is a Moving AI scenario (.scen), or a CSV with from_x,from_y,to_x,to_y "
-               "(from,to on a graph). A query that is out of bounds or on a wall gets its status, "
+               "(from,to on a graph; with from_z and to_z on a 3D mesh). A query that is out of "
+               "bounds or on a wall gets its status, "
                "and the batch goes on.",
     .example = "solve maps/town.map maps/town.map.scen --check -o results.csv",
     .least_operands = 2,
     .most_operands = 2,
-    .options = {&output_option, &paths_option, &check_option, PB_SOLVER_OPTIONS, &stats_option},
+    .options = {&output_option, &paths_option, &check_option, PB_SOLVER_OPTIONS, &stats_option,
+                PB_GROUND_OPTIONS, &pb_max_excess_option},
     .reads_map = true,
     .run = run_solve,
 };

@@ -2,6 +2,7 @@
 #include <pathbake/verify.h>
 
 #include "input.h"
+#include "mesh_ground.h"
 
 static const pb_option samples_option = {
     .name = "--samples",
@@ -53,6 +54,8 @@ static pb_status verify(pb_cli *cli, const char *path, pb_verify_report *report)
     if (pb_option_given(given, &all_option))
         options.samples = PB_VERIFY_ALL;
 
+    if (pb_is_mesh_table_file(path))
+        return pb_cli_verify_mesh_table(cli, path, &options, report);
     pb_table table;
     pb_status status = pb_table_open(&table, path, 0, &cli->error);
     if (status != PB_OK)

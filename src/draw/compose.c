@@ -3,26 +3,22 @@
 
 #include "draw/picture.h"
 
-enum { ARC = 0xc5cad4, LINK = 0x8e5bd0, START = 0x12a05c, GOAL = 0xd92d3a };
+enum { ARC = 0xc5cad4, LINK = 0x8e5bd0 };
 enum { DOOR = 0x5c0f1c, TRAIL = 0x6a1fc2 };
-static const pb_colour PATH_COLOURS[] = {0xf2600c, 0x1f6fd6, 0xc5319b, 0x0d9c9c,
-                                         0xd9a400, 0x6a4bd6, 0x5b9a1b, 0x9c4a22};
-enum { PATH_COLOUR_COUNT = sizeof PATH_COLOURS / sizeof *PATH_COLOURS };
 
-/* More paths or marks than this are drawn finer. Arrows are at least this many pixels apart. */
-enum { CROWD = 24, ARROW_SPACING = 16 };
+enum { ARROW_SPACING = 16 }; /* at least, in pixels */
 
-static pb_point step_from(pb_point from, pb_point heading, double forward, double leftward) {
-    return (pb_point){from.x + heading.x * forward + heading.y * leftward,
+static pb_pixel step_from(pb_pixel from, pb_pixel heading, double forward, double leftward) {
+    return (pb_pixel){from.x + heading.x * forward + heading.y * leftward,
                       from.y + heading.y * forward - heading.x * leftward};
 }
 
-static pb_point heading_of(pb_point from, pb_point to) {
+static pb_pixel heading_of(pb_pixel from, pb_pixel to) {
     double x = to.x - from.x, y = to.y - from.y, length = sqrt(x * x + y * y);
-    return length > 0 ? (pb_point){x / length, y / length} : (pb_point){0, 0};
+    return length > 0 ? (pb_pixel){x / length, y / length} : (pb_pixel){0, 0};
 }
 
-static void draw_head(pb_pen *pen, pb_point tip, pb_point heading, double size) {
+static void draw_head(pb_pen *pen, pb_pixel tip, pb_pixel heading, double size) {
     pb_pen_move(pen, step_from(tip, heading, -size, 0.6 * size));
     pb_pen_line(pen, tip);
     pb_pen_line(pen, step_from(tip, heading, -size, -0.6 * size));
@@ -70,10 +66,10 @@ static void draw_arcs(pb_pen *pen, const pb_frame *frame) {
             bool two_way = has_arc(map, move.to, site);
             if (two_way && move.to < site)
                 continue;
-            pb_point from = pb_frame_centre(frame, site), to = pb_frame_centre(frame, move.to);
+            pb_pixel from = pb_frame_centre(frame, site), to = pb_frame_centre(frame, move.to);
             pb_pen_move(pen, from);
             pb_pen_line(pen, to);
-            pb_point heading = heading_of(from, to);
+            pb_pixel heading = heading_of(from, to);
             if (!two_way && frame->spacing >= ARROW_SPACING)
                 draw_head(pen, step_from(to, heading, -node_width(frame) / 2 - 2, 0), heading, 7);
         }
@@ -124,11 +120,11 @@ static void draw_arrows(pb_pen *pen, const pb_picture *picture, bool on_dark) {
         if (on_grid && (pb_site_x(layout, site) % every != every / 2 ||
                         pb_site_y(layout, site) % every != every / 2))
             continue;
-        pb_point centre = pb_frame_centre(frame, site);
-        pb_point heading = heading_of(centre, pb_frame_centre(frame, next[site]));
-        pb_point tail =
+        pb_pixel centre = pb_frame_centre(frame, site);
+        pb_pixel heading = heading_of(centre, pb_frame_centre(frame, next[site]));
+        pb_pixel tail =
             step_from(centre, heading, on_grid ? -length / 2 : node_width(frame) / 2, 0);
-        pb_point tip = step_from(tail, heading, length, 0);
+        pb_pixel tip = step_from(tail, heading, length, 0);
         pb_pen_move(pen, tail);
         pb_pen_line(pen, tip);
         draw_head(pen, tip, heading, 0.35 * length);
@@ -137,8 +133,8 @@ static void draw_arrows(pb_pen *pen, const pb_picture *picture, bool on_dark) {
 
 /* A link bows to its left, so that it is not taken for a walk, nor hidden by its reverse. Returns
  * the heading with which it arrives. */
-static pb_point draw_bow(pb_pen *pen, const pb_frame *frame, pb_point from, pb_point to) {
-    pb_point control = {pb_clamp((from.x + to.x) / 2 + (to.y - from.y) / 5, 0, frame->width),
+static pb_pixel draw_bow(pb_pen *pen, const pb_frame *frame, pb_pixel from, pb_pixel to) {
+    pb_pixel control = {pb_clamp((from.x + to.x) / 2 + (to.y - from.y) / 5, 0, frame->width),
                         pb_clamp((from.y + to.y) / 2 - (to.x - from.x) / 5, 0, frame->height)};
     pb_pen_curve(pen, from, control, to);
     return heading_of(control, to);
@@ -150,8 +146,8 @@ static void draw_links(pb_pen *pen, const pb_frame *frame) {
     pb_pen_begin(pen, LINK, width, 0.9);
     for (pb_site site = 0; site < map->layout.sites; site++) {
         for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++) {
-            pb_point from = pb_frame_centre(frame, site);
-            pb_point to = pb_frame_centre(frame, map->arc_head[arc]);
+            pb_pixel from = pb_frame_centre(frame, site);
+            pb_pixel to = pb_frame_centre(frame, map->arc_head[arc]);
             pb_pen_move(pen, from);
             draw_head(pen, to, draw_bow(pen, frame, from, to), 5 * width);
         }
@@ -164,7 +160,7 @@ static void trace_path(pb_pen *pen, const pb_frame *frame, const pb_site *path) 
     if (path[1] == PB_NO_SITE)
         pb_pen_line(pen, pb_frame_centre(frame, path[0]));
     for (; path[1] != PB_NO_SITE; path++) {
-        pb_point to = pb_frame_centre(frame, path[1]);
+        pb_pixel to = pb_frame_centre(frame, path[1]);
         if (frame->tiling != PB_NODES && has_arc(frame->map, path[0], path[1]))
             draw_bow(pen, frame, pb_frame_centre(frame, path[0]), to);
         else
@@ -174,7 +170,7 @@ static void trace_path(pb_pen *pen, const pb_frame *frame, const pb_site *path) 
 
 static void draw_paths(pb_pen *pen, const pb_picture *picture) {
     const pb_frame *frame = &picture->frame;
-    bool crowded = picture->path_count > CROWD;
+    bool crowded = picture->path_count > PB_CROWD;
     double width = pb_clamp(0.25 * frame->spacing, 2.5, 7) * (crowded ? 0.5 : 1);
     const pb_site *path = picture->path_sites.items;
     for (size_t i = 0; i < picture->path_count; i++) {
@@ -182,7 +178,7 @@ static void draw_paths(pb_pen *pen, const pb_picture *picture) {
             pb_pen_begin(pen, PB_PAPER, width + 2, 0.8);
             trace_path(pen, frame, path);
         }
-        pb_pen_begin(pen, PATH_COLOURS[i % PATH_COLOUR_COUNT], width, crowded ? 0.6 : 1);
+        pb_pen_begin(pen, pb_path_colour(i), width, crowded ? 0.6 : 1);
         trace_path(pen, frame, path);
         while (*path++ != PB_NO_SITE) {
         }
@@ -209,20 +205,20 @@ static void draw_small_marks(pb_pen *pen, const pb_picture *picture) {
 static void draw_marks(pb_pen *pen, const pb_picture *picture) {
     const pb_frame *frame = &picture->frame;
     const pb_list *starts = &picture->marks[PB_MARK_START], *goals = &picture->marks[PB_MARK_GOAL];
-    bool crowded = starts->count > CROWD || goals->count > CROWD;
+    bool crowded = starts->count > PB_CROWD || goals->count > PB_CROWD;
     double width = pb_clamp(0.6 * frame->spacing, 12, 24) * (crowded ? 0.4 : 1);
     draw_discs(pen, frame, starts, PB_PAPER, 1.25 * width);
-    draw_discs(pen, frame, starts, START, width);
+    draw_discs(pen, frame, starts, PB_START, width);
     draw_discs(pen, frame, goals, PB_PAPER, 1.25 * width);
-    draw_discs(pen, frame, goals, GOAL, width);
+    draw_discs(pen, frame, goals, PB_GOAL, width);
     draw_discs(pen, frame, goals, PB_PAPER, 0.4 * width);
 }
 
 static void draw_ticks(pb_pen *pen, const pb_legend *legend) {
     pb_pen_begin(pen, PB_INK, 1, 1);
     for (unsigned i = 0; i < legend->tick_count; i++) {
-        pb_pen_move(pen, (pb_point){legend->ticks[i].x, legend->top + legend->height + 0.5});
-        pb_pen_line(pen, (pb_point){legend->ticks[i].x, legend->top + legend->height + 3.5});
+        pb_pen_move(pen, (pb_pixel){legend->ticks[i].x, legend->top + legend->height + 0.5});
+        pb_pen_line(pen, (pb_pixel){legend->ticks[i].x, legend->top + legend->height + 3.5});
     }
 }
 

@@ -8,9 +8,9 @@
 #define PB_HEX_PITCH 0.8660254037844386
 #define PB_HEX_RADIUS 0.5773502691896258
 
-typedef struct pb_point {
+typedef struct pb_pixel {
     double x, y;
-} pb_point;
+} pb_pixel;
 
 typedef enum pb_tiling { PB_SQUARES, PB_HEXES, PB_NODES } pb_tiling;
 
@@ -21,7 +21,7 @@ typedef struct pb_frame {
     double scale;
     double spacing; /* pixels between neighbouring sites; a typical figure on a graph */
     double margin;
-    pb_point corner; /* graphs: the least x and the greatest y, as north is up */
+    pb_pixel corner; /* graphs: the least x and the greatest y, as north is up */
     /* Hexes lie in straight lines, which are rows or columns; every other one is shifted. */
     bool in_columns;
     unsigned shifted_parity;
@@ -30,7 +30,11 @@ typedef struct pb_frame {
 /* A scale of 0 is chosen to suit. Fails as pb_picture_create does. */
 pb_status pb_frame_fit(const pb_map *map, double scale, pb_frame *frame, pb_error *error);
 
-pb_point pb_frame_centre(const pb_frame *frame, pb_site site);
+/* The same for a drawing, which has neither a map nor cells. */
+pb_status pb_frame_fit_box(pb_pixel extent, double margin, double scale, pb_frame *frame,
+                           pb_error *error);
+
+pb_pixel pb_frame_centre(const pb_frame *frame, pb_site site);
 
 /* Whether cells are large enough for lines between them. */
 static inline bool pb_frame_has_seams(const pb_frame *frame) {

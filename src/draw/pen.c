@@ -12,7 +12,7 @@ void pb_pen_begin(pb_pen *pen, pb_colour colour, double width, double opacity) {
         pen->failed = true;
 }
 
-static void add_vertex(pb_pen *pen, pb_point at, bool joined) {
+static void add_vertex(pb_pen *pen, pb_pixel at, bool joined) {
     pb_vertex *vertex = pen->failed ? NULL : pb_list_extend(&pen->vertices, 1, sizeof *vertex);
     if (!vertex) {
         pen->failed = true;
@@ -22,21 +22,21 @@ static void add_vertex(pb_pen *pen, pb_point at, bool joined) {
     ((pb_stroke *)pen->strokes.items)[pen->strokes.count - 1].count++;
 }
 
-void pb_pen_move(pb_pen *pen, pb_point to) {
+void pb_pen_move(pb_pen *pen, pb_pixel to) {
     add_vertex(pen, to, false);
 }
 
-static bool goes_straight_on(const pb_vertex *last, pb_point to) {
+static bool goes_straight_on(const pb_vertex *last, pb_pixel to) {
     // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): a move always comes first
     if (!last->joined)
         return false;
-    pb_point before = {last->x - last[-1].x, last->y - last[-1].y};
-    pb_point after = {to.x - last->x, to.y - last->y};
+    pb_pixel before = {last->x - last[-1].x, last->y - last[-1].y};
+    pb_pixel after = {to.x - last->x, to.y - last->y};
     double forward = before.x * after.x + before.y * after.y;
     return fabs(before.x * after.y - before.y * after.x) < 1e-4 * forward;
 }
 
-void pb_pen_line(pb_pen *pen, pb_point to) {
+void pb_pen_line(pb_pen *pen, pb_pixel to) {
     if (pen->failed)
         return;
     pb_vertex *last = (pb_vertex *)pen->vertices.items + pen->vertices.count - 1;
@@ -46,17 +46,17 @@ void pb_pen_line(pb_pen *pen, pb_point to) {
         add_vertex(pen, to, true);
 }
 
-void pb_pen_curve(pb_pen *pen, pb_point from, pb_point control, pb_point to) {
+void pb_pen_curve(pb_pen *pen, pb_pixel from, pb_pixel control, pb_pixel to) {
     double bulge = fabs(from.x + to.x - 2 * control.x) + fabs(from.y + to.y - 2 * control.y);
     int pieces = 3 + (int)(1.5 * sqrt(bulge));
     for (int i = 1; i <= pieces; i++) {
         double t = (double)i / pieces, u = 1 - t;
-        pb_pen_line(pen, (pb_point){u * u * from.x + 2 * u * t * control.x + t * t * to.x,
+        pb_pen_line(pen, (pb_pixel){u * u * from.x + 2 * u * t * control.x + t * t * to.x,
                                     u * u * from.y + 2 * u * t * control.y + t * t * to.y});
     }
 }
 
-void pb_pen_dot(pb_pen *pen, pb_point at) {
+void pb_pen_dot(pb_pen *pen, pb_pixel at) {
     add_vertex(pen, at, false);
     add_vertex(pen, at, true);
 }
@@ -86,13 +86,13 @@ static const char *const GLYPHS[] = {
     "M06L66Q6333Q0306Q0:3:Q5:69",
 };
 
-static pb_point glyph_point(const char *digits, pb_point origin, double unit) {
-    return (pb_point){origin.x + (digits[0] - '0') * unit, origin.y + (digits[1] - '0') * unit};
+static pb_pixel glyph_point(const char *digits, pb_pixel origin, double unit) {
+    return (pb_pixel){origin.x + (digits[0] - '0') * unit, origin.y + (digits[1] - '0') * unit};
 }
 
-static void draw_glyph(pb_pen *pen, const char *glyph, pb_point origin, double unit) {
+static void draw_glyph(pb_pen *pen, const char *glyph, pb_pixel origin, double unit) {
     for (; *glyph; glyph += *glyph == 'Q' ? 5 : 3) {
-        pb_point first = glyph_point(glyph + 1, origin, unit);
+        pb_pixel first = glyph_point(glyph + 1, origin, unit);
         if (*glyph == 'M')
             pb_pen_move(pen, first);
         else if (*glyph == 'L')
@@ -107,13 +107,13 @@ static int advance(char c) {
     return c == '.' ? POINT_ADVANCE : ADVANCE;
 }
 
-void pb_pen_figures(pb_pen *pen, const char *text, pb_point base, double height) {
+void pb_pen_figures(pb_pen *pen, const char *text, pb_pixel base, double height) {
     double unit = height / GLYPH_HEIGHT;
     int width = -3; /* no gap follows the last glyph */
     for (const char *c = text; *c; c++)
         width += advance(*c);
     /* Stems are sharpest through the middle of a pixel. */
-    pb_point origin = {floor(base.x - width * unit / 2) + 0.5, base.y - height - 0.5};
+    pb_pixel origin = {floor(base.x - width * unit / 2) + 0.5, base.y - height - 0.5};
     for (; *text; text++) {
         const char *name = strchr(GLYPH_NAMES, *text);
         if (name)

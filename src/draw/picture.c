@@ -7,7 +7,7 @@
 #include "base/sized.h"
 #include "formats/span.h"
 
-enum { CHEAPEST = 0xf7f5ef, DEAREST = 0xa87b45, NODE = 0x8b93a3 };
+enum { CHEAPEST = PB_FLOOR, DEAREST = 0xa87b45, NODE = 0x8b93a3 };
 
 void pb_picture_options_default(pb_picture_options *options, size_t size) {
     pb_fill_defaults(options, size, &(pb_picture_options){.size = sizeof(pb_picture_options)});
@@ -189,19 +189,24 @@ pb_status pb_picture_writer_open(const char *path, pb_picture_writer **writer, p
     return status;
 }
 
+static pb_status write_scene(pb_picture_writer *writer, const pb_scene *scene, pb_error *error) {
+    pb_printer printer = {.output = writer->output, .error = error};
+    (writer->is_png ? pb_print_png : pb_print_svg)(&printer, scene);
+    writer->whole = printer.status == PB_OK;
+    return printer.status;
+}
+
 pb_status pb_picture_writer_write(pb_picture_writer *writer, const pb_picture *picture,
                                   pb_error *error) {
     if (writer->begun)
         return pb_fail(error, PB_ERR_ARGUMENT, "a file holds one picture");
     writer->begun = true;
-    pb_printer printer = {.output = writer->output, .error = error};
     pb_scene scene;
-    printer.status = pb_compose(picture, &scene, error);
-    if (printer.status == PB_OK)
-        (writer->is_png ? pb_print_png : pb_print_svg)(&printer, &scene);
+    pb_status status = pb_compose(picture, &scene, error);
+    if (status == PB_OK)
+        status = write_scene(writer, &scene, error);
     pb_pen_free(&scene.pen);
-    writer->whole = printer.status == PB_OK;
-    return printer.status;
+    return status;
 }
 
 pb_status pb_picture_writer_commit(pb_picture_writer *writer, pb_error *error) {
@@ -220,13 +225,22 @@ void pb_picture_writer_discard(pb_picture_writer *writer) {
     free(writer);
 }
 
-pb_status pb_picture_save(const pb_picture *picture, const char *path, pb_error *error) {
+pb_status pb_scene_save(const pb_scene *scene, const char *path, pb_error *error) {
     pb_picture_writer *writer;
     pb_status status = pb_picture_writer_open(path, &writer, error);
     if (status == PB_OK)
-        status = pb_picture_writer_write(writer, picture, error);
+        status = write_scene(writer, scene, error);
     if (status == PB_OK)
         return pb_picture_writer_commit(writer, error);
     pb_picture_writer_discard(writer);
+    return status;
+}
+
+pb_status pb_picture_save(const pb_picture *picture, const char *path, pb_error *error) {
+    pb_scene scene;
+    pb_status status = pb_compose(picture, &scene, error);
+    if (status == PB_OK)
+        status = pb_scene_save(&scene, path, error);
+    pb_pen_free(&scene.pen);
     return status;
 }

@@ -35,6 +35,9 @@ pb_status pb_encode_png(const pb_colour *pixels, uint32_t width, uint32_t height
 
 void pb_print_base64(pb_printer *printer, const uint8_t *bytes, size_t size);
 
+/* As pb_picture_save. */
+pb_status pb_scene_save(const pb_scene *scene, const char *path, pb_error *error);
+
 /* Both leave any failure in the printer. */
 void pb_print_png(pb_printer *printer, const pb_scene *scene);
 void pb_print_svg(pb_printer *printer, const pb_scene *scene);

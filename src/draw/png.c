@@ -16,7 +16,7 @@ typedef struct canvas {
 /* A stroke is first gathered in `cover`, so that it is no darker where its lines overlap. */
 typedef enum pass { GATHER, BLEND } pass;
 
-static double distance_to_line(pb_point at, pb_point from, pb_point span) {
+static double distance_to_line(pb_pixel at, pb_pixel from, pb_pixel span) {
     double x = at.x - from.x, y = at.y - from.y, squared = span.x * span.x + span.y * span.y;
     double t = squared > 0 ? pb_clamp((x * span.x + y * span.y) / squared, 0, 1) : 0;
     x -= t * span.x;
@@ -24,10 +24,10 @@ static double distance_to_line(pb_point at, pb_point from, pb_point span) {
     return sqrt(x * x + y * y);
 }
 
-static void paint_line(canvas *target, const pb_stroke *stroke, pb_point from, pb_point to,
+static void paint_line(canvas *target, const pb_stroke *stroke, pb_pixel from, pb_pixel to,
                        pass step) {
     double reach = stroke->width / 2 + 0.5;
-    pb_point span = {to.x - from.x, to.y - from.y};
+    pb_pixel span = {to.x - from.x, to.y - from.y};
     uint32_t top = (uint32_t)pb_clamp(fmin(from.y, to.y) - reach, 0, target->height);
     uint32_t bottom = (uint32_t)pb_clamp(fmax(from.y, to.y) + reach + 1, 0, target->height);
     for (uint32_t y = top; y < bottom; y++) {
@@ -42,7 +42,7 @@ static void paint_line(canvas *target, const pb_stroke *stroke, pb_point from, p
         for (uint32_t x = left; x < right; x++) {
             size_t at = (size_t)y * target->width + x;
             if (step == GATHER) {
-                double inside = reach - distance_to_line((pb_point){x + 0.5, y + 0.5}, from, span);
+                double inside = reach - distance_to_line((pb_pixel){x + 0.5, y + 0.5}, from, span);
                 uint8_t cover = (uint8_t)(255 * pb_clamp(inside, 0, fmin(1, stroke->width)));
                 if (cover > target->cover[at])
                     target->cover[at] = cover;
@@ -55,15 +55,60 @@ static void paint_line(canvas *target, const pb_stroke *stroke, pb_point from, p
     }
 }
 
+/* The first pixel whose centre is at or past `at`. */
+static uint32_t pixel_from(double at, uint32_t size) {
+    return (uint32_t)pb_clamp(ceil(at - 0.5), 0, size);
+}
+
+/* Each edge flips `cover` where a row crosses it, so a row is inside after an odd number. */
+static void fill_polygon(canvas *target, pb_colour colour, const pb_vertex *corners, size_t count) {
+    uint32_t left = target->width, right = 0, top = target->height, bottom = 0;
+    for (size_t i = 0; i < count; i++) {
+        const pb_vertex *one = &corners[i], *other = &corners[(i + 1) % count];
+        const pb_vertex *upper = one->y < other->y ? one : other;
+        const pb_vertex *lower = upper == one ? other : one;
+        uint32_t end = pixel_from(lower->y, target->height);
+        for (uint32_t y = pixel_from(upper->y, target->height); y < end; y++) {
+            double share = (y + 0.5 - upper->y) / (lower->y - upper->y);
+            uint32_t x = pixel_from(upper->x + share * (lower->x - upper->x), target->width - 1);
+            target->cover[(size_t)y * target->width + x] ^= 1;
+            left = x < left ? x : left;
+            right = x > right ? x : right;
+            top = y < top ? y : top;
+            bottom = y > bottom ? y : bottom;
+        }
+    }
+    for (size_t y = top; y <= bottom; y++) {
+        uint8_t inside = 0;
+        for (size_t at = y * target->width + left; at <= y * target->width + right; at++) {
+            inside ^= target->cover[at];
+            target->cover[at] = 0;
+            target->pixels[at] = inside ? colour : target->pixels[at];
+        }
+    }
+}
+
+static void fill_polygons(canvas *target, const pb_stroke *stroke, const pb_vertex *vertices) {
+    for (size_t first = 0, end = 1; first < stroke->count; first = end++) {
+        while (end < stroke->count && vertices[stroke->first + end].joined)
+            end++;
+        fill_polygon(target, stroke->colour, vertices + stroke->first + first, end - first);
+    }
+}
+
 static void paint_strokes(canvas *target, const pb_pen *pen) {
     const pb_vertex *vertices = pen->vertices.items;
     for (size_t s = 0; s < pen->strokes.count; s++) {
         const pb_stroke *stroke = (const pb_stroke *)pen->strokes.items + s;
+        if (stroke->width == 0) {
+            fill_polygons(target, stroke, vertices);
+            continue;
+        }
         for (pass step = GATHER; step <= BLEND; step++)
             for (size_t i = stroke->first + 1; i < stroke->first + stroke->count; i++)
                 if (vertices[i].joined)
-                    paint_line(target, stroke, (pb_point){vertices[i - 1].x, vertices[i - 1].y},
-                               (pb_point){vertices[i].x, vertices[i].y}, step);
+                    paint_line(target, stroke, (pb_pixel){vertices[i - 1].x, vertices[i - 1].y},
+                               (pb_pixel){vertices[i].x, vertices[i].y}, step);
     }
 }
 
@@ -76,7 +121,7 @@ static bool paint_legend(canvas *target, const pb_legend *legend) {
     pb_pen_begin(&pen, PB_INK, 1.2, 1);
     for (unsigned i = 0; i < legend->tick_count; i++)
         pb_pen_figures(&pen, legend->ticks[i].text,
-                       (pb_point){legend->ticks[i].x, legend->text_base}, 10);
+                       (pb_pixel){legend->ticks[i].x, legend->text_base}, 10);
     paint_strokes(target, &pen);
     pb_pen_free(&pen);
     return !pen.failed;

@@ -8,7 +8,8 @@
 #include "draw/frame.h"
 #include "formats/list.h"
 
-/* Lines with round ends, which are painted as one shape. A line of no length is a disc. */
+/* Lines with round ends, which are painted as one shape. A line of no length is a disc. A stroke
+ * of no width instead fills the polygons that its lines make. */
 typedef struct pb_stroke {
     pb_colour colour;
     double width, opacity;
@@ -27,14 +28,19 @@ typedef struct pb_pen {
 } pb_pen;
 
 void pb_pen_begin(pb_pen *pen, pb_colour colour, double width, double opacity);
-void pb_pen_move(pb_pen *pen, pb_point to);
-void pb_pen_line(pb_pen *pen, pb_point to);
-void pb_pen_curve(pb_pen *pen, pb_point from, pb_point control, pb_point to); /* quadratic */
-void pb_pen_dot(pb_pen *pen, pb_point at);
+static inline void pb_pen_begin_fill(pb_pen *pen, pb_colour colour) {
+    pb_pen_begin(pen, colour, 0, 1);
+}
+void pb_pen_move(pb_pen *pen, pb_pixel to);
+void pb_pen_line(pb_pen *pen, pb_pixel to);
+void pb_pen_curve(pb_pen *pen, pb_pixel from, pb_pixel control, pb_pixel to); /* quadratic */
+void pb_pen_dot(pb_pen *pen, pb_pixel at);
 void pb_pen_free(pb_pen *pen);
 
 /* Writes a number as a line of figures `height` tall, centred above `base`. */
-void pb_pen_figures(pb_pen *pen, const char *text, pb_point base, double height);
+void pb_pen_figures(pb_pen *pen, const char *text, pb_pixel base, double height);
+
+enum { PB_CROWD = 24 }; /* more paths or marks than this are drawn finer */
 
 enum { PB_LEGEND_HEIGHT = 56, PB_LEGEND_LEAST_WIDTH = 320, PB_MOST_TICKS = 12 };
 

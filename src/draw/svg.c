@@ -157,8 +157,10 @@ static void print_cells(pb_printer *printer, const pb_scene *scene) {
 }
 
 static void print_stroke(pb_printer *printer, const pb_stroke *stroke, const pb_vertex *vertices) {
-    pb_printf(printer, "<path stroke=\"#%06" PRIx32, stroke->colour);
-    pb_print_pixels(printer, "\" stroke-width=\"", stroke->width);
+    pb_printf(printer, "<path %s=\"#%06" PRIx32, stroke->width > 0 ? "stroke" : "fill",
+              stroke->colour);
+    if (stroke->width > 0)
+        pb_print_pixels(printer, "\" stroke-width=\"", stroke->width);
     if (stroke->opacity < 1)
         pb_print_real(printer, "\" stroke-opacity=\"", stroke->opacity);
     pb_print(printer, "\" d=\"");

@@ -20,14 +20,13 @@ struct pb_query_reader {
 /* A length's own text understates its precision, because writers drop trailing zeros: "3" beside
  * "3.41421" means 3.00000. So a length is taken to have as many decimals as any in its file, unless
  * that would give it more significant digits than both its own and the six that %g writes. */
-static double tolerance_of(const pb_query_reader *reader, const pb_number *length) {
+double pb_length_tolerance(const pb_number *length, int file_decimals, bool exact) {
     enum { LEAST_DIGITS = 6 };
     const double promised_accuracy = 1e-6; /* of an answer, relative */
     int dropped = length->digits < LEAST_DIGITS ? LEAST_DIGITS - length->digits : 0;
     int decimals = length->decimals + dropped;
-    if (reader->decimals > 0 && reader->decimals < decimals)
-        decimals = reader->decimals;
-    bool exact = reader->layout.kind == PB_MAP_GRAPH && reader->decimals == 0;
+    if (file_decimals > 0 && file_decimals < decimals)
+        decimals = file_decimals;
     return 0.5 * pb_power_of_ten(-decimals) + (exact ? 0 : promised_accuracy * length->value);
 }
 
@@ -47,33 +46,41 @@ bool pb_answer_matches(const pb_query_row *row, const pb_answer *answer) {
     return answer->outcome == PB_START_BLOCKED && row->expected == 0 && is_same_place(row);
 }
 
+pb_status pb_read_length(pb_text *text, pb_span word, const char *what, pb_number *length,
+                         int *file_decimals, pb_error *error) {
+    pb_status status = pb_text_number(text, word, what, length, error);
+    if (status != PB_OK)
+        return status;
+    if (length->value < 0)
+        return pb_text_fail(text, error, "%s %s is negative; write inf where there is no path",
+                            what, pb_quoted(word).text);
+    if (isfinite(length->value) && length->decimals > *file_decimals)
+        *file_decimals = length->decimals;
+    return PB_OK;
+}
+
 static pb_status expect_length(pb_query_reader *reader, pb_span word, pb_query_row *row,
                                pb_error *error) {
     const char *what = reader->scenario_columns ? "the length" : "the expected cost";
     pb_number length;
-    pb_status status = pb_text_number(&reader->text, word, what, &length, error);
+    pb_status status = pb_read_length(&reader->text, word, what, &length, &reader->decimals, error);
     if (status != PB_OK || isnan(length.value))
         return status;
-    if (length.value < 0)
-        return pb_text_fail(&reader->text, error,
-                            "%s %s is negative; write inf where there is no path", what,
-                            pb_quoted(word).text);
     if (isinf(length.value)) {
         row->expectation = PB_EXPECT_NO_PATH;
         return PB_OK;
     }
-    if (length.decimals > reader->decimals)
-        reader->decimals = length.decimals;
     if (reader->scenario_columns && length.value == 0 && !is_same_place(row))
         return PB_OK;
     row->expectation = PB_EXPECT_COST;
     row->expected = length.value;
-    row->tolerance = tolerance_of(reader, &length);
+    bool exact = reader->layout.kind == PB_MAP_GRAPH && reader->decimals == 0;
+    row->tolerance = pb_length_tolerance(&length, reader->decimals, exact);
     return PB_OK;
 }
 
 /* Any other word in a `status` column is the user's own business. */
-static bool says_no_path(pb_span status) {
+bool pb_says_no_path(pb_span status) {
     for (pb_outcome outcome = PB_OUT_OF_BOUNDS; status.size && outcome <= PB_NO_PATH; outcome++)
         if (pb_span_is(status, pb_outcome_name(outcome)))
             return true;
@@ -91,7 +98,7 @@ static pb_status next_csv_row(pb_query_reader *reader, pb_query_row *row, pb_spa
         return status;
     row->line = table->csv.line;
     *length = pb_csv_table_field(table, reader->cost_column);
-    if (says_no_path(pb_csv_table_field(table, reader->status_column))) {
+    if (pb_says_no_path(pb_csv_table_field(table, reader->status_column))) {
         row->expectation = PB_EXPECT_NO_PATH;
         length->size = 0;
     }
@@ -141,12 +148,18 @@ static pb_status open_csv(pb_query_reader *reader, pb_error *error) {
     return pb_csv_table_open(&reader->table, &reader->text, columns, count, error);
 }
 
+pb_status pb_open_queries(pb_text *text, const char *path, bool *is_scenario, pb_error *error) {
+    *is_scenario = pb_has_extension(path, ".scen");
+    pb_status status = pb_text_open(text, path, NULL, error);
+    if (status == PB_OK && !*is_scenario && !pb_has_extension(path, ".csv"))
+        status = pb_scenario_detect(text, is_scenario, error);
+    return status;
+}
+
 static pb_status start_reading(pb_query_reader *reader, const char *path, pb_error *error) {
     pb_text *text = &reader->text;
-    bool is_scenario = pb_has_extension(path, ".scen");
-    pb_status status = pb_text_open(text, path, NULL, error);
-    if (status == PB_OK && !is_scenario && !pb_has_extension(path, ".csv"))
-        status = pb_scenario_detect(text, &is_scenario, error);
+    bool is_scenario;
+    pb_status status = pb_open_queries(text, path, &is_scenario, error);
     if (status != PB_OK)
         return status;
     status = is_scenario ? pb_scenario_open(text, &reader->layout, &reader->scenario_columns, error)

@@ -43,11 +43,11 @@ pb_status pb_scenario_detect(pb_text *text, bool *is_scenario, pb_error *error) 
 
 pb_status pb_scenario_open(pb_text *text, const pb_layout *layout, size_t *columns,
                            pb_error *error) {
-    if (layout->in_metres)
+    if (layout && layout->in_metres)
         return pb_text_fail(text, error,
                             "a scenario is in cells, and this map is in metres (--world); give the "
                             "queries as a CSV");
-    if (layout->kind != PB_MAP_GRID)
+    if (layout && layout->kind != PB_MAP_GRID)
         return pb_fail_at(error, PB_ERR_FORMAT, text->path, 0,
                           "a scenario names cells, but the map is a graph; use a CSV with from,to");
     pb_span line;
@@ -66,26 +66,48 @@ pb_status pb_scenario_open(pb_text *text, const pb_layout *layout, size_t *colum
     return status;
 }
 
+/* *count is 0 after the last row. Counting from the right lets the map's name hold spaces. */
+static pb_status split_row(pb_text *text, size_t columns, pb_span words[MOST_WORDS], size_t *count,
+                           pb_error *error) {
+    pb_span line;
+    *count = 0;
+    pb_status status = next_row(text, &line, error);
+    if (status != PB_OK)
+        return status;
+    if (!line.bytes)
+        return pb_text_settle_mark(text, error);
+    *count = pb_split_words(line, words, MOST_WORDS);
+    bool sized = columns == COLUMNS;
+    if (*count < columns || *count > (sized ? MOST_WORDS : columns))
+        return pb_text_fail(text, error,
+                            "the row has %zu columns; expected %zu: bucket, map, %sstart x, "
+                            "start y, goal x, goal y, length",
+                            *count, columns, sized ? "width, height, " : "");
+    return PB_OK;
+}
+
+pb_status pb_scenario_next_words(pb_text *text, size_t columns, pb_span last[PB_QUERY_WORDS],
+                                 pb_error *error) {
+    pb_span words[MOST_WORDS];
+    size_t count;
+    pb_status status = split_row(text, columns, words, &count, error);
+    for (size_t i = 0; i < PB_QUERY_WORDS; i++)
+        last[i] = status == PB_OK && count ? words[count - PB_QUERY_WORDS + i] : (pb_span){0};
+    return status;
+}
+
 pb_status pb_scenario_next(pb_text *text, const pb_layout *layout, size_t columns,
                            pb_query_row *row, pb_span *length, pb_error *error) {
     static const char *const names[] = {"the width", "the height", "start x",
                                         "start y",   "goal x",     "goal y"};
     enum { NAME_COUNT = sizeof names / sizeof *names };
     *length = (pb_span){0};
-    pb_span line, words[MOST_WORDS];
-    pb_status status = next_row(text, &line, error);
-    if (status != PB_OK)
+    pb_span words[MOST_WORDS];
+    size_t count;
+    pb_status status = split_row(text, columns, words, &count, error);
+    if (status != PB_OK || count == 0)
         return status;
-    if (!line.bytes)
-        return pb_text_settle_mark(text, error);
-    /* Counting from the right lets the map's name hold spaces; its size then proves the count. */
-    size_t count = pb_split_words(line, words, MOST_WORDS);
     bool sized = columns == COLUMNS;
-    if (count < columns || count > (sized ? MOST_WORDS : columns))
-        return pb_text_fail(text, error,
-                            "the row has %zu columns; expected %zu: bucket, map, %sstart x, "
-                            "start y, goal x, goal y, length",
-                            count, columns, sized ? "width, height, " : "");
     int64_t values[NAME_COUNT] = {layout->width, layout->height};
     for (size_t i = sized ? 0 : 2; status == PB_OK && i < NAME_COUNT; i++)
         status =

@@ -24,6 +24,15 @@ static inline uint32_t pb_mesh_next_corner(const pb_mesh *mesh, uint32_t face, u
     return corner + 1 < mesh->first_corner[face + 1] ? corner + 1 : mesh->first_corner[face];
 }
 
+/* The neighbour's corner that starts the same edge from its other end. There must be one. */
+static inline uint32_t pb_mesh_twin_corner(const pb_mesh *mesh, uint32_t face, uint32_t corner) {
+    uint32_t end = mesh->corners[pb_mesh_next_corner(mesh, face, corner)];
+    uint32_t twin = mesh->first_corner[mesh->neighbours[corner]];
+    while (mesh->corners[twin] != end)
+        twin++;
+    return twin;
+}
+
 /* The number that errors give a face. */
 static inline unsigned long long pb_source_face_number(const pb_mesh_source *source,
                                                        uint32_t face) {

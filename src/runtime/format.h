@@ -60,7 +60,7 @@ typedef enum pb_section_id {
 } pb_section_id;
 
 /* Four letters. */
-static inline const char *pb_section_tag(pb_section_id section) {
+static inline const char *pb_section_tag(unsigned section) {
     static const char tags[PB_SECTION_COUNT][5] = {"RUNS", "ROWS", "META", "OPEN", "RANK",
                                                    "COMP", "RCH0", "RCHI", "DIRS", "TERR",
                                                    "PRIC", "ARC0", "ARCH", "ARCW", "XYCO"};

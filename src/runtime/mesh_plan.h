@@ -2,7 +2,26 @@
 #ifndef PB_RUNTIME_MESH_PLAN_H
 #define PB_RUNTIME_MESH_PLAN_H
 
+#include <math.h>
 #include <pathbake/mesh.h>
+
+#if defined(__SSE2__) || defined(_M_X64)
+#include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+/* sqrt, but where it can, without the call that would tie the runtime to libm. */
+static inline double pb_root(double square) {
+#if defined(__SSE2__) || defined(_M_X64)
+    __m128d value = _mm_set_sd(square);
+    return _mm_cvtsd_f64(_mm_sqrt_sd(value, value));
+#elif defined(__aarch64__)
+    return vget_lane_f64(vsqrt_f64(vdup_n_f64(square)), 0);
+#else
+    return sqrt(square);
+#endif
+}
 
 /* Turns the axes so that z is up, without mirroring them. */
 static inline pb_point pb_to_plan(pb_up up, pb_point point) {
@@ -20,6 +39,18 @@ static inline double pb_plan_turn(pb_point a, pb_point b, pb_point c) {
 
 static inline double pb_plan_distance_squared(pb_point a, pb_point b) {
     return (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
+}
+
+static inline double pb_space_distance_squared(pb_point a, pb_point b) {
+    return pb_plan_distance_squared(a, b) + (b.z - a.z) * (b.z - a.z);
+}
+
+/* The point at `share` of the way from a to b, and exactly an end from there on. */
+static inline pb_point pb_point_between(pb_point a, pb_point b, double share) {
+    if (!(share > 0) || share >= 1)
+        return share >= 1 ? b : a;
+    return (pb_point){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share,
+                      a.z + (b.z - a.z) * share};
 }
 
 #endif

@@ -1,114 +1,13 @@
-/* Opens a table: checks its header, its checksums, and that its sections fit together. */
+/* Opens the table of a grid or a graph: checks that its sections fit together. */
 #include <inttypes.h>
 #include <math.h>
 #include <pathbake/placement.h> /* so that the drop-in runtime has it */
 
-#include "base/crc32c.h"
 #include "base/error.h"
 #include "base/sized.h"
 #include "kernels/heading.h"
 #include "runtime/row_search.h"
 #include "runtime/view.h"
-
-#define MAGIC_BYTES (sizeof PB_TABLE_MAGIC - 1)
-#define REBAKE "; bake it again"
-#define UPGRADE "; upgrade pathbake, or bake it again with this release"
-
-static pb_status check_header(const uint8_t *bytes, size_t size, pb_error *error) {
-    if (size == 0)
-        return pb_fail(error, PB_ERR_FORMAT, "not a path table: the file is empty");
-    if (memcmp(bytes, PB_TABLE_MAGIC, size < MAGIC_BYTES ? size : MAGIC_BYTES) != 0)
-        return pb_fail(error, PB_ERR_FORMAT,
-                       "not a path table, or a damaged one: it does not start with the signature");
-    if (size < PB_HEADER_BYTES)
-        return pb_fail(error, PB_ERR_DAMAGED,
-                       "the table is truncated: %zu bytes, not even its header" REBAKE, size);
-
-    uint32_t version = pb_get32(bytes + PB_HEADER_VERSION);
-    bool sound = pb_crc32c(0, bytes, PB_HEADER_CRC) == pb_get32(bytes + PB_HEADER_CRC);
-    if (version > PB_TABLE_VERSION)
-        return pb_fail(error, PB_ERR_VERSION,
-                       "the table %shas format version %" PRIu32
-                       ", and this release reads up to version %d" UPGRADE,
-                       sound ? "" : "is damaged, or ", version, PB_TABLE_VERSION);
-    if (!sound || version == 0)
-        return pb_fail(error, PB_ERR_DAMAGED,
-                       "the table is damaged: its header fails its checksum" REBAKE);
-
-    uint64_t expected = pb_get64(bytes + PB_HEADER_FILE_BYTES);
-    if (size != expected)
-        return pb_fail(error, PB_ERR_DAMAGED,
-                       "the table is %s: %zu bytes, where its header says %" PRIu64 REBAKE,
-                       size < expected ? "truncated" : "damaged", size, expected);
-    return PB_OK;
-}
-
-static pb_status fail_section(pb_error *error, const char *tag, const char *fault) {
-    return pb_fail(error, PB_ERR_DAMAGED, "the table is damaged: its %s section %s" REBAKE, tag,
-                   fault);
-}
-
-/* Takes in the section of one directory entry, which must start at *offset, and moves past it. */
-static pb_status read_entry(pb_view *view, const uint8_t *bytes, const uint8_t *entry,
-                            unsigned flags, uint64_t *offset, pb_error *error) {
-    char tag[5] = {0};
-    for (int i = 0; i < 4; i++)
-        tag[i] = (char)(entry[i] > ' ' && entry[i] <= '~' ? entry[i] : '?');
-    pb_section section = {bytes + *offset, pb_get64(entry + PB_ENTRY_COUNT),
-                          pb_get32(entry + PB_ENTRY_WIDTH)};
-    uint64_t room = view->info.bytes - *offset;
-    bool known_width =
-        section.width == 1 || section.width == 2 || section.width == 4 || section.width == 8;
-    if (pb_get64(entry + PB_ENTRY_OFFSET) != *offset || !known_width ||
-        section.count > room / section.width ||
-        pb_padded_bytes(section.count * section.width) > room)
-        return fail_section(error, tag, "does not fit the file");
-
-    size_t size = (size_t)pb_padded_bytes(section.count * section.width);
-    bool checked =
-        !(flags & PB_TABLE_UNCHECKED) || strcmp(tag, pb_section_tag(PB_SECTION_META)) == 0;
-    if (checked && pb_crc32c(0, section.bytes, size) != pb_get32(entry + PB_ENTRY_CRC))
-        return pb_fail(error, PB_ERR_DAMAGED,
-                       "the table is damaged: its %s section, %zu bytes from byte %" PRIu64
-                       ", fails its checksum" REBAKE,
-                       tag, size, *offset);
-    *offset += size;
-
-    for (unsigned id = 0; id < PB_SECTION_COUNT; id++) {
-        if (strcmp(tag, pb_section_tag((pb_section_id)id)) != 0)
-            continue;
-        if (view->sections[id].bytes)
-            return fail_section(error, tag, "comes twice");
-        view->sections[id] = section;
-        return PB_OK;
-    }
-    if (pb_get32(entry + PB_ENTRY_FLAGS) & PB_SECTION_SKIPPABLE)
-        return PB_OK;
-    return pb_fail(error, PB_ERR_VERSION,
-                   "the table has a %s section, which this release does not know" UPGRADE, tag);
-}
-
-/* The sections must follow one another to the end, so that a checksum covers every byte. */
-static pb_status read_directory(pb_view *view, const uint8_t *bytes, unsigned flags,
-                                pb_error *error) {
-    uint64_t size = (uint64_t)pb_get32(bytes + PB_HEADER_SECTIONS) * PB_ENTRY_BYTES;
-    const uint8_t *directory = bytes + PB_HEADER_BYTES;
-    if (size > view->info.bytes - PB_HEADER_BYTES ||
-        pb_crc32c(0, directory, (size_t)size) != pb_get32(bytes + PB_HEADER_DIRECTORY_CRC))
-        return pb_fail(error, PB_ERR_DAMAGED,
-                       "the table is damaged: its directory fails its checksum" REBAKE);
-
-    uint64_t offset = PB_HEADER_BYTES + size;
-    for (uint64_t at = 0; at < size; at += PB_ENTRY_BYTES) {
-        pb_status status = read_entry(view, bytes, directory + at, flags, &offset, error);
-        if (status != PB_OK)
-            return status;
-    }
-    if (offset != view->info.bytes)
-        return pb_fail(error, PB_ERR_DAMAGED,
-                       "the table is damaged: no section covers its end" REBAKE);
-    return PB_OK;
-}
 
 static bool meta_is_sound(const pb_view *view) {
     const pb_map_info *map = &view->map;
@@ -130,23 +29,23 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
     const char *tag = pb_section_tag(PB_SECTION_META);
     if (view->sections[PB_SECTION_META].count < PB_META_RUNS ||
         view->sections[PB_SECTION_META].width != 8)
-        return fail_section(error, tag, "is missing or short");
+        return pb_fail_section(error, tag, "is missing or short");
     uint32_t meta[PB_META_DIAGONAL];
     for (unsigned field = 0; field < PB_META_DIAGONAL; field++) {
         if (pb_item(view, PB_SECTION_META, field) > UINT32_MAX)
-            return fail_section(error, tag, "has a value out of range");
+            return pb_fail_section(error, tag, "has a value out of range");
         meta[field] = (uint32_t)pb_item(view, PB_SECTION_META, field);
     }
     if (meta[PB_META_ROW_CODING] < PB_CODING_RUNS || meta[PB_META_ROW_CODING] > PB_CODING_HEADED)
         return pb_fail(error, PB_ERR_VERSION,
                        "the table has row coding %" PRIu32
-                       ", which this release does not know" UPGRADE,
+                       ", which this release does not know" PB_UPGRADE,
                        meta[PB_META_ROW_CODING]);
     if (meta[PB_META_KIND] > PB_MAP_GRAPH || meta[PB_META_MOVES] > PB_MOVES_HEX_EVEN_Q ||
         meta[PB_META_CORNERS] > PB_CORNERS_ALWAYS || meta[PB_META_STEP_COST] > PB_STEP_MEAN4)
         return pb_fail(
             error, PB_ERR_VERSION,
-            "the table has a kind of map or movement that this release does not know" UPGRADE);
+            "the table has a kind of map or movement that this release does not know" PB_UPGRADE);
 
     view->info.row_coding = meta[PB_META_ROW_CODING];
     view->info.runs = view->sections[PB_SECTION_META].count > PB_META_RUNS
@@ -173,7 +72,7 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
         .arcs = (uint32_t)view->sections[PB_SECTION_ARC_HEAD].count,
         .scale = pb_double_item(view, PB_SECTION_META, PB_META_SCALE),
     };
-    return meta_is_sound(view) ? PB_OK : fail_section(error, tag, "contradicts itself");
+    return meta_is_sound(view) ? PB_OK : pb_fail_section(error, tag, "contradicts itself");
 }
 
 static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) {
@@ -189,7 +88,7 @@ static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) 
         layout->placement = (pb_placement){at[0], at[1], at[2], at[3], at[4]};
         layout->in_metres = pb_item(view, PB_SECTION_META, PB_META_IN_METRES) != 0;
         if (!sound || (at[0] > 0 ? layout->kind != PB_MAP_GRID : at[0] < 0 || layout->in_metres))
-            return fail_section(error, pb_section_tag(PB_SECTION_META), "contradicts itself");
+            return pb_fail_section(error, pb_section_tag(PB_SECTION_META), "contradicts itself");
     }
     if (!(flags & PB_TABLE_IN_METRES) || layout->in_metres)
         return PB_OK;
@@ -212,8 +111,8 @@ static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
         uint64_t count;
         unsigned widths; /* each that is allowed, ORed */
     } expected[PB_SECTION_COUNT] = {
-        [PB_SECTION_RUNS] = {sections[PB_SECTION_RUNS].count, packed ? 1 : 4 | 8},
-        [PB_SECTION_ROWS] = {nodes, packed ? 4 | 8 : 8},
+        [PB_SECTION_RUNS] = {sections[PB_SECTION_RUNS].count, packed ? 1u : 4u | 8u},
+        [PB_SECTION_ROWS] = {nodes, packed ? 4u | 8u : 8u},
         [PB_SECTION_META] = {sections[PB_SECTION_META].count, 8},
         [PB_SECTION_OPEN] = {grid ? 2 * words : 0, 4},
         [PB_SECTION_RANK] = {nodes, 1 | 2 | 4},
@@ -233,8 +132,7 @@ static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
     for (unsigned id = 0; id < PB_SECTION_COUNT; id++)
         if (sections[id].count != expected[id].count ||
             (sections[id].count && !(sections[id].width & expected[id].widths)))
-            return fail_section(error, pb_section_tag((pb_section_id)id),
-                                "has the wrong size for its map");
+            return pb_fail_section(error, pb_section_tag(id), "has the wrong size for its map");
     return PB_OK;
 }
 
@@ -243,7 +141,7 @@ static pb_status choose_walk(pb_view *view, const uint8_t *end, pb_error *error)
     ptrdiff_t slack = runs->bytes ? end - (runs->bytes + runs->count * runs->width) : 0;
     bool uniform = view->map.terrains == 1 && view->map.arcs == 0;
     if (view->info.row_coding != PB_CODING_RUNS && slack < PB_PACKED_OVERREAD)
-        return fail_section(error, pb_section_tag(PB_SECTION_RUNS), "is missing or comes last");
+        return pb_fail_section(error, pb_section_tag(PB_SECTION_RUNS), "is missing or comes last");
     if (uniform && view->info.row_coding == PB_CODING_HEADED &&
         view->packed_bits <= PB_MAX_GROUP_BITS && slack >= PB_GROUP_OVERREAD) {
         view->walk = PB_WALK_HEADED;
@@ -267,18 +165,15 @@ pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size, 
                                pb_error *error) {
     /* A table that failed to open has no sites, so that queries on it are out of bounds. */
     memset(table, 0, sizeof *table);
-    if (flags & ~(unsigned)(PB_TABLE_UNCHECKED | PB_TABLE_IN_METRES))
-        return pb_fail(error, PB_ERR_ARGUMENT, "unknown flags %#x for opening a table", flags);
+    static const pb_table_kind kind = {false, PB_TABLE_UNCHECKED | PB_TABLE_IN_METRES,
+                                       PB_SECTION_COUNT, PB_SECTION_META, pb_section_tag};
     const uint8_t *start = (const uint8_t *)bytes;
-    pb_status status = check_header(start, size, error);
+    pb_view view = {.info = {.size = sizeof view.info, .bytes = size}};
+    pb_status status = pb_read_container(start, size, flags, &kind, view.sections, error);
     if (status != PB_OK)
         return status;
-    pb_view view = {.info = {.size = sizeof view.info,
-                             .version = pb_get32(start + PB_HEADER_VERSION),
-                             .bytes = size}};
-    status = read_directory(&view, start, flags, error);
-    if (status == PB_OK)
-        status = read_meta(&view, error);
+    view.info.version = pb_get32(start + PB_HEADER_VERSION);
+    status = read_meta(&view, error);
     if (status == PB_OK)
         status = read_placement(&view, flags, error);
     if (status == PB_OK)
@@ -299,27 +194,13 @@ pb_status pb_table_open(pb_table *table, const char *path, unsigned flags, pb_er
     if (status != PB_OK)
         return status;
     status = pb_table_open_memory(table, file.bytes, file.size, flags, error);
-    if (status == PB_OK) {
-        ((pb_view *)table)->file = file;
-    } else {
-        pb_prefix_error(error, "%s", path);
-        pb_mapped_file_close(&file);
-    }
-    return status;
+    return pb_keep_mapping(status, path, &file, &((pb_view *)table)->file, error);
 }
 
 void pb_table_close(pb_table *table) {
     pb_mapped_file file = pb_view_of(table)->file;
     pb_mapped_file_close(&file);
     memset(table, 0, sizeof *table);
-}
-
-bool pb_is_table_file(const char *path) {
-    pb_mapped_file file;
-    bool table = pb_mapped_file_open(path, &file, NULL) == PB_OK && file.size >= MAGIC_BYTES &&
-                 memcmp(file.bytes, PB_TABLE_MAGIC, MAGIC_BYTES) == 0;
-    pb_mapped_file_close(&file);
-    return table;
 }
 
 const pb_layout *pb_table_layout(const pb_table *table) {

@@ -8,24 +8,12 @@
 #include <pathbake/runtime.h>
 
 #include "base/bytes.h"
-#include "base/mapped_file.h"
 #include "kernels/steps.h"
+#include "runtime/container.h"
 #include "runtime/format.h"
 #include "runtime/row_search.h"
 
-#ifdef __GNUC__
-#define PB_MAY_ALIAS __attribute__((may_alias))
-#else
-#define PB_MAY_ALIAS
-#endif
-
 #define PB_NO_NODE UINT32_MAX
-
-typedef struct pb_section {
-    const uint8_t *bytes;
-    uint64_t count; /* 0 if the section is absent */
-    unsigned width;
-} pb_section;
 
 /* The tables that have a walk of their own. All are of grids of one terrain without links. */
 typedef enum pb_walk_kind {

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/sized.h"
+#include "map/mesh_erode.h"
 
 enum { QUERIES_PER_TASK = 16 };
 
@@ -44,12 +45,9 @@ pb_status pb_router_begin(const pb_router_options *options, pb_router_plan *plan
     *plan = (pb_router_plan){.began = pb_now()};
     pb_router_options_default(&plan->options, sizeof plan->options);
     pb_copy_sized(&plan->options, options);
-    if (!(plan->options.radius >= 0 && plan->options.radius <= PB_MAX_COORDINATE))
-        return pb_fail(error, PB_ERR_ARGUMENT, "the radius must be from 0 to %g, not %g",
-                       PB_MAX_COORDINATE, plan->options.radius);
     if (isnan(plan->options.snap))
         return pb_fail(error, PB_ERR_ARGUMENT, "the distance to snap must be a number, not nan");
-    return PB_OK;
+    return pb_check_agent_radius(plan->options.radius, error);
 }
 
 pb_status pb_router_finish(pb_engine *engine, const pb_router_plan *plan, pb_router **router,
@@ -66,6 +64,7 @@ pb_status pb_router_finish(pb_engine *engine, const pb_router_plan *plan, pb_rou
     made->info = (pb_router_info){.size = sizeof made->info,
                                   .method = plan->method->name,
                                   .up = plan->up,
+                                  .exact = plan->exact,
                                   .prepare_seconds = pb_now() - plan->began};
     *router = made;
     return PB_OK;
@@ -89,6 +88,10 @@ void pb_router_destroy(pb_router *router) {
 
 const pb_router_plan *pb_router_plan_of(const pb_router *router) {
     return &router->plan;
+}
+
+pb_engine *pb_router_engine(const pb_router *router) {
+    return router->engine;
 }
 
 void pb_router_describe(const pb_router *router, pb_router_info *info) {

@@ -11,6 +11,7 @@ typedef struct pb_router_plan {
     const pb_route_method *method;
     void *shared;
     pb_up up;
+    bool exact;         /* every path is a shortest one */
     size_t state_bytes; /* about what a worker's state needs, to keep within max_memory */
 } pb_router_plan;
 
@@ -24,5 +25,6 @@ pb_status pb_router_finish(pb_engine *engine, const pb_router_plan *plan, pb_rou
                            pb_error *error);
 
 const pb_router_plan *pb_router_plan_of(const pb_router *router);
+pb_engine *pb_router_engine(const pb_router *router);
 
 #endif

@@ -1,0 +1,19 @@
+/* What the commands do with meshes and their tables, beyond what they do with any ground. */
+#ifndef PB_CLI_MESH_GROUND_H
+#define PB_CLI_MESH_GROUND_H
+
+#include <pathbake/mesh_bake.h>
+
+#include "ground.h"
+
+/* Whether the first operand is a mesh or a mesh's table. */
+bool pb_cli_has_mesh(const pb_cli *cli);
+
+/* Bakes the first operand, which is one of those. */
+pb_status pb_cli_bake_mesh(pb_cli *cli, const char *path, pb_bake_report *report);
+
+/* Also names the first wrong move, if any. */
+pb_status pb_cli_verify_mesh_table(pb_cli *cli, const char *path, const pb_verify_options *options,
+                                   pb_verify_report *report);
+
+#endif
