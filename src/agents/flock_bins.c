@@ -4,7 +4,7 @@
 #include "agents/flock.h"
 #include "engine/scratch.h"
 
-enum { LEAST_SHARE = 2048, LEAST_DIGIT_BITS = 4, MOST_DIGIT_BITS = 12 };
+enum { LEAST_SHARE = 2048, LEAST_DIGIT_BITS = 4, MOST_DIGIT_BITS = 12, FETCH_AHEAD = 24 };
 
 typedef struct binning {
     pb_flock *flock;
@@ -80,6 +80,8 @@ static void sort_columns(pb_bin_entry *entries, pb_bin_entry *spare, size_t coun
 static void gather(pb_flock *flock, size_t begin, size_t end) {
     const pb_sights sights = flock->sights;
     for (size_t slot = begin; slot < end; slot++) {
+        if (slot + FETCH_AHEAD < end)
+            __builtin_prefetch(&flock->bodies[flock->entries[slot + FETCH_AHEAD].slot].cell);
         const pb_body *body = &flock->bodies[flock->entries[slot].slot];
         pb_vector place = pb_body_place(flock, body);
         flock->spare_bodies[slot] = *body;

@@ -6,6 +6,7 @@ enum {
     BODIES_PER_TASK = 128 * PB_SENSE_BLOCK,
     /* Past this many to a column, only a sample is sensed, so a heap takes no quadratic time. */
     MOST_IN_COLUMN = 8,
+    LEAP = 32,
 };
 
 typedef struct strip_job {
@@ -17,6 +18,22 @@ typedef struct strip_job {
 typedef struct window {
     uint32_t begin, end, strip_end;
 } window;
+
+/* The first entry from `from` on whose column is at least `column`, or `end`. It is commonly a few
+ * on, and bisecting those takes no branch. */
+static inline uint32_t seek(const pb_bin_entry *entries, uint32_t from, uint32_t end,
+                            uint32_t column) {
+    while (end - from >= LEAP && entries[from + LEAP - 1].column < column)
+        from += LEAP;
+    if (end - from < LEAP) {
+        while (from < end && entries[from].column < column)
+            from++;
+        return from;
+    }
+    for (uint32_t step = LEAP / 2; step; step /= 2)
+        from += step * (entries[from + step - 1].column < column);
+    return from;
+}
 
 static window open_window(const pb_flock *flock, uint32_t strip, uint32_t column) {
     uint32_t low = flock->strip_starts[strip], strip_end = flock->strip_starts[strip + 1];
@@ -32,13 +49,10 @@ static window open_window(const pb_flock *flock, uint32_t strip, uint32_t column
 
 static pb_sense_run slide(window *view, const pb_bin_entry *entries, uint32_t first_column,
                           uint32_t last_column) {
-    uint32_t begin = view->begin, end = view->end;
-    while (end < view->strip_end && entries[end].column <= last_column + PB_COLUMNS_IN_SIGHT)
-        end++;
-    while (begin < end && entries[begin].column + PB_COLUMNS_IN_SIGHT < first_column)
-        begin++;
-    view->begin = begin;
-    view->end = end;
+    uint32_t least = first_column > PB_COLUMNS_IN_SIGHT ? first_column - PB_COLUMNS_IN_SIGHT : 0;
+    uint32_t begin = view->begin = seek(entries, view->begin, view->strip_end, least);
+    uint32_t end = view->end =
+        seek(entries, view->end, view->strip_end, last_column + PB_COLUMNS_IN_SIGHT + 1);
     uint32_t most = (last_column - first_column + 2 * PB_COLUMNS_IN_SIGHT + 1) * MOST_IN_COLUMN;
     return (pb_sense_run){begin, end, end - begin > most ? (end - begin) / most + 1 : 1};
 }

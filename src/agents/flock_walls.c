@@ -37,7 +37,7 @@ static inline pb_vector clear_square(unsigned walls, float radius, pb_vector off
 /* Slides an offset out of the cell's walls. It may stay beyond an open face. */
 static inline pb_vector clear_walls(const pb_flock *flock, const pb_body *body, pb_vector offset) {
     unsigned walls = pb_body_walls(flock, body);
-    if (flock->lattice.corners)
+    if (walls && flock->lattice.corners)
         return clear_square(walls, body->radius, offset);
     for (const pb_vector *steps = pb_shape_of(&flock->lattice, body->cell)->steps; walls;
          walls &= walls - 1)

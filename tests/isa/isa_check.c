@@ -11,6 +11,7 @@
 
 #include "base/crc32c.h"
 #include "isa/field_part.h"
+#include "isa/flock_part.h"
 #include "isa/flood_part.h"
 #include "isa/matrix_part.h"
 #include "isa/particle_part.h"
@@ -52,6 +53,7 @@ static const struct part {
     {"fields", hash_field, 48, 48, 0x93f63a2d},
     {"floods", hash_floods, 60, 32, 0x54f697d6},
     {"matrices", hash_matrices, 24, 20, 0x6cf44ad7},
+    {"flocks", hash_flock, 24, 20, 0x8c64d5a4},
     {"particles", hash_particles, 24, 20, 0x46e38dfc},
 };
 
