@@ -96,8 +96,8 @@ static void measure(bench *run, pb_algorithm algorithm, pb_trail trail) {
     bool is_first = run->shortest[0].length == 0;
     double seconds = 0, trail_seconds = 0, quality = 0, stretch = 0;
     uint64_t held = 0, expansions = 0;
-    pb_answer answers[PATHS];
-    pb_answer_detail best[PATHS];
+    pb_answer answers[PATHS] = {0};
+    pb_answer_detail best[PATHS] = {0};
     for (long repeat = 0; repeat < run->repeats; repeat++) {
         require(pb_solve(solver, run->queries, PATHS, answers, &run->error) == PB_OK,
                 run->error.message);

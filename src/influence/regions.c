@@ -19,8 +19,8 @@ typedef struct flooder {
     uint32_t *depths, *basin_of; /* by site */
     pb_site *order;              /* the open sites, by rising depth */
     pb_site *wet;                /* those of one level, as the water reaches them */
-    pb_list basins;
-    uint32_t least_dip;
+    basin *basins;               /* with room for one on each open site */
+    uint32_t basin_count, least_dip;
 } flooder;
 
 static uint32_t degree_of(const pb_edges *edges, pb_site site) {
@@ -91,7 +91,7 @@ static uint32_t whole_basin(basin *basins, uint32_t part) {
 /* Ragged walls leave many shallow dips. Two basins stay apart only if the way between them is
  * clearly narrower than both. */
 static void meet(const flooder *job, uint32_t one, uint32_t other, uint32_t level) {
-    basin *basins = job->basins.items;
+    basin *basins = job->basins;
     one = whole_basin(basins, one);
     other = whole_basin(basins, other);
     uint32_t lesser = basins[one].depth < basins[other].depth ? one : other;
@@ -134,7 +134,7 @@ static pb_status fill_level(flooder *job, const pb_site *sites, uint32_t count) 
     for (uint32_t i = 0; i < count; i++) {
         pb_site deepest = deepest_around(job, sites[i]);
         if (deepest != sites[i]) {
-            job->basin_of[sites[i]] = whole_basin(job->basins.items, job->basin_of[deepest]);
+            job->basin_of[sites[i]] = whole_basin(job->basins, job->basin_of[deepest]);
             job->wet[wet++] = sites[i];
         }
     }
@@ -142,11 +142,8 @@ static pb_status fill_level(flooder *job, const pb_site *sites, uint32_t count) 
     for (uint32_t i = 0; status == PB_OK && i < count; i++) {
         if (job->basin_of[sites[i]] != PB_NO_REGION)
             continue;
-        basin *added = pb_list_extend(&job->basins, 1, sizeof *added);
-        if (!added)
-            return PB_ERR_MEMORY;
-        *added = (basin){(uint32_t)job->basins.count - 1, level};
-        job->basin_of[sites[i]] = added->joined;
+        job->basins[job->basin_count] = (basin){job->basin_count, level};
+        job->basin_of[sites[i]] = job->basin_count++;
         job->wet[0] = sites[i];
         status = spread(job, 1, level);
     }
@@ -156,11 +153,11 @@ static pb_status fill_level(flooder *job, const pb_site *sites, uint32_t count) 
 /* Turns basins into regions, numbered by their first sites, and returns how many there are. */
 static uint32_t number_regions(flooder *job) {
     uint32_t *numbers = job->wet, count = 0;
-    memset(numbers, 0xff, job->basins.count * sizeof *numbers);
+    memset(numbers, 0xff, job->basin_count * sizeof *numbers);
     for (pb_site site = 0; site < job->edges->map.layout.sites; site++) {
         if (job->basin_of[site] == PB_NO_REGION)
             continue;
-        uint32_t *number = &numbers[whole_basin(job->basins.items, job->basin_of[site])];
+        uint32_t *number = &numbers[whole_basin(job->basins, job->basin_of[site])];
         if (*number == PB_NO_REGION)
             *number = count++;
         job->basin_of[site] = *number;
@@ -196,21 +193,21 @@ pb_status pb_regions_find(pb_worker *worker, const pb_edges *edges, pb_floor_pla
     size_t sites = edges->map.layout.sites, nodes = edges->map.nodes;
     plan->region_of = calloc(sites, sizeof *plan->region_of);
     uint32_t *room = calloc(sites + 2 * nodes, sizeof *room);
-    if (!plan->region_of || !room) {
-        free(room);
-        return PB_ERR_MEMORY;
+    basin *basins = calloc(nodes + 1, sizeof *basins);
+    pb_status status = PB_ERR_MEMORY;
+    if (plan->region_of && room && basins) {
+        flooder job = {worker,
+                       edges,
+                       .depths = room,
+                       .basin_of = plan->region_of,
+                       .order = room + sites,
+                       .wet = room + sites + nodes,
+                       .basins = basins,
+                       .least_dip = least_dip(&edges->map)};
+        status = flood(&job);
+        plan->region_count = status == PB_OK ? number_regions(&job) : 0;
     }
-    flooder job = {worker,
-                   edges,
-                   room,
-                   plan->region_of,
-                   room + sites,
-                   room + sites + nodes,
-                   .least_dip = least_dip(&edges->map)};
-    pb_status status = flood(&job);
-    if (status == PB_OK)
-        plan->region_count = number_regions(&job);
     free(room);
-    free(job.basins.items);
+    free(basins);
     return status;
 }

@@ -110,7 +110,7 @@ static pb_status survey_field(pb_trek *trek, pb_error *error) {
         trek->minimum = trek->values[site] < trek->minimum ? trek->values[site] : trek->minimum;
     if (map->layout.kind != PB_MAP_GRID)
         return PB_OK;
-    trek->kinds = malloc(map->layout.sites);
+    trek->kinds = malloc((size_t)map->layout.sites + 1);
     if (!trek->kinds)
         return pb_fail_memory(error);
     for (pb_site site = 0; site < map->layout.sites; site++)

@@ -3,8 +3,8 @@
  * for each rule and kind of domain. docs/xtrek.md gives the formulas.
  *
  * Away from sources and changes of terrain, a cell tries only the steps that search/pruning.h
- * keeps. That ordering assumes true weights, and where two attractors' waves meet it can leave a
- * cell out. So before the search enters a repulsor or gives up, it tries the dropped steps too. */
+ * keeps. That ordering is only known to reach every cell at true weights, which attractors reset.
+ * So before the search enters a repulsor or gives up, it tries the dropped steps too. */
 #include "influence/trek.h"
 #include "kernels/ref/vec_scalar.h"
 
@@ -56,20 +56,6 @@ static pb_weight plus(pb_weight weight, double more) {
 static double can_factor(double value) {
     double power = LOG2_OF_1_1 * (CAN_BASE + CAN_GAIN * value);
     return power > 0 ? 1 / pb_rexp2((pb_reals){power < 64 ? -power : -64})[0] : 1;
-}
-
-/* `cell` is the site's column and row, on a grid. */
-PB_SPECIALISED pb_weight bound_at(const search *run, pb_domain_kind kind, guide by, pb_site site,
-                                  pb_spot cell) {
-    const pb_heuristic *heuristic = &run->trek->heuristic;
-    if (by == UNGUIDED)
-        return 0;
-    pb_spot goal = run->aim->targets[0].box.low;
-    if (by == BY_OCTILE)
-        return pb_heuristic_octile(heuristic, cell.u - goal.u, cell.v - goal.v);
-    pb_spot spot = kind == PB_DOMAIN_GRAPH ? pb_heuristic_spot(heuristic, site)
-                                           : pb_heuristic_cell_spot(heuristic, cell.u, cell.v);
-    return pb_heuristic_bound_from(heuristic, run->aim, (pb_box){spot, spot});
 }
 
 typedef struct move {
@@ -140,7 +126,10 @@ PB_SPECIALISED void relax(search *run, pb_trek_rule rule, pb_domain_kind kind, g
         g -= (pb_weight)(int64_t)(RAP_DISCOUNT * (cost < run->unit ? cost : run->unit));
     if (!reach(run, step, g))
         return;
-    uint64_t key = (g + bound_at(run, kind, by, step->to, step->cell)) >> run->key_shift;
+    pb_weight h = by == UNGUIDED ? 0
+                                 : pb_domain_bound(&run->trek->heuristic, run->aim, kind,
+                                                   by == BY_OCTILE, step->to, step->cell);
+    uint64_t key = (g + h) >> run->key_shift;
     if (may_skip && key == run->last_key) {
         put_off_next(run);
         run->next = step->to;
@@ -217,7 +206,7 @@ PB_SPECIALISED void expand_cell(search *run, pb_trek_rule rule, guide by, pb_sit
                 steps_to_above(run, site, so_far + straight, so_far + diagonal), NULL);
 }
 
-/* Opens the cells that pruning has left out. */
+/* Opens any cell that pruning has left out. */
 PB_SPECIALISED void try_dropped_steps(search *run, pb_trek_rule rule, guide by) {
     for (size_t i = 0; i < run->pruned_count; i++) {
         pb_pruned cell = run->pruned[i];
@@ -248,10 +237,10 @@ PB_SPECIALISED bool pop(search *run, pb_trek_rule rule, pb_domain_kind kind, gui
     }
     for (;;) {
         bool found = pb_open_list_pop(run->open, &run->last_key, site);
-        if (kind == PB_DOMAIN_GRAPH ||
-            (found && !(run->kinds[*site] & PB_REPELS && rule == PB_TREK_XTREK)) ||
-            !run->pruned_count)
+        if (kind == PB_DOMAIN_GRAPH || !run->pruned_count)
             return found;
+        if (found && (rule != PB_TREK_XTREK || !(run->kinds[*site] & PB_REPELS)))
+            return true;
         if (found)
             pb_open_list_push(run->open, run->last_key, *site);
         try_dropped_steps(run, rule, by);

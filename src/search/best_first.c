@@ -59,15 +59,9 @@ static bool make_room(pb_heap *heap) {
 /* `cell` is the site's column and row, on a grid. */
 PB_SPECIALISED pb_weight bound_at(const search *run, pb_domain_kind kind, order by, pb_site site,
                                   pb_spot cell) {
-    const pb_heuristic *heuristic = &run->shared->heuristic;
     if (by == BY_WEIGHT)
         return 0;
-    pb_spot goal = run->aim->targets[0].box.low;
-    if (by == BY_OCTILE)
-        return pb_heuristic_octile(heuristic, cell.u - goal.u, cell.v - goal.v);
-    pb_spot spot = kind == PB_DOMAIN_GRAPH ? pb_heuristic_spot(heuristic, site)
-                                           : pb_heuristic_cell_spot(heuristic, cell.u, cell.v);
-    return pb_heuristic_bound_from(heuristic, run->aim, (pb_box){spot, spot});
+    return pb_domain_bound(&run->shared->heuristic, run->aim, kind, by == BY_OCTILE, site, cell);
 }
 
 /* Inflated keys may fall. Those that the radix queue has passed go to a heap, which stays small. */

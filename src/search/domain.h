@@ -34,6 +34,19 @@ static inline pb_spot pb_domain_cell(const pb_domain *domain, pb_site site) {
     return (pb_spot){(int32_t)(site - y * domain->map.layout.width), (int32_t)y};
 }
 
+/* As pb_heuristic_bound, given the site's `cell` on a grid. It `is_octile` if the metric is, and
+ * the aim is one cell. */
+PB_SPECIALISED pb_weight pb_domain_bound(const pb_heuristic *heuristic, const pb_aim *aim,
+                                         pb_domain_kind kind, bool is_octile, pb_site site,
+                                         pb_spot cell) {
+    pb_spot goal = aim->targets[0].box.low;
+    if (is_octile)
+        return pb_heuristic_octile(heuristic, cell.u - goal.u, cell.v - goal.v);
+    pb_spot spot = kind == PB_DOMAIN_GRAPH ? pb_heuristic_spot(heuristic, site)
+                                           : pb_heuristic_cell_spot(heuristic, cell.u, cell.v);
+    return pb_heuristic_bound_from(heuristic, aim, (pb_box){spot, spot});
+}
+
 /* The steps that a search should look at. */
 typedef struct pb_steps {
     unsigned directions;

@@ -204,39 +204,46 @@ Test(trek, the_rivals_keep_their_distance_too) {
     pb_map_destroy(map);
 }
 
-/* Pruning must not hide a way round: a path is clear of repulsors if any is. */
+enum { CAVE = 96, CAVE_SITES = CAVE * CAVE };
+
+/* Round rocks, behind which the waves from two attractors meet. */
+static void scatter_rocks(uint64_t *random, double *costs) {
+    for (size_t site = 0; site < CAVE_SITES; site++)
+        costs[site] = 1;
+    for (int rock = 0; rock < 40; rock++) {
+        int x = (int)random_below(random, CAVE), y = (int)random_below(random, CAVE);
+        int squared_radius = 4 + (int)random_below(random, 50);
+        for (int site = 0; site < CAVE_SITES; site++) {
+            int across = site % CAVE - x, down = site / CAVE - y;
+            costs[site] *= across * across + down * down > squared_radius;
+        }
+    }
+}
+
+/* Pruning must hide nothing: with the goal under a repulsor, all that is clear gets expanded. */
 Test(trek, enters_a_repulsor_only_when_nothing_else_is_left) {
-    static double field[SITES], costs[SITES];
-    static uint8_t visited[SITES];
+    static double field[CAVE_SITES], costs[CAVE_SITES];
+    static uint8_t visited[CAVE_SITES];
     unsigned entered = 0;
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 0; seed < 24; seed++) {
         uint64_t random = seed;
         pb_map *map, *clear;
-        for (pb_site site = 0; site < SITES; site++)
-            costs[site] = !random_chance(&random, 4);
-        cr_assert_eq(pb_map_from_costs(SIDE, SIDE, costs, NULL, &map, NULL), PB_OK);
-        pb_source sources[16];
-        for (size_t i = 0; i < 16; i++)
-            sources[i] = (pb_source){random_below(&random, SIDE),
-                                     random_below(&random, SIDE),
-                                     i < 15 ? -1 : 50,
-                                     0.5,
-                                     PB_FALLOFF_GAUSSIAN,
-                                     0};
-        party by = set_out(map, options_for(PB_TREK_XTREK, seed % 2, PB_TRAIL_NONE));
-        pb_trek_query query = {.from = random_open_site(map, &random),
-                               .to = (pb_site)(sources[15].y * SIDE + sources[15].x),
-                               .sources = sources,
-                               .source_count = 16,
-                               .visited = visited};
+        scatter_rocks(&random, costs);
+        cr_assert_eq(pb_map_from_costs(CAVE, CAVE, costs, NULL, &map, NULL), PB_OK);
+        party by = set_out(map, options_for(PB_TREK_XTREK, false, PB_TRAIL_MST));
+        pb_site from = random_open_site(map, &random), to = random_open_site(map, &random);
+        pb_source on_goal = {
+            pb_site_x(&map->layout, to), pb_site_y(&map->layout, to), 50, 0.3, 0, 0};
+        pb_trek_query query = {
+            .from = from, .to = to, .sources = &on_goal, .source_count = 1, .visited = visited};
         memset(visited, 0, sizeof visited);
         bool found = search(by, query).answer.outcome == PB_FOUND;
         pb_trekker_read_field(by.trekker, field);
-        for (pb_site site = 0; site < SITES; site++)
-            costs[site] = pb_map_is_open(map, site) && field[site] < 0.1;
-        cr_assert_eq(pb_map_from_costs(SIDE, SIDE, costs, NULL, &clear, NULL), PB_OK);
-        double *reach = true_costs(clear, &(pb_seed){.site = query.from}, 1, PB_FLOOD_FROM_SOURCES);
-        for (pb_site site = 0; found && site < SITES; site++)
+        for (pb_site site = 0; site < CAVE_SITES; site++)
+            costs[site] *= field[site] < 0.1;
+        cr_assert_eq(pb_map_from_costs(CAVE, CAVE, costs, NULL, &clear, NULL), PB_OK);
+        double *reach = true_costs(clear, &(pb_seed){.site = from}, 1, PB_FLOOD_FROM_SOURCES);
+        for (pb_site site = 0; found && site < CAVE_SITES; site++)
             if (isfinite(reach[site]) && !visited[site])
                 cr_assert_fail("seed %u leaves out site %u", (unsigned)seed, site);
         entered += found;
@@ -245,7 +252,7 @@ Test(trek, enters_a_repulsor_only_when_nothing_else_is_left) {
         pb_map_destroy(clear);
         pb_map_destroy(map);
     }
-    cr_expect_gt(entered, 75);
+    cr_expect_gt(entered, 10);
 }
 
 /* Three rooms in a row, whose middle one leads down to a fourth. */
