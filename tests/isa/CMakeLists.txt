@@ -38,7 +38,7 @@ list(APPEND arm_sources ${particle_sources})
 file(GLOB flock_sources CONFIGURE_DEPENDS ${top}/src/agents/flock*.c)
 list(FILTER flock_sources EXCLUDE REGEX "simulation[.]c$")
 list(APPEND arm_sources ${flock_sources} ${top}/src/agents/range.c ${top}/src/flood/flow_field.c
-     ${top}/src/flood/flow_narrow.c)
+     ${top}/src/flood/flow_narrow.c ${top}/src/flood/flow_walk.c)
 foreach(name create moves queue run start tile_spread tile_store tiling units wavefront weights)
   list(APPEND arm_sources ${top}/src/flood/${name}.c)
 endforeach()
