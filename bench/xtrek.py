@@ -5,7 +5,8 @@ from typing import Any, Optional
 
 from harness import Bench, duration, print_row, run, start_table
 
-GAMES = {
+# Each game's folder, its terrain's costs if any, and its maps.
+GAMES: dict[str, tuple[str, list[str], list[str]]] = {
     "Dragon Age": ("movingai", [], [
         "arena2", "brc202d", "brc203d", "brc204d", "den011d", "den500d", "den501d", "den602d",
         "hrt201n", "lak304d"]),
@@ -33,6 +34,7 @@ def print_pathfinder(bench: Bench, game: str, maps: list[Any], algorithm: str, t
     paper_memory, paper_time = (pair[list(GAMES).index(game)] for pair in PAPER[algorithm])
     memory = percentage(maps, name, f"{family}-trek none", "held")
     time = percentage(maps, name, exact, "seconds")
+    trail_time = percentage(maps, name, exact, "trail_seconds", "seconds")
     is_rival = not algorithm.endswith("trek")
     what = f"{algorithm} with the {trail} trail on {game}"
     print_row(
@@ -41,7 +43,7 @@ def print_pathfinder(bench: Bench, game: str, maps: list[Any], algorithm: str, t
         f"{paper_memory}",
         bench.judge(f"time of {what}", f"{time:.1f}", is_rival or trail != "mst" or time < 100),
         f"{paper_time}",
-        f"{percentage(maps, name, exact, 'trail_seconds', 'seconds'):.1f}" if trail != "mst" else "",
+        f"{trail_time:.1f}" if trail_time else "",
         *(f"{mean(one[name][figure] for one in maps):.3f}" for figure in ("quality", "stretch")),
         duration(mean(one[name]["prepare_seconds"] for one in maps)))
 

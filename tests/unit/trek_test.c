@@ -220,39 +220,55 @@ static void scatter_rocks(uint64_t *random, double *costs) {
     }
 }
 
-/* Pruning must hide nothing: with the goal under a repulsor, all that is clear gets expanded. */
+/* Marks and counts the sites that can be reached without entering a repulsor. */
+static size_t mark_clear(const pb_map *map, const double *field, pb_site from, uint8_t *clear) {
+    static pb_site sites[CAVE_SITES];
+    size_t count = 1;
+    sites[0] = from;
+    clear[from] = 1;
+    for (size_t i = 0; i < count; i++) {
+        for (pb_move_cursor move = pb_moves_from(map, sites[i]); pb_next_move(map, &move);) {
+            if (!clear[move.to] && field[move.to] < 0.1) {
+                clear[move.to] = 1;
+                sites[count++] = move.to;
+            }
+        }
+    }
+    return count;
+}
+
+/* Pruning must hide nothing: with the goal under a repulsor, all that is clear comes first. */
 Test(trek, enters_a_repulsor_only_when_nothing_else_is_left) {
     static double field[CAVE_SITES], costs[CAVE_SITES];
-    static uint8_t visited[CAVE_SITES];
-    unsigned entered = 0;
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    static uint8_t visited[CAVE_SITES], clear[CAVE_SITES];
+    unsigned compared = 0;
+    /* With seed 61, a cell is reached only by a step that was dropped at first. */
+    for (uint64_t seed = 40; seed < 64; seed++) {
         uint64_t random = seed;
-        pb_map *map, *clear;
+        pb_map *map;
         scatter_rocks(&random, costs);
         cr_assert_eq(pb_map_from_costs(CAVE, CAVE, costs, NULL, &map, NULL), PB_OK);
-        party by = set_out(map, options_for(PB_TREK_XTREK, false, PB_TRAIL_MST));
+        party by = set_out(map, options_for(PB_TREK_XTREK, seed % 2, PB_TRAIL_MST));
         pb_site from = random_open_site(map, &random), to = random_open_site(map, &random);
         pb_source on_goal = {
             pb_site_x(&map->layout, to), pb_site_y(&map->layout, to), 50, 0.3, 0, 0};
         pb_trek_query query = {
             .from = from, .to = to, .sources = &on_goal, .source_count = 1, .visited = visited};
-        memset(visited, 0, sizeof visited);
-        bool found = search(by, query).answer.outcome == PB_FOUND;
+        query.max_expansions = 1;
+        search(by, query);
         pb_trekker_read_field(by.trekker, field);
-        for (pb_site site = 0; site < CAVE_SITES; site++)
-            costs[site] *= field[site] < 0.1;
-        cr_assert_eq(pb_map_from_costs(CAVE, CAVE, costs, NULL, &clear, NULL), PB_OK);
-        double *reach = true_costs(clear, &(pb_seed){.site = from}, 1, PB_FLOOD_FROM_SOURCES);
-        for (pb_site site = 0; found && site < CAVE_SITES; site++)
-            if (isfinite(reach[site]) && !visited[site])
-                cr_assert_fail("seed %u leaves out site %u", (unsigned)seed, site);
-        entered += found;
-        free(reach);
+        memset(clear, 0, sizeof clear);
+        query.max_expansions = mark_clear(map, field, from, clear);
+        memset(visited, 0, sizeof visited);
+        bool stopped = search(by, query).answer.outcome == PB_OVER_BUDGET;
+        for (pb_site site = 0; stopped && site < CAVE_SITES; site++)
+            if (visited[site] != clear[site])
+                cr_assert_fail("seed %u is wrong at site %u", (unsigned)seed, site);
+        compared += stopped;
         come_home(by);
-        pb_map_destroy(clear);
         pb_map_destroy(map);
     }
-    cr_expect_gt(entered, 10);
+    cr_expect_gt(compared, 10);
 }
 
 /* Three rooms in a row, whose middle one leads down to a fourth. */
