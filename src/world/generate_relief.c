@@ -5,8 +5,8 @@
 
 /* A contour keeps a share of the way from each post, which leaves a raster room to pass. */
 #define PITCH 4.0
-#define LEAST_SHARE 0.4
-#define MOST_SHARE 0.78
+#define LEAST_SHARE 0.5
+#define MOST_SHARE 0.88
 #define DUG_DEPTH 0.05
 
 typedef struct post {
@@ -71,16 +71,22 @@ static pb_xy post_place(const relief *r, int x, int y) {
     return (pb_xy){size.x * x / (r->columns - 1), size.y * y / (r->rows - 1)};
 }
 
+static double posts_from_rim(const relief *r, int x, int y) {
+    return pb_lesser(pb_lesser(x, r->columns - 1 - x), pb_lesser(y, r->rows - 1 - y));
+}
+
 static void raise_ground(relief *r) {
     uint64_t first = pb_random_next(&r->generator->dice),
              second = pb_random_next(&r->generator->dice);
     for (int y = 0; y < r->rows; y++)
         for (int x = 0; x < r->columns; x++) {
             pb_xy at = post_place(r, x, y);
-            bool on_rim = !has_post(r, x - 1, y - 1) || !has_post(r, x + 1, y + 1);
-            r->posts[y * r->columns + x].height =
-                r->caves ? fractal(first, at, 22) - 0.03 + 0.25 * on_rim
-                         : pb_greater(fractal(first, at, 70) - 0.2, fractal(second, at, 20) - 0.4);
+            double *height = &r->posts[y * r->columns + x].height;
+            if (r->caves) /* chambers, and tunnels where a second relief is level */
+                *height = pb_lesser(fractal(first, at, 17) + 0.1, fabs(fractal(second, at, 34)) - 0.05) +
+                          0.06 * pb_greater(0, 3 - posts_from_rim(r, x, y));
+            else /* lakes and crags */
+                *height = pb_greater(fractal(first, at, 55) - 0.18, fractal(second, at, 15) - 0.3);
         }
 }
 

@@ -41,7 +41,7 @@ typedef struct pb_hybrid_node {
     pb_xy pivot;
     pb_xy normals[2]; /* of the polygon's sides that meet here */
     /* The rest is the searches'. Each holds the number of the last query that did so. */
-    uint32_t closed[2], queued[2];
+    uint32_t closed[2], queued;
     uint32_t parent;
     double cost;
 } pb_hybrid_node;

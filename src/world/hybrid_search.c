@@ -16,13 +16,14 @@ typedef struct front {
     unsigned side; /* the node that it starts from */
     pb_heap queue; /* an entry's item is a node, and its tie the index of the link's origin */
     pb_list origins;
-    uint64_t expanded, queued;
+    uint64_t expanded;
     enum { SEARCHING, ARRIVED, EXHAUSTED } state;
 } front;
 
 typedef struct navigator {
     pb_hybrid_graph graph;
     uint32_t query; /* counts from 1 since the graph was cleared */
+    uint64_t queued; /* nodes, in this query */
     front fronts[2];
     pb_list squares, path, spare, inside;
 } navigator;
@@ -61,6 +62,11 @@ static pb_xy best_crossing(const pb_xy gap[2], pb_xy from, pb_xy goal) {
     return share <= 0 ? gap[0] : share >= whole ? gap[1] : pb_xy_step(gap[0], along, share / whole);
 }
 
+static void note_queued(navigator *nav, pb_hybrid_node *node) {
+    nav->queued += node->queued != nav->query;
+    node->queued = nav->query;
+}
+
 /* A node in a gap is ranked by the best way through all of the gap. The probe heads straight for
  * its target, since only whether it arrives matters. */
 static void link(navigator *nav, front *f, uint32_t origin, uint32_t target, const pb_xy *gap) {
@@ -72,8 +78,7 @@ static void link(navigator *nav, front *f, uint32_t origin, uint32_t target, con
     double rank = HEURISTIC_WEIGHT * pb_xy_distance(by, goal);
     if (f->side == PB_HYBRID_START)
         rank += from->cost + pb_xy_distance(from->at, by);
-    f->queued += to->queued[f->side] != nav->query;
-    to->queued[f->side] = nav->query;
+    note_queued(nav, to);
     pb_heap_entry entry = {pb_heap_key(rank), (uint32_t)f->origins.count, target};
     if (pb_hybrid_append(&nav->graph, &f->origins, &origin, sizeof origin) &&
         !pb_heap_push_growing(&f->queue, entry))
@@ -177,8 +182,9 @@ static void step(navigator *nav, front *f) {
 
 static void begin_front(navigator *nav, front *f) {
     pb_hybrid_node *node = node_at(nav, f->side);
-    node->closed[f->side] = node->queued[f->side] = nav->query;
-    f->expanded = f->queued = 1;
+    node->closed[f->side] = nav->query;
+    note_queued(nav, node);
+    f->expanded = 1;
     expand(nav, f, f->side);
 }
 
@@ -240,7 +246,7 @@ static bool write_trace(navigator *nav, pb_route_job *job) {
     for (uint32_t i = 0; i < nav->graph.nodes.count; i++) {
         const pb_hybrid_node *node = node_at(nav, i);
         bool closed = node->closed[0] == nav->query || node->closed[1] == nav->query;
-        if ((node->queued[0] == nav->query || node->queued[1] == nav->query) &&
+        if (node->queued == nav->query &&
             !pb_point_list_add(closed ? job->closed : job->open, pb_xy_point(node->at)))
             return false;
     }
@@ -266,6 +272,7 @@ static pb_outcome begin_query(navigator *nav, const pb_route_query *query) {
         nav->query = 0;
     }
     nav->query++;
+    nav->queued = 0;
     for (unsigned side = 0; side < 2; side++) {
         pb_hybrid_node node = {.at = ends[side], .kind = PB_HYBRID_END, .parent = PB_HYBRID_NONE};
         if (!pb_world_locate(hybrid->world, node.at, &node.zones[0]) ||
@@ -278,7 +285,7 @@ static pb_outcome begin_query(navigator *nav, const pb_route_query *query) {
         front *f = &nav->fronts[side];
         f->side = side;
         f->queue.count = f->origins.count = 0;
-        f->expanded = f->queued = 0;
+        f->expanded = 0;
         f->state = SEARCHING;
     }
     return PB_NO_PATH;
@@ -292,7 +299,7 @@ static pb_status find(void *state, pb_route_job *job) {
     pb_status status = nav->graph.failed ? PB_ERR_MEMORY : search(nav, job);
     if (status != PB_OK)
         return status;
-    job->route.nodes = nav->fronts[0].queued + nav->fronts[1].queued;
+    job->route.nodes = nav->queued;
     bool ok = !nav->graph.failed && (!job->closed || write_trace(nav, job)) &&
               (nav->fronts[PB_HYBRID_START].state != ARRIVED || write_path(nav, job));
     return ok ? PB_OK : PB_ERR_MEMORY;

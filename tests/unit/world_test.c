@@ -4,7 +4,7 @@
 #include <pathbake/world.h>
 #include <string.h>
 
-#define BOX(x0, y0, x1, y1) ((pb_point[]){{x0, y0, 0}, {x1, y0, 0}, {x1, y1, 0}, {x0, y1, 0}})
+#include "support/sample_world.h"
 
 static pb_world_plan plan_of(const pb_world_shape *areas, size_t count) {
     pb_world_plan plan;
@@ -16,8 +16,8 @@ static pb_world_plan plan_of(const pb_world_shape *areas, size_t count) {
 }
 
 Test(world, shared_walls_are_listed_once_and_exits_open_both_sides) {
-    pb_world_shape areas[] = {{BOX(2, 2, 8, 10), 4, "hall"}, {BOX(8, 8, 12, 4), 4, NULL}};
-    pb_world_shape pillar = {BOX(4, 4, 5, 5), 4, NULL};
+    pb_world_shape areas[] = {{WORLD_BOX(2, 2, 8, 10), 4, "hall"}, {WORLD_BOX(8, 8, 12, 4), 4, NULL}};
+    pb_world_shape pillar = {WORLD_BOX(4, 4, 5, 5), 4, NULL};
     pb_world_exit door = {{8.01, 5, 0}, {8, 7, 0}, NULL};
     pb_world_plan plan = plan_of(areas, 2);
     plan.outside_walkable = false;
@@ -58,19 +58,19 @@ Test(world, faults_are_named) {
         pb_point *corners;
         const char *words;
     } seconds[] = {
-        {BOX(12, 12, 16, 16), "overlaps area 0"},
-        {BOX(11, 11, 12, 12), "overlaps area 0"},
-        {BOX(10, 10, 14, 14), "overlaps area 0"},
+        {WORLD_BOX(12, 12, 16, 16), "overlaps area 0"},
+        {WORLD_BOX(11, 11, 12, 12), "overlaps area 0"},
+        {WORLD_BOX(10, 10, 14, 14), "overlaps area 0"},
         {bow, "area 1: its sides cross"},
-        {BOX(1, 1, 21, 2), "beyond the world's"},
-        {BOX(1, 1, NAN, 2), "area 1: nan"},
-        {BOX(1, 1, 5, 1), "in line"},
+        {WORLD_BOX(1, 1, 21, 2), "beyond the world's"},
+        {WORLD_BOX(1, 1, NAN, 2), "area 1: nan"},
+        {WORLD_BOX(1, 1, 5, 1), "in line"},
     };
     for (size_t i = 0; i < sizeof seconds / sizeof *seconds; i++) {
-        pb_world_shape areas[] = {{BOX(10, 10, 14, 14), 4, NULL}, {seconds[i].corners, 4, NULL}};
+        pb_world_shape areas[] = {{WORLD_BOX(10, 10, 14, 14), 4, NULL}, {seconds[i].corners, 4, NULL}};
         expect_refusal(plan_of(areas, 2), seconds[i].words);
     }
-    pb_world_shape room = {BOX(2, 2, 8, 8), 4, NULL};
+    pb_world_shape room = {WORLD_BOX(2, 2, 8, 8), 4, NULL};
     pb_world_plan plan = plan_of(&room, 1);
     plan.exit_count = 1;
     plan.exits = &(pb_world_exit){{8, 7, 0}, {8, 9, 0}, NULL};
