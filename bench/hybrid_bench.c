@@ -1,7 +1,8 @@
 /* hybrid-bench WORLD.json RADIUS QUERIES: the hybrid navigator, a grid and a mesh on one world.
  *
- * Each query is the first: it starts from the world in memory, and pays for all that its method must
- * build. Prints means as JSON. The mesh's search is exact, so its lengths are the true ones. */
+ * Each query is the first: it starts from the world in memory, and pays for all that its method
+ * must build. Prints means as JSON. The mesh's search is exact, so its lengths are the true ones.
+ */
 #include <math.h>
 #include <pathbake/hybrid.h>
 #include <pathbake/mesh_build.h>
@@ -77,7 +78,8 @@ static double count_considered(const pb_map *map, pb_solver *solver, pb_query qu
     pb_answer answer;
     if (!visited)
         abort();
-    need(pb_solve_traced(solver, &(pb_goals_query){query.from, 1, &query.to}, &answer, visited, &error));
+    need(pb_solve_traced(solver, &(pb_goals_query){query.from, 1, &query.to}, &answer, visited,
+                         &error));
     double count = 0;
     for (pb_site site = 0; site < sites; site++) {
         pb_arc moves[8];
@@ -135,7 +137,8 @@ static double time_making_world(const pb_world *world) {
 
 int main(int argc, char **argv) {
     static const char *const names[] = {"mesh", "hybrid", "grid"};
-    result (*const methods[])(const contest *, const pb_route_query *) = {by_mesh, by_hybrid, by_grid};
+    result (*const methods[])(const contest *, const pb_route_query *) = {by_mesh, by_hybrid,
+                                                                          by_grid};
     if (argc != 4) {
         fprintf(stderr, "usage: hybrid-bench WORLD.json RADIUS QUERIES\n");
         return 2;

@@ -83,8 +83,9 @@ static void raise_ground(relief *r) {
             pb_xy at = post_place(r, x, y);
             double *height = &r->posts[y * r->columns + x].height;
             if (r->caves) /* chambers, and tunnels where a second relief is level */
-                *height = pb_lesser(fractal(first, at, 17) + 0.1, fabs(fractal(second, at, 34)) - 0.05) +
-                          0.06 * pb_greater(0, 3 - posts_from_rim(r, x, y));
+                *height =
+                    pb_lesser(fractal(first, at, 17) + 0.1, fabs(fractal(second, at, 34)) - 0.05) +
+                    0.06 * pb_greater(0, 3 - posts_from_rim(r, x, y));
             else /* lakes and crags */
                 *height = pb_greater(fractal(first, at, 55) - 0.18, fractal(second, at, 15) - 0.3);
         }

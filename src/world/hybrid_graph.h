@@ -40,9 +40,9 @@ typedef struct pb_hybrid_node {
     bool follows, leads; /* the node before, and the node after, are its neighbours there */
     pb_xy pivot;
     pb_xy normals[2]; /* of the polygon's sides that meet here */
-    /* The rest is the searches'. Each holds the number of the last query that did so. */
-    uint32_t closed[2], queued;
-    uint32_t parent;
+    /* The rest is the searches'. */
+    uint32_t closed[2], queued; /* the last query that did so; a node is closed from either end */
+    uint32_t parent, hidden_by;
     double cost;
 } pb_hybrid_node;
 
@@ -61,7 +61,7 @@ typedef struct pb_hybrid_square {
     uint32_t zone;
     uint32_t quarters; /* the first of four squares; 0 in a leaf, and NONE until that is known */
     pb_hybrid_range members;       /* `first` is NONE until they are listed */
-    uint32_t swept_in, swept_from; /* the search's: a query, and the node last linked to all here */
+    uint32_t swept_in, last_sweep; /* the search's: a query, and the head of its list for here */
 } pb_hybrid_square;
 
 typedef struct pb_hybrid_key {

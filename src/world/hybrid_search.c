@@ -8,24 +8,37 @@
 /* Trades a little length for far fewer nodes, where many ways are nearly as good. */
 #define HEURISTIC_WEIGHT 1.04
 
+/* How many of the nodes that are linked into a square may look through its closed gaps. */
+enum { MOST_LOOKS = 16 };
+
 /* A long search shares its time with one from the goal, which soon ends if the goal is walled in.
  */
-enum { STEPS_BEFORE_PROBE = 256, STEPS_PER_PROBE = 8, STEPS_PER_CHECK = 64 };
+enum { STEPS_BEFORE_PROBE = 256, STEPS_PER_CHECK = 64 };
+
+typedef struct link {
+    uint32_t origin;
+    uint32_t gap; /* the member whose gap it is ranked by, or NONE */
+} link;
+
+/* In a square's list of the nodes that have been linked to its members. */
+typedef struct past_sweep {
+    uint32_t origin, earlier;
+} past_sweep;
 
 typedef struct front {
     unsigned side; /* the node that it starts from */
-    pb_heap queue; /* an entry's item is a node, and its tie the index of the link's origin */
-    pb_list origins;
+    pb_heap queue; /* an entry's item is a node, and its tie the index of the link to it */
+    pb_list links;
     uint64_t expanded;
     enum { SEARCHING, ARRIVED, EXHAUSTED } state;
 } front;
 
 typedef struct navigator {
     pb_hybrid_graph graph;
-    uint32_t query; /* counts from 1 since the graph was cleared */
+    uint32_t query;  /* counts from 1 since the graph was cleared */
     uint64_t queued; /* nodes, in this query */
     front fronts[2];
-    pb_list squares, path, spare, inside;
+    pb_list sweeps, squares, path, spare, inside;
 } navigator;
 
 pb_hybrid pb_hybrid_settle(const pb_world *world, const pb_router_options *options,
@@ -67,20 +80,28 @@ static void note_queued(navigator *nav, pb_hybrid_node *node) {
     node->queued = nav->query;
 }
 
-/* A node in a gap is ranked by the best way through all of the gap. The probe heads straight for
- * its target, since only whether it arrives matters. */
-static void link(navigator *nav, front *f, uint32_t origin, uint32_t target, const pb_xy *gap) {
-    const pb_hybrid *hybrid = nav->graph.hybrid;
-    const pb_hybrid_node *from = node_at(nav, origin);
+static const pb_xy *gap_of(const navigator *nav, uint32_t member) {
+    return ((const pb_hybrid_member *)nav->graph.members.items)[member].gap;
+}
+
+/* Whether a front's links may skip nodes. The probe's don't: only whether it arrives matters. */
+static bool cuts_corners(const navigator *nav, const front *f) {
+    return f->side == PB_HYBRID_START && nav->graph.hybrid->smooth;
+}
+
+/* A node in a gap is ranked by the best way through all of the gap. */
+static void enqueue(navigator *nav, front *f, link way, uint32_t target) {
+    const pb_hybrid_node *from = node_at(nav, way.origin);
     pb_hybrid_node *to = node_at(nav, target);
-    pb_xy goal = node_at(nav, !f->side)->at;
-    pb_xy by = gap && hybrid->smooth ? best_crossing(gap, from->at, goal) : to->at;
+    pb_xy goal = node_at(nav, !f->side)->at, by = to->at;
+    if (way.gap != PB_HYBRID_NONE)
+        by = best_crossing(gap_of(nav, way.gap), from->at, goal);
     double rank = HEURISTIC_WEIGHT * pb_xy_distance(by, goal);
     if (f->side == PB_HYBRID_START)
         rank += from->cost + pb_xy_distance(from->at, by);
     note_queued(nav, to);
-    pb_heap_entry entry = {pb_heap_key(rank), (uint32_t)f->origins.count, target};
-    if (pb_hybrid_append(&nav->graph, &f->origins, &origin, sizeof origin) &&
+    pb_heap_entry entry = {pb_heap_key(rank), (uint32_t)f->links.count, target};
+    if (pb_hybrid_append(&nav->graph, &f->links, &way, sizeof way) &&
         !pb_heap_push_growing(&f->queue, entry))
         nav->graph.failed = true;
 }
@@ -90,85 +111,126 @@ static bool may_link(const navigator *nav, const pb_hybrid_node *a, const pb_hyb
            pb_hybrid_grazes(nav->graph.hybrid, a, b->at);
 }
 
-/* Links a node, and its `parent` unless that is NONE, to a member. */
-static void offer(navigator *nav, front *f, uint32_t index, uint32_t parent,
-                  const pb_hybrid_member *member) {
-    const pb_hybrid_node *node = node_at(nav, index), *to = node_at(nav, member->node);
-    if (to->closed[f->side] == nav->query)
-        return;
-    const pb_xy *gap =
-        to->kind == PB_HYBRID_GRID || to->kind == PB_HYBRID_EXIT ? member->gap : NULL;
-    if (parent != PB_HYBRID_NONE && may_link(nav, node_at(nav, parent), to) &&
-        !(node->kind == PB_HYBRID_CORNER &&
-          pb_hybrid_wraps(node_at(nav, parent)->at, node->at, to->at, node->pivot)))
-        link(nav, f, parent, member->node, gap);
-    if (may_link(nav, node, to))
-        link(nav, f, index, member->node, gap);
+static bool in_gap(const pb_hybrid_node *node) {
+    return node->kind == PB_HYBRID_GRID || node->kind == PB_HYBRID_EXIT;
 }
 
-static void expand_in_square(navigator *nav, front *f, uint32_t index, uint32_t square_index) {
-    pb_hybrid_range members = pb_hybrid_members(&nav->graph, square_index);
-    pb_hybrid_square *square = pb_hybrid_square_at(&nav->graph, square_index);
-    const pb_hybrid_node *node = node_at(nav, index), *goal = node_at(nav, !f->side);
-    uint32_t parent = PB_HYBRID_NONE;
-    if (f->side == PB_HYBRID_START && nav->graph.hybrid->smooth &&
-        (square->swept_in != nav->query || square->swept_from != node->parent)) {
-        parent = node->parent;
-        square->swept_in = nav->query;
-        square->swept_from = node->kind == PB_HYBRID_CORNER || !index ? index : parent;
+/* Whether a line that grazes a corner node can pass through a gap. */
+static bool faces(const pb_hybrid_node *corner, const pb_xy gap[2]) {
+    int outside = 0;
+    for (size_t i = 0; i < 4; i++)
+        outside += pb_xy_dot(pb_xy_sub(gap[i / 2], corner->at), corner->normals[i % 2]) > 0;
+    return outside % 4 != 0;
+}
+
+static bool is_closed(const navigator *nav, const front *f, const pb_hybrid_node *node) {
+    return node->closed[f->side] == nav->query;
+}
+
+/* Links a node to the members of a square. One that `looks` has links to gaps whose nodes are
+ * closed too, since it may see what lies beyond them when their own parents don't. */
+static void sweep(navigator *nav, front *f, uint32_t origin, uint32_t square_index, bool looks) {
+    pb_hybrid_range range = pb_hybrid_members(&nav->graph, square_index);
+    const pb_hybrid_member *members = nav->graph.members.items;
+    const pb_hybrid_node *from = node_at(nav, origin), *goal = node_at(nav, !f->side);
+    for (uint32_t i = range.first; i < range.first + range.count; i++) {
+        const pb_hybrid_node *to = node_at(nav, members[i].node);
+        bool by_gap = cuts_corners(nav, f) && in_gap(to);
+        if (is_closed(nav, f, to) && !(by_gap && looks))
+            continue;
+        if (may_link(nav, from, to) || (by_gap && faces(from, members[i].gap)))
+            enqueue(nav, f, (link){origin, by_gap ? i : PB_HYBRID_NONE}, members[i].node);
     }
-    const pb_hybrid_member *all = nav->graph.members.items;
-    for (uint32_t i = 0; i < members.count; i++)
-        offer(nav, f, index, parent, &all[members.first + i]);
-    if (square->zone == goal->zones[0] && pb_xy_box_holds(&square->ground, goal->at))
-        offer(nav, f, index, parent, &(pb_hybrid_member){.node = !f->side});
+    const pb_hybrid_square *square = pb_hybrid_square_at(&nav->graph, square_index);
+    if (in_gap(from) && square->zone == goal->zones[0] &&
+        pb_xy_box_holds(&square->ground, goal->at))
+        enqueue(nav, f, (link){origin, PB_HYBRID_NONE}, !f->side);
+}
+
+static void sweep_once(navigator *nav, front *f, uint32_t origin, uint32_t square_index) {
+    pb_hybrid_square *square = pb_hybrid_square_at(&nav->graph, square_index);
+    const past_sweep *sweeps = nav->sweeps.items;
+    past_sweep added = {origin,
+                        square->swept_in == nav->query ? square->last_sweep : PB_HYBRID_NONE};
+    int earlier = 0;
+    for (uint32_t i = added.earlier; i != PB_HYBRID_NONE; i = sweeps[i].earlier, earlier++)
+        if (sweeps[i].origin == origin)
+            return;
+    if (!pb_hybrid_append(&nav->graph, &nav->sweeps, &added, sizeof added))
+        return;
+    square->swept_in = nav->query;
+    square->last_sweep = (uint32_t)nav->sweeps.count - 1;
+    sweep(nav, f, origin, square_index, earlier < MOST_LOOKS && !in_gap(node_at(nav, origin)));
+}
+
+/* Links `origin` into the squares at a point in the zones of node `index`. */
+static void sweep_around(navigator *nav, front *f, uint32_t origin, uint32_t index, pb_xy at) {
+    const pb_hybrid *hybrid = nav->graph.hybrid;
+    pb_hybrid_node *node = node_at(nav, index);
+    uint32_t zones[] = {node->zones[0], node->zones[1]};
+    if (zones[0] == PB_ZONE_UNKNOWN) {
+        pb_world_locate(hybrid->world, at, &zones[0]);
+        zones[1] = zones[0];
+    }
+    pb_xy_box around = pb_xy_box_around(at, at, 4 * hybrid->slack);
+    nav->squares.count = 0;
+    pb_hybrid_find_squares(&nav->graph, zones[0], around, &nav->squares);
+    if (zones[1] != zones[0])
+        pb_hybrid_find_squares(&nav->graph, zones[1], around, &nav->squares);
+    const uint32_t *squares = nav->squares.items;
+    for (size_t i = 0; i < nav->squares.count; i++)
+        if (cuts_corners(nav, f))
+            sweep_once(nav, f, origin, squares[i]);
+        else
+            sweep(nav, f, origin, squares[i], false);
 }
 
 static void expand(navigator *nav, front *f, uint32_t index) {
-    const pb_hybrid *hybrid = nav->graph.hybrid;
     const pb_hybrid_node node = *node_at(nav, index);
+    link way = {index, PB_HYBRID_NONE};
     if (node.follows)
-        link(nav, f, index, index - 1, NULL);
+        enqueue(nav, f, way, index - 1);
     if (node.leads)
-        link(nav, f, index, index + 1, NULL);
+        enqueue(nav, f, way, index + 1);
     /* The goal may be in plain sight from far away. */
-    if ((node.kind == PB_HYBRID_CORNER || node.kind == PB_HYBRID_END) &&
-        may_link(nav, &node, node_at(nav, !f->side)))
-        link(nav, f, index, !f->side, NULL);
-    uint32_t zone = node.zones[0];
-    if (zone == PB_ZONE_UNKNOWN)
-        pb_world_locate(hybrid->world, node.at, &zone);
-    pb_xy_box around = pb_xy_box_around(node.at, node.at, hybrid->slack);
-    nav->squares.count = 0;
-    pb_hybrid_find_squares(&nav->graph, zone, around, &nav->squares);
-    if (node.kind == PB_HYBRID_EXIT)
-        pb_hybrid_find_squares(&nav->graph, node.zones[1], around, &nav->squares);
-    for (size_t i = 0; i < nav->squares.count; i++)
-        expand_in_square(nav, f, index, ((const uint32_t *)nav->squares.items)[i]);
+    if (!in_gap(&node) && may_link(nav, &node, node_at(nav, !f->side)))
+        enqueue(nav, f, way, !f->side);
+    if (cuts_corners(nav, f) && in_gap(&node))
+        sweep_around(nav, f, node.parent, index, node.at);
+    sweep_around(nav, f, index, index, node.at);
 }
 
-static uint32_t origin_of(const front *f, pb_heap_entry entry) {
-    return ((const uint32_t *)f->origins.items)[entry.tie];
+/* Carries a link's origin through a gap whose node is closed, or hidden from it. */
+static void look_through(navigator *nav, front *f, link way, uint32_t index) {
+    const pb_xy *gap = gap_of(nav, way.gap);
+    pb_xy from = node_at(nav, way.origin)->at;
+    pb_xy by = best_crossing(gap, from, node_at(nav, PB_HYBRID_GOAL)->at);
+    by = pb_xy_mix(by, pb_xy_mix(gap[0], gap[1], 0.5), 0.1); /* off the wall at its end */
+    if (pb_hybrid_sees(nav->graph.hybrid, from, by))
+        sweep_around(nav, f, way.origin, index, by);
 }
 
-static bool leads_on(const navigator *nav, const front *f, pb_heap_entry entry) {
-    const pb_hybrid_node *to = node_at(nav, entry.item);
-    return to->closed[f->side] != nav->query &&
-           pb_hybrid_sees(nav->graph.hybrid, node_at(nav, origin_of(f, entry))->at, to->at);
+/* The wall that last hid a node is likely to hide it again. */
+static bool sees_node(const pb_hybrid *hybrid, pb_xy from, pb_hybrid_node *node) {
+    return !pb_world_find_wall(hybrid->world, from, node->at, hybrid->reach, &node->hidden_by);
 }
 
 /* Expands one node. */
 static void step(navigator *nav, front *f) {
     while (f->queue.count) {
         pb_heap_entry entry = pb_heap_pop(&f->queue);
-        if (!leads_on(nav, f, entry))
-            continue;
+        link way = ((const link *)f->links.items)[entry.tie];
         pb_hybrid_node *node = node_at(nav, entry.item);
+        const pb_hybrid_node *origin = node_at(nav, way.origin);
+        if (is_closed(nav, f, node) || !sees_node(nav->graph.hybrid, origin->at, node)) {
+            if (way.gap != PB_HYBRID_NONE && !in_gap(origin))
+                look_through(nav, f, way, entry.item);
+            continue;
+        }
         node->closed[f->side] = nav->query;
         if (f->side == PB_HYBRID_START) {
-            node->parent = origin_of(f, entry);
-            const pb_hybrid_node *parent = node_at(nav, node->parent);
-            node->cost = parent->cost + pb_xy_distance(parent->at, node->at);
+            node->parent = way.origin;
+            node->cost = origin->cost + pb_xy_distance(origin->at, node->at);
         }
         f->expanded++;
         if (entry.item == !f->side)
@@ -191,7 +253,7 @@ static void begin_front(navigator *nav, front *f) {
 static pb_status check_budget(const navigator *nav, const pb_route_job *job) {
     size_t bytes = pb_hybrid_graph_bytes(&nav->graph), most = nav->graph.hybrid->max_bytes;
     for (const front *f = nav->fronts; f < nav->fronts + 2; f++)
-        bytes += f->queue.count * sizeof(pb_heap_entry) + f->origins.count * sizeof(uint32_t);
+        bytes += f->queue.count * sizeof(pb_heap_entry) + f->links.count * sizeof(link);
     if (most && bytes > most)
         return PB_ERR_MEMORY;
     return job->worker ? pb_advance(job->worker, 0) : PB_OK;
@@ -206,7 +268,7 @@ static pb_status search(navigator *nav, const pb_route_job *job) {
         step(nav, ahead);
         if (ahead->expanded == STEPS_BEFORE_PROBE && !probe->expanded)
             begin_front(nav, probe);
-        if (probe->expanded && probe->state == SEARCHING && ahead->expanded % STEPS_PER_PROBE == 0)
+        if (probe->expanded && probe->state == SEARCHING)
             step(nav, probe);
         if (ahead->expanded % STEPS_PER_CHECK == 0)
             status = check_budget(nav, job);
@@ -272,7 +334,7 @@ static pb_outcome begin_query(navigator *nav, const pb_route_query *query) {
         nav->query = 0;
     }
     nav->query++;
-    nav->queued = 0;
+    nav->queued = nav->sweeps.count = 0;
     for (unsigned side = 0; side < 2; side++) {
         pb_hybrid_node node = {.at = ends[side], .kind = PB_HYBRID_END, .parent = PB_HYBRID_NONE};
         if (!pb_world_locate(hybrid->world, node.at, &node.zones[0]) ||
@@ -284,7 +346,7 @@ static pb_outcome begin_query(navigator *nav, const pb_route_query *query) {
             pb_hybrid_append(graph, &graph->nodes, &node, sizeof node);
         front *f = &nav->fronts[side];
         f->side = side;
-        f->queue.count = f->origins.count = 0;
+        f->queue.count = f->links.count = 0;
         f->expanded = 0;
         f->state = SEARCHING;
     }
@@ -317,8 +379,9 @@ static void close_navigator(void *state) {
     pb_hybrid_graph_clear(&nav->graph);
     for (front *f = nav->fronts; f < nav->fronts + 2; f++) {
         free(f->queue.entries);
-        free(f->origins.items);
+        free(f->links.items);
     }
+    free(nav->sweeps.items);
     free(nav->squares.items);
     free(nav->path.items);
     free(nav->spare.items);

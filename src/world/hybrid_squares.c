@@ -129,6 +129,9 @@ static void list_members(pb_hybrid_graph *graph, uint32_t index) {
     const pb_hybrid_square square = *pb_hybrid_square_at(graph, index);
     const pb_world *world = graph->hybrid->world;
     pb_xy_box wider = pb_xy_box_around(square.ground.low, square.ground.high, graph->hybrid->bulge);
+    /* An exit that runs along a side belongs to the squares on both sides of it. */
+    pb_xy_box edged =
+        pb_xy_box_around(square.ground.low, square.ground.high, 2 * graph->hybrid->slack);
     graph->pivots.count = 0;
     pb_box_walk walk = pb_walk_box(&world->tree, wider);
     for (uint32_t i; pb_walk_next(&walk, &i);) {
@@ -139,7 +142,7 @@ static void list_members(pb_hybrid_graph *graph, uint32_t index) {
         if (edge->kind != PB_EDGE_EXIT)
             continue;
         note_pivots_beyond(graph, edge, &wider);
-        pb_stretch part = pb_xy_box_clip(&square.ground, edge->a, edge->b);
+        pb_stretch part = pb_xy_box_clip(&edged, edge->a, edge->b);
         if (part.from < part.to)
             pb_hybrid_add_exit(graph, edge, pb_xy_mix(edge->a, edge->b, part.from),
                                pb_xy_mix(edge->a, edge->b, part.to));

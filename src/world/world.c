@@ -235,13 +235,24 @@ bool pb_world_locate(const pb_world *world, pb_xy point, uint32_t *area) {
            (*area != PB_WORLD_OUTSIDE || world->plan.outside_walkable);
 }
 
-bool pb_world_is_clear(const pb_world *world, pb_xy a, pb_xy b, double reach) {
+bool pb_world_find_wall(const pb_world *world, pb_xy a, pb_xy b, double reach, uint32_t *wall) {
+    const pb_world_edge *edges = world->edges;
     pb_box_walk walk = pb_walk_segment(&world->tree, a, b, reach);
+    if (*wall < world->wall_count) {
+        pb_xy_box box = pb_xy_box_around(edges[*wall].a, edges[*wall].b, 0);
+        if (pb_walk_meets(&walk, &box) && pb_xy_within(a, b, edges[*wall].a, edges[*wall].b, reach))
+            return true;
+    }
     for (uint32_t i; pb_walk_next(&walk, &i);)
-        if (i < world->wall_count &&
-            pb_xy_within(a, b, world->edges[i].a, world->edges[i].b, reach))
-            return false;
-    return true;
+        if (i < world->wall_count && pb_xy_within(a, b, edges[i].a, edges[i].b, reach)) {
+            *wall = i;
+            return true;
+        }
+    return false;
+}
+
+bool pb_world_is_clear(const pb_world *world, pb_xy a, pb_xy b, double reach) {
+    return !pb_world_find_wall(world, a, b, reach, &(uint32_t){UINT32_MAX});
 }
 
 uint32_t pb_world_area_at(const pb_world *world, pb_point point) {

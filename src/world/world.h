@@ -54,4 +54,7 @@ bool pb_world_locate(const pb_world *world, pb_xy point, uint32_t *area);
 /* Whether no wall comes nearer than `reach` to segment a-b, or crosses it. */
 bool pb_world_is_clear(const pb_world *world, pb_xy a, pb_xy b, double reach);
 
+/* The opposite, which tries *wall first, whatever its value, and sets it to the wall it finds. */
+bool pb_world_find_wall(const pb_world *world, pb_xy a, pb_xy b, double reach, uint32_t *wall);
+
 #endif

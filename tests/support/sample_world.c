@@ -39,7 +39,8 @@ static pb_world_shape star(uint64_t *dice, pb_point centre, double radius, size_
     return (pb_world_shape){corners, count, NULL};
 }
 
-static pb_world_shape whole_box(uint64_t *dice, pb_point centre, uint32_t reach, pb_point *corners) {
+static pb_world_shape whole_box(uint64_t *dice, pb_point centre, uint32_t reach,
+                                pb_point *corners) {
     double sides[4];
     for (size_t i = 0; i < 4; i++)
         sides[i] = floor(i % 2 ? centre.y : centre.x) +
@@ -76,8 +77,15 @@ pb_world *cluttered_world(uint64_t seed) {
         shapes[i] = i % 3 ? star(&seed, centre, 4, 3 + i % 2, corners[i])
                           : whole_box(&seed, centre, 2, corners[i]);
     }
-    return planned_world(&(pb_world_plan){sizeof(pb_world_plan), {0, 0, 0}, {SIDE, SIDE, 0}, true,
-                                          shapes, ROOMS, exits, exit_count, shapes + ROOMS,
+    return planned_world(&(pb_world_plan){sizeof(pb_world_plan),
+                                          {0, 0, 0},
+                                          {SIDE, SIDE, 0},
+                                          true,
+                                          shapes,
+                                          ROOMS,
+                                          exits,
+                                          exit_count,
+                                          shapes + ROOMS,
                                           OBSTACLES});
 }
 

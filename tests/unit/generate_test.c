@@ -23,11 +23,13 @@ Test(generate, worlds_and_their_rasters_are_connected) {
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
     for (pb_world_kind kind = 0; pb_world_kind_name(kind); kind++)
         for (uint64_t seed = 0; seed < 30; seed++) {
-            pb_world *world = generated_world(kind, seed, sizes[seed % 5][0], sizes[seed % 5][1], 0);
+            pb_world *world =
+                generated_world(kind, seed, sizes[seed % 5][0], sizes[seed % 5][1], 0);
             pb_map *map = raster_of(world, PB_MOVES_4, PB_CORNERS_NEVER);
             pb_map_info info = {.size = sizeof info};
             cr_assert_eq(pb_map_describe(map, &info, NULL), PB_OK);
-            cr_expect_eq(info.components, 1, "%s, seed %u", pb_world_kind_name(kind), (unsigned)seed);
+            cr_expect_eq(info.components, 1, "%s, seed %u", pb_world_kind_name(kind),
+                         (unsigned)seed);
             pb_router *router;
             cr_assert_eq(pb_router_from_world(engine, world, NULL, &router, NULL), PB_OK);
             uint64_t dice = seed;
@@ -91,8 +93,8 @@ Test(generate, a_world_reads_back_exactly) {
     pb_world *world = cluttered_world(4), *copy;
     cr_assert_eq(pb_world_write(engine, world, path, NULL, NULL), PB_OK);
     cr_expect(pb_is_world_file(path));
-    cr_expect_not(pb_is_world_file(
-        scratch_dir_write_text(dir, "tiled.json", "{\"name\": \"pathbake_world\", \"layers\": []}")));
+    cr_expect_not(pb_is_world_file(scratch_dir_write_text(
+        dir, "tiled.json", "{\"name\": \"pathbake_world\", \"layers\": []}")));
     cr_assert_eq(pb_world_read(path, &copy, NULL), PB_OK);
     cr_assert_eq(pb_world_wall_count(copy), pb_world_wall_count(world));
     for (size_t i = 0; i < pb_world_wall_count(world); i++) {

@@ -33,7 +33,8 @@ static pb_router *make_router(pb_engine *on, const pb_world *world, double radiu
     return router;
 }
 
-/* Also checks that the path joins the ends, keeps clear of every wall, and has the stated length. */
+/* Also checks that the path joins the ends, keeps clear of every wall, and has the stated length.
+ */
 static pb_route checked_route(pb_router *router, const pb_world *world, double radius,
                               pb_route_query query) {
     pb_route route;
@@ -56,7 +57,8 @@ static pb_route checked_route(pb_router *router, const pb_world *world, double r
 static pb_route route_once(const pb_world *world, double radius, double x0, double y0, double x1,
                            double y1) {
     pb_router *router = make_router(engine, world, radius, true);
-    pb_route route = checked_route(router, world, radius, (pb_route_query){{x0, y0, 0}, {x1, y1, 0}});
+    pb_route route =
+        checked_route(router, world, radius, (pb_route_query){{x0, y0, 0}, {x1, y1, 0}});
     pb_router_destroy(router);
     return route;
 }
@@ -98,8 +100,8 @@ Test(hybrid, agrees_with_a_visibility_graph_in_clutter) {
     tally sum = {0};
     for (uint64_t seed = 0; seed < 25; seed++)
         compare_with_oracle(cluttered_world(seed), radii[seed % 5], seed, &sum);
-    cr_expect(sum.found > 80 && sum.unreachable > 10 && sum.beyond_oracle < 5, "%u %u %u", sum.found,
-              sum.unreachable, sum.beyond_oracle);
+    cr_expect(sum.found > 80 && sum.unreachable > 10 && sum.beyond_oracle < 5, "%u %u %u",
+              sum.found, sum.unreachable, sum.beyond_oracle);
     cr_expect_lt(sum.excess / sum.found, 0.01);
 }
 
@@ -109,8 +111,8 @@ Test(hybrid, agrees_with_a_visibility_graph_in_generated_worlds) {
         for (unsigned wide = 0; wide < 2; wide++) {
             uint32_t side = kind == PB_WORLD_MAZE ? 22 : 48;
             uint32_t buildings = kind == PB_WORLD_VILLAGE ? 4 : 0;
-            compare_with_oracle(generated_world(kind, wide, side, side, buildings), 1.2 * wide, wide,
-                                &sum);
+            compare_with_oracle(generated_world(kind, wide, side, side, buildings), 1.2 * wide,
+                                wide, &sum);
         }
     cr_expect(sum.found > 45 && sum.beyond_oracle == 0, "%u %u", sum.found, sum.beyond_oracle);
     cr_expect_lt(sum.excess / sum.found, 0.01);
@@ -127,7 +129,7 @@ static pb_world *hall(double size, double back) {
 
 Test(hybrid, goes_through_a_building_or_around_it_whichever_is_shorter) {
     pb_world *world = hall(45, 26);
-    cr_expect_float_eq(route_once(world, 0, 5, 20, 25, 20).length, 
+    cr_expect_float_eq(route_once(world, 0, 5, 20, 25, 20).length,
                        hypot(5, 1) + hypot(10, 4) + hypot(5, 5), 0.1);
     cr_expect_float_eq(route_once(world, 0, 5, 5, 25, 5).length, 2 * hypot(5, 3) + 10, 1e-3);
     cr_expect_float_eq(route_once(world, 0, 15, 5, 5, 5).length, 2 * hypot(5, 14), 1e-3);
@@ -151,7 +153,8 @@ Test(hybrid, squeezes_between_corners_at_any_angle) {
             sizeof(pb_world_plan), {0, 0, 0}, {20, 20, 0}, true, NULL, 0, NULL, 0, rocks, 2});
         double fit = hypot(shift, 1) / 2;
         cr_expect_eq(route_once(world, fit * 0.9999, 12, 2, 2, 12).outcome, PB_FOUND, "%g", shift);
-        cr_expect_eq(route_once(world, fit * 1.0001, 12, 2, 2, 12).outcome, PB_NO_PATH, "%g", shift);
+        cr_expect_eq(route_once(world, fit * 1.0001, 12, 2, 2, 12).outcome, PB_NO_PATH, "%g",
+                     shift);
         pb_world_destroy(world);
     }
 }
@@ -170,7 +173,8 @@ Test(hybrid, names_the_first_fault_of_a_query) {
 
 Test(hybrid, a_huge_world_costs_no_more_nodes) {
     pb_world *world = hall(1e9, 20);
-    pb_route out = route_once(world, 0.5, 15, 5, 9e8, 8e8), shut = route_once(world, 2, 9e8, 8e8, 15, 5);
+    pb_route out = route_once(world, 0.5, 15, 5, 9e8, 8e8),
+             shut = route_once(world, 2, 9e8, 8e8, 15, 5);
     cr_expect(out.outcome == PB_FOUND && out.nodes < 50);
     cr_expect(shut.outcome == PB_NO_PATH && shut.nodes < 50);
     pb_world_destroy(world);

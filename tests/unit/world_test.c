@@ -16,7 +16,8 @@ static pb_world_plan plan_of(const pb_world_shape *areas, size_t count) {
 }
 
 Test(world, shared_walls_are_listed_once_and_exits_open_both_sides) {
-    pb_world_shape areas[] = {{WORLD_BOX(2, 2, 8, 10), 4, "hall"}, {WORLD_BOX(8, 8, 12, 4), 4, NULL}};
+    pb_world_shape areas[] = {{WORLD_BOX(2, 2, 8, 10), 4, "hall"},
+                              {WORLD_BOX(8, 8, 12, 4), 4, NULL}};
     pb_world_shape pillar = {WORLD_BOX(4, 4, 5, 5), 4, NULL};
     pb_world_exit door = {{8.01, 5, 0}, {8, 7, 0}, NULL};
     pb_world_plan plan = plan_of(areas, 2);
@@ -67,7 +68,8 @@ Test(world, faults_are_named) {
         {WORLD_BOX(1, 1, 5, 1), "in line"},
     };
     for (size_t i = 0; i < sizeof seconds / sizeof *seconds; i++) {
-        pb_world_shape areas[] = {{WORLD_BOX(10, 10, 14, 14), 4, NULL}, {seconds[i].corners, 4, NULL}};
+        pb_world_shape areas[] = {{WORLD_BOX(10, 10, 14, 14), 4, NULL},
+                                  {seconds[i].corners, 4, NULL}};
         expect_refusal(plan_of(areas, 2), seconds[i].words);
     }
     pb_world_shape room = {WORLD_BOX(2, 2, 8, 8), 4, NULL};
