@@ -2,6 +2,8 @@
  * facing each near wall, so it closes no gap that the circle leaves open. */
 #include "world/hybrid_graph.h"
 
+#define FINEST_TURN_COS 0.999 /* about 2.5 degrees */
+
 typedef struct corner {
     pb_hybrid_graph *graph;
     pb_xy pivot;
@@ -56,7 +58,13 @@ static void survey(corner *c) {
     }
 }
 
-static void add_node(corner *c, pb_xy from, pb_xy to) {
+static bool is_free(const corner *c, pb_xy at) {
+    return pb_hybrid_sees(c->graph->hybrid, at, at);
+}
+
+/* False if it is blocked. Links to such a node would fail anyway, and a thin agent seldom has one.
+ */
+static bool add_node(corner *c, pb_xy from, pb_xy to) {
     pb_hybrid_graph *graph = c->graph;
     double scale = graph->hybrid->radius / (1 + pb_xy_dot(from, to));
     pb_hybrid_node node = {.at = pb_xy_step(c->pivot, pb_xy_step(from, to, 1), scale),
@@ -65,12 +73,21 @@ static void add_node(corner *c, pb_xy from, pb_xy to) {
                            .follows = c->joined,
                            .pivot = c->pivot,
                            .normals = {from, to}};
-    /* Links to a blocked node would fail anyway, and a thin agent seldom has one. */
-    bool thin = graph->hybrid->radius == graph->hybrid->hair;
-    c->joined = (thin || pb_hybrid_sees(graph->hybrid, node.at, node.at)) &&
-                pb_hybrid_append(graph, &graph->nodes, &node, sizeof node);
+    if (graph->hybrid->radius > graph->hybrid->hair && !is_free(c, node.at))
+        return false;
+    c->joined = pb_hybrid_append(graph, &graph->nodes, &node, sizeof node);
     if (c->joined && node.follows)
         pb_hybrid_node_at(graph, (uint32_t)graph->nodes.count - 2)->leads = true;
+    return true;
+}
+
+/* Whether an arc whose node is blocked starts or ends in the open, so that shorter sides would
+ * reach further into the nook there. */
+static bool leads_into_nook(const corner *c, pb_xy from, pb_xy to) {
+    double radius = c->graph->hybrid->radius;
+    return pb_xy_dot(from, to) < FINEST_TURN_COS &&
+           (is_free(c, pb_xy_step(c->pivot, from, radius)) ||
+            is_free(c, pb_xy_step(c->pivot, to, radius)));
 }
 
 /* Adds the nodes between the sides whose normals are `from` and, leftwards, `to`. */
@@ -83,8 +100,12 @@ static void add_arc(corner *c, pb_xy from, pb_xy to) {
             return;
         }
     if (pb_xy_dot(from, to) >= c->graph->hybrid->turn_cos) {
-        add_node(c, from, to);
-        return;
+        if (add_node(c, from, to))
+            return;
+        if (!leads_into_nook(c, from, to)) {
+            c->joined = false;
+            return;
+        }
     }
     pb_xy middle = pb_xy_left(pb_xy_heading(to, from));
     add_arc(c, from, middle);

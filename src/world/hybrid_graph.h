@@ -42,7 +42,7 @@ typedef struct pb_hybrid_node {
     pb_xy normals[2]; /* of the polygon's sides that meet here */
     /* The rest is the searches'. */
     uint32_t closed[2], queued; /* the last query that did so; a node is closed from either end */
-    uint32_t parent, hidden_by;
+    uint32_t parent, hidden_by, sweeps;
     double cost;
 } pb_hybrid_node;
 

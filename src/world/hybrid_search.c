@@ -8,8 +8,8 @@
 /* Trades a little length for far fewer nodes, where many ways are nearly as good. */
 #define HEURISTIC_WEIGHT 1.04
 
-/* How many of the nodes that are linked into a square may look through its closed gaps. */
-enum { MOST_LOOKS = 16 };
+/* In how many squares one node may look through closed gaps. This keeps the work linear. */
+enum { MOST_LOOKS = 6 };
 
 /* A long search shares its time with one from the goal, which soon ends if the goal is walled in.
  */
@@ -152,15 +152,15 @@ static void sweep_once(navigator *nav, front *f, uint32_t origin, uint32_t squar
     const past_sweep *sweeps = nav->sweeps.items;
     past_sweep added = {origin,
                         square->swept_in == nav->query ? square->last_sweep : PB_HYBRID_NONE};
-    int earlier = 0;
-    for (uint32_t i = added.earlier; i != PB_HYBRID_NONE; i = sweeps[i].earlier, earlier++)
+    for (uint32_t i = added.earlier; i != PB_HYBRID_NONE; i = sweeps[i].earlier)
         if (sweeps[i].origin == origin)
             return;
     if (!pb_hybrid_append(&nav->graph, &nav->sweeps, &added, sizeof added))
         return;
     square->swept_in = nav->query;
     square->last_sweep = (uint32_t)nav->sweeps.count - 1;
-    sweep(nav, f, origin, square_index, earlier < MOST_LOOKS && !in_gap(node_at(nav, origin)));
+    pb_hybrid_node *from = node_at(nav, origin);
+    sweep(nav, f, origin, square_index, !in_gap(from) && from->sweeps++ < MOST_LOOKS);
 }
 
 /* Links `origin` into the squares at a point in the zones of node `index`. */
@@ -229,6 +229,7 @@ static void step(navigator *nav, front *f) {
         }
         node->closed[f->side] = nav->query;
         if (f->side == PB_HYBRID_START) {
+            node->sweeps = 0;
             node->parent = way.origin;
             node->cost = origin->cost + pb_xy_distance(origin->at, node->at);
         }
