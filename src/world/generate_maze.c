@@ -22,7 +22,7 @@ pb_status pb_generate_maze(pb_generator *generator) {
                 pb_draft_exit(&generator->draft, (pb_xy){line_at(x, columns, width), far.y}, far,
                               NULL);
             if (!(plots[y * columns + x] & PB_PLOT_JOINS_EAST)) {
-                pb_draft_box(&generator->draft, PB_SHAPE_AREA, (pb_xy_box){run, far});
+                pb_draft_box(&generator->draft, PB_DRAFT_AREA, (pb_xy_box){run, far});
                 run.x = far.x;
             }
         }

@@ -72,9 +72,9 @@ static void build(village *v, const pb_building *building, pb_xy centre) {
     pb_xy heading = roll_heading(v->generator);
     for (size_t r = 0; r < building->room_count; r++) {
         for (size_t c = 0; c < building->rooms[r].count; c++)
-            pb_draft_corner(draft, PB_SHAPE_AREA,
+            pb_draft_corner(draft, PB_DRAFT_AREA,
                             placed(building->rooms[r].corners[c], centre, heading));
-        pb_draft_shape(draft, PB_SHAPE_AREA, NULL);
+        pb_draft_shape(draft, PB_DRAFT_AREA, NULL);
     }
     for (size_t e = 0; e < building->exit_count; e++)
         pb_draft_exit(draft, placed(building->exits[e][0], centre, heading),
@@ -105,9 +105,9 @@ static void add_tree(village *v) {
     if (!claim_land(v, radius, &centre))
         return;
     for (size_t i = 0; i < TREE_SIDES; i++)
-        pb_draft_corner(&v->generator->draft, PB_SHAPE_OBSTACLE,
+        pb_draft_corner(&v->generator->draft, PB_DRAFT_OBSTACLE,
                         placed(outline[i], centre, heading));
-    pb_draft_shape(&v->generator->draft, PB_SHAPE_OBSTACLE, NULL);
+    pb_draft_shape(&v->generator->draft, PB_DRAFT_OBSTACLE, NULL);
 }
 
 pb_status pb_generate_village(pb_generator *generator) {

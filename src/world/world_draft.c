@@ -13,18 +13,18 @@ static void add(pb_world_draft *draft, pb_list *list, const void *item, size_t s
         draft->failed = true;
 }
 
-void pb_draft_corner(pb_world_draft *draft, pb_shape_kind kind, pb_xy corner) {
+void pb_draft_corner(pb_world_draft *draft, pb_draft_kind kind, pb_xy corner) {
     pb_point point = pb_xy_point(corner);
     add(draft, &draft->corners[kind], &point, sizeof point);
 }
 
-void pb_draft_shape(pb_world_draft *draft, pb_shape_kind kind, const char *name) {
+void pb_draft_shape(pb_world_draft *draft, pb_draft_kind kind, const char *name) {
     pb_world_shape shape = {NULL, draft->corners[kind].count - draft->shaped[kind], name};
     draft->shaped[kind] = draft->corners[kind].count;
     add(draft, &draft->shapes[kind], &shape, sizeof shape);
 }
 
-void pb_draft_box(pb_world_draft *draft, pb_shape_kind kind, pb_xy_box box) {
+void pb_draft_box(pb_world_draft *draft, pb_draft_kind kind, pb_xy_box box) {
     pb_draft_corner(draft, kind, box.low);
     pb_draft_corner(draft, kind, (pb_xy){box.high.x, box.low.y});
     pb_draft_corner(draft, kind, box.high);
@@ -37,7 +37,7 @@ void pb_draft_exit(pb_world_draft *draft, pb_xy from, pb_xy to, const char *name
     add(draft, &draft->exits, &exit, sizeof exit);
 }
 
-static const pb_world_shape *attach_corners(pb_world_draft *draft, pb_shape_kind kind) {
+static const pb_world_shape *attach_corners(pb_world_draft *draft, pb_draft_kind kind) {
     pb_world_shape *shapes = draft->shapes[kind].items;
     const pb_point *next = draft->corners[kind].items;
     for (size_t i = 0; next && i < draft->shapes[kind].count; next += shapes[i++].corner_count)
@@ -54,12 +54,12 @@ pb_status pb_draft_finish(pb_world_draft *draft, pb_status status, pb_world **wo
                               .low = pb_xy_point(draft->bounds.low),
                               .high = pb_xy_point(draft->bounds.high),
                               .outside_walkable = !draft->outside_solid,
-                              .areas = attach_corners(draft, PB_SHAPE_AREA),
-                              .area_count = draft->shapes[PB_SHAPE_AREA].count,
+                              .areas = attach_corners(draft, PB_DRAFT_AREA),
+                              .area_count = draft->shapes[PB_DRAFT_AREA].count,
                               .exits = draft->exits.items,
                               .exit_count = draft->exits.count,
-                              .obstacles = attach_corners(draft, PB_SHAPE_OBSTACLE),
-                              .obstacle_count = draft->shapes[PB_SHAPE_OBSTACLE].count};
+                              .obstacles = attach_corners(draft, PB_DRAFT_OBSTACLE),
+                              .obstacle_count = draft->shapes[PB_DRAFT_OBSTACLE].count};
         status = pb_world_create(&plan, world, error);
     }
     for (size_t kind = 0; kind < 2; kind++) {

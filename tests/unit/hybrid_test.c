@@ -85,7 +85,7 @@ static void compare_with_oracle(pb_world *world, double radius, uint64_t seed, t
             continue;
         }
         cr_assert_eq(route.outcome, PB_FOUND, "seed %u, radius %g", (unsigned)seed, radius);
-        cr_assert_leq(route.length, 1.3 * truth, "seed %u, radius %g", (unsigned)seed, radius);
+        cr_assert_leq(route.length, 1.15 * truth, "seed %u, radius %g", (unsigned)seed, radius);
         sum->found++;
         sum->excess += route.length / truth - 1;
     }
