@@ -19,7 +19,8 @@ static const pb_world *world_of(const pb_ground *ground) {
 }
 
 static pb_status open_world(pb_cli *cli, pb_ground *ground) {
-    pb_status status = pb_cli_refuse_any(cli, (const pb_option *[]){&pb_snap_option, NULL}, "a world");
+    pb_status status =
+        pb_cli_refuse_any(cli, (const pb_option *[]){&pb_snap_option, NULL}, "a world");
     if (status != PB_OK)
         return status;
     world_ground *data = ground->data = malloc(sizeof *data);
