@@ -24,7 +24,7 @@ def steering(bench: Bench) -> None:
         print_row(f"{agents:,}", duration(one),
                   bench.at_most(f"{name} over a tenth", one / tenth, TEN_TIMES) if tenth else "",
                   bench.at_least(f"{name} on two threads", one / two, TWO_THREADS),
-                  *(f"{round(agents * FRAME_SECONDS / seconds, -3):,.0f}" for seconds in (one, two)))
+                  *(f"{round(agents * FRAME_SECONDS / took, -3):,.0f}" for took in (one, two)))
 
 
 SUITES = {"steering": steering}

@@ -29,7 +29,7 @@ static inline void set_off(const pb_flock *flock, pb_body *body, mover *own, pb_
     next->radius[lane] = body->radius;
     next->speed[lane] = body->speed;
     next->longest[lane] = body->speed * share;
-    next->bound[lane] = body->course != NULL;
+    next->bound[lane] = body->course ? 1.0F : 0.0F;
 }
 
 static inline pb_vector way_to_next_centre(const pb_flock *flock, const pb_body *body,

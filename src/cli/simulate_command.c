@@ -109,10 +109,6 @@ static pb_status start(pb_cli *cli, simulate_job *job) {
     pb_simulation_options_default(&options, sizeof options);
     options.agents = (uint32_t)pb_option_count(arguments, &agents_option, options.agents);
     options.seed = pb_option_count(arguments, &seed_option, options.seed);
-    if (job->input.layout.in_metres)
-        return pb_cli_refuse(&cli->error,
-                             "%s: agents move in cells, so the map can't be in metres (--world)",
-                             job->input.path);
     pb_status status = pb_input_place(cli, &job->input, to, &options.goal, NULL);
     if (status != PB_OK)
         return status;

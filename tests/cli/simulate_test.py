@@ -114,6 +114,17 @@ class Simulate(CommandTest):
                                        "-o", "t.html")
         self.assertEqual(len({track[0][:2] for track in tracks}), 40)
 
+    def test_a_map_in_metres_gives_trajectories_in_metres(self):
+        self.write("r.pgm", "P2", "4 2", "255", "255 255 255 255", "255 0 255 255")
+        robot = self.write("r.yaml", "image: r.pgm", "resolution: 0.5", "origin: [10, 20, 0]",
+                           "negate: 0", "occupied_thresh: 0.65", "free_thresh: 0.2")
+        for kind, *options in ["chase", "--goal-speed", 0], ["flock"]:
+            result, tracks = self.simulate(kind, robot, "--world", "--to", "10.2,20.2", "--agents",
+                                           6, "--ticks", 40, *options)
+            self.assertEqual(result["goal"], [10.25, 20.25])
+            for x, y in (track[-1] for track in tracks):
+                self.assertTrue(10 <= x <= 10.5 and 20 <= y <= 20.5, (x, y))
+
     def test_bad_values_are_named_and_leave_no_file(self):
         room = self.grid()
         for words, *phrases in [(["--to", "2,0"], "2,0", "blocked"),

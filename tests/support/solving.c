@@ -66,6 +66,16 @@ pb_map *drawn_map(const char *rows, const pb_map_options *options) {
     return from_costs(width, height, costs, options);
 }
 
+pb_map *wall_free_map(uint32_t width, uint32_t height) {
+    double *costs = malloc((size_t)width * height * sizeof *costs);
+    for (size_t at = 0; at < (size_t)width * height; at++)
+        costs[at] = 1;
+    pb_map *map;
+    cr_assert_eq(pb_map_from_costs(width, height, costs, NULL, &map, NULL), PB_OK);
+    free(costs);
+    return map;
+}
+
 pb_map *scattered_map(uint64_t seed, uint32_t side, uint32_t terrains) {
     double *costs = calloc((size_t)side * side, sizeof *costs);
     for (uint32_t i = 0; costs && i < side * side; i++)

@@ -19,6 +19,9 @@ pb_answer solve_one(pb_solver *solver, pb_site from, pb_site to);
  * NULL for the default options. */
 pb_map *drawn_map(const char *rows, const pb_map_options *options);
 
+/* A grid whose cells all cost 1. */
+pb_map *wall_free_map(uint32_t width, uint32_t height);
+
 /* A square grid with a fifth of its cells blocked, and the rest costing 1 to `terrains`. */
 pb_map *scattered_map(uint64_t seed, uint32_t side, uint32_t terrains);
 

@@ -60,16 +60,6 @@ static pb_site site_of(const scene *s, const pb_boid *boid) {
     return pb_cell_site(s->layout, (int64_t)floor(boid->x), (int64_t)floor(boid->y));
 }
 
-static pb_map *open_ground(uint32_t width, uint32_t height) {
-    double *costs = malloc((size_t)width * height * sizeof *costs);
-    for (size_t i = 0; i < (size_t)width * height; i++)
-        costs[i] = 1;
-    pb_map *map;
-    cr_assert_eq(pb_map_from_costs(width, height, costs, NULL, &map, NULL), PB_OK);
-    free(costs);
-    return map;
-}
-
 /* From a point to a cell's outline, which is negative inside. `x` runs along a line of hexes. */
 static double gap_to_cell(double x, double y, bool hex) {
     x = fabs(x);
@@ -230,7 +220,7 @@ static void meet(double gap, size_t urge, pb_boid pair[2]) {
     options.alignment = urge == 2;
     options.cohesion = urge == 3;
     options.avoidance = urge == 4;
-    pb_map *map = open_ground(9, 9);
+    pb_map *map = wall_free_map(9, 9);
     scene s = open_scene(map, 0, &options, 1, PB_ISA_AUTO);
     pb_boid boid = {.x = 4, .y = 0.3, .velocity_x = 0.1, .radius = 0.2, .speed = 0.1};
     add(&s, boid);
@@ -265,7 +255,7 @@ Test(flock, the_spatial_grid_finds_the_neighbours_that_all_pairs_do) {
     pb_flock_options_default(&options, sizeof options);
     options.separation = options.alignment = options.avoidance = 0;
     options.cohesion = options.agility = 1;
-    pb_map *map = open_ground(24, WRAP + 20);
+    pb_map *map = wall_free_map(24, WRAP + 20);
     scene s = open_scene(map, 0, &options, 2, PB_ISA_AUTO);
     static pb_boid before[AGENTS], after[AGENTS];
     uint64_t seed = 1;
@@ -299,7 +289,7 @@ Test(flock, the_spatial_grid_finds_the_neighbours_that_all_pairs_do) {
 Test(flock, every_engine_gives_the_same_bytes) {
     enum { AGENTS = 5000 };
     static pb_boid first[AGENTS], boids[AGENTS];
-    pb_map *map = open_ground(150, 6);
+    pb_map *map = wall_free_map(150, 6);
     unsigned threads = 1;
     for (pb_isa isa = PB_ISA_SCALAR; pb_isa_name(isa); isa++, threads += 3) {
         scene s = open_scene(map, 75, NULL, threads, pb_isa_available(isa) ? isa : PB_ISA_AUTO);
@@ -323,7 +313,7 @@ Test(flock, every_engine_gives_the_same_bytes) {
 
 Test(flock, a_path_that_returns_to_its_start_is_walked_in_full) {
     const pb_site there_and_back[] = {0, 1, 2, 3, 4, 5, 4, 3, 2, 1, 0};
-    pb_map *map = open_ground(8, 3);
+    pb_map *map = wall_free_map(8, 3);
     scene s = open_scene(map, 0, NULL, 1, PB_ISA_AUTO);
     pb_course *path;
     cr_assert_eq(pb_course_from_path(map, there_and_back, 11, &path, NULL), PB_OK);
@@ -342,7 +332,7 @@ Test(flock, a_path_that_returns_to_its_start_is_walked_in_full) {
 }
 
 Test(flock, agents_can_be_removed_revived_and_added_between_ticks) {
-    pb_map *map = open_ground(12, 3);
+    pb_map *map = wall_free_map(12, 3);
     scene s = open_scene(map, 0, NULL, 1, PB_ISA_AUTO);
     pb_boid near = {.x = 1.5, .y = 0.5, .radius = 0.01, .speed = 0.5, .course = s.course},
             far = near;

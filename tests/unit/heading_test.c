@@ -5,6 +5,7 @@
 #include "bake/outline.h"
 #include "support/baked.h"
 #include "support/random.h"
+#include "support/solving.h"
 
 Test(heading, prefers_the_diagonal_and_then_the_longer_axis) {
     cr_expect_eq(pb_heading(0xff, 5, -1), 1 << PB_NORTH_EAST);
@@ -49,18 +50,8 @@ Test(heading, into_a_box_is_judged_as_its_cells_would_be) {
     cr_expect(held > 4000 && held < 36000, "%u", held);
 }
 
-static pb_map *open_field(uint32_t width, uint32_t height) {
-    double *costs = malloc((size_t)width * height * sizeof *costs);
-    for (size_t at = 0; at < (size_t)width * height; at++)
-        costs[at] = 1;
-    pb_map *map;
-    cr_assert_eq(pb_map_from_costs(width, height, costs, NULL, &map, NULL), PB_OK);
-    free(costs);
-    return map;
-}
-
 Test(heading, leaves_few_runs_on_an_open_field) {
-    pb_map *map = open_field(40, 30);
+    pb_map *map = wall_free_map(40, 30);
     baked table = bake_plainly(map);
     baked plain = bake_for(map, PB_OPTIMIZE_SPEED);
     cr_expect_lt(10 * table.report.runs, plain.report.runs);
@@ -72,7 +63,7 @@ Test(heading, leaves_few_runs_on_an_open_field) {
 
 Test(heading, is_left_out_where_offsets_would_not_fit) {
     for (uint32_t width = PB_HEADING_MAX_SIDE; width <= PB_HEADING_MAX_SIDE + 1; width++) {
-        pb_map *map = open_field(width, 1);
+        pb_map *map = wall_free_map(width, 1);
         baked table = bake_plainly(map);
         pb_table_info info = {.size = sizeof info};
         pb_table_describe(&table.table, &info, NULL);
