@@ -57,7 +57,9 @@ if(MINGW)
   endif()
 endif()
 if(PATHBAKE_SANITIZE)
-  add_compile_options(-fsanitize=${PATHBAKE_SANITIZE} -fno-sanitize-recover=all -g)
+  add_compile_options(-fsanitize=${PATHBAKE_SANITIZE} -fno-sanitize-recover=all -g1)
+  # With a sanitizer's checks in every copy, forced inlining takes minutes to compile.
+  add_compile_definitions(always_inline=unused)
   add_link_options(-fsanitize=${PATHBAKE_SANITIZE})
 endif()
 

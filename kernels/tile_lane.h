@@ -6,8 +6,8 @@
 
 #include "kernels/vec.h"
 
-/* Unoptimised, or with a sanitizer's checks, the inlined copies take very long to compile. */
-#if defined(PB_SANITIZED) || !defined(__OPTIMIZE__)
+/* Unoptimised, the inlined copies take very long to compile. */
+#ifndef __OPTIMIZE__
 #undef PB_INLINE
 #define PB_INLINE static inline
 #endif

@@ -7,8 +7,10 @@ target_include_directories(unit-tests PRIVATE . ${PROJECT_SOURCE_DIR} ${PROJECT_
 target_compile_definitions(unit-tests PRIVATE PB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit-tests PRIVATE pathbake PkgConfig::CRITERION PkgConfig::PNG OpenMP::OpenMP_C
                       Threads::Threads m)
-if(NOT PATHBAKE_SANITIZE)
-  target_compile_options(unit-tests PRIVATE -O1) # for build time
+if(PATHBAKE_SANITIZE) # for build time
+  target_compile_options(unit-tests PRIVATE -O0)
+else()
+  target_compile_options(unit-tests PRIVATE -O1)
 endif()
 add_test(NAME unit COMMAND unit-tests)
 

@@ -44,6 +44,10 @@ void pb_set_error(pb_error *error, pb_status status, const char *format, ...) {
     error->status = status;
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    /* Names come from users' files and go to terminals, on one line. */
+    for (char *c = error->message; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == '\x7F')
+            *c = '?';
 }
 
 void pb_prefix_error(pb_error *error, const char *format, ...) {

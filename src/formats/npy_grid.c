@@ -129,7 +129,7 @@ static bool is_x86_long(const uint8_t *values, size_t count) {
     bool any = false;
     for (const uint8_t *at = values; count--; at += WIDEST_VALUE) {
         bool has_exponent = (pb_get_sized(at + 8, 2) & 0x7FFF) != 0;
-        if (has_exponent != at[7] >> 7 || (has_exponent && !from_long(at, true)))
+        if (has_exponent != at[7] >> 7 || (has_exponent && from_long(at, true) == 0))
             return false;
         any |= has_exponent;
     }

@@ -13,13 +13,13 @@ static const struct {
     pb_trek_rule rule; /* these two are for a guided one */
     bool heuristic;
 } algorithms[] = {
-    [PB_ALGORITHM_AUTO] = {"auto", NULL},
-    [PB_ALGORITHM_BFS] = {"bfs", &pb_method_bfs},
-    [PB_ALGORITHM_DIJKSTRA] = {"dijkstra", &pb_method_dijkstra},
-    [PB_ALGORITHM_ASTAR] = {"astar", &pb_method_astar},
-    [PB_ALGORITHM_JPS] = {"jps", &pb_method_jps},
-    [PB_ALGORITHM_JPS_PLUS] = {"jps+", &pb_method_jps_plus},
-    [PB_ALGORITHM_BHPA] = {"bhpa", &pb_method_bhpa},
+    [PB_ALGORITHM_AUTO] = {"auto", .method = NULL},
+    [PB_ALGORITHM_BFS] = {"bfs", .method = &pb_method_bfs},
+    [PB_ALGORITHM_DIJKSTRA] = {"dijkstra", .method = &pb_method_dijkstra},
+    [PB_ALGORITHM_ASTAR] = {"astar", .method = &pb_method_astar},
+    [PB_ALGORITHM_JPS] = {"jps", .method = &pb_method_jps},
+    [PB_ALGORITHM_JPS_PLUS] = {"jps+", .method = &pb_method_jps_plus},
+    [PB_ALGORITHM_BHPA] = {"bhpa", .method = &pb_method_bhpa},
     [PB_ALGORITHM_DJ_TREK] = {"dj-trek", &pb_method_trek, PB_TREK_XTREK, false},
     [PB_ALGORITHM_ASTAR_TREK] = {"astar-trek", &pb_method_trek, PB_TREK_XTREK, true},
     [PB_ALGORITHM_DJ_RAP] = {"dj-rap", &pb_method_trek, PB_TREK_RAP, false},

@@ -2,6 +2,7 @@
 #include "solve/router.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -204,7 +205,7 @@ static pb_status route_range(pb_worker *worker, size_t begin, size_t end, void *
             return PB_ERR_MEMORY;
         kept += job.route.points;
     }
-    if (kept && (work->kept_points += kept) > work->spare_points)
+    if (kept && atomic_fetch_add(&work->kept_points, kept) + kept > work->spare_points)
         return pb_worker_fail(worker, PB_ERR_MEMORY, "the paths do not fit the memory limit");
     return pb_advance(worker, end - begin);
 }
