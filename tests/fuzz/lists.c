@@ -1,0 +1,173 @@
+/* The target that reads lists of places: queries, links, edits and the like. */
+#include <math.h>
+#include <pathbake/field.h>
+#include <pathbake/map_edit.h>
+#include <pathbake/map_file.h>
+#include <pathbake/matrix.h>
+#include <pathbake/query_file.h>
+#include <pathbake/route_file.h>
+#include <pathbake/seed_file.h>
+#include <string.h>
+
+#include "fuzz.h"
+
+#define LIST "list.csv"
+
+/* A map that a list is for, which the reader finds as the second file. */
+typedef struct ground {
+    const char *name, *text;
+} ground;
+
+static const ground grounds[] = {
+    {"grid.map", "type octile\nheight 3\nwidth 4\nmap\n....\n.@..\n....\n"},
+    {"graph.csv", "from,to,cost\n1,2,1\n2,3,2\n3,1,0\n3,4,7\n"},
+};
+
+typedef struct list_job {
+    const fuzz_input *input;
+    const char *map_name;
+    const pb_map *map;
+    pb_layout layout;
+} list_job;
+
+static void read_queries(const list_job *job, const char *name) {
+    pb_query_reader *reader;
+    pb_error *error = job->input->error;
+    if (!fuzz_succeeded(job->input, pb_query_reader_open(name, &job->layout, &reader, error)))
+        return;
+    pb_query_row rows[3];
+    for (size_t count = COUNT(rows); count == COUNT(rows);) {
+        bool read = fuzz_succeeded(job->input,
+                                   pb_query_reader_read(reader, rows, COUNT(rows), &count, error));
+        for (size_t i = 0; i < count; i++) {
+            char text[PB_PLACE_TEXT_SIZE];
+            REQUIRE(pb_format_place(&job->layout, rows[i].from, text) == strlen(text));
+            REQUIRE(rows[i].query.to == PB_NO_SITE || rows[i].query.to < job->layout.sites);
+            pb_answer right = {rows[i].expected, 2, PB_FOUND};
+            REQUIRE(rows[i].expectation != PB_EXPECT_COST || pb_answer_matches(&rows[i], &right));
+        }
+        count *= read;
+    }
+    pb_query_reader_close(reader);
+}
+
+/* A graph's option stands for a mesh in 3D. */
+static pb_up up_of(const list_job *job) {
+    return job->layout.kind == PB_MAP_GRAPH ? PB_UP_Y : PB_UP_FLAT;
+}
+
+static void read_routes(const list_job *job, const char *name) {
+    pb_route_reader *reader;
+    pb_error *error = job->input->error;
+    if (!fuzz_succeeded(job->input, pb_route_reader_open(name, up_of(job), &reader, error)))
+        return;
+    pb_route_row row;
+    size_t count;
+    while (fuzz_succeeded(job->input, pb_route_reader_read(reader, &row, 1, &count, error)) &&
+           count) {
+        char text[PB_POINT_TEXT_SIZE];
+        pb_point again;
+        pb_format_point(row.query.from, up_of(job), text);
+        REQUIRE(pb_parse_point(text, up_of(job), &again, error) == PB_OK);
+        REQUIRE(again.x == row.query.from.x && again.y == row.query.from.y);
+    }
+    pb_route_reader_close(reader);
+}
+
+static void read_moves(const list_job *job, const char *links, const char *forbidden) {
+    pb_read_options options;
+    pb_read_options_default(&options, sizeof options);
+    options.links_path = links;
+    options.forbid_path = forbidden;
+    pb_map *map;
+    if (fuzz_succeeded(job->input, pb_map_read(job->map_name, &options, &map, job->input->error)))
+        fuzz_use_map(job->input, map);
+}
+
+static void read_links(const list_job *job, const char *name) {
+    read_moves(job, name, NULL);
+}
+
+static void read_forbidden(const list_job *job, const char *name) {
+    read_moves(job, NULL, name);
+}
+
+static void read_edits(const list_job *job, const char *name) {
+    pb_edit *edits;
+    size_t count;
+    pb_map *edited;
+    pb_error *error = job->input->error;
+    if (fuzz_succeeded(job->input, pb_edits_read(name, &job->layout, &edits, &count, error)) &&
+        fuzz_succeeded(job->input, pb_map_edit(job->map, edits, count, &edited, error)))
+        fuzz_use_map(job->input, edited);
+    pb_edits_free(edits);
+}
+
+static void read_seeds(const list_job *job, const char *name) {
+    pb_seed *seeds;
+    size_t count;
+    if (fuzz_succeeded(job->input,
+                       pb_seeds_read(name, job->map, &seeds, &count, job->input->error)))
+        for (size_t i = 0; i < count; i++)
+            REQUIRE(pb_map_is_open(job->map, seeds[i].site));
+    pb_seeds_free(seeds);
+}
+
+static void read_sites(const list_job *job, const char *name) {
+    pb_site *sites;
+    size_t count;
+    if (fuzz_succeeded(job->input,
+                       pb_sites_read(name, &job->layout, &sites, &count, job->input->error)))
+        for (size_t i = 0; i < count; i++)
+            REQUIRE(sites[i] < job->layout.sites);
+    pb_sites_free(sites);
+}
+
+static void read_sources(const list_job *job, const char *name) {
+    pb_source *sources;
+    size_t count;
+    if (fuzz_succeeded(job->input, pb_sources_read(name, &sources, &count, job->input->error)))
+        for (size_t i = 0; i < count; i++)
+            REQUIRE(isfinite(sources[i].x) && isfinite(sources[i].y));
+    pb_sources_free(sources);
+}
+
+/* As it would be typed after an option. */
+static void read_word(const list_job *job, const char *name) {
+    (void)name;
+    const fuzz_input *input = job->input;
+    char text[256] = "";
+    memcpy(text, input->file.bytes, input->file.size % sizeof text);
+    pb_site site;
+    pb_seed seed;
+    if (fuzz_succeeded(input, pb_parse_place(text, &job->layout, &site, NULL, input->error)))
+        REQUIRE(site == PB_NO_SITE || site < job->layout.sites);
+    if (fuzz_succeeded(input, pb_parse_seed(text, job->map, &seed, input->error)))
+        REQUIRE(pb_map_is_open(job->map, seed.site));
+}
+
+void fuzz_lists(const fuzz_input *input) {
+    enum { IN_METRES = 2 };
+    static const struct {
+        void (*read)(const list_job *job, const char *name);
+        const char *name;
+    } formats[] = {
+        {read_queries, LIST}, {read_queries, "list.scen"}, {read_queries, "pipe"},
+        {read_links, LIST},   {read_forbidden, LIST},      {read_edits, LIST},
+        {read_seeds, LIST},   {read_sites, LIST},          {read_sources, LIST},
+        {read_word, LIST},    {read_routes, "pipe"},
+    };
+    static pb_map *maps[COUNT(grounds)];
+    size_t format = input->format % COUNT(formats), which = input->options % COUNT(grounds);
+    fuzz_input both = *input;
+    both.second = (fuzz_bytes){(uint8_t *)grounds[which].text, strlen(grounds[which].text)};
+    sandbox_save(&both, formats[format].name);
+    if (!maps[which])
+        REQUIRE(pb_map_read(grounds[which].name, NULL, &maps[which], input->error) == PB_OK);
+    list_job job = {input, grounds[which].name, maps[which], *pb_map_layout(maps[which])};
+    if (job.layout.kind == PB_MAP_GRID && (input->options & IN_METRES)) {
+        job.layout.in_metres = 1;
+        job.layout.placement = (pb_placement){0.5, -1, 2, 0.8, 0.6};
+    }
+    formats[format].read(&job, formats[format].name);
+}
