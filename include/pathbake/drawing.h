@@ -8,6 +8,7 @@
 
 #include <pathbake/draw.h>
 #include <pathbake/mesh_table.h>
+#include <pathbake/world.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -46,6 +47,9 @@ PB_API pb_status pb_drawing_add(pb_drawing *drawing, pb_shape_kind kind, const p
 PB_API pb_status pb_drawing_add_mesh(pb_drawing *drawing, const pb_mesh *mesh, pb_error *error);
 PB_API pb_status pb_drawing_add_mesh_table(pb_drawing *drawing, const pb_mesh_table *table,
                                            pb_error *error);
+
+/* Adds the walkable ground, with its walls and exits. */
+PB_API pb_status pb_drawing_add_world(pb_drawing *drawing, const pb_world *world, pb_error *error);
 
 /* As pb_picture_save. */
 PB_API pb_status pb_drawing_save(const pb_drawing *drawing, const char *path, pb_error *error);
