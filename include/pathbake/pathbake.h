@@ -18,6 +18,7 @@
 #include <pathbake/generate.h>
 #include <pathbake/hybrid.h>
 #include <pathbake/map.h>
+#include <pathbake/map_arrays.h>
 #include <pathbake/map_edit.h>
 #include <pathbake/map_file.h>
 #include <pathbake/map_write.h>

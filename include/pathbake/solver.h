@@ -141,6 +141,10 @@ PB_API pb_status pb_solve_traced(pb_solver *solver, const pb_goals_query *query,
  * none. It lasts until the solver's next batch or update. */
 PB_API const pb_site *pb_solver_path(const pb_solver *solver, size_t index);
 
+/* Writes the last batch's paths end to end. `answers` are that batch's, and `sites` has room for
+ * the sum of their lengths. */
+PB_API void pb_solver_copy_paths(const pb_solver *solver, const pb_answer *answers, pb_site *sites);
+
 typedef struct pb_answer_detail {
     size_t size;
     uint32_t goal; /* the index of the goal that was reached or approached; 0 without a path */

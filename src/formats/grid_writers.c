@@ -5,13 +5,9 @@
 
 #include "formats/image.h"
 #include "formats/map_writer.h"
+#include "map/arrays.h"
 
 enum { CELLS_AT_ONCE = 1024 };
-
-static double cost_at(const pb_map *map, pb_site site) {
-    uint32_t terrain = pb_terrain_at(map, site);
-    return terrain ? map->terrains[terrain].cost : INFINITY;
-}
 
 static uint32_t cells_from(const pb_map *map, pb_site site) {
     uint32_t left = map->layout.sites - site;
@@ -59,7 +55,7 @@ pb_status pb_write_moving_ai(pb_map_writing *job) {
 }
 
 static char *put_cost(char *out, const pb_map *map, pb_site site, bool ends_row) {
-    out = pb_put_exact(out, cost_at(map, site));
+    out = pb_put_exact(out, pb_cell_cost(map, site));
     *out = ',';
     return out + !ends_row;
 }
@@ -77,7 +73,7 @@ pb_status pb_write_npy_grid(pb_map_writing *job) {
         double costs[CELLS_AT_ONCE];
         uint32_t count = cells_from(map, site);
         for (uint32_t i = 0; i < count; i++)
-            costs[i] = cost_at(map, site + i);
+            costs[i] = pb_cell_cost(map, site + i);
         status = pb_array_writer_append(writer, costs, count, job->error);
         if (status == PB_OK)
             status = pb_advance(job->worker, count);

@@ -151,6 +151,15 @@ const pb_site *pb_solver_path(const pb_solver *solver, size_t index) {
     return index < solver->record_count ? solver->records[index].path : NULL;
 }
 
+void pb_solver_copy_paths(const pb_solver *solver, const pb_answer *answers, pb_site *sites) {
+    for (size_t i = 0; i < solver->record_count; i++) {
+        if (!answers[i].length)
+            continue;
+        memcpy(sites, solver->records[i].path, answers[i].length * sizeof *sites);
+        sites += answers[i].length;
+    }
+}
+
 bool pb_solver_detail(const pb_solver *solver, size_t index, pb_answer_detail *detail) {
     if (index >= solver->record_count)
         return false;

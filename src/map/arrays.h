@@ -1,0 +1,15 @@
+/* A grid's costs as arrays and files give them. */
+#ifndef PB_MAP_ARRAYS_H
+#define PB_MAP_ARRAYS_H
+
+#include <math.h>
+#include <pathbake/map_arrays.h>
+
+#include "map/map.h"
+
+static inline double pb_cell_cost(const pb_map *map, pb_site site) {
+    uint32_t terrain = pb_terrain_at(map, site);
+    return terrain ? map->terrains[terrain].cost : INFINITY;
+}
+
+#endif
