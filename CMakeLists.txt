@@ -79,8 +79,8 @@ pathbake_add_libraries(pathbake-runtime runtime SOURCES ${runtime_sources} LINKS
 
 # The same as two files, to drop into a game.
 set(drop_in ${PROJECT_BINARY_DIR}/pathbake_runtime.c ${PROJECT_BINARY_DIR}/pathbake_runtime.h)
-file(GLOB drop_in_parts include/pathbake/*.h kernels/*.h src/runtime/*.h src/base/*.h
-     src/base/windows/*)
+file(GLOB drop_in_parts CONFIGURE_DEPENDS include/pathbake/*.h kernels/*.h src/runtime/*.h
+     src/base/*.h src/base/windows/*)
 add_custom_command(OUTPUT ${drop_in} VERBATIM
                    DEPENDS cmake/amalgamate.cmake ${runtime_sources} ${drop_in_parts}
                    COMMAND ${CMAKE_COMMAND} "-DSOURCES=${runtime_sources}"

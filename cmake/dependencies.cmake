@@ -56,9 +56,15 @@ else()
   list(APPEND pathbake_missing CSV)
 endif()
 
-find_path(PATHBAKE_XXHASH_INCLUDE_DIR xxhash.h) # only its header is used
+# Only its header is used, so the host's serves a cross build too: copied, to keep its neighbours out.
+find_path(PATHBAKE_XXHASH_INCLUDE_DIR xxhash.h PATHS /usr/include CMAKE_FIND_ROOT_PATH_BOTH)
 if(PATHBAKE_XXHASH_INCLUDE_DIR AND NOT "XXHASH" IN_LIST unwanted)
-  include_directories(SYSTEM ${PATHBAKE_XXHASH_INCLUDE_DIR})
+  if(CMAKE_CROSSCOMPILING)
+    configure_file(${PATHBAKE_XXHASH_INCLUDE_DIR}/xxhash.h xxhash/xxhash.h COPYONLY)
+    include_directories(SYSTEM ${PROJECT_BINARY_DIR}/xxhash)
+  else()
+    include_directories(SYSTEM ${PATHBAKE_XXHASH_INCLUDE_DIR})
+  endif()
 else()
   list(APPEND pathbake_missing XXHASH)
 endif()

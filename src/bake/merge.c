@@ -55,7 +55,7 @@ static pb_status take_pieces(const pb_shard_reader *shard, const uint8_t *list, 
 
 static pb_status make_plan(merger *m, const pb_shard_reader *shard, const uint8_t *list,
                            const uint8_t *bytes, pb_error *error) {
-    pb_table table;
+    pb_table table = {0};
     const pb_view *view = pb_view_of(&table);
     pb_status status = pb_table_open_memory(
         &table, bytes, (size_t)pb_get64(shard->header + PB_SHARD_TABLE_BYTES), 0, error);

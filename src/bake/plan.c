@@ -3,11 +3,9 @@
 
 #include <stdlib.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "base/clock.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/sized.h"
 #include "engine/scratch.h"
 
@@ -68,7 +66,7 @@ pb_status pb_plan_run(pb_plan *plan, pb_task_fn step, void *context, pb_error *e
 }
 
 static uint64_t hash_on(uint64_t hash, const void *items, size_t count, size_t item_size) {
-    return XXH3_64bits_withSeed(items, items ? count * item_size : 0, hash);
+    return pb_hash_more(hash, items, items ? count * item_size : 0);
 }
 
 static uint64_t fingerprint_of(const pb_plan *plan) {

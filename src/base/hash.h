@@ -1,22 +1,27 @@
-/* A hash for tables in memory. It differs between builds, so no result may depend on it. */
+/* A hash of bytes: XXH3, or another in a build without xxHash. No result may depend on which. */
 #ifndef PB_BASE_HASH_H
 #define PB_BASE_HASH_H
 
+#ifdef PB_WITHOUT_XXHASH
 #include "base/crc32c.h"
-
-#ifndef PB_WITHOUT_XXHASH
+#include "base/random.h"
+#else
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 #endif
 
-static inline uint64_t pb_hash_bytes(const void *bytes, size_t size) {
+static inline uint64_t pb_hash_more(uint64_t hash, const void *bytes, size_t size) {
 #ifdef PB_WITHOUT_XXHASH
-    /* A CRC is linear, which would crowd the keys of a regular pattern together. */
-    uint64_t spread = pb_crc32c(0, bytes, size) * UINT64_C(0x9e3779b97f4a7c15);
-    return spread ^ spread >> 32;
+    /* A CRC alone is linear, which would crowd the keys of a regular pattern together. */
+    hash += (uint64_t)size << 32 | pb_crc32c(0, bytes, size);
+    return pb_random_next(&hash);
 #else
-    return XXH3_64bits(bytes, size);
+    return XXH3_64bits_withSeed(bytes, size, hash);
 #endif
+}
+
+static inline uint64_t pb_hash_bytes(const void *bytes, size_t size) {
+    return pb_hash_more(0, bytes, size);
 }
 
 #endif

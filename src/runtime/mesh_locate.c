@@ -25,8 +25,9 @@ static bool find_under(const pb_mesh_view *view, uint32_t column, uint32_t row,
         uint32_t triangle = entry_triangle(view, at.begin);
         pb_point a = pb_side_plan(view, 4 * triangle), b = pb_side_plan(view, 4 * triangle + 1),
                  c = pb_side_plan(view, 4 * triangle + 2);
-        if ((pb_plan_turn(a, b, point) >= 0) & (pb_plan_turn(b, c, point) >= 0) &
-            (pb_plan_turn(c, a, point) >= 0)) {
+        double ab = pb_plan_turn(a, b, point), bc = pb_plan_turn(b, c, point),
+               ca = pb_plan_turn(c, a, point);
+        if ((ab >= 0) & (bc >= 0) & (ca >= 0)) {
             place->triangle = triangle;
             return true;
         }

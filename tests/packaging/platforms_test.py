@@ -1,12 +1,14 @@
 """The two-file runtime on each platform, and the command on Windows, against this build."""
 
 import json
+import math
 import os
 import platform
+import re
 import shutil
 import unittest
 
-from common import BUILD, HERE, MAPS, ROOT, STRICT, WALK_SOURCE, PackagingTest
+from common import ACROSS, BUILD, HERE, MAPS, ROOT, STRICT, WALK_SOURCE, PackagingTest
 from harness import BINARY, SAMPLES
 
 WINDOWS_BUILD = ROOT / "build-windows"
@@ -27,8 +29,11 @@ class DropIn(PackagingTest):
         super().setUpClass()
         for suffix in "c", "h":
             shutil.copy(BUILD / f"pathbake_runtime.{suffix}", cls.folder)
-        (cls.folder / "walk.c").write_text(
-            WALK_SOURCE.read_text().replace("<pathbake/runtime.h>", '"pathbake_runtime.h"'))
+        for name, source in ("walk.c", WALK_SOURCE), ("route.c", HERE / "game/route.c"):
+            (cls.folder / name).write_text(
+                re.sub("<pathbake/.*>", '"pathbake_runtime.h"', source.read_text()))
+        cls.call(BINARY, "mesh", "room.map", "-o", "room.mesh")
+        cls.call(BINARY, "bake", "room.mesh", "-o", "mesh.pbt")
         cls.trips = []
         for index, (source, _, options) in enumerate(SAMPLES[1:5]):
             table = f"tablé{index}.pbt" if index else "table.pbt"
@@ -36,39 +41,39 @@ class DropIn(PackagingTest):
             queries = SAMPLES[1 + index][1].read_text().splitlines()
             cls.trips += [[table, *query.split(",")[:4]] for query in queries[1:3]]
 
-    def check(self, program, trips=None):
+    def check(self, compiler, runner=(), suffix="", trips=None):
+        self.call(*compiler, *STRICT, "-c", "pathbake_runtime.c")
+        for name in "walk", "route":
+            self.call(*compiler, f"{name}.c", "pathbake_runtime.o", "-lm", "-o", name + suffix)
+        walk, route = [*runner, f"./walk{suffix}"], [*runner, f"./route{suffix}"]
         for trip in trips or self.trips:
             answer = json.loads(self.call(BINARY, "path", trip[0], "--json", "--from",
                                           ",".join(trip[1:3]), "--to", ",".join(trip[3:])))
             steps = "".join(f" {x},{y}" for x, y in answer["path"][1:])
-            self.assertEqual(self.call(*program, *trip).strip(),
+            self.assertEqual(self.call(*walk, *trip).strip(),
                              f"ok, cost {answer['cost']:.3f}:{steps}")
-        self.assertIn("absent.pbt: cannot open",
-                      self.call(*program, "absent.pbt", 0, 0, 0, 0, status=2))
-
-    def compile(self, *words):
-        self.call(*words, *STRICT, "pathbake_runtime.c", "walk.c", "-lm")
+        self.assertIn("absent.pbt: cannot open", self.call(*walk, "absent.pbt", *ACROSS, status=2))
+        # To the wall's corner, along its end, and back up.
+        self.assertEqual(self.call(*route, "mesh.pbt", 0.5, 0.5, 4.5, 0.5).strip(),
+                         f"ok, cost {2 * math.hypot(1.5, 1.5) + 1:.6f}")
 
     def test_c(self):
-        self.compile("cc", "-std=c11", "-pedantic", "-o", "walk")
-        self.check(["./walk"])
+        self.check(["cc", "-std=c11", "-pedantic"])
 
     def test_cpp(self):
-        self.compile("c++", "-std=c++17", "-o", "walk")
-        self.check(["./walk"])
+        self.check(["c++", "-std=c++17"])
         self.call("clang++", "-x", "c++", "-std=c++17", *STRICT, "-fsyntax-only",
                   "pathbake_runtime.c")
 
     def test_webassembly(self):
-        self.compile("clang", "--target=wasm32-wasi", "-o", "walk.wasm")
-        self.check(["node", "--experimental-wasi-unstable-preview1", "--no-warnings",
-                    HERE / "run_wasi.mjs", "walk.wasm"])
+        self.check(["clang", "--target=wasm32-wasi"],
+                   ["node", "--experimental-wasi-unstable-preview1", "--no-warnings",
+                    HERE / "run_wasi.mjs"], ".wasm")
 
     @needs_wine
     def test_windows(self):
-        self.compile(MINGW, "-o", "walk.exe")
         # The example has no manifest, so its arguments are not UTF-8.
-        self.check(["wine", "walk.exe"], self.trips[:2])
+        self.check([MINGW], ["wine"], ".exe", self.trips[:2])
 
 
 @needs_wine
@@ -92,6 +97,14 @@ class Windows(PackagingTest):
         for source, queries, options in SAMPLES[2:]:
             self.check_same_output("pbt", "bake", source, *options)
             self.check_same_output("csv", "solve", "windows.pbt", queries, "--check", "--paths")
+
+    def test_shards_from_both_systems_merge(self):
+        marsh = MAPS / "marsh.map"
+        self.call(BINARY, "bake", marsh, "-o", "whole.pbt")
+        self.call(BINARY, "bake", marsh, "--shard", "0/2", "-o", "0.pbs")
+        self.call("wine", self.command, "bake", marsh, "--shard", "1/2", "-o", "1.pbs")
+        self.call("wine", self.command, "merge", "0.pbs", "1.pbs", "-o", "merged.pbt")
+        self.assert_same_file("whole.pbt", "merged.pbt")
 
     def test_other_work_is_the_same_bytes(self):
         town = MAPS / "town.map"
