@@ -68,7 +68,7 @@ static bool add_node(corner *c, pb_xy from, pb_xy to) {
     pb_hybrid_graph *graph = c->graph;
     double scale = graph->hybrid->radius / (1 + pb_xy_dot(from, to));
     pb_hybrid_node node = {.at = pb_xy_step(c->pivot, pb_xy_step(from, to, 1), scale),
-                           .zones = {c->zone, c->zone},
+                           .zone = c->zone,
                            .kind = PB_HYBRID_CORNER,
                            .follows = c->joined,
                            .pivot = c->pivot,

@@ -56,7 +56,8 @@ static void list_blocked(pb_hybrid_graph *graph, const line *l) {
 
 static void add_member(pb_hybrid_graph *graph, const line *l, pb_xy at, pb_xy from, pb_xy to) {
     pb_hybrid_node node = {.at = at,
-                           .zones = {l->zone, l->exit ? l->exit->right : l->zone},
+                           .zone = l->zone,
+                           .beyond = l->exit ? l->exit->right : l->zone,
                            .kind = l->exit ? PB_HYBRID_EXIT : PB_HYBRID_GRID};
     pb_hybrid_range *made = pb_hybrid_look_up(graph, (pb_hybrid_key){at, node.kind, l->zone});
     if (made && made->first == PB_HYBRID_NONE) {

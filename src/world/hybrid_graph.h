@@ -34,7 +34,7 @@ enum { PB_HYBRID_START, PB_HYBRID_GOAL }; /* the first two nodes */
 
 typedef struct pb_hybrid_node {
     pb_xy at;
-    uint32_t zones[2]; /* they differ only at an exit */
+    uint32_t zone, beyond; /* only an exit has a second zone */
     pb_hybrid_kind kind;
     /* Corner nodes are the vertices of a polygon around the agent's circle at `pivot`. */
     bool follows, leads; /* the node before, and the node after, are its neighbours there */

@@ -142,8 +142,7 @@ static void sweep(navigator *nav, front *f, uint32_t origin, uint32_t square_ind
             enqueue(nav, f, (link){origin, by_gap ? i : PB_HYBRID_NONE}, members[i].node);
     }
     const pb_hybrid_square *square = pb_hybrid_square_at(&nav->graph, square_index);
-    if (in_gap(from) && square->zone == goal->zones[0] &&
-        pb_xy_box_holds(&square->ground, goal->at))
+    if (in_gap(from) && square->zone == goal->zone && pb_xy_box_holds(&square->ground, goal->at))
         enqueue(nav, f, (link){origin, PB_HYBRID_NONE}, !f->side);
 }
 
@@ -167,16 +166,15 @@ static void sweep_once(navigator *nav, front *f, uint32_t origin, uint32_t squar
 static void sweep_around(navigator *nav, front *f, uint32_t origin, uint32_t index, pb_xy at) {
     const pb_hybrid *hybrid = nav->graph.hybrid;
     pb_hybrid_node *node = node_at(nav, index);
-    uint32_t zones[] = {node->zones[0], node->zones[1]};
-    if (zones[0] == PB_ZONE_UNKNOWN) {
-        pb_world_locate(hybrid->world, at, &zones[0]);
-        zones[1] = zones[0];
-    }
+    uint32_t zone = node->zone, beyond = node->beyond;
+    bool is_exit = node->kind == PB_HYBRID_EXIT;
+    if (zone == PB_ZONE_UNKNOWN)
+        pb_world_locate(hybrid->world, at, &zone);
     pb_xy_box around = pb_xy_box_around(at, at, 4 * hybrid->slack);
     nav->squares.count = 0;
-    pb_hybrid_find_squares(&nav->graph, zones[0], around, &nav->squares);
-    if (zones[1] != zones[0])
-        pb_hybrid_find_squares(&nav->graph, zones[1], around, &nav->squares);
+    pb_hybrid_find_squares(&nav->graph, zone, around, &nav->squares);
+    if (is_exit)
+        pb_hybrid_find_squares(&nav->graph, beyond, around, &nav->squares);
     const uint32_t *squares = nav->squares.items;
     for (size_t i = 0; i < nav->squares.count; i++)
         if (cuts_corners(nav, f))
@@ -338,7 +336,7 @@ static pb_outcome begin_query(navigator *nav, const pb_route_query *query) {
     nav->queued = nav->sweeps.count = 0;
     for (unsigned side = 0; side < 2; side++) {
         pb_hybrid_node node = {.at = ends[side], .kind = PB_HYBRID_END, .parent = PB_HYBRID_NONE};
-        if (!pb_world_locate(hybrid->world, node.at, &node.zones[0]) ||
+        if (!pb_world_locate(hybrid->world, node.at, &node.zone) ||
             !pb_hybrid_sees(hybrid, node.at, node.at))
             return side == PB_HYBRID_START ? PB_START_BLOCKED : PB_GOAL_BLOCKED;
         if (side < graph->nodes.count)

@@ -117,7 +117,7 @@ static void add_corners(pb_hybrid_graph *graph, uint32_t zone) {
     for (size_t i = 0; i < graph->pivots.count; i++) {
         pb_hybrid_range nodes = pb_hybrid_corner(graph, ((const pb_xy *)graph->pivots.items)[i]);
         for (uint32_t n = nodes.first; n < nodes.first + nodes.count; n++) {
-            uint32_t own = pb_hybrid_node_at(graph, n)->zones[0];
+            uint32_t own = pb_hybrid_node_at(graph, n)->zone;
             pb_hybrid_member member = {.node = n};
             if (own == zone || own == PB_ZONE_UNKNOWN)
                 pb_hybrid_append(graph, &graph->members, &member, sizeof member);
