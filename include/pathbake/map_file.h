@@ -7,6 +7,7 @@
  *     .png .pgm        picture: light is open, and dark is blocked
  *     .yaml .yml       ROS occupancy map
  *     .tmx .tmj        Tiled map; a hexagonal one sets the rules' moves itself
+ *     .mesh .obj       navigation mesh, as the graph of its faces
  *     .ldtk .ldtkl     LDtk project, or one of its levels
  *     .json            either editor's, or a world's raster (world_file.h), as the content tells
  *
@@ -15,6 +16,7 @@
 #define PATHBAKE_MAP_FILE_H
 
 #include <pathbake/map.h>
+#include <pathbake/mesh.h>
 #include <pathbake/reading.h>
 
 #ifdef __cplusplus
@@ -40,6 +42,10 @@ typedef struct pb_read_options {
     const char *layer, *level;
     pb_unknown unknown; /* for ROS maps: the cells that are neither free nor occupied */
     bool in_metres;     /* for ROS maps: sets the layout's `in_metres`, which the links obey too */
+    /* For meshes: the axis that points up in an .obj; how far off the mesh a place may be, as in
+     * pb_mesh_graph; and the agent's radius, by which the mesh is shrunk into other faces. */
+    pb_up up;
+    double snap, radius;
 } pb_read_options;
 
 PB_API void pb_read_options_default(pb_read_options *options, size_t size);

@@ -1,4 +1,4 @@
-/* A navigation mesh as a graph of its faces, for tools that know only graphs. */
+/* A navigation mesh as a graph, on which floods, matrices, fields, xTrek and particles all work. */
 #ifndef PATHBAKE_MESH_GRAPH_H
 #define PATHBAKE_MESH_GRAPH_H
 
@@ -9,11 +9,23 @@
 extern "C" {
 #endif
 
-/* Site i is face i, numbered from 1, at the mean of its corners as seen from above. An arc joins
- * neighbours, and costs the way from centre to centre through the middle of their edge. So every
- * path can be walked, but is longer than the mesh's own shortest. Coordinates are x,y, or z,x
- * where y is up. Fails as pb_map_from_arcs. */
-PB_API pb_status pb_map_from_mesh_faces(const pb_mesh *mesh, pb_map **map, pb_error *error);
+/* Site i is face i, and stands at the mean of its corners; its coordinates are x,y, or x,z if y is
+ * up. An arc joins neighbours each way, and costs the length from one's middle to the other's
+ * through the middle of their edge. The options' links and forbidden moves apply; NULL is none.
+ *
+ * The map's places, in text and in files, are points. One that is within `snap` of the mesh is on
+ * its nearest face; a negative `snap` means 0 if the mesh is flat, and 1 in 3D.
+ *
+ * The map outlives the mesh. Fails as pb_map_from_arcs does, and with PB_ERR_LIMIT if a coordinate
+ * is beyond 9e9. */
+PB_API pb_status pb_mesh_graph(const pb_mesh *mesh, double snap, const pb_map_options *options,
+                               pb_map **map, pb_error *error);
+
+/* The face at a point. PB_NO_SITE if there is none, or if the layout is not a mesh's. */
+PB_API pb_site pb_point_site(const pb_layout *layout, pb_point point);
+
+/* The middle of a face. The layout must be a mesh's, and the site in bounds. */
+PB_API pb_point pb_site_point(const pb_layout *layout, pb_site site);
 
 #ifdef __cplusplus
 }

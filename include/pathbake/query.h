@@ -31,6 +31,10 @@ typedef struct pb_layout {
     uint32_t in_metres;     /* 1 if costs, and places in text and files, are in metres; else 0 */
     uint32_t reserved[2];
     pb_placement placement;
+    /* NULL unless the nodes are a mesh's faces, which places then name by points (mesh_graph.h). It
+     * lasts as long as the map, which must therefore outlive the readers and writers of its files.
+     */
+    struct pb_mesh_sites *mesh;
 } pb_layout;
 
 /* The site of column x and row y, from the top left. PB_NO_SITE if the map has no such cell. */

@@ -10,17 +10,21 @@ extern "C" {
 #endif
 
 /* A place as it was written, which may lie off the map. On a graph x is the node's number. With
- * a layout in metres, x and y count nanometres, so that a place is written back as it was given. */
+ * a layout in metres or a mesh's, the numbers count billionths, so that a place is written back as
+ * it was given. */
 typedef struct pb_place {
-    int64_t x, y;
+    int64_t x, y, z;
 } pb_place;
+
+/* The numbers in a place: 1 for a node, 2 for a cell or a point, and 3 on a 3D mesh. */
+PB_API size_t pb_place_axes(const pb_layout *layout);
 
 #define PB_PLACE_METRE 1e9
 
 /* PB_NO_SITE off the map. */
 PB_API pb_site pb_place_site(const pb_layout *layout, pb_place place);
 
-/* A site as files name it: in metres, a cell's centre. */
+/* A site as files name it: in metres a cell's centre, and on a mesh a face's middle. */
 PB_API pb_place pb_site_place(const pb_layout *layout, pb_site site);
 
 /* What a file says of a query's answer. */
@@ -112,14 +116,15 @@ PB_API void pb_result_writer_discard(pb_result_writer *writer);
  * significant digits without trailing zeros, and "inf" or "nan". A finite one is valid JSON. */
 PB_API size_t pb_format_cost(double cost, char text[PB_COST_TEXT_SIZE]);
 
-#define PB_PLACE_TEXT_SIZE 48
+#define PB_PLACE_TEXT_SIZE 72
 
-/* Writes "x,y" or a node's number, and a NUL, and returns its length. */
+/* Writes "x,y", "x,y,z" or a node's number, and a NUL, and returns its length. */
 PB_API size_t pb_format_place(const pb_layout *layout, pb_place place,
                               char text[PB_PLACE_TEXT_SIZE]);
 
-/* Reads "x,y" for a grid, or a node's number for a graph. A place out of bounds gives PB_NO_SITE
- * and is no error. `place` may be NULL. Returns PB_ERR_ARGUMENT for malformed text. */
+/* Reads "x,y" for a grid, a node's number for a graph, or a point for a mesh. A place out of bounds
+ * gives PB_NO_SITE and is no error. `place` may be NULL. Returns PB_ERR_ARGUMENT for malformed
+ * text. */
 PB_API pb_status pb_parse_place(const char *text, const pb_layout *layout, pb_site *site,
                                 pb_place *place, pb_error *error);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "ground.h"
 #include "help.h"
 #include "input.h"
 
@@ -46,6 +47,8 @@ static const pb_option *const common_options[] = {&threads_option, &isa_option, 
 /* Adds to `list` and to `all` the options whose names are still free. */
 static void add_options(const pb_option **all, const pb_option **list,
                         const pb_option *const *options) {
+    while (*list)
+        list++;
     for (size_t i = 0; i < PB_MAX_OWN_OPTIONS && options[i]; i++) {
         size_t at = 0;
         while (all[at] && strcmp(all[at]->name, options[i]->name) != 0)
@@ -60,8 +63,10 @@ static void add_options(const pb_option **all, const pb_option **list,
 pb_option_lists pb_command_options(const pb_command *command) {
     pb_option_lists lists = {0};
     add_options(lists.all, lists.own, command->options);
-    if (command->reads_map)
+    if (command->reads_map) {
         add_options(lists.all, lists.movement, pb_movement_options);
+        add_options(lists.all, lists.movement, pb_mesh_options);
+    }
     add_options(lists.all, lists.common, common_options);
     return lists;
 }

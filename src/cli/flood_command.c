@@ -291,8 +291,7 @@ static pb_status flood_all(pb_cli *cli, flood_job *job) {
 static pb_status take_walk(pb_cli *cli, const flood_job *job, walk *path) {
     const pb_layout *layout = &job->input.layout;
     const pb_flood *flood = job->results[0];
-    pb_site site = layout->kind == PB_MAP_GRID ? pb_cell_site(layout, path->from.x, path->from.y)
-                                               : pb_node_site(layout, path->from.x);
+    pb_site site = pb_place_site(layout, path->from);
     path->cost = pb_flood_cost(flood, site);
     path->outcome = site == PB_NO_SITE                      ? PB_OUT_OF_BOUNDS
                     : !pb_map_is_open(job->input.map, site) ? PB_START_BLOCKED

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include <pathbake/mesh_file.h>
+
 #include "solving.h"
 
 static const pb_ground_kind *const kinds[] = {&pb_mesh_table_ground, &pb_mesh_ground, NULL};
@@ -42,7 +44,18 @@ static const pb_ground_kind *find_kind(const pb_cli *cli) {
     return *kind;
 }
 
+const pb_option *const pb_mesh_options[] = {&pb_radius_option, &pb_up_option, &pb_snap_option,
+                                            NULL};
+
+pb_up pb_cli_up(const pb_cli *cli) {
+    return pb_option_count(&cli->arguments, &pb_up_option, 0) ? PB_UP_Z : PB_UP_Y;
+}
+
 bool pb_cli_has_ground(const pb_cli *cli) {
+    pb_algorithm algorithm = pb_cli_solver_options(cli).algorithm;
+    if (algorithm >= PB_ALGORITHM_DJ_TREK && algorithm <= PB_ALGORITHM_ASTAR_CAN &&
+        pb_is_mesh_path(cli->arguments.operands[0]))
+        return false;
     return find_kind(cli) != NULL;
 }
 
@@ -54,9 +67,11 @@ pb_status pb_cli_refuse_any(pb_cli *cli, const pb_option *const *options, const 
     return PB_OK;
 }
 
-pb_status pb_cli_refuse_ground_options(pb_cli *cli) {
+pb_status pb_cli_refuse_ground_options(pb_cli *cli, const char *path) {
     static const pb_option *const options[] = {PB_GROUND_OPTIONS, &pb_max_excess_option, NULL};
-    return pb_cli_refuse_any(cli, options, "a grid or a graph");
+    static const pb_option *const any_angle[] = {&pb_no_smooth_option, &pb_max_excess_option, NULL};
+    return pb_is_mesh_path(path) ? pb_cli_refuse_any(cli, any_angle, "a mesh's graph")
+                                 : pb_cli_refuse_any(cli, options, "a grid or a graph");
 }
 
 /* A router's search is A*, and its paths are smooth, so asking for those does no harm. */

@@ -38,11 +38,16 @@ extern const pb_option pb_radius_option, pb_up_option, pb_snap_option, pb_no_smo
 
 #define PB_GROUND_OPTIONS &pb_radius_option, &pb_up_option, &pb_snap_option, &pb_no_smooth_option
 
-/* Whether the command's first operand is a ground. */
+/* Those that every command which reads a map takes, for a mesh's graph. Ends with NULL. */
+extern const pb_option *const pb_mesh_options[];
+
+pb_up pb_cli_up(const pb_cli *cli); /* of an .obj */
+
+/* Whether the command's first operand is a ground. To a guided algorithm, a mesh is a graph. */
 bool pb_cli_has_ground(const pb_cli *cli);
 
-/* For a command whose first operand is not: refuses the options above. */
-pb_status pb_cli_refuse_ground_options(pb_cli *cli);
+/* For an input that is read as a map: refuses those of the options above that don't apply. */
+pb_status pb_cli_refuse_ground_options(pb_cli *cli, const char *path);
 
 /* Refuses any of the options, which end with NULL, as not applying to `noun`. */
 pb_status pb_cli_refuse_any(pb_cli *cli, const pb_option *const *options, const char *noun);

@@ -138,6 +138,9 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     options.level = pb_option_text(given, &level_option);
     options.unknown = (pb_unknown)pb_option_count(given, &unknown_option, options.unknown);
     options.in_metres = pb_option_given(given, &world_option);
+    options.up = pb_cli_up(cli);
+    options.snap = pb_option_number(given, &pb_snap_option, options.snap);
+    options.radius = pb_option_number(given, &pb_radius_option, options.radius);
     return options;
 }
 
@@ -184,7 +187,7 @@ static pb_status open_table(pb_cli *cli, pb_input *input) {
 
 pb_status pb_input_open(pb_cli *cli, const char *path, pb_input *input) {
     *input = (pb_input){.path = path};
-    if (pb_cli_refuse_ground_options(cli) != PB_OK)
+    if (pb_cli_refuse_ground_options(cli, path) != PB_OK)
         return PB_ERR_ARGUMENT;
     input->is_table = pb_cli_has_extension(path, ".pbt") || pb_is_table_file(path);
     pb_status status = input->is_table ? open_table(cli, input) : read_map(cli, input);
@@ -233,17 +236,18 @@ pb_phrase pb_cli_place_phrase(const pb_layout *layout, pb_place place) {
 }
 
 void pb_cli_json_place(pb_json *json, const char *key, const pb_layout *layout, pb_place place) {
-    if (layout->kind == PB_MAP_GRAPH) {
+    const int64_t numbers[] = {place.x, place.y, place.z};
+    size_t axes = pb_place_axes(layout);
+    if (axes == 1) {
         pb_json_integer(json, key, place.x);
         return;
     }
     pb_json_begin_array(json, key);
-    if (layout->in_metres) {
-        pb_json_number(json, NULL, (double)place.x / PB_PLACE_METRE);
-        pb_json_number(json, NULL, (double)place.y / PB_PLACE_METRE);
-    } else {
-        pb_json_integer(json, NULL, place.x);
-        pb_json_integer(json, NULL, place.y);
+    for (size_t axis = 0; axis < axes && axis < 3; axis++) {
+        if (layout->in_metres || layout->mesh)
+            pb_json_number(json, NULL, (double)numbers[axis] / PB_PLACE_METRE);
+        else
+            pb_json_integer(json, NULL, numbers[axis]);
     }
     pb_json_end_array(json);
 }

@@ -3,6 +3,7 @@
 #include <pathbake/mesh_file.h>
 #include <pathbake/world_file.h>
 
+#include "ground.h"
 #include "input.h"
 
 static const pb_option output_option = {
@@ -39,12 +40,14 @@ static pb_status read_source(pb_cli *cli, const char *path, source *from) {
     bool is_mesh = pb_is_mesh_path(path);
     if (!is_mesh && !pb_is_world_file(path))
         return pb_input_open_map(cli, path, &from->input);
-    for (const pb_option *const *option = pb_movement_options; *option; option++)
-        if (pb_option_given(&cli->arguments, *option))
-            return pb_cli_refuse(&cli->error, "%s: %s does not apply to a %s", path,
-                                 (*option)->name, is_mesh ? "mesh" : "world");
+    const pb_option *const idle[] = {&pb_snap_option, is_mesh ? NULL : &pb_up_option, NULL};
+    const char *noun = is_mesh ? "shrinking a mesh" : "a world";
+    if (pb_cli_refuse_any(cli, pb_movement_options, noun) != PB_OK ||
+        pb_cli_refuse_any(cli, idle, noun) != PB_OK)
+        return PB_ERR_ARGUMENT;
     pb_mesh_read_options options;
     pb_mesh_read_options_default(&options, sizeof options);
+    options.up = pb_cli_up(cli);
     pb_status status = is_mesh ? pb_mesh_read(path, &options, &from->floor, &cli->error)
                                : pb_world_read(path, &from->world, &cli->error);
     pb_cli_guard_outputs(cli);

@@ -39,20 +39,19 @@ static pb_status read_site(pb_csv_table *table, const pb_layout *layout, pb_list
 
 pb_status pb_sites_read(const char *path, const pb_layout *layout, pb_site **sites, size_t *count,
                         pb_error *error) {
-    static const pb_column cells[] = {{"x", NULL, false}, {"y", NULL, false}};
-    static const pb_column nodes[] = {{"node", NULL, false}};
     if (sites)
         *sites = NULL;
     if (!path || !layout || !sites || !count)
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "the path, layout, sites and count must not be NULL");
-    bool grid = layout->kind == PB_MAP_GRID, more = true;
+    pb_column columns[PB_MAX_COLUMNS];
+    bool more = true;
     pb_list list = {0};
     pb_csv_table table = {0};
     pb_text text;
     pb_status status = pb_text_open(&text, path, NULL, error);
     if (status == PB_OK)
-        status = pb_csv_table_open(&table, &text, grid ? cells : nodes, grid ? 2 : 1, error);
+        status = pb_csv_table_open(&table, &text, columns, pb_site_columns(layout, columns), error);
     while (status == PB_OK && (status = pb_csv_table_next(&table, &more, error)) == PB_OK && more)
         status = read_site(&table, layout, &list, error);
     pb_csv_close(&table.csv);

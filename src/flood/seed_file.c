@@ -32,7 +32,9 @@ pb_status pb_parse_seed(const char *text, const pb_map *map, pb_seed *seed, pb_e
         return status;
     if (!pb_map_is_open(map, seed->site))
         return pb_fail(error, PB_ERR_ARGUMENT, "%s is %s", pb_quoted(name).text,
-                       seed->site == PB_NO_SITE ? "outside the map" : "blocked");
+                       seed->site != PB_NO_SITE   ? "blocked"
+                       : pb_map_layout(map)->mesh ? "not on the mesh"
+                                                  : "outside the map");
     return text[name.size] ? parse_start(text + name.size + 1, &seed->start, error) : PB_OK;
 }
 
@@ -70,12 +72,11 @@ static pb_status add_seed(pb_csv_table *table, const pb_map *map, pb_list *seeds
 }
 
 static pb_status read_rows(pb_text *text, const pb_map *map, pb_list *seeds, pb_error *error) {
-    static const pb_column cells[] = {
-        {"x", NULL, false}, {"y", NULL, false}, {"start", NULL, true}};
-    static const pb_column nodes[] = {{"node", NULL, false}, {"start", NULL, true}};
-    bool grid = pb_map_layout(map)->kind == PB_MAP_GRID;
+    pb_column columns[PB_MAX_COLUMNS];
+    size_t count = pb_site_columns(pb_map_layout(map), columns);
+    columns[count++] = (pb_column){"start", NULL, true};
     pb_csv_table table = {0};
-    pb_status status = pb_csv_table_open(&table, text, grid ? cells : nodes, grid ? 3 : 2, error);
+    pb_status status = pb_csv_table_open(&table, text, columns, count, error);
     for (bool found = true; status == PB_OK && found;) {
         status = pb_csv_table_next(&table, &found, error);
         if (status == PB_OK)

@@ -46,7 +46,8 @@ static pb_status add_edit(pb_csv_table *table, const pb_layout *layout, pb_list 
         grid ? read_cell(table, layout, &edit->site, error) : read_ends(table, layout, edit, error);
     if (status != PB_OK)
         return status;
-    status = read_cost(table->csv.text, pb_csv_table_field(table, 2), grid, &edit->cost, error);
+    status = read_cost(table->csv.text, pb_csv_table_field(table, table->column_count - 1), grid,
+                       &edit->cost, error);
     if (status == PB_OK && layout->in_metres) /* the file's cost is that of a metre */
         edit->cost *= layout->placement.cell_size;
     return status;
@@ -54,11 +55,10 @@ static pb_status add_edit(pb_csv_table *table, const pb_layout *layout, pb_list 
 
 static pb_status read_rows(pb_text *text, const pb_layout *layout, pb_list *list, pb_error *error) {
     pb_column columns[PB_MAX_COLUMNS] = {{"x", NULL, false}, {"y", NULL, false}};
-    if (layout->kind != PB_MAP_GRID)
-        pb_place_columns(layout, columns);
-    columns[2] = (pb_column){"cost", "weight", false};
+    size_t count = layout->kind == PB_MAP_GRID ? 2 : pb_place_columns(layout, columns);
+    columns[count++] = (pb_column){"cost", "weight", false};
     pb_csv_table table = {0};
-    pb_status status = pb_csv_table_open(&table, text, columns, 3, error);
+    pb_status status = pb_csv_table_open(&table, text, columns, count, error);
     for (bool found = true; status == PB_OK && found;) {
         status = pb_csv_table_next(&table, &found, error);
         if (found)

@@ -5,9 +5,10 @@
 #include "formats/move_list.h"
 #include "map/make.h"
 #include "map/map.h"
+#include "map/mesh_graph.h"
 
 /* The options that only some formats take. */
-enum { TERRAIN = 1, LAYER = 2, LEVEL = 4, UNKNOWN = 8, WORLD = 16 };
+enum { TERRAIN = 1, LAYER = 2, LEVEL = 4, UNKNOWN = 8, WORLD = 16, MESH = 32 };
 
 typedef struct map_format {
     const char *extension;
@@ -30,6 +31,8 @@ static const map_format formats[] = {
     {".tmj", "Tiled map", pb_read_editor_map, TERRAIN | LAYER},
     {".ldtk", "LDtk project", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
     {".ldtkl", "LDtk project", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
+    {".mesh", "Polyanya mesh", pb_read_mesh_graph, MESH},
+    {".obj", "Wavefront mesh", pb_read_mesh_graph, MESH},
     {".json", "JSON", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
 };
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
@@ -37,7 +40,8 @@ enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 void pb_read_options_default(pb_read_options *options, size_t size) {
     pb_map_options map_options;
     pb_map_options_default(&map_options, sizeof map_options);
-    pb_read_options defaults = {.size = sizeof defaults, .rules = map_options.rules};
+    pb_read_options defaults = {
+        .size = sizeof defaults, .rules = map_options.rules, .up = PB_UP_Y, .snap = -1};
     pb_fill_defaults(options, size, &defaults);
 }
 
@@ -89,6 +93,9 @@ static pb_status check_options(const char *path, const map_format *format,
         stray = "--unknown is for a ROS map's .yaml";
     if (options->in_metres && !(format->takes & WORLD))
         stray = "--world is for a ROS map's .yaml";
+    if ((options->up != PB_UP_Y || options->snap >= 0 || options->radius != 0) &&
+        !(format->takes & MESH))
+        stray = "--up, --snap and --radius are for meshes here";
     if (stray)
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "%s, not a %s file", stray,
                           format->extension);
@@ -178,6 +185,7 @@ static pb_status finish_map(const pb_read_options *options, const pb_map_source 
                             pb_map *map, pb_error *error) {
     pb_reading *reading = source->reading;
     map->layout = source->layout;
+    pb_mesh_sites_retain(map->layout.mesh);
     if (source->coded) {
         free(map->symbols);
         map->symbols = NULL;

@@ -24,6 +24,7 @@ typedef pb_status pb_map_reader(pb_text *text, const pb_read_options *options,
                                 pb_map_source *source, pb_error *error);
 
 pb_map_reader pb_read_moving_ai, pb_read_csv_grid, pb_read_esri_grid, pb_read_dimacs;
+pb_map_reader pb_read_mesh_graph;
 pb_map_reader pb_read_csv_map; /* a cost grid or an edge list */
 pb_map_reader pb_read_npy_grid, pb_read_picture, pb_read_ros_map, pb_read_editor_map;
 

@@ -30,6 +30,9 @@ pb_status pb_mesh_draft_face(const pb_text *text, uint32_t number, uint32_t size
 pb_status pb_mesh_draft_finish(const pb_text *text, const pb_mesh_draft *draft, pb_up up,
                                pb_mesh **mesh, pb_error *error);
 
+/* Reads a file of either format, by its extension. */
+pb_status pb_read_mesh_text(pb_text *text, pb_up up, pb_mesh **mesh, pb_error *error);
+
 /* The draft is the readers' work space, which their caller frees. */
 pb_status pb_read_polyanya(pb_text *text, pb_mesh_draft *draft, pb_mesh **mesh, pb_error *error);
 pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_draft *draft, pb_mesh **mesh,

@@ -23,6 +23,17 @@ static void free_draft(pb_mesh_draft *draft) {
     free(draft->lines.items);
 }
 
+pb_status pb_read_mesh_text(pb_text *text, pb_up up, pb_mesh **mesh, pb_error *error) {
+    if ((unsigned)up > PB_UP_Z)
+        return pb_fail(error, PB_ERR_ARGUMENT, "up is %u, which is no pb_up", (unsigned)up);
+    pb_mesh_draft draft = {0};
+    pb_status status = pb_has_extension(text->path, ".obj")
+                           ? pb_read_obj(text, up, &draft, mesh, error)
+                           : pb_read_polyanya(text, &draft, mesh, error);
+    free_draft(&draft);
+    return status;
+}
+
 pb_status pb_mesh_read(const char *path, const pb_mesh_read_options *options, pb_mesh **mesh,
                        pb_error *error) {
     if (mesh)
@@ -32,18 +43,13 @@ pb_status pb_mesh_read(const char *path, const pb_mesh_read_options *options, pb
     pb_mesh_read_options chosen;
     pb_mesh_read_options_default(&chosen, sizeof chosen);
     pb_copy_sized(&chosen, options);
-    if ((unsigned)chosen.up > PB_UP_Z)
-        return pb_fail(error, PB_ERR_ARGUMENT, "up is %u, which is no pb_up", (unsigned)chosen.up);
     if (!pb_is_mesh_path(path))
         return pb_fail_at(error, PB_ERR_FORMAT, path, 0, UNKNOWN_EXTENSION);
     pb_text text;
-    pb_mesh_draft draft = {0};
     pb_status status = pb_text_open(&text, path, NULL, error);
     if (status == PB_OK)
-        status = pb_has_extension(path, ".obj") ? pb_read_obj(&text, chosen.up, &draft, mesh, error)
-                                                : pb_read_polyanya(&text, &draft, mesh, error);
+        status = pb_read_mesh_text(&text, chosen.up, mesh, error);
     pb_text_close(&text);
-    free_draft(&draft);
     return status;
 }
 

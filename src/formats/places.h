@@ -6,10 +6,25 @@
 
 #include "formats/csv_table.h"
 
-/* Stores from_x,from_y,to_x,to_y, or from,to for a graph, and returns how many that is. */
-size_t pb_place_columns(const pb_layout *layout, pb_column columns[4]);
+/* Whether a place's numbers count billionths. */
+static inline bool pb_has_real_places(const pb_layout *layout) {
+    return layout->in_metres || layout->mesh;
+}
 
-/* Reads a place from the current row: x in this column and y in the next, or a node. */
+static inline int64_t *pb_place_axis(pb_place *place, size_t axis) {
+    return axis == 0 ? &place->x : axis == 1 ? &place->y : &place->z;
+}
+
+/* Each stores columns and returns how many: x,y or node; and from_x,from_y,to_x,to_y or from,to. A
+ * 3D mesh adds a z to each place. */
+size_t pb_site_columns(const pb_layout *layout, pb_column columns[3]);
+size_t pb_place_columns(const pb_layout *layout, pb_column columns[6]);
+
+/* Reads one of a place's numbers from the current line, and calls it `name` if it is bad. */
+pb_status pb_read_coordinate(pb_text *text, const pb_layout *layout, pb_span word, const char *name,
+                             int64_t *value, pb_error *error);
+
+/* Reads a place from the current row, from this column on. */
 pb_status pb_read_place(pb_csv_table *table, const pb_layout *layout, size_t column,
                         pb_place *place, pb_error *error);
 
@@ -21,10 +36,10 @@ pb_status pb_read_places(pb_csv_table *table, const pb_layout *layout, pb_place 
 pb_status pb_find_site(const pb_text *text, const pb_layout *layout, pb_place place, pb_site *site,
                        pb_error *error);
 
-/* Writes one of a place's numbers in at most PB_PLACE_TEXT_SIZE / 2 bytes, and returns the end. */
+/* Writes one of a place's numbers in at most PB_PLACE_TEXT_SIZE / 3 bytes, and returns the end. */
 char *pb_put_metres(char *out, int64_t nanometres);
 static inline char *pb_put_coordinate(const pb_layout *layout, char *out, int64_t value) {
-    return layout->in_metres ? pb_put_metres(out, value) : pb_put_integer(out, value);
+    return pb_has_real_places(layout) ? pb_put_metres(out, value) : pb_put_integer(out, value);
 }
 
 #endif

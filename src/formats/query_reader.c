@@ -31,7 +31,7 @@ double pb_length_tolerance(const pb_number *length, int file_decimals, bool exac
 }
 
 static bool is_same_place(const pb_query_row *row) {
-    return row->from.x == row->to.x && row->from.y == row->to.y;
+    return row->from.x == row->to.x && row->from.y == row->to.y && row->from.z == row->to.z;
 }
 
 bool pb_answer_matches(const pb_query_row *row, const pb_answer *answer) {
@@ -74,7 +74,7 @@ static pb_status expect_length(pb_query_reader *reader, pb_span word, pb_query_r
         return PB_OK;
     row->expectation = PB_EXPECT_COST;
     row->expected = length.value;
-    bool exact = reader->layout.kind == PB_MAP_GRAPH && reader->decimals == 0;
+    bool exact = pb_place_axes(&reader->layout) == 1 && reader->decimals == 0;
     row->tolerance = pb_length_tolerance(&length, reader->decimals, exact);
     return PB_OK;
 }
@@ -114,7 +114,7 @@ static pb_status next_row(pb_query_reader *reader, pb_query_row *row, bool *foun
         reader->scenario_columns
             ? pb_scenario_next(&reader->text, layout, reader->scenario_columns, row, &length, error)
             : next_csv_row(reader, row, &length, error);
-    if (status == PB_OK && length.size)
+    if (status == PB_OK && length.size && pb_query_reader_has_costs(reader))
         status = expect_length(reader, length, row, error);
     row->query = (pb_query){pb_place_site(layout, row->from), pb_place_site(layout, row->to)};
     *found = status == PB_OK && length.bytes;
@@ -206,7 +206,9 @@ uint64_t pb_query_reader_guess_rest(const pb_query_reader *reader, uint64_t rows
 }
 
 bool pb_query_reader_has_costs(const pb_query_reader *reader) {
-    return reader->scenario_columns || pb_csv_table_has(&reader->table, reader->cost_column);
+    if (reader->scenario_columns) /* a mesh's has any-angle lengths, which are not its graph's */
+        return !reader->layout.mesh;
+    return pb_csv_table_has(&reader->table, reader->cost_column);
 }
 
 void pb_query_reader_close(pb_query_reader *reader) {

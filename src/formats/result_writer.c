@@ -16,7 +16,7 @@ struct pb_result_writer {
     pb_layout layout;
     pb_result_options options;
     bool json;
-    pb_column places[4];
+    pb_column places[6];
     size_t place_count;
     pb_error failure; /* of the first write that failed; nothing is written after it */
     char *end;        /* of what `buffer` holds */
@@ -69,13 +69,17 @@ static char *put_real(const pb_result_writer *writer, char *out, double value) {
     return put_text(out, writer->json ? "null" : "");
 }
 
+static const char *end_name(const pb_layout *layout, size_t axis) {
+    return pb_place_axes(layout) == 1 ? "end" : axis == 0 ? "end_x" : axis == 1 ? "end_y" : "end_z";
+}
+
 static void put_header(pb_result_writer *writer) {
     char *out = make_room(writer);
     for (size_t i = 0; i < writer->place_count; i++)
         out = put_text(put_text(out, writer->places[i].name), ",");
     out = put_text(out, "status,cost");
-    if (writer->options.ends)
-        out = put_text(out, writer->layout.kind == PB_MAP_GRID ? ",end_x,end_y" : ",end");
+    for (size_t axis = 0; writer->options.ends && axis < writer->place_count / 2; axis++)
+        out = put_text(put_text(out, ","), end_name(&writer->layout, axis));
     out = put_text(out, writer->options.expansions ? ",expansions" : "");
     out = put_text(out, writer->options.seconds ? ",seconds" : "");
     writer->end = put_text(out, writer->options.paths ? ",path\n" : "\n");
@@ -83,26 +87,26 @@ static void put_header(pb_result_writer *writer) {
 
 static char *put_end(const pb_result_writer *writer, char *out, pb_site site) {
     const pb_layout *layout = &writer->layout;
-    bool grid = layout->kind == PB_MAP_GRID, known = site != PB_NO_SITE;
+    bool known = site != PB_NO_SITE;
     pb_place end = known ? pb_site_place(layout, site) : (pb_place){0};
-    for (int axis = 0; axis <= grid; axis++) {
-        out = put_key(writer, out, !grid ? "end" : axis ? "end_y" : "end_x", false);
-        out = known ? pb_put_coordinate(layout, out, axis ? end.y : end.x)
+    for (size_t axis = 0; axis < writer->place_count / 2; axis++) {
+        out = put_key(writer, out, end_name(layout, axis), false);
+        out = known ? pb_put_coordinate(layout, out, *pb_place_axis(&end, axis))
                     : put_real(writer, out, INFINITY);
     }
     return out;
 }
 
 static void put_fields(pb_result_writer *writer, const pb_result *result) {
-    const int64_t cells[4] = {result->from.x, result->from.y, result->to.x, result->to.y};
-    const int64_t nodes[4] = {result->from.x, result->to.x};
-    const int64_t *places = writer->layout.kind == PB_MAP_GRID ? cells : nodes;
+    pb_place ends[2] = {result->from, result->to};
+    size_t axes = writer->place_count / 2;
     const pb_answer *answer = &result->answer;
     const char *quote = writer->json ? "\"" : "";
     char *out = make_room(writer);
     for (size_t i = 0; i < writer->place_count; i++)
-        out = pb_put_coordinate(&writer->layout,
-                                put_key(writer, out, writer->places[i].name, i == 0), places[i]);
+        out =
+            pb_put_coordinate(&writer->layout, put_key(writer, out, writer->places[i].name, i == 0),
+                              *pb_place_axis(&ends[i >= axes], i < axes ? i : i - axes));
     out = put_text(put_key(writer, out, "status", false), quote);
     out = put_text(put_text(out, pb_outcome_name(answer->outcome)), quote);
     out = put_key(writer, out, "cost", false);
@@ -118,10 +122,10 @@ static void put_fields(pb_result_writer *writer, const pb_result *result) {
 }
 
 static char *put_site(const pb_layout *layout, char *out, pb_site site) {
-    if (layout->kind != PB_MAP_GRID)
+    if (layout->kind != PB_MAP_GRID && !layout->mesh)
         return pb_put_unsigned(out, (uint64_t)site + layout->first_node);
     *out++ = '[';
-    if (layout->in_metres) {
+    if (pb_has_real_places(layout)) {
         out += pb_format_place(layout, pb_site_place(layout, site), out);
     } else {
         out = pb_put_unsigned(out, pb_site_x(layout, site));

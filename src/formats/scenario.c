@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#include "formats/places.h"
+
 enum { OLD_COLUMNS = 7, COLUMNS = 9, MOST_WORDS = 32 };
 
 static bool is_header(pb_span line) {
@@ -47,7 +49,11 @@ pb_status pb_scenario_open(pb_text *text, const pb_layout *layout, size_t *colum
         return pb_text_fail(text, error,
                             "a scenario is in cells, and this map is in metres (--world); give the "
                             "queries as a CSV");
-    if (layout && layout->kind != PB_MAP_GRID)
+    if (layout && pb_place_axes(layout) == 3)
+        return pb_fail_at(error, PB_ERR_FORMAT, text->path, 0,
+                          "a scenario's places are x,y, but the mesh is 3D; use a CSV with "
+                          "from_x,from_y,from_z,to_x,to_y,to_z");
+    if (layout && pb_place_axes(layout) == 1)
         return pb_fail_at(error, PB_ERR_FORMAT, text->path, 0,
                           "a scenario names cells, but the map is a graph; use a CSV with from,to");
     pb_span line;
@@ -110,19 +116,19 @@ pb_status pb_scenario_next(pb_text *text, const pb_layout *layout, size_t column
     bool sized = columns == COLUMNS;
     int64_t values[NAME_COUNT] = {layout->width, layout->height};
     for (size_t i = sized ? 0 : 2; status == PB_OK && i < NAME_COUNT; i++)
-        status =
-            pb_text_integer(text, words[count + i - NAME_COUNT - 1], names[i], &values[i], error);
+        status = pb_read_coordinate(text, layout, words[count + i - NAME_COUNT - 1], names[i],
+                                    &values[i], error);
     if (status != PB_OK)
         return status;
-    if (values[0] != layout->width || values[1] != layout->height)
+    if (!layout->mesh && (values[0] != layout->width || values[1] != layout->height))
         return pb_text_fail(text, error,
                             "the row is for %s, a map of %" PRId64 " x %" PRId64
                             ", but this map is %" PRIu32 " x %" PRIu32,
                             pb_quoted(words[1]).text, values[0], values[1], layout->width,
                             layout->height);
     row->line = text->line;
-    row->from = (pb_place){values[2], values[3]};
-    row->to = (pb_place){values[4], values[5]};
+    row->from = (pb_place){values[2], values[3], 0};
+    row->to = (pb_place){values[4], values[5], 0};
     *length = words[count - 1];
     return PB_OK;
 }

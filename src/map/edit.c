@@ -1,6 +1,8 @@
 /* Checks a list of edits, and takes a copy of the map through the stages of applying them. */
 #include "map/edit.h"
 
+#include "map/mesh_graph.h"
+
 #include <string.h>
 
 #include "map/directions.h"
@@ -152,6 +154,7 @@ static pb_status apply(pb_editing *editing, const pb_edit *edits, size_t count) 
                     .rules = old->rules,
                     .nodes = old->nodes,
                     .origin = pb_origin_create(&draft->options, origin->agent_size)};
+    pb_mesh_sites_retain(map->layout.mesh);
     if (!map->origin || !keep_latest(editing, edits, count))
         return pb_fail_memory(draft->error);
     pb_status status = old->layout.kind == PB_MAP_GRID ? edit_grid(editing) : edit_graph(editing);

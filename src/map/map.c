@@ -5,6 +5,7 @@
 
 #include "base/sized.h"
 #include "map/components.h"
+#include "map/mesh_graph.h"
 #include "map/origin.h"
 
 void pb_map_destroy(pb_map *map) {
@@ -19,6 +20,7 @@ void pb_map_destroy(pb_map *map) {
     free(map->arc_head);
     free(map->arc_weight);
     free(map->coordinates);
+    pb_mesh_sites_release(map->layout.mesh);
     pb_origin_destroy(map->origin);
     free(map);
 }

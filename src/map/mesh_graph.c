@@ -1,65 +1,136 @@
-/* Makes a graph of a mesh's faces. */
-#include <pathbake/mesh_graph.h>
+/* Views a mesh as a graph with a node for each face, and finds the nodes at points. */
+#include "map/mesh_graph.h"
 
-#include "map/draft.h"
-#include "map/mesh.h"
+#include <stdatomic.h>
+#include <stdlib.h>
 
-static pb_point mean_of(const pb_mesh *mesh, const uint32_t *vertices, uint32_t count) {
-    pb_point sum = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        pb_point vertex = pb_mesh_plan_vertex(mesh, vertices[i]);
-        sum = (pb_point){sum.x + vertex.x, sum.y + vertex.y, sum.z + vertex.z};
-    }
-    return (pb_point){sum.x / count, sum.y / count, sum.z / count};
+#include "base/error.h"
+#include "base/sized.h"
+#include "map/map.h"
+#include "map/mesh_layout.h"
+
+#define FARTHEST 9e9 /* that a pb_place can count billionths of */
+
+struct pb_mesh_sites {
+    atomic_size_t owners;
+    double snap;
+    pb_mesh_layout triangles;
+    pb_point middles[]; /* by face */
+};
+
+void pb_mesh_sites_retain(pb_mesh_sites *sites) {
+    if (sites)
+        atomic_fetch_add(&sites->owners, 1);
 }
 
-static pb_point centre_of(const pb_mesh *mesh, uint32_t index) {
+void pb_mesh_sites_release(pb_mesh_sites *sites) {
+    if (!sites || atomic_fetch_sub(&sites->owners, 1) > 1)
+        return;
+    pb_mesh_layout_free(&sites->triangles);
+    free(sites);
+}
+
+pb_up pb_mesh_sites_up(const pb_mesh_sites *sites) {
+    return sites->triangles.view.up;
+}
+
+pb_site pb_point_site(const pb_layout *layout, pb_point point) {
+    const pb_mesh_sites *sites = layout->mesh;
+    pb_mesh_place place;
+    if (!sites ||
+        pb_mesh_view_locate(&sites->triangles.view, point, sites->snap, &place) != PB_FOUND)
+        return PB_NO_SITE;
+    return pb_triangle_item(&sites->triangles.view, place.triangle, PB_TRIANGLE_FACE);
+}
+
+pb_point pb_site_point(const pb_layout *layout, pb_site site) {
+    return layout->mesh->middles[site];
+}
+
+static pb_point middle_of(const pb_mesh *mesh, uint32_t index) {
     pb_face face = pb_mesh_face(mesh, index);
-    return mean_of(mesh, face.vertices, face.corner_count);
-}
-
-static double distance(pb_point a, pb_point b) {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
-}
-
-/* Returns the number of arcs. */
-static size_t list_faces(const pb_mesh *mesh, double *coordinates, pb_arc *arcs) {
-    size_t count = 0;
-    for (uint32_t from = 0; from < mesh->info.faces; from++) {
-        pb_face face = pb_mesh_face(mesh, from);
-        pb_point centre = centre_of(mesh, from);
-        *coordinates++ = centre.x;
-        *coordinates++ = centre.y;
-        for (uint32_t i = 0; i < face.corner_count; i++) {
-            uint32_t to = face.neighbours[i];
-            if (to == PB_NO_FACE)
-                continue;
-            const uint32_t edge[] = {face.vertices[i], face.vertices[(i + 1) % face.corner_count]};
-            pb_point middle = mean_of(mesh, edge, 2);
-            arcs[count++] = (pb_arc){
-                from, to, distance(centre, middle) + distance(middle, centre_of(mesh, to))};
-        }
+    pb_point sum = {0, 0, 0};
+    for (uint32_t i = 0; i < face.corner_count; i++) {
+        pb_point at = mesh->vertices[face.vertices[i]];
+        sum = (pb_point){sum.x + at.x, sum.y + at.y, sum.z + at.z};
     }
-    return count;
+    return (pb_point){sum.x / face.corner_count, sum.y / face.corner_count,
+                      sum.z / face.corner_count};
 }
 
-pb_status pb_map_from_mesh_faces(const pb_mesh *mesh, pb_map **map, pb_error *error) {
+static void add_arcs(const pb_mesh *mesh, uint32_t from, pb_graph_parts *parts) {
+    const pb_point *middles = parts->layout.mesh->middles;
+    pb_face face = pb_mesh_face(mesh, from);
+    for (uint32_t i = 0; i < face.corner_count; i++) {
+        uint32_t to = face.neighbours[i];
+        if (to == PB_NO_FACE)
+            continue;
+        pb_point a = mesh->vertices[face.vertices[i]];
+        pb_point b = mesh->vertices[face.vertices[(i + 1) % face.corner_count]];
+        pb_point door = {(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};
+        double cost = sqrt(pb_space_distance_squared(middles[from], door)) +
+                      sqrt(pb_space_distance_squared(middles[to], door));
+        parts->arcs[parts->arc_count++] = (pb_arc){from, to, cost};
+    }
+}
+
+static double largest_of(pb_point point) {
+    return fmax(fabs(point.x), fmax(fabs(point.y), fabs(point.z)));
+}
+
+pb_status pb_mesh_graph_parts(const pb_mesh *mesh, double snap, pb_graph_parts *parts,
+                              pb_error *error) {
+    const pb_mesh_info *info = &mesh->info;
+    *parts = (pb_graph_parts){.layout = {.kind = PB_MAP_GRAPH, .sites = info->faces}};
+    if (!info->faces)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the mesh has no faces");
+    if (!(snap < INFINITY))
+        return pb_fail(error, PB_ERR_ARGUMENT, "the snapping distance is %g; it must be finite",
+                       snap);
+    if (fmax(largest_of(info->low), largest_of(info->high)) > FARTHEST)
+        return pb_fail(error, PB_ERR_LIMIT,
+                       "a mesh that is used as a graph must lie within %g of the origin", FARTHEST);
+    pb_mesh_sites *sites = calloc(1, sizeof *sites + info->faces * sizeof(pb_point));
+    if (!sites)
+        return pb_fail_memory(error);
+    atomic_init(&sites->owners, 1);
+    sites->snap = snap;
+    parts->layout.mesh = sites;
+    parts->arcs = calloc(info->corners, sizeof *parts->arcs);
+    parts->coordinates = calloc(info->faces, 2 * sizeof *parts->coordinates);
+    if (!parts->arcs || !parts->coordinates || !pb_mesh_layout_make(mesh, mesh, &sites->triangles))
+        return pb_fail_memory(error);
+    for (size_t face = 0; face < info->faces; face++) {
+        pb_point middle = sites->middles[face] = middle_of(mesh, (uint32_t)face);
+        parts->coordinates[2 * face] = middle.x;
+        parts->coordinates[2 * face + 1] = info->up == PB_UP_Y ? middle.z : middle.y;
+    }
+    for (uint32_t face = 0; face < info->faces; face++)
+        add_arcs(mesh, face, parts);
+    return PB_OK;
+}
+
+pb_status pb_mesh_graph(const pb_mesh *mesh, double snap, const pb_map_options *options,
+                        pb_map **map, pb_error *error) {
+    if (map)
+        *map = NULL;
     if (!mesh || !map)
         return pb_fail(error, PB_ERR_ARGUMENT, "the mesh and map must not be NULL");
-    *map = NULL;
-    double *coordinates = pb_map_array(mesh->info.faces, 2 * sizeof *coordinates);
-    pb_arc *arcs = pb_map_array(mesh->info.corners, sizeof *arcs);
-    pb_map_options options;
-    pb_map_options_default(&options, sizeof options);
-    options.first_node = 1;
-    options.coordinates = coordinates;
-    pb_status status;
-    if (coordinates && arcs)
-        status = pb_map_from_arcs(mesh->info.faces, arcs, list_faces(mesh, coordinates, arcs),
-                                  &options, map, error);
+    pb_map_options chosen;
+    pb_map_options_default(&chosen, sizeof chosen);
+    pb_copy_sized(&chosen, options);
+    pb_graph_parts parts;
+    pb_status status = pb_mesh_graph_parts(mesh, snap, &parts, error);
+    chosen.first_node = 0;
+    chosen.coordinates = parts.coordinates;
+    if (status == PB_OK)
+        status =
+            pb_map_from_arcs(parts.layout.sites, parts.arcs, parts.arc_count, &chosen, map, error);
+    if (status == PB_OK)
+        (*map)->layout.mesh = parts.layout.mesh;
     else
-        status = pb_fail_memory(error);
-    free(coordinates);
-    free(arcs);
+        pb_mesh_sites_release(parts.layout.mesh);
+    free(parts.arcs);
+    free(parts.coordinates);
     return status;
 }

@@ -1,0 +1,27 @@
+/* The parts of a mesh's graph, for those who make the map themselves. */
+#ifndef PB_MAP_MESH_GRAPH_H
+#define PB_MAP_MESH_GRAPH_H
+
+#include <pathbake/mesh_graph.h>
+
+/* What a layout needs to name faces by points. A map and its edited copies share it. */
+typedef struct pb_mesh_sites pb_mesh_sites;
+
+/* These take NULL too. */
+void pb_mesh_sites_retain(pb_mesh_sites *sites);
+void pb_mesh_sites_release(pb_mesh_sites *sites);
+
+pb_up pb_mesh_sites_up(const pb_mesh_sites *sites);
+
+typedef struct pb_graph_parts {
+    pb_layout layout;
+    pb_arc *arcs;
+    size_t arc_count;
+    double *coordinates;
+} pb_graph_parts;
+
+/* The caller frees both arrays and releases the layout's `mesh`, also on failure. */
+pb_status pb_mesh_graph_parts(const pb_mesh *mesh, double snap, pb_graph_parts *parts,
+                              pb_error *error);
+
+#endif
