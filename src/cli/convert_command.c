@@ -2,7 +2,6 @@
 #include <float.h>
 #include <pathbake/map_write.h>
 #include <pathbake/mesh_file.h>
-#include <pathbake/mesh_graph.h>
 
 #include "depfile.h"
 
@@ -20,18 +19,6 @@ static const pb_option scale_option = {
     .help = "for .gr: multiply the weights by X, and round them to whole numbers",
     .kind = PB_OPTION_NUMBER,
     .least = -DBL_MAX,
-};
-
-static const char *up_name(unsigned index) {
-    return index == 0 ? "y" : index == 1 ? "z" : NULL;
-}
-
-static const pb_option up_option = {
-    .name = "--up",
-    .value_name = "AXIS",
-    .help = "the axis that points up in an .obj mesh (default first)",
-    .kind = PB_OPTION_CHOICE,
-    .choice = up_name,
 };
 
 /* By the number of a pb_loss's bit. */
@@ -90,30 +77,6 @@ static void note_losses(const char *path, const pb_map_info *map, const pb_write
     }
 }
 
-static pb_status open_mesh(pb_cli *cli, pb_input *input) {
-    for (const pb_option *const *option = pb_movement_options; *option; option++)
-        if (pb_option_given(&cli->arguments, *option))
-            return pb_cli_refuse(&cli->error, "%s: %s does not apply to a mesh", input->path,
-                                 (*option)->name);
-    pb_mesh_read_options options;
-    pb_mesh_read_options_default(&options, sizeof options);
-    options.up = pb_option_count(&cli->arguments, &up_option, 0) ? PB_UP_Z : PB_UP_Y;
-    pb_mesh *mesh;
-    pb_status status = pb_mesh_read(input->path, &options, &mesh, &cli->error);
-    if (status == PB_OK)
-        status = pb_map_from_mesh_faces(mesh, &input->map, &cli->error);
-    pb_mesh_destroy(mesh);
-    pb_cli_guard_outputs(cli);
-    return status;
-}
-
-static pb_status open_input(pb_cli *cli, const char *path, pb_input *input) {
-    *input = (pb_input){.path = path};
-    if (pb_option_given(&cli->arguments, &up_option) && !pb_cli_has_extension(path, ".obj"))
-        return pb_cli_refuse(&cli->error, "%s: --up is for an .obj mesh", path);
-    return pb_is_mesh_path(path) ? open_mesh(cli, input) : pb_input_open_map(cli, path, input);
-}
-
 static pb_status run_convert(pb_cli *cli) {
     const char *path = pb_option_text(&cli->arguments, &output_option);
     pb_write_options options;
@@ -125,7 +88,7 @@ static pb_status run_convert(pb_cli *cli) {
     pb_input input;
     pb_map_info map = {.size = sizeof map};
     pb_write_report report = {.size = sizeof report};
-    pb_status status = open_input(cli, cli->arguments.operands[0], &input);
+    pb_status status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
     if (status == PB_OK)
         status = pb_map_describe(input.map, &map, &cli->error);
     if (status == PB_OK)
@@ -137,7 +100,7 @@ static pb_status run_convert(pb_cli *cli) {
         return status;
     pb_bar_clear();
     if (pb_is_mesh_path(cli->arguments.operands[0]))
-        report.lost |= LOST_SHAPES;
+        report.lost = (report.lost & ~(uint32_t)PB_LOST_NUMBERS) | LOST_SHAPES;
     note_losses(path, &map, &report);
     (cli->json ? print_json : print_text)(path, &map, &report);
     return PB_OK;
@@ -152,7 +115,7 @@ const pb_command pb_convert_command = {
     .example = "convert maps/marsh.map --terrain S=3,W=8 -o marsh.npy",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&output_option, &scale_option, &up_option, &pb_depfile_option},
+    .options = {&output_option, &scale_option, &pb_depfile_option},
     .reads_map = true,
     .run = run_convert,
 };

@@ -95,7 +95,7 @@ static pb_status check_options(const char *path, const map_format *format,
         stray = "--world is for a ROS map's .yaml";
     if ((options->up != PB_UP_Y || options->snap >= 0 || options->radius != 0) &&
         !(format->takes & MESH))
-        stray = "--up, --snap and --radius are for meshes here";
+        stray = "--up, --snap and --radius are for meshes";
     if (stray)
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "%s, not a %s file", stray,
                           format->extension);
