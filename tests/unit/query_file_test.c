@@ -176,8 +176,8 @@ static const char *write_results(const char *name, const pb_layout *layout, bool
     pb_result_options_default(&options, sizeof options);
     options.paths = options.expansions = options.seconds = everything;
     const pb_result results[] = {
-        {{1, 0}, {2, 1}, {sqrt(2), 2, PB_FOUND}, (pb_site[]){1, 22}, 9, 0.00025, 22},
-        {{-1, 0}, {2, 1}, {INFINITY, 0, PB_OUT_OF_BOUNDS}, NULL, 0, 0, PB_NO_SITE},
+        {{1, 0, 0}, {2, 1, 0}, {sqrt(2), 2, PB_FOUND}, (pb_site[]){1, 22}, 9, 0.00025, 22},
+        {{-1, 0, 0}, {2, 1, 0}, {INFINITY, 0, PB_OUT_OF_BOUNDS}, NULL, 0, 0, PB_NO_SITE},
     };
     pb_result_writer *writer;
     const char *path = scratch_dir_path(dir, name);
