@@ -189,7 +189,9 @@ pb_status pb_contract(pb_worker *worker, const pb_root_graph *root, const pb_reg
     for (uint32_t node = 0; node < old->nodes; node++) {
         uint32_t stays = pb_settling_moves(verdicts[node]) == 0;
         nodes += stays;
-        arcs += stays * (old->out.first[node + 1] - old->out.first[node]);
+        uint32_t degree = old->out.first[node + 1] - old->out.first[node],
+                 useful = pb_count_bits(pb_useful_moves(verdicts[node]));
+        arcs += stays * (useful < degree ? useful : degree);
     }
     *small = (pb_region_graph){.lanes.nodes = nodes,
                                .begin = region->begin,

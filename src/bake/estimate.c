@@ -15,15 +15,15 @@
 #include "base/sized.h"
 #include "engine/scratch.h"
 
-enum { NODES_PER_PROBE = 12000, FEWEST_PROBES = 3, MOST_PROBES = 12 };
+enum { NODES_PER_PROBE = 16000, FEWEST_PROBES = 3, MOST_PROBES = 8 };
 
 /* Measured over maps of many kinds. */
-static const double full_flood_to_sample = 1.6; /* the time of 64 near targets to 16 spread ones */
-static const double settled_that_break = 0.17;  /* of stretches above the pieces */
-static const double rows_not_shared = 0.85;     /* of packed rows with headings */
-static const double seconds_per_word = 12e-9;   /* to join the sheets */
-static const double seconds_per_byte = 1.5e-9;  /* to write the table */
-static const double process_bytes = 5e6;
+static const double full_flood_to_sample = 1.4; /* the time of 64 near targets to 16 spread ones */
+static const double uneven_flood_to_sample = 0.9; /* the same, where costs vary widely */
+static const double settled_that_break = 0.17;    /* of stretches above the pieces */
+static const double rows_not_shared = 0.85;       /* of packed rows with headings */
+static const double seconds_per_word = 12e-9;     /* to join the sheets */
+static const double seconds_per_byte = 1.5e-9;    /* to write the table */
 
 typedef struct forecast {
     pb_plan *plan;
@@ -31,6 +31,7 @@ typedef struct forecast {
     pb_descent job;
     double weight; /* of the piece that is being baked */
     double serial_seconds, parallel_seconds, breaks, words;
+    double flood_bytes; /* of the largest flood */
 } forecast;
 
 /* How many regions like this one it stands for. */
@@ -69,7 +70,12 @@ static pb_status shrink_roughly(pb_worker *worker, forecast *f, const pb_region 
         return status;
     double judged = pb_now(), lanes = f->job.flooder.kernels->max_lanes;
     status = pb_contract(worker, f->job.flooder.root, *graph, region, verdicts, small);
-    double floods = boundary <= PB_LANE_STEP ? 1 : fmax(1, full_flood_to_sample * boundary / lanes);
+    double factor =
+        pb_has_even_costs(f->job.flooder.root) ? full_flood_to_sample : uneven_flood_to_sample;
+    double floods = fmax(1, factor * boundary / lanes);
+    f->flood_bytes =
+        fmax(f->flood_bytes, fmin(lanes, pb_whole_steps(boundary)) * (*graph)->lanes.nodes *
+                                 f->job.flooder.kernels->cost_bytes);
     f->parallel_seconds += weight * ((judged - start) * floods + pb_now() - judged);
     double settled = weight * ((*graph)->lanes.nodes - small->lanes.nodes);
     f->words += settled;
@@ -154,11 +160,14 @@ static pb_bake_estimate conclude(const forecast *f) {
            busy = fmax(1, fmin(cores, nodes / f->probes.piece_nodes));
     double held = fmin(sheets, (double)plan->memory.sheet_bytes),
            spilled = held < sheets ? sheets : 0;
+    double flood = fmin(f->flood_bytes, (double)plan->memory.scratch_bytes);
+    double memory = (double)plan->memory.working_bytes + plan->memory.workers * flood + held,
+           limit = (double)pb_engine_max_memory(plan->engine);
     return (pb_bake_estimate){
         .size = sizeof(pb_bake_estimate),
         .seconds = f->serial_seconds + (f->parallel_seconds + f->words * seconds_per_word) / busy +
                    (bytes + spilled) * seconds_per_byte,
-        .memory_bytes = (uint64_t)(process_bytes + (double)plan->memory.working_bytes + held),
+        .memory_bytes = (uint64_t)(plan->memory.limited ? fmin(memory, limit) : memory),
         .table_bytes = (uint64_t)bytes,
         .spilled_bytes = (uint64_t)spilled,
         .runs = (uint64_t)runs,

@@ -4,12 +4,7 @@
 #include "base/heap.h"
 #include "engine/scratch.h"
 
-enum {
-    BAND_STEPS = 4, /* a band's width */
-    /* Up to this ratio of the dearest arc to the cheapest, counting steps orders the nodes so
-     * nearly right that the extra repairs cost less than a heap would. */
-    EVEN_RATIO = 8,
-};
+enum { BAND_STEPS = 4 }; /* a band's width */
 
 typedef struct visit_order {
     uint32_t *nodes, *band_ends;
@@ -78,10 +73,23 @@ static pb_status order_by_cost(pb_worker *worker, const pb_lane_graph *graph, vi
     return PB_OK;
 }
 
-uint32_t pb_batch_size(const pb_flooder *flooder, const pb_lane_graph *graph, uint32_t targets) {
+size_t pb_spare_scratch(const pb_worker *worker, const pb_flooder *flooder) {
+    size_t used = pb_scratch_mark(worker),
+           allowed =
+               flooder->scratch_bytes + (worker == flooder->root_holder ? flooder->root_bytes : 0);
+    return used < allowed ? allowed - used : 0;
+}
+
+size_t pb_flood_bytes(const pb_flooder *flooder, const pb_lane_graph *graph, uint32_t lanes) {
+    enum { ORDER_AND_QUEUE_BYTES = 14 };
+    return (size_t)graph->nodes * (lanes * flooder->kernels->cost_bytes + ORDER_AND_QUEUE_BYTES);
+}
+
+uint32_t pb_batch_size(const pb_worker *worker, const pb_flooder *flooder,
+                       const pb_lane_graph *graph, uint32_t targets) {
     uint32_t lanes = flooder->kernels->max_lanes;
     while (lanes > PB_LANE_STEP &&
-           (uint64_t)graph->nodes * lanes * flooder->kernels->cost_bytes > flooder->flood_bytes)
+           pb_flood_bytes(flooder, graph, lanes) > pb_spare_scratch(worker, flooder))
         lanes -= PB_LANE_STEP;
     uint32_t floods = (targets + lanes - 1) / lanes;
     return floods ? pb_whole_steps((targets + floods - 1) / floods) : PB_LANE_STEP;
@@ -96,7 +104,7 @@ static pb_status flood_batch(pb_worker *worker, const pb_flooder *flooder,
         return PB_ERR_MEMORY;
     memcpy(order.nodes, targets, count * sizeof *targets);
     size_t mark = pb_scratch_mark(worker);
-    bool even = flooder->root->dearest / EVEN_RATIO <= flooder->root->cheapest;
+    bool even = pb_has_even_costs(flooder->root);
     pb_status status = (even ? order_by_steps : order_by_cost)(worker, graph, &order);
     pb_scratch_rewind(worker, mark);
     if (status != PB_OK)

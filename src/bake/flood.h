@@ -7,15 +7,30 @@
 typedef struct pb_flooder {
     const pb_root_graph *root;
     const pb_lane_kernels *kernels;
-    size_t flood_bytes; /* what the costs may take, if the fewest lanes fit */
+    size_t scratch_bytes; /* that a worker should keep within, beyond the root graph */
+    const pb_worker *root_holder;
+    size_t root_bytes;
 } pb_flooder;
+
+/* Whether counting steps orders the nodes so nearly right that the extra repairs cost less than a
+ * heap would. */
+static inline bool pb_has_even_costs(const pb_root_graph *root) {
+    enum { RATIO = 8 };
+    return root->dearest / RATIO <= root->cheapest;
+}
 
 static inline uint32_t pb_whole_steps(uint32_t lanes) {
     return (lanes + PB_LANE_STEP - 1) / PB_LANE_STEP * PB_LANE_STEP;
 }
 
-/* How many targets to give each flood, so that the fewest floods share them evenly. */
-uint32_t pb_batch_size(const pb_flooder *flooder, const pb_lane_graph *graph, uint32_t targets);
+size_t pb_spare_scratch(const pb_worker *worker, const pb_flooder *flooder);
+
+/* The scratch that a flood of so many lanes takes. */
+size_t pb_flood_bytes(const pb_flooder *flooder, const pb_lane_graph *graph, uint32_t lanes);
+
+/* How many targets to give each flood, so that the fewest floods that fit share them evenly. */
+uint32_t pb_batch_size(const pb_worker *worker, const pb_flooder *flooder,
+                       const pb_lane_graph *graph, uint32_t targets);
 
 /* Receives the moves of `count` nodes from `first` on, and after them none, up to PB_SWEEP_NODES.
  */

@@ -3,12 +3,16 @@
 
 #include "engine/scratch.h"
 
+static pb_status take_list(pb_worker *worker, size_t arcs, bool high, pb_lane_arcs *list) {
+    list->arcs = PB_TAKE(worker, pb_lane_arc, arcs);
+    list->cost_high = high ? PB_TAKE(worker, uint32_t, arcs) : NULL;
+    return list->arcs && (list->cost_high || !high) ? PB_OK : PB_ERR_MEMORY;
+}
+
 pb_status pb_take_arcs(pb_worker *worker, uint32_t nodes, size_t arcs, bool high,
                        pb_lane_arcs *list) {
     list->first = PB_TAKE(worker, uint32_t, nodes + 2);
-    list->arcs = PB_TAKE(worker, pb_lane_arc, arcs);
-    list->cost_high = high ? PB_TAKE(worker, uint32_t, arcs) : NULL;
-    return list->first && list->arcs && (list->cost_high || !high) ? PB_OK : PB_ERR_MEMORY;
+    return list->first ? take_list(worker, arcs, high, list) : PB_ERR_MEMORY;
 }
 
 /* Moves *begin and *end on from the core, or from a knot, to the next knot. */
@@ -23,10 +27,9 @@ static bool next_knot(const pb_lane_graph *graph, uint32_t *begin, uint32_t *end
 
 pb_status pb_add_in_arcs(pb_worker *worker, pb_lane_graph *graph) {
     const pb_lane_arcs out = graph->out;
-    pb_lane_arcs in;
-    if (pb_take_arcs(worker, graph->nodes, out.first[graph->nodes], out.cost_high, &in) != PB_OK)
+    pb_lane_arcs in = {.first = PB_TAKE_ZEROED(worker, uint32_t, (size_t)graph->nodes + 2)};
+    if (!in.first)
         return PB_ERR_MEMORY;
-    memset(in.first, 0, ((size_t)graph->nodes + 2) * sizeof *in.first);
 
     uint32_t begin = 0, end = graph->core;
     do {
@@ -35,6 +38,8 @@ pb_status pb_add_in_arcs(pb_worker *worker, pb_lane_graph *graph) {
     } while (next_knot(graph, &begin, &end));
     for (uint32_t node = 0; node < graph->nodes; node++)
         in.first[node + 2] += in.first[node + 1];
+    if (take_list(worker, in.first[graph->nodes + 1], out.cost_high, &in) != PB_OK)
+        return PB_ERR_MEMORY;
 
     begin = 0;
     end = graph->core;

@@ -1,4 +1,4 @@
-/* Shares a memory limit between workers, lanes and finished pieces, in that order of need. */
+/* Shares a memory limit between workers, their lanes and the finished pieces. */
 #include "bake/memory_plan.h"
 
 #include <inttypes.h>
@@ -7,16 +7,18 @@
 #include "base/free_space.h"
 #include "kernels/lane_flood.h"
 
+/* Enough for noisy maps, on which the regions' graphs shrink slowly. */
 enum {
     SHARED_BYTES_PER_SITE = 12,
-    SHARED_BYTES_PER_SOURCE = 110,
-    WORKER_BYTES_PER_SOURCE = 100, /* apart from the costs of its flood */
+    SHARED_BYTES_PER_SOURCE = 100,
+    GRAPH_BYTES_PER_SOURCE = 100, /* a worker's scratch, apart from its flood's costs */
+    LOG_BYTES_PER_SOURCE = 24,    /* and what it holds outside its scratch */
     WORKER_BYTES = 1 << 20,
     FEWEST_LANE_BYTES = PB_LANE_STEP * sizeof(uint32_t),
-    /* A graph may have no short cuts, and then every leaf keeps a byte for each source and target.
-     */
-    GRAPH_LEAF_BYTES_PER_SOURCE = 256,
     JOIN_BYTES_PER_WORKER = 32 << 20, /* more would only leave the cache */
+    PROCESS_BYTES = 5 << 20,          /* its code and stacks */
+    MARGIN_BYTES =
+        7 << 20, /* for a worker's large pieces and partly used pages, if there is room */
 };
 
 static uint64_t smaller(uint64_t a, uint64_t b) {
@@ -28,32 +30,35 @@ pb_status pb_plan_memory(const pb_engine *engine, const pb_map *map, pb_memory_p
     uint64_t sources = (uint64_t)map->nodes + map->arc_count / PB_MAX_DEGREE;
     uint64_t shared =
         (uint64_t)map->layout.sites * SHARED_BYTES_PER_SITE + sources * SHARED_BYTES_PER_SOURCE;
-    uint64_t worker = sources * WORKER_BYTES_PER_SOURCE + WORKER_BYTES;
-    if (map->layout.kind != PB_MAP_GRID)
-        worker += sources * GRAPH_LEAF_BYTES_PER_SOURCE;
-    uint64_t workers = pb_engine_threads(engine), flood = sources * PB_LANE_BYTES,
-             limit = pb_engine_max_memory(engine), sheets = pb_physical_memory() / 2;
+    uint64_t graphs = sources * GRAPH_BYTES_PER_SOURCE,
+             scratch = graphs + sources * FEWEST_LANE_BYTES,
+             rest = sources * LOG_BYTES_PER_SOURCE + WORKER_BYTES;
+    uint64_t workers = pb_engine_threads(engine), limit = pb_engine_max_memory(engine),
+             least = shared + scratch + rest, sheets = pb_physical_memory() / 2;
+    if (limit && least >= limit)
+        return pb_fail(error, PB_ERR_MEMORY,
+                       "baking this map needs more than %" PRIu64
+                       " bytes, but the memory limit is %" PRIu64,
+                       least, limit);
     if (limit) {
-        uint64_t narrow = sources * FEWEST_LANE_BYTES, least = shared + worker + narrow;
-        if (least >= limit)
-            return pb_fail(error, PB_ERR_MEMORY,
-                           "baking this map needs more than %" PRIu64
-                           " bytes, but the memory limit is %" PRIu64,
-                           least, limit);
-        /* The sheets keep a quarter of what is spare, so that they go to disk in large batches. */
-        uint64_t spare = (limit - least) / 4 * 3;
-        workers = smaller(workers, 1 + spare / (worker + narrow));
-        spare -= (workers - 1) * (worker + narrow);
-        flood = smaller(flood, narrow + spare / workers);
-        sheets = limit - shared - workers * (worker + flood);
+        uint64_t spare = limit - least;
+        spare -= smaller(spare, PROCESS_BYTES + MARGIN_BYTES);
+        sheets = spare / 8; /* so that they go to disk in batches */
+        spare -= sheets;
+        workers = smaller(workers, 1 + spare / (scratch + rest + MARGIN_BYTES));
+        spare -= (workers - 1) * (scratch + rest + MARGIN_BYTES);
+        uint64_t more_lanes = smaller(spare / workers, sources * PB_LANE_BYTES);
+        scratch += more_lanes;
+        sheets += spare - workers * more_lanes;
     }
-    uint64_t join = workers * JOIN_BYTES_PER_WORKER;
-    *plan = (pb_memory_plan){
-        .limited = limit != 0,
-        .workers = (unsigned)workers,
-        .working_bytes = shared + workers * (worker + flood),
-        .flood_bytes = limit ? (size_t)flood : SIZE_MAX,
-        .sheet_bytes = (size_t)smaller(sheets, SIZE_MAX),
-        .join_bytes = (size_t)(limit ? smaller(join, workers * (worker + flood)) : join)};
+    uint64_t join =
+        workers * (limit ? smaller(JOIN_BYTES_PER_WORKER, scratch / 2) : JOIN_BYTES_PER_WORKER);
+    *plan =
+        (pb_memory_plan){.limited = limit != 0,
+                         .workers = (unsigned)workers,
+                         .working_bytes = PROCESS_BYTES + shared + workers * (graphs / 2 + rest),
+                         .scratch_bytes = limit ? (size_t)scratch : SIZE_MAX / 2,
+                         .sheet_bytes = (size_t)smaller(sheets, SIZE_MAX),
+                         .join_bytes = (size_t)smaller(join, SIZE_MAX)};
     return PB_OK;
 }

@@ -9,8 +9,8 @@
 typedef struct pb_memory_plan {
     bool limited;
     unsigned workers;
-    uint64_t working_bytes; /* all that the bake is expected to take, but for its sheets */
-    size_t flood_bytes;     /* for one flood's costs, which decides how many lanes it has */
+    uint64_t working_bytes; /* what the process usually takes, but for floods and sheets */
+    size_t scratch_bytes;   /* for each worker, which decides how many lanes its floods have */
     size_t sheet_bytes;     /* past which the sheets go to disk */
     size_t join_bytes;      /* for making rows */
 } pb_memory_plan;

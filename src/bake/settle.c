@@ -127,7 +127,7 @@ static pb_status judge_region(pb_worker *worker, const pb_flooder *flooder,
             boundary[lane] = boundary[(2 * lane + 1) * count / 2 / PB_LANE_STEP];
         count = PB_LANE_STEP;
     }
-    uint32_t batch = pb_batch_size(flooder, j.graph, count);
+    uint32_t batch = pb_batch_size(worker, flooder, j.graph, count);
     j.boundary = boundary;
     memset(j.verdicts, 0xff, graph->lanes.nodes * sizeof *j.verdicts);
     pb_status status = PB_OK;

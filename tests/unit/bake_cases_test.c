@@ -180,7 +180,7 @@ Test(bake, runs_fewer_workers_under_a_memory_limit_and_fails_below_one) {
     pb_bake_report report = {.size = sizeof report};
     cr_assert_eq(bake_over_old_file(&options, &report), PB_OK);
     cr_assert_eq(report.workers, 8);
-    options.max_memory = 12 << 20;
+    options.max_memory = 48 << 20;
     cr_assert_eq(bake_over_old_file(&options, &report), PB_OK);
     cr_assert(report.workers > 1 && report.workers < 8, "%u workers", report.workers);
     options.max_memory = 1 << 20;

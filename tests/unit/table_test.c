@@ -120,6 +120,14 @@ Test(table, opens_version_1_files) {
     cr_assert_eq(pb_table_reach(&table, 14, 0), PB_NO_PATH);
     pb_table_close(&table);
 
+    open_stored(&table, PB_SOURCE_DIR "/tests/tables/v1-headed.pbt");
+    cr_assert_float_eq(pb_table_cost(&table, 0, 12), 2 + M_SQRT2, 1e-7);
+    pb_table_close(&table);
+
+    open_stored(&table, PB_SOURCE_DIR "/tests/tables/v1-packed.pbt");
+    cr_assert_eq(pb_table_cost(&table, 0, 14), 1 + 1 + 0.5 + 3 + 1);
+    pb_table_close(&table);
+
     info = open_stored(&table, PB_SOURCE_DIR "/tests/tables/v1-graph.pbt");
     cr_assert(info.layout.kind == PB_MAP_GRAPH && info.layout.first_node == 1 && info.arcs == 4);
     cr_assert_eq(pb_table_cost(&table, 0, 3), 5000000007.0);
