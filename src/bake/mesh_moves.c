@@ -155,7 +155,7 @@ static pb_status choose_block(pb_worker *worker, size_t first, size_t last, void
         before = work.moves;
         work.moves = spare;
     }
-    if ((job->change_count += list->count) > job->most_changes)
+    if (atomic_fetch_add(&job->change_count, list->count) + list->count > job->most_changes)
         return pb_worker_fail(worker, PB_ERR_MEMORY, "the table does not fit the memory limit");
     return status;
 }
