@@ -71,4 +71,9 @@ static inline bool pb_walk_next(pb_box_walk *walk, uint32_t *item) {
     return false;
 }
 
+/* The box of the item that was found last. */
+static inline const pb_xy_box *pb_walk_found(const pb_box_walk *walk) {
+    return &walk->tree->nodes[walk->next - 1].box;
+}
+
 #endif

@@ -13,7 +13,7 @@ enum { MOST_LOOKS = 6 };
 
 /* A long search shares its time with one from the goal, which soon ends if the goal is walled in.
  */
-enum { STEPS_BEFORE_PROBE = 256, STEPS_PER_CHECK = 64 };
+enum { STEPS_BEFORE_PROBE = 1024, STEPS_PER_CHECK = 64 };
 
 typedef struct link {
     uint32_t origin;
@@ -264,12 +264,12 @@ static pb_status search(navigator *nav, const pb_route_job *job) {
     begin_front(nav, ahead);
     while (status == PB_OK && !nav->graph.failed && ahead->state == SEARCHING &&
            probe->state != EXHAUSTED) {
-        step(nav, ahead);
         if (ahead->expanded == STEPS_BEFORE_PROBE && !probe->expanded)
             begin_front(nav, probe);
-        if (probe->expanded && probe->state == SEARCHING)
-            step(nav, probe);
-        if (ahead->expanded % STEPS_PER_CHECK == 0)
+        bool probes =
+            probe->expanded && probe->state == SEARCHING && probe->links.count < ahead->links.count;
+        step(nav, probes ? probe : ahead);
+        if ((ahead->expanded + probe->expanded) % STEPS_PER_CHECK == 0)
             status = check_budget(nav, job);
     }
     return status;

@@ -24,7 +24,7 @@ static uint32_t root_of(pb_hybrid_graph *graph, uint32_t zone) {
         const pb_world *world = graph->hybrid->world;
         pb_xy_box ground =
             zone == PB_WORLD_OUTSIDE ? world->bounds : pb_shape_box(&world->plan.areas[zone]);
-        ground = pb_xy_box_around(ground.low, ground.high, 2 * PB_WORLD_TOLERANCE);
+        ground = pb_xy_box_around(ground.low, ground.high, PB_WORLD_MOST_SHIFT);
         double side = pb_greater(ground.high.x - ground.low.x, ground.high.y - ground.low.y);
         root->first = (uint32_t)graph->squares.count;
         add_square(graph, zone, (pb_xy_box){ground.low, {ground.low.x + side, ground.low.y + side}},

@@ -156,6 +156,13 @@ static pb_status copy_plan(pb_world *world, plan_size size, pb_error *error) {
     return PB_OK;
 }
 
+static pb_xy_box welded_box(const void *items, size_t i) {
+    const pb_world_plan *plan = items;
+    pb_xy_box box = pb_shape_box(i < plan->area_count ? &plan->areas[i]
+                                                      : &plan->obstacles[i - plan->area_count]);
+    return pb_xy_box_around(box.low, box.high, PB_WORLD_MOST_SHIFT);
+}
+
 static pb_status fill_world(pb_world *world, pb_error *error) {
     const pb_world_plan *plan = &world->plan;
     if ((plan->area_count && !plan->areas) || (plan->exit_count && !plan->exits) ||
@@ -175,6 +182,11 @@ static pb_status fill_world(pb_world *world, pb_error *error) {
         status = copy_plan(world, size, error);
     if (status == PB_OK)
         status = pb_world_join_edges(world, error);
+    size_t shapes = plan->area_count + plan->obstacle_count;
+    if (status == PB_OK && !pb_box_tree_build(&world->shape_tree, plan, shapes, welded_box))
+        status = pb_fail_memory(error);
+    if (status == PB_OK)
+        status = pb_world_check_overlaps(world, error);
     return status;
 }
 
@@ -202,6 +214,7 @@ void pb_world_destroy(pb_world *world) {
     free(world->storage);
     free(world->edges);
     free(world->tree.nodes);
+    free(world->shape_tree.nodes);
     free(world);
 }
 
@@ -217,22 +230,34 @@ pb_world_wall pb_world_wall_at(const pb_world *world, size_t index) {
     return (pb_world_wall){pb_xy_point(world->edges[index].a), pb_xy_point(world->edges[index].b)};
 }
 
-/* Each edge that a ray from the point crosses adds the index on one side and takes off that on the
- * other. All but the point's own area cancel, in any order. */
-bool pb_world_locate(const pb_world *world, pb_xy point, uint32_t *area) {
-    *area = PB_WORLD_OUTSIDE;
-    int obstacles = 0;
-    pb_box_walk walk = pb_walk_box(&world->tree, (pb_xy_box){{-INFINITY, point.y}, point});
+/* Asks the edges, which welding may have moved off the plan's corners. The ray starts at `from_x`.
+ */
+static bool encloses(const pb_world *world, bool obstacle, uint32_t shape, double from_x,
+                     pb_xy point) {
+    int winding = 0;
+    pb_box_walk walk = pb_walk_box(&world->tree, (pb_xy_box){{from_x, point.y}, point});
     for (uint32_t i; pb_walk_next(&walk, &i);) {
         const pb_world_edge *edge = &world->edges[i];
-        int winding = pb_xy_winding(edge->a, edge->b, point);
-        if (edge->kind == PB_EDGE_OBSTACLE)
-            obstacles += winding;
-        else
-            *area += (uint32_t)winding * (edge->left - edge->right);
+        if ((edge->kind == PB_EDGE_OBSTACLE) == obstacle)
+            winding += ((edge->left == shape) - (edge->right == shape)) *
+                       pb_xy_winding(edge->a, edge->b, point);
     }
-    return obstacles == 0 && pb_xy_box_holds(&world->bounds, point) &&
-           (*area != PB_WORLD_OUTSIDE || world->plan.outside_walkable);
+    return winding != 0;
+}
+
+bool pb_world_locate(const pb_world *world, pb_xy point, uint32_t *area) {
+    uint32_t areas = (uint32_t)world->plan.area_count;
+    bool solid = !pb_xy_box_holds(&world->bounds, point);
+    *area = PB_WORLD_OUTSIDE;
+    pb_box_walk walk = pb_walk_box(&world->shape_tree, (pb_xy_box){point, point});
+    for (uint32_t i; pb_walk_next(&walk, &i);) {
+        double from_x = pb_walk_found(&walk)->low.x;
+        if (i >= areas)
+            solid = solid || encloses(world, true, i - areas, from_x, point);
+        else if (*area == PB_WORLD_OUTSIDE && encloses(world, false, i, from_x, point))
+            *area = i;
+    }
+    return !solid && (*area != PB_WORLD_OUTSIDE || world->plan.outside_walkable);
 }
 
 bool pb_world_find_wall(const pb_world *world, pb_xy a, pb_xy b, double reach, uint32_t *wall) {

@@ -6,6 +6,8 @@
 
 #include "world/box_tree.h"
 
+#define PB_WORLD_MOST_SHIFT (3 * PB_WORLD_TOLERANCE) /* of a side, by welding and then cutting */
+
 typedef enum pb_edge_kind {
     PB_EDGE_WALL,
     PB_EDGE_OBSTACLE,
@@ -27,7 +29,8 @@ struct pb_world {
     pb_xy_box bounds;
     pb_world_edge *edges; /* the exits come last */
     uint32_t edge_count, wall_count;
-    pb_box_tree tree; /* of the edges */
+    pb_box_tree tree;       /* of the edges */
+    pb_box_tree shape_tree; /* of the areas, and then the obstacles */
 };
 
 /* Such as: area 3 ("kitchen"). */

@@ -298,5 +298,5 @@ pb_status pb_world_join_edges(pb_world *world, pb_error *error) {
     free(j.joint_tree.nodes);
     free(j.stops.items);
     free(j.pieces.items);
-    return status == PB_OK ? pb_world_check_overlaps(world, error) : status;
+    return status;
 }

@@ -1,6 +1,4 @@
 /* Finds shapes that cross themselves, and areas that overlap. */
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "world/world.h"
 
@@ -51,32 +49,24 @@ static pb_status check_crossings(const pb_world *world, uint32_t index, pb_error
     return PB_OK;
 }
 
-static pb_status check_nesting(const pb_world *world, const pb_box_tree *areas,
-                               const pb_world_edge *edge, pb_error *error) {
+static pb_status check_nesting(const pb_world *world, const pb_world_edge *edge, pb_error *error) {
     if (edge->kind != PB_EDGE_WALL && edge->kind != PB_EDGE_EXIT)
         return PB_OK;
     pb_xy middle = pb_xy_mix(edge->a, edge->b, 0.5);
-    pb_box_walk walk = pb_walk_box(areas, (pb_xy_box){middle, middle});
+    pb_box_walk walk = pb_walk_box(&world->shape_tree, (pb_xy_box){middle, middle});
     for (uint32_t i; pb_walk_next(&walk, &i);)
-        if (i != edge->left && i != edge->right && pb_shape_holds(&world->plan.areas[i], middle))
+        if (i < world->plan.area_count && i != edge->left && i != edge->right &&
+            pb_shape_holds(&world->plan.areas[i], middle))
             return pb_world_fail_overlap(&world->plan, edge->left, i, middle, error);
     return PB_OK;
 }
 
-static pb_xy_box shape_box(const void *shapes, size_t i) {
-    return pb_shape_box((const pb_world_shape *)shapes + i);
-}
-
 pb_status pb_world_check_overlaps(const pb_world *world, pb_error *error) {
-    pb_box_tree areas;
-    if (!pb_box_tree_build(&areas, world->plan.areas, world->plan.area_count, shape_box))
-        return pb_fail_memory(error);
     pb_status status = PB_OK;
     for (uint32_t i = 0; status == PB_OK && i < world->edge_count; i++) {
         status = check_crossings(world, i, error);
         if (status == PB_OK)
-            status = check_nesting(world, &areas, &world->edges[i], error);
+            status = check_nesting(world, &world->edges[i], error);
     }
-    free(areas.nodes);
     return status;
 }

@@ -181,7 +181,7 @@ Test(hybrid, a_huge_world_costs_no_more_nodes) {
 }
 
 Test(hybrid, a_goal_that_is_walled_in_ends_the_search_early) {
-    pb_world *world = generated_world(PB_WORLD_VILLAGE, 1, 1000000, 1000000, 1000);
+    pb_world *world = generated_world(PB_WORLD_VILLAGE, 1, 1000000, 1000000, 2000);
     const pb_world_shape *room = pb_world_get_plan(world)->areas;
     pb_point goal = {0};
     for (size_t i = 0; i < room->corner_count; i++) {
