@@ -7,7 +7,8 @@
 
 #include "solving.h"
 
-static const pb_ground_kind *const kinds[] = {&pb_mesh_table_ground, &pb_mesh_ground, NULL};
+static const pb_ground_kind *const kinds[] = {&pb_mesh_table_ground, &pb_mesh_ground,
+                                              &pb_world_ground, NULL};
 
 static const char *up_name(unsigned index) {
     return index == 0 ? "y" : index == 1 ? "z" : NULL;

@@ -24,6 +24,7 @@ typedef struct pb_ground_kind {
 } pb_ground_kind;
 
 extern const pb_ground_kind pb_mesh_ground, pb_mesh_table_ground; /* a pb_mesh, a pb_mesh_table */
+extern const pb_ground_kind pb_world_ground;
 
 struct pb_ground {
     const char *path;
