@@ -71,6 +71,8 @@ pb_status pb_cli_refuse_any(pb_cli *cli, const pb_option *const *options, const 
 pb_status pb_cli_refuse_ground_options(pb_cli *cli, const char *path) {
     static const pb_option *const options[] = {PB_GROUND_OPTIONS, &pb_max_excess_option, NULL};
     static const pb_option *const any_angle[] = {&pb_no_smooth_option, &pb_max_excess_option, NULL};
+    if (pb_cli_has_extension(path, ".mesh") && pb_option_given(&cli->arguments, &pb_up_option))
+        return pb_cli_refuse(&cli->error, "%s: --up does not apply to a mesh that is flat", path);
     return pb_is_mesh_path(path) ? pb_cli_refuse_any(cli, any_angle, "a mesh's graph")
                                  : pb_cli_refuse_any(cli, options, "a grid or a graph");
 }

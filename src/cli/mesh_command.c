@@ -40,8 +40,9 @@ static pb_status read_source(pb_cli *cli, const char *path, source *from) {
     bool is_mesh = pb_is_mesh_path(path);
     if (!is_mesh && !pb_is_world_file(path))
         return pb_input_open_map(cli, path, &from->input);
-    const pb_option *const idle[] = {&pb_snap_option, is_mesh ? NULL : &pb_up_option, NULL};
-    const char *noun = is_mesh ? "shrinking a mesh" : "a world";
+    const pb_option *const idle[] = {
+        &pb_snap_option, pb_cli_has_extension(path, ".obj") ? NULL : &pb_up_option, NULL};
+    const char *noun = is_mesh ? "shrinking this mesh" : "a world";
     if (pb_cli_refuse_any(cli, pb_movement_options, noun) != PB_OK ||
         pb_cli_refuse_any(cli, idle, noun) != PB_OK)
         return PB_ERR_ARGUMENT;

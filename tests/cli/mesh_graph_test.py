@@ -85,6 +85,7 @@ class MeshGraphs(CommandTest):
         for got, wanted in zip(self.numbers("f.csv"), costs, strict=True):
             self.assertAlmostEqual(got, wanted, delta=1e-6 * wanted)
         self.assertEqual(self.json("convert", "v.mesh", "-o", "v.gr")["nodes"], len(costs))
+        self.refused(["flood", "v.mesh", "--to", middles[0], "--up", "z"], "--up", "flat")
         self.call("bench", "v.mesh", "--algo", "astar,dj-trek", "--random", 10)
 
     def test_xtrek_finds_its_way(self):
