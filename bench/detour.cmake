@@ -1,0 +1,13 @@
+# detour-bench times Detour beside the mesh routers, if Detour and a C++ compiler are installed.
+include(CheckLanguage)
+find_path(DETOUR_INCLUDE_DIR DetourNavMeshQuery.h PATH_SUFFIXES recastnavigation)
+find_library(DETOUR_LIBRARY Detour)
+check_language(CXX)
+if(DETOUR_INCLUDE_DIR AND DETOUR_LIBRARY AND CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  add_executable(detour-bench EXCLUDE_FROM_ALL detour_bench.cpp)
+  set_target_properties(detour-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_include_directories(detour-bench SYSTEM PRIVATE ${DETOUR_INCLUDE_DIR})
+  target_link_libraries(detour-bench PRIVATE pathbake ${DETOUR_LIBRARY} m)
+  add_dependencies(benchmarks detour-bench)
+endif()
