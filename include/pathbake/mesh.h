@@ -16,7 +16,8 @@ extern "C" {
 #define PB_MAX_FACE_CORNERS 1024
 #define PB_MAX_COORDINATE 1e15
 
-/* The axis that points up. Floors of a 3D mesh may lie above one another. */
+/* The axis that points up. Floors of a 3D mesh may lie above one another; faces of a flat one may
+ * not. */
 typedef enum pb_up {
     PB_UP_FLAT = 0, /* places are x,y, and z is ignored */
     PB_UP_Y = 1,

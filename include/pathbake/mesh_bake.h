@@ -19,8 +19,9 @@ typedef struct pb_mesh_bake_options {
 PB_API void pb_mesh_bake_options_default(pb_mesh_bake_options *options, size_t size);
 
 /* Both calls give the same bytes at any thread count. `options` and `report` may be NULL; the
- * report's nodes are triangles. They return PB_ERR_ARGUMENT, PB_ERR_MEMORY, PB_ERR_CANCELLED, or
- * PB_ERR_LIMIT for a table of 2^32 runs or more. */
+ * report's nodes are triangles, and it counts the runs under either coding. They return
+ * PB_ERR_ARGUMENT, PB_ERR_MEMORY, PB_ERR_CANCELLED, or PB_ERR_LIMIT for a table of 2^32 runs or
+ * more. */
 
 /* Replaces the file only once the new table is whole. Also returns PB_ERR_PATH, before any work,
  * or PB_ERR_SYSTEM. */

@@ -137,6 +137,6 @@ pb_status pb_mesh_image_make(const pb_mesh *mesh, const pb_mesh_layout *layout,
             pb_crc32c(0, bytes + sections[id].offset, (size_t)pb_padded_bytes(length));
     }
     pb_put_table_front(bytes, sections, PB_MESH_SECTION_COUNT, pb_mesh_section_tag, size);
-    *image = (pb_mesh_image){bytes, (size_t)size, sections[PB_MESH_RUNS].count};
+    *image = (pb_mesh_image){bytes, (size_t)size};
     return PB_OK;
 }

@@ -9,7 +9,6 @@
 typedef struct pb_mesh_image {
     uint8_t *bytes; /* from malloc */
     size_t size;
-    uint64_t runs;
 } pb_mesh_image;
 
 /* `mesh` is the one that was laid out. Returns PB_ERR_LIMIT, or PB_ERR_MEMORY, as it does for a

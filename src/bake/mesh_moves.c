@@ -71,7 +71,7 @@ static void offer(grower *work, pb_side exit, pb_funnel funnel) {
     pb_point right = pb_taut_point(&work->tree[funnel.right]);
     pb_point far = pb_side_plan(view, pb_previous_side(entry));
     pb_point centre = {(left.x + right.x + far.x) / 3, (left.y + right.y + far.y) / 3, 0};
-    uint32_t last_bend = pb_funnel_tangent(work->tree, funnel, centre).node;
+    uint32_t last_bend = pb_funnel_tangent(work->tree, funnel, centre, 0).node;
     uint64_t key = pb_heap_key(pb_taut_distance(&work->tree[last_bend], centre));
     work->offers[entry] = funnel;
     pb_heap_push(&work->queue, (pb_heap_entry){key, entry, entry});

@@ -144,7 +144,7 @@ static const char *face_fault(const pb_mesh *mesh, const uint32_t *corners, uint
     if (area == 0)
         return mesh->info.up == PB_UP_FLAT ? "degenerate: it has no area"
                                            : "degenerate: it has no area as seen from above";
-    unsigned rounds = 0;
+    int rounds = 0; /* how often the heading swings through east, counter-clockwise */
     for (uint32_t i = 0; count > 3 && i < count; i++) {
         pb_point a = pb_mesh_plan_vertex(mesh, corners[i]);
         pb_point b = pb_mesh_plan_vertex(mesh, corners[(i + 1) % count]);
@@ -157,6 +157,8 @@ static const char *face_fault(const pb_mesh *mesh, const uint32_t *corners, uint
             return "not convex";
         if (turn > BEND_TOLERANCE * onwards)
             rounds += !heads_north(a, b) && heads_north(b, c);
+        else if (c.x > b.x)
+            rounds += heads_north(b, c) - heads_north(a, b);
     }
     return rounds > 1 ? "not convex: it crosses itself" : NULL;
 }

@@ -178,9 +178,7 @@ pb_status pb_check_agent_radius(double radius, pb_error *error) {
 pb_status pb_mesh_erode(pb_engine *engine, const pb_mesh *mesh, double radius, pb_mesh **eroded,
                         pb_error *error) {
     *eroded = NULL;
-    pb_status status = pb_check_agent_radius(radius, error);
-    if (status != PB_OK || radius == 0)
-        return status;
+    pb_status status;
     /* Far above rounding, so that the shortest edges still have a direction. */
     double tolerance =
         0x1p10 * pb_mesh_tolerance(&(pb_mesh_view){.low = mesh->info.low, .high = mesh->info.high});

@@ -1,4 +1,4 @@
-/* Shrinks any mesh by an agent's radius, floor by floor. */
+/* Shrinks a 3D mesh by an agent's radius, floor by floor. */
 #ifndef PB_MAP_MESH_ERODE_H
 #define PB_MAP_MESH_ERODE_H
 
@@ -6,8 +6,8 @@
 #include <pathbake/mesh.h>
 
 /* Sets *eroded to what lies, as seen from above, at least `radius` from every wall of its own
- * floor; that includes all that lies 1.02 radii from them. With a radius of 0 it is NULL, as the
- * mesh itself will do. Returns PB_ERR_ARGUMENT, PB_ERR_LIMIT, PB_ERR_MEMORY or PB_ERR_CANCELLED. */
+ * floor; that includes all that lies 1.02 radii from them. Returns PB_ERR_LIMIT, PB_ERR_MEMORY or
+ * PB_ERR_CANCELLED. */
 pb_status pb_mesh_erode(pb_engine *engine, const pb_mesh *mesh, double radius, pb_mesh **eroded,
                         pb_error *error);
 

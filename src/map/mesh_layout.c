@@ -90,8 +90,9 @@ static bool has_vertex(const pb_mesh_layout *layout, pb_side corner) {
            UNSEEN;
 }
 
-/* Gives a vertex to all the corners that can be reached by turning around it. */
-static void name_fan(pb_mesh_layout *layout, pb_side first, uint32_t vertex) {
+/* Gives a vertex to all the corners that can be reached by turning around it. Returns whether
+ * they go all the way round. */
+static bool name_fan(pb_mesh_layout *layout, pb_side first, uint32_t vertex) {
     put_item(layout, first / 4, PB_TRIANGLE_VERTICES + first % 4 * 4, vertex);
     for (int clockwise = 0; clockwise < 2; clockwise++)
         for (pb_side corner = first;;) {
@@ -100,17 +101,20 @@ static void name_fan(pb_mesh_layout *layout, pb_side first, uint32_t vertex) {
                 break;
             corner = clockwise ? pb_next_side(corner) : corner;
             if (corner == first)
-                return;
+                return true;
             put_item(layout, corner / 4, PB_TRIANGLE_VERTICES + corner % 4 * 4, vertex);
         }
+    return false;
 }
 
 static bool write_vertices(pb_mesh_layout *layout, const pb_mesh *mesh, const ordering *order) {
     pb_mesh_view *view = &layout->view;
     for (uint32_t rank = 0; rank < order->count; rank++)
         for (pb_side corner = 4 * rank; corner < 4 * rank + 3; corner++)
-            if (!has_vertex(layout, corner))
-                name_fan(layout, corner, view->vertex_count++);
+            if (!has_vertex(layout, corner)) {
+                layout->inland[view->vertex_count] = name_fan(layout, corner, view->vertex_count);
+                view->vertex_count++;
+            }
     view->vertices = layout->vertices = calloc(view->vertex_count + 1, PB_VERTEX_BYTES);
     view->heights = layout->heights = calloc(view->vertex_count + 1, sizeof(double));
     if (!view->vertices || !view->heights)
@@ -136,10 +140,12 @@ bool pb_mesh_layout_make(const pb_mesh *mesh, const pb_mesh *whole, pb_mesh_layo
                                         .high = pb_to_plan(up, whole->info.high)}};
     layout->view.triangles = layout->triangles = calloc(count + 1, PB_TRIANGLE_BYTES);
     layout->goals = calloc(count + 1, 4 * sizeof *layout->goals);
+    layout->inland = calloc(mesh->info.corners + 1, sizeof *layout->inland);
     pb_triangle_draft *drafts = pb_mesh_triangulate(mesh);
     ordering order = {drafts, calloc(count + 1, sizeof(uint32_t)), calloc(count + 1, sizeof(visit)),
                       0};
-    bool made = layout->triangles && layout->goals && drafts && order.rank_of_draft && order.visits;
+    bool made = layout->triangles && layout->goals && layout->inland && drafts &&
+                order.rank_of_draft && order.visits;
     if (made) {
         memset(order.rank_of_draft, 0xff, count * sizeof(uint32_t));
         for (uint32_t root = 0; root < count; root++)
@@ -156,6 +162,7 @@ bool pb_mesh_layout_make(const pb_mesh *mesh, const pb_mesh *whole, pb_mesh_layo
 
 void pb_mesh_layout_free(pb_mesh_layout *layout) {
     free(layout->goals);
+    free(layout->inland);
     free(layout->vertices);
     free(layout->heights);
     free(layout->triangles);

@@ -14,7 +14,8 @@ typedef struct pb_goal_range {
 /* Each component is a range of triangles. Where faces only touch at a vertex, each has its own. */
 typedef struct pb_mesh_layout {
     pb_mesh_view view;
-    pb_goal_range *goals;                                                  /* by side */
+    pb_goal_range *goals; /* by side */
+    bool *inland;         /* by vertex, and false one past the last: no wall touches it */
     uint8_t *vertices, *heights, *triangles, *cell_first, *cell_triangles; /* the view's */
 } pb_mesh_layout;
 

@@ -92,24 +92,26 @@ static bend *bend_at(chain *of, uint32_t place) {
     return &of->ring[place % CHAIN_ROOM];
 }
 
-/* Positive if `point` is to the left of the chain's link that ends at `place`. */
-static double turn_from(chain *of, uint32_t place, pb_point point) {
+/* Whether the way to `point` goes round the bend at `place`, in the chain on that hand. */
+static inline bool goes_round(chain *of, unsigned hand, uint32_t place, pb_point point,
+                              double slack) {
+    static const double outwards[2] = {1, -1};
     const bend *a = bend_at(of, place - 1), *b = bend_at(of, place);
-    return pb_plan_turn((pb_point){a->x, a->y, 0}, (pb_point){b->x, b->y, 0}, point);
+    return pb_plan_veers((pb_point){a->x, a->y, 0}, (pb_point){b->x, b->y, 0}, point,
+                         outwards[hand], slack);
 }
 
 /* Makes `point` the end of one chain, and writes the bends that this settles. Returns the chain
  * that was cut if the apex has come to its last bend, and otherwise NULL. */
 static inline chain *extend(path_writer *out, chain chains[2], unsigned hand, pb_point point,
-                            pb_portal portal) {
-    static const double outwards[2] = {1, -1};
+                            pb_portal portal, double slack) {
     chain *own = &chains[hand], *other = &chains[!hand];
     uint32_t tail = own->tail;
-    while (tail != own->head && outwards[hand] * turn_from(own, tail, point) <= 0)
+    while (tail != own->head && !goes_round(own, hand, tail, point, slack))
         tail--;
     if (tail == own->head) {
         while (other->head != other->tail &&
-               outwards[hand] * turn_from(other, other->head + 1, point) < 0) {
+               goes_round(other, !hand, other->head + 1, point, slack)) {
             *bend_at(own, tail) = *bend_at(other, ++other->head);
             write_bend(out, bend_at(own, tail), !hand);
             if (other->cut && other->head == other->tail)
@@ -147,13 +149,14 @@ static pb_portal pull(path_writer *out, pb_portal portal) {
         next = pb_next_portal(corridor, portal);
         unsigned hand = portal.side == pb_next_side(entry) ? LEFT : RIGHT;
         chain *spent =
-            extend(out, chains, hand, pb_side_plan(view, pb_previous_side(entry)), portal);
+            extend(out, chains, hand, pb_side_plan(view, pb_previous_side(entry)), portal, 0);
         if (spent)
             return bend_at(spent, spent->head)->portal;
     }
     if (next.side == PB_BROKEN)
         return next;
-    chain *left = &chains[LEFT], *spent = extend(out, chains, LEFT, corridor->to.point, next);
+    chain *left = &chains[LEFT],
+          *spent = extend(out, chains, LEFT, corridor->to.point, next, 2 * pb_mesh_tolerance(view));
     if (spent)
         return bend_at(spent, spent->head)->portal;
     while (left->head != left->tail)

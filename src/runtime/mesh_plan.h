@@ -37,6 +37,13 @@ static inline double pb_plan_turn(pb_point a, pb_point b, pb_point c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
+/* Whether c is more than about `slack` to the left of that line, or with a `hand` of -1, to its
+ * right. A goal on an edge needs the slack: rounding may put it just short of its own triangle. */
+static inline bool pb_plan_veers(pb_point a, pb_point b, pb_point c, double hand, double slack) {
+    double least = slack > 0 ? slack * (fabs(b.x - a.x) + fabs(b.y - a.y)) : 0;
+    return hand * pb_plan_turn(a, b, c) > least;
+}
+
 static inline double pb_plan_distance_squared(pb_point a, pb_point b) {
     return (b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y);
 }

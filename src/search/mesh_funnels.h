@@ -31,17 +31,19 @@ static inline double pb_taut_distance(const pb_taut_node *node, pb_point point) 
     return node->distance + pb_root(pb_plan_distance_squared(pb_taut_point(node), point));
 }
 
-static inline double pb_taut_turn(const pb_taut_node *tree, uint32_t node, pb_point point) {
-    return pb_plan_turn(pb_taut_point(&tree[tree[node].parent]), pb_taut_point(&tree[node]), point);
+static inline bool pb_goes_round(const pb_taut_node *tree, uint32_t node, pb_point point,
+                                 double hand, double slack) {
+    return pb_plan_veers(pb_taut_point(&tree[tree[node].parent]), pb_taut_point(&tree[node]), point,
+                         hand, slack);
 }
 
 static inline pb_tangent pb_funnel_tangent(const pb_taut_node *tree, pb_funnel funnel,
-                                           pb_point point) {
+                                           pb_point point, double slack) {
     for (uint32_t node = funnel.left; node != funnel.apex; node = tree[node].parent)
-        if (pb_taut_turn(tree, node, point) > 0)
+        if (pb_goes_round(tree, node, point, 1, slack))
             return (pb_tangent){node, node, funnel.apex};
     for (uint32_t node = funnel.right; node != funnel.apex; node = tree[node].parent)
-        if (pb_taut_turn(tree, node, point) < 0)
+        if (pb_goes_round(tree, node, point, -1, slack))
             return (pb_tangent){node, funnel.apex, node};
     return (pb_tangent){funnel.apex, funnel.apex, funnel.apex};
 }
@@ -52,7 +54,7 @@ static inline void pb_funnel_split(const pb_mesh_view *view, pb_taut_node *tree,
                                    pb_funnel funnel, pb_side entry, pb_funnel halves[2]) {
     uint32_t vertex = pb_side_vertex(view, pb_previous_side(entry));
     pb_point point = pb_vertex_plan(view, vertex);
-    pb_tangent tangent = pb_funnel_tangent(tree, funnel, point);
+    pb_tangent tangent = pb_funnel_tangent(tree, funnel, point, 0);
     tree[node] = (pb_taut_node){point.x, point.y, pb_taut_distance(&tree[tangent.node], point),
                                 tangent.node, vertex};
     halves[0] = (pb_funnel){node, funnel.right, tangent.right_apex};

@@ -2,9 +2,10 @@
  *
  * A branch is a corridor with its funnel. Its estimate is the taut path to the goal if nothing lay
  * behind its last portal, so the first to reach the goal is the shortest. It runs on without the
- * queue while only one side can lead to the goal. A branch ends if another has reached its apex
- * sooner, as in Polyanya (Cui, Harabor and Grastien, 2017), or both ends of its portal: a path that
- * beat that other one in between would cross one of its chains, and so beat it at an end too. */
+ * queue while only one side can lead to the goal. A branch ends if it bends where no wall is, or if
+ * another has reached its apex sooner, as in Polyanya (Cui, Harabor and Grastien, 2017), or both
+ * ends of its portal: a path that beat that other one in between would cross one of its chains, and
+ * so beat it at an end too. */
 #include "search/mesh_search.h"
 
 #include "base/heap.h"
@@ -12,10 +13,12 @@
 
 #define NONE UINT32_MAX
 
-enum { BRANCHES_PER_CHECK = 4096 };
+enum { BRANCHES_PER_CHECK = 4096, MOST_RIVALS = 8 };
 
 /* Distances within this factor are equal, but for rounding. */
 static const double SAME = 1 + 0x1p-40;
+/* And beyond this one, they surely differ. */
+static const double LONGER = 1 + 0x1p-36;
 
 /* How the search came to a node of the tree, each of which is the far corner of one triangle. */
 typedef struct step {
@@ -41,6 +44,8 @@ typedef struct side_mark {
 
 struct pb_mesh_search {
     const pb_mesh_layout *layout;
+    double slack; /* of the goal's place */
+    bool strict;  /* branches end where they bend in the open */
     uint32_t number;
     pb_mesh_place from, to;
     vertex_mark *vertices;
@@ -59,6 +64,7 @@ pb_mesh_search *pb_mesh_search_create(const pb_mesh_layout *layout) {
     if (!search)
         return NULL;
     search->layout = layout;
+    search->slack = 2 * pb_mesh_tolerance(&layout->view);
     search->vertices = calloc(layout->view.vertex_count + 1, sizeof(vertex_mark));
     search->sides = calloc(layout->view.triangle_count + 1, 4 * sizeof(side_mark));
     if (search->vertices && search->sides)
@@ -118,6 +124,16 @@ static bool is_overtaken(const pb_mesh_search *search, uint32_t node) {
     return at->distance > search->vertices[at->vertex].distance * SAME;
 }
 
+/* Whether every path through one of the halves that `node` split a funnel into, as the path to the
+ * node itself does, bends where no wall is. */
+static bool bends_in_the_open(const pb_mesh_search *search, pb_funnel whole, pb_funnel half,
+                              uint32_t node) {
+    const pb_taut_node *tree = search->tree, *apex = &tree[half.apex];
+    return search->strict && half.apex != whole.apex && search->layout->inland[apex->vertex] &&
+           tree[node].distance >
+               pb_taut_distance(&tree[apex->parent], pb_taut_point(&tree[node])) * LONGER;
+}
+
 /* The shortest way through a funnel's portal and on to the goal, with no obstacles behind it. */
 static double estimate(const pb_mesh_search *search, pb_funnel funnel) {
     const pb_taut_node *tree = search->tree;
@@ -129,7 +145,7 @@ static double estimate(const pb_mesh_search *search, pb_funnel funnel) {
         goal.x += shift * (right.y - left.y);
         goal.y -= shift * (right.x - left.x);
     }
-    return pb_taut_distance(&tree[pb_funnel_tangent(tree, funnel, goal).node], goal);
+    return pb_taut_distance(&tree[pb_funnel_tangent(tree, funnel, goal, search->slack).node], goal);
 }
 
 static void enqueue(pb_mesh_search *search, pb_funnel funnel, step way) {
@@ -140,7 +156,7 @@ static void enqueue(pb_mesh_search *search, pb_funnel funnel, step way) {
     pb_heap_push(&search->queue, (pb_heap_entry){key, ~index, index});
 }
 
-/* Enters a branch among those of its side, unless one of them is as near to both ends. */
+/* Enters a branch among those of its side, unless one of the latest is as near to both ends. */
 static bool admit(pb_mesh_search *search, uint32_t index) {
     branch *at = &search->branches[index];
     const pb_taut_node *tree = search->tree;
@@ -148,7 +164,8 @@ static bool admit(pb_mesh_search *search, uint32_t index) {
     double left = tree[at->funnel.left].distance * SAME;
     double right = tree[at->funnel.right].distance * SAME;
     at->rival = mark->search == search->number ? mark->branch : NONE;
-    for (uint32_t rival = at->rival; rival != NONE; rival = search->branches[rival].rival) {
+    for (uint32_t rival = at->rival, tried = 0; rival != NONE && tried < MOST_RIVALS;
+         rival = search->branches[rival].rival, tried++) {
         pb_funnel other = search->branches[rival].funnel;
         if (tree[other.left].distance <= left && tree[other.right].distance <= right)
             return false;
@@ -177,8 +194,10 @@ static bool follow(pb_mesh_search *search, pb_funnel funnel, step way) {
             break;
         }
         pb_side exits[2] = {pb_next_side(entry), pb_previous_side(entry)};
-        bool right = pb_side_leads_to(layout, exits[0], goal);
-        bool left = pb_side_leads_to(layout, exits[1], goal);
+        bool right = pb_side_leads_to(layout, exits[0], goal) &&
+                     !bends_in_the_open(search, funnel, halves[0], node);
+        bool left = pb_side_leads_to(layout, exits[1], goal) &&
+                    !bends_in_the_open(search, funnel, halves[1], node);
         if (left == right) {
             for (unsigned half = 0; left && half < 2; half++)
                 enqueue(search, halves[half], (step){exits[half], node});
@@ -232,24 +251,34 @@ static bool list_nodes(const pb_mesh_search *search, pb_route_job *job) {
     return listed;
 }
 
-pb_status pb_mesh_search_run(pb_mesh_search *search, const pb_mesh_place ends[2], pb_route_job *job,
-                             const pb_side **sides) {
-    if (search->node_room == 0 && !grow(search))
-        return PB_ERR_MEMORY;
+static pb_status find_corridor(pb_mesh_search *search, const pb_mesh_place ends[2],
+                               pb_worker *worker, const pb_side **sides) {
     begin(search, ends);
     *sides = ends[0].triangle == ends[1].triangle ? search->corridor : NULL;
-    for (uint32_t taken = 1; !*sides && search->queue.count > 0; taken++) {
+    pb_status status = PB_OK;
+    for (uint32_t taken = 1; status == PB_OK && !*sides && search->queue.count > 0; taken++) {
         uint32_t index = pb_heap_pop(&search->queue).item;
         branch at = search->branches[index];
         if (pb_side_across(&search->layout->view, at.way.side) / 4 == ends[1].triangle)
             *sides = trace_back(search, at.way);
         else if (admit(search, index) && !follow(search, at.funnel, at.way))
-            return PB_ERR_MEMORY;
-        pb_status status =
-            job->worker && taken % BRANCHES_PER_CHECK == 0 ? pb_advance(job->worker, 0) : PB_OK;
-        if (status != PB_OK)
-            return status;
+            status = PB_ERR_MEMORY;
+        else if (worker && taken % BRANCHES_PER_CHECK == 0)
+            status = pb_advance(worker, 0);
     }
+    return status;
+}
+
+pb_status pb_mesh_search_run(pb_mesh_search *search, const pb_mesh_place ends[2], pb_route_job *job,
+                             const pb_side **sides) {
+    if (search->node_room == 0 && !grow(search))
+        return PB_ERR_MEMORY;
+    search->strict = true;
+    pb_status status = find_corridor(search, ends, job->worker, sides);
+    /* Rounding may, just, let a branch that bends in the open end one that does not. */
+    search->strict = false;
+    if (status == PB_OK && !*sides)
+        status = find_corridor(search, ends, job->worker, sides);
     job->route.nodes = search->node_count - PB_ROOT_NODES + 1;
-    return !job->closed || list_nodes(search, job) ? PB_OK : PB_ERR_MEMORY;
+    return status == PB_OK && job->closed && !list_nodes(search, job) ? PB_ERR_MEMORY : status;
 }

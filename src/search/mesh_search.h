@@ -13,7 +13,8 @@ void pb_mesh_search_destroy(pb_mesh_search *search);
 /* About what a state comes to after long searches. */
 size_t pb_mesh_search_bytes(const pb_mesh_layout *layout);
 
-/* Sets *sides to the corridor between two places that connect, which lasts until the next search.
+/* Sets *sides to the corridor between two places that connect, which lasts until the next search;
+ * NULL if it finds none.
  * Sets the job's nodes and fills its trace. Returns PB_ERR_MEMORY or what pb_advance does. */
 pb_status pb_mesh_search_run(pb_mesh_search *search, const pb_mesh_place ends[2], pb_route_job *job,
                              const pb_side **sides);

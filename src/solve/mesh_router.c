@@ -1,8 +1,8 @@
 /* Routers for meshes. A search or a table gives the corridor, and the funnel the path. */
 #include "base/error.h"
-#include "map/mesh_erode.h"
 #include "runtime/mesh_table.h"
 #include "search/mesh_search.h"
+#include "solve/mesh_clearance.h"
 #include "solve/router.h"
 
 enum { USUAL_POINTS = 256 };
@@ -56,6 +56,10 @@ static pb_status find(void *state, pb_route_job *job) {
         desk->search ? pb_mesh_search_run(desk->search, ends, job, &corridor.sides) : PB_OK;
     if (status != PB_OK)
         return status;
+    if (desk->search && !corridor.sides) {
+        job->route.outcome = PB_NO_PATH;
+        return PB_OK;
+    }
     pb_point_list *path = job->path;
     pb_answer answer = {.length = USUAL_POINTS};
     do {
@@ -78,7 +82,7 @@ pb_status pb_router_from_mesh(pb_engine *engine, const pb_mesh *mesh,
     pb_mesh *shrunk = NULL;
     pb_status status = pb_router_begin(options, &plan, router, error);
     if (status == PB_OK)
-        status = pb_mesh_erode(engine, mesh, plan.options.radius, &shrunk, error);
+        status = pb_mesh_for_radius(engine, mesh, plan.options.radius, &shrunk, error);
     if (status != PB_OK)
         return status;
     mesh_routing *routing = calloc(1, sizeof *routing);

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/output_file.h"
 #include "base/sized.h"
-#include "map/mesh_erode.h"
+#include "solve/mesh_clearance.h"
 
 typedef struct mesh_bake {
     pb_mesh_bake_options options;
@@ -47,7 +47,7 @@ static pb_status run_steps(pb_engine *engine, const pb_mesh *whole, mesh_bake *j
     if ((unsigned)job->options.coding > PB_MESH_CODING_RUNS)
         return pb_fail(error, PB_ERR_ARGUMENT, "%d is not a coding", (int)job->options.coding);
     double began = pb_now();
-    pb_status status = pb_mesh_erode(engine, whole, job->options.radius, &job->shrunk, error);
+    pb_status status = pb_mesh_for_radius(engine, whole, job->options.radius, &job->shrunk, error);
     if (status != PB_OK)
         return status;
     const pb_mesh *mesh = job->shrunk ? job->shrunk : whole;
@@ -62,7 +62,7 @@ static pb_status run_steps(pb_engine *engine, const pb_mesh *whole, mesh_bake *j
                                     job->spare_bytes, &job->image, error);
     job->report.seconds = pb_now() - began - job->report.prepare_seconds;
     job->report.nodes = mesh->info.triangles;
-    job->report.runs = job->image.runs;
+    job->report.runs = job->changes.count;
     job->report.bytes = job->image.size;
     return status;
 }
