@@ -2,8 +2,7 @@
  * tested against the walls only when it leaves the queue, as in Lazy Theta* (Nash, Koenig and
  * Tovey, 2010). Costs are then near the taut lengths, which is what chooses between the way through
  * a building and the way around it. */
-#include "base/heap.h"
-#include "world/hybrid_graph.h"
+#include "world/hybrid_search.h"
 
 /* Trades a little length for far fewer nodes, where many ways are nearly as good. */
 #define HEURISTIC_WEIGHT 1.04
@@ -25,46 +24,6 @@ typedef struct past_sweep {
     uint32_t origin, earlier;
 } past_sweep;
 
-typedef struct front {
-    unsigned side; /* the node that it starts from */
-    pb_heap queue; /* an entry's item is a node, and its tie the index of the link to it */
-    pb_list links;
-    uint64_t expanded;
-    enum { SEARCHING, ARRIVED, EXHAUSTED } state;
-} front;
-
-typedef struct navigator {
-    pb_hybrid_graph graph;
-    uint32_t query;  /* counts from 1 since the graph was cleared */
-    uint64_t queued; /* nodes, in this query */
-    front fronts[2];
-    pb_list sweeps, squares, path, spare, inside;
-} navigator;
-
-pb_hybrid pb_hybrid_settle(const pb_world *world, const pb_router_options *options,
-                           size_t max_bytes) {
-    const pb_xy_box *bounds = &world->bounds;
-    double extent = pb_greater(pb_greater(-bounds->low.x, -bounds->low.y),
-                               pb_greater(bounds->high.x, bounds->high.y));
-    double hair = pb_greater(1e-4, 1e-11 * extent), slack = pb_greater(1e-9, 1e-14 * extent);
-    double radius = pb_greater(options->radius, hair);
-    bool thin = radius == hair;
-    /* Turns of up to 120 or 46 degrees; the bulge is a little over 1 / cos of half of that. */
-    return (pb_hybrid){.world = world,
-                       .hair = hair,
-                       .radius = radius,
-                       .slack = slack,
-                       .reach = radius - slack,
-                       .bulge = radius * (thin ? 2.01 : 1.1),
-                       .turn_cos = thin ? -0.5 : 0.69,
-                       .smooth = options->smooth,
-                       .max_bytes = max_bytes};
-}
-
-static pb_hybrid_node *node_at(const navigator *nav, uint32_t index) {
-    return pb_hybrid_node_at(&nav->graph, index);
-}
-
 /* The point of a gap that the shortest line from `from` to `goal` would touch. */
 static pb_xy best_crossing(const pb_xy gap[2], pb_xy from, pb_xy goal) {
     pb_xy along = pb_xy_sub(gap[1], gap[0]);
@@ -75,25 +34,25 @@ static pb_xy best_crossing(const pb_xy gap[2], pb_xy from, pb_xy goal) {
     return share <= 0 ? gap[0] : share >= whole ? gap[1] : pb_xy_step(gap[0], along, share / whole);
 }
 
-static void note_queued(navigator *nav, pb_hybrid_node *node) {
+static void note_queued(pb_navigator *nav, pb_hybrid_node *node) {
     nav->queued += node->queued != nav->query;
     node->queued = nav->query;
 }
 
-static const pb_xy *gap_of(const navigator *nav, uint32_t member) {
+static const pb_xy *gap_of(const pb_navigator *nav, uint32_t member) {
     return ((const pb_hybrid_member *)nav->graph.members.items)[member].gap;
 }
 
 /* Whether a front's links may skip nodes. The probe's don't: only whether it arrives matters. */
-static bool cuts_corners(const navigator *nav, const front *f) {
+static bool cuts_corners(const pb_navigator *nav, const pb_hybrid_front *f) {
     return f->side == PB_HYBRID_START && nav->graph.hybrid->smooth;
 }
 
 /* A node in a gap is ranked by the best way through all of the gap. */
-static void enqueue(navigator *nav, front *f, link way, uint32_t target) {
-    const pb_hybrid_node *from = node_at(nav, way.origin);
-    pb_hybrid_node *to = node_at(nav, target);
-    pb_xy goal = node_at(nav, !f->side)->at, by = to->at;
+static void enqueue(pb_navigator *nav, pb_hybrid_front *f, link way, uint32_t target) {
+    const pb_hybrid_node *from = pb_node_of(nav, way.origin);
+    pb_hybrid_node *to = pb_node_of(nav, target);
+    pb_xy goal = pb_node_of(nav, !f->side)->at, by = to->at;
     if (way.gap != PB_HYBRID_NONE)
         by = best_crossing(gap_of(nav, way.gap), from->at, goal);
     double rank = HEURISTIC_WEIGHT * pb_xy_distance(by, goal);
@@ -106,7 +65,7 @@ static void enqueue(navigator *nav, front *f, link way, uint32_t target) {
         nav->graph.failed = true;
 }
 
-static bool may_link(const navigator *nav, const pb_hybrid_node *a, const pb_hybrid_node *b) {
+static bool may_link(const pb_navigator *nav, const pb_hybrid_node *a, const pb_hybrid_node *b) {
     return pb_hybrid_grazes(nav->graph.hybrid, b, a->at) &&
            pb_hybrid_grazes(nav->graph.hybrid, a, b->at);
 }
@@ -123,18 +82,20 @@ static bool faces(const pb_hybrid_node *corner, const pb_xy gap[2]) {
     return outside % 4 != 0;
 }
 
-static bool is_closed(const navigator *nav, const front *f, const pb_hybrid_node *node) {
+static bool is_closed(const pb_navigator *nav, const pb_hybrid_front *f,
+                      const pb_hybrid_node *node) {
     return node->closed[f->side] == nav->query;
 }
 
 /* Links a node to the members of a square. One that `looks` has links to gaps whose nodes are
  * closed too, since it may see what lies beyond them when their own parents don't. */
-static void sweep(navigator *nav, front *f, uint32_t origin, uint32_t square_index, bool looks) {
+static void sweep(pb_navigator *nav, pb_hybrid_front *f, uint32_t origin, uint32_t square_index,
+                  bool looks) {
     pb_hybrid_range range = pb_hybrid_members(&nav->graph, square_index);
     const pb_hybrid_member *members = nav->graph.members.items;
-    const pb_hybrid_node *from = node_at(nav, origin), *goal = node_at(nav, !f->side);
+    const pb_hybrid_node *from = pb_node_of(nav, origin), *goal = pb_node_of(nav, !f->side);
     for (uint32_t i = range.first; i < range.first + range.count; i++) {
-        const pb_hybrid_node *to = node_at(nav, members[i].node);
+        const pb_hybrid_node *to = pb_node_of(nav, members[i].node);
         bool by_gap = cuts_corners(nav, f) && in_gap(to);
         if (is_closed(nav, f, to) && !(by_gap && looks))
             continue;
@@ -146,7 +107,8 @@ static void sweep(navigator *nav, front *f, uint32_t origin, uint32_t square_ind
         enqueue(nav, f, (link){origin, PB_HYBRID_NONE}, !f->side);
 }
 
-static void sweep_once(navigator *nav, front *f, uint32_t origin, uint32_t square_index) {
+static void sweep_once(pb_navigator *nav, pb_hybrid_front *f, uint32_t origin,
+                       uint32_t square_index) {
     pb_hybrid_square *square = pb_hybrid_square_at(&nav->graph, square_index);
     const past_sweep *sweeps = nav->sweeps.items;
     past_sweep added = {origin,
@@ -158,14 +120,15 @@ static void sweep_once(navigator *nav, front *f, uint32_t origin, uint32_t squar
         return;
     square->swept_in = nav->query;
     square->last_sweep = (uint32_t)nav->sweeps.count - 1;
-    pb_hybrid_node *from = node_at(nav, origin);
+    pb_hybrid_node *from = pb_node_of(nav, origin);
     sweep(nav, f, origin, square_index, !in_gap(from) && from->sweeps++ < MOST_LOOKS);
 }
 
 /* Links `origin` into the squares at a point in the zones of node `index`. */
-static void sweep_around(navigator *nav, front *f, uint32_t origin, uint32_t index, pb_xy at) {
+static void sweep_around(pb_navigator *nav, pb_hybrid_front *f, uint32_t origin, uint32_t index,
+                         pb_xy at) {
     const pb_hybrid *hybrid = nav->graph.hybrid;
-    pb_hybrid_node *node = node_at(nav, index);
+    pb_hybrid_node *node = pb_node_of(nav, index);
     uint32_t zone = node->zone, beyond = node->beyond;
     bool is_exit = node->kind == PB_HYBRID_EXIT;
     if (zone == PB_ZONE_UNKNOWN)
@@ -183,15 +146,15 @@ static void sweep_around(navigator *nav, front *f, uint32_t origin, uint32_t ind
             sweep(nav, f, origin, squares[i], false);
 }
 
-static void expand(navigator *nav, front *f, uint32_t index) {
-    const pb_hybrid_node node = *node_at(nav, index);
+static void expand(pb_navigator *nav, pb_hybrid_front *f, uint32_t index) {
+    const pb_hybrid_node node = *pb_node_of(nav, index);
     link way = {index, PB_HYBRID_NONE};
     if (node.follows)
         enqueue(nav, f, way, index - 1);
     if (node.leads)
         enqueue(nav, f, way, index + 1);
     /* The goal may be in plain sight from far away. */
-    if (!in_gap(&node) && may_link(nav, &node, node_at(nav, !f->side)))
+    if (!in_gap(&node) && may_link(nav, &node, pb_node_of(nav, !f->side)))
         enqueue(nav, f, way, !f->side);
     if (cuts_corners(nav, f) && in_gap(&node))
         sweep_around(nav, f, node.parent, index, node.at);
@@ -199,10 +162,10 @@ static void expand(navigator *nav, front *f, uint32_t index) {
 }
 
 /* Carries a link's origin through a gap whose node is closed, or hidden from it. */
-static void look_through(navigator *nav, front *f, link way, uint32_t index) {
+static void look_through(pb_navigator *nav, pb_hybrid_front *f, link way, uint32_t index) {
     const pb_xy *gap = gap_of(nav, way.gap);
-    pb_xy from = node_at(nav, way.origin)->at;
-    pb_xy by = best_crossing(gap, from, node_at(nav, PB_HYBRID_GOAL)->at);
+    pb_xy from = pb_node_of(nav, way.origin)->at;
+    pb_xy by = best_crossing(gap, from, pb_node_of(nav, PB_HYBRID_GOAL)->at);
     by = pb_xy_mix(by, pb_xy_mix(gap[0], gap[1], 0.5), 0.1); /* off the wall at its end */
     if (pb_hybrid_sees(nav->graph.hybrid, from, by))
         sweep_around(nav, f, way.origin, index, by);
@@ -214,12 +177,12 @@ static bool sees_node(const pb_hybrid *hybrid, pb_xy from, pb_hybrid_node *node)
 }
 
 /* Expands one node. */
-static void step(navigator *nav, front *f) {
+static void step(pb_navigator *nav, pb_hybrid_front *f) {
     while (f->queue.count) {
         pb_heap_entry entry = pb_heap_pop(&f->queue);
         link way = ((const link *)f->links.items)[entry.tie];
-        pb_hybrid_node *node = node_at(nav, entry.item);
-        const pb_hybrid_node *origin = node_at(nav, way.origin);
+        pb_hybrid_node *node = pb_node_of(nav, entry.item);
+        const pb_hybrid_node *origin = pb_node_of(nav, way.origin);
         if (is_closed(nav, f, node) || !sees_node(nav->graph.hybrid, origin->at, node)) {
             if (way.gap != PB_HYBRID_NONE && !in_gap(origin))
                 look_through(nav, f, way, entry.item);
@@ -233,159 +196,44 @@ static void step(navigator *nav, front *f) {
         }
         f->expanded++;
         if (entry.item == !f->side)
-            f->state = ARRIVED;
+            f->state = PB_FRONT_ARRIVED;
         else
             expand(nav, f, entry.item);
         return;
     }
-    f->state = EXHAUSTED;
+    f->state = PB_FRONT_EXHAUSTED;
 }
 
-static void begin_front(navigator *nav, front *f) {
-    pb_hybrid_node *node = node_at(nav, f->side);
+static void begin_front(pb_navigator *nav, pb_hybrid_front *f) {
+    pb_hybrid_node *node = pb_node_of(nav, f->side);
     node->closed[f->side] = nav->query;
     note_queued(nav, node);
     f->expanded = 1;
     expand(nav, f, f->side);
 }
 
-static pb_status check_budget(const navigator *nav, const pb_route_job *job) {
+static pb_status check_budget(const pb_navigator *nav, const pb_route_job *job) {
     size_t bytes = pb_hybrid_graph_bytes(&nav->graph), most = nav->graph.hybrid->max_bytes;
-    for (const front *f = nav->fronts; f < nav->fronts + 2; f++)
+    for (const pb_hybrid_front *f = nav->fronts; f < nav->fronts + 2; f++)
         bytes += f->queue.count * sizeof(pb_heap_entry) + f->links.count * sizeof(link);
     if (most && bytes > most)
         return PB_ERR_MEMORY;
     return job->worker ? pb_advance(job->worker, 0) : PB_OK;
 }
 
-static pb_status search(navigator *nav, const pb_route_job *job) {
-    front *ahead = &nav->fronts[PB_HYBRID_START], *probe = &nav->fronts[PB_HYBRID_GOAL];
+pb_status pb_hybrid_search(pb_navigator *nav, const pb_route_job *job) {
+    pb_hybrid_front *ahead = &nav->fronts[PB_HYBRID_START], *probe = &nav->fronts[PB_HYBRID_GOAL];
     pb_status status = PB_OK;
     begin_front(nav, ahead);
-    while (status == PB_OK && !nav->graph.failed && ahead->state == SEARCHING &&
-           probe->state != EXHAUSTED) {
+    while (status == PB_OK && !nav->graph.failed && ahead->state == PB_FRONT_SEARCHING &&
+           probe->state != PB_FRONT_EXHAUSTED) {
         if (ahead->expanded == STEPS_BEFORE_PROBE && !probe->expanded)
             begin_front(nav, probe);
-        bool probes =
-            probe->expanded && probe->state == SEARCHING && probe->links.count < ahead->links.count;
+        bool probes = probe->expanded && probe->state == PB_FRONT_SEARCHING &&
+                      probe->links.count < ahead->links.count;
         step(nav, probes ? probe : ahead);
         if ((ahead->expanded + probe->expanded) % STEPS_PER_CHECK == 0)
             status = check_budget(nav, job);
     }
     return status;
 }
-
-static bool write_path(navigator *nav, pb_route_job *job) {
-    pb_hybrid_graph *graph = &nav->graph;
-    nav->path.count = 0;
-    for (uint32_t at = PB_HYBRID_GOAL; at != PB_HYBRID_NONE; at = node_at(nav, at)->parent)
-        pb_hybrid_append(graph, &nav->path, &at, sizeof at);
-    if (graph->hybrid->smooth)
-        pb_hybrid_smooth(graph, &nav->path, &nav->spare, &nav->inside);
-    if (graph->failed || !pb_point_list_reserve(job->path, nav->path.count))
-        return false;
-    job->route.outcome = PB_FOUND;
-    job->route.length = 0;
-    pb_xy last = node_at(nav, PB_HYBRID_START)->at;
-    for (size_t i = nav->path.count; i-- > 0;) {
-        pb_xy at = node_at(nav, ((const uint32_t *)nav->path.items)[i])->at;
-        job->route.length += pb_xy_distance(last, at);
-        if (!job->path->count || !pb_xy_equal(last, at))
-            job->path->points[job->path->count++] = pb_xy_point(at);
-        last = at;
-    }
-    return true;
-}
-
-static int compare_points(const void *first, const void *second) {
-    const pb_point *a = first, *b = second;
-    return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
-}
-
-/* Sorts the nodes, whose indices depend on earlier queries. */
-static bool write_trace(navigator *nav, pb_route_job *job) {
-    for (uint32_t i = 0; i < nav->graph.nodes.count; i++) {
-        const pb_hybrid_node *node = node_at(nav, i);
-        bool closed = node->closed[0] == nav->query || node->closed[1] == nav->query;
-        if (node->queued == nav->query &&
-            !pb_point_list_add(closed ? job->closed : job->open, pb_xy_point(node->at)))
-            return false;
-    }
-    pb_point_list *lists[] = {job->closed, job->open};
-    for (size_t i = 0; i < 2; i++)
-        if (lists[i]->count)
-            qsort(lists[i]->points, lists[i]->count, sizeof(pb_point), compare_points);
-    return true;
-}
-
-/* Makes the start and the goal, or says why they can't be. */
-static pb_outcome begin_query(navigator *nav, const pb_route_query *query) {
-    pb_hybrid_graph *graph = &nav->graph;
-    const pb_hybrid *hybrid = graph->hybrid;
-    pb_xy ends[] = {pb_xy_of(query->from), pb_xy_of(query->to)};
-    if (!pb_xy_box_holds(&hybrid->world->bounds, ends[0]) ||
-        !pb_xy_box_holds(&hybrid->world->bounds, ends[1]))
-        return PB_OUT_OF_BOUNDS;
-    size_t kept = pb_hybrid_graph_bytes(graph);
-    if (graph->failed || nav->query == UINT32_MAX || kept > PB_HYBRID_KEPT_BYTES ||
-        (hybrid->max_bytes && kept > hybrid->max_bytes / 4)) {
-        pb_hybrid_graph_clear(graph);
-        nav->query = 0;
-    }
-    nav->query++;
-    nav->queued = nav->sweeps.count = 0;
-    for (unsigned side = 0; side < 2; side++) {
-        pb_hybrid_node node = {.at = ends[side], .kind = PB_HYBRID_END, .parent = PB_HYBRID_NONE};
-        if (!pb_world_locate(hybrid->world, node.at, &node.zone) ||
-            !pb_hybrid_sees(hybrid, node.at, node.at))
-            return side == PB_HYBRID_START ? PB_START_BLOCKED : PB_GOAL_BLOCKED;
-        if (side < graph->nodes.count)
-            *node_at(nav, side) = node;
-        else
-            pb_hybrid_append(graph, &graph->nodes, &node, sizeof node);
-        front *f = &nav->fronts[side];
-        f->side = side;
-        f->queue.count = f->links.count = 0;
-        f->expanded = 0;
-        f->state = SEARCHING;
-    }
-    return PB_NO_PATH;
-}
-
-static pb_status find(void *state, pb_route_job *job) {
-    navigator *nav = state;
-    job->route.outcome = begin_query(nav, &job->query);
-    if (job->route.outcome != PB_NO_PATH)
-        return PB_OK;
-    pb_status status = nav->graph.failed ? PB_ERR_MEMORY : search(nav, job);
-    if (status != PB_OK)
-        return status;
-    job->route.nodes = nav->queued;
-    bool ok = !nav->graph.failed && (!job->closed || write_trace(nav, job)) &&
-              (nav->fronts[PB_HYBRID_START].state != ARRIVED || write_path(nav, job));
-    return ok ? PB_OK : PB_ERR_MEMORY;
-}
-
-static void *open_navigator(const void *shared) {
-    navigator *nav = calloc(1, sizeof *nav);
-    if (nav)
-        nav->graph.hybrid = shared;
-    return nav;
-}
-
-static void close_navigator(void *state) {
-    navigator *nav = state;
-    pb_hybrid_graph_clear(&nav->graph);
-    for (front *f = nav->fronts; f < nav->fronts + 2; f++) {
-        free(f->queue.entries);
-        free(f->links.items);
-    }
-    free(nav->sweeps.items);
-    free(nav->squares.items);
-    free(nav->path.items);
-    free(nav->spare.items);
-    free(nav->inside.items);
-    free(nav);
-}
-
-const pb_route_method pb_hybrid_method = {"hybrid", open_navigator, close_navigator, find, free};
