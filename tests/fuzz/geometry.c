@@ -32,7 +32,7 @@ void fuzz_meshes(const fuzz_input *input) {
     if (!fuzz_succeeded(input, pb_mesh_read(name, &options, &mesh, input->error)))
         return;
     check_faces(mesh);
-    if (fuzz_succeeded(input, pb_map_from_mesh_faces(mesh, &map, input->error)))
+    if (fuzz_succeeded(input, pb_mesh_graph(mesh, -1, NULL, &map, input->error)))
         fuzz_use_map(input, map);
     pb_mesh_destroy(mesh);
 }

@@ -163,8 +163,9 @@ def baked(folder, *words):
              "open.csv": "1,1,1,1,1,1,1\n1,0,0,0,0,1,1\n" * 4}
     for name, content in files.items():
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    call("bake", *words, "-o", "baked", "--threads", 1, cwd=folder, check=True)
-    return (folder / "baked").read_bytes()
+    name = "baked.shard" if "--shard" in words else "baked.pbt"
+    call("bake", *words, "-o", name, "--threads", 1, cwd=folder, check=True)
+    return (folder / name).read_bytes()
 
 
 BAKES = [["grid.map"], ["open.csv"], ["open.csv", "--optimize", "speed"], ["graph.gr"],
