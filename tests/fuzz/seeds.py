@@ -10,7 +10,7 @@ import struct
 import zlib
 
 from harness import call
-from map_files import png
+from map_files import npy, png
 
 BAKE = 64
 GRID = "type octile\nheight 3\nwidth 4\nmap\n..S.\n.@T.\nW...\n"
@@ -25,12 +25,6 @@ MESH = ("mesh\n2\n4 2\n0 0 3 0 1 -1\n2 0 2 0 -1\n2 2 3 0 1 -1\n0 2 2 1 -1\n3 0 1
         "3 0 2 3 -1 0 -1\n")
 OBJ = ("o floor\nv 0 0 0\nv 2 0 0\nv 2 1 2\nv 0 1 2\nv 4 0 1\nvn 0 1 0\nf 1/1/1 2//1 3 4\n"
        "f 2 -1 \\\n3\n")
-
-
-def npy(dtype, shape, cells, fortran=False, version=1):
-    header = f"{{'descr': '{dtype}', 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
-    length = struct.pack("<H" if version == 1 else "<I", len(header))
-    return b"\x93NUMPY" + bytes([version, 0]) + length + header + cells
 
 
 def grids(_):
@@ -163,7 +157,7 @@ def baked(folder, *words):
              "open.csv": "1,1,1,1,1,1,1\n1,0,0,0,0,1,1\n" * 4}
     for name, content in files.items():
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    name = "baked.shard" if "--shard" in words else "baked.pbt"
+    name = "baked.pbs" if "--shard" in words else "baked.pbt"
     call("bake", *words, "-o", name, "--threads", 1, cwd=folder, check=True)
     return (folder / name).read_bytes()
 
