@@ -6,12 +6,12 @@ pb_hybrid pb_hybrid_settle(const pb_world *world, const pb_router_options *optio
     const pb_xy_box *bounds = &world->bounds;
     double extent = pb_greater(pb_greater(-bounds->low.x, -bounds->low.y),
                                pb_greater(bounds->high.x, bounds->high.y));
+    /* An agent of no radius keeps a hair from walls, so that it is always on one side. */
     double hair = pb_greater(1e-4, 1e-11 * extent), slack = pb_greater(1e-9, 1e-14 * extent);
     double radius = pb_greater(options->radius, hair);
     bool thin = radius == hair;
     /* Turns of up to 120 or 46 degrees; the bulge is a little over 1 / cos of half of that. */
     return (pb_hybrid){.world = world,
-                       .hair = hair,
                        .radius = radius,
                        .slack = slack,
                        .reach = radius - slack,

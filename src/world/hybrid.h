@@ -10,7 +10,6 @@
 
 typedef struct pb_hybrid {
     const pb_world *world;
-    double hair;     /* the radius of an agent that has none */
     double radius;   /* at which nodes are placed from walls */
     double slack;    /* more than rounding can move a point */
     double reach;    /* radius - slack: a wall nearer than this blocks */

@@ -11,7 +11,7 @@ typedef struct corner {
     const pb_world_edge *first_wall;
     pb_xy first, last;
     bool hollow; /* that angle is straight or more, so no path turns here */
-    bool near_exit;
+    bool near_exit, near_wall; /* near enough to matter, and not ending here */
     uint32_t zone;
     bool joined; /* the last node was kept */
 } corner;
@@ -51,7 +51,10 @@ static void survey(corner *c) {
             add_wall(c, edge, edge->b);
         } else if (pb_xy_equal(edge->b, c->pivot)) {
             add_wall(c, edge, edge->a);
-        } else if (gap2 >= 4 * reach * reach && gap2 < 4 * bulge * bulge) {
+        } else if (gap2 < 4 * bulge * bulge) {
+            c->near_wall = true;
+            if (gap2 < 4 * reach * reach)
+                continue;
             pb_xy way = pb_xy_heading(c->pivot, nearest);
             pb_hybrid_append(graph, &graph->pinches, &way, sizeof way);
         }
@@ -62,8 +65,7 @@ static bool is_free(const corner *c, pb_xy at) {
     return pb_hybrid_sees(c->graph->hybrid, at, at);
 }
 
-/* False if it is blocked. Links to such a node would fail anyway, and a thin agent seldom has one.
- */
+/* False if it is blocked. */
 static bool add_node(corner *c, pb_xy from, pb_xy to) {
     pb_hybrid_graph *graph = c->graph;
     double scale = graph->hybrid->radius / (1 + pb_xy_dot(from, to));
@@ -73,7 +75,7 @@ static bool add_node(corner *c, pb_xy from, pb_xy to) {
                            .follows = c->joined,
                            .pivot = c->pivot,
                            .normals = {from, to}};
-    if (graph->hybrid->radius > graph->hybrid->hair && !is_free(c, node.at))
+    if (c->near_wall && !is_free(c, node.at))
         return false;
     c->joined = pb_hybrid_append(graph, &graph->nodes, &node, sizeof node);
     if (c->joined && node.follows)

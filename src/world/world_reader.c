@@ -121,9 +121,10 @@ static pb_status check_version(const pb_node *root, pb_error *error) {
 }
 
 static pb_status read_ground(const pb_node *root, pb_world_draft *draft, pb_error *error) {
-    draft->outside_solid = pb_child_is(root, "outside", "solid");
-    if (pb_child(root, "outside") && !draft->outside_solid &&
-        !pb_child_is(root, "outside", "walkable"))
+    const pb_node *outside = pb_child(root, "outside");
+    pb_span word = pb_span_trim(pb_span_of(outside && outside->text ? outside->text : ""));
+    draft->outside_solid = pb_span_is(word, "solid");
+    if (outside && !draft->outside_solid && !pb_span_is(word, "walkable"))
         return pb_fail(error, PB_ERR_FORMAT, "\"outside\" must be \"walkable\" or \"solid\"");
     pb_status status = read_point(root, "size", &draft->bounds.high, error);
     if (status == PB_OK && pb_child(root, "origin"))
