@@ -10,7 +10,7 @@ typedef struct corner {
     /* The walls that end here fill the angle from `first` leftwards to `last`. */
     const pb_world_edge *first_wall;
     pb_xy first, last;
-    bool hollow; /* that angle is straight or more, so no path turns here */
+    bool hollow;               /* that angle is straight or more, so no path turns here */
     bool near_exit, near_wall; /* near enough to matter, and not ending here */
     uint32_t zone;
     bool joined; /* the last node was kept */

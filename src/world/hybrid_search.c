@@ -16,7 +16,7 @@ enum { STEPS_BEFORE_PROBE = 1024, STEPS_PER_CHECK = 64 };
 
 typedef struct link {
     uint32_t origin;
-    uint32_t gap; /* the member whose gap it is ranked by, or NONE */
+    uint32_t gap; /* the member whose gap it looks through, or NONE if it ends at its node */
 } link;
 
 /* In a square's list of the nodes that have been linked to its members. */
@@ -48,7 +48,7 @@ static bool cuts_corners(const pb_navigator *nav, const pb_hybrid_front *f) {
     return f->side == PB_HYBRID_START && nav->graph.hybrid->smooth;
 }
 
-/* A node in a gap is ranked by the best way through all of the gap. */
+/* A link through a gap is ranked by the best way through any of it. */
 static void enqueue(pb_navigator *nav, pb_hybrid_front *f, link way, uint32_t target) {
     const pb_hybrid_node *from = pb_node_of(nav, way.origin);
     pb_hybrid_node *to = pb_node_of(nav, target);
@@ -96,7 +96,7 @@ static void sweep(pb_navigator *nav, pb_hybrid_front *f, uint32_t origin, uint32
     const pb_hybrid_node *from = pb_node_of(nav, origin), *goal = pb_node_of(nav, !f->side);
     for (uint32_t i = range.first; i < range.first + range.count; i++) {
         const pb_hybrid_node *to = pb_node_of(nav, members[i].node);
-        bool by_gap = cuts_corners(nav, f) && in_gap(to);
+        bool by_gap = cuts_corners(nav, f) && in_gap(to) && !in_gap(from);
         if (is_closed(nav, f, to) && !(by_gap && looks))
             continue;
         if (may_link(nav, from, to) || (by_gap && faces(from, members[i].gap)))
@@ -161,7 +161,7 @@ static void expand(pb_navigator *nav, pb_hybrid_front *f, uint32_t index) {
     sweep_around(nav, f, index, index, node.at);
 }
 
-/* Carries a link's origin through a gap whose node is closed, or hidden from it. */
+/* Links a link's origin to what lies beyond its gap. */
 static void look_through(pb_navigator *nav, pb_hybrid_front *f, link way, uint32_t index) {
     const pb_xy *gap = gap_of(nav, way.gap);
     pb_xy from = pb_node_of(nav, way.origin)->at;
@@ -183,11 +183,14 @@ static void step(pb_navigator *nav, pb_hybrid_front *f) {
         link way = ((const link *)f->links.items)[entry.tie];
         pb_hybrid_node *node = pb_node_of(nav, entry.item);
         const pb_hybrid_node *origin = pb_node_of(nav, way.origin);
-        if (is_closed(nav, f, node) || !sees_node(nav->graph.hybrid, origin->at, node)) {
-            if (way.gap != PB_HYBRID_NONE && !in_gap(origin))
-                look_through(nav, f, way, entry.item);
+        if (way.gap != PB_HYBRID_NONE) {
+            if (!is_closed(nav, f, node) && may_link(nav, origin, node))
+                enqueue(nav, f, (link){way.origin, PB_HYBRID_NONE}, entry.item);
+            look_through(nav, f, way, entry.item);
             continue;
         }
+        if (is_closed(nav, f, node) || !sees_node(nav->graph.hybrid, origin->at, node))
+            continue;
         node->closed[f->side] = nav->query;
         if (f->side == PB_HYBRID_START) {
             node->sweeps = 0;
