@@ -8,6 +8,7 @@
 #include "ground.h"
 
 #define MOST_CELLS_TO_COUNT (1 << 26)
+#define WIDEST_TO_MESH 1e6 /* past this, a mesh's rounding could close exits */
 
 typedef struct world_ground {
     pb_world *world;
@@ -54,8 +55,9 @@ typedef struct census {
 static census take_census(const pb_ground *ground) {
     const world_ground *data = ground->data;
     census counts = {NAN, NAN, NAN};
-    pb_mesh *mesh;
-    if (pb_mesh_from_world(data->engine, data->world, NULL, &mesh, NULL) == PB_OK) {
+    pb_mesh *mesh = NULL;
+    if (fmax(ground->high.x - ground->low.x, ground->high.y - ground->low.y) <= WIDEST_TO_MESH &&
+        pb_mesh_from_world(data->engine, data->world, NULL, &mesh, NULL) == PB_OK) {
         pb_mesh_info info = {.size = sizeof info};
         pb_mesh_describe(mesh, &info);
         counts.components = info.components;

@@ -66,7 +66,7 @@ static pb_xy onto_side(const pb_box_tree *tree, const pb_world_edge *sides, pb_x
                        double reach) {
     pb_xy best = end;
     pb_box_walk walk = pb_walk_box(tree, pb_xy_box_around(end, end, reach));
-    for (uint32_t i; pb_walk_next(&walk, &i);) {
+    for (uint32_t i; sides && pb_walk_next(&walk, &i);) {
         pb_xy nearest = pb_xy_nearest(sides[i].a, sides[i].b, end);
         double gap = pb_xy_distance(nearest, end);
         if (gap < PB_WORLD_TOLERANCE / 2)

@@ -126,7 +126,7 @@ static pb_status rasterise(const pb_world *world, pb_map_source *source, pb_erro
                        width, height, (unsigned)PB_MAX_SITES);
     raster r = {.world = world, .width = (size_t)width, .height = (size_t)height};
     size_t count = r.width * r.height;
-    r.cells = malloc(count);
+    r.cells = calloc(count, 1);
     r.changes = malloc((r.width + 1) * sizeof *r.changes);
     source->symbols = (pb_list){r.cells, count, count};
     source->legend[OPEN] = 1;

@@ -146,7 +146,8 @@ Test(hybrid, an_agent_fits_an_exit_of_its_own_width_and_no_narrower) {
 }
 
 Test(hybrid, squeezes_between_corners_at_any_angle) {
-    for (double shift = 0.1; shift < 2; shift += 0.23) {
+    for (int i = 0; i < 9; i++) {
+        double shift = 0.1 + 0.23 * i;
         pb_world_shape rocks[] = {{WORLD_BOX(-1, -1, 10, 10), 4, NULL},
                                   {WORLD_BOX(10 + shift, 11, 21, 21), 4, NULL}};
         pb_world *world = planned_world(&(pb_world_plan){
