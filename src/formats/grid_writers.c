@@ -55,7 +55,7 @@ pb_status pb_write_moving_ai(pb_map_writing *job) {
 }
 
 static char *put_cost(char *out, const pb_map *map, pb_site site, bool ends_row) {
-    out = pb_put_exact(out, pb_cell_cost(map, site));
+    out = pb_put_exact(out, pb_map_cell_cost(map, site));
     *out = ',';
     return out + !ends_row;
 }
@@ -73,7 +73,7 @@ pb_status pb_write_npy_grid(pb_map_writing *job) {
         double costs[CELLS_AT_ONCE];
         uint32_t count = cells_from(map, site);
         for (uint32_t i = 0; i < count; i++)
-            costs[i] = pb_cell_cost(map, site + i);
+            costs[i] = pb_map_cell_cost(map, site + i);
         status = pb_array_writer_append(writer, costs, count, job->error);
         if (status == PB_OK)
             status = pb_advance(job->worker, count);

@@ -7,7 +7,7 @@
 
 #include "map/map.h"
 
-static inline double pb_cell_cost(const pb_map *map, pb_site site) {
+static inline double pb_map_cell_cost(const pb_map *map, pb_site site) {
     uint32_t terrain = pb_terrain_at(map, site);
     return terrain ? map->terrains[terrain].cost : INFINITY;
 }

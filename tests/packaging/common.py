@@ -53,6 +53,17 @@ class PackagingTest(unittest.TestCase):
         self.assertTrue((self.folder / one).read_bytes() == (self.folder / other).read_bytes(),
                         f"{one} and {other} differ")
 
+    def source_repository(self):
+        """The URL of a git repository that holds the source archive."""
+        self.call("cpack", "--config", BUILD / "CPackSourceConfig.cmake")
+        archive = next(self.folder.glob("pathbake-*.tar.gz"))
+        self.assertNotRegex(self.call("tar", "tf", archive), r"CMakeCache|/\.git[/\n]|\.pyc")
+        (self.folder / "repository").mkdir()
+        self.call("tar", "xf", archive, "-C", "repository", "--strip-components=1")
+        for words in "init -b main", "add .", "-c user.name=t -c user.email=t@t commit -m source":
+            self.call("git", "-C", "repository", *words.split())
+        return f"file://{self.folder}/repository"
+
     def check_bake_and_walk(self, bake, walk):
         (self.folder / "room.pbt").unlink(missing_ok=True)
         self.call(*bake, "room.map", "room.pbt")

@@ -104,15 +104,7 @@ class Debian(PackagingTest):
 
 class Fetched(PackagingTest):
     def test_source_archive_by_git_url_without_any_library(self):
-        self.call("cpack", "--config", BUILD / "CPackSourceConfig.cmake")
-        archive = next(self.folder.glob("pathbake-*.tar.gz"))
-        self.assertNotRegex(self.call("tar", "tf", archive), r"CMakeCache|/\.git[/\n]|\.pyc")
-        (self.folder / "repository").mkdir()
-        self.call("tar", "xf", archive, "-C", "repository", "--strip-components=1")
-        for words in "init -b main", "add .", "-c user.name=t -c user.email=t@t commit -m source":
-            self.call("git", "-C", "repository", *words.split())
-
-        built = self.build_game("-G", "Ninja", f"-DFETCH_FROM=file://{self.folder}/repository",
+        built = self.build_game("-G", "Ninja", f"-DFETCH_FROM={self.source_repository()}",
                                 "-DPATHBAKE_WITHOUT=all", "-DCMAKE_BUILD_TYPE=None")
         self.assertNotRegex((built / "CMakeCache.txt").read_text(),
                             r"(?m)^(PATHBAKE_(TESTS|WERROR|SANITIZE)|CPACK_|CMAKE_INSTALL_LIBDIR)")

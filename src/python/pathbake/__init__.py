@@ -1,0 +1,32 @@
+"""Exact shortest paths in bulk, on grids, hexes and graphs.
+
+    town = pathbake.Map.read("town.map")
+    table = pathbake.bake(town, "town.pbt")
+    answers = table.solve(starts, goals, paths=True)
+
+A place is (x, y) on a grid and a node's number on a graph. Arrays over a grid are indexed [y, x].
+"""
+
+from . import _library
+from ._abi import NO_SITE, Flow, Status
+from .answers import Answers, Path, Paths, Queries
+from .baking import Estimate, bake, bake_shard, estimate_bake, merge_shards
+from .engine import Engine
+from .errors import (ArgumentError, DamagedError, Error, FormatError, LimitError, OutOfMemoryError,
+                     PathError, SystemFailure, VersionError)
+from .field import Field
+from .flood import Flood
+from .layout import Layout
+from .map import Map
+from .matrices import matrix
+from .space import Info, Solver, Space
+from .table import Table
+
+__version__ = _library.decode(_library.lib.pb_version())
+
+__all__ = [
+    "NO_SITE", "Answers", "ArgumentError", "DamagedError", "Engine", "Error", "Estimate", "Field",
+    "Flood", "Flow", "FormatError", "Info", "Layout", "LimitError", "Map", "OutOfMemoryError",
+    "Path", "PathError", "Paths", "Queries", "Solver", "Space", "Status", "SystemFailure", "Table",
+    "VersionError", "bake", "bake_shard", "estimate_bake", "matrix", "merge_shards",
+]

@@ -1,0 +1,267 @@
+"""Maps: from files, arrays and arcs, and back."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import os
+import warnings
+from typing import Any, Callable, Iterator, Mapping, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _abi as c
+from . import _checks as check
+from ._library import Handle, call, decode, defaults, lib
+from .answers import Path
+from .engine import LONG, Engine, engine_or_default, interruptibly
+from .errors import ArgumentError, LimitError
+from .layout import Sites, cell_sites, layout_of, node_sites, on_map
+from .space import Info, Solver, Space
+
+_ARC, _EDIT, _QUERY = np.dtype(c.pb_arc), np.dtype(c.pb_edit), np.dtype(c.pb_query)
+_TRUE_IS_OPEN = np.array([0.0] + [1.0] * 255)
+_CELL_PAIR = ("from_x", "from_y", "to_x", "to_y")
+
+
+class Map(Space):
+    """A grid, hex grid or directed graph, with its rules of movement.
+
+    Make one with Map.read, Map.from_costs or Map.from_arcs.
+    """
+
+    _handle: Handle
+    _facts: dict[str, str]
+    _path_solver: Solver | None
+
+    def __init__(self, *_arguments: NoReturn) -> None:
+        raise TypeError("make a Map with Map.read, Map.from_costs or Map.from_arcs")
+
+    @classmethod
+    def _make(cls, maker: Callable[[object], None], steps: int) -> Map:
+        """`maker` takes the place for the C map, and must itself hold all that it reads."""
+        made = cls.__new__(cls)
+        made._handle, made._facts, made._path_solver = Handle(lib.pb_map_destroy), {}, None
+        interruptibly(lambda: maker(made._handle.out), steps)
+        made._layout = layout_of(made._handle)
+        return made
+
+    def _native(self) -> Handle:
+        return self._handle
+
+    @classmethod
+    def read(cls, path: check.FilePath, *, moves: int | str | None = None, corners: str = "never",
+             step_cost: str = "mean", diagonal: float | None = None, agent_size: int = 1,
+             terrain: str | Mapping[Any, float | str] | None = None,
+             links: check.FilePath | None = None, forbid: check.FilePath | None = None,
+             layer: str | None = None, level: str | None = None, unknown: str = "blocked",
+             world: bool = False, up: str | None = None, snap: float | None = None,
+             radius: float | None = None) -> Map:
+        """Reads any file that the command does, under the options of the same names.
+
+        `moves` is 8, 4, or a hex layout such as "hex-odd-r". `terrain` prices symbols, tiles or
+        values, as in {"S": 3, "T": "blocked"}. `links` and `forbid` are CSV files. With `world`,
+        a ROS map's places and costs are in metres. A mesh, which takes `up`, `snap` and `radius`,
+        is read as the graph of its faces. What is legal but odd gives a warning.
+        """
+        name, options = check.file_path("path", path), defaults(c.pb_read_options)
+        _set_rules(options.rules, 8 if moves is None else moves, corners, step_cost, diagonal,
+                   agent_size)
+        if isinstance(terrain, Mapping):
+            terrain = ",".join(f"{key}={'blocked' if cost == math.inf else cost}"
+                               for key, cost in terrain.items()) or None
+        for key, text in ("terrain", terrain), ("layer", layer), ("level", level):
+            setattr(options, key, None if text is None else check.text(key, text))
+        for key, file in ("links", links), ("forbid", forbid):
+            setattr(options, f"{key}_path", None if file is None else check.file_path(key, file))
+        options.unknown, options.in_metres = check.choice("unknown", unknown, c.UNKNOWNS), world
+        if up is not None:
+            options.up = check.choice("up", up, c.UPS)
+        for key, length in ("snap", snap), ("radius", radius):
+            if length is not None:
+                setattr(options, key, check.real(key, length))
+
+        reading = Handle(lib.pb_reading_destroy)
+        made = cls._make(lambda out: call(lib.pb_map_read_noted, name, options, out, reading.out),
+                         LONG)
+        made._facts = {decode(fact[0].key): decode(fact[0].text)
+                       for fact in _listed(lib.pb_reading_fact, reading)}
+        if moves is not None and made._facts.get("moves", str(moves)) != str(moves):
+            raise ArgumentError(f"{os.fsdecode(name)}: the map's hexagons call for moves="
+                                f"{made._facts['moves']!r}; leave that option out")
+        for warning in _listed(lib.pb_reading_warning, reading):
+            warnings.warn(f"{os.fsdecode(name)}: {decode(warning)}", stacklevel=2)
+        return made
+
+    @classmethod
+    def from_costs(cls, costs: ArrayLike, *, moves: int | str = 8, corners: str = "never",
+                   step_cost: str = "mean", diagonal: float | None = None, agent_size: int = 1,
+                   links: ArrayLike = (), forbid: ArrayLike = ()) -> Map:
+        """A grid from costs[y, x] per unit length. 0, False, infinity, NaN and masked are blocked.
+
+        `links` has rows of (from_x, from_y, to_x, to_y, cost), and `forbid` the same without the
+        cost. A C-ordered array of float64 or bool is read in place.
+        """
+        cells = check.numbers("costs", costs)
+        if cells.ndim != 2:
+            raise ArgumentError(f"costs must have 2 dimensions, not shape {cells.shape}")
+        height, width = cells.shape
+        if max(cells.size, width, height) > c.MAX_SITES:
+            raise LimitError(f"{width} x {height} cells are too many; the limit is {c.MAX_SITES}")
+
+        def sites(name: str, places: ArrayLike) -> Sites:
+            return on_map(name, places, cell_sites(name, places, width, height))
+
+        added = check.rows("links", links, *_CELL_PAIR, "cost")
+        removed = check.rows("forbid", forbid, *_CELL_PAIR)
+        arcs = _records(_ARC, sites("links", added[:, :2]), sites("links", added[:, 2:4]),
+                        added[:, 4])
+        pairs = _records(_QUERY, sites("forbid", removed[:, :2]), sites("forbid", removed[:, 2:]))
+        options = defaults(c.pb_map_options)
+        _set_rules(options.rules, moves, corners, step_cost, diagonal, agent_size)
+
+        def make(out: object) -> None:
+            options.links, options.link_count = arcs.ctypes.data, len(arcs)
+            options.forbidden, options.forbidden_count = pairs.ctypes.data, len(pairs)
+            if cells.dtype == np.bool_:
+                call(lib.pb_map_from_symbols, width, height, np.ascontiguousarray(cells).ctypes,
+                     _TRUE_IS_OPEN.ctypes, options, out)
+            else:
+                call(lib.pb_map_from_costs, width, height, check.doubles(cells).ctypes, options,
+                     out)
+
+        return cls._make(make, cells.size + len(arcs))
+
+    @classmethod
+    def from_arcs(cls, tails: ArrayLike, heads: ArrayLike, costs: ArrayLike = 1.0, *,
+                  nodes: int | None = None, first_node: int = 0, directed: bool = True,
+                  coordinates: ArrayLike | None = None) -> Map:
+        """A graph with an arc from each tail to its head, and back too unless it is `directed`.
+
+        It has `nodes` nodes: by default, up to the highest that is named or has coordinates.
+        `coordinates` has a row of (x, y) for each, which fields and `nearest` need.
+        """
+        options = defaults(c.pb_map_options)
+        options.first_node = first = check.whole("first_node", first_node)
+        limit = c.MAX_SITES if nodes is None else check.whole("nodes", nodes, 0, c.MAX_SITES)
+        starts = on_map("tails", tails, node_sites("tails", tails, first, limit))
+        ends = on_map("heads", heads, node_sites("heads", heads, first, limit))
+        if len(starts) != len(ends):
+            raise ArgumentError(f"there are {len(starts)} tails but {len(ends)} heads")
+        prices = check.one_each("costs", costs, len(starts))
+        arcs = _records(_ARC, starts, ends, prices)
+        if not directed:
+            arcs = np.concatenate([arcs, _records(_ARC, ends, starts, prices)])
+
+        points = None
+        count = limit
+        if nodes is None:
+            count = int(max(starts.max(), ends.max())) + 1 if len(arcs) else 0
+        if coordinates is not None:
+            points = check.doubles(check.rows("coordinates", coordinates, "x", "y"))
+            if nodes is None:
+                count = check.whole("nodes", max(count, len(points)), 0, c.MAX_SITES)
+            if len(points) != count:
+                raise ArgumentError(f"there are {count} nodes but {len(points)} coordinates")
+
+        def make(out: object) -> None:
+            options.coordinates = None if points is None else points.ctypes.data
+            call(lib.pb_map_from_arcs, count, arcs.ctypes, len(arcs), options, out)
+
+        return cls._make(make, count + len(arcs))
+
+    @property
+    def facts(self) -> dict[str, str]:
+        """How the map's file was understood, such as its format and layer."""
+        return dict(self._facts)
+
+    @property
+    def info(self) -> Info:
+        """It counts the components, so it takes time in proportion to the map."""
+        info = c.pb_map_info()
+        interruptibly(lambda: call(lib.pb_map_describe, self._handle, info), self._layout.size)
+        return Info._of(info)
+
+    def costs(self) -> NDArray[np.float64]:
+        """A new array of a grid's costs, with infinity where the agent can't stand."""
+        costs = np.empty(self.shape)
+        if not lib.pb_map_costs(self._handle, costs.ctypes):
+            raise ArgumentError("a graph has no cells; arcs() gives its costs")
+        return costs
+
+    def arcs(self) -> tuple[Sites, Sites, NDArray[np.float64]]:
+        """Every move, as the sites of the tails, the sites of the heads, and the costs."""
+        arcs: NDArray[Any] = np.empty(lib.pb_map_arcs(self._handle, None, 0), _ARC)
+        lib.pb_map_arcs(self._handle, arcs.ctypes, len(arcs))
+        return arcs["from"], arcs["to"], arcs["cost"]
+
+    def edit(self, places: ArrayLike, costs: ArrayLike) -> Map:
+        """A new map in which these cells, or a graph's (from, to) arcs, have these costs.
+
+        Infinity blocks a cell or removes an arc.
+        """
+        sites = self._layout._sites("places", places)
+        if not self._layout.is_grid:
+            check.rows("places", sites, "from", "to")
+        sites = on_map("places", places, sites)
+        tails, heads = (sites, sites) if self._layout.is_grid else (sites[::2], sites[1::2])
+        edits = _records(_EDIT, tails, heads, check.one_each("costs", costs, len(tails)))
+        return self._make(lambda out: call(lib.pb_map_edit, self._handle, edits.ctypes, len(edits),
+                                           out), self._layout.size + len(edits))
+
+    def write(self, path: check.FilePath, *, scale: float | None = None,
+              engine: Engine | None = None) -> None:
+        """Writes a .map, .csv, .npy, .png or .gr, and warns of what that format can't hold.
+
+        With `scale`, the weights of a .gr are multiplied by it and rounded.
+        """
+        name = check.file_path("path", path)
+        options, report = defaults(c.pb_write_options), c.pb_write_report()
+        if scale is not None:
+            options.scale = check.real("scale", scale)
+        engine_or_default(engine)._run(
+            lambda native: call(lib.pb_map_write, native, self._handle, name, options, report))
+        for bit in range(report.lost.bit_length()):
+            if report.lost >> bit & 1:
+                warnings.warn(f"{os.fsdecode(name)}: {decode(lib.pb_loss_text(1 << bit))}",
+                              stacklevel=2)
+
+    def path(self, start: ArrayLike, goal: ArrayLike) -> Path:
+        """Searches for one shortest path. For many, `solve` is far quicker than a loop."""
+        if self._path_solver is None or self._path_solver._turns.torn:
+            self._path_solver = Solver(self, paths=True)
+        return self._path_solver._path(start, goal)
+
+    def __repr__(self) -> str:
+        return f"<pathbake.Map: {self._layout}>"
+
+    def __copy__(self) -> Map:
+        return self
+
+    def __deepcopy__(self, _memo: object) -> Map:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Map can't be pickled: let forked workers inherit it, or make it in each")
+
+
+def _set_rules(rules: c.pb_rules, moves: int | str, corners: str, step_cost: str,
+               diagonal: float | None, agent_size: int) -> None:
+    rules.moves = check.choice("moves", moves, c.MOVES)
+    rules.corners = check.choice("corners", corners, c.CORNERS)
+    rules.step_cost = check.choice("step_cost", step_cost, c.STEP_COSTS)
+    rules.agent_size = check.whole("agent_size", agent_size, 1)
+    if diagonal is not None:
+        rules.diagonal = check.real("diagonal", diagonal)
+
+
+def _records(dtype: np.dtype[Any], *columns: NDArray[Any]) -> NDArray[Any]:
+    records = np.empty(len(columns[0]), dtype)
+    for name, column in zip(dtype.names or (), columns):
+        records[name] = column
+    return records
+
+
+def _listed(item: Callable[[Handle, int], Any], reading: Handle) -> Iterator[Any]:
+    return itertools.takewhile(bool, (item(reading, index) for index in itertools.count()))
