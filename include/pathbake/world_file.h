@@ -23,7 +23,8 @@ PB_API pb_status pb_world_read(const char *path, pb_world **world, pb_error *err
  * open if all of it is walkable. A wall between two cells takes the right or lower one. No move
  * crosses a wall, whatever the rules; so a narrow exit may close, though none of width 3 does.
  *
- * Fails as pb_map_from_symbols does, and with PB_ERR_LIMIT if the bounds reach below 0. */
+ * Fails as pb_map_from_symbols does, and with PB_ERR_LIMIT if the bounds reach below 0, or
+ * give more than 2^28 cells or 2^20 a side. */
 PB_API pb_status pb_map_from_world(const pb_world *world, const pb_map_options *options,
                                    pb_map **map, pb_error *error);
 

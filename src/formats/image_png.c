@@ -1,6 +1,7 @@
 /* Decodes and encodes PNG, through libpng. Samples are taken as stored, without gamma. */
 #include "base/optional.h"
 #include "formats/image.h"
+#include "formats/unpack.h"
 
 #ifdef PB_WITHOUT_PNG
 
@@ -25,6 +26,7 @@ typedef struct png_reader {
     png_infop info;
     pb_span rest;
     uint8_t *row;
+    size_t allowance; /* the bytes that libpng may yet take for this row */
     bool out_of_memory;
     pb_image *image;
     pb_reading *reading;
@@ -51,12 +53,25 @@ static void take_bytes(png_structp png, png_bytep bytes, size_t size) {
     png_reader *reader = png_get_io_ptr(png);
     if (size > reader->rest.size)
         png_error(png, "the file is cut short");
+    if (size > reader->allowance)
+        png_error(png, "the data unpacks to more than the picture's size calls for");
+    reader->allowance -= size;
     memcpy(bytes, reader->rest.bytes, size);
     reader->rest = pb_span_after(reader->rest, size);
 }
 
 static uint32_t sample_at(const uint8_t *pixel, unsigned channel) {
     return (uint32_t)pixel[2 * channel] << 8 | pixel[2 * channel + 1];
+}
+
+/* With the last row, libpng would unpack all the data that is left, however much that gives. So a
+ * row may take only what it would need in the smallest chunks, and one buffer of libpng's more. */
+static void read_row(png_reader *reader) {
+    enum { SMALLEST_CHUNK = 13, SLACK = 1 << 17 };
+    size_t bytes = png_get_rowbytes(reader->png, reader->info);
+    reader->allowance = bytes < SIZE_MAX / 16 ? SMALLEST_CHUNK * bytes + SLACK : SIZE_MAX;
+    png_read_row(reader->png, reader->row, NULL);
+    reader->allowance = SIZE_MAX;
 }
 
 /* Reads every pixel, or those of one pass of an interlaced picture. */
@@ -68,7 +83,7 @@ static void read_pass(png_reader *reader, bool interlaced, int pass) {
     uint32_t across = interlaced ? (uint32_t)PNG_PASS_COL_OFFSET(pass) : 1;
     uint32_t down = interlaced ? (uint32_t)PNG_PASS_ROW_OFFSET(pass) : 1;
     for (size_t y = top; y < image->height && left < image->width; y += down) {
-        png_read_row(reader->png, reader->row, NULL);
+        read_row(reader);
         const uint8_t *pixel = reader->row;
         for (size_t x = left; x < image->width; x += across, pixel += 2 * channels) {
             size_t at = y * image->width + x;
@@ -83,7 +98,6 @@ static void read_pass(png_reader *reader, bool interlaced, int pass) {
 }
 
 static pb_status read_pixels(png_reader *reader) {
-    enum { DEFLATE_BEST_RATIO = 1032 };
     png_structp png = reader->png;
     png_infop info = reader->info;
     png_set_read_fn(png, reader, take_bytes);
@@ -96,7 +110,7 @@ static pb_status read_pixels(png_reader *reader) {
     pb_note(reader->reading, "pixels", "PNG, %u-bit %s%s", depth,
             type == PNG_COLOR_TYPE_PALETTE ? "palette" : colours,
             transparent ? " with transparency" : "");
-    uint64_t room = (uint64_t)reader->rest.size * 8 * DEFLATE_BEST_RATIO /
+    uint64_t room = (uint64_t)reader->rest.size * 8 * PB_DEFLATE_BEST_RATIO /
                     (depth * png_get_channels(png, info));
     pb_status status =
         pb_image_reserve(reader->image, png_get_image_width(png, info),
@@ -124,7 +138,8 @@ static pb_status read_or_jump(png_reader *reader) {
 }
 
 pb_status pb_decode_png(pb_span bytes, pb_image *image, pb_reading *reading, pb_error *error) {
-    png_reader reader = {.rest = bytes, .image = image, .reading = reading, .error = error};
+    png_reader reader = {
+        .rest = bytes, .allowance = SIZE_MAX, .image = image, .reading = reading, .error = error};
     reader.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning,
                                           &reader, allocate, NULL);
     reader.info = png_create_info_struct(reader.png);

@@ -75,10 +75,13 @@ static pb_status read_cells(const ldtk_reader *reader, const pb_tree *tree,
     pb_error *error = reader->error;
     size_t count = source->layout.sites;
     pb_palette palette = {0};
+    pb_status status = parse_values(tree, layer, NULL, count, error); /* the size may be a lie */
+    if (status != PB_OK)
+        return status;
     uint32_t *cells = calloc(count, sizeof *cells);
     if (!cells)
         return pb_fail_memory(error);
-    pb_status status = parse_values(tree, layer, cells, count, error);
+    status = parse_values(tree, layer, cells, count, error);
     if (status == PB_OK)
         status = pb_palette_count(&palette, tree->path, cells, count, error);
     if (status == PB_OK)

@@ -91,7 +91,7 @@ pb_status pb_parse_cells(const char *text, uint32_t *cells, size_t count, pb_err
             return pb_fail(error, PB_ERR_FORMAT,
                            "value %zu is %s; expected a whole number from 0 to %" PRIu32, found + 1,
                            pb_quoted((pb_span){start, strcspn(start, ",")}).text, UINT32_MAX);
-        if (found < count)
+        if (cells && found < count)
             cells[found] = (uint32_t)value;
         at = pb_skip_space(at + (*at == ','));
     }

@@ -43,8 +43,8 @@ pb_status pb_palette_price(pb_palette *palette, const char *terrain, pb_reading 
 pb_status pb_palette_paint(const pb_palette *palette, const uint32_t *cells, pb_map_source *source,
                            pb_error *error);
 
-/* Reads exactly `count` values parted by commas; `text` may be NULL. The message has only the
- * cause. */
+/* Reads exactly `count` values parted by commas; `text` may be NULL. Without `cells` it only
+ * checks them. The message has only the cause. */
 pb_status pb_parse_cells(const char *text, uint32_t *cells, size_t count, pb_error *error);
 
 /* A positive number or "blocked", which gives 0, as do the other spellings of a wall. */

@@ -119,11 +119,50 @@ static pb_status read_elements(const pb_node *tile, uint32_t *cells, size_t coun
     return PB_OK;
 }
 
-/* Reads the cells of a chunk, or of a layer that has none. */
+/* A block is a chunk, or a layer that has none. */
+static const pb_node *content_of(const pb_tree *tree, const pb_node *block) {
+    return tree->is_xml ? block : pb_child(block, "data");
+}
+
+static uint64_t most_cells_in(const layer_coding *coding, const pb_node *block) {
+    const pb_node *content = content_of(coding->tree, block);
+    uint64_t most = content && content->text ? strlen(content->text) : 0;
+    if (coding->compression)
+        return most *
+               (strcmp(coding->compression, "zstd") ? PB_DEFLATE_BEST_RATIO : PB_ZSTD_BEST_RATIO) /
+               sizeof(uint32_t);
+    for (const pb_node *tile = pb_child(block, "tile"); tile; tile = pb_namesake(tile))
+        most++;
+    return most;
+}
+
+/* Comes before the cells get their memory. Small blocks pass, for reading's closer message. */
+static pb_status check_length(const layer_coding *coding, const pb_node *block, pb_tile_area area,
+                              pb_error *error) {
+    enum { SMALL = 1 << 16 };
+    if ((uint64_t)(area.width * area.height) <= SMALL + most_cells_in(coding, block))
+        return PB_OK;
+    return pb_node_fail(coding->tree, block, error,
+                        "layer %s: its data is too short for %" PRId64 " x %" PRId64 " tiles",
+                        pb_quoted(pb_span_of(coding->name)).text, area.width, area.height);
+}
+
+static pb_status check_chunk_lengths(const layer_coding *coding, const pb_node *chunk,
+                                     pb_error *error) {
+    pb_status status = PB_OK;
+    for (; chunk && status == PB_OK; chunk = pb_namesake(chunk)) {
+        pb_tile_area part;
+        status = read_chunk_area(coding->tree, chunk, &part, error);
+        if (status == PB_OK)
+            status = check_length(coding, chunk, part, error);
+    }
+    return status;
+}
+
 static pb_status read_block(const layer_coding *coding, const pb_node *block, uint32_t *cells,
                             size_t count, pb_error *error) {
     const pb_tree *tree = coding->tree;
-    const pb_node *content = tree->is_xml ? block : pb_child(block, "data");
+    const pb_node *content = content_of(tree, block);
     const char *text = content && content->text ? content->text : "";
     pb_status status;
     if (!tree->is_xml && pb_namesake(content))
@@ -191,17 +230,20 @@ pb_status pb_tiled_read_layer(const pb_tree *tree, const pb_node *layer, pb_tile
     pb_note(reading, "encoding", "%s%s%s", encoding, coding.compression ? ", " : "",
             coding.compression ? coding.compression : "");
 
+    const pb_node *chunk = first_chunk(tree, layer);
+    pb_status status = infinite ? check_chunk_lengths(&coding, chunk, error)
+                                : check_length(&coding, data, area, error);
+    if (status != PB_OK)
+        return status;
     int64_t room = area.width * area.height;
     *gids = calloc((size_t)room, sizeof **gids);
     if (!*gids)
         return pb_fail_memory(error);
     if (!infinite)
         return read_block(&coding, data, *gids, (size_t)room, error);
-    const pb_node *chunk = first_chunk(tree, layer);
     const char *loose = tree->is_xml ? data->text : pb_child_text(data, "data");
     if (!chunk && ((loose && *pb_skip_space(loose)) || pb_child(data, "tile")))
         return pb_node_fail(tree, data, error, "the map is in chunks, but this layer is not");
-    pb_status status = PB_OK;
     for (; chunk && status == PB_OK; chunk = pb_namesake(chunk))
         status = read_chunk(&coding, chunk, area, *gids, &room, error);
     return status;

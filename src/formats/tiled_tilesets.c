@@ -1,6 +1,7 @@
 /* Reads a Tiled map's tilesets, inline or external, for their tiles' ids, classes and costs. */
 #include <inttypes.h>
 
+#include "base/file_size.h"
 #include "formats/tiled.h"
 
 enum { MOST_TILESETS = 4096, LAST_GID = 0x0FFFFFFF };
@@ -17,7 +18,7 @@ typedef struct pricing {
     pb_reading *reading;
     pb_list sets;  /* tileset, by rising first_gid */
     pb_list names; /* char *: copies, which outlive an external tileset's tree */
-    uint64_t external_nodes;
+    uint64_t external_bytes, external_nodes;
     pb_error *error;
 } pricing;
 
@@ -134,6 +135,10 @@ static pb_status read_set(pricing *job, tileset *set, int64_t end_gid) {
     bool json = pb_has_extension(source, ".json") || pb_has_extension(source, ".tsj");
     pb_status status =
         pb_open_named_file(job->reading, job->map->path, source, "tileset", &text, job->error);
+    job->external_bytes += status == PB_OK ? pb_file_size(text.file) : 0;
+    if (status == PB_OK && job->external_bytes > PB_TREE_BYTES)
+        status = pb_fail_at(job->error, PB_ERR_LIMIT, job->map->path, 0,
+                            "its tilesets are past the limit of %zu MiB", PB_TREE_BYTES >> 20);
     if (status == PB_OK)
         status = (json ? pb_read_json : pb_read_xml)(&text, &tree, job->error);
     job->external_nodes += tree.nodes;

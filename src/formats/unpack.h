@@ -9,4 +9,7 @@
 pb_status pb_unpack(const char *method, const void *packed, size_t packed_size, void *bytes,
                     size_t size, pb_error *error);
 
+/* The most bytes that one packed byte can stand for. */
+enum { PB_DEFLATE_BEST_RATIO = 1032, PB_ZSTD_BEST_RATIO = 32768 };
+
 #endif

@@ -7,6 +7,9 @@
 /* THIN is walkable, but given up to a wall along the cell's left or upper side. */
 enum { OPEN = '.', BLOCKED = '@', THIN = '|' };
 
+/* Below a grid's own limit, since a few bytes can give a world any size. */
+enum { MOST_CELLS = 1 << 28, LONGEST_SIDE = 1 << 20 };
+
 typedef struct raster {
     const pb_world *world;
     size_t width, height;
@@ -121,9 +124,10 @@ static pb_status rasterise(const pb_world *world, pb_map_source *source, pb_erro
     if (world->bounds.low.x < 0 || world->bounds.low.y < 0)
         return pb_fail(error, PB_ERR_LIMIT, "a raster starts at 0,0, but this world at %.10g,%.10g",
                        world->bounds.low.x, world->bounds.low.y);
-    if (width * height > PB_MAX_SITES)
-        return pb_fail(error, PB_ERR_LIMIT, "a raster of %.0f x %.0f is past the limit of %u cells",
-                       width, height, (unsigned)PB_MAX_SITES);
+    if (width * height > MOST_CELLS || pb_greater(width, height) > LONGEST_SIDE)
+        return pb_fail(error, PB_ERR_LIMIT,
+                       "a raster of %.0f x %.0f is past the limit of %d cells, and %d a side",
+                       width, height, MOST_CELLS, LONGEST_SIDE);
     raster r = {.world = world, .width = (size_t)width, .height = (size_t)height};
     size_t count = r.width * r.height;
     r.cells = calloc(count, 1);

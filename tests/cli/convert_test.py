@@ -4,7 +4,7 @@ import math
 import struct
 
 from harness import MAPS, SAMPLES
-from map_files import WALL, MapFileTest, png
+from map_files import WALL, MapFileTest, npy, png
 
 PATTERN = [".@..@@...", "@@.@....@", "..@@.@.@.", "@........", "....@@@@."]
 ADAM7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2),
@@ -14,12 +14,6 @@ ADAM7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (
 def pack(samples, depth):
     bits = "".join(f"{sample:0{depth}b}" for sample in samples)
     return bytes(int(bits[i:i + 8].ljust(8, "0"), 2) for i in range(0, len(bits), 8))
-
-
-def npy(descr, shape, values, by_columns=False, version=1):
-    header = repr({"descr": descr, "fortran_order": by_columns, "shape": shape}).encode() + b"\n"
-    size = struct.pack("<H" if version == 1 else "<I", len(header))
-    return b"\x93NUMPY" + bytes([version, 0]) + size + header + values
 
 
 class Pictures(MapFileTest):

@@ -19,10 +19,10 @@ def png(width, height, depth, colour, rows, extra=(), interlaced=False):
     return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*each) for each in chunks)
 
 
-def npy(dtype, shape, cells, fortran=False, version=1):
-    header = f"{{'descr': '{dtype}', 'fortran_order': {fortran}, 'shape': {shape}, }}\n".encode()
-    length = struct.pack("<H" if version == 1 else "<I", len(header))
-    return b"\x93NUMPY" + bytes([version, 0]) + length + header + cells
+def npy(descr, shape, values, by_columns=False, version=1):
+    header = repr({"descr": descr, "fortran_order": by_columns, "shape": shape}).encode() + b"\n"
+    size = struct.pack("<H" if version == 1 else "<I", len(header))
+    return b"\x93NUMPY" + bytes([version, 0]) + size + header + values
 
 
 class MapFileTest(CommandTest):

@@ -43,7 +43,8 @@ def fuzz(target, make_seeds, options):
         options.keep.mkdir(parents=True, exist_ok=True)
         longest = max(LONGEST_INPUT, *map(len, inputs))
         words = [options.fuzzer, f"-dict={folder}/words", f"-max_len={longest}", "-timeout=0",
-                 "-reload=0", "-print_final_stats=1", f"-artifact_prefix={options.keep}/{target}-",
+                 "-reload=0", "-print_funcs=0", "-print_final_stats=1",
+                 f"-artifact_prefix={options.keep}/{target}-",
                  "-seed_inputs=" + ",".join(f"{folder}/seed-{i}" for i in range(len(inputs)))]
         if options.seconds:
             (options.keep / target).mkdir(exist_ok=True)
