@@ -83,10 +83,11 @@ static pb_status read_shard_option(pb_cli *cli, uint32_t *index, uint32_t *count
 }
 
 static pb_status bake_mesh(pb_cli *cli, const char *path) {
-    static const pb_option *const not_for_meshes[] = {&pb_optimize_option, &estimate_option,
-                                                      &pb_checkpoint_option, &shard_option, NULL};
+    static const pb_option *const not_for_meshes[] = {&pb_optimize_option,   &estimate_option,
+                                                      &pb_checkpoint_option, &shard_option,
+                                                      &pb_snap_option,       NULL};
     pb_bake_report report = {.size = sizeof report};
-    pb_status status = pb_cli_refuse_any(cli, not_for_meshes, "a mesh");
+    pb_status status = pb_cli_refuse_any(cli, not_for_meshes, "baking a mesh");
     if (status == PB_OK && !path)
         return pb_cli_refuse(&cli->error, "-o is missing");
     if (status == PB_OK)

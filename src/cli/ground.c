@@ -95,6 +95,8 @@ static pb_status refuse_map_options(pb_cli *cli, const char *noun) {
 
 pb_status pb_ground_open(pb_cli *cli, pb_ground *ground) {
     *ground = (pb_ground){.path = cli->arguments.operands[0], .kind = find_kind(cli)};
+    if (!ground->kind)
+        return pb_cli_refuse(&cli->error, "%s: not a mesh or a world", ground->path);
     pb_status status = refuse_map_options(cli, ground->kind->noun);
     if (status == PB_OK)
         status = ground->kind->open(cli, ground);
@@ -163,8 +165,11 @@ pb_phrase pb_cli_point_phrase(pb_up up, pb_point point) {
 }
 
 pb_status pb_ground_info(pb_cli *cli) {
-    pb_ground ground;
-    pb_status status = pb_ground_open(cli, &ground);
+    static const pb_option *const for_queries[] = {&pb_radius_option, &pb_snap_option, NULL};
+    pb_ground ground = {0};
+    pb_status status = pb_cli_refuse_any(cli, for_queries, "a description");
+    if (status == PB_OK)
+        status = pb_ground_open(cli, &ground);
     if (status == PB_OK && cli->json) {
         pb_json json = pb_json_begin(stdout);
         pb_json_text(&json, "file", ground.path);

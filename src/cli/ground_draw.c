@@ -95,6 +95,8 @@ static pb_status start_drawing(pb_cli *cli, ground_draw *job) {
 pb_status pb_ground_draw(pb_cli *cli, const pb_ground_picture *request) {
     ground_draw job = {.request = request, .trace = {.size = sizeof job.trace}};
     bool single = pb_option_given(&cli->arguments, request->from);
+    if (!single && !request->queries_path && pb_option_given(&cli->arguments, &pb_radius_option))
+        return pb_cli_refuse(&cli->error, "--radius needs --from and --to, or --queries");
     pb_status status = pb_ground_open(cli, &job.ground);
     if (status == PB_OK)
         status = start_drawing(cli, &job);

@@ -14,7 +14,7 @@ static inline unsigned pb_point_axes(pb_up up) {
 static inline const char *pb_route_column(unsigned end, unsigned axis) {
     static const char *const names[2][3] = {{"from_x", "from_y", "from_z"},
                                             {"to_x", "to_y", "to_z"}};
-    return names[end][axis];
+    return names[end % 2][axis % 3];
 }
 
 /* Whether the file has lengths to check answers against. */

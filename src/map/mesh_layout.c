@@ -116,7 +116,7 @@ static bool write_vertices(pb_mesh_layout *layout, const pb_mesh *mesh, const or
                 view->vertex_count++;
             }
     view->vertices = layout->vertices = calloc(view->vertex_count + 1, PB_VERTEX_BYTES);
-    view->heights = layout->heights = calloc(view->vertex_count + 1, sizeof(double));
+    view->heights = layout->heights = calloc(view->vertex_count + 1, PB_HEIGHT_BYTES);
     if (!view->vertices || !view->heights)
         return false;
     for (uint32_t rank = 0; rank < order->count; rank++)
@@ -126,7 +126,7 @@ static bool write_vertices(pb_mesh_layout *layout, const pb_mesh *mesh, const or
                 pb_mesh_plan_vertex(mesh, order->drafts[order->visits[rank].draft].vertices[k]);
             pb_put_double(layout->vertices + vertex * PB_VERTEX_BYTES, point.x);
             pb_put_double(layout->vertices + vertex * PB_VERTEX_BYTES + 8, point.y);
-            pb_put_double(layout->heights + vertex * 8, point.z);
+            pb_put_double(layout->heights + vertex * PB_HEIGHT_BYTES, point.z);
         }
     return true;
 }

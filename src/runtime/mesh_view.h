@@ -20,7 +20,7 @@ enum {
     PB_TRIANGLE_BYTES = 32,
 };
 
-enum { PB_VERTEX_BYTES = 16 };
+enum { PB_VERTEX_BYTES = 16, PB_HEIGHT_BYTES = 8 };
 
 /* 4 * triangle + k: the side from the triangle's corner k to the next. It names that corner too. */
 typedef uint32_t pb_side;
@@ -84,7 +84,7 @@ static inline pb_point pb_side_point(const pb_mesh_view *view, pb_side side) {
     uint32_t vertex = pb_side_vertex(view, side);
     pb_point point = pb_vertex_plan(view, vertex);
     if (view->up != PB_UP_FLAT)
-        point.z = pb_get_double(view->heights + (size_t)vertex * 8);
+        point.z = pb_get_double(view->heights + (size_t)vertex * PB_HEIGHT_BYTES);
     return point;
 }
 

@@ -37,9 +37,11 @@ class MeshQueries(CommandTest):
             self.assertAlmostEqual(answer["cost"], AROUND)
             self.assertEqual((answer["algo"], answer["exact"]), (algo, algo == "mesh"))
             self.assertGreater(self.path(ground, "3.5,1.5", "1.5,3.5", "--no-smooth")["cost"], 4)
-            for goal, status in ("3,3", "goal-blocked"), ("7,1", "no-path"), ("-1,0", "out-of-bounds"):
+            for goal, status in [("3,3", "goal-blocked"), ("7,1", "no-path"),
+                                 ("-1,0", "out-of-bounds")]:
                 answer = self.path(ground, "1,1", goal)
-                self.assertEqual((answer["status"], answer["cost"], answer["path"]), (status, None, []))
+                self.assertEqual((answer["status"], answer["cost"], answer["path"]),
+                                 (status, None, []))
             self.assertEqual(self.path(ground, "1,1", "-1,1", "--snap", 1.5)["path"][-1], [0, 1])
 
     def test_the_nearest_of_several_goals_wins(self):
@@ -72,7 +74,8 @@ class MeshQueries(CommandTest):
         self.assertEqual([row["status"] for row in rows], ["ok", "goal-blocked"])
         self.assertEqual(json.loads(rows[0]["path"])[1], [2, 2])
         report = self.json("solve", self.bake(self.mesh), "r.csv", "--check", "-o", "r.jsonl")
-        self.assertEqual((report["checked"], report["mismatches"], report["mean_excess"]), (2, 0, 0))
+        self.assertEqual([report[key] for key in ("checked", "mismatches", "mean_excess")],
+                         [2, 0, 0])
         self.assertEqual(json.loads(self.read("r.jsonl").splitlines()[1]),
                          {"from_x": 1, "from_y": 1, "to_x": 3, "to_y": 3, "status": "goal-blocked",
                           "cost": None})
@@ -104,14 +107,17 @@ class MeshQueries(CommandTest):
         self.refused(["solve", self.mesh, queries, "--up", "z"], "--up", "flat")
         self.refused(["solve", self.grid(), queries, "--no-smooth"], "--no-smooth", "a grid")
         self.refused(["bake", self.mesh, "--shard", "0/2", "-o", "t.pbs"], "--shard", "a mesh")
+        self.refused(["bake", self.mesh, "--snap", 1, "-o", "t.pbt"], "--snap")
+        self.refused(["info", self.mesh, "--radius", 1], "--radius")
+        self.refused(["draw", self.mesh, "--radius", 1, "-o", "p.png"], "--radius", "--from")
         self.assertEqual(self.listing(), ["corner.mesh", "q.csv", "ramp.obj", "room.map"])
 
     def test_info_and_verify(self):
         table = self.bake(self.mesh)
         for ground, kind in (self.mesh, "map"), (table, "table"):
             info = self.json("info", ground)
-            self.assertEqual([info[key] for key in ("type", "faces", "triangles", "components", "area")],
-                             [kind, 4, 7, 2, 12.5])
+            keys = "type", "faces", "triangles", "components", "area"
+            self.assertEqual([info[key] for key in keys], [kind, 4, 7, 2, 12.5])
         report = self.json("verify", table, "--all")
         self.assertEqual((report["pairs"], report["wrong"]), (49, 0))
         (self.folder / table).write_bytes(self.read(table)[:-1] + b"!")

@@ -96,7 +96,7 @@ pb_mesh_info mesh_info_of(const pb_mesh *mesh) {
 }
 
 static pb_point corner_of(const pb_mesh *mesh, pb_face face, uint32_t k) {
-    return pb_mesh_vertices(mesh)[face.vertices[k % face.corner_count]];
+    return pb_mesh_vertices(mesh)[face.vertices[k < face.corner_count ? k : k - face.corner_count]];
 }
 
 static pb_point mix(pb_point a, pb_point b, double share) {
