@@ -9,7 +9,7 @@
 
 /* A band's ends are rounded by the same directions for every wall, so that where two walls meet,
  * their cuts coincide. */
-enum { DIRECTIONS = 16, BAND_SIDES = DIRECTIONS + 2, WALLS_PER_CHECK = 256 };
+enum { DIRECTIONS = 16, BAND_SIDES = DIRECTIONS + 2, WALLS_PER_CHECK = 16 };
 static const double QUARTER_TURN[DIRECTIONS / 4][2] = {{1, 0},
                                                        {0.9238795325112867, 0.3826834323650898},
                                                        {0.7071067811865476, 0.7071067811865476},
@@ -24,7 +24,7 @@ typedef struct erosion {
     pb_pieces pieces;
     double reach;
     wall *walls;
-    uint32_t wall_count;
+    uint32_t wall_count, removed_count;
     pb_half_plane band[BAND_SIDES];
     uint32_t *found; /* the pieces that the band touches */
     size_t found_room;
@@ -132,13 +132,15 @@ static bool remove_band(erosion *job, uint32_t piece) {
                 !pb_pieces_cut(&job->pieces, piece, job->band[side], &inside))
                 return false;
     job->pieces.pieces[piece].removed = inside;
+    job->removed_count += inside;
     return true;
 }
 
 static pb_status erode_walls(pb_worker *worker, void *context) {
     erosion *job = context;
     pb_begin_stage(worker, "shrinking", job->wall_count);
-    for (uint32_t index = 0; index < job->wall_count; index++) {
+    for (uint32_t index = 0;
+         index < job->wall_count && job->removed_count < job->pieces.piece_count; index++) {
         if (job->found_room < job->pieces.piece_count) {
             job->found_room = 2 * (size_t)job->pieces.piece_count;
             free(job->found);

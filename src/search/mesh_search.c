@@ -42,6 +42,9 @@ typedef struct side_mark {
     uint32_t branch, search;
 } side_mark;
 
+static const size_t NODE_BYTES = sizeof(pb_taut_node) + sizeof(step) + sizeof(pb_side) +
+                                 2 * (sizeof(branch) + sizeof(pb_heap_entry));
+
 struct pb_mesh_search {
     const pb_mesh_layout *layout;
     double slack; /* of the goal's place */
@@ -56,13 +59,16 @@ struct pb_mesh_search {
     pb_taut_node *tree;
     step *steps;
     branch *branches;
-    uint32_t node_count, branch_count, node_room;
+    uint32_t node_count, branch_count, node_room, most_nodes;
 };
 
-pb_mesh_search *pb_mesh_search_create(const pb_mesh_layout *layout) {
+pb_mesh_search *pb_mesh_search_create(const pb_mesh_layout *layout, size_t max_memory) {
     pb_mesh_search *search = calloc(1, sizeof *search);
     if (!search)
         return NULL;
+    size_t fitting = max_memory / NODE_BYTES + PB_ROOT_NODES;
+    search->most_nodes =
+        max_memory && fitting < UINT32_MAX / 4 ? (uint32_t)fitting : UINT32_MAX / 4;
     search->layout = layout;
     search->slack = 2 * pb_mesh_tolerance(&layout->view);
     search->vertices = calloc(layout->view.vertex_count + 1, sizeof(vertex_mark));
@@ -85,10 +91,8 @@ void pb_mesh_search_destroy(pb_mesh_search *search) {
 }
 
 size_t pb_mesh_search_bytes(const pb_mesh_layout *layout) {
-    size_t node = sizeof(pb_taut_node) + sizeof(step) + sizeof(pb_side) +
-                  2 * (sizeof(branch) + sizeof(pb_heap_entry));
     return layout->view.vertex_count * sizeof(vertex_mark) +
-           layout->view.triangle_count * (4 * sizeof(side_mark) + node);
+           layout->view.triangle_count * (4 * sizeof(side_mark) + NODE_BYTES);
 }
 
 /* Leaves the array as it was, and clears *grown, if there is no memory. */
@@ -99,9 +103,10 @@ static void *resized(void *items, size_t count, size_t item_size, bool *grown) {
 }
 
 static bool grow(pb_mesh_search *search) {
-    if (search->node_room > UINT32_MAX / 8)
+    if (search->node_room == search->most_nodes)
         return false;
     size_t room = 2 * (size_t)search->node_room + 256;
+    room = room < search->most_nodes ? room : search->most_nodes;
     bool grown = true;
     search->tree = resized(search->tree, room, sizeof(pb_taut_node), &grown);
     search->steps = resized(search->steps, room, sizeof(step), &grown);

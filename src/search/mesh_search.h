@@ -7,7 +7,8 @@
 
 typedef struct pb_mesh_search pb_mesh_search; /* one worker's state */
 
-pb_mesh_search *pb_mesh_search_create(const pb_mesh_layout *layout); /* NULL without memory */
+/* NULL without memory. A search fails once its nodes outgrow `max_memory`, unless that is 0. */
+pb_mesh_search *pb_mesh_search_create(const pb_mesh_layout *layout, size_t max_memory);
 void pb_mesh_search_destroy(pb_mesh_search *search);
 
 /* About what a state comes to after long searches. */

@@ -12,6 +12,7 @@ typedef struct mesh_routing {
     const pb_mesh_view *view;
     const pb_mesh_moves *moves; /* NULL without a table... */
     pb_mesh_layout layout;      /* ...and then this is searched */
+    size_t max_memory;
 } mesh_routing;
 
 typedef struct mesh_desk {
@@ -24,7 +25,8 @@ static void *open_desk(const void *shared) {
     if (!desk)
         return NULL;
     desk->routing = shared;
-    if (desk->routing->moves || (desk->search = pb_mesh_search_create(&desk->routing->layout)))
+    if (desk->routing->moves ||
+        (desk->search = pb_mesh_search_create(&desk->routing->layout, desk->routing->max_memory)))
         return desk;
     free(desk);
     return NULL;
@@ -94,6 +96,7 @@ pb_status pb_router_from_mesh(pb_engine *engine, const pb_mesh *mesh,
         return pb_fail_memory(error);
     }
     routing->options = plan.options;
+    routing->max_memory = pb_engine_max_memory(engine);
     routing->view = &routing->layout.view;
     plan.method = &by_search;
     plan.shared = routing;

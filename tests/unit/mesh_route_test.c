@@ -298,3 +298,20 @@ Test(mesh_route, a_batch_on_any_threads_equals_its_queries_one_by_one) {
     finish(&single);
     finish(&several);
 }
+
+Test(mesh_route, a_batch_keeps_to_the_memory_limit) {
+    pb_mesh *mesh = drawn_mesh(".........\n.........\n########.\n.........\n");
+    const pb_route_query query = {{0.5, 0.5, 0}, {0.5, 3.5, 0}};
+    for (size_t limit = 1 << 10; limit <= 1 << 20; limit <<= 10) {
+        pb_engine *engine = make_limited_engine(2, PB_ISA_AUTO, limit);
+        pb_status expected = limit < 1 << 20 ? PB_ERR_MEMORY : PB_OK;
+        pb_router *router;
+        pb_route route;
+        cr_assert_eq(pb_router_from_mesh(engine, mesh, NULL, &router, NULL), PB_OK);
+        cr_expect_eq(pb_route_batch(router, &query, 1, &route, NULL), expected);
+        cr_expect_eq(pb_route_one(router, &query, &route, NULL), expected);
+        pb_router_destroy(router);
+        pb_engine_destroy(engine);
+    }
+    pb_mesh_destroy(mesh);
+}
