@@ -83,8 +83,8 @@ class Limits(MapFileTest):
             ("a.pgm", f"P5 1 {BILLION} 255\n.", LIMIT),
             ("a.png", png(1, BILLION, 1, 0, [b"\0"]), LIMIT),
             ("a.tmx", tmx(1, BILLION, "1"), LIMIT),
-            ("a.tmj", json.dumps({"layers": [{"type": "tilelayer", "width": 1, "height": BILLION}]}),
-             LIMIT),
+            ("a.tmj", json.dumps({"width": 1, "height": BILLION,
+                                  "layers": [{"type": "tilelayer"}]}), LIMIT),
             ("a.ldtkl", ldtk(1, BILLION), LIMIT),
         ])
 
@@ -172,9 +172,10 @@ class Limits(MapFileTest):
             self.call("info", self.save("a.tmx", packed_tmx(1024, method, data)), preexec_fn=cap)
 
     def test_a_table_that_claims_a_billion_of_anything(self):
-        """Each of the first section's size, and the counts in the table's own description."""
+        """The first section's size, and each count that describes the map, with sound checksums."""
         mesh = self.save("a.obj", "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
-        for source, tag, fields in [(self.grid(), b"META", [3, 4, 5, 7]), (mesh, b"MESH", [2, 3, 4])]:
+        kinds = [(self.grid(), b"META", [3, 4, 5, 7]), (mesh, b"MESH", [2, 3, 4])]
+        for source, tag, fields in kinds:
             table = self.read(self.bake(source))
             entry, directory_end = table.index(tag), 32 + 32 * table[12]
             start, count = struct.unpack_from("<QQ", table, entry + 8)
