@@ -1,9 +1,15 @@
 """The Python package, installed offline into a virtual environment."""
 
-from common import MAPS, PackagingTest
+from common import BUILD, MAPS, PackagingTest
 
-# Unoptimised, since this is about the packaging; tests/python has the behaviour.
-QUICKLY = {"CMAKE_ARGS": "-G Ninja -DCMAKE_BUILD_TYPE=None -DPATHBAKE_WITHOUT=all"}
+# A compiler launcher that takes each object from the build, so that pip's CMake only links.
+REUSE = f"""#!/bin/sh
+for word; do
+    [ "$previous" = -o ] && [ -f "{BUILD}/$word" ] && exec cp "{BUILD}/$word" "$word"
+    previous=$word
+done
+exec "$@"
+"""
 USE = f"""
 import importlib.metadata, pathlib, sys, pathbake
 package = pathlib.Path(pathbake.__file__).parent
@@ -18,9 +24,13 @@ class Pip(PackagingTest):
     def test_install_by_git_url_in_an_isolated_build(self):
         self.call("/usr/bin/python3", "-m", "venv", "--system-site-packages", "--without-pip",
                   "env")
+        launcher = self.folder / "reuse"
+        launcher.write_text(REUSE)
+        launcher.chmod(0o755)
         pip = ["env/bin/python", "-m", "pip", "--isolated"]
         self.call(*pip, "install", "--no-index", "--no-cache-dir",
-                  f"git+{self.source_repository()}", env=QUICKLY)
+                  f"git+{self.source_repository()}",
+                  env={"CMAKE_ARGS": f"-G Ninja -DCMAKE_C_COMPILER_LAUNCHER='{launcher}'"})
         self.assertRegex(self.call("env/bin/python", "-I", "-c", USE, env={"PATHBAKE_LIBRARY": ""}),
                          r"^6\.828\d+\n\(30, 40\)\n$")
         self.call(*pip, "uninstall", "--yes", "pathbake")
