@@ -7,6 +7,7 @@
 #include <pathbake/bake_crew.h>
 #include <pathbake/blockers.h>
 #include <pathbake/chase.h>
+#include <pathbake/crowd.h>
 #include <pathbake/draw.h>
 #include <pathbake/drawing.h>
 #include <pathbake/engine.h>
@@ -31,6 +32,7 @@
 #include <pathbake/mesh_table.h>
 #include <pathbake/particle_simulation.h>
 #include <pathbake/particles.h>
+#include <pathbake/path_repair.h>
 #include <pathbake/placement.h>
 #include <pathbake/point.h>
 #include <pathbake/query.h>

@@ -33,8 +33,8 @@ static pb_status check_memory(const pb_engine *engine, const pb_crowd *crowd, pb
 
 static pb_status refuse_trip(uint32_t agent, pb_query trip, pb_outcome outcome, pb_error *error) {
     return pb_fail(error, PB_ERR_ARGUMENT,
-                   "agent %" PRIu32 " can't go from site %" PRIu32 " to site %" PRIu32 ": %s", agent,
-                   trip.from, trip.to, pb_outcome_name(outcome));
+                   "agent %" PRIu32 " can't go from site %" PRIu32 " to site %" PRIu32 ": %s",
+                   agent, trip.from, trip.to, pb_outcome_name(outcome));
 }
 
 static pb_status place_agents(pb_crowd *crowd, const pb_query *trips, pb_error *error) {

@@ -45,7 +45,8 @@ static bool meets_rest(const pb_walker *walker, size_t moves, const pb_repair_re
 static pb_status repair(pb_worker *worker, const pb_crowd *crowd, pb_planner *planner,
                         pb_walker *walker) {
     bool is_lasting = pb_walker_blocker(crowd, walker)->paused;
-    size_t moves = is_lasting || walker->ahead.count < LOOK_AHEAD ? walker->ahead.count : LOOK_AHEAD;
+    size_t moves =
+        is_lasting || walker->ahead.count < LOOK_AHEAD ? walker->ahead.count : LOOK_AHEAD;
     pb_site *path = pb_scratch(worker, moves + 1, sizeof *path);
     if (!path ||
         (!planner->repairer && pb_repairer_create(crowd->map, &planner->repairer, NULL) != PB_OK))
@@ -75,8 +76,8 @@ static bool wants_repair(const pb_crowd *crowd, const pb_walker *walker) {
     if (walker->paused || !blocker || !blocker->shielded || (walker->held & (walker->held - 1)))
         return false;
     bool is_faced = blocker->ahead.count && pb_walker_ahead(blocker, 1) == walker->site;
-    return blocker->paused ||
-           (walker != &crowd->walkers[crowd->order[0]] && !(is_faced && walker->rank < blocker->rank));
+    return blocker->paused || (walker != &crowd->walkers[crowd->order[0]] &&
+                               !(is_faced && walker->rank < blocker->rank));
 }
 
 static pb_status plan_range(pb_worker *worker, size_t begin, size_t end, void *context) {

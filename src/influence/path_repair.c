@@ -24,7 +24,7 @@ struct pb_repairer {
     const pb_map *map;
     uint32_t sites;
     pb_detour detour;
-    pb_list excused; /* of sites */
+    pb_list excused;  /* of sites */
     pb_list old;      /* of stop */
     pb_list path;     /* of sites */
     uint32_t *places; /* by site: its index in `path`, if that holds it there */
@@ -317,7 +317,8 @@ pb_status pb_repair_path(pb_repairer *repairer, const pb_repair_request *request
     pb_status status = check_request(map, &asked, error);
     if (status != PB_OK)
         return status;
-    repairer->outcome = pb_plain_outcome(map, (pb_query){asked.path[0], asked.path[asked.length - 1]});
+    repairer->outcome =
+        pb_plain_outcome(map, (pb_query){asked.path[0], asked.path[asked.length - 1]});
     repairer->max_expansions = asked.max_expansions ? asked.max_expansions : UINT64_MAX;
     repairer->stretches = 0;
     double step;
