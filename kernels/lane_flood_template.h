@@ -19,6 +19,8 @@
 /* The bits of a node's state. */
 enum { VISITED = 1, QUEUED = 2 };
 
+enum { CACHE_LINE = 64, FETCH_DISTANCE = 6, CACHED_NODES = 2048 };
+
 #define MAX_VECTORS (PB_LANE_BYTES / PB_VEC_BYTES(false))
 
 /* A flood, copied to where stores through byte pointers can't make the compiler reload it. */
@@ -128,15 +130,31 @@ PB_INLINE void visit(lanes *l, uint32_t node, pb_vec *mine) {
     push(l, node, mine);
 }
 
+/* The order jumps about a large core, so nothing that a visit needs would be in the cache. */
+PB_INLINE void fetch_ahead(const lanes *l, const uint32_t *order) {
+    __builtin_prefetch(&l->out.first[order[2 * FETCH_DISTANCE]]);
+    __builtin_prefetch(&l->in.first[order[2 * FETCH_DISTANCE]]);
+    uint32_t node = order[FETCH_DISTANCE];
+    __builtin_prefetch(&l->out.arcs[l->out.first[node]]);
+    __builtin_prefetch(&l->out.arcs[l->out.first[node + 1]]);
+    __builtin_prefetch(&l->in.arcs[l->in.first[node]]);
+    __builtin_prefetch(&l->in.arcs[l->in.first[node + 1]]);
+    PB_EACH_VECTOR (line, l->vectors * PB_VEC_BYTES(l->wide) / CACHE_LINE)
+        __builtin_prefetch(vector_at(l, node, 0) + line * CACHE_LINE, 1);
+}
+
 PB_INLINE void flood_core(pb_lane_flood *flood, bool wide, unsigned count) {
     lanes l = lanes_of(flood, wide, count);
     const uint32_t *order = flood->order;
     uint32_t core = flood->graph->core, targets = flood->targets, at = 0;
+    uint32_t fetch_end = core > CACHED_NODES ? flood->band_ends[flood->bands - 1] : 0;
     size_t cost_bytes = wide ? 8 : 4;
     pb_vec mine[MAX_VECTORS];
     memset(l.state, 0, flood->graph->nodes);
     for (uint32_t band = 0; band < flood->bands; band++) {
         for (uint32_t end = flood->band_ends[band]; at < end; at++) {
+            if (at + 2 * FETCH_DISTANCE < fetch_end)
+                fetch_ahead(&l, order + at);
             fill_far(&l, mine);
             if (at < targets) {
                 store_node(&l, order[at], mine);

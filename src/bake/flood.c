@@ -4,7 +4,10 @@
 #include "base/heap.h"
 #include "engine/scratch.h"
 
-enum { BAND_STEPS = 4 }; /* a band's width */
+enum {
+    BAND_STEPS = 4, /* a band's width */
+    FETCH_DISTANCE = 8,
+};
 
 typedef struct visit_order {
     uint32_t *nodes, *band_ends;
@@ -22,7 +25,12 @@ static pb_status order_by_steps(pb_worker *worker, const pb_lane_graph *graph, v
         unseen[nodes[at]] = 0;
     const pb_lane_arcs in = graph->in;
     for (uint32_t at = 0, steps = 1; at < found; steps++) {
-        for (uint32_t level_end = found; at < level_end; at++)
+        for (uint32_t level_end = found; at < level_end; at++) {
+            if (at + 2 * FETCH_DISTANCE < found) {
+                __builtin_prefetch(&in.first[nodes[at + 2 * FETCH_DISTANCE]]);
+                __builtin_prefetch(&in.arcs[in.first[nodes[at + FETCH_DISTANCE]]]);
+                __builtin_prefetch(&in.arcs[in.first[nodes[at + FETCH_DISTANCE] + 1]]);
+            }
             for (uint32_t arc = in.first[nodes[at]], end = in.first[nodes[at] + 1]; arc < end;
                  arc++) {
                 uint32_t tail = pb_arc_node(in.arcs[arc]);
@@ -30,6 +38,7 @@ static pb_status order_by_steps(pb_worker *worker, const pb_lane_graph *graph, v
                 found += unseen[tail];
                 unseen[tail] = 0;
             }
+        }
         if (steps % BAND_STEPS == 0 || at == found)
             order->band_ends[order->bands++] = at;
     }
