@@ -7,6 +7,7 @@
 enum {
     BAND_STEPS = 4, /* a band's width */
     FETCH_DISTANCE = 8,
+    SHARED_SWEEP_NODES = 256 * PB_SWEEP_NODES,
 };
 
 typedef struct visit_order {
@@ -104,9 +105,31 @@ uint32_t pb_batch_size(const pb_worker *worker, const pb_flooder *flooder,
     return floods ? pb_whole_steps((targets + floods - 1) / floods) : PB_LANE_STEP;
 }
 
+typedef struct sweeper {
+    const pb_lane_kernels *kernels;
+    pb_lane_flood flood;
+    pb_moves_fn receive;
+    void *context;
+} sweeper;
+
+static pb_status sweep_nodes(pb_worker *worker, size_t first, size_t last, void *context) {
+    const sweeper *s = context;
+    pb_lane_flood flood = s->flood;
+    pb_lane_moves *moves = PB_TAKE_ZEROED(worker, pb_lane_moves, PB_SWEEP_NODES);
+    pb_status status = moves ? PB_OK : PB_ERR_MEMORY;
+    for (uint32_t begin = (uint32_t)first; begin < last && status == PB_OK;
+         begin += PB_SWEEP_NODES) {
+        uint32_t count = last - begin > PB_SWEEP_NODES ? PB_SWEEP_NODES : (uint32_t)last - begin;
+        s->kernels->sweep(&flood, begin, begin + count, moves);
+        memset(moves + count, 0, (PB_SWEEP_NODES - count) * sizeof *moves);
+        status = s->receive(begin, count, moves, s->context);
+    }
+    return status;
+}
+
 static pb_status flood_batch(pb_worker *worker, const pb_flooder *flooder,
                              const pb_lane_graph *graph, const uint32_t *targets, uint32_t count,
-                             pb_moves_fn receive, void *context) {
+                             bool shared, pb_moves_fn receive, void *context) {
     visit_order order = {PB_TAKE(worker, uint32_t, graph->core + 1),
                          PB_TAKE(worker, uint32_t, graph->core / BAND_STEPS + 2), count, 0};
     if (!order.nodes || !order.band_ends)
@@ -127,27 +150,27 @@ static pb_status flood_batch(pb_worker *worker, const pb_flooder *flooder,
                            .bands = order.bands,
                            .state = PB_TAKE(worker, uint8_t, graph->nodes),
                            .queues = PB_TAKE(worker, uint32_t, 2 * ((size_t)graph->nodes + 1))};
-    pb_lane_moves *moves = PB_TAKE_ZEROED(worker, pb_lane_moves, PB_SWEEP_NODES);
     flood.costs =
         pb_scratch(worker, graph->nodes, (size_t)flood.lanes * flooder->kernels->cost_bytes);
-    if (!flood.costs || !flood.state || !flood.queues || !moves)
+    if (!flood.costs || !flood.state || !flood.queues)
         return PB_ERR_MEMORY;
     flooder->kernels->flood_core(&flood);
-    for (uint32_t begin = 0; begin < graph->nodes && status == PB_OK; begin += PB_SWEEP_NODES) {
-        uint32_t end =
-            graph->nodes - begin > PB_SWEEP_NODES ? begin + PB_SWEEP_NODES : graph->nodes;
-        flooder->kernels->sweep(&flood, begin, end, moves);
-        memset(moves + (end - begin), 0, (PB_SWEEP_NODES - (end - begin)) * sizeof *moves);
-        status = receive(begin, end - begin, moves, context);
-    }
+    sweeper s = {flooder->kernels, flood, receive, context};
+    /* The core's nodes may be swept in any order, and the fringe's only in their own. */
+    uint32_t apart = shared ? graph->core / SHARED_SWEEP_NODES * SHARED_SWEEP_NODES : 0;
+    if (apart)
+        status = pb_for(worker, apart, SHARED_SWEEP_NODES, sweep_nodes, &s);
+    if (status == PB_OK)
+        status = sweep_nodes(worker, apart, graph->nodes, &s);
     return status == PB_OK ? pb_advance(worker, 0) : status;
 }
 
 pb_status pb_flood_batch(pb_worker *worker, const pb_flooder *flooder, const pb_lane_graph *graph,
-                         const uint32_t *targets, uint32_t count, pb_moves_fn receive,
+                         const uint32_t *targets, uint32_t count, bool shared, pb_moves_fn receive,
                          void *context) {
     size_t mark = pb_scratch_mark(worker);
-    pb_status status = flood_batch(worker, flooder, graph, targets, count, receive, context);
+    pb_status status =
+        flood_batch(worker, flooder, graph, targets, count, shared, receive, context);
     pb_scratch_rewind(worker, mark);
     return status;
 }

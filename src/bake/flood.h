@@ -7,6 +7,7 @@
 typedef struct pb_flooder {
     const pb_root_graph *root;
     const pb_lane_kernels *kernels;
+    unsigned workers;
     size_t scratch_bytes; /* that a worker should keep within, beyond the root graph */
     const pb_worker *root_holder;
     size_t root_bytes;
@@ -37,9 +38,10 @@ uint32_t pb_batch_size(const pb_worker *worker, const pb_flooder *flooder,
 typedef pb_status (*pb_moves_fn)(uint32_t first, uint32_t count, const pb_lane_moves *moves,
                                  void *context);
 
-/* Floods towards `count` distinct core nodes, and hands over every node's shortest moves. */
+/* Floods towards `count` distinct core nodes, and hands over every node's shortest moves. If
+ * `shared`, several workers may receive them at once. */
 pb_status pb_flood_batch(pb_worker *worker, const pb_flooder *flooder, const pb_lane_graph *graph,
-                         const uint32_t *targets, uint32_t count, pb_moves_fn receive,
+                         const uint32_t *targets, uint32_t count, bool shared, pb_moves_fn receive,
                          void *context);
 
 #endif

@@ -42,7 +42,8 @@ static pb_status flood_in_order(pb_worker *worker, leaf_job *job, const pb_scan 
             if (cells)
                 job->cells[job->flooded + lane] = (pb_target_cell){cells[rank].x, cells[rank].y};
         }
-        status = pb_flood_batch(worker, job->flooder, lanes, targets, job->flooding, receive, job);
+        status = pb_flood_batch(worker, job->flooder, lanes, targets, job->flooding, false, receive,
+                                job);
     }
     return status;
 }

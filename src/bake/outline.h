@@ -35,6 +35,14 @@ static inline unsigned pb_telling_offsets(int low, int high, int16_t offsets[5])
 /* Whether the heading to every cell in the box is one of `moves`. Within a quadrant the heading
  * changes only across the diagonal, so the corners of the box's part in each quadrant decide. */
 static inline bool pb_headings_are_among(const pb_outline *box, pb_cell source, uint32_t moves) {
+    /* Most sources see the whole box in one quadrant, with the diagonal open. */
+    uint32_t diagonal = source.directions &
+                        ((pb_mask_if(box->left > source.x) & PB_EASTWARD) |
+                         (pb_mask_if(box->right < source.x) & PB_WESTWARD)) &
+                        ((pb_mask_if(box->top > source.y) & PB_SOUTHWARD) |
+                         (pb_mask_if(box->bottom < source.y) & PB_NORTHWARD));
+    if (diagonal)
+        return diagonal & moves;
     int16_t xs[5], ys[5];
     unsigned columns = pb_telling_offsets(box->left - source.x, box->right - source.x, xs),
              rows = pb_telling_offsets(box->top - source.y, box->bottom - source.y, ys);

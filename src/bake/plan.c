@@ -123,8 +123,12 @@ pb_status pb_plan_flooder(pb_worker *worker, pb_plan *plan, pb_root_graph *root,
     root->headed = plan->coding.headed;
     root->wide |= plan->options.wide_lanes;
     plan->report.lane_bits = root->wide ? 64 : 32;
-    *flooder = (pb_flooder){root, pb_lane_kernels_for(pb_worker_isa(worker), root->wide),
-                            plan->memory.scratch_bytes, worker, pb_scratch_mark(worker)};
+    *flooder = (pb_flooder){root,
+                            pb_lane_kernels_for(pb_worker_isa(worker), root->wide),
+                            plan->memory.workers,
+                            plan->memory.scratch_bytes,
+                            worker,
+                            pb_scratch_mark(worker)};
     return status;
 }
 

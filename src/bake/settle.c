@@ -5,7 +5,10 @@
 
 #include "engine/scratch.h"
 
-enum { VERDICTS_PER_WORD = sizeof(uint64_t) / sizeof(pb_verdict) };
+enum {
+    VERDICTS_PER_WORD = sizeof(uint64_t) / sizeof(pb_verdict),
+    SHARING_WORKERS = 8, /* with more, some would be idle, so one flood's sweep is shared out too */
+};
 
 typedef struct judgement {
     const pb_flooder *flooder;
@@ -65,7 +68,8 @@ static pb_status judge_moves(uint32_t first, uint32_t count, const pb_lane_moves
 static pb_status judge_batch(pb_worker *worker, size_t begin, size_t end, void *context) {
     const judgement *j = context;
     return pb_flood_batch(worker, j->flooder, j->graph, j->boundary + begin,
-                          (uint32_t)(end - begin), judge_moves, context);
+                          (uint32_t)(end - begin),
+                          j->shared && j->flooder->workers > SHARING_WORKERS, judge_moves, context);
 }
 
 static pb_status judge_in_parallel(pb_worker *worker, judgement *j, uint32_t count,
@@ -128,6 +132,10 @@ static pb_status judge_region(pb_worker *worker, const pb_flooder *flooder,
         count = PB_LANE_STEP;
     }
     uint32_t batch = pb_batch_size(worker, flooder, j.graph, count);
+    /* At the top there are fewer floods than workers, and narrower ones end sooner. */
+    uint64_t idle = (uint64_t)flooder->workers * size / flooder->root->ranks;
+    while (how == IN_PARALLEL && batch > PB_LANE_STEP && count <= idle * (batch - PB_LANE_STEP))
+        batch -= PB_LANE_STEP;
     j.boundary = boundary;
     memset(j.verdicts, 0xff, graph->lanes.nodes * sizeof *j.verdicts);
     pb_status status = PB_OK;

@@ -12,6 +12,7 @@
 enum {
     POLES = 4,
     LEAST_PERCENT = 15,
+    FETCH_DISTANCE = 8,
     PARALLEL_NODES = 8192, /* below this, a sweep is too short to be worth a steal */
 };
 
@@ -71,6 +72,12 @@ static pb_status sweep_from_pole(pb_worker *worker, void *context) {
             }
             level++;
             level_end = found;
+        }
+        if (nodes >= PARALLEL_NODES && at + 2 * FETCH_DISTANCE < found) {
+            __builtin_prefetch(&first[order[at + 2 * FETCH_DISTANCE]]);
+            __builtin_prefetch(&list[first[order[at + FETCH_DISTANCE]]]);
+            __builtin_prefetch(&list[first[order[at + FETCH_DISTANCE] + 1]]);
+            __builtin_prefetch(&levels[order[at + FETCH_DISTANCE]], 1);
         }
         uint32_t node = order[at], begin = first[node], end = first[node + 1], behind = 0;
         levels[node] = level;
