@@ -33,3 +33,9 @@ add_executable(pathbake::cli ALIAS pathbake-cli)
 set_target_properties(pathbake-cli PROPERTIES OUTPUT_NAME pathbake EXPORT_NAME cli)
 target_link_libraries(pathbake-cli PRIVATE pathbake m)
 pathbake_strict(pathbake-cli)
+
+# A subproject that installs nothing has no use for it, and the sanitizers would report on MPI.
+if(PATHBAKE_INSTALL AND NOT PATHBAKE_SANITIZE AND NOT CMAKE_CROSSCOMPILING
+   AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(cmake/mpi.cmake)
+endif()

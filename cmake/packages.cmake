@@ -6,6 +6,8 @@ set(CPACK_PACKAGE_DESCRIPTION
 and solves batches, floods and distance matrices on every core. This package
 holds the command, the libraries and their headers.")
 set(CPACK_STRIP_FILES ON)
+# All but the component mpi, which would make the package depend on one MPI library.
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} pathbake Unspecified /)
 if(WIN32)
   set(CPACK_GENERATOR ZIP)
 else()

@@ -48,6 +48,7 @@
 #include <pathbake/states.h>
 #include <pathbake/status.h>
 #include <pathbake/sweep.h>
+#include <pathbake/sweep_crew.h>
 #include <pathbake/trek.h>
 #include <pathbake/verify.h>
 #include <pathbake/world.h>

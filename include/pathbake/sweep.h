@@ -72,6 +72,10 @@ typedef struct pb_sweep_options {
     pb_sweep_fn on_record; /* or NULL */
     void *record_context;
     const pb_trek_options *trek; /* as in pb_solver_options */
+    /* NULL, or a file that keeps the finished pieces until the reports are written. A later sweep
+     * with the same options takes up those whose files have not changed. It is left alone if
+     * another job holds it, or if it is no checkpoint. */
+    const char *checkpoint;
 } pb_sweep_options;
 
 PB_API void pb_sweep_options_default(pb_sweep_options *options, size_t size);
@@ -90,6 +94,11 @@ PB_API pb_status pb_sweep_run(pb_engine *engine, const char *const *paths, size_
 
 /* The records, by map, scenario, algorithm and thread count; NULL past the last. */
 PB_API const pb_sweep_record *pb_sweep_record_at(const pb_sweep *sweep, size_t index);
+
+/* A piece is one map with one scenario, or with its random queries. These give how many the sweep
+ * had, and how many of those came from the checkpoint. */
+PB_API size_t pb_sweep_pieces(const pb_sweep *sweep);
+PB_API size_t pb_sweep_resumed_pieces(const pb_sweep *sweep);
 
 PB_API void pb_sweep_destroy(pb_sweep *sweep); /* takes NULL too */
 

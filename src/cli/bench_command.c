@@ -1,10 +1,11 @@
 /* pathbake bench: sweeps maps and scenarios across algorithms and thread counts. */
+#include "bench_command.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <pathbake/solver.h>
-#include <pathbake/sweep.h>
 
 #include "guidance.h"
 #include "input.h"
@@ -67,9 +68,11 @@ typedef struct bench_job {
     word_list algorithms, thread_words;
     unsigned *threads;
     const char **reports;
+    char *checkpoint;
     pb_read_options read;
     pb_guidance guidance;
     pb_sweep_options options;
+    pb_sweep *sweep;
 
     bool prints_rows;
     const char *map, *scenario; /* of the last record */
@@ -116,6 +119,17 @@ static pb_status read_lists(pb_cli *cli, bench_job *job) {
          (output = pb_option_next(&cli->arguments, &output_option, output));)
         job->reports[job->options.report_count++] = output->text;
     return status;
+}
+
+static pb_status name_checkpoint(pb_cli *cli, bench_job *job) {
+    if (job->options.report_count == 0)
+        return PB_OK;
+    size_t size = strlen(job->reports[0]) + sizeof ".checkpoint";
+    job->options.checkpoint = job->checkpoint = malloc(size);
+    if (!job->checkpoint)
+        return pb_cli_out_of_memory(&cli->error);
+    snprintf(job->checkpoint, size, "%s.checkpoint", job->reports[0]);
+    return PB_OK;
 }
 
 static pb_status read_guidance(pb_cli *cli, bench_job *job) {
@@ -208,11 +222,17 @@ static void print_json(const pb_cli *cli, const bench_job *job) {
     pb_json_count(&json, "wrong", job->wrong);
     pb_json_count(&json, "skipped", job->verdicts[PB_VERDICT_SKIPPED]);
     pb_json_count(&json, "failed", job->verdicts[PB_VERDICT_FAILED]);
+    pb_json_count(&json, "pieces", pb_sweep_pieces(job->sweep));
+    pb_json_count(&json, "resumed_pieces", pb_sweep_resumed_pieces(job->sweep));
     pb_cli_json_work(cli, &json, job->seconds, job->prepare_seconds);
     pb_json_end(&json);
 }
 
 static void print_text(const bench_job *job) {
+    if (pb_sweep_resumed_pieces(job->sweep))
+        printf("resumed %s of %s from the checkpoint\n",
+               pb_cli_count(pb_sweep_resumed_pieces(job->sweep)).text,
+               pb_cli_amount(pb_sweep_pieces(job->sweep), "piece").text);
     printf(
         "checked %s in %s: %s wrong; %s skipped, %s failed\n",
         pb_cli_amount(job->answers, "answer").text,
@@ -223,7 +243,7 @@ static void print_text(const bench_job *job) {
         printf("wrote %s\n", job->reports[i]);
 }
 
-static pb_status sweep(pb_cli *cli, bench_job *job) {
+static pb_status sweep(pb_cli *cli, bench_job *job, pb_sweeper *sweeper) {
     const pb_arguments *given = &cli->arguments;
     pb_sweep_options *options = &job->options;
     job->read = pb_cli_read_options(cli);
@@ -239,12 +259,8 @@ static pb_status sweep(pb_cli *cli, bench_job *job) {
     options->reports = job->reports;
     options->on_record = on_record;
     options->record_context = job;
-    pb_sweep *done;
     pb_cli_guard_outputs(cli);
-    pb_status status = pb_sweep_run(cli->engine, given->operands, given->operand_count, options,
-                                    &done, &cli->error);
-    pb_sweep_destroy(done);
-    return status;
+    return sweeper(cli, options, &job->sweep);
 }
 
 static pb_status conclude(pb_cli *cli, const bench_job *job) {
@@ -259,15 +275,17 @@ static pb_status conclude(pb_cli *cli, const bench_job *job) {
                        pb_cli_amount(job->verdicts[PB_VERDICT_FAILED], "failure").text);
 }
 
-static pb_status run_bench(pb_cli *cli) {
+pb_status pb_cli_bench(pb_cli *cli, pb_sweeper *sweeper) {
     bench_job job = {.prints_rows = !cli->json};
     pb_sweep_options_default(&job.options, sizeof job.options);
     pb_status status = read_lists(cli, &job);
     if (status == PB_OK)
         status = read_guidance(cli, &job);
     if (status == PB_OK)
-        status = sweep(cli, &job);
+        status = name_checkpoint(cli, &job);
     if (status == PB_OK)
+        status = sweep(cli, &job, sweeper);
+    if (status == PB_OK && job.sweep)
         status = conclude(cli, &job);
     free(job.algorithms.text);
     free(job.algorithms.words);
@@ -275,8 +293,19 @@ static pb_status run_bench(pb_cli *cli) {
     free(job.thread_words.words);
     free(job.threads);
     free(job.reports);
+    free(job.checkpoint);
+    pb_sweep_destroy(job.sweep);
     pb_sources_free(job.guidance.sources);
     return status;
+}
+
+static pb_status sweep_here(pb_cli *cli, const pb_sweep_options *options, pb_sweep **done) {
+    return pb_sweep_run(cli->engine, cli->arguments.operands, cli->arguments.operand_count, options,
+                        done, &cli->error);
+}
+
+static pb_status run_bench(pb_cli *cli) {
+    return pb_cli_bench(cli, sweep_here);
 }
 
 const pb_command pb_bench_command = {

@@ -79,23 +79,27 @@ static bool asks_for_help(char **words, size_t word_count) {
     return false;
 }
 
+static const char *program_of(const pb_command *command) {
+    return command->program ? command->program : "pathbake";
+}
+
 static void print_help(const pb_command *command, const pb_option_lists *lists) {
-    printf("Usage: pathbake %s %s [OPTIONS]\n\n%s.\n", command->name, command->usage,
+    printf("Usage: %s %s %s [OPTIONS]\n\n%s.\n", program_of(command), command->name, command->usage,
            command->summary);
     if (command->details)
         pb_help_paragraph(command->details);
     pb_help_options("Options", lists->own);
     pb_help_options("Movement, for a map (a table holds its own rules)", lists->movement);
     pb_help_options("Common options", lists->common);
-    printf("\nExample:\n  pathbake %s\n", command->example);
+    printf("\nExample:\n  %s %s\n", program_of(command), command->example);
 }
 
 static pb_status check_usage(pb_cli *cli, const pb_command *command) {
     const pb_arguments *arguments = &cli->arguments;
     if (arguments->operand_count > command->most_operands)
-        return pb_cli_refuse(&cli->error, "unexpected argument '%s'; usage: pathbake %s %s",
-                             arguments->operands[command->most_operands], command->name,
-                             command->usage);
+        return pb_cli_refuse(&cli->error, "unexpected argument '%s'; usage: %s %s %s",
+                             arguments->operands[command->most_operands], program_of(command),
+                             command->name, command->usage);
     const char *missing = arguments->operand_count < command->least_operands ? "an argument" : NULL;
     for (size_t i = 0; !missing && i < PB_MAX_OWN_OPTIONS && command->options[i]; i++) {
         const pb_option *option = command->options[i];
@@ -103,8 +107,8 @@ static pb_status check_usage(pb_cli *cli, const pb_command *command) {
             missing = option->short_name ? option->short_name : option->name;
     }
     if (missing)
-        return pb_cli_refuse(&cli->error, "%s is missing; usage: pathbake %s %s", missing,
-                             command->name, command->usage);
+        return pb_cli_refuse(&cli->error, "%s is missing; usage: %s %s %s", missing,
+                             program_of(command), command->name, command->usage);
     return PB_OK;
 }
 
@@ -231,6 +235,8 @@ int pb_command_run(const pb_command *command, char **words, size_t word_count) {
         pb_cli_guard_outputs(&cli);
     if (status == PB_OK)
         status = command->run(&cli);
+    if (command->conclude)
+        status = command->conclude(status, &cli.error);
     int exit_status = pb_cli_finish(status, &cli.error);
 
     pb_signals_cancel_engine(NULL);
@@ -249,6 +255,8 @@ void pb_cli_json_work(const pb_cli *cli, pb_json *json, double seconds, double p
     pb_json_number(json, "prepare_seconds", prepare_seconds);
     pb_json_count(json, "threads", pb_engine_threads(cli->engine));
     pb_json_text(json, "isa", pb_isa_name(pb_engine_isa(cli->engine)));
+    if (cli->add_json)
+        cli->add_json(json);
 }
 
 pb_phrase pb_cli_engine_phrase(const pb_cli *cli) {

@@ -18,10 +18,11 @@ typedef struct pb_cli {
     pb_arguments arguments;
     pb_engine_options engine_options;
     pb_engine *engine;
-    bool json;         /* print one JSON object on stdout, and nothing else */
-    bool writes_files; /* an output option was given */
-    bool check_failed; /* set it and return PB_OK to exit with 1 */
-    pb_error error;    /* filled by whatever makes `run` fail */
+    bool json;                       /* print one JSON object on stdout, and nothing else */
+    bool writes_files;               /* an output option was given */
+    bool check_failed;               /* set it and return PB_OK to exit with 1 */
+    pb_error error;                  /* filled by whatever makes `run` fail */
+    void (*add_json)(pb_json *json); /* or NULL: more fields, after those of pb_cli_json_work */
 } pb_cli;
 
 enum { PB_MAX_OWN_OPTIONS = 32, PB_MAX_OPTIONS = 2 * PB_MAX_OWN_OPTIONS };
@@ -37,6 +38,9 @@ typedef struct pb_command {
     const pb_option *options[PB_MAX_OWN_OPTIONS];
     bool reads_map; /* it takes the movement options of input.h too */
     pb_status (*run)(pb_cli *cli);
+    const char *program; /* NULL for pathbake */
+    /* Or NULL: sees the outcome, even if `run` was not reached, and returns the one to report. */
+    pb_status (*conclude)(pb_status status, const pb_error *error);
 } pb_command;
 
 #define COMMAND(name) extern const pb_command pb_##name##_command;

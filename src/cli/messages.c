@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -18,7 +19,19 @@ void pb_cli_set_error(pb_error *error, pb_status status, const char *format, ...
     snprintf(error->message, sizeof error->message, "%s", message);
 }
 
+static atomic_bool quiet;
+
+void pb_cli_keep_quiet(void) {
+    atomic_store(&quiet, true);
+}
+
+bool pb_cli_is_quiet(void) {
+    return atomic_load(&quiet);
+}
+
 void pb_cli_note(const char *format, ...) {
+    if (pb_cli_is_quiet())
+        return;
     char message[2048];
     va_list arguments;
     va_start(arguments, format);

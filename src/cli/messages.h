@@ -21,6 +21,10 @@ void pb_cli_set_error(pb_error *error, pb_status status, const char *format, ...
 /* Prints "pathbake: ", the text and a newline on stderr, in place of any progress bar. */
 void pb_cli_note(const char *format, ...) PB_CLI_PRINTF(1, 2);
 
+/* From now on there are no notes, since another process speaks for this one. */
+void pb_cli_keep_quiet(void);
+bool pb_cli_is_quiet(void); /* safe in a signal handler */
+
 /* Appends to a list that commas separate, cutting it short if it is full. */
 void pb_cli_list_add(char *list, size_t size, const char *item);
 

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "messages.h"
 #include "progress.h"
 
 /* For stages that can't be cancelled, such as a read from a silent pipe. */
@@ -16,7 +17,8 @@ static atomic_int handlers_running;
 void pb_cli_exit_interrupted(void) {
     static const char message[] = "pathbake: interrupted\n";
     pb_bar_clear();
-    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    if (!pb_cli_is_quiet())
+        (void)!write(STDERR_FILENO, message, sizeof message - 1);
     _exit(PB_EXIT_INTERRUPTED);
 }
 

@@ -1,4 +1,4 @@
-/* Runs a sweep: checks its options, takes its jobs in turn, and writes its reports. */
+/* The steps of a sweep: checking its options, running one job, and writing its reports. */
 #include "solve/sweep.h"
 
 #include "base/folder.h"
@@ -21,6 +21,14 @@ void pb_sweep_options_default(pb_sweep_options *options, size_t size) {
 
 const pb_sweep_record *pb_sweep_record_at(const pb_sweep *sweep, size_t index) {
     return index < sweep->records.count ? (pb_sweep_record *)sweep->records.items + index : NULL;
+}
+
+size_t pb_sweep_pieces(const pb_sweep *sweep) {
+    return sweep->jobs.count;
+}
+
+size_t pb_sweep_resumed_pieces(const pb_sweep *sweep) {
+    return sweep->resumed_jobs;
 }
 
 void pb_sweep_destroy(pb_sweep *sweep) {
@@ -78,15 +86,23 @@ static pb_status open_report(const pb_sweep *sweep, const char *path, pb_printer
             pb_same_file(report, pb_identify_file(job->scenario)))
             return pb_fail(error, PB_ERR_ARGUMENT, "%s: the report would overwrite an input", path);
     }
-    printer->error = error;
     return pb_output_open(path, &printer->output, error);
 }
 
+pb_status pb_sweep_open_reports(const pb_sweep *sweep, const pb_sweep_options *options,
+                                pb_printer *printers, pb_error *error) {
+    pb_status status = PB_OK;
+    for (size_t i = 0; status == PB_OK && i < options->report_count; i++)
+        status = open_report(sweep, options->reports[i], &printers[i], error);
+    return status;
+}
+
 /* No report takes its name until all are whole. */
-static pb_status write_reports(const pb_sweep *sweep, const pb_sweep_options *options,
-                               pb_printer *printers, pb_error *error) {
+pb_status pb_sweep_write_reports(const pb_sweep *sweep, const pb_sweep_options *options,
+                                 pb_printer *printers, pb_error *error) {
     pb_status status = PB_OK;
     for (size_t i = 0; status == PB_OK && i < options->report_count; i++) {
+        printers[i].error = error;
         printer_for(options->reports[i])(&printers[i], sweep);
         status = printers[i].status;
     }
@@ -97,45 +113,41 @@ static pb_status write_reports(const pb_sweep *sweep, const pb_sweep_options *op
     return status;
 }
 
-static pb_status add_record(pb_sweep *sweep, const pb_sweep_options *options,
-                            pb_sweep_record record, const char *message, pb_error *error) {
-    if (record.status == PB_ERR_CANCELLED)
+static pb_status pass_on(pb_sweep_record *record, const char *message, pb_record_sink *sink,
+                         void *context, pb_error *error) {
+    if (record->status == PB_ERR_CANCELLED)
         return pb_fail(error, PB_ERR_CANCELLED, "%s", message);
-    record.message = pb_sweep_keep(sweep, "", 0, message);
-    record.algorithm = pb_sweep_keep(sweep, "", 0, record.algorithm);
-    record.chosen = pb_sweep_keep(sweep, "", 0, record.chosen);
-    pb_sweep_record *slot = record.message && record.algorithm && record.chosen
-                                ? pb_list_extend(&sweep->records, 1, sizeof *slot)
-                                : NULL;
-    if (!slot)
-        return pb_fail_memory(error);
-    *slot = record;
-    if (options->on_record)
-        options->on_record(slot, options->record_context);
-    return PB_OK;
+    record->message = message;
+    return sink(record, context, error);
 }
 
-static pb_status run_trials(pb_engine *engine, pb_sweep *sweep, const pb_sweep_options *options,
-                            pb_workload *workload, pb_sweep_record blank, pb_error *error) {
+static size_t at_least_one(size_t count) {
+    return count ? count : 1;
+}
+
+static pb_status run_trials(pb_engine *engine, const pb_sweep_options *options,
+                            pb_workload *workload, pb_sweep_record blank, pb_record_sink *sink,
+                            void *context, pb_error *error) {
     blank.nodes = workload->map->nodes;
     blank.queries = workload->count;
     pb_status status = PB_OK;
-    for (size_t a = 0; a < sweep->algorithm_count; a++) {
-        for (size_t t = 0; status == PB_OK && t < sweep->thread_count; t++) {
+    for (size_t a = 0; a < at_least_one(options->algorithm_count); a++) {
+        for (size_t t = 0; status == PB_OK && t < at_least_one(options->thread_count); t++) {
             pb_sweep_record record = blank;
             record.algorithm = options->algorithm_count ? options->algorithms[a] : "auto";
             record.threads =
                 options->thread_count ? options->threads[t] : pb_engine_threads(engine);
             pb_error note = {0};
             pb_sweep_measure(engine, workload, &record, &note);
-            status = add_record(sweep, options, record, note.message, error);
+            status = pass_on(&record, note.message, sink, context, error);
         }
     }
     return status;
 }
 
-static pb_status run_job(pb_engine *engine, pb_sweep *sweep, const pb_sweep_options *options,
-                         pb_sweep_job *job, pb_error *error) {
+pb_status pb_sweep_run_job(pb_engine *engine, const pb_sweep_options *options,
+                           const pb_sweep_job *job, pb_record_sink *sink, void *context,
+                           pb_error *error) {
     if (atomic_load(&engine->cancelled))
         return pb_fail(error, PB_ERR_CANCELLED, "%s", pb_status_name(PB_ERR_CANCELLED));
     pb_sweep_record record = {
@@ -146,65 +158,39 @@ static pb_status run_job(pb_engine *engine, pb_sweep *sweep, const pb_sweep_opti
         record.status = pb_workload_load(job, options, &workload, &trouble);
     else
         record.status = pb_fail(&trouble, job->status, "%s", job->message);
-    job->first_record = sweep->records.count;
     pb_status status;
     if (record.status == PB_OK) {
-        status = run_trials(engine, sweep, options, &workload, record, error);
+        status = run_trials(engine, options, &workload, record, sink, context, error);
     } else {
         record.verdict = PB_VERDICT_FAILED;
-        status = add_record(sweep, options, record, trouble.message, error);
+        status = pass_on(&record, trouble.message, sink, context, error);
     }
-    job->record_count = sweep->records.count - job->first_record;
     pb_workload_free(&workload);
     pb_engine_trim(engine);
     return status;
 }
 
-static pb_status run_plan(pb_engine *engine, pb_sweep *sweep, const pb_sweep_options *options,
-                          pb_error *error) {
-    if (sweep->jobs.count == 0)
+pb_status pb_sweep_start(const pb_engine *engine, const char *const *paths, size_t path_count,
+                         const pb_sweep_options *options, pb_sweep_options *chosen,
+                         pb_sweep **sweep, pb_error *error) {
+    *sweep = NULL;
+    pb_sweep_options_default(chosen, sizeof *chosen);
+    pb_copy_sized(chosen, options);
+    pb_status status = check_options(chosen, error);
+    if (status != PB_OK)
+        return status;
+    *sweep = malloc(sizeof **sweep);
+    if (!*sweep)
+        return pb_fail_memory(error);
+    **sweep = (pb_sweep){.algorithm_count = at_least_one(chosen->algorithm_count),
+                         .thread_count = at_least_one(chosen->thread_count),
+                         .isa = pb_engine_isa(engine),
+                         .seed = chosen->seed,
+                         .limit = chosen->limit};
+    status = pb_sweep_plan(*sweep, paths, path_count, error);
+    if (status == PB_OK && (*sweep)->jobs.count == 0)
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "found nothing to sweep; folders are searched for .map, .asc, .gr, .tmx, "
                        ".tmj, .ldtk, .yaml and .scen files");
-    pb_printer *printers = calloc(options->report_count + 1, sizeof *printers);
-    if (!printers)
-        return pb_fail_memory(error);
-    pb_status status = PB_OK;
-    for (size_t i = 0; status == PB_OK && i < options->report_count; i++)
-        status = open_report(sweep, options->reports[i], &printers[i], error);
-    for (size_t i = 0; status == PB_OK && i < sweep->jobs.count; i++)
-        status = run_job(engine, sweep, options, (pb_sweep_job *)sweep->jobs.items + i, error);
-    if (status == PB_OK)
-        status = write_reports(sweep, options, printers, error);
-    for (size_t i = 0; i < options->report_count; i++)
-        pb_output_discard(printers[i].output);
-    free(printers);
-    return status;
-}
-
-pb_status pb_sweep_run(pb_engine *engine, const char *const *paths, size_t path_count,
-                       const pb_sweep_options *options, pb_sweep **sweep, pb_error *error) {
-    *sweep = NULL;
-    pb_sweep_options chosen;
-    pb_sweep_options_default(&chosen, sizeof chosen);
-    pb_copy_sized(&chosen, options);
-    pb_status status = check_options(&chosen, error);
-    if (status != PB_OK)
-        return status;
-    pb_sweep *made = malloc(sizeof *made);
-    if (!made)
-        return pb_fail_memory(error);
-    *made = (pb_sweep){.algorithm_count = chosen.algorithm_count ? chosen.algorithm_count : 1,
-                       .thread_count = chosen.thread_count ? chosen.thread_count : 1,
-                       .isa = pb_engine_isa(engine),
-                       .seed = chosen.seed,
-                       .limit = chosen.limit};
-    status = pb_sweep_plan(made, paths, path_count, error);
-    if (status == PB_OK)
-        status = run_plan(engine, made, &chosen, error);
-    if (status == PB_OK)
-        *sweep = made;
-    else
-        pb_sweep_destroy(made);
     return status;
 }

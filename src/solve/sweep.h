@@ -25,10 +25,31 @@ struct pb_sweep {
     size_t algorithm_count, thread_count;
     pb_isa isa;
     uint64_t seed, limit;
+    size_t resumed_jobs;
 };
 
 /* Joins up to two pieces into a string that lasts as long as the sweep. NULL without memory. */
 const char *pb_sweep_keep(pb_sweep *sweep, const char *start, size_t start_size, const char *end);
+
+/* Checks the options, fills them out as *chosen, and finds the jobs. The caller destroys *sweep,
+ * also on failure. */
+pb_status pb_sweep_start(const pb_engine *engine, const char *const *paths, size_t path_count,
+                         const pb_sweep_options *options, pb_sweep_options *chosen,
+                         pb_sweep **sweep, pb_error *error);
+
+/* The record's strings last only for the call. */
+typedef pb_status pb_record_sink(const pb_sweep_record *record, void *context, pb_error *error);
+
+/* Returns PB_ERR_CANCELLED or the sink's failure; any other is a record. */
+pb_status pb_sweep_run_job(pb_engine *engine, const pb_sweep_options *options,
+                           const pb_sweep_job *job, pb_record_sink *sink, void *context,
+                           pb_error *error);
+
+/* There is a printer for each report. The caller discards the outputs that are left in them. */
+pb_status pb_sweep_open_reports(const pb_sweep *sweep, const pb_sweep_options *options,
+                                pb_printer *printers, pb_error *error);
+pb_status pb_sweep_write_reports(const pb_sweep *sweep, const pb_sweep_options *options,
+                                 pb_printer *printers, pb_error *error);
 
 /* sweep_plan.c: finds maps and scenarios, and pairs them as jobs. Returns PB_ERR_MEMORY. */
 pb_status pb_sweep_plan(pb_sweep *sweep, const char *const *paths, size_t path_count,

@@ -1,0 +1,62 @@
+/* pathbake-mpi bench: a sweep whose maps go to whichever rank is free. */
+#include <pathbake/sweep_crew.h>
+
+#include "../bench_command.h"
+#include "commands.h"
+#include "leader.h"
+#include "member.h"
+#include "ranks.h"
+
+static pb_piece_range assign(void *leader, uint32_t member, unsigned threads) {
+    (void)member, (void)threads;
+    return pb_sweep_leader_assign(leader);
+}
+
+static pb_status accept_piece(void *leader, const void *bytes, size_t size, pb_error *error) {
+    return pb_sweep_leader_accept(leader, bytes, size, error);
+}
+
+static pb_status work(void *leader, pb_error *error) {
+    return pb_sweep_leader_work(leader, error);
+}
+
+static pb_status lead(pb_cli *cli, const pb_sweep_options *options, pb_sweep **sweep) {
+    pb_sweep_leader *leader;
+    pb_status status =
+        pb_sweep_leader_open(cli->engine, cli->arguments.operands, cli->arguments.operand_count,
+                             options, &leader, &cli->error);
+    if (status == PB_OK)
+        status = pb_lead(cli, &(pb_shared_work){leader, assign, accept_piece, work});
+    if (status != PB_OK) {
+        pb_sweep_leader_abandon(leader);
+        return status;
+    }
+    status = pb_sweep_leader_finish(leader, sweep, &cli->error);
+    if (status != PB_OK)
+        return status;
+    pb_lead_report(cli, pb_sweep_pieces(*sweep) - pb_sweep_resumed_pieces(*sweep));
+    if (pb_job.share_cores)
+        pb_cli_note("some ranks ran on the same cores, which may have slowed each other's runs");
+    return PB_OK;
+}
+
+static pb_status sweep_as_rank(pb_cli *cli, const pb_sweep_options *options, pb_sweep **sweep) {
+    /* The default thread count is in the rows, so it must not depend on who runs them. */
+    pb_status status = pb_mpi_set_engine(cli, pb_job.leader_threads);
+    if (status != PB_OK)
+        return status;
+    if (pb_job.rank == 0)
+        return lead(cli, options, sweep);
+    return pb_sweep_for_leader(cli->engine, cli->arguments.operands, cli->arguments.operand_count,
+                               options, &pb_link_to_leader, &cli->error);
+}
+
+static pb_status run_bench(pb_cli *cli) {
+    return pb_cli_bench(cli, sweep_as_rank);
+}
+
+pb_command pb_mpi_bench_command(void) {
+    pb_command command = pb_bench_command;
+    command.run = run_bench;
+    return command;
+}

@@ -1,0 +1,29 @@
+/* What rank 0 does. */
+#ifndef PB_CLI_MPI_LEADER_H
+#define PB_CLI_MPI_LEADER_H
+
+#include <pathbake/bake_crew.h>
+
+#include "../command.h"
+
+/* The leader of a bake or a sweep, as the library gives it. */
+typedef struct pb_shared_work {
+    void *leader;
+    pb_piece_range (*assign)(void *leader, uint32_t member, unsigned threads);
+    pb_status (*accept)(void *leader, const void *bytes, size_t size, pb_error *error);
+    pb_status (*work)(void *leader, pb_error *error);
+} pb_shared_work;
+
+/* Works on a second thread and serves the members on this one, until all are done or one fails. */
+pb_status pb_lead(pb_cli *cli, const pb_shared_work *work);
+
+/* The threads of all the ranks, after pb_lead. */
+uint64_t pb_lead_threads(void);
+
+/* Makes the JSON report say what each rank did, of the `pieces` that this run finished. */
+void pb_lead_report(pb_cli *cli, uint64_t pieces);
+
+/* Ends the job for the members, whether or not pb_lead ran. False if some may be dead. */
+bool pb_lead_dismiss(void);
+
+#endif
