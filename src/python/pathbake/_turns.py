@@ -27,7 +27,7 @@ class Turns:
     def take(self, work: Callable[[], T]) -> T:
         if self.torn:
             raise Error(f"another thread was using this {self._name} when the process forked")
-        if self._owner == threading.get_ident():
+        if self._lock.locked() and self._owner == threading.get_ident():
             raise Error(f"a callback cannot use the {self._name} that is calling it")
         with self._lock:
             try:

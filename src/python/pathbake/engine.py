@@ -49,7 +49,7 @@ class _Job(Generic[T]):
 
 def interruptibly(work: Callable[[], T], steps: int = LONG,
                   cancel: Callable[[], None] | None = None) -> T:
-    """Returns work(). An interrupt cancels it and awaits its end, or without `cancel` leaves it."""
+    """Returns work(). An interrupt calls `cancel`, if there is one, and then leaves the work."""
     if steps <= _BRIEF or threading.current_thread() is not threading.main_thread():
         return work()
     job = _Job(work)
@@ -124,8 +124,11 @@ class Engine:
     def __repr__(self) -> str:
         return f"<pathbake.Engine: {self.threads} threads, {self.isa}>"
 
-    def _run(self, work: Callable[[Handle], T], steps: int = LONG) -> T:
-        """Returns work(the C engine), in this engine's turn."""
+    def _run(self, work: Callable[[Handle], T], steps: int = LONG, private: bool = False) -> T:
+        """Returns work(the C engine), in this engine's turn.
+
+        `private` work writes nothing that the caller can see, so an interrupt need not see it end.
+        """
         state = threading.Condition()
         running = cancelled = False
 
@@ -150,8 +153,9 @@ class Engine:
             nonlocal cancelled
             with state:
                 cancelled = True
-                while running:
+                if running:
                     lib.pb_engine_cancel(self._handle)
+                while running and not private:
                     state.wait(_POLL_SECONDS)
 
         # An interrupt at the door of a callback would be lost, so none runs on the main thread.

@@ -49,5 +49,6 @@ def matrix(map: Map, sources: ArrayLike | None = None, targets: ArrayLike | None
     def fill(native: Handle, _alive: object = (rows, columns)) -> None:
         call(lib.pb_matrix_fill, native, map._handle, options, values.ctypes, values.nbytes, None)
 
-    engine_or_default(engine)._run(fill, max(shape) * layout.size + values.size)
+    engine_or_default(engine)._run(fill, max(shape) * layout.size + values.size,
+                                   private=out is None)
     return values
