@@ -22,6 +22,15 @@ AVX2_OVER_AVX512 = 1.5
 TERRAIN_OVER_UNIFORM = 2.0
 PATHS_OVER_ASTAR = 200
 
+PUBLISHED_BYTES = {"lak303d": 0.82e6, "den520d": 1.53e6, "brc202d": 2.17e6, "Berlin_0_256": 8.10e6,
+                   "Aftershock": 9.15e6}
+UNDER_PUBLISHED = 1.3
+PACKED_BAKE_OVER_PLAIN = 2.0
+PACKED_PATHS_OVER_PLAIN = 1.25
+HARD_OVER_SKETCH = {"Berlin_0_1024": 2.0, "TheFrozenSea": 2.0}
+ESTIMATED_MAPS = ["brc202d", "maze512-8-0", "Berlin_0_256", "Aftershock", "8room_000"]
+ESTIMATE_WITHIN = 2.0
+
 
 def table_of(bench: Bench, grid: Path) -> Path:
     return bench.scratch / f"{grid.stem}.pbt"
@@ -131,18 +140,69 @@ def paths(bench: Bench) -> None:
                   bench.at_least(f"paths on {grid.stem}", astar / ours, PATHS_OVER_ASTAR))
 
 
+def packing(bench: Bench) -> None:
+    start_table("Packed rows against plain ones", "Map", "Runs per row", "File", "Plain file",
+                "Under the published", "Bake to plain", "Paths to plain")
+    for grid in bench.maps("movingai", list(PUBLISHED_BYTES)):
+        name = grid.stem
+        tables = {goal: bench.scratch / f"{goal}.pbt" for goal in ("size", "speed")}
+        baked = bench.in_turn({
+            goal: partial(bench.pathbake, "bake", grid, "-o", table, "--optimize", goal,
+                          "--threads", 1)
+            for goal, table in tables.items()})
+        walked = bench.in_turn({
+            goal: partial(bench.pathbake, "solve", table, f"{grid}.scen", "--paths", "--check",
+                          "--threads", 1)
+            for goal, table in tables.items()})
+        packed, plain = quickest(baked["size"]), quickest(baked["speed"])
+        size = packed.json["bytes"]
+        print_row(
+            name, f"{packed.json['runs'] / packed.json['nodes']:.1f}", f"{size / 1e6:.2f} MB",
+            f"{plain.json['bytes'] / 1e6:.1f} MB",
+            bench.at_least(f"size of {name}", PUBLISHED_BYTES[name] / size, UNDER_PUBLISHED),
+            bench.at_most(f"packed bake of {name}", packed.wall_seconds / plain.wall_seconds,
+                          PACKED_BAKE_OVER_PLAIN),
+            bench.at_most(f"packed paths on {name}",
+                          least(walked["size"], "seconds") / least(walked["speed"], "seconds"),
+                          PACKED_PATHS_OVER_PLAIN))
+
+
+def estimate_cells(bench: Bench, grid: Path, baked: Run) -> list[str]:
+    """An estimate for one thread, against the bake."""
+    guess = bench.pathbake("bake", grid, "--estimate", "--threads", 1)
+    ratios = {"time": guess.json["estimated_seconds"] / baked.wall_seconds,
+              "memory": guess.json["estimated_memory"] / baked.peak_bytes,
+              "size": guess.json["estimated_bytes"] / baked.json["bytes"]}
+    return [*(bench.judge(f"estimated {what} of {grid.stem}", times(ratio),
+                          1 / ESTIMATE_WITHIN <= ratio <= ESTIMATE_WITHIN)
+              for what, ratio in ratios.items()),
+            f"{100 * guess.wall_seconds / baked.wall_seconds:.0f} %"]
+
+
+def estimates(bench: Bench) -> None:
+    start_table("Estimates to the truth", "Map", "Time", "Memory", "Size", "Share of the bake")
+    for grid in bench.maps("movingai", ESTIMATED_MAPS):
+        print_row(grid.stem, *estimate_cells(bench, grid, bake(bench, grid, 1)))
+
+
 def hard_maps(bench: Bench) -> None:
-    start_table("Hard maps", "Map", "Cells", "Two threads", "Runs per row", "File", "Peak memory")
+    start_table("Hard maps on one thread", "Map", "Cells", "Whole command", "Over the sketch",
+                "Runs per row", "File", "Peak memory", "Estimate: time, memory, size, share")
     for grid in bench.maps("movingai", HARD_MAPS):
-        baked = bake(bench, grid, 2)
-        bench.pathbake("verify", table_of(bench, grid))
+        name = grid.stem
+        sketch_seconds = run(bench.sketch("recursive_bake"), grid).figure("total")
+        baked = bake(bench, grid, 1)
+        bench.pathbake("verify", table_of(bench, grid), "--samples", 16)
         bench.pathbake("solve", table_of(bench, grid), f"{grid}.scen", "--check")
         table_of(bench, grid).unlink()
         report = baked.json
-        print_row(grid.stem, f"{report['nodes']:,}", duration(baked.wall_seconds),
+        print_row(name, f"{report['nodes']:,}", duration(baked.wall_seconds),
+                  bench.at_least(f"bake {name}", sketch_seconds / baked.wall_seconds,
+                                 HARD_OVER_SKETCH.get(name, 0)),
                   f"{report['runs'] / report['nodes']:.0f}", f"{report['bytes'] / 1e6:.0f} MB",
-                  f"{baked.peak_bytes / 1e6:.0f} MB")
+                  f"{baked.peak_bytes / 1e6:.0f} MB", ", ".join(estimate_cells(bench, grid, baked)))
 
 
 SUITES = {"bake": bake_speed, "threads": two_threads, "isa": instruction_sets,
-          "terrain": terrain, "paths": paths, "hard": hard_maps}
+          "terrain": terrain, "paths": paths, "packing": packing, "estimate": estimates,
+          "hard": hard_maps}

@@ -1,4 +1,4 @@
-/* A hash of bytes: XXH3, or another in a build without xxHash. No result may depend on which. */
+/* A hash of bytes: XXH3, or another in a build without xxHash. No table may depend on which. */
 #ifndef PB_BASE_HASH_H
 #define PB_BASE_HASH_H
 
