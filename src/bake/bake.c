@@ -46,7 +46,7 @@ pb_status pb_bake_memory(pb_engine *engine, const pb_map *map, const pb_bake_opt
         return status;
     }
     *size = (size_t)writer.size;
-    void *trimmed = realloc(writer.memory, *size);
+    void *trimmed = *size ? realloc(writer.memory, *size) : NULL;
     *bytes = trimmed ? trimmed : writer.memory;
     return PB_OK;
 }

@@ -45,7 +45,7 @@ pb_status pb_plan_memory(const pb_engine *engine, const pb_map *map, pb_memory_p
         spare -= smaller(spare, PROCESS_BYTES + MARGIN_BYTES);
         sheets = spare / 8; /* so that they go to disk in batches */
         spare -= sheets;
-        workers = smaller(workers, 1 + spare / (scratch + rest + MARGIN_BYTES));
+        workers = 1 + smaller(workers - 1, spare / (scratch + rest + MARGIN_BYTES));
         spare -= (workers - 1) * (scratch + rest + MARGIN_BYTES);
         uint64_t more_lanes = smaller(spare / workers, sources * PB_LANE_BYTES);
         scratch += more_lanes;

@@ -126,7 +126,7 @@ Test(pieces, every_changed_byte_and_every_cut_of_a_shard_is_noticed) {
     for (size_t at = 0; at <= size; at += at < 60 || at + 60 > size ? 1 : 13) {
         bytes[at] ^= 1;
         const char *shards[] = {scratch_dir_write(dir, "changed.pbs", bytes, size + (at == size)),
-                                scratch_dir_write(dir, "cut.pbs", bytes, at % size)};
+                                scratch_dir_write(dir, "cut.pbs", bytes, at < size ? at : 0)};
         bytes[at] ^= 1;
         if (pb_merge_shards(engine, shards, 1, table_path(), NULL, NULL) == PB_OK ||
             pb_merge_shards(engine, shards + 1, 1, table_path(), NULL, NULL) == PB_OK)

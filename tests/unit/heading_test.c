@@ -28,6 +28,11 @@ Test(heading, is_the_same_for_the_baker_and_the_runtime) {
         }
 }
 
+static uint32_t most_bits(uint64_t *random) {
+    uint32_t bits = random_below(random, 1 << 16);
+    return (bits | bits >> 8) & 0xff;
+}
+
 Test(heading, into_a_box_is_judged_as_its_cells_would_be) {
     uint64_t random = 1;
     unsigned held = 0;
@@ -36,9 +41,8 @@ Test(heading, into_a_box_is_judged_as_its_cells_would_be) {
                           .top = (int)random_below(&random, 12)};
         box.right = box.left + (int)random_below(&random, 7);
         box.bottom = box.top + (int)random_below(&random, 7);
-        pb_cell source = {8, 8,
-                          (uint16_t)(random_below(&random, 256) | random_below(&random, 256))};
-        uint32_t moves = random_below(&random, 256) | random_below(&random, 256);
+        pb_cell source = {8, 8, (uint16_t)(most_bits(&random))};
+        uint32_t moves = most_bits(&random);
         bool all = true;
         for (int x = box.left - 8; x <= box.right - 8; x++)
             for (int y = box.top - 8; y <= box.bottom - 8; y++)
