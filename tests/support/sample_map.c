@@ -15,7 +15,8 @@ enum { MAX_LINKS = 300, MAX_HUBS = 3, MAX_HUB_DEGREE = 700 };
 typedef struct sampler {
     sample_map *sample;
     uint64_t random;
-    unsigned costs; /* the kind of terrain, or of arc costs */
+    unsigned costs;        /* the kind of terrain, or of arc costs */
+    const pb_rules *rules; /* or NULL to draw them */
 } sampler;
 
 static void *allocate(size_t count, size_t size) {
@@ -157,6 +158,8 @@ static void choose_rules(sampler *s) {
         rules->diagonal = diagonals[below(s, 5)];
     if (chance(s, 25))
         rules->agent_size = 2 + below(s, 2);
+    if (s->rules)
+        *rules = *s->rules;
     describe(s, ", moves %d, corners %d, step cost %d, diagonal %g, agent %" PRIu32, rules->moves,
              rules->corners, rules->step_cost, rules->diagonal, rules->agent_size);
 }
@@ -324,15 +327,15 @@ static void sample_graph(sampler *s, uint32_t max_side) {
         forbid_arcs(s);
 }
 
-sample_map *sample_map_random(uint64_t seed, uint32_t max_side) {
+sample_map *sample_map_with_rules(uint64_t seed, uint32_t max_side, const pb_rules *rules) {
     sample_map *sample = allocate(1, sizeof *sample);
-    sampler s = {.sample = sample, .random = seed};
+    sampler s = {.sample = sample, .random = seed, .rules = rules};
     pb_map_options_default(&sample->options, sizeof sample->options);
     describe(&s, "seed %" PRIu64 ": ", seed);
     pb_error error;
     pb_status status;
-    if (seed % 3 == 0 || chance(&s, 60)) {
-        sample_grid(&s, max_side, seed % 3 == 0);
+    if (rules || seed % 3 == 0 || chance(&s, 60)) {
+        sample_grid(&s, max_side, !rules && seed % 3 == 0);
         status = pb_map_from_costs(sample->width, sample->height, sample->costs, &sample->options,
                                    &sample->map, &error);
     } else {
@@ -345,6 +348,10 @@ sample_map *sample_map_random(uint64_t seed, uint32_t max_side) {
         abort();
     }
     return sample;
+}
+
+sample_map *sample_map_random(uint64_t seed, uint32_t max_side) {
+    return sample_map_with_rules(seed, max_side, NULL);
 }
 
 void sample_map_destroy(sample_map *sample) {

@@ -24,6 +24,10 @@ typedef struct sample_map {
  * are multiples of 3 give uniform 8-move grids under the default rules. There is always a site, but
  * perhaps no open one. Aborts rather than fail. */
 sample_map *sample_map_random(uint64_t seed, uint32_t max_side);
+
+/* A grid under these rules; with NULL, the same as sample_map_random. */
+sample_map *sample_map_with_rules(uint64_t seed, uint32_t max_side, const pb_rules *rules);
+
 void sample_map_destroy(sample_map *sample);
 
 #endif
