@@ -23,10 +23,10 @@ TOWN = MAPS / "town.map"
 
 @unittest.skipUnless(MPI_BINARY.exists() and shutil.which("mpirun"), "needs Open MPI")
 class MpiTest(CommandTest):
-    def launch(self, *ranks, flags=HASTE):
+    def launch(self, *ranks):
         """Starts a rank for each list of words."""
         line = [word for words in ranks for word in (":", "-n", 1, MPI_BINARY, *words)][1:]
-        job = subprocess.Popen([*MPIRUN, *flags, *map(str, line)], cwd=self.folder, text=True,
+        job = subprocess.Popen([*MPIRUN, *HASTE, *map(str, line)], cwd=self.folder, text=True,
                                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                                stderr=subprocess.PIPE)
         self.addCleanup(job.__exit__, None, None, None)
@@ -55,9 +55,10 @@ class MpiTest(CommandTest):
         self.fail(f"rank {rank} is gone")
 
     def await_file(self, job, name, size):
-        path = self.folder / name
+        path, deadline = self.folder / name, time.monotonic() + PATIENCE
         while not path.exists() or path.stat().st_size < size:
             self.assertIsNone(job.poll())
+            self.assertLess(time.monotonic(), deadline)
             time.sleep(0.002)
 
     def pipe(self, name):
@@ -104,7 +105,9 @@ class MpiBakes(MpiTest):
     def test_a_rerun_resumes_after_a_killed_rank(self):
         words = ["bake", TOWN, "-o", "t.pbt", "--checkpoint-every", 0]
         job = self.launch(words, words, ["bake", self.pipe("late.map"), *words[2:]])
-        self.await_file(job, "t.pbt.checkpoint", 300000)
+        self.await_file(job, "t.pbt.checkpoint", 24)
+        first_piece = int.from_bytes(self.read("t.pbt.checkpoint")[16:24], "little")
+        self.await_file(job, "t.pbt.checkpoint", 8 + first_piece)
         self.signal_rank(job, 2, signal.SIGKILL)
         self.finish(job, 128 + signal.SIGKILL)
         self.assertEqual(self.listing(), ["late.map", "t.pbt.checkpoint"])

@@ -1,4 +1,7 @@
-/* The leader's side of the messages. */
+/* The leader's side of the messages.
+ *
+ * A second thread serves the members, since MPI may never return from a call once a rank has died.
+ * The main thread can then leave it behind, and save the checkpoint. */
 #include "leader.h"
 
 #include <pthread.h>
@@ -14,20 +17,32 @@ typedef struct rank_account {
     uint64_t pieces;
 } rank_account;
 
-static rank_account *accounts; /* by rank */
 static int members_done;
+static atomic_bool server_should_stop, server_has_stopped;
 
-static pb_status receive(int rank, pb_tag tag, void *bytes, size_t size) {
-    return pb_receive(rank, tag, bytes, size) ? PB_OK : PB_ERR_CANCELLED;
+/* The server uses the rest only with this lock, and only while there is work. It never holds the
+ * lock during a call to MPI. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static const pb_shared_work *work; /* NULL after a failure or the end: what comes is dropped */
+static pb_engine *engine;
+static rank_account *accounts; /* by rank */
+static pb_error failure;
+
+static void fail_job(int rank, pb_status status, const char *message) {
+    if (rank > 0)
+        pb_cli_set_error(&failure, status, "rank %d: %s", rank, message);
+    else
+        pb_cli_set_error(&failure, status, "%s", message);
+    pb_engine_cancel(engine);
+    work = NULL;
+    atomic_store(&server_should_stop, true);
 }
 
-/* In these three, `work` is NULL once the job has ended, and what comes is dropped. */
-
-static pb_status answer(int rank, const pb_shared_work *work) {
+static void answer(int rank) {
     unsigned threads;
     pb_piece_range range = {0};
-    if (receive(rank, PB_TAG_ASK, &threads, sizeof threads) != PB_OK)
-        return PB_ERR_CANCELLED;
+    pb_receive(rank, PB_TAG_ASK, &threads, sizeof threads);
+    pthread_mutex_lock(&lock);
     if (work) {
         rank_account *account = &accounts[rank];
         range = account->reserved.count ? account->reserved
@@ -35,99 +50,110 @@ static pb_status answer(int rank, const pb_shared_work *work) {
         account->reserved.count = 0;
         account->threads = threads;
     }
+    pthread_mutex_unlock(&lock);
     pb_send(rank, PB_TAG_RANGE, &range, sizeof range);
+}
+
+/* NULL if there is no memory for it. The sender is let finish all the same. */
+static char *receive_piece(int rank, uint64_t *size) {
+    static char dropped[PB_CHUNK_BYTES];
+    pb_receive(rank, PB_TAG_PIECE, size, sizeof *size);
+    char *bytes = *size < SIZE_MAX ? malloc((size_t)*size + 1) : NULL;
+    for (uint64_t at = 0; at < *size; at += PB_CHUNK_BYTES)
+        pb_receive(rank, PB_TAG_CHUNK, bytes ? bytes + at : dropped,
+                   *size - at < PB_CHUNK_BYTES ? (size_t)(*size - at) : PB_CHUNK_BYTES);
+    return bytes;
+}
+
+static void take_piece(int rank) {
+    uint64_t size;
+    char *bytes = receive_piece(rank, &size);
+    pthread_mutex_lock(&lock);
+    if (work) {
+        pb_error error = {.message = "out of memory"};
+        pb_status status =
+            bytes ? work->accept(work->leader, bytes, (size_t)size, &error) : PB_ERR_MEMORY;
+        accounts[rank].pieces++;
+        if (status != PB_OK)
+            fail_job(status == PB_ERR_DAMAGED ? rank : 0, status, error.message);
+    }
+    pthread_mutex_unlock(&lock);
+    free(bytes);
+}
+
+static void take_outcome(int rank) {
+    pb_error outcome;
+    pb_receive(rank, PB_TAG_DONE, &outcome, sizeof outcome);
+    members_done++;
+    pthread_mutex_lock(&lock);
+    if (work && outcome.status != PB_OK)
+        fail_job(rank, outcome.status, outcome.message);
+    pthread_mutex_unlock(&lock);
+}
+
+static void *serve(void *unused) {
+    double since = pb_cli_now();
+    while (members_done < pb_job.count - 1 && !atomic_load(&server_should_stop)) {
+        int rank;
+        pb_tag tag;
+        if (!pb_peek(&rank, &tag)) {
+            pb_nap(since);
+            continue;
+        }
+        if (tag == PB_TAG_ASK)
+            answer(rank);
+        else if (tag == PB_TAG_PIECE)
+            take_piece(rank);
+        else
+            take_outcome(rank);
+        since = pb_cli_now();
+    }
+    atomic_store(&server_has_stopped, true);
+    return unused;
+}
+
+static pb_status await_server(pthread_t server) {
+    for (double since = pb_cli_now(); !atomic_load(&server_has_stopped); pb_nap(since)) {
+        if (pb_cli_interrupted()) {
+            pthread_detach(server);
+            return PB_ERR_CANCELLED;
+        }
+    }
+    pthread_join(server, NULL);
     return PB_OK;
 }
 
-static pb_status take_piece(int rank, const pb_shared_work *work, pb_error *error) {
-    static char dropped[PB_CHUNK_BYTES];
-    uint64_t size = 0;
-    pb_status status = receive(rank, PB_TAG_PIECE, &size, sizeof size);
-    char *bytes = work && size < SIZE_MAX ? malloc((size_t)size + 1) : NULL;
-    for (uint64_t at = 0; status == PB_OK && at < size; at += PB_CHUNK_BYTES)
-        status = receive(rank, PB_TAG_CHUNK, bytes ? bytes + at : dropped,
-                         size - at < PB_CHUNK_BYTES ? (size_t)(size - at) : PB_CHUNK_BYTES);
-    if (status == PB_OK && work && !bytes)
-        return pb_cli_out_of_memory(error);
-    if (status == PB_OK && work) {
-        accounts[rank].pieces++;
-        status = work->accept(work->leader, bytes, (size_t)size, error);
-    }
-    free(bytes);
-    if (status == PB_ERR_DAMAGED)
-        pb_cli_set_error(error, status, "rank %d: %s", rank, error->message);
-    return status;
+static pb_status work_beside_server(pb_error *error) {
+    const pb_shared_work own = *work;
+    pthread_t server;
+    int cause = pthread_create(&server, NULL, serve, NULL);
+    if (cause)
+        return pb_cli_fail(error, PB_ERR_SYSTEM, "cannot start a thread: %s", strerror(cause));
+    pb_status status = own.work(own.leader, error);
+    if (status != PB_OK)
+        atomic_store(&server_should_stop, true);
+    return await_server(server) == PB_OK ? status : PB_ERR_CANCELLED;
 }
 
-static pb_status serve(int rank, pb_tag tag, const pb_shared_work *work, pb_error *error) {
-    if (tag == PB_TAG_ASK)
-        return answer(rank, work);
-    if (tag == PB_TAG_PIECE)
-        return take_piece(rank, work, error);
-    pb_error outcome;
-    if (receive(rank, PB_TAG_DONE, &outcome, sizeof outcome) != PB_OK)
-        return PB_ERR_CANCELLED;
-    members_done++;
-    if (outcome.status == PB_OK || !work)
-        return PB_OK;
-    return pb_cli_fail(error, outcome.status, "rank %d: %s", rank, outcome.message);
-}
-
-/* Until every member is done, or *stop is not PB_OK. */
-static pb_status serve_all(const pb_shared_work *work, const _Atomic pb_status *stop,
-                           pb_error *error) {
-    pb_status status = PB_OK;
-    for (double since = pb_cli_now();
-         status == PB_OK && members_done < pb_job.count - 1 && atomic_load(stop) == PB_OK;) {
-        int rank;
-        pb_tag tag;
-        if (work && pb_cli_interrupted())
-            return PB_ERR_CANCELLED;
-        if (pb_peek(&rank, &tag)) {
-            status = serve(rank, tag, work, error);
-            since = pb_cli_now();
-        } else {
-            pb_nap(since);
-        }
-    }
-    return status;
-}
-
-typedef struct own_share {
-    const pb_shared_work *work;
-    _Atomic pb_status status;
-    pb_error error;
-} own_share;
-
-static void *do_own_share(void *context) {
-    own_share *own = context;
-    atomic_store(&own->status, own->work->work(own->work->leader, &own->error));
-    return NULL;
-}
-
-pb_status pb_lead(pb_cli *cli, const pb_shared_work *work) {
+pb_status pb_lead(pb_cli *cli, const pb_shared_work *shared) {
     accounts = calloc((size_t)pb_job.count, sizeof *accounts);
     if (!accounts)
         return pb_cli_out_of_memory(&cli->error);
-    accounts[0].threads = pb_engine_threads(cli->engine);
+    work = shared;
+    engine = cli->engine;
+    accounts[0].threads = pb_engine_threads(engine);
     /* A rank with other inputs is found out by its pieces, so even a late one gets some. */
     for (int rank = 1; rank < pb_job.count; rank++)
         accounts[rank].reserved = work->assign(work->leader, (uint32_t)rank, accounts[0].threads);
 
-    own_share own = {.work = work};
-    pthread_t thread;
-    int failure = pthread_create(&thread, NULL, do_own_share, &own);
-    if (failure)
-        return pb_cli_fail(&cli->error, PB_ERR_SYSTEM, "cannot start a thread: %s",
-                           strerror(failure));
-    pb_status status = serve_all(work, &own.status, &cli->error);
-    if (status != PB_OK)
-        pb_engine_cancel(cli->engine);
-    pthread_join(thread, NULL);
-    if (status != PB_OK || own.status == PB_OK)
+    pb_status status = work_beside_server(&cli->error);
+    pthread_mutex_lock(&lock);
+    work = NULL;
+    pthread_mutex_unlock(&lock);
+    if (failure.status == PB_OK)
         return status;
-    cli->error = own.error;
-    return own.status;
+    cli->error = failure;
+    return failure.status;
 }
 
 uint64_t pb_lead_threads(void) {
@@ -163,6 +189,7 @@ bool pb_lead_dismiss(void) {
         return false;
     for (int rank = 1; rank < pb_job.count; rank++)
         pb_send(rank, PB_TAG_END, NULL, 0);
-    pb_error unused;
-    return serve_all(NULL, &(_Atomic pb_status){PB_OK}, &unused) == PB_OK;
+    atomic_store(&server_should_stop, false);
+    serve(NULL);
+    return true;
 }

@@ -14,7 +14,7 @@ typedef struct pb_shared_work {
     pb_status (*work)(void *leader, pb_error *error);
 } pb_shared_work;
 
-/* Works on a second thread and serves the members on this one, until all are done or one fails. */
+/* Serves the members and works beside them, until all are done or one fails. */
 pb_status pb_lead(pb_cli *cli, const pb_shared_work *work);
 
 /* The threads of all the ranks, after pb_lead. */

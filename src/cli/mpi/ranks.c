@@ -87,34 +87,28 @@ void pb_nap(double since) {
     nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
 }
 
-static bool is_complete(MPI_Request request) {
+static void nap_until_complete(MPI_Request request) {
     int complete;
-    MPI_Request_get_status(request, &complete, MPI_STATUS_IGNORE);
-    return complete;
+    for (double since = pb_cli_now();; pb_nap(since)) {
+        MPI_Request_get_status(request, &complete, MPI_STATUS_IGNORE);
+        if (complete)
+            return;
+    }
 }
 
-/* The leader has a checkpoint to save, so it must not wait for a rank that was killed. */
-static bool await(MPI_Request request) {
-    for (double since = pb_cli_now(); !is_complete(request); pb_nap(since))
-        if (pb_job.rank == 0 && pb_cli_interrupted())
-            return false;
-    return true;
-}
-
-/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): a request is dropped only just before exit */
 void pb_send(int rank, pb_tag tag, const void *bytes, size_t size) {
     MPI_Request request;
     MPI_Isend(bytes, (int)size, MPI_BYTE, rank, (int)tag, MPI_COMM_WORLD, &request);
-    if (await(request))
-        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    nap_until_complete(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
-bool pb_receive(int rank, pb_tag tag, void *bytes, size_t size) {
+void pb_receive(int rank, pb_tag tag, void *bytes, size_t size) {
     MPI_Request request;
     MPI_Irecv(bytes, (int)size, MPI_BYTE, rank, (int)tag, MPI_COMM_WORLD, &request);
-    return await(request) && MPI_Wait(&request, MPI_STATUS_IGNORE) == MPI_SUCCESS;
+    nap_until_complete(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
-/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 bool pb_peek(int *rank, pb_tag *tag) {
     MPI_Status status;

@@ -38,9 +38,7 @@ enum { PB_CHUNK_BYTES = 1 << 20 }; /* MPI counts in ints */
  * spin. */
 
 void pb_send(int rank, pb_tag tag, const void *bytes, size_t size);
-
-/* False if the leader was interrupted first. The sender may be dead, and no call may follow. */
-bool pb_receive(int rank, pb_tag tag, void *bytes, size_t size);
+void pb_receive(int rank, pb_tag tag, void *bytes, size_t size);
 
 /* Whether a message waits, from any rank; and if so, whose and which. */
 bool pb_peek(int *rank, pb_tag *tag);
