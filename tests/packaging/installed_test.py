@@ -97,6 +97,7 @@ class Debian(PackagingTest):
         depends = self.call("dpkg-deb", "--field", package, "Depends")
         for name in "libc6", "libgomp1", "libhwloc", "libcsv", "libpng", "libjansson", "libzstd":
             self.assertIn(name, depends)
+        self.assertNotIn("mpi", depends)
         self.call("dpkg-deb", "--extract", package, "root")
         self.assertNotIn("rpath", next(self.folder.glob("root/**/pathbake.pc")).read_text())
         self.build_game("-G", "Ninja", f"-DCMAKE_PREFIX_PATH={self.folder}/root/usr")
