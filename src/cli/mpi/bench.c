@@ -20,6 +20,13 @@ static pb_status work(void *leader, pb_error *error) {
     return pb_sweep_leader_work(leader, error);
 }
 
+static unsigned most_threads(const pb_sweep_options *options) {
+    unsigned most = options->thread_count ? 0 : pb_job.leader_threads;
+    for (size_t i = 0; i < options->thread_count; i++)
+        most = options->threads[i] > most ? options->threads[i] : most;
+    return most;
+}
+
 static pb_status lead(pb_cli *cli, const pb_sweep_options *options, pb_sweep **sweep) {
     pb_sweep_leader *leader;
     pb_status status =
@@ -35,8 +42,8 @@ static pb_status lead(pb_cli *cli, const pb_sweep_options *options, pb_sweep **s
     if (status != PB_OK)
         return status;
     pb_lead_report(cli, pb_sweep_pieces(*sweep) - pb_sweep_resumed_pieces(*sweep));
-    if (pb_job.share_cores)
-        pb_cli_note("some ranks ran on the same cores, which may have slowed each other's runs");
+    if (pb_job.count > 1 && most_threads(options) > pb_job.least_cores)
+        pb_cli_note("some ranks had fewer cores than threads, so their times may be too long");
     return PB_OK;
 }
 

@@ -15,7 +15,7 @@ typedef struct pb_shared_work {
 } pb_shared_work;
 
 /* Serves the members and works beside them, until all are done or one fails. */
-pb_status pb_lead(pb_cli *cli, const pb_shared_work *work);
+pb_status pb_lead(pb_cli *cli, const pb_shared_work *shared);
 
 /* The threads of all the ranks, after pb_lead. */
 uint64_t pb_lead_threads(void);

@@ -55,10 +55,9 @@ static void share_cores(void) {
     int share = cores / sharers + (place < cores % sharers);
     pb_job.own_threads = share ? (unsigned)share : 1;
 
-    unsigned mine[] = {pb_job.rank == 0 ? (unsigned)cores : 0, sharers > 1}, most[2];
-    MPI_Allreduce(mine, most, 2, MPI_UNSIGNED, MPI_MAX, MPI_COMM_WORLD);
-    pb_job.leader_threads = most[0];
-    pb_job.share_cores = most[1];
+    MPI_Bcast(&pb_job.leader_threads, 1, MPI_UNSIGNED, 0, MPI_COMM_WORLD);
+    MPI_Allreduce(&(unsigned){(unsigned)share}, &pb_job.least_cores, 1, MPI_UNSIGNED, MPI_MIN,
+                  MPI_COMM_WORLD);
 }
 
 pb_status pb_ranks_start(int *argc, char ***argv, pb_error *error) {

@@ -12,7 +12,7 @@ typedef struct pb_ranks {
     int rank, count;
     unsigned own_threads;    /* this rank's share of the cores that it may use */
     unsigned leader_threads; /* all the cores that rank 0 may use */
-    bool share_cores;        /* some ranks may run on the same cores */
+    unsigned least_cores;    /* the fewest that any rank has to itself, which may be 0 */
 } pb_ranks;
 
 extern pb_ranks pb_job;
