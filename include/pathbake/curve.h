@@ -2,9 +2,9 @@
  * waypoints that repulsors on the obstacles' corners have pushed clear. Between two waypoints each
  * coordinate only rises or only falls, so it never overshoots. It never enters a blocked cell.
  *
- * On a square grid, cell x,y covers x to x + 1. Hexes' centres are 1 apart, and the map's box starts
- * at 0,0. A graph has no obstacles, so there the curve passes through the coordinates of every node
- * of the path. Costs and forbidden moves play no part. */
+ * On a square grid, cell x,y covers x to x + 1. Hexes' centres are 1 apart, and the map's box
+ * starts at 0,0. A graph has no obstacles, so there the curve passes through the coordinates of
+ * every node of the path. Costs and forbidden moves play no part. */
 #ifndef PATHBAKE_CURVE_H
 #define PATHBAKE_CURVE_H
 

@@ -7,7 +7,7 @@
 #ifndef PATHBAKE_DRAW_H
 #define PATHBAKE_DRAW_H
 
-#include <pathbake/map.h>
+#include <pathbake/curve.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -61,6 +61,9 @@ PB_API pb_status pb_picture_add_links(pb_picture *picture, pb_error *error);
  * their colours in turn. */
 PB_API pb_status pb_picture_add_path(pb_picture *picture, const pb_site *sites, size_t count,
                                      pb_error *error);
+
+/* Draws a curve on the same map in dark green, over the paths and without its links. */
+PB_API pb_status pb_picture_add_curve(pb_picture *picture, const pb_curve *curve, pb_error *error);
 
 typedef enum pb_mark {
     PB_MARK_START = 0, /* a green disc */

@@ -8,6 +8,7 @@
 #include <pathbake/blockers.h>
 #include <pathbake/chase.h>
 #include <pathbake/crowd.h>
+#include <pathbake/curve.h>
 #include <pathbake/draw.h>
 #include <pathbake/drawing.h>
 #include <pathbake/engine.h>

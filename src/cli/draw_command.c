@@ -6,7 +6,7 @@
 #include "draw_guidance.h"
 #include "ground.h"
 #include "pictures.h"
-#include "solving.h"
+#include "reshaping.h"
 
 static const pb_option output_option = {
     .name = "--output",
@@ -54,6 +54,7 @@ typedef struct draw_job {
     pb_solver *solver;
     uint8_t *visited; /* NULL unless it is shown */
     pb_drawn drawn;
+    pb_reshaping reshaping;
 } draw_job;
 
 static bool given(const pb_cli *cli, const pb_option *option) {
@@ -80,7 +81,8 @@ static pb_status check_usage(pb_cli *cli) {
         if (!pb_cli_is_picture(output->text))
             return pb_cli_refuse(&cli->error, "%s: a picture's name must end in .png or .svg",
                                  output->text);
-    return PB_OK;
+    return pb_reshaping_check(
+        cli, given(cli, &queries_option) ? 0 : pb_option_uses(&cli->arguments, &to_option));
 }
 
 static pb_status start_solver(pb_cli *cli, draw_job *job) {
@@ -143,10 +145,17 @@ static pb_status draw_batch(pb_cli *cli, draw_job *job, const pb_goals_query *qu
                      : pb_solve_goals(job->solver, queries, count, answers, &cli->error);
     if (status == PB_OK)
         status = add_guidance(cli, job, queries);
+    const pb_site *first_path = status == PB_OK ? pb_solver_path(job->solver, 0) : NULL;
+    if (status == PB_OK)
+        status = pb_reshape(cli, &job->reshaping, queries, answers, &first_path, job->visited);
+    if (status == PB_OK)
+        status =
+            pb_reshaping_draw(cli, &job->reshaping, !pb_solver_trek(job->solver), job->picture);
     if (status == PB_OK && job->visited)
         status = pb_picture_add_visited(job->picture, job->visited, &cli->error);
     for (size_t i = 0; status == PB_OK && i < count; i++)
-        status = add_answer(cli, job, &queries[i], &answers[i], pb_solver_path(job->solver, i));
+        status = add_answer(cli, job, &queries[i], &answers[i],
+                            i ? pb_solver_path(job->solver, i) : first_path);
     pb_solver_info info = {.size = sizeof info};
     pb_solver_describe(job->solver, &info);
     job->drawn.seconds += info.seconds;
@@ -190,7 +199,9 @@ static pb_status draw_file(pb_cli *cli, draw_job *job, const char *path) {
 
 static pb_status draw_and_save(pb_cli *cli, draw_job *job) {
     const char *queries_path = pb_option_text(&cli->arguments, &queries_option);
-    pb_status status = pb_cli_start_picture(cli, &job->input, &job->picture);
+    pb_status status = pb_reshaping_open(cli, &job->input, &job->reshaping);
+    if (status == PB_OK)
+        status = pb_cli_start_picture(cli, &job->reshaping.input, &job->picture);
     if (status == PB_OK)
         status = pb_picture_add_links(job->picture, &cli->error);
     if (status == PB_OK && given(cli, &regions_option))
@@ -234,6 +245,7 @@ static pb_status run_draw(pb_cli *cli) {
     free(job.visited);
     pb_solver_destroy(job.solver);
     pb_picture_destroy(job.picture);
+    pb_reshaping_close(&job.reshaping);
     pb_input_close(&job.input);
     return status;
 }
@@ -250,7 +262,7 @@ const pb_command pb_draw_command = {
     .most_operands = 1,
     .options = {&output_option, &from_option, &to_option, &queries_option, &visited_option,
                 &no_visited_option, &regions_option, &pb_picture_scale_option, PB_SOLVER_OPTIONS,
-                PB_GROUND_OPTIONS},
+                PB_RESHAPING_OPTIONS, PB_GROUND_OPTIONS},
     .reads_map = true,
     .run = run_draw,
 };

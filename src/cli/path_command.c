@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "ground.h"
-#include "solving.h"
+#include "reshaping.h"
 
 static const pb_option from_option = {
     .name = "--from",
@@ -31,6 +31,8 @@ typedef struct path_job {
     pb_site *goals;
     pb_goals_query query;
     pb_answer answer;
+    const pb_site *path;
+    pb_reshaping reshaping;
     pb_answer_detail detail;
     pb_solver_info info;
 } path_job;
@@ -62,22 +64,23 @@ static pb_status solve(pb_cli *cli, path_job *job) {
     job->info.size = sizeof job->info;
     pb_solver_detail(job->solver, 0, &job->detail);
     pb_solver_describe(job->solver, &job->info);
-    return PB_OK;
+    job->path = pb_solver_path(job->solver, 0);
+    return pb_reshape(cli, &job->reshaping, &job->query, &job->answer, &job->path, NULL);
 }
 
 static void print_json(const pb_cli *cli, const path_job *job) {
     const pb_layout *layout = &job->input.layout;
-    const pb_site *path = pb_solver_path(job->solver, 0);
     pb_json json = pb_json_begin(stdout);
     pb_json_text(&json, "status", pb_outcome_name(job->answer.outcome));
     pb_json_number(&json, "cost", job->answer.cost);
-    pb_cli_json_path(&json, "path", layout, path, job->answer.length);
+    pb_cli_json_path(&json, "path", layout, job->path, job->answer.length);
     if (job->answer.length > 0)
-        pb_json_count(&json, "goal", job->detail.goal);
+        pb_json_count(&json, "goal", job->query.goal_count > 1 ? job->detail.goal : 0);
     else
         pb_json_null(&json, "goal");
     if (job->options.smooth)
         pb_json_number(&json, "unsmoothed_cost", job->detail.unsmoothed_cost);
+    pb_reshaping_json(cli, &job->reshaping, &json);
     pb_cli_json_method(&json, job->solver, &job->options);
     pb_json_count(&json, "expansions", job->detail.expansions);
     pb_cli_json_guided(&json, job->solver, job->detail.held, job->detail.trail_seconds);
@@ -88,9 +91,10 @@ static void print_json(const pb_cli *cli, const path_job *job) {
 static void print_text(const pb_cli *cli, const path_job *job) {
     fputs(pb_outcome_name(job->answer.outcome), stdout);
     if (job->answer.length > 0)
-        pb_cli_print_path(&job->input.layout, job->answer.cost, pb_solver_path(job->solver, 0),
-                          job->answer.length, job->options.smooth ? "segment" : "step");
+        pb_cli_print_path(&job->input.layout, job->answer.cost, job->path, job->answer.length,
+                          job->options.smooth ? "segment" : "step");
     putchar('\n');
+    pb_reshaping_print(&job->reshaping);
     pb_cli_print_bound(&job->options);
     if (!pb_option_given(&cli->arguments, &stats_option))
         return;
@@ -102,13 +106,18 @@ static void print_text(const pb_cli *cli, const path_job *job) {
 }
 
 static pb_status run_path(pb_cli *cli) {
+    pb_status status = pb_reshaping_check(cli, pb_option_uses(&cli->arguments, &to_option));
+    if (status != PB_OK)
+        return status;
     if (pb_cli_has_ground(cli))
         return pb_ground_path(cli, &from_option, &to_option,
                               pb_option_given(&cli->arguments, &stats_option));
     path_job job = {0};
-    pb_status status = pb_input_open(cli, cli->arguments.operands[0], &job.input);
+    status = pb_input_open(cli, cli->arguments.operands[0], &job.input);
     if (status == PB_OK)
         status = read_query(cli, &job);
+    if (status == PB_OK)
+        status = pb_reshaping_open(cli, &job.input, &job.reshaping);
     if (status == PB_OK)
         status = solve(cli, &job);
     pb_bar_clear();
@@ -116,6 +125,7 @@ static pb_status run_path(pb_cli *cli) {
         print_json(cli, &job);
     else if (status == PB_OK)
         print_text(cli, &job);
+    pb_reshaping_close(&job.reshaping);
     pb_solver_destroy(job.solver);
     free(job.goals);
     pb_input_close(&job.input);
@@ -131,7 +141,8 @@ const pb_command pb_path_command = {
     .example = "path maps/town.map --from 0,0 --to 191,127",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&from_option, &to_option, PB_SOLVER_OPTIONS, &stats_option, PB_GROUND_OPTIONS},
+    .options = {&from_option, &to_option, PB_SOLVER_OPTIONS, &stats_option, PB_RESHAPING_OPTIONS,
+                PB_GROUND_OPTIONS},
     .reads_map = true,
     .run = run_path,
 };

@@ -112,7 +112,8 @@ void pb_reshaping_close(pb_reshaping *reshaping) {
     pb_map_destroy(reshaping->edited);
 }
 
-/* Where there was no path, the edits may have opened one: its two ends are a path with one break. */
+/* Where there was no path, the edits may have opened one: its two ends are a path with one break.
+ */
 static pb_status repair(pb_cli *cli, pb_reshaping *reshaping, const pb_goals_query *query,
                         uint8_t *visited) {
     reshaping->repair =
@@ -130,7 +131,8 @@ static pb_status repair(pb_cli *cli, pb_reshaping *reshaping, const pb_goals_que
     request.field = reshaping->field ? pb_field_values(reshaping->field) : NULL;
     request.visited = visited ? memset(visited, 0, reshaping->input.layout.sites) : NULL;
     double began = pb_cli_now();
-    pb_status status = pb_repair_path(reshaping->repairer, &request, &reshaping->repair, &cli->error);
+    pb_status status =
+        pb_repair_path(reshaping->repairer, &request, &reshaping->repair, &cli->error);
     reshaping->repair_seconds = pb_cli_now() - began;
     return status;
 }
@@ -242,8 +244,8 @@ void pb_reshaping_print(const pb_reshaping *reshaping) {
 
 pb_status pb_reshaping_draw(pb_cli *cli, const pb_reshaping *reshaping, bool with_field,
                             pb_picture *picture) {
-    pb_status status =
-        pb_picture_add_path(picture, reshaping->original_path, reshaping->original.length, &cli->error);
+    pb_status status = pb_picture_add_path(picture, reshaping->original_path,
+                                           reshaping->original.length, &cli->error);
     if (status == PB_OK && reshaping->field && with_field)
         status = pb_picture_add_values(picture, pb_field_values(reshaping->field), &cli->error);
     if (status == PB_OK && reshaping->curve)

@@ -4,7 +4,7 @@
 #include "draw/picture.h"
 
 enum { ARC = 0xc5cad4, LINK = 0x8e5bd0 };
-enum { DOOR = 0x5c0f1c, TRAIL = 0x6a1fc2 };
+enum { DOOR = 0x5c0f1c, TRAIL = 0x6a1fc2, CURVE = 0x086b3c };
 
 enum { ARROW_SPACING = 16 }; /* at least, in pixels */
 
@@ -185,6 +185,14 @@ static void draw_paths(pb_pen *pen, const pb_picture *picture) {
     }
 }
 
+static void draw_curves(pb_pen *pen, const pb_picture *picture) {
+    const pb_curve_vertex *vertices = picture->curve_lines.items;
+    if (vertices)
+        pb_pen_begin(pen, CURVE, pb_clamp(0.18 * picture->frame.spacing, 2, 5), 1);
+    for (size_t i = 0; vertices && i < picture->curve_lines.count; i++)
+        (vertices[i].is_start ? pb_pen_move : pb_pen_line)(pen, vertices[i].at);
+}
+
 static void draw_discs(pb_pen *pen, const pb_frame *frame, const pb_list *sites, pb_colour colour,
                        double width) {
     pb_pen_begin(pen, colour, width, 1);
@@ -244,6 +252,7 @@ pb_status pb_compose(const pb_picture *picture, pb_scene *scene, pb_error *error
         draw_links(pen, frame);
     draw_small_marks(pen, picture);
     draw_paths(pen, picture);
+    draw_curves(pen, picture);
     draw_marks(pen, picture);
     if (picture->legend.ramp) {
         scene->height += PB_LEGEND_HEIGHT;

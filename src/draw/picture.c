@@ -64,6 +64,7 @@ void pb_picture_destroy(pb_picture *picture) {
     free(picture->visited);
     free(picture->next);
     free(picture->path_sites.items);
+    free(picture->curve_lines.items);
     for (unsigned mark = 0; mark <= PB_MARK_TRAIL; mark++)
         free(picture->marks[mark].items);
     free(picture);
@@ -150,6 +151,24 @@ pb_status pb_picture_add_path(pb_picture *picture, const pb_site *sites, size_t 
     memcpy(copy, sites, count * sizeof *copy);
     copy[count] = PB_NO_SITE;
     picture->path_count++;
+    return PB_OK;
+}
+
+pb_status pb_picture_add_curve(pb_picture *picture, const pb_curve *curve, pb_error *error) {
+    pb_curve_vertex *vertices =
+        pb_list_extend(&picture->curve_lines, curve->point_count, sizeof *vertices);
+    if (!vertices)
+        return pb_fail_memory(error);
+    const pb_frame *frame = &picture->frame;
+    for (uint32_t i = 0; i < curve->point_count; i++) {
+        pb_pixel at = {curve->points[i].x, curve->points[i].y};
+        if (frame->tiling == PB_NODES)
+            at = (pb_pixel){at.x - frame->corner.x, frame->corner.y - at.y};
+        vertices[i] = (pb_curve_vertex){
+            {at.x * frame->scale + frame->margin, at.y * frame->scale + frame->margin}, i == 0};
+    }
+    for (uint32_t i = 0; i < curve->piece_count; i++)
+        vertices[curve->pieces[i].last_point].is_start = curve->pieces[i].is_link;
     return PB_OK;
 }
 

@@ -7,6 +7,11 @@
 #include "draw/scene.h"
 #include "formats/printer.h"
 
+typedef struct pb_curve_vertex {
+    pb_pixel at;
+    bool is_start;
+} pb_curve_vertex;
+
 struct pb_picture {
     pb_frame frame;
     pb_colour *colours; /* by site */
@@ -16,6 +21,7 @@ struct pb_picture {
     pb_site *next;      /* by site; NULL without arrows */
     pb_list path_sites; /* each path, then PB_NO_SITE */
     size_t path_count;
+    pb_list curve_lines;              /* of pb_curve_vertex */
     pb_list marks[PB_MARK_TRAIL + 1]; /* sites, by pb_mark */
 };
 

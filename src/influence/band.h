@@ -1,4 +1,5 @@
-/* A path as an elastic band (Quinlan and Khatib, 1993) among repulsors on the obstacles' corners. */
+/* A path as an elastic band (Quinlan and Khatib, 1993) among repulsors on the obstacles' corners.
+ */
 #ifndef PB_INFLUENCE_BAND_H
 #define PB_INFLUENCE_BAND_H
 

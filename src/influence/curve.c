@@ -93,7 +93,8 @@ static pb_curve_piece piece_between(const fitting *fit, size_t from, size_t to) 
 static uint32_t lines_in(const fitting *fit, const pb_curve_piece *piece) {
     if (fit->map->layout.kind != PB_MAP_GRID)
         return POINTS_PER_ARC;
-    return ((uint32_t)(pb_point_gap(piece->controls[0], piece->controls[3]) * POINTS_PER_CELL) + 2) |
+    return ((uint32_t)(pb_point_gap(piece->controls[0], piece->controls[3]) * POINTS_PER_CELL) +
+            2) |
            1;
 }
 
@@ -122,8 +123,8 @@ static bool follows_band(fitting *fit, size_t from, size_t to) {
             least = fmin(least, wanted);
         }
         least *= KEPT_CLEARANCE;
-        if (gap_to_band(fit, beside, point) > MOST_STRAY || !pb_box_is_clear(fit->map, last, point) ||
-            corner_gap(fit, last, point, least) < least)
+        if (gap_to_band(fit, beside, point) > MOST_STRAY ||
+            !pb_box_is_clear(fit->map, last, point) || corner_gap(fit, last, point, least) < least)
             return false;
         last = point;
     }

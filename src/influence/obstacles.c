@@ -46,6 +46,11 @@ static box box_around(pb_point a, pb_point b, double margin) {
                  {(a.x < b.x ? b.x : a.x) + margin, (a.y < b.y ? b.y : a.y) + margin, 0}};
 }
 
+static pb_point nearest_in(box area, pb_point place) {
+    return (pb_point){fmin(fmax(place.x, area.low.x), area.high.x),
+                      fmin(fmax(place.y, area.low.y), area.high.y), 0};
+}
+
 typedef struct cells {
     int32_t left, top, right, bottom; /* all included */
 } cells;
@@ -55,10 +60,9 @@ static cells cells_under(const pb_map *map, box area) {
     double spare = is_square(map) ? 0 : 0.6;
     double width = has_hex_columns(map) ? HEX_PITCH : 1;
     double height = is_square(map) || has_hex_columns(map) ? 1 : HEX_PITCH;
-    return (cells){(int32_t)floor(area.low.x / width - spare),
-                   (int32_t)floor(area.low.y / height - spare),
-                   (int32_t)floor(area.high.x / width + spare),
-                   (int32_t)floor(area.high.y / height + spare)};
+    return (cells){
+        (int32_t)floor(area.low.x / width - spare), (int32_t)floor(area.low.y / height - spare),
+        (int32_t)floor(area.high.x / width + spare), (int32_t)floor(area.high.y / height + spare)};
 }
 
 /* A hex counts as the circle through its corners. */
@@ -70,9 +74,7 @@ bool pb_box_is_clear(const pb_map *map, pb_point a, pb_point b) {
             if (!is_blocked(map, x, y))
                 continue;
             pb_point centre = cell_centre(map, x, y);
-            pb_point nearest = {fmin(fmax(centre.x, area.low.x), area.high.x),
-                                fmin(fmax(centre.y, area.low.y), area.high.y), 0};
-            if (is_square(map) || pb_point_gap(centre, nearest) <= HEX_RADIUS)
+            if (is_square(map) || pb_point_gap(centre, nearest_in(area, centre)) <= HEX_RADIUS)
                 return false;
         }
     }
@@ -140,6 +142,23 @@ bool pb_find_corners(const pb_map *map, pb_point a, pb_point b, double reach, pb
             if (is_blocked(map, x, y) &&
                 !(is_square(map) ? add_square_corners : add_hex_corners)(map, x, y, corners))
                 return false;
+    return true;
+}
+
+bool pb_add_walls(const pb_map *map, pb_point place, double reach, pb_list *points) {
+    cells under = cells_under(map, box_around(place, place, reach));
+    for (int32_t y = under.top; y <= under.bottom; y++) {
+        for (int32_t x = under.left; x <= under.right; x++) {
+            if (!is_blocked(map, x, y))
+                continue;
+            pb_point centre = cell_centre(map, x, y);
+            pb_point nearest =
+                is_square(map) ? nearest_in(box_around(centre, centre, 0.5), place)
+                               : pb_point_towards(centre, place, 0.5 / pb_point_gap(centre, place));
+            if (pb_point_gap(nearest, place) < reach && !add_corner(points, centre, nearest))
+                return false;
+        }
+    }
     return true;
 }
 

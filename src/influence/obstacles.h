@@ -38,6 +38,9 @@ bool pb_line_is_clear(const pb_map *map, pb_point a, pb_point b);
  * false without memory. */
 bool pb_find_corners(const pb_map *map, pb_point a, pb_point b, double reach, pb_list *corners);
 
+/* Adds the point of each blocked cell within `reach` that is nearest to a clear place. */
+bool pb_add_walls(const pb_map *map, pb_point place, double reach, pb_list *points);
+
 /* The distance from a line to the nearest of them, or `most` if that is less. */
 double pb_corner_gap(const pb_list *corners, pb_point a, pb_point b, double most);
 

@@ -137,13 +137,25 @@ Test(curve, keeps_its_clearance_from_the_end_of_a_wall) {
             double least = INFINITY;
             for (const pb_point *at = curve->points; at < curve->points + curve->point_count; at++)
                 least = fmin(least, hypot(fabs(at->x - WALL - 0.5) - 0.5, at->y - WALL));
-            cr_expect(least > 0.85 * clearance && least < 1.2 * clearance, "%g", least);
+            cr_expect(least > 0.95 * clearance && least < clearance + 0.4, "%g", least);
             cr_expect_float_eq(curve->clearance, least, 0.03);
             cr_expect_leq(curve->path_clearance, 0.501);
             pb_curve_destroy(curve);
         }
         pb_map_destroy(map);
     }
+}
+
+Test(curve, a_side_door_does_not_press_it_against_the_far_wall) {
+    pb_map *map = drawn(12,
+                        "#####.######"
+                        "............",
+                        PB_CORNERS_NEVER);
+    pb_curve *curve = curve_between(map, 12, 23, 2);
+    for (uint32_t i = 0; i < curve->point_count; i++)
+        cr_assert_float_eq(curve->points[i].y, 1.5, 0.1);
+    pb_curve_destroy(curve);
+    pb_map_destroy(map);
 }
 
 Test(curve, bad_values_are_named) {
