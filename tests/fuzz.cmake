@@ -10,7 +10,8 @@ set(guided formats/*.c runtime/*.c map/from_table.c map/make.c map/mesh*.c map/s
 list(TRANSFORM guided PREPEND ${PROJECT_SOURCE_DIR}/src/)
 file(GLOB guided CONFIGURE_DEPENDS ${guided})
 set_property(SOURCE ${guided} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND
-             PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+             PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link
+             -fno-sanitize-coverage=stack-depth) # which differs from run to run
 
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.c)
 add_executable(pathbake-fuzz ${fuzz_sources})

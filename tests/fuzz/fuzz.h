@@ -28,6 +28,9 @@ typedef struct fuzz_input {
     pb_error *error;
 } fuzz_input;
 
+/* The option that asks for searches and bakes, which take longer than reading. */
+enum { FUZZ_SOLVE = 64 };
+
 typedef void fuzz_target(const fuzz_input *input);
 fuzz_target fuzz_grids, fuzz_graphs, fuzz_pictures, fuzz_editors, fuzz_lists, fuzz_meshes,
     fuzz_worlds, fuzz_tables, fuzz_mesh_tables, fuzz_shards;

@@ -9,6 +9,7 @@
 #include <pathbake/seed_file.h>
 #include <string.h>
 
+#include "formats/scenario.h"
 #include "fuzz.h"
 
 #define LIST "list.csv"
@@ -21,6 +22,7 @@ typedef struct ground {
 static const ground grounds[] = {
     {"grid.map", "type octile\nheight 3\nwidth 4\nmap\n....\n.@..\n....\n"},
     {"graph.csv", "from,to,cost\n1,2,1\n2,3,2\n3,1,0\n3,4,7\n"},
+    {"mesh.obj", "v 0 0 0\nv 2 0 0\nv 2 1 2\nv 0 1 2\nf 1 2 3\nf 1 3 4\n"},
 };
 
 typedef struct list_job {
@@ -33,6 +35,9 @@ typedef struct list_job {
 static void read_queries(const list_job *job, const char *name) {
     pb_query_reader *reader;
     pb_error *error = job->input->error;
+    char map_name[16];
+    if (strstr(name, ".scen"))
+        fuzz_succeeded(job->input, pb_scenario_map_name(name, map_name, sizeof map_name, error));
     if (!fuzz_succeeded(job->input, pb_query_reader_open(name, &job->layout, &reader, error)))
         return;
     pb_query_row rows[3];
@@ -147,7 +152,7 @@ static void read_word(const list_job *job, const char *name) {
 }
 
 void fuzz_lists(const fuzz_input *input) {
-    enum { IN_METRES = 2 };
+    enum { IN_METRES = 4 };
     static const struct {
         void (*read)(const list_job *job, const char *name);
         const char *name;
@@ -158,7 +163,7 @@ void fuzz_lists(const fuzz_input *input) {
         {read_word, LIST},    {read_routes, "pipe"},
     };
     static pb_map *maps[COUNT(grounds)];
-    size_t format = input->format % COUNT(formats), which = input->options % COUNT(grounds);
+    size_t format = input->format % COUNT(formats), which = input->options % 4 % COUNT(grounds);
     fuzz_input both = *input;
     both.second = (fuzz_bytes){(uint8_t *)grounds[which].text, strlen(grounds[which].text)};
     sandbox_save(&both, formats[format].name);

@@ -8,7 +8,7 @@
 #include "fuzz.h"
 
 /* The low three bits of the options choose the rules. */
-enum { TERRAIN = 8, FIRST_CHOICE = 16, SECOND_CHOICE = 32, BAKE = 64 };
+enum { TERRAIN = 8, FIRST_CHOICE = 16, SECOND_CHOICE = 32 };
 
 static void bake_and_verify(const fuzz_input *input, const pb_map *map) {
     void *bytes;
@@ -37,7 +37,7 @@ void fuzz_use_map(const fuzz_input *input, pb_map *map) {
     pb_map_info info = {.size = sizeof info};
     if (sites <= MOST_CHECKED && fuzz_had_memory(input, pb_map_describe(map, &info, input->error)))
         REQUIRE(info.components <= info.strong_components && info.strong_components <= info.nodes);
-    if (sites <= MOST_BAKED && (input->options & BAKE))
+    if (sites <= MOST_BAKED && (input->options & FUZZ_SOLVE))
         bake_and_verify(input, map);
     pb_map_destroy(map);
 }

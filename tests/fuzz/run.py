@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 DIVIDER = b"\n==>\n"
-SHORT_RUN = 3000  # inputs for each target
+SHORT_RUN = 5000  # inputs for each target
 LONGEST_INPUT = 4096
 EDGES = [*(str(2**bits + step) for bits in (8, 16, 24, 30, 31, 32, 53, 63, 64) for step in (-1, 0)),
          "-1", "-2147483648", "-9223372036854775808", "1e308", "1e-320", "1e15", "1e-9", "e300",
@@ -50,7 +50,8 @@ def fuzz(target, make_seeds, options):
             (options.keep / target).mkdir(exist_ok=True)
             words.append(options.keep / target)
         else:
-            words += ["-seed=1", f"-runs={SHORT_RUN}"]
+            # Compared values include addresses, which differ from run to run.
+            words += ["-seed=1", f"-runs={SHORT_RUN}", "-use_cmp=0", "-use_memmem=0"]
         settings = {"PATHBAKE_FUZZ_TARGET": target, "PATHBAKE_FUZZ_SECONDS": str(options.seconds),
                     "TMPDIR": name}
         with subprocess.Popen(words, env=os.environ | settings, stderr=subprocess.PIPE,

@@ -12,7 +12,7 @@ import zlib
 from harness import call
 from map_files import npy, png
 
-BAKE = 64
+SOLVE, AS_MAP = 64, 32
 GRID = "type octile\nheight 3\nwidth 4\nmap\n..S.\n.@T.\nW...\n"
 COSTS = "1,2.5,0,1\n3,inf,1e1,1\n1,1,,7\n"
 GRAPH = "c four nodes\np sp 4 5\na 1 2 3\na 2 1 0\na 2 3 1.5\na 3 4 9\na 4 3 9\n"
@@ -29,24 +29,25 @@ OBJ = ("o floor\nv 0 0 0\nv 2 0 0\nv 2 1 2\nv 0 1 2\nv 4 0 1\nvn 0 1 0\nf 1/1/1 
 
 def grids(_):
     return [
-        (0, BAKE, GRID), (0, 2, GRID.replace("\n", "\r\n").encode("utf-16")),
+        (0, SOLVE, GRID), (0, 2, GRID.replace("\n", "\r\n").encode("utf-16")),
         (0, 8, GRID, "S=3,W=8.5,#=blocked"),
         (0, 6, "type octile-corner\nheight 2\nwidth 2\nmap\n01\n23\n..\n.@\n"),
-        (1, BAKE + 7, COSTS), (1, 1, '\ufeffsep=;\nTitle\n# note\n"1,5";2;\n nan ;4;\n;;\n'),
+        (1, SOLVE + 7, COSTS), (1, 1, '\ufeffsep=;\nTitle\n# note\n"1,5";2;\n nan ;4;\n;;\n'),
         (1, 0, ",0,1,2,3\n0\t1|2,1,1,1\n1,1,1,1,1\n"),
         (2, 0, "ncols 2\nnrows 2\nxllcorner 0\nyllcenter 1.5\ncellsize 30\nNODATA_value -9999\n"
                "1 -9999\n2.5 3\n"),
         (3, 0, npy("<f8", (2, 2), struct.pack("<4d", 1, 0, 2.5, 1e9))),
         (3, 0, npy(">i2", (1, 3), struct.pack(">3h", 1, 2, 0), True, 2)),
         (3, 0, npy("<f2", (2, 1), struct.pack("<2e", 1, 0.5))),
+        (3, 0, npy("<f16", (1, 1), struct.pack("<QH6x", 5 << 61, 0x4000))),
         (3, 0, npy("|b1", (2, 2), b"\1\0\1\1")),
     ]
 
 
 def graphs(_):
     return [
-        (0, BAKE, GRAPH), (0, BAKE, GRAPH, PLACES),
-        (1, BAKE, "from,to,cost\n0,1,2\n1,2,0.5\n2,0,0\n"),
+        (0, SOLVE, GRAPH), (0, SOLVE, GRAPH, PLACES),
+        (1, SOLVE, "from,to,cost\n0,1,2\n1,2,0.5\n2,0,0\n"),
         (1, 0, 'Roads\nu;v;"length";oneway;id\n5;6;1,5;false;a\n6;9;2;True;"b\n""c"""\n'),
         (1, 0, "Source\tTarget\tType\tlabel\n1\t2\tUndirected\tx\n2\t3\tdirected\ty\n"),
     ]
@@ -97,6 +98,8 @@ def editors(_):
           for name, data in packed.items()),
         (0, 8 + 16, tmx('encoding="csv">1,0,\n2,3', 'source="t.tsx">'),
          f'<tileset name="t">{tiles}</tileset>'),
+        (0, 0, tmx('encoding="csv">1,0,9,3', 'name="u"/><tileset firstgid="8">')),
+        (0, 0, "<!DOCTYPE map []><map/>"),
         (0, 0, tmx('><tile gid="1"/><tile/><tile/><tile gid="2"/>')),
         (0, 0, tmx(f'encoding="csv">{chunk.format(0)}{chunk.format(-3)}', shape='infinite="1" '
                    'orientation="hexagonal" staggeraxis="x" staggerindex="odd"')),
@@ -112,29 +115,30 @@ def editors(_):
 
 def lists(_):
     scenario = "version 1\n0\tin.map\t4\t3\t0\t0\t3\t2\t4.41421\n1\ta b.map\t4\t3\t1\t1\t9\t0\t0\n"
+    points = "from_x,from_y,from_z,to_x,to_y,to_z,cost\n1.5,0,0.5,0.5,1,15e-1,2\n"
     arcs = "from,to,cost\n1,2,4\n3,4,0.5\n"
     return [
-        (0, 0, LINKS), (0, 1, arcs), (0, 2, "start_x,start_y,goal_x,goal_y\n-0.9,2.5,1e-3,3\n"),
+        (0, 0, LINKS), (0, 1, arcs), (0, 4, "start_x,start_y,goal_x,goal_y\n-0.9,2.5,1e-3,3\n"),
         (0, 0, 'Title\nFrom X;From Y;To X;To Y;status;length\n0;0;1;1;no-path;\n"1";0;2;0;ok;1,5'),
         (1, 0, scenario), (1, 0, "0 in.map 0 0 3 2 4.41\n"), (2, 0, scenario), (2, 0, LINKS),
-        (3, BAKE, LINKS), (3, BAKE + 1, arcs),
-        (4, BAKE, "from_x,from_y,to_x,to_y\n0,0,1,0\n2,1,3,2\n"), (4, 1, arcs),
-        (5, BAKE, "x,y,cost\n1,1,2.5\n0,0,blocked\n"), (5, BAKE + 1, arcs + "2,3,inf\n"),
+        (3, SOLVE, LINKS), (3, SOLVE + 1, arcs),
+        (4, SOLVE, "from_x,from_y,to_x,to_y\n0,0,1,0\n2,1,3,2\n"), (4, 1, arcs),
+        (5, SOLVE, "x,y,cost\n1,1,2.5\n0,0,blocked\n"), (5, SOLVE + 1, arcs + "2,3,inf\n"),
         (6, 0, "x,y,start\n0,0,\n3,2,-1.5\n"), (6, 1, "node,start\n2,1\n"),
         (7, 0, "x,y\n0,0\n3,2\n"), (7, 1, "node\n4\n"),
         (8, 0, "x,y,amplitude,sigma,falloff\n1.5,2,-1,3,gaussian\n0,0,1,2,linear\n"),
-        (9, 0, "3,2=1.5"), (9, 1, "2=-1"), (9, 2, "-0.5, 2.25"),
+        (9, 0, "3,2=1.5"), (9, 1, "2=-1"), (9, 4, "-0.5, 2.25"), (9, 2, "1,0.5,1"),
         (10, 0, scenario), (10, 0, LINKS),
-        (10, 1, "from_x,from_y,from_z,to_x,to_y,to_z\n0.5,1,-2,3,4e2,5\n"),
+        (10, 1, points), (0, 2, points), (3, 2, points), (6, 2, "x,y,z\n1,0.5,1\n"),
     ]
 
 
 def meshes(_):
     return [
-        (0, BAKE, MESH),
+        (0, SOLVE + AS_MAP, MESH),
         (0, 0, "mesh 3 5 3 # v3\n0 0\n2 0\n2 2\n0 2\n4 1.5\n1 3 1 2 3 2 0 -3\n1 3 1 3 4 0 1 0\n"
                "0 3 2 5 3 -1 0 0\n"),
-        *((1, up, OBJ) for up in range(3)), (1, 1, OBJ + "g pathbake_walls\nl 2 3\n"),
+        *((1, SOLVE + up, OBJ) for up in range(3)), (1, AS_MAP + 1, OBJ + "g pathbake_walls\nl 2 3\n"),
     ]
 
 
@@ -146,7 +150,7 @@ def worlds(_):
              "areas": [{"name": "hall", **box(1, 1, 4, 5)}, box(4, 2, 8, 4)],
              "exits": [{"from": [4, 2.5], "to": [4, 3.5]}, {"from": [1, 2], "to": [1, 3]}],
              "obstacles": [{"corners": [[2, 2], [3, 2.5], [2, 3]]}]}
-    return [(0, 0, json.dumps(world | more, separators=",:"))
+    return [(0, SOLVE + AS_MAP, json.dumps(world | more, separators=",:"))
             for more in [{}, {"outside": "solid", "origin": [0.5, 0]}, {"areas": [], "exits": []}]]
 
 
