@@ -12,6 +12,9 @@ if(PATHBAKE_SANITIZE) # for build time
 else()
   target_compile_options(unit-tests PRIVATE -O1)
 endif()
+if(PATHBAKE_SANITIZE MATCHES "address")
+  target_compile_definitions(unit-tests PRIVATE PB_CHECK_ADDRESSES)
+endif()
 add_test(NAME unit COMMAND unit-tests)
 
 # A plain program, since ThreadSanitizer does not work inside Criterion.

@@ -138,7 +138,8 @@ def meshes(_):
         (0, SOLVE + AS_MAP, MESH),
         (0, 0, "mesh 3 5 3 # v3\n0 0\n2 0\n2 2\n0 2\n4 1.5\n1 3 1 2 3 2 0 -3\n1 3 1 3 4 0 1 0\n"
                "0 3 2 5 3 -1 0 0\n"),
-        *((1, SOLVE + up, OBJ) for up in range(3)), (1, AS_MAP + 1, OBJ + "g pathbake_walls\nl 2 3\n"),
+        *((1, SOLVE + up, OBJ) for up in range(3)),
+        (1, AS_MAP + 1, OBJ + "g pathbake_walls\nl 2 3\n"),
     ]
 
 

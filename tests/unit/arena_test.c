@@ -7,7 +7,7 @@
 #include "engine/arena.h"
 #include "support/random.h"
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PB_CHECK_ADDRESSES
 #include <sanitizer/asan_interface.h>
 #endif
 
@@ -91,7 +91,7 @@ Test(arena, impossible_sizes_fail_and_change_nothing) {
     pb_arena_clear(&arena);
 }
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PB_CHECK_ADDRESSES
 Test(arena, overruns_and_rewound_blocks_are_poisoned) {
     pb_arena arena = {0};
     unsigned char *block = take_filled(&arena, 64, 1);

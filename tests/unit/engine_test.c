@@ -350,7 +350,7 @@ Test(engine, a_forked_child_uses_inherited_and_new_engines) {
 }
 
 Test(engine, a_run_ends_when_the_system_has_no_room_for_its_threads) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef PB_CHECK_ADDRESSES
     cr_skip_test("AddressSanitizer needs unlimited address space");
 #endif
     pid_t child = fork();
