@@ -4,7 +4,9 @@
  *
  * On a square grid, cell x,y covers x to x + 1. Hexes' centres are 1 apart, and the map's box
  * starts at 0,0. A graph has no obstacles, so there the curve passes through the coordinates of
- * every node of the path. Costs and forbidden moves play no part. */
+ * every node of the path. Forbidden moves play no part.
+ *
+ * A cell that is dearer than any of the path, or repels more, is an obstacle too. */
 #ifndef PATHBAKE_CURVE_H
 #define PATHBAKE_CURVE_H
 
@@ -22,6 +24,7 @@ typedef struct pb_curve_options {
     /* The distance to keep from corners where there is room, in cells, from 0 to PB_MAX_CLEARANCE;
      * 1. A gap that is too narrow for it is passed near its middle. */
     double clearance;
+    const double *field; /* NULL, or a value for each site, such as a repair was given */
 } pb_curve_options;
 
 PB_API void pb_curve_options_default(pb_curve_options *options, size_t size);

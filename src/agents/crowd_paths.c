@@ -69,14 +69,23 @@ static pb_status repair(pb_worker *worker, const pb_crowd *crowd, pb_planner *pl
     return replace_moves(walker, moves, result.path, result.answer.length);
 }
 
+static bool is_hemmed_in(const pb_crowd *crowd, const pb_walker *walker) {
+    for (pb_move_cursor move = pb_moves_from(crowd->map, walker->site); pb_next_move(crowd->map, &move);)
+        if (crowd->stands[move.to].occupant == PB_NOBODY)
+            return false;
+    return true;
+}
+
 /* It tries less and less often as it waits. Of two that face each other only the lower in rank
  * steps aside, and the first of all keeps to its path, or they might dodge for ever. */
 static bool wants_repair(const pb_crowd *crowd, const pb_walker *walker) {
     const pb_walker *blocker = pb_walker_blocker(crowd, walker);
     if (walker->paused || !blocker || !blocker->shielded || (walker->held & (walker->held - 1)))
         return false;
+    if (blocker->paused)
+        return true;
     bool is_faced = blocker->ahead.count && pb_walker_ahead(blocker, 1) == walker->site;
-    return blocker->paused || (walker != &crowd->walkers[crowd->order[0]] &&
+    return !is_hemmed_in(crowd, walker) && (walker != &crowd->walkers[crowd->order[0]] &&
                                !(is_faced && walker->rank < blocker->rank));
 }
 

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <pathbake/placement.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "ground.h"
@@ -112,6 +113,10 @@ void pb_reshaping_close(pb_reshaping *reshaping) {
     pb_map_destroy(reshaping->edited);
 }
 
+static const double *field_values(const pb_reshaping *reshaping) {
+    return reshaping->field ? pb_field_values(reshaping->field) : NULL;
+}
+
 /* Where there was no path, the edits may have opened one: its two ends are a path with one break.
  */
 static pb_status repair(pb_cli *cli, pb_reshaping *reshaping, const pb_goals_query *query,
@@ -128,7 +133,7 @@ static pb_status repair(pb_cli *cli, pb_reshaping *reshaping, const pb_goals_que
     request.length = outcome == PB_FOUND ? reshaping->original.length : 2;
     request.edits = reshaping->edits;
     request.edit_count = reshaping->edit_count;
-    request.field = reshaping->field ? pb_field_values(reshaping->field) : NULL;
+    request.field = field_values(reshaping);
     request.visited = visited ? memset(visited, 0, reshaping->input.layout.sites) : NULL;
     double began = pb_cli_now();
     pb_status status =
@@ -153,6 +158,7 @@ pb_status pb_reshape(pb_cli *cli, pb_reshaping *reshaping, const pb_goals_query 
     pb_curve_options options;
     pb_curve_options_default(&options, sizeof options);
     options.clearance = pb_option_number(&cli->arguments, &pb_clearance_option, options.clearance);
+    options.field = field_values(reshaping);
     return name_file(cli,
                      pb_curve_create(reshaping->input.map, *path, answer->length, &options,
                                      &reshaping->curve, &cli->error),
@@ -242,12 +248,25 @@ void pb_reshaping_print(const pb_reshaping *reshaping) {
     putchar('\n');
 }
 
+/* Sites that no source reaches keep their terrain's colour. */
+static pb_status draw_field(pb_cli *cli, const pb_reshaping *reshaping, pb_picture *picture) {
+    const double *values = field_values(reshaping);
+    double *shown = calloc(reshaping->input.layout.sites, sizeof *shown);
+    if (!shown)
+        return pb_cli_out_of_memory(&cli->error);
+    for (pb_site site = 0; site < reshaping->input.layout.sites; site++)
+        shown[site] = values[site] == 0 ? NAN : values[site];
+    pb_status status = pb_picture_add_values(picture, shown, &cli->error);
+    free(shown);
+    return status;
+}
+
 pb_status pb_reshaping_draw(pb_cli *cli, const pb_reshaping *reshaping, bool with_field,
                             pb_picture *picture) {
     pb_status status = pb_picture_add_path(picture, reshaping->original_path,
                                            reshaping->original.length, &cli->error);
     if (status == PB_OK && reshaping->field && with_field)
-        status = pb_picture_add_values(picture, pb_field_values(reshaping->field), &cli->error);
+        status = draw_field(cli, reshaping, picture);
     if (status == PB_OK && reshaping->curve)
         status = pb_picture_add_curve(picture, reshaping->curve, &cli->error);
     return status;

@@ -47,8 +47,8 @@ static double gap_through(const pb_list *corners, const pb_point *at, pb_point p
 
 /* `all` are the corners and then the walls, without which a corner would press the band against the
  * far side of a corridor. */
-static void move_point(const pb_map *map, const pb_list *corners, const pb_list *all, pb_point *at,
-                       double clearance) {
+static void move_point(const pb_obstacles *obstacles, const pb_list *corners, const pb_list *all,
+                       pb_point *at, double clearance) {
     pb_point force = force_on(all, at, clearance + OVERREACH);
     double size = pb_point_gap(force, (pb_point){0, 0, 0});
     double share = size > LONGEST_MOVE ? LONGEST_MOVE / size : 1;
@@ -58,7 +58,8 @@ static void move_point(const pb_map *map, const pb_list *corners, const pb_list 
         pb_point moved = {at->x + force.x * share, at->y + force.y * share, 0};
         if (gap_through(corners, at, moved, clearance) >= gap &&
             pb_corner_gap(all, moved, moved, wall_gap) >= wall_gap &&
-            pb_line_is_clear(map, at[-1], moved) && pb_line_is_clear(map, moved, at[1])) {
+            pb_line_is_clear(obstacles, at[-1], moved) &&
+            pb_line_is_clear(obstacles, moved, at[1])) {
             *at = moved;
             return;
         }
@@ -66,19 +67,20 @@ static void move_point(const pb_map *map, const pb_list *corners, const pb_list 
     }
 }
 
-bool pb_relax_band(const pb_map *map, pb_point *points, size_t count, double clearance,
+bool pb_relax_band(const pb_obstacles *obstacles, pb_point *points, size_t count, double clearance,
                    pb_list *corners) {
     unsigned sweeps = LEAST_SWEEPS + (unsigned)(SWEEPS_PER_CELL * clearance);
     for (unsigned sweep = 0; sweep < sweeps; sweep++) {
         for (size_t i = 1; i + 1 < count; i++) {
             pb_point *at = &points[sweep % 2 ? count - 1 - i : i];
             double bow = pb_point_gap(*at, pb_nearest_on_line(at[-1], at[1], *at));
-            if (!pb_find_corners(map, at[-1], at[1], clearance + OVERREACH + bow, corners))
+            if (!pb_find_corners(obstacles, at[-1], at[1], clearance + OVERREACH + bow, corners))
                 return false;
             size_t corner_count = corners->count;
-            if (!pb_add_walls(map, *at, clearance + OVERREACH, corners))
+            if (!pb_add_walls(obstacles, *at, clearance + OVERREACH, corners))
                 return false;
-            move_point(map, &(pb_list){corners->items, corner_count, 0}, corners, at, clearance);
+            move_point(obstacles, &(pb_list){corners->items, corner_count, 0}, corners, at,
+                       clearance);
         }
     }
     return true;

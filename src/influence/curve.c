@@ -19,11 +19,11 @@ typedef struct knot {
     bool is_fit;   /* the piece from here has passed, and nothing near it has changed since */
 } knot;
 
-/* A stretch of the path between links. */
 typedef struct fitting {
     const pb_map *map;
+    pb_obstacles obstacles;
     double clearance;
-    pb_point *band;
+    pb_point *band; /* of one stretch between links, like the knots */
     knot *knots;
     size_t count;
     pb_list corners, pieces, points;
@@ -99,7 +99,7 @@ static uint32_t lines_in(const fitting *fit, const pb_curve_piece *piece) {
 }
 
 static double corner_gap(fitting *fit, pb_point a, pb_point b, double most) {
-    fit->out_of_memory |= !pb_find_corners(fit->map, a, b, most, &fit->corners);
+    fit->out_of_memory |= !pb_find_corners(&fit->obstacles, a, b, most, &fit->corners);
     return pb_corner_gap(&fit->corners, a, b, most);
 }
 
@@ -124,7 +124,8 @@ static bool follows_band(fitting *fit, size_t from, size_t to) {
         }
         least *= KEPT_CLEARANCE;
         if (gap_to_band(fit, beside, point) > MOST_STRAY ||
-            !pb_box_is_clear(fit->map, last, point) || corner_gap(fit, last, point, least) < least)
+            !pb_box_is_clear(&fit->obstacles, last, point) ||
+            corner_gap(fit, last, point, least) < least)
             return false;
         last = point;
     }
@@ -210,7 +211,7 @@ static void fit_stretch(fitting *fit, const pb_site *sites, size_t count, pb_cur
     curve->path_clearance = least_gap(fit, fit->band, count, curve->path_clearance);
     if (is_grid) {
         fit->out_of_memory |=
-            !pb_relax_band(fit->map, fit->band, count, fit->clearance, &fit->corners);
+            !pb_relax_band(&fit->obstacles, fit->band, count, fit->clearance, &fit->corners);
         choose_waypoints(fit);
     }
     size_t first = fit->points.count - 1;
@@ -272,6 +273,7 @@ pb_status pb_curve_create(const pb_map *map, const pb_site *path, uint32_t lengt
     if (status != PB_OK)
         return status;
     fitting fit = {.map = map,
+                   .obstacles = pb_obstacles_beside(map, path, length, chosen.field),
                    .clearance = chosen.clearance,
                    .band = calloc(length, sizeof(pb_point)),
                    .knots = calloc(length, sizeof(knot))};

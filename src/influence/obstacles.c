@@ -32,9 +32,23 @@ pb_point pb_site_centre(const pb_map *map, pb_site site) {
                        (int32_t)pb_site_y(&map->layout, site));
 }
 
-static bool is_blocked(const pb_map *map, int32_t x, int32_t y) {
+static bool is_blocked(const pb_obstacles *obstacles, int32_t x, int32_t y) {
+    const pb_map *map = obstacles->map;
     pb_site site = pb_cell_site(&map->layout, x, y);
-    return site == PB_NO_SITE || !pb_terrain_at(map, site);
+    return site == PB_NO_SITE || !pb_terrain_at(map, site) ||
+           pb_terrain_at(map, site) > obstacles->dearest ||
+           (obstacles->field && obstacles->field[site] > obstacles->strongest);
+}
+
+pb_obstacles pb_obstacles_beside(const pb_map *map, const pb_site *path, size_t length,
+                                 const double *field) {
+    pb_obstacles obstacles = {.map = map, .field = field};
+    for (size_t i = 0; i < length && map->layout.kind == PB_MAP_GRID; i++) {
+        uint32_t terrain = pb_terrain_at(map, path[i]);
+        obstacles.dearest = terrain > obstacles.dearest ? terrain : obstacles.dearest;
+        obstacles.strongest = fmax(obstacles.strongest, field ? field[path[i]] : 0);
+    }
+    return obstacles;
 }
 
 typedef struct box {
@@ -66,12 +80,13 @@ static cells cells_under(const pb_map *map, box area) {
 }
 
 /* A hex counts as the circle through its corners. */
-bool pb_box_is_clear(const pb_map *map, pb_point a, pb_point b) {
+bool pb_box_is_clear(const pb_obstacles *obstacles, pb_point a, pb_point b) {
+    const pb_map *map = obstacles->map;
     box area = box_around(a, b, HAIR);
     cells under = cells_under(map, area);
     for (int32_t y = under.top; y <= under.bottom; y++) {
         for (int32_t x = under.left; x <= under.right; x++) {
-            if (!is_blocked(map, x, y))
+            if (!is_blocked(obstacles, x, y))
                 continue;
             pb_point centre = cell_centre(map, x, y);
             if (is_square(map) || pb_point_gap(centre, nearest_in(area, centre)) <= HEX_RADIUS)
@@ -81,12 +96,12 @@ bool pb_box_is_clear(const pb_map *map, pb_point a, pb_point b) {
     return true;
 }
 
-bool pb_line_is_clear(const pb_map *map, pb_point a, pb_point b) {
-    if (pb_box_is_clear(map, a, b))
+bool pb_line_is_clear(const pb_obstacles *obstacles, pb_point a, pb_point b) {
+    if (pb_box_is_clear(obstacles, a, b))
         return true;
     unsigned boxes = (unsigned)(pb_point_gap(a, b) / BOX_SIDE) + 1;
     for (unsigned i = 0; i < boxes; i++)
-        if (!pb_box_is_clear(map, pb_point_towards(a, b, (double)i / boxes),
+        if (!pb_box_is_clear(obstacles, pb_point_towards(a, b, (double)i / boxes),
                              pb_point_towards(a, b, (double)(i + 1) / boxes)))
             return false;
     return true;
@@ -100,13 +115,15 @@ static bool add_corner(pb_list *corners, pb_point centre, pb_point corner) {
 }
 
 /* A corner juts out if the cells on both of its sides are open. */
-static bool add_square_corners(const pb_map *map, int32_t x, int32_t y, pb_list *corners) {
+static bool add_square_corners(const pb_obstacles *obstacles, int32_t x, int32_t y,
+                               pb_list *corners) {
+    const pb_map *map = obstacles->map;
     pb_point centre = cell_centre(map, x, y);
     for (int32_t across = -1; across <= 1; across += 2) {
-        if (is_blocked(map, x + across, y))
+        if (is_blocked(obstacles, x + across, y))
             continue;
         for (int32_t down = -1; down <= 1; down += 2)
-            if (!is_blocked(map, x, y + down) &&
+            if (!is_blocked(obstacles, x, y + down) &&
                 !add_corner(corners, centre,
                             (pb_point){centre.x + across * 0.5, centre.y + down * 0.5, 0}))
                 return false;
@@ -114,11 +131,12 @@ static bool add_square_corners(const pb_map *map, int32_t x, int32_t y, pb_list 
     return true;
 }
 
-static bool add_hex_corners(const pb_map *map, int32_t x, int32_t y, pb_list *corners) {
+static bool add_hex_corners(const pb_obstacles *obstacles, int32_t x, int32_t y, pb_list *corners) {
+    const pb_map *map = obstacles->map;
     pb_point centre = cell_centre(map, x, y), open[9];
     size_t count = 0;
     for (int32_t i = 0; i < 9; i++) {
-        if (is_blocked(map, x + i % 3 - 1, y + i / 3 - 1))
+        if (is_blocked(obstacles, x + i % 3 - 1, y + i / 3 - 1))
             continue;
         open[count] = cell_centre(map, x + i % 3 - 1, y + i / 3 - 1);
         count += pb_point_gap(centre, open[count]) < 1.25;
@@ -134,22 +152,25 @@ static bool add_hex_corners(const pb_map *map, int32_t x, int32_t y, pb_list *co
     return true;
 }
 
-bool pb_find_corners(const pb_map *map, pb_point a, pb_point b, double reach, pb_list *corners) {
+bool pb_find_corners(const pb_obstacles *obstacles, pb_point a, pb_point b, double reach,
+                     pb_list *corners) {
+    const pb_map *map = obstacles->map;
     cells under = cells_under(map, box_around(a, b, reach + HAIR));
     corners->count = 0;
     for (int32_t y = under.top; y <= under.bottom; y++)
         for (int32_t x = under.left; x <= under.right; x++)
-            if (is_blocked(map, x, y) &&
-                !(is_square(map) ? add_square_corners : add_hex_corners)(map, x, y, corners))
+            if (is_blocked(obstacles, x, y) &&
+                !(is_square(map) ? add_square_corners : add_hex_corners)(obstacles, x, y, corners))
                 return false;
     return true;
 }
 
-bool pb_add_walls(const pb_map *map, pb_point place, double reach, pb_list *points) {
+bool pb_add_walls(const pb_obstacles *obstacles, pb_point place, double reach, pb_list *points) {
+    const pb_map *map = obstacles->map;
     cells under = cells_under(map, box_around(place, place, reach));
     for (int32_t y = under.top; y <= under.bottom; y++) {
         for (int32_t x = under.left; x <= under.right; x++) {
-            if (!is_blocked(map, x, y))
+            if (!is_blocked(obstacles, x, y))
                 continue;
             pb_point centre = cell_centre(map, x, y);
             pb_point nearest =

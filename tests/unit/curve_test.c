@@ -66,7 +66,7 @@ static pb_curve *curve_between(const pb_map *map, pb_site from, pb_site to, doub
     cr_assert(pb_repairer_create(map, &repairer, NULL) == PB_OK &&
               pb_repair_path(repairer, &request, &found, NULL) == PB_OK);
     pb_curve *curve = NULL;
-    pb_curve_options options = {sizeof options, clearance};
+    pb_curve_options options = {sizeof options, clearance, NULL};
     if (found.answer.length)
         cr_assert_eq(pb_curve_create(map, found.path, found.answer.length, &options, &curve, NULL),
                      PB_OK);
@@ -165,7 +165,7 @@ Test(curve, bad_values_are_named) {
     const pb_site path[] = {0, 2};
     cr_expect_eq(pb_curve_create(map, path, 2, NULL, &curve, &error), PB_ERR_ARGUMENT);
     cr_expect(strstr(error.message, "site 2, at index 1"));
-    pb_curve_options options = {sizeof options, NAN};
+    pb_curve_options options = {sizeof options, NAN, NULL};
     cr_expect_eq(pb_curve_create(map, path, 1, &options, &curve, &error), PB_ERR_ARGUMENT);
     cr_expect(strstr(error.message, "clearance is nan"));
     pb_map_destroy(map);
