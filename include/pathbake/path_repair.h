@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-/* One thread's room for repairs: up to 21 bytes a site, touched only where its searches go. */
+/* One thread's room for repairs: about 17 bytes a site, touched only where its searches go. */
 typedef struct pb_repairer pb_repairer;
 
 /* The map must last until the repairer is destroyed or moved on. Returns PB_ERR_MEMORY, with

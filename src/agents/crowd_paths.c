@@ -70,7 +70,8 @@ static pb_status repair(pb_worker *worker, const pb_crowd *crowd, pb_planner *pl
 }
 
 static bool is_hemmed_in(const pb_crowd *crowd, const pb_walker *walker) {
-    for (pb_move_cursor move = pb_moves_from(crowd->map, walker->site); pb_next_move(crowd->map, &move);)
+    for (pb_move_cursor move = pb_moves_from(crowd->map, walker->site);
+         pb_next_move(crowd->map, &move);)
         if (crowd->stands[move.to].occupant == PB_NOBODY)
             return false;
     return true;
@@ -86,7 +87,7 @@ static bool wants_repair(const pb_crowd *crowd, const pb_walker *walker) {
         return true;
     bool is_faced = blocker->ahead.count && pb_walker_ahead(blocker, 1) == walker->site;
     return !is_hemmed_in(crowd, walker) && (walker != &crowd->walkers[crowd->order[0]] &&
-                               !(is_faced && walker->rank < blocker->rank));
+                                            !(is_faced && walker->rank < blocker->rank));
 }
 
 static pb_status plan_range(pb_worker *worker, size_t begin, size_t end, void *context) {

@@ -228,8 +228,8 @@ static void fit_stretch(fitting *fit, const pb_site *sites, size_t count, pb_cur
 static void fit_path(fitting *fit, const pb_site *path, size_t length, pb_curve *curve) {
     const pb_map *map = fit->map;
     for (size_t first = 0, next = 1; next <= length && !fit->out_of_memory; next++) {
-        if (next < length &&
-            (map->layout.kind != PB_MAP_GRID || pb_has_grid_step(map, path[next - 1], path[next])))
+        if (next < length && (map->layout.kind != PB_MAP_GRID ||
+                              pb_step_direction(map, path[next - 1], path[next]) < PB_DIRECTIONS))
             continue;
         fit_stretch(fit, path + first, next - first, curve);
         if (next < length) {

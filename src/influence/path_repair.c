@@ -24,10 +24,10 @@ struct pb_repairer {
     const pb_map *map;
     uint32_t sites;
     pb_detour detour;
-    pb_list excused;  /* of sites */
-    pb_list old;      /* of stop */
-    pb_list path;     /* of sites */
-    uint32_t *places; /* by site: its index in `path`, if that holds it there */
+    pb_list excused;   /* of sites */
+    pb_list old;       /* of stop */
+    pb_list path;      /* of sites */
+    uint64_t *on_path; /* a bit for each site */
 
     /* Of the repair under way. */
     uint64_t max_expansions;
@@ -50,10 +50,10 @@ pb_status pb_repairer_create(const pb_map *map, pb_repairer **repairer, pb_error
         return pb_fail_memory(error);
     made->map = map;
     made->sites = map->layout.sites;
-    made->places = calloc(map->layout.sites, sizeof *made->places);
+    made->on_path = calloc(map->layout.sites / 64 + 1, sizeof *made->on_path);
     made->detour.nodes = calloc(map->layout.sites, sizeof *made->detour.nodes);
     made->detour.excused = calloc(map->layout.sites, sizeof *made->detour.excused);
-    if (!made->places || !made->detour.nodes || !made->detour.excused) {
+    if (!made->on_path || !made->detour.nodes || !made->detour.excused) {
         pb_repairer_destroy(made);
         return pb_fail_memory(error);
     }
@@ -72,7 +72,7 @@ void pb_repairer_destroy(pb_repairer *repairer) {
     free(repairer->excused.items);
     free(repairer->old.items);
     free(repairer->path.items);
-    free(repairer->places);
+    free(repairer->on_path);
     free(repairer);
 }
 
@@ -88,18 +88,27 @@ pb_status pb_repairer_update(pb_repairer *repairer, const pb_map *edited, pb_err
     return PB_OK;
 }
 
+/* Drops what follows a site on the new path, or all of it if the site is not there. */
+static void cut_back_to(pb_repairer *repairer, pb_site site) {
+    const pb_site *path = repairer->path.items;
+    while (repairer->path.count && path[repairer->path.count - 1] != site) {
+        pb_site last = path[--repairer->path.count];
+        repairer->on_path[last / 64] &= ~(UINT64_C(1) << last % 64);
+    }
+}
+
 /* Adds a site to the new path, or goes back to it if it is there already. */
 static pb_status append(pb_repairer *repairer, pb_site site) {
-    uint32_t place = repairer->places[site];
-    if (place < repairer->path.count && ((pb_site *)repairer->path.items)[place] == site) {
-        repairer->path.count = (size_t)place + 1;
+    if (repairer->on_path[site / 64] >> site % 64 & 1) {
+        cut_back_to(repairer, site);
         return PB_OK;
     }
-    repairer->places[site] = (uint32_t)repairer->path.count;
     pb_site *slot = pb_list_extend(&repairer->path, 1, sizeof *slot);
-    if (slot)
-        *slot = site;
-    return slot ? PB_OK : PB_ERR_MEMORY;
+    if (!slot)
+        return PB_ERR_MEMORY;
+    *slot = site;
+    repairer->on_path[site / 64] |= UINT64_C(1) << site % 64;
+    return PB_OK;
 }
 
 static pb_status append_detour(pb_repairer *repairer) {
@@ -130,7 +139,7 @@ static pb_status begin_pass(pb_repairer *repairer, const pb_site *sites, size_t 
         old[i] = (stop){sites[i], 0, sum};
     }
     *mean = sum ? (double)sum / (double)moves : repairer->map->scale;
-    repairer->path.count = 0;
+    cut_back_to(repairer, PB_NO_SITE);
     return PB_OK;
 }
 
@@ -228,13 +237,21 @@ static pb_status retry_stretch(pb_repairer *repairer, size_t from, size_t to) {
     return status;
 }
 
+static bool only_blocks(const pb_map *map, const pb_edit *edit) {
+    return !isfinite(edit->cost) || (edit->cost == 0 && map->layout.kind == PB_MAP_GRID);
+}
+
 static pb_status take_short_cuts(pb_repairer *repairer, const pb_repair_request *request) {
+    size_t first = 0;
+    while (first < request->edit_count && only_blocks(repairer->map, &request->edits[first]))
+        first++;
+    if (first == request->edit_count)
+        return PB_OK;
     double step;
     pb_status status = begin_pass(repairer, repairer->path.items, repairer->path.count, &step);
-    bool is_grid = repairer->map->layout.kind == PB_MAP_GRID;
-    for (size_t i = 0; status == PB_OK && i < request->edit_count; i++) {
+    for (size_t i = first; status == PB_OK && i < request->edit_count; i++) {
         const pb_edit *edit = &request->edits[i];
-        if (isfinite(edit->cost) && (edit->cost > 0 || !is_grid))
+        if (!only_blocks(repairer->map, edit))
             note_short_cut(repairer, edit->site, step * request->reach);
     }
     const stop *old = repairer->old.items;
@@ -297,7 +314,7 @@ static pb_status run_passes(pb_repairer *repairer, const pb_repair_request *requ
     }
     if (status == PB_OK)
         status = bridge_breaks(repairer);
-    if (status == PB_OK && repairer->outcome == PB_FOUND && request->edit_count)
+    if (status == PB_OK && repairer->outcome == PB_FOUND)
         status = take_short_cuts(repairer, request);
     if (status == PB_OK && repairer->outcome == PB_FOUND)
         summarise(repairer, result);

@@ -7,24 +7,30 @@
 #include "base/error.h"
 #include "map/map.h"
 
+/* The direction of the step between two cells, or PB_DIRECTIONS if there is none. */
+static inline unsigned pb_step_direction(const pb_map *map, pb_site from, pb_site to) {
+    for (unsigned left = map->directions ? map->directions[from] : 0; left; left &= left - 1) {
+        unsigned direction = (unsigned)__builtin_ctz(left);
+        if (from + pb_direction_offset(direction, map->layout.width) == to)
+            return direction;
+    }
+    return PB_DIRECTIONS;
+}
+
 /* The weight of the lightest such move, or PB_WEIGHT_FAR if there is none. */
 static inline pb_weight pb_move_weight(const pb_map *map, pb_site from, pb_site to) {
-    pb_weight least = PB_WEIGHT_FAR; /* a link may run beside a step */
-    for (pb_move_cursor move = pb_moves_from(map, from); pb_next_move(map, &move);)
-        least = move.to == to && move.weight < least ? move.weight : least;
+    unsigned direction = pb_step_direction(map, from, to);
+    pb_weight least =
+        direction < PB_DIRECTIONS ? pb_grid_step_weight(map, from, direction) : PB_WEIGHT_FAR;
+    if (map->first_arc) /* a link may run beside a step */
+        for (uint32_t arc = map->first_arc[from]; arc < map->first_arc[from + 1]; arc++)
+            if (map->arc_head[arc] == to && map->arc_weight[arc] < least)
+                least = map->arc_weight[arc];
     return least;
 }
 
 static inline bool pb_has_move(const pb_map *map, pb_site from, pb_site to) {
     return pb_move_weight(map, from, to) < PB_WEIGHT_FAR;
-}
-
-/* Whether the move is a step between cells that touch, rather than a link or an arc. */
-static inline bool pb_has_grid_step(const pb_map *map, pb_site from, pb_site to) {
-    for (unsigned left = map->directions ? map->directions[from] : 0; left; left &= left - 1)
-        if (from + pb_direction_offset((unsigned)__builtin_ctz(left), map->layout.width) == to)
-            return true;
-    return false;
 }
 
 /* Returns PB_ERR_ARGUMENT, naming the first site of a caller's path that is out of bounds. */
