@@ -59,7 +59,8 @@ def curves(bench: Bench) -> None:
                    for query in long_queries(grid)]
         ours, raw = (mean(one["curve"][name] for one in results if one["curve"][name] is not None)
                      for name in ("clearance", "path_clearance"))
-        print_row(grid.stem, bench.judge(f"curves on {grid.stem}", f"{ours:.2f}", ours > 0.96 * raw),
+        print_row(grid.stem,
+                  bench.judge(f"curves on {grid.stem}", f"{ours:.2f}", ours > 0.96 * raw),
                   f"{raw:.2f}",
                   f"{mean(one['curve']['length'] / one['cost'] for one in results):.3f}")
 
@@ -72,7 +73,8 @@ def crowds(bench: Bench) -> None:
         runs = [bench.pathbake("simulate", "crowd", grid, *long_queries(grid)[0][2:], "--agents",
                                CROWD, "--ticks", ticks) for _ in range(bench.repeats)]
         arrived = runs[0].json["arrived"]
-        print_row(grid.stem, bench.judge(f"arrivals on {grid.stem}", f"{arrived}", arrived == CROWD),
+        print_row(grid.stem,
+                  bench.judge(f"arrivals on {grid.stem}", f"{arrived}", arrived == CROWD),
                   duration(least(runs, "prepare_seconds")), duration(least(runs, "seconds")))
 
 
