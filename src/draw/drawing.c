@@ -3,9 +3,10 @@
 #include <pathbake/drawing.h>
 
 #include "base/sized.h"
+#include "draw/drawing_mark.h"
 #include "draw/picture.h"
 
-enum { KINDS = PB_SHAPE_GOAL + 1, MARGIN = 12, FLOOR_SHADES = 16 };
+enum { KINDS = PB_SHAPE_KINDS, MARGIN = 12, FLOOR_SHADES = 16 };
 enum { SOLID = 0xb4b9c4, HIGH_FLOOR = 0xd2b07e, ROOM = 0xefe2c4, EXIT = 0x12a05c, OPEN = 0xe8a013 };
 
 /* A shape starts at a point that is not joined to the one before. */
@@ -86,6 +87,23 @@ pb_status pb_drawing_add(pb_drawing *drawing, pb_shape_kind kind, const pb_point
                              : 0;
     drawing->shapes[kind]++;
     return PB_OK;
+}
+
+pb_drawing_mark pb_mark_drawing(const pb_drawing *drawing) {
+    pb_drawing_mark mark;
+    for (unsigned kind = 0; kind < KINDS; kind++) {
+        mark.points[kind] = drawing->points[kind].count;
+        mark.shapes[kind] = drawing->shapes[kind];
+    }
+    return mark;
+}
+
+pb_status pb_drawing_settle(pb_drawing *drawing, const pb_drawing_mark *mark, pb_status status) {
+    for (unsigned kind = 0; status != PB_OK && kind < KINDS; kind++) {
+        drawing->points[kind].count = mark->points[kind];
+        drawing->shapes[kind] = mark->shapes[kind];
+    }
+    return status;
 }
 
 static pb_pixel pixel_of(const shape_point *point) {

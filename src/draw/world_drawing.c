@@ -1,5 +1,5 @@
 /* Adds a world's ground, walls and exits to a drawing. */
-#include <pathbake/drawing.h>
+#include "draw/drawing_mark.h"
 
 static pb_status add_shapes(pb_drawing *drawing, pb_shape_kind kind, const pb_world_shape *shapes,
                             size_t count, pb_error *error) {
@@ -10,6 +10,7 @@ static pb_status add_shapes(pb_drawing *drawing, pb_shape_kind kind, const pb_wo
 }
 
 pb_status pb_drawing_add_world(pb_drawing *drawing, const pb_world *world, pb_error *error) {
+    pb_drawing_mark mark = pb_mark_drawing(drawing);
     const pb_world_plan *plan = pb_world_get_plan(world);
     const pb_point outside[] = {
         plan->low, {plan->high.x, plan->low.y, 0}, plan->high, {plan->low.x, plan->high.y, 0}};
@@ -28,5 +29,5 @@ pb_status pb_drawing_add_world(pb_drawing *drawing, const pb_world *world, pb_er
         const pb_point ends[] = {plan->exits[i].from, plan->exits[i].to};
         status = pb_drawing_add(drawing, PB_SHAPE_EXIT, ends, 2, error);
     }
-    return status;
+    return pb_drawing_settle(drawing, &mark, status);
 }

@@ -49,6 +49,11 @@ static png_voidp allocate(png_structp png, png_alloc_size_t size) {
     return bytes;
 }
 
+static void release(png_structp png, png_voidp bytes) {
+    (void)png;
+    free(bytes);
+}
+
 static void take_bytes(png_structp png, png_bytep bytes, size_t size) {
     png_reader *reader = png_get_io_ptr(png);
     if (size > reader->rest.size)
@@ -141,7 +146,7 @@ pb_status pb_decode_png(pb_span bytes, pb_image *image, pb_reading *reading, pb_
     png_reader reader = {
         .rest = bytes, .allowance = SIZE_MAX, .image = image, .reading = reading, .error = error};
     reader.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning,
-                                          &reader, allocate, NULL);
+                                          &reader, allocate, release);
     reader.info = png_create_info_struct(reader.png);
     if (!reader.info) {
         png_destroy_read_struct(&reader.png, NULL, NULL);

@@ -43,8 +43,8 @@ static bool add_desk(pb_solver *solver) {
             return false;
         desk->search_state = state;
     } else if (pb_solver_builds_paths(solver)) {
-        desk->walks = pb_pages_alloc(WALK_BYTES);
-        if (!desk->walks || !pb_path_store_open(&solver->store))
+        desk->walks = pb_path_store_open(&solver->store) ? pb_pages_alloc(WALK_BYTES) : NULL;
+        if (!desk->walks)
             return false;
         pb_pages_commit(desk->walks, 1); /* as pb_path_store_open does */
     }

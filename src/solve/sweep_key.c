@@ -1,4 +1,6 @@
 /* Hashes what a sweep's records depend on, so that none from other inputs is taken for its own. */
+#include <errno.h>
+
 #include "base/folder.h"
 #include "base/hash.h"
 #include "base/input_file.h"
@@ -53,20 +55,22 @@ uint64_t pb_sweep_options_key(const pb_engine *engine, const pb_sweep_options *o
     return hash_guidance(hash_reading(hash, &read), options->trek);
 }
 
-/* One that can't be read counts as its name alone. */
-static uint64_t hash_file(uint64_t hash, const char *path) {
-    hash = hash_text(hash, path);
-    FILE *file = pb_identify_file(path).kind == PB_FILE_REGULAR ? pb_open_input(path) : NULL;
+/* One that can't be read counts as its name alone. Returns false when out of memory. */
+static bool hash_file(uint64_t *hash, const char *path) {
+    *hash = hash_text(*hash, path);
+    if (pb_identify_file(path).kind != PB_FILE_REGULAR)
+        return true;
+    FILE *file = pb_open_input(path);
     if (!file)
-        return hash;
+        return errno != ENOMEM;
     char block[1 << 14];
     size_t size;
     do {
         size = fread(block, 1, sizeof block, file);
-        hash = pb_hash_more(hash, block, size);
+        *hash = pb_hash_more(*hash, block, size);
     } while (size == sizeof block);
     fclose(file);
-    return hash;
+    return true;
 }
 
 static bool is_stream(const char *path) {
@@ -86,11 +90,13 @@ pb_status pb_sweep_job_key(const pb_engine *engine, const pb_sweep_options *opti
     if (pb_map_read_noted(job->map, &read, &map, &reading, NULL) == PB_ERR_MEMORY)
         return pb_fail(error, PB_ERR_MEMORY, "%s: out of memory", job->map);
     pb_map_destroy(map);
-    uint64_t hash = hash_file(pb_sweep_options_key(engine, options), job->scenario);
-    hash = hash_file(hash, job->map);
-    for (size_t i = 1; pb_reading_file(reading, i); i++)
-        hash = hash_file(hash, pb_reading_file(reading, i));
+    uint64_t hash = pb_sweep_options_key(engine, options);
+    bool hashed = hash_file(&hash, job->scenario) && hash_file(&hash, job->map);
+    for (size_t i = 1; hashed && pb_reading_file(reading, i); i++)
+        hashed = hash_file(&hash, pb_reading_file(reading, i));
     pb_reading_destroy(reading);
+    if (!hashed)
+        return pb_fail(error, PB_ERR_MEMORY, "%s: out of memory", job->map);
     *key = hash | 1;
     return PB_OK;
 }
