@@ -33,7 +33,6 @@ PB_API const char *pb_trail_name(pb_trail trail);
 typedef struct pb_trek_options {
     size_t size;
     pb_trek_rule rule;
-    bool heuristic; /* A* rather than Dijkstra; true by default */
     pb_trail trail;
     /* The caller's own attractors and repulsors, beside those that are placed. They are copied.
      * RAP and CAN keep each one's radius, and use their own falloff. */
@@ -45,6 +44,7 @@ typedef struct pb_trek_options {
     double amplitude;   /* above the threshold; 1 */
     double sigma_steps; /* above 0; 1.5 */
     uint32_t spacing;   /* sites of the trail between attractors, from the goal back; 25 */
+    bool heuristic;     /* A* rather than Dijkstra; true by default */
 } pb_trek_options;
 
 PB_API void pb_trek_options_default(pb_trek_options *options, size_t size);

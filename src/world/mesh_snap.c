@@ -163,8 +163,8 @@ static void add_crossings(pb_sketch *sketch, const buckets *table) {
 static bool passes(pb_dot a, pb_dot b, pb_dot dot, int32_t gap) {
     int64_t side = 2 * pb_dot_side(a, b, dot), steps = pb_dot_steps(a, b);
     int64_t detour = pb_dot_steps(a, dot) + pb_dot_steps(dot, b) - steps; /* 0 within their box */
-    bool is_end = (pb_dot_steps(a, dot) == 0) | (pb_dot_steps(dot, b) == 0);
-    if ((llabs(side) > steps * (2 * gap + 1)) | (detour > 4 * (int64_t)gap) | is_end)
+    bool at_start = pb_dot_steps(a, dot) == 0, at_end = pb_dot_steps(dot, b) == 0;
+    if ((llabs(side) > steps * (2 * gap + 1)) | (detour > 4 * (int64_t)gap) | at_start | at_end)
         return false;
     return gap || llabs(side) < steps || side == (int64_t)(b.x - a.x) - (b.y - a.y);
 }

@@ -49,12 +49,9 @@ static const struct part {
     unsigned samples, max_side;
     uint32_t expected;
 } parts[] = {
-    {"tables", hash_tables, 24, 48, 0xec42456c},
-    {"fields", hash_field, 48, 48, 0x93f63a2d},
-    {"floods", hash_floods, 60, 32, 0x54f697d6},
-    {"matrices", hash_matrices, 24, 20, 0x6cf44ad7},
-    {"flocks", hash_flock, 24, 20, 0x8c64d5a4},
-    {"particles", hash_particles, 24, 20, 0x46e38dfc},
+    {"tables", hash_tables, 24, 48, 0xec42456c}, {"fields", hash_field, 48, 48, 0x93f63a2d},
+    {"floods", hash_floods, 60, 32, 0x54f697d6}, {"matrices", hash_matrices, 24, 20, 0x6cf44ad7},
+    {"flocks", hash_flock, 24, 20, 0x8c64d5a4},  {"particles", hash_particles, 24, 20, 0x46e38dfc},
 };
 
 static bool check_part(const struct part *part, pb_isa isa) {

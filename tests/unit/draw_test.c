@@ -73,7 +73,7 @@ static pb_colour pixel(double x, double y) {
 }
 
 static pb_colour colour_of(pb_site site) {
-    pb_point at = pb_frame_centre(&picture->frame, site);
+    pb_pixel at = pb_frame_centre(&picture->frame, site);
     return pixel(at.x, at.y);
 }
 
@@ -115,10 +115,10 @@ Test(draw, hexes_touch_exactly_their_neighbours_and_have_six_sides) {
         render();
         pb_arc arcs[8];
         cr_assert_eq(pb_map_moves(map, 7, arcs, 8), 6);
-        pb_point centre = pb_frame_centre(&picture->frame, 7);
+        pb_pixel centre = pb_frame_centre(&picture->frame, 7);
         cr_assert_neq(colour_of(7), colour_of(0));
         for (int i = 0; i < 6; i++) {
-            pb_point other = pb_frame_centre(&picture->frame, arcs[i].to);
+            pb_pixel other = pb_frame_centre(&picture->frame, arcs[i].to);
             double x = other.x - centre.x, y = other.y - centre.y;
             cr_expect_float_eq(hypot(x, y), 60, 1e-9);
             cr_expect_eq(pixel(centre.x + 0.54 * x, centre.y + 0.54 * y), colour_of(0));
