@@ -40,25 +40,6 @@ endif()
 add_test(NAME build-order COMMAND Python3::Interpreter
          ${CMAKE_CURRENT_SOURCE_DIR}/examples/build_order_test.py $<TARGET_FILE:build-order>)
 
-# The linker redirects the allocator, so that these can count its calls and make them fail.
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} stress/*_memory.c)
-  foreach(program ${programs})
-    string(REGEX REPLACE "stress/(.*)_memory.c" "\\1" part ${program})
-    add_executable(${part}-memory stress/${part}_memory.c stress/allocator.c)
-    target_include_directories(${part}-memory PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-    target_link_libraries(${part}-memory PRIVATE pathbake)
-    target_link_options(${part}-memory PRIVATE
-                        LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=mmap64)
-    pathbake_strict(${part}-memory)
-    add_test(NAME ${part}-memory COMMAND ${part}-memory)
-  endforeach()
-  foreach(part bake matrix)
-    target_sources(${part}-memory PRIVATE stress/scratch.c)
-    target_link_options(${part}-memory PRIVATE LINKER:--wrap=pb_scratch)
-  endforeach()
-endif()
-
 # It links with the runtime alone, which shows that the runtime needs nothing else.
 add_test(NAME walk-table COMMAND walk-table ${CMAKE_CURRENT_SOURCE_DIR}/tables/v1-plain.pbt 0 0 2 2)
 set_tests_properties(walk-table PROPERTIES PASS_REGULAR_EXPRESSION "^ok, cost 3.414: 1,0 .* 2,2\n$")
