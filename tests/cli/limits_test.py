@@ -8,7 +8,7 @@ import struct
 import zlib
 
 from harness import SANITIZED
-from map_files import MapFileTest, npy, png
+from map_files import MapFileTest, crc32c, npy, png
 
 BILLION = 10**9
 MEMORY = 128 << 20
@@ -32,15 +32,6 @@ def deflate_bomb():
 def zstd_zeros(blocks):
     """A frame of blocks that each give 128 KiB from four bytes."""
     return b"\x28\xb5\x2f\xfd\x00\x38" + b"\x02\x00\x10\x00" * (blocks - 1) + b"\x03\x00\x10\x00"
-
-
-def crc32c(data):
-    value = 0xFFFFFFFF
-    for byte in data:
-        value ^= byte
-        for _ in range(8):
-            value = value >> 1 ^ (0x82F63B78 if value & 1 else 0)
-    return value ^ 0xFFFFFFFF
 
 
 def tmx(width, height, data, coding='encoding="csv"'):

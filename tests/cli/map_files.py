@@ -25,6 +25,15 @@ def npy(descr, shape, values, by_columns=False, version=1):
     return b"\x93NUMPY" + bytes([version, 0]) + size + header + values
 
 
+def crc32c(data):
+    crc = 0xFFFFFFFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ (0x82F63B78 if crc & 1 else 0)
+    return crc ^ 0xFFFFFFFF
+
+
 class MapFileTest(CommandTest):
     def save(self, name, content):
         path = self.folder / name

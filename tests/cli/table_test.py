@@ -7,17 +7,9 @@ import subprocess
 import unittest
 
 from harness import BINARY, MAPS, SAMPLES, SANITIZED, CommandTest, choices
+from map_files import crc32c
 
 HEADER_BYTES = ENTRY_BYTES = 32
-
-
-def crc32c(data):
-    crc = 0xFFFFFFFF
-    for byte in data:
-        crc ^= byte
-        for _ in range(8):
-            crc = crc >> 1 ^ (0x82F63B78 if crc & 1 else 0)
-    return crc ^ 0xFFFFFFFF
 
 
 def sections(table):
