@@ -27,9 +27,10 @@ static uint32_t cell_of(const buckets *table, int64_t coordinate) {
     return (uint32_t)(coordinate + PB_LATTICE_BOUND) >> table->cell_bits;
 }
 
+/* Rows are skewed, so that a thin strip, upright, level or diagonal, spreads over the table too. */
 static uint32_t bucket_of(const buckets *table, uint32_t column, uint32_t row) {
-    uint32_t mask = (1u << table->side_bits) - 1;
-    return (row & mask) << table->side_bits | (column & mask);
+    uint32_t stride = (1u << table->side_bits) + 3;
+    return (row * stride + column) & (uint32_t)(bucket_count(table) - 1);
 }
 
 /* Lists the buckets within a gap of the stroke, column by column. */
