@@ -69,12 +69,14 @@ pb_outcome true_outcome(const trial *t, pb_site from, size_t goal) {
     return t->weights[goal][from] == PB_WEIGHT_FAR ? PB_NO_PATH : PB_FOUND;
 }
 
-/* Any 312 numbers in a row give every combination: 60 without diagonal steps, and 252 with. */
+/* Any 468 numbers in a row give every combination: of 3 step costs, the agents, and 26 ways to
+ * move, of which 21 have diagonals. Corner rules matter most to the smallest agent. */
 static pb_rules numbered_rules(uint64_t number) {
     static const double diagonals[] = {M_SQRT2, 1, 1.5, 2, 2.5, 0.7, M_PI / 2};
-    uint32_t index = (uint32_t)(number % 312 * 115 % 312), moves = index / 12;
+    static const uint32_t agents[] = {1, 2, 1, 3, 1, 4};
+    uint32_t index = (uint32_t)(number % 468 * 115 % 468), moves = index / 18;
     return (pb_rules){.step_cost = (pb_step_cost)(index % 3),
-                      .agent_size = 1 + index / 3 % 4,
+                      .agent_size = agents[index / 3 % 6],
                       .moves = moves < 21 ? PB_MOVES_8 : (pb_moves)(moves - 20),
                       .corners = (pb_corners)(moves % 3),
                       .diagonal = diagonals[moves / 3 % 7]};
@@ -106,8 +108,8 @@ static uint64_t run_trial(uint64_t seed) {
     trial t = {.seed = seed, .random = ~seed, .subject = "the verifier"};
     /* The large ones span several of the solvers' blocks, and more than a word of cells. */
     uint32_t side = random_chance(&t.random, 4) ? 80 : random_chance(&t.random, 40) ? 36 : 18;
-    pb_rules rules = numbered_rules(seed / 4);
-    sample_map *sample = sample_map_with_rules(seed, side, seed % 4 ? NULL : &rules);
+    pb_rules rules = numbered_rules(seed / 2);
+    sample_map *sample = sample_map_with_rules(seed, side, seed % 2 ? NULL : &rules);
     t.map = sample->map;
     t.description = sample->description;
     draw_queries(&t);

@@ -220,7 +220,7 @@ static void sample_grid(sampler *s, uint32_t max_side, bool plain) {
     s->costs = plain ? UNIT : below(s, MANY + 1);
     describe(s, "%" PRIu32 "x%" PRIu32 " grid, %s costs", grid->width, grid->height,
              cost_names[s->costs]);
-    if (!plain)
+    if (!plain || s->rules)
         choose_rules(s);
     paint_terrain(s);
     add_obstacles(s);
@@ -335,7 +335,7 @@ sample_map *sample_map_with_rules(uint64_t seed, uint32_t max_side, const pb_rul
     pb_error error;
     pb_status status;
     if (rules || seed % 3 == 0 || chance(&s, 60)) {
-        sample_grid(&s, max_side, !rules && seed % 3 == 0);
+        sample_grid(&s, max_side, rules ? chance(&s, 50) : seed % 3 == 0);
         status = pb_map_from_costs(sample->width, sample->height, sample->costs, &sample->options,
                                    &sample->map, &error);
     } else {

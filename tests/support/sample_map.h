@@ -25,7 +25,8 @@ typedef struct sample_map {
  * perhaps no open one. Aborts rather than fail. */
 sample_map *sample_map_random(uint64_t seed, uint32_t max_side);
 
-/* A grid under these rules; with NULL, the same as sample_map_random. */
+/* A grid under these rules; with NULL, the same as sample_map_random. Half of them are uniform,
+ * without links or forbidden moves, so that the solvers that need that meet every rule. */
 sample_map *sample_map_with_rules(uint64_t seed, uint32_t max_side, const pb_rules *rules);
 
 void sample_map_destroy(sample_map *sample);
