@@ -148,6 +148,11 @@ void play_particles(unsigned variant) {
         TRY(pb_follower_create(particles, 3, 0, &followers[i], &error));
     }
     TRY(pb_particles_set_count(particles, 100, &error));
+    TRY(pb_emitter_move(particles, 1, LAST, &error));
+    TRY(pb_emitter_leave(particles, 2, &error));
+    TRY(pb_listener_move(particles, 0, LAST, &error));
+    TRY(pb_listener_leave(particles, 0, &error));
+    TRY(pb_follower_move(followers[0], 2, &error));
     for (size_t i = 0; i < FOLLOWERS; i++) {
         WARM(pb_particles_tick(particles, 1, &error));
         note_number(pb_follower_step(followers[i]));

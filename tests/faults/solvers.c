@@ -222,13 +222,14 @@ static pb_status deliver(const void *bytes, size_t size, void *leader, pb_error 
     return pb_sweep_leader_accept(leader, bytes, size, failure);
 }
 
-static pb_status lead(const pb_sweep_options *options, pb_sweep **sweep) {
+static pb_status lead(const pb_sweep_options *options, bool with_member, pb_sweep **sweep) {
     const char *const paths[] = {"a.map", "b.map"};
     pb_sweep_leader *leader;
     pb_status status = pb_sweep_leader_open(engine, paths, 2, options, &leader, &error);
     pb_leader_link link = {sizeof link, ask, deliver, leader};
     if (status == PB_OK)
-        status = pb_sweep_for_leader(engine, paths, 2, options, &link, &error);
+        status = with_member ? pb_sweep_for_leader(engine, paths, 2, options, &link, &error)
+                             : pb_sweep_leader_work(leader, &error);
     if (status != PB_OK) {
         pb_sweep_leader_abandon(leader);
         return status;
@@ -237,11 +238,11 @@ static pb_status lead(const pb_sweep_options *options, pb_sweep **sweep) {
 }
 
 void play_sweep_crew(unsigned variant) {
-    const char *algorithm = pb_algorithm_name((pb_algorithm)variant);
+    const char *algorithm = "auto";
     pb_sweep_options options = sweep_options(&algorithm);
     options.reports = (const char *[]){timed_output("r.csv")};
     options.report_count = 1;
     pb_sweep *sweep = NULL;
-    TRY(lead(&options, &sweep));
+    TRY(lead(&options, variant, &sweep));
     judge(sweep, 4);
 }
