@@ -14,7 +14,7 @@ from harness import MAPS, PATIENCE, CommandTest
 
 
 def small_disk():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1500, 1500))  # clang's OpenMP needs 1 KiB
 
 
 class Interrupts(CommandTest):
