@@ -6,7 +6,7 @@ endif()
 
 set(guided formats/*.c runtime/*.c map/from_table.c map/make.c map/mesh*.c map/scale.c
     world/world*.c flood/seed_file.c flood/matrix_sites.c bake/merge.c bake/shard_set.c
-    bake/sheet_store.c bake/rows.c)
+    bake/sheet_store.c bake/rows.c solve/sweep_checkpoint.c solve/sweep_piece.c)
 list(TRANSFORM guided PREPEND ${PROJECT_SOURCE_DIR}/src/)
 file(GLOB guided CONFIGURE_DEPENDS ${guided})
 set_property(SOURCE ${guided} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND

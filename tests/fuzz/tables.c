@@ -169,6 +169,10 @@ static pb_status merge(const fuzz_input *input) {
 }
 
 void fuzz_shards(const fuzz_input *input) {
+    if (input->format % 4 == 2) {
+        fuzz_sweep_checkpoint(input);
+        return;
+    }
     fuzz_bytes table = {0};
     if (!(input->options & UNSEALED)) {
         table = seal_shard(input->file);
