@@ -1,5 +1,5 @@
 # `cpack` makes a .deb (a .zip for Windows), and the target package_source a source archive.
-set(CPACK_PACKAGE_CONTACT "The pathbake developers <pathbake@localhost>"
+set(CPACK_PACKAGE_CONTACT "The pathbake project"
     CACHE STRING "The maintainer that the .deb names")
 set(CPACK_PACKAGE_DESCRIPTION
     "Bakes a map's paths into one table that a game reads with a small runtime,
