@@ -70,8 +70,7 @@ static pb_status lay_out_arcs(pb_worker *worker, const builder *b, bool high) {
     const pb_map *map = b->map;
     pb_root_graph *root = b->root;
     uint64_t selectors = 0, moves = 0;
-    for (uint32_t rank = 0; rank < root->ranks; rank++) {
-        pb_site site = b->order->site_of_rank[rank];
+    for (pb_site site = 0; site < map->layout.sites; site++) {
         uint32_t count = pb_move_count(map, site);
         moves += count;
         selectors += selectors_for(count);
@@ -178,14 +177,22 @@ pb_status pb_root_graph_make(pb_worker *worker, const pb_map *map, const pb_comp
     return status == PB_OK ? choose_lane_width(worker, &b, components) : status;
 }
 
+static pb_status fill_cells(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    const builder *b = context;
+    const pb_layout *layout = &b->map->layout;
+    for (size_t rank = begin; rank < end; rank++) {
+        pb_site site = b->order->site_of_rank[rank];
+        b->root->cells[rank] =
+            (pb_cell){(uint16_t)pb_site_x(layout, site), (uint16_t)pb_site_y(layout, site),
+                      b->map->directions[site]};
+    }
+    return PB_OK;
+}
+
 pb_status pb_add_cells(pb_worker *worker, const pb_map *map, const pb_order *order,
                        pb_root_graph *root) {
     root->cells = PB_TAKE(worker, pb_cell, root->ranks);
-    for (uint32_t rank = 0; root->cells && rank < root->ranks; rank++) {
-        pb_site site = order->site_of_rank[rank];
-        root->cells[rank] =
-            (pb_cell){(uint16_t)pb_site_x(&map->layout, site),
-                      (uint16_t)pb_site_y(&map->layout, site), map->directions[site]};
-    }
-    return root->cells ? PB_OK : PB_ERR_MEMORY;
+    builder b = {.map = map, .order = order, .root = root};
+    return root->cells ? pb_for(worker, root->ranks, GRAIN, fill_cells, &b) : PB_ERR_MEMORY;
 }

@@ -60,6 +60,11 @@ static void list_meta(lister *list, const pb_table_subject *subject) {
 
 /* ROWS or RANK. */
 static void list_places(lister *list, const pb_table_subject *subject, pb_section_id id) {
+    if (!list->image.bytes) { /* measuring needs no order, so it takes the quickest */
+        for (uint32_t rank = 0; rank < subject->map->nodes; rank++)
+            add(list, id == PB_SECTION_ROWS ? subject->rows->places[rank] : rank);
+        return;
+    }
     for (pb_site site = 0; site < subject->map->layout.sites; site++) {
         if (subject->components->strong[site] == PB_NO_COMPONENT)
             continue;

@@ -129,7 +129,8 @@ PB_SPECIALISED void find_packed_move(const pb_view *view, walker *walk, pb_walk_
     const pb_section *all = &view->sections[PB_SECTION_RUNS];
     unsigned bits = view->packed_bits, move_bits = is_headed(view, kind) ? 4 : view->move_bits;
     uint64_t more = (pb_get64(walk->row) & ((UINT64_C(1) << bits) - 1)) >> move_bits;
-    if (more * bits / 8 >= (uint64_t)(all->bytes + all->count - walk->row))
+    bool within_slack = kind == PB_WALK_GROUPS && more < 2 * (uint64_t)PB_GROUP_RUNS;
+    if (!within_slack && more * bits / 8 >= (uint64_t)(all->bytes + all->count - walk->row))
         more = 0;
     uint32_t symbol = (uint32_t)(search_packed_row(view, walk, more + 1, kind) &
                                  ((UINT64_C(1) << move_bits) - 1));
