@@ -5,6 +5,7 @@
 
 #include "agents/range.h"
 #include "base/sized.h"
+#include "influence/open_list.h"
 #include "search/method.h"
 
 enum { PLANNER_BYTES_PER_SITE = 80 }; /* a trekker's and a repairer's, at most */
@@ -14,20 +15,33 @@ void pb_crowd_options_default(pb_crowd_options *options, size_t size) {
     pb_fill_defaults(options, size, &defaults);
 }
 
-static pb_status check_memory(const pb_engine *engine, const pb_crowd *crowd, pb_error *error) {
+static void dismiss_planners(pb_crowd *crowd, size_t kept) {
+    for (size_t i = kept; i < PB_MAX_THREADS; i++) {
+        pb_trekker_destroy(crowd->planners[i].trekker);
+        pb_repairer_destroy(crowd->planners[i].repairer);
+        crowd->planners[i] = (pb_planner){0};
+    }
+}
+
+/* Keeps as many planners as the memory limit leaves room for. */
+static pb_status fit_in_memory(const pb_engine *engine, pb_crowd *crowd, pb_error *error) {
+    size_t limit = pb_engine_max_memory(engine), sites = crowd->map->layout.sites;
+    if (!limit)
+        return PB_OK;
     pb_trek_info trek = {.size = sizeof trek};
     pb_trek_describe(crowd->trek, &trek);
-    size_t per_site = sizeof(pb_stand) + sizeof(double) +
-                      (size_t)pb_engine_threads(engine) * PLANNER_BYTES_PER_SITE;
-    size_t needed = trek.memory_bytes + per_site * crowd->map->layout.sites +
+    size_t planner = sites * PLANNER_BYTES_PER_SITE + sizeof(pb_open_buckets);
+    size_t shared = trek.memory_bytes + sites * (sizeof(pb_stand) + sizeof(double)) +
                     crowd->info.agents * (sizeof(pb_walker) + 3 * sizeof(uint32_t));
     for (uint32_t i = 0; i < crowd->present; i++)
-        needed += crowd->walkers[i].ahead.capacity * sizeof(pb_site);
-    size_t limit = pb_engine_max_memory(engine);
-    if (limit && needed > limit)
+        shared += crowd->walkers[i].ahead.capacity * sizeof(pb_site);
+    if (shared + planner > limit)
         return pb_fail(error, PB_ERR_MEMORY,
-                       "the crowd needs at least %zu bytes, and the memory limit is %zu", needed,
-                       limit);
+                       "the crowd needs at least %zu bytes, and the memory limit is %zu",
+                       shared + planner, limit);
+    size_t room = (limit - shared) / planner;
+    crowd->most_planners = room < PB_MAX_THREADS ? (unsigned)room : PB_MAX_THREADS;
+    dismiss_planners(crowd, crowd->most_planners);
     return PB_OK;
 }
 
@@ -117,13 +131,13 @@ pb_status pb_crowd_create(pb_engine *engine, const pb_map *map, const pb_query *
     made->info = (pb_crowd_info){.size = sizeof made->info, .agents = count};
     status = pb_trek_create(engine, map, chosen.trek, &made->trek, error);
     if (status == PB_OK)
-        status = check_memory(engine, made, error);
+        status = fit_in_memory(engine, made, error);
     if (status == PB_OK)
         status = place_agents(made, trips, error);
     if (status == PB_OK)
         status = pb_crowd_plan(engine, made, error);
     if (status == PB_OK)
-        status = check_memory(engine, made, error);
+        status = fit_in_memory(engine, made, error);
     if (status == PB_OK)
         status = rank_agents(made, error);
     if (status == PB_OK)
@@ -136,10 +150,7 @@ pb_status pb_crowd_create(pb_engine *engine, const pb_map *map, const pb_query *
 void pb_crowd_destroy(pb_crowd *crowd) {
     if (!crowd)
         return;
-    for (size_t i = 0; i < PB_MAX_THREADS; i++) {
-        pb_trekker_destroy(crowd->planners[i].trekker);
-        pb_repairer_destroy(crowd->planners[i].repairer);
-    }
+    dismiss_planners(crowd, 0);
     pb_trek_destroy(crowd->trek);
     for (uint32_t i = 0; crowd->walkers && i < crowd->info.agents; i++)
         free(crowd->walkers[i].ahead.items);

@@ -40,6 +40,7 @@ struct pb_crowd {
     const pb_map *map;
     pb_trek *trek;
     pb_planner planners[PB_MAX_THREADS]; /* by worker, made when first needed */
+    unsigned most_planners;              /* that fit in the memory limit; 0 without one */
     uint32_t patience;
     pb_crowd_info info;
 

@@ -123,7 +123,7 @@ pb_status pb_crowd_plan(pb_engine *engine, pb_crowd *crowd, pb_error *error) {
             crowd->queue[job.count++] = crowd->order[i];
     }
     bool is_brief = crowd->info.ticks && job.count < FEW_AGENTS; /* not worth waking the others */
-    return pb_engine_run(engine, is_brief ? 1 : 0, plan_queue, &job, error);
+    return pb_engine_run(engine, is_brief ? 1 : crowd->most_planners, plan_queue, &job, error);
 }
 
 void pb_walker_move(const pb_map *map, pb_walker *walker) {

@@ -25,6 +25,13 @@ class Crowd(CommandTest):
             places = [(row[0], *row[2:]) for row in rows if row[2:] != rows[-1][2:]]
             self.assertEqual(len(set(places)), len(places))
 
+    def test_fewer_threads_plan_under_a_memory_limit(self):
+        words = ["simulate", "crowd", MAPS / "town.map", "--to", "0,0", "--ticks", 5]
+        self.call(*words, "--threads", 1, "-o", "1.csv")
+        self.call(*words, "--threads", 16, "--max-memory", "8M", "-o", "16.csv")
+        self.assertEqual(self.read("1.csv"), self.read("16.csv"))
+        self.refused([*words, "--max-memory", "3M"], "the crowd needs", status=3)
+
     def test_bad_values_are_named(self):
         words = ["simulate", "crowd", self.grid(), "--to", "4,0"]
         self.refused([*words, "--agents", 13], "agents is 13", "only 12")
