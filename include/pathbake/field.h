@@ -9,6 +9,7 @@
 
 #include <pathbake/engine.h>
 #include <pathbake/map.h>
+#include <pathbake/placement.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -42,6 +43,18 @@ typedef struct pb_source {
 PB_API pb_status pb_sources_read(const char *path, pb_source **sources, size_t *count,
                                  pb_error *error);
 PB_API void pb_sources_free(pb_source *sources); /* takes NULL too */
+
+/* Fields, treks and repairs take sources in cells. On a map that is in metres, this converts their
+ * places and sigmas from those; on any other it does nothing. */
+static inline void pb_sources_to_cells(const pb_layout *layout, pb_source *sources, size_t count) {
+    for (size_t i = 0; layout->in_metres && i < count; i++) {
+        pb_point metres = {sources[i].x, sources[i].y, 0};
+        pb_point point = pb_metres_to_grid(layout, metres);
+        sources[i].x = point.x - 0.5;
+        sources[i].y = point.y - 0.5;
+        sources[i].sigma /= layout->placement.cell_size;
+    }
+}
 
 typedef struct pb_field_options {
     size_t size;

@@ -71,7 +71,8 @@ typedef struct pb_sweep_options {
     size_t report_count;
     pb_sweep_fn on_record; /* or NULL */
     void *record_context;
-    const pb_trek_options *trek; /* as in pb_solver_options */
+    /* As in pb_solver_options, but its sources are in metres if `read` asks for those. */
+    const pb_trek_options *trek;
     /* NULL, or a file that keeps the finished pieces until the reports are written. A later sweep
      * with the same options takes up those whose files have not changed. It is left alone if
      * another job holds it, or if it is no checkpoint. */

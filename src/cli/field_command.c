@@ -70,16 +70,6 @@ static pb_status check_usage(pb_cli *cli, bool *draws) {
     return pb_cli_check_scale(cli, *draws);
 }
 
-/* A field is in cells, whose centres are whole numbers. */
-static void convert_to_cells(const pb_layout *layout, pb_source *source) {
-    if (!layout->in_metres)
-        return;
-    pb_point point = pb_metres_to_grid(layout, (pb_point){source->x, source->y, 0});
-    source->x = point.x - 0.5;
-    source->y = point.y - 0.5;
-    source->sigma /= layout->placement.cell_size;
-}
-
 static pb_status create_field(pb_cli *cli, field_job *job) {
     const char *path = pb_option_text(&cli->arguments, &sources_option);
     pb_source *sources;
@@ -87,8 +77,7 @@ static pb_status create_field(pb_cli *cli, field_job *job) {
     pb_status status = pb_sources_read(path, &sources, &count, &cli->error);
     if (status != PB_OK)
         return status;
-    for (size_t i = 0; i < count; i++)
-        convert_to_cells(&job->input.layout, &sources[i]);
+    pb_sources_to_cells(&job->input.layout, sources, count);
     pb_field_options options;
     pb_field_options_default(&options, sizeof options);
     options.threshold = pb_option_number(&cli->arguments, &threshold_option, options.threshold);
@@ -124,7 +113,7 @@ static pb_status move_source(field_job *job, const char *text, pb_error *error) 
     if (!take_number(&text, '=', &id) || !take_number(&text, ',', &to.x) ||
         !take_number(&text, '\0', &to.y) || id != floor(id) || id < 0 || id > UINT32_MAX)
         return pb_cli_refuse(error, "expected a source's number and a place, such as 0=12,7.5");
-    convert_to_cells(&job->input.layout, &to);
+    pb_sources_to_cells(&job->input.layout, &to, 1);
     return pb_field_move(job->field, (size_t)id, to.x, to.y, error);
 }
 

@@ -84,6 +84,7 @@ static pb_status add_repulsors(pb_cli *cli, pb_reshaping *reshaping, const char 
     pb_status status = pb_sources_read(path, &sources, &count, &cli->error);
     if (status != PB_OK)
         return status;
+    pb_sources_to_cells(&reshaping->input.layout, sources, count);
     status = pb_field_create(cli->engine, reshaping->input.map, sources, count, NULL,
                              &reshaping->field, &cli->error);
     pb_sources_free(sources);

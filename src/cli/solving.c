@@ -56,6 +56,7 @@ pb_status pb_cli_open_solver(pb_cli *cli, const pb_input *input, const pb_solver
     whole.trek = &guidance.options;
     pb_status status =
         pb_cli_read_guidance(cli, pb_algorithm_is_guided(whole.algorithm), &guidance);
+    pb_sources_to_cells(&input->layout, guidance.sources, guidance.options.source_count);
     if (status == PB_OK && input->is_table)
         status = pb_solver_from_table(cli->engine, &input->table, &whole, solver, &cli->error);
     else if (status == PB_OK)

@@ -61,7 +61,8 @@ pb_status pb_sweep_plan(pb_sweep *sweep, const char *const *paths, size_t path_c
 
 typedef struct pb_workload {
     pb_map *map;
-    const pb_trek_options *trek;
+    pb_trek_options trek;
+    pb_source *sources; /* the trek's, in this map's cells */
     pb_verifier *verifier;
     size_t count;
     pb_query *queries;

@@ -41,7 +41,7 @@ static pb_solver_options solver_options(const trial *run, pb_algorithm algorithm
     options.expected_queries = run->workload->count;
     options.paths = true;
     options.effort = time_each;
-    options.trek = run->workload->trek;
+    options.trek = &run->workload->trek;
     return options;
 }
 

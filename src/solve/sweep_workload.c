@@ -116,12 +116,29 @@ static bool has_default_rules(const pb_read_options *given) {
            !read.forbid_path;
 }
 
+/* Each map in metres has a frame of its own. */
+static pb_status take_guidance(pb_workload *workload, const pb_trek_options *given,
+                               pb_error *error) {
+    pb_trek_options *trek = &workload->trek;
+    pb_trek_options_default(trek, sizeof *trek);
+    pb_copy_sized(trek, given);
+    if (!trek->source_count)
+        return PB_OK;
+    size_t bytes = trek->source_count * sizeof *trek->sources;
+    if (!(workload->sources = malloc(bytes)))
+        return pb_fail_memory(error);
+    trek->sources = memcpy(workload->sources, trek->sources, bytes);
+    pb_sources_to_cells(pb_map_layout(workload->map), workload->sources, trek->source_count);
+    return PB_OK;
+}
+
 pb_status pb_workload_load(const pb_sweep_job *job, const pb_sweep_options *options,
                            pb_workload *workload, pb_error *error) {
     *workload = (pb_workload){.rows_apply = *job->scenario && has_default_rules(options->read)};
-    workload->trek = options->trek;
     workload->rows_suffice = workload->rows_apply && !options->verify_all;
     pb_status status = pb_map_read(job->map, options->read, &workload->map, error);
+    if (status == PB_OK)
+        status = take_guidance(workload, options->trek, error);
     if (status != PB_OK)
         return status;
     status = *job->scenario ? take_scenario(workload, job->scenario, options->limit, error)
@@ -132,6 +149,7 @@ pb_status pb_workload_load(const pb_sweep_job *job, const pb_sweep_options *opti
 void pb_workload_free(pb_workload *workload) {
     pb_verifier_destroy(workload->verifier);
     pb_map_destroy(workload->map);
+    free(workload->sources);
     free(workload->queries);
     free(workload->rows);
     free(workload->shortest);

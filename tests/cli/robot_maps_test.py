@@ -97,6 +97,22 @@ class Metres(RobotMapTest):
                          [[-0.975, 2.025], [-0.925, 2.025]])
         self.refused(["solve", self.map, self.write("q.scen", "version 1"), "--world"], "in cells")
 
+    def test_sources_steer_searches_and_repairs_in_metres(self):
+        ring = self.ros([[255] * 5, [255, 0, 0, 0, 255], [255] * 5])
+        sources = self.write("s.csv", "x,y,amplitude,sigma", "-0.875,2.025,1,0.02")
+        guided = ["--algo", "dj-trek", "--sources", sources]
+        for words in guided, ["--repel", sources]:
+            answer = self.json("path", ring, "--world", "--from", "-0.99,2.01", "--to",
+                               "-0.76,2.01", *words)
+            self.assertAlmostEqual(answer["cost"], 0.4)
+        stretches = []
+        for words in ["--world", *guided], [*guided[:3], self.write("c.csv", "x,y,amplitude,sigma",
+                                                                    "2,2,1,0.4")]:
+            self.call("bench", ring, *words, "-o", "r.json")
+            stretches.append(json.loads(self.read("r.json"))["records"][0]["stretch"])
+        self.assertGreater(stretches[0], 1)
+        self.assertAlmostEqual(*stretches)
+
     def test_edited_and_opened_cells_are_priced_by_the_metre(self):
         flood = ["flood", self.ros([[255, 0, 255, 255]]), "--world", "--to", "-0.99,2.01"]
         edits = self.write("e.csv", "x,y,cost", "-0.93,2.01,1")
