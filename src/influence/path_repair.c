@@ -23,6 +23,7 @@ typedef struct stop {
 struct pb_repairer {
     const pb_map *map;
     uint32_t sites;
+    double dearest_path; /* above the weight of any, so that a repulsor can outweigh it */
     pb_detour detour;
     pb_list excused;   /* of sites */
     pb_list old;       /* of stop */
@@ -40,6 +41,12 @@ void pb_repair_request_default(pb_repair_request *request, size_t size) {
     pb_fill_defaults(request, size, &defaults);
 }
 
+static void take_map(pb_repairer *repairer, const pb_map *map) {
+    repairer->map = map;
+    repairer->dearest_path = pb_path_weight_bound(map) + 1;
+    pb_heuristic_init(&repairer->detour.heuristic, map);
+}
+
 pb_status pb_repairer_create(const pb_map *map, pb_repairer **repairer, pb_error *error) {
     if (repairer)
         *repairer = NULL;
@@ -48,7 +55,6 @@ pb_status pb_repairer_create(const pb_map *map, pb_repairer **repairer, pb_error
     pb_repairer *made = calloc(1, sizeof *made);
     if (!made)
         return pb_fail_memory(error);
-    made->map = map;
     made->sites = map->layout.sites;
     made->on_path = calloc(map->layout.sites / 64 + 1, sizeof *made->on_path);
     made->detour.nodes = calloc(map->layout.sites, sizeof *made->detour.nodes);
@@ -57,7 +63,7 @@ pb_status pb_repairer_create(const pb_map *map, pb_repairer **repairer, pb_error
         pb_repairer_destroy(made);
         return pb_fail_memory(error);
     }
-    pb_heuristic_init(&made->detour.heuristic, map);
+    take_map(made, map);
     *repairer = made;
     return PB_OK;
 }
@@ -83,8 +89,7 @@ pb_status pb_repairer_update(pb_repairer *repairer, const pb_map *edited, pb_err
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "the edited map has %" PRIu32 " sites, but the repairer's has %" PRIu32,
                        edited->layout.sites, repairer->sites);
-    repairer->map = edited;
-    pb_heuristic_init(&repairer->detour.heuristic, edited);
+    take_map(repairer, edited);
     return PB_OK;
 }
 
@@ -120,25 +125,19 @@ static pb_status append_detour(pb_repairer *repairer) {
     return status;
 }
 
-/* Makes `sites` the old path, and empties the new one. Returns the mean weight of its legal moves
- * through `mean`. */
-static pb_status begin_pass(pb_repairer *repairer, const pb_site *sites, size_t length,
-                            double *mean) {
+/* Makes `sites` the old path, and empties the new one. */
+static pb_status begin_pass(pb_repairer *repairer, const pb_site *sites, size_t length) {
     repairer->old.count = 0;
     stop *old = pb_list_extend(&repairer->old, length, sizeof *old);
     if (!old)
         return PB_ERR_MEMORY;
     pb_weight sum = 0;
-    size_t moves = 0;
     for (size_t i = 0; i < length; i++) {
         pb_weight move = i ? pb_move_weight(repairer->map, sites[i - 1], sites[i]) : PB_WEIGHT_FAR;
-        if (move < PB_WEIGHT_FAR - sum) {
+        if (move < PB_WEIGHT_FAR - sum)
             sum += move;
-            moves++;
-        }
         old[i] = (stop){sites[i], 0, sum};
     }
-    *mean = sum ? (double)sum / (double)moves : repairer->map->scale;
     cut_back_to(repairer, PB_NO_SITE);
     return PB_OK;
 }
@@ -247,14 +246,18 @@ static pb_status take_short_cuts(pb_repairer *repairer, const pb_repair_request 
         first++;
     if (first == request->edit_count)
         return PB_OK;
-    double step;
-    pb_status status = begin_pass(repairer, repairer->path.items, repairer->path.count, &step);
-    for (size_t i = first; status == PB_OK && i < request->edit_count; i++) {
+    pb_status status = begin_pass(repairer, repairer->path.items, repairer->path.count);
+    if (status != PB_OK)
+        return status;
+    const stop *old = repairer->old.items;
+    size_t moves = repairer->old.count - 1;
+    double step =
+        old[moves].so_far ? (double)old[moves].so_far / (double)moves : repairer->map->scale;
+    for (size_t i = first; i < request->edit_count; i++) {
         const pb_edit *edit = &request->edits[i];
         if (!only_blocks(repairer->map, edit))
             note_short_cut(repairer, edit->site, step * request->reach);
     }
-    const stop *old = repairer->old.items;
     for (size_t at = 0; status == PB_OK && at < repairer->old.count;) {
         size_t to = old[at].retry_to;
         for (size_t i = at; i < to; i++) /* stretches that overlap are searched as one */
@@ -338,13 +341,12 @@ pb_status pb_repair_path(pb_repairer *repairer, const pb_repair_request *request
         pb_plain_outcome(map, (pb_query){asked.path[0], asked.path[asked.length - 1]});
     repairer->max_expansions = asked.max_expansions ? asked.max_expansions : UINT64_MAX;
     repairer->stretches = 0;
-    double step;
-    if (begin_pass(repairer, asked.path, asked.length, &step) != PB_OK)
+    if (begin_pass(repairer, asked.path, asked.length) != PB_OK)
         return pb_fail_memory(error);
     pb_detour *detour = &repairer->detour;
     detour->field = asked.field;
     detour->threshold = asked.threshold;
-    detour->repulsion = step * map->nodes / asked.threshold;
+    detour->repulsion = repairer->dearest_path / asked.threshold;
     detour->visited = asked.visited;
     detour->expansions = 0;
     pb_repair_result whole = {.size = sizeof whole, .answer.cost = INFINITY};

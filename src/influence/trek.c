@@ -8,6 +8,7 @@
 #include "base/sized.h"
 #include "engine/state.h"
 #include "formats/source_rules.h"
+#include "map/step.h"
 
 enum {
     SAMPLES = 1023,      /* of moves, to find a typical one */
@@ -109,6 +110,15 @@ static void measure_steps(pb_trek *trek, const pb_map *map) {
     trek->unit = (pb_weight)median(&weights);
 }
 
+/* A key is a path's weight plus a bound on another's. A power of two keeps keys that tie tied. */
+static pb_weight choose_toll(const pb_map *map) {
+    double above_keys = 2 * pb_path_weight_bound(map);
+    pb_weight toll = 1;
+    while ((double)toll <= above_keys && toll < PB_WEIGHT_FAR / 2)
+        toll *= 2;
+    return toll;
+}
+
 typedef struct builder {
     pb_trek *trek;
     const pb_trek_options *options;
@@ -155,6 +165,7 @@ static pb_status fill(pb_worker *worker, const pb_map *map, builder *job) {
     if (trek->options.heuristic)
         pb_heuristic_init(&trek->heuristic, &trek->domain.map);
     measure_steps(trek, map);
+    trek->toll = choose_toll(map);
     void *reverse = NULL;
     if (!map->symmetric) {
         reverse = malloc(pb_reverse_arcs_bytes(map) + 1);

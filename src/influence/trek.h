@@ -24,6 +24,7 @@ struct pb_trek {
     pb_heuristic heuristic;
     double step;    /* a typical move's length... */
     pb_weight unit; /* ...and its weight, which is at least 1 */
+    pb_weight toll; /* xTrek: for the first repelling site; above the key of any way round it */
 
     pb_floor_plan plan;
     pb_tree_node *tree; /* for PB_TRAIL_MST */

@@ -92,9 +92,11 @@ PB_SPECIALISED void attract(search *run, const move *step, double value) {
     run->last_key = UINT64_MAX; /* nothing may skip ahead of it */
 }
 
+/* N d F alone can be less than a long or dear way round, so a path pays a toll too, once. */
 PB_SPECIALISED void repel(search *run, const move *step, pb_weight g, double value) {
     bool diagonal = step->arrival != PB_BY_ARC && pb_is_diagonal(step->arrival);
-    g = plus(g, run->repulsion[diagonal] * value);
+    pb_weight toll = run->trek->toll;
+    g = plus(g < toll ? g + toll : g, run->repulsion[diagonal] * value);
     if (reach(run, step, g))
         pb_open_list_push(run->open, g >> run->key_shift, step->to);
 }

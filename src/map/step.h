@@ -33,6 +33,17 @@ static inline bool pb_has_move(const pb_map *map, pb_site from, pb_site to) {
     return pb_move_weight(map, from, to) < PB_WEIGHT_FAR;
 }
 
+/* No path without loops weighs more. It takes time in proportion to the arcs. */
+static inline double pb_path_weight_bound(const pb_map *map) {
+    pb_weight heaviest = 0;
+    for (size_t diagonal = 0; diagonal < 2 && map->terrain_count; diagonal++)
+        if (map->terrains[map->terrain_count].price[diagonal] > heaviest)
+            heaviest = map->terrains[map->terrain_count].price[diagonal];
+    for (uint32_t arc = 0; arc < map->arc_count; arc++)
+        heaviest = map->arc_weight[arc] > heaviest ? map->arc_weight[arc] : heaviest;
+    return (double)heaviest * map->nodes;
+}
+
 /* Returns PB_ERR_ARGUMENT, naming the first site of a caller's path that is out of bounds. */
 static inline pb_status pb_check_path_sites(const pb_map *map, const pb_site *path, uint32_t length,
                                             pb_error *error) {

@@ -28,6 +28,15 @@ class Trek(CommandTest):
         self.assertGreater(min((x - 10) ** 2 + (y - 5) ** 2 for x, y in answer["path"]), 10)
         self.assertEqual(self.json(*words, "--trail", "mst")["regions"], 1)
 
+    def test_a_repulsor_is_shunned_however_faint_it_is_or_dear_the_way_round(self):
+        for swamp, amplitude in (1, 0.11), (1000, 1):
+            ring = self.write("m.csv", "1,1,1,1,1", "1,0,0,0,1", "1,0,0,0,1", f"1,1,{swamp},1,1")
+            sources = self.write("s.csv", SOURCES, f"2,0,{amplitude},0.4")
+            for words in (["--algo", "dj-trek", "--sources"], ["--algo", "astar-trek", "--sources"],
+                          ["--repel"]):
+                answer = self.json("path", ring, "--from", "0,0", "--to", "4,0", *words, sources)
+                self.assertEqual(answer["cost"], 9 + swamp, words)
+
     def test_a_check_allows_longer_paths_but_not_shorter_or_missing_ones(self):
         queries = self.write("q.csv", "from_x,from_y,to_x,to_y,cost", "0,0,1,0,0.5")
         words = ["solve", self.grid(), queries, "--algo", "dj-rap", "--check"]

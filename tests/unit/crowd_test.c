@@ -182,6 +182,21 @@ Test(crowd, a_stopped_agent_is_shielded_only_while_it_blocks_another) {
     pb_map_destroy(map);
 }
 
+Test(crowd, goes_round_a_paused_agent_through_dear_ground) {
+    const double costs[] = {1, 1, 1, 1, 1, 1, 0, 0, 0, 1, 1, 1, 1000, 1, 1};
+    pb_map *map;
+    cr_assert_eq(pb_map_from_costs(5, 3, costs, NULL, &map, NULL), PB_OK);
+    pb_engine *engine = engine_of(1);
+    const pb_query trips[] = {{0, 4}, {2, 3}};
+    pb_crowd *crowd;
+    cr_assert_eq(pb_crowd_create(engine, map, trips, 2, NULL, &crowd, NULL), PB_OK);
+    cr_assert_eq(pb_crowd_pause(crowd, 1, true, NULL), PB_OK);
+    cr_expect_eq(run(engine, map, crowd, 20, "swamp").info.arrived, 1);
+    pb_crowd_destroy(crowd);
+    pb_engine_destroy(engine);
+    pb_map_destroy(map);
+}
+
 Test(crowd, bad_trips_are_named) {
     pb_map *map = drawn(5, "...#.");
     pb_engine *engine = engine_of(1);
