@@ -19,7 +19,7 @@ extern "C" {
  *
  * The agent is a disc, and just fits an exit as wide as itself. One of no radius still keeps 0.0001
  * from walls (or 1e-11 of the largest coordinate, if that is more), so that it is always on one
- * side of them. A place too near a wall is blocked. */
+ * side of them. It may stand on the bounds. A place too near a wall is blocked. */
 PB_API pb_status pb_router_from_world(pb_engine *engine, const pb_world *world,
                                       const pb_router_options *options, pb_router **router,
                                       pb_error *error);

@@ -17,6 +17,7 @@ pb_hybrid pb_hybrid_settle(const pb_world *world, const pb_router_options *optio
                        .reach = radius - slack,
                        .bulge = radius * (thin ? 2.01 : 1.1),
                        .turn_cos = thin ? -0.5 : 0.69,
+                       .thin = options->radius == 0,
                        .smooth = options->smooth,
                        .max_bytes = max_bytes};
 }
@@ -32,9 +33,11 @@ static bool write_path(pb_navigator *nav, pb_route_job *job) {
         return false;
     job->route.outcome = PB_FOUND;
     job->route.length = 0;
-    pb_xy last = pb_node_of(nav, PB_HYBRID_START)->at;
+    const pb_xy ends[] = {pb_xy_of(job->query.from), pb_xy_of(job->query.to)};
+    pb_xy last = ends[PB_HYBRID_START];
     for (size_t i = nav->path.count; i-- > 0;) {
-        pb_xy at = pb_node_of(nav, ((const uint32_t *)nav->path.items)[i])->at;
+        uint32_t node = ((const uint32_t *)nav->path.items)[i];
+        pb_xy at = node <= PB_HYBRID_GOAL ? ends[node] : pb_node_of(nav, node)->at;
         job->route.length += pb_xy_distance(last, at);
         if (!job->path->count || !pb_xy_equal(last, at))
             job->path->points[job->path->count++] = pb_xy_point(at);
@@ -64,6 +67,16 @@ static bool write_trace(pb_navigator *nav, pb_route_job *job) {
     return true;
 }
 
+/* An agent of no radius may stand on the bounds, since they have only one side. It is searched from
+ * a hair inside them, which is too near for the path from its own place to cross a wall. */
+static pb_xy off_the_bounds(const pb_hybrid *hybrid, pb_xy at) {
+    if (!hybrid->thin)
+        return at;
+    pb_xy low = hybrid->world->bounds.low, high = hybrid->world->bounds.high;
+    return (pb_xy){pb_greater(low.x + hybrid->radius, pb_lesser(at.x, high.x - hybrid->radius)),
+                   pb_greater(low.y + hybrid->radius, pb_lesser(at.y, high.y - hybrid->radius))};
+}
+
 /* Makes the start and the goal, or says why they can't be. */
 static pb_outcome begin_query(pb_navigator *nav, const pb_route_query *query) {
     pb_hybrid_graph *graph = &nav->graph;
@@ -81,7 +94,9 @@ static pb_outcome begin_query(pb_navigator *nav, const pb_route_query *query) {
     nav->query++;
     nav->queued = nav->sweeps.count = 0;
     for (unsigned side = 0; side < 2; side++) {
-        pb_hybrid_node node = {.at = ends[side], .kind = PB_HYBRID_END, .parent = PB_HYBRID_NONE};
+        pb_hybrid_node node = {.at = off_the_bounds(hybrid, ends[side]),
+                               .kind = PB_HYBRID_END,
+                               .parent = PB_HYBRID_NONE};
         if (!pb_world_locate(hybrid->world, node.at, &node.zone) ||
             !pb_hybrid_sees(hybrid, node.at, node.at))
             return side == PB_HYBRID_START ? PB_START_BLOCKED : PB_GOAL_BLOCKED;

@@ -15,6 +15,7 @@ typedef struct pb_hybrid {
     double reach;    /* radius - slack: a wall nearer than this blocks */
     double bulge;    /* no corner node is further than this from its corner */
     double turn_cos; /* of the most that a path turns at one corner node */
+    bool thin;       /* the agent has no radius of its own */
     bool smooth;
     size_t max_bytes; /* of one search; 0 for no limit */
 } pb_hybrid;

@@ -172,6 +172,21 @@ Test(hybrid, names_the_first_fault_of_a_query) {
     pb_world_destroy(world);
 }
 
+Test(hybrid, an_agent_of_no_radius_may_stand_on_the_bounds) {
+    pb_world *world = hall(45, 20);
+    pb_router *router = make_router(engine, world, 0, true);
+    pb_route_query query = {{0, -5, 0}, {45, 45, 0}};
+    pb_route route;
+    cr_assert_eq(pb_route_one(router, &query, &route, NULL), PB_OK);
+    cr_assert(route.outcome == PB_FOUND && route.points == 3);
+    cr_expect_float_eq(route.length, hypot(20, 7) + hypot(25, 43), 1e-3);
+    cr_expect_arr_eq(pb_router_path(router, 0), &query.from, sizeof(pb_point));
+    cr_expect_arr_eq(pb_router_path(router, 0) + 2, &query.to, sizeof(pb_point));
+    cr_expect_eq(route_once(world, 0.1, 0, -5, 5, 5).outcome, PB_START_BLOCKED);
+    pb_router_destroy(router);
+    pb_world_destroy(world);
+}
+
 Test(hybrid, a_huge_world_costs_no_more_nodes) {
     pb_world *world = hall(1e9, 20);
     pb_route out = route_once(world, 0.5, 15, 5, 9e8, 8e8),
