@@ -30,10 +30,10 @@ typedef struct pb_mesh_build_options {
 
 PB_API void pb_mesh_build_options_default(pb_mesh_build_options *options, size_t size);
 
-/* The makers below take NULL for the default options. Each gives a flat mesh of triangles, which
- * has no faces if the agent fits nowhere. The caller frees *mesh with pb_mesh_destroy; it is NULL
- * on failure. They use one of the engine's threads, and return PB_ERR_ARGUMENT, PB_ERR_LIMIT,
- * PB_ERR_MEMORY or PB_ERR_CANCELLED. */
+/* The makers below take NULL for the default options. From flat ground, each gives a flat mesh of
+ * triangles. It has no faces if the agent fits nowhere. The caller frees *mesh with
+ * pb_mesh_destroy; it is NULL on failure. They use one of the engine's threads, and return
+ * PB_ERR_ARGUMENT, PB_ERR_LIMIT, PB_ERR_MEMORY or PB_ERR_CANCELLED. */
 
 /* Covers the open cells of a grid of squares, where cell x,y reaches from x to x + 1. Cells that
  * touch only at a corner are not joined, and a straight move that is forbidden either way becomes a
@@ -48,7 +48,10 @@ PB_API pb_status pb_mesh_from_world(pb_engine *engine, const pb_world *world,
                                     const pb_mesh_build_options *options, pb_mesh **mesh,
                                     pb_error *error);
 
-/* Covers a flat or level mesh, whose faces must not overlap. */
+/* Covers a mesh, and keeps its axes and heights. Faces of a flat one must not overlap. One that has
+ * slopes or several floors is not triangulated anew: a band is cut away along its walls, which
+ * leaves convex faces and ignores `corner_steps`. Routers, tables and graphs shrink a mesh in this
+ * way. */
 PB_API pb_status pb_mesh_shrink(pb_engine *engine, const pb_mesh *floor,
                                 const pb_mesh_build_options *options, pb_mesh **mesh,
                                 pb_error *error);

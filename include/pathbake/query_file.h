@@ -24,6 +24,10 @@ PB_API size_t pb_place_axes(const pb_layout *layout);
 /* PB_NO_SITE off the map. */
 PB_API pb_site pb_place_site(const pb_layout *layout, pb_place place);
 
+/* The outcome of a query that has a place without a site, or PB_FOUND if both have one. A solver
+ * calls all of those out of bounds, but a place in a hole of a mesh is blocked. */
+PB_API pb_outcome pb_place_outcome(const pb_layout *layout, pb_place from, pb_place to);
+
 /* A site as files name it: in metres a cell's centre, and on a mesh a face's middle. */
 PB_API pb_place pb_site_place(const pb_layout *layout, pb_site site);
 

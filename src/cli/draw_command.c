@@ -111,7 +111,8 @@ static pb_status add_answer(pb_cli *cli, draw_job *job, const pb_goals_query *qu
                             const pb_answer *answer, const pb_site *path) {
     job->drawn.queries++;
     job->drawn.paths += answer->length > 0;
-    job->drawn.last_outcome = answer->outcome;
+    job->drawn.last_outcome =
+        pb_input_outcome(cli, &job->input, &from_option, &to_option, answer->outcome);
     pb_status status = pb_picture_add_path(job->picture, path, answer->length, &cli->error);
     if (status == PB_OK)
         status = add_mark(cli, job, query->from, PB_MARK_START);

@@ -293,7 +293,7 @@ static pb_status take_walk(pb_cli *cli, const flood_job *job, walk *path) {
     const pb_flood *flood = job->results[0];
     pb_site site = pb_place_site(layout, path->from);
     path->cost = pb_flood_cost(flood, site);
-    path->outcome = site == PB_NO_SITE                      ? PB_OUT_OF_BOUNDS
+    path->outcome = site == PB_NO_SITE ? pb_place_outcome(layout, path->from, path->from)
                     : !pb_map_is_open(job->input.map, site) ? PB_START_BLOCKED
                     : isfinite(path->cost)                  ? PB_FOUND
                     : pb_flood_is_done(flood)               ? PB_NO_PATH

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <pathbake/mesh_file.h>
+#include <pathbake/world_file.h>
 
 #include "solving.h"
 
@@ -73,6 +74,11 @@ pb_status pb_cli_refuse_ground_options(pb_cli *cli, const char *path) {
     static const pb_option *const any_angle[] = {&pb_no_smooth_option, &pb_max_excess_option, NULL};
     if (pb_cli_has_extension(path, ".mesh") && pb_option_given(&cli->arguments, &pb_up_option))
         return pb_cli_refuse(&cli->error, "%s: --up does not apply to a mesh that is flat", path);
+    if (pb_option_given(&cli->arguments, &pb_radius_option) && pb_is_world_file(path))
+        return pb_cli_refuse(&cli->error,
+                             "%s: --radius does not apply to a world's raster, which this command "
+                             "uses; give it to `pathbake mesh`, and use the mesh here",
+                             path);
     return pb_is_mesh_path(path) ? pb_cli_refuse_any(cli, any_angle, "a mesh's graph")
                                  : pb_cli_refuse_any(cli, options, "a grid or a graph");
 }
@@ -84,11 +90,18 @@ static pb_status refuse_map_options(pb_cli *cli, const char *noun) {
     pb_algorithm algorithm = pb_cli_solver_options(cli).algorithm;
     bool usual = algorithm == PB_ALGORITHM_AUTO || algorithm == PB_ALGORITHM_ASTAR;
     for (const pb_option **option = solving; *option; option++)
-        if (*option != &pb_smooth_option && !(*option == &pb_algo_option && usual))
+        if (*option != &pb_smooth_option && *option != &pb_algo_option)
             *kept++ = *option;
     *kept = NULL;
     if (pb_option_given(given, &pb_smooth_option) && pb_option_given(given, &pb_no_smooth_option))
         return pb_cli_refuse(&cli->error, "--smooth and --no-smooth contradict each other");
+    if (!usual)
+        return pb_cli_refuse(
+            &cli->error, "%s: --algo %s does not apply to %s; the valid ones are %s",
+            given->operands[0], pb_option_text(given, &pb_algo_option), noun,
+            pb_is_mesh_path(given->operands[0])
+                ? "auto, astar, dj-trek, astar-trek, dj-rap, astar-rap, dj-can and astar-can"
+                : "auto and astar");
     pb_status status = pb_cli_refuse_any(cli, solving, noun);
     return status == PB_OK ? pb_cli_refuse_any(cli, pb_movement_options, noun) : status;
 }

@@ -225,6 +225,23 @@ pb_status pb_input_place(pb_cli *cli, const pb_input *input, const pb_value *val
     return PB_OK;
 }
 
+pb_outcome pb_input_outcome(const pb_cli *cli, const pb_input *input, const pb_option *from,
+                            const pb_option *to, pb_outcome outcome) {
+    const pb_layout *layout = &input->layout;
+    const pb_value *start = pb_option_next(&cli->arguments, from, NULL);
+    if (outcome != PB_OUT_OF_BOUNDS || !layout->mesh || !start)
+        return outcome;
+    pb_site site;
+    pb_place ends[2] = {{0}};
+    pb_parse_place(start->text, layout, &site, &ends[0], NULL);
+    for (const pb_value *goal = NULL;
+         outcome == PB_OUT_OF_BOUNDS && (goal = pb_option_next(&cli->arguments, to, goal));) {
+        pb_parse_place(goal->text, layout, &site, &ends[1], NULL);
+        outcome = pb_place_outcome(layout, ends[0], ends[1]);
+    }
+    return outcome;
+}
+
 pb_place pb_cli_site_place(const pb_layout *layout, pb_site site) {
     return pb_site_place(layout, site);
 }

@@ -37,6 +37,10 @@ pb_status pb_input_open_map(pb_cli *cli, const char *path, pb_input *input);
 
 void pb_input_close(pb_input *input);
 
+/* A solver's outcome for the query of these options, which tells a mesh's holes from its bounds. */
+pb_outcome pb_input_outcome(const pb_cli *cli, const pb_input *input, const pb_option *from,
+                            const pb_option *to, pb_outcome outcome);
+
 /* Reads an option's value as a place; a place off the map is PB_NO_SITE. `place` may be NULL. */
 pb_status pb_input_place(pb_cli *cli, const pb_input *input, const pb_value *value, pb_site *site,
                          pb_place *place);

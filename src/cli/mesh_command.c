@@ -86,10 +86,11 @@ static void report(const pb_cli *cli, const char *path, const pb_mesh_info *info
     pb_engine_read_stats(cli->engine, &stats);
     pb_bar_clear();
     if (!cli->json) {
-        printf("wrote %s: %s in %s, built in %s\n", path,
-               pb_cli_amount(info->faces, "triangle").text,
-               pb_cli_amount(info->components, "component").text,
-               pb_cli_duration(stats.run_seconds).text);
+        printf(
+            "wrote %s: %s in %s, built in %s\n", path,
+            pb_cli_amount(info->faces, info->faces == info->triangles ? "triangle" : "face").text,
+            pb_cli_amount(info->components, "component").text,
+            pb_cli_duration(stats.run_seconds).text);
         return;
     }
     pb_json json = pb_json_begin(stdout);
@@ -138,7 +139,8 @@ const pb_command pb_mesh_command = {
     .details =
         "The mesh is a constrained Delaunay triangulation of the floor. Cell x,y covers x to "
         "x+1, and cells that touch only at a corner are not joined. Gaps of twice the radius "
-        "or less close. A flat mesh is shrunk and triangulated anew.",
+        "or less close. A flat or level mesh is shrunk and triangulated anew, and one with slopes "
+        "or several floors is cut back from its walls.",
     .example = "mesh maps/town.map --radius 0.4 -o town.mesh",
     .least_operands = 1,
     .most_operands = 1,

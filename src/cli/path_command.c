@@ -120,6 +120,9 @@ static pb_status run_path(pb_cli *cli) {
         status = pb_reshaping_open(cli, &job.input, &job.reshaping);
     if (status == PB_OK)
         status = solve(cli, &job);
+    if (status == PB_OK)
+        job.answer.outcome =
+            pb_input_outcome(cli, &job.input, &from_option, &to_option, job.answer.outcome);
     pb_bar_clear();
     if (status == PB_OK && cli->json)
         print_json(cli, &job);

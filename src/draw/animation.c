@@ -146,8 +146,9 @@ static void put_change(pb_animation *animation, int64_t change) {
 static spot spot_of(const pb_frame *frame, const pb_pose *pose) {
     double x, y;
     if (frame->tiling == PB_NODES) {
-        x = (pose->x - frame->corner.x) * frame->scale + frame->margin;
-        y = (frame->corner.y - pose->y) * frame->scale + frame->margin;
+        pb_pixel at = pb_frame_place(frame, pose->x, pose->y);
+        x = at.x;
+        y = at.y;
     } else {
         double across = frame->tiling == PB_HEXES ? 2 * PB_HEX_RADIUS : 1;
         x = pb_frame_centre(frame, pose->site).x +

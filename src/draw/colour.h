@@ -12,6 +12,8 @@ enum {
     PB_PAPER = 0xffffff,
     PB_INK = 0x2b3140, /* walls and text */
     PB_FLOOR = 0xf7f5ef,
+    PB_SOLID = 0xb4b9c4,
+    PB_NODE = 0x8b93a3,
     PB_START = 0x12a05c,
     PB_GOAL = 0xd92d3a,
     PB_VISITED = 0x4aa3ef,

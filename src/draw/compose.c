@@ -1,6 +1,7 @@
 /* Turns a picture's layers into strokes, sized to suit its scale and how crowded it is. */
 #include <math.h>
 
+#include "draw/mesh_floor.h"
 #include "draw/picture.h"
 
 enum { ARC = 0xc5cad4, LINK = 0x8e5bd0 };
@@ -238,6 +239,8 @@ pb_status pb_compose(const pb_picture *picture, pb_scene *scene, pb_error *error
                         .colours = picture->colours,
                         .legend = &picture->legend};
     pb_pen *pen = &scene->pen;
+    if (frame->map->layout.mesh)
+        pb_draw_mesh_floor(scene);
     if (frame->tiling == PB_NODES) {
         draw_arcs(pen, frame);
         draw_nodes(scene);

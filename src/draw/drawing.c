@@ -7,7 +7,7 @@
 #include "draw/picture.h"
 
 enum { KINDS = PB_SHAPE_KINDS, MARGIN = 12, FLOOR_SHADES = 16 };
-enum { SOLID = 0xb4b9c4, HIGH_FLOOR = 0xd2b07e, ROOM = 0xefe2c4, EXIT = 0x12a05c, OPEN = 0xe8a013 };
+enum { HIGH_FLOOR = 0xd2b07e, ROOM = 0xefe2c4, EXIT = 0x12a05c, OPEN = 0xe8a013 };
 
 /* A shape starts at a point that is not joined to the one before. */
 typedef struct shape_point {
@@ -135,7 +135,7 @@ static void draw_dots(pb_pen *pen, const pb_list *points, pb_colour colour, doub
 static void draw_ground(pb_pen *pen, const pb_drawing *drawing) {
     const pb_list *points = drawing->points;
     double right = drawing->frame.width - MARGIN, bottom = drawing->frame.height - MARGIN;
-    pb_pen_begin_fill(pen, SOLID);
+    pb_pen_begin_fill(pen, PB_SOLID);
     pb_pen_move(pen, (pb_pixel){MARGIN, MARGIN});
     pb_pen_line(pen, (pb_pixel){right, MARGIN});
     pb_pen_line(pen, (pb_pixel){right, bottom});
@@ -146,7 +146,7 @@ static void draw_ground(pb_pen *pen, const pb_drawing *drawing) {
     }
     pb_pen_begin_fill(pen, ROOM);
     trace_all(pen, &points[PB_SHAPE_ROOM], 0);
-    pb_pen_begin_fill(pen, SOLID);
+    pb_pen_begin_fill(pen, PB_SOLID);
     trace_all(pen, &points[PB_SHAPE_SOLID], 0);
     pb_pen_begin(pen, PB_INK, 0.8, 2 * PB_SEAM_OPACITY);
     trace_all(pen, &points[PB_SHAPE_SEAM], 0);

@@ -6,6 +6,7 @@
 #include <pathbake/query_file.h>
 
 #include "base/error.h"
+#include "draw/mesh_floor.h"
 
 enum { USUAL_SIDE = 1280, LARGEST_CHOSEN_SIDE = 4096, LARGEST_CELL = 48, LEAST_HEX = 4 };
 
@@ -31,9 +32,15 @@ static pb_pixel measure_nodes(pb_frame *frame) {
         least = (pb_pixel){fmin(least.x, xy[2 * node]), fmin(least.y, xy[2 * node + 1])};
         most = (pb_pixel){fmax(most.x, xy[2 * node]), fmax(most.y, xy[2 * node + 1])};
     }
+    if (frame->map->layout.mesh) {
+        const pb_mesh_view *view = pb_mesh_sites_view(frame->map->layout.mesh);
+        least = pb_floor_coordinates(view, view->low);
+        most = pb_floor_coordinates(view, view->high);
+        frame->y_down = view->up != PB_UP_Z;
+    }
     frame->tiling = PB_NODES;
     frame->margin = 24;
-    frame->corner = (pb_pixel){least.x, most.y};
+    frame->corner = (pb_pixel){least.x, frame->y_down ? least.y : most.y};
     return (pb_pixel){most.x - least.x, most.y - least.y};
 }
 
@@ -98,20 +105,18 @@ pb_status pb_frame_fit_box(pb_pixel extent, double margin, double scale, pb_fram
 
 pb_pixel pb_frame_centre(const pb_frame *frame, pb_site site) {
     const pb_map *map = frame->map;
-    pb_pixel at;
     if (frame->tiling == PB_NODES) {
         const double *xy = map->coordinates + 2 * (size_t)site;
-        at = (pb_pixel){xy[0] - frame->corner.x, frame->corner.y - xy[1]};
-    } else {
-        uint32_t x = pb_site_x(&map->layout, site), y = pb_site_y(&map->layout, site);
-        at = (pb_pixel){x + 0.5, y + 0.5};
-        if (frame->tiling == PB_HEXES) {
-            uint32_t line = frame->in_columns ? x : y;
-            double shift = line % 2 == frame->shifted_parity ? 0.5 : 0;
-            double across = line * PB_HEX_PITCH + PB_HEX_RADIUS;
-            at = frame->in_columns ? (pb_pixel){across, at.y + shift}
-                                   : (pb_pixel){at.x + shift, across};
-        }
+        return pb_frame_place(frame, xy[0], xy[1]);
+    }
+    uint32_t x = pb_site_x(&map->layout, site), y = pb_site_y(&map->layout, site);
+    pb_pixel at = {x + 0.5, y + 0.5};
+    if (frame->tiling == PB_HEXES) {
+        uint32_t line = frame->in_columns ? x : y;
+        double shift = line % 2 == frame->shifted_parity ? 0.5 : 0;
+        double across = line * PB_HEX_PITCH + PB_HEX_RADIUS;
+        at =
+            frame->in_columns ? (pb_pixel){across, at.y + shift} : (pb_pixel){at.x + shift, across};
     }
     return (pb_pixel){at.x * frame->scale + frame->margin, at.y * frame->scale + frame->margin};
 }

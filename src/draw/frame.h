@@ -21,7 +21,8 @@ typedef struct pb_frame {
     double scale;
     double spacing; /* pixels between neighbouring sites; a typical figure on a graph */
     double margin;
-    pb_pixel corner; /* graphs: the least x and the greatest y, as north is up */
+    pb_pixel corner; /* graphs: the coordinates of the top left */
+    bool y_down;     /* graphs: north is up, but a mesh lies as in its own drawing */
     /* Hexes lie in straight lines, which are rows or columns; every other one is shifted. */
     bool in_columns;
     unsigned shifted_parity;
@@ -33,6 +34,13 @@ pb_status pb_frame_fit(const pb_map *map, double scale, pb_frame *frame, pb_erro
 /* The same for a drawing, which has neither a map nor cells. */
 pb_status pb_frame_fit_box(pb_pixel extent, double margin, double scale, pb_frame *frame,
                            pb_error *error);
+
+/* Where a graph's coordinates lie. */
+static inline pb_pixel pb_frame_place(const pb_frame *frame, double x, double y) {
+    double down = frame->y_down ? y - frame->corner.y : frame->corner.y - y;
+    return (pb_pixel){(x - frame->corner.x) * frame->scale + frame->margin,
+                      down * frame->scale + frame->margin};
+}
 
 pb_pixel pb_frame_centre(const pb_frame *frame, pb_site site);
 

@@ -7,7 +7,7 @@
 #include "base/sized.h"
 #include "formats/span.h"
 
-enum { CHEAPEST = PB_FLOOR, DEAREST = 0xa87b45, NODE = 0x8b93a3 };
+enum { CHEAPEST = PB_FLOOR, DEAREST = 0xa87b45 };
 
 void pb_picture_options_default(pb_picture_options *options, size_t size) {
     pb_fill_defaults(options, size, &(pb_picture_options){.size = sizeof(pb_picture_options)});
@@ -52,7 +52,7 @@ pb_status pb_picture_create(const pb_map *map, const pb_picture_options *options
     }
     for (pb_site site = 0; site < map->layout.sites; site++)
         made->colours[site] =
-            frame.tiling == PB_NODES ? NODE : terrain_colour(map, pb_terrain_at(map, site));
+            frame.tiling == PB_NODES ? PB_NODE : terrain_colour(map, pb_terrain_at(map, site));
     *picture = made;
     return PB_OK;
 }
@@ -162,10 +162,10 @@ pb_status pb_picture_add_curve(pb_picture *picture, const pb_curve *curve, pb_er
     const pb_frame *frame = &picture->frame;
     for (uint32_t i = 0; i < curve->point_count; i++) {
         pb_pixel at = {curve->points[i].x, curve->points[i].y};
-        if (frame->tiling == PB_NODES)
-            at = (pb_pixel){at.x - frame->corner.x, frame->corner.y - at.y};
-        vertices[i] = (pb_curve_vertex){
-            {at.x * frame->scale + frame->margin, at.y * frame->scale + frame->margin}, i == 0};
+        at = frame->tiling == PB_NODES ? pb_frame_place(frame, at.x, at.y)
+                                       : (pb_pixel){at.x * frame->scale + frame->margin,
+                                                    at.y * frame->scale + frame->margin};
+        vertices[i] = (pb_curve_vertex){at, i == 0};
     }
     for (uint32_t i = 0; i < curve->piece_count; i++)
         vertices[curve->pieces[i].last_point].is_start = curve->pieces[i].is_link;

@@ -15,17 +15,29 @@ static int64_t to_nanometres(double metres) {
 
 size_t pb_place_axes(const pb_layout *layout) {
     if (layout->mesh)
-        return pb_mesh_sites_up(layout->mesh) == PB_UP_FLAT ? 2 : 3;
+        return pb_mesh_sites_view(layout->mesh)->up == PB_UP_FLAT ? 2 : 3;
     return layout->kind == PB_MAP_GRID ? 2 : 1;
+}
+
+static pb_point point_of(pb_place place) {
+    return (pb_point){(double)place.x / PB_PLACE_METRE, (double)place.y / PB_PLACE_METRE,
+                      (double)place.z / PB_PLACE_METRE};
 }
 
 pb_site pb_place_site(const pb_layout *layout, pb_place place) {
     if (!pb_has_real_places(layout))
         return layout->kind == PB_MAP_GRID ? pb_cell_site(layout, place.x, place.y)
                                            : pb_node_site(layout, place.x);
-    pb_point point = {(double)place.x / PB_PLACE_METRE, (double)place.y / PB_PLACE_METRE,
-                      (double)place.z / PB_PLACE_METRE};
+    pb_point point = point_of(place);
     return layout->mesh ? pb_point_site(layout, point) : pb_metres_site(layout, point);
+}
+
+pb_outcome pb_place_outcome(const pb_layout *layout, pb_place from, pb_place to) {
+    if (layout->mesh)
+        return pb_mesh_sites_outcome(layout->mesh, point_of(from), point_of(to));
+    return pb_place_site(layout, from) == PB_NO_SITE || pb_place_site(layout, to) == PB_NO_SITE
+               ? PB_OUT_OF_BOUNDS
+               : PB_FOUND;
 }
 
 pb_place pb_site_place(const pb_layout *layout, pb_site site) {

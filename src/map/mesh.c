@@ -143,7 +143,9 @@ static const char *face_fault(const pb_mesh *mesh, const uint32_t *corners, uint
                 return "degenerate: it has two corners at one place";
     if (area == 0)
         return mesh->info.up == PB_UP_FLAT ? "degenerate: it has no area"
-                                           : "degenerate: it has no area as seen from above";
+               : mesh->info.up == PB_UP_Y
+                   ? "degenerate: it has no area as seen from above, with y up"
+                   : "degenerate: it has no area as seen from above, with z up";
     int rounds = 0; /* how often the heading swings through east, counter-clockwise */
     for (uint32_t i = 0; count > 3 && i < count; i++) {
         pb_point a = pb_mesh_plan_vertex(mesh, corners[i]);

@@ -30,8 +30,14 @@ void pb_mesh_sites_release(pb_mesh_sites *sites) {
     free(sites);
 }
 
-pb_up pb_mesh_sites_up(const pb_mesh_sites *sites) {
-    return sites->triangles.view.up;
+const pb_mesh_view *pb_mesh_sites_view(const pb_mesh_sites *sites) {
+    return &sites->triangles.view;
+}
+
+pb_outcome pb_mesh_sites_outcome(const pb_mesh_sites *sites, pb_point from, pb_point to) {
+    pb_mesh_place ends[2];
+    pb_outcome outcome = pb_mesh_view_ends(&sites->triangles.view, from, to, sites->snap, ends);
+    return outcome == PB_NO_PATH ? PB_FOUND : outcome; /* links may join components */
 }
 
 pb_site pb_point_site(const pb_layout *layout, pb_point point) {
@@ -78,8 +84,8 @@ static double largest_of(pb_point point) {
     return fmax(fabs(point.x), fmax(fabs(point.y), fabs(point.z)));
 }
 
-pb_status pb_mesh_graph_parts(const pb_mesh *mesh, double snap, pb_graph_parts *parts,
-                              pb_error *error) {
+pb_status pb_mesh_graph_parts(const pb_mesh *mesh, const pb_mesh *whole, double snap,
+                              pb_graph_parts *parts, pb_error *error) {
     const pb_mesh_info *info = &mesh->info;
     *parts = (pb_graph_parts){.layout = {.kind = PB_MAP_GRAPH, .sites = info->faces}};
     if (!info->faces)
@@ -98,7 +104,7 @@ pb_status pb_mesh_graph_parts(const pb_mesh *mesh, double snap, pb_graph_parts *
     parts->layout.mesh = sites;
     parts->arcs = calloc(info->corners, sizeof *parts->arcs);
     parts->coordinates = calloc(info->faces, 2 * sizeof *parts->coordinates);
-    if (!parts->arcs || !parts->coordinates || !pb_mesh_layout_make(mesh, mesh, &sites->triangles))
+    if (!parts->arcs || !parts->coordinates || !pb_mesh_layout_make(mesh, whole, &sites->triangles))
         return pb_fail_memory(error);
     for (size_t face = 0; face < info->faces; face++) {
         pb_point middle = sites->middles[face] = middle_of(mesh, (uint32_t)face);
@@ -120,7 +126,7 @@ pb_status pb_mesh_graph(const pb_mesh *mesh, double snap, const pb_map_options *
     pb_map_options_default(&chosen, sizeof chosen);
     pb_copy_sized(&chosen, options);
     pb_graph_parts parts;
-    pb_status status = pb_mesh_graph_parts(mesh, snap, &parts, error);
+    pb_status status = pb_mesh_graph_parts(mesh, mesh, snap, &parts, error);
     chosen.first_node = 0;
     chosen.coordinates = parts.coordinates;
     if (status == PB_OK)

@@ -4,6 +4,8 @@
 
 #include <pathbake/mesh_graph.h>
 
+#include "runtime/mesh_view.h"
+
 /* What a layout needs to name faces by points. A map and its edited copies share it. */
 typedef struct pb_mesh_sites pb_mesh_sites;
 
@@ -11,7 +13,11 @@ typedef struct pb_mesh_sites pb_mesh_sites;
 void pb_mesh_sites_retain(pb_mesh_sites *sites);
 void pb_mesh_sites_release(pb_mesh_sites *sites);
 
-pb_up pb_mesh_sites_up(const pb_mesh_sites *sites);
+/* The mesh's triangles, each of which knows its face. */
+const pb_mesh_view *pb_mesh_sites_view(const pb_mesh_sites *sites);
+
+/* As pb_place_outcome. */
+pb_outcome pb_mesh_sites_outcome(const pb_mesh_sites *sites, pb_point from, pb_point to);
 
 typedef struct pb_graph_parts {
     pb_layout layout;
@@ -20,8 +26,9 @@ typedef struct pb_graph_parts {
     double *coordinates;
 } pb_graph_parts;
 
-/* The caller frees both arrays and releases the layout's `mesh`, also on failure. */
-pb_status pb_mesh_graph_parts(const pb_mesh *mesh, double snap, pb_graph_parts *parts,
-                              pb_error *error);
+/* `whole` is what the mesh was shrunk from, or the mesh itself, and sets the bounds. The caller
+ * frees both arrays and releases the layout's `mesh`, also on failure. */
+pb_status pb_mesh_graph_parts(const pb_mesh *mesh, const pb_mesh *whole, double snap,
+                              pb_graph_parts *parts, pb_error *error);
 
 #endif

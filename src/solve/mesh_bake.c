@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/output_file.h"
 #include "base/sized.h"
-#include "solve/mesh_clearance.h"
+#include "world/mesh_clearance.h"
 
 typedef struct mesh_bake {
     pb_mesh_bake_options options;

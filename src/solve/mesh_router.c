@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "runtime/mesh_table.h"
 #include "search/mesh_search.h"
-#include "solve/mesh_clearance.h"
 #include "solve/router.h"
+#include "world/mesh_clearance.h"
 
 enum { USUAL_POINTS = 256 };
 

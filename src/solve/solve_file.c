@@ -63,6 +63,8 @@ static pb_status pass_on(stream *job, const pb_query_row *rows, size_t count, pb
     for (size_t i = 0; i < count; i++) {
         const pb_record *record = &job->solver->records[i];
         pb_answer answer = job->answers[i];
+        if (answer.outcome == PB_OUT_OF_BOUNDS && job->solver->layout.mesh)
+            answer.outcome = pb_place_outcome(&job->solver->layout, rows[i].from, rows[i].to);
         job->report.queries++;
         job->report.outcomes[answer.outcome]++;
         job->report.expansions += record->expansions;

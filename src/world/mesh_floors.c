@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "map/map.h"
 #include "map/mesh.h"
+#include "map/mesh_erode.h"
 #include "map/mesh_flatten.h"
 #include "world/mesh_job.h"
 
@@ -171,17 +172,43 @@ static pb_status trace_mesh(pb_mesh_job *job) {
     return status == PB_OK ? pb_outline_triangles(&job->triangles, &job->outline) : status;
 }
 
+static pb_status rebuild_flat(pb_engine *engine, const pb_mesh *floor,
+                              const pb_mesh_build_options *options, pb_mesh **mesh,
+                              pb_error *error) {
+    pb_floor_source source = {floor, floor->info.low, floor->info.high, trace_mesh};
+    return pb_build_mesh(engine, &source, options, mesh, error);
+}
+
+static pb_status rebuild_level(pb_engine *engine, const pb_mesh *floor,
+                               const pb_mesh_build_options *options, pb_mesh **mesh,
+                               pb_error *error) {
+    pb_mesh *flat = NULL, *shrunk = NULL;
+    pb_status status = pb_mesh_flatten(floor, "shrinking", &flat, error);
+    if (status == PB_OK)
+        status = rebuild_flat(engine, flat, options, &shrunk, error);
+    if (status == PB_OK)
+        status = pb_mesh_raise(shrunk, floor, mesh, error);
+    pb_mesh_destroy(flat);
+    pb_mesh_destroy(shrunk);
+    return status;
+}
+
 pb_status pb_mesh_shrink(pb_engine *engine, const pb_mesh *floor,
                          const pb_mesh_build_options *options, pb_mesh **mesh, pb_error *error) {
-    pb_mesh *flat = NULL;
+    pb_mesh_build_options chosen;
     pb_status status = check_pointers(engine, floor, mesh, error);
     if (status == PB_OK)
-        status = pb_mesh_flatten(floor, "shrinking", &flat, error);
+        status = pb_choose_build_options(options, &chosen, error);
     if (status != PB_OK)
         return status;
-    floor = flat ? flat : floor;
-    pb_floor_source source = {floor, floor->info.low, floor->info.high, trace_mesh};
-    status = pb_build_mesh(engine, &source, options, mesh, error);
-    pb_mesh_destroy(flat);
-    return status;
+    if (floor->info.up == PB_UP_FLAT)
+        return rebuild_flat(engine, floor, &chosen, mesh, error);
+    /* Triangulating anew makes far fewer faces than cutting, but can't take any that overlap. */
+    if (pb_mesh_is_level(floor) &&
+        (status = rebuild_level(engine, floor, &chosen, mesh, error)) != PB_ERR_ARGUMENT)
+        return status;
+    if (chosen.radius == 0)
+        return pb_mesh_remake(floor, floor->info.up, floor->vertices, floor->neighbours, mesh,
+                              error);
+    return pb_mesh_erode(engine, floor, fmin(chosen.radius, PB_MAX_COORDINATE), mesh, error);
 }

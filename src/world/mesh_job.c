@@ -158,7 +158,10 @@ static pb_status run_job(pb_worker *worker, void *context) {
         "the walls have more than 2^25 corners and crossings, which is the limit for a mesh");
 }
 
-static pb_status check_options(const pb_mesh_build_options *options, pb_error *error) {
+pb_status pb_choose_build_options(const pb_mesh_build_options *given,
+                                  pb_mesh_build_options *options, pb_error *error) {
+    pb_mesh_build_options_default(options, sizeof *options);
+    pb_copy_sized(options, given);
     if (!(options->radius >= 0 && options->radius < INFINITY))
         return pb_fail(error, PB_ERR_ARGUMENT, "the radius is %g; it must be finite, and 0 or more",
                        options->radius);
@@ -171,9 +174,7 @@ static pb_status check_options(const pb_mesh_build_options *options, pb_error *e
 pb_status pb_build_mesh(pb_engine *engine, const pb_floor_source *source,
                         const pb_mesh_build_options *options, pb_mesh **mesh, pb_error *error) {
     pb_mesh_job job = {.source = *source, .sketch.most = MOST_DOTS};
-    pb_mesh_build_options_default(&job.options, sizeof job.options);
-    pb_copy_sized(&job.options, options);
-    pb_status status = check_options(&job.options, error);
+    pb_status status = pb_choose_build_options(options, &job.options, error);
     if (status != PB_OK)
         return status;
     size_t memory = pb_engine_max_memory(engine);

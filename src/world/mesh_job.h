@@ -37,4 +37,8 @@ pb_status pb_job_triangulate(pb_mesh_job *job);
 pb_status pb_build_mesh(pb_engine *engine, const pb_floor_source *source,
                         const pb_mesh_build_options *options, pb_mesh **mesh, pb_error *error);
 
+/* Fills in what is not given, and refuses what is out of range. */
+pb_status pb_choose_build_options(const pb_mesh_build_options *given,
+                                  pb_mesh_build_options *options, pb_error *error);
+
 #endif

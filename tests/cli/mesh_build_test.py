@@ -28,6 +28,19 @@ class MeshBuilding(CommandTest):
         for area in areas:
             self.assertAlmostEqual(area, areas[0], delta=0.05)
 
+    def test_a_mesh_keeps_its_axes_and_heights(self):
+        self.write("level.obj", "v 0 0 5", "v 4 0 5", "v 4 2 5", "v 0 2 5", "f 1 2 3 4")
+        self.write("ramp.obj", "v 0 0 5", "v 4 0 7", "v 4 2 7", "v 0 2 5", "f 1 2 3 4")
+        self.refused(["mesh", "level.obj", "-o", "out.obj"], "face 1", "with y up")
+        for name, radius, box in (("level.obj", 0.5, [0.5, 0.5, 5, 3.5, 1.5, 5]),
+                                  ("ramp.obj", 0.5, [0.5, 0.5, 5.25, 3.5, 1.5, 6.75]),
+                                  ("ramp.obj", 0, [0, 0, 5, 4, 2, 7])):
+            self.call("mesh", name, "--up", "z", "--radius", radius, "-o", "out.obj")
+            info = self.json("info", "out.obj", "--up", "z")
+            for got, wanted in zip(info["low"] + info["high"], box):
+                self.assertAlmostEqual(got, wanted, 4)
+        self.refused(["mesh", "ramp.obj", "--up", "z", "-o", "out.mesh"], "needs a flat mesh")
+
     def test_refusals_leave_no_file(self):
         room = self.grid()
         self.refused(["mesh", room, "-o", "a.stl"], "a.stl", ".mesh or .obj")

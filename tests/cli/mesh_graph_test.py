@@ -79,6 +79,44 @@ class MeshGraphs(CommandTest):
         self.call("field", self.floors(), "--sources", "s.csv", "-o", "f.csv")
         self.assertEqual([round(value) for value in self.numbers("f.csv")], [0, 0, 2, 0, 0])
 
+    def test_holes_are_blocked_and_not_out_of_bounds(self):
+        self.call("mesh", self.write("ring.map", "type octile", "height 3", "width 3", "map",
+                                     "...", ".@.", "..."), "-o", "ring.mesh")
+        cases = [("1.5,1.5", "0.5,0.5", "start-blocked"), ("0.5,0.5", "1.5,1.5", "goal-blocked"),
+                 ("1.5,1.5", "9,9", "out-of-bounds"), ("0.5,0.5", "2.5,2.5", "ok")]
+        self.write("q.csv", "from_x,from_y,to_x,to_y", *(f"{a},{b}" for a, b, _ in cases))
+        for options in ["--algo", "astar"], ["--algo", "dj-trek"]:
+            self.call("solve", "ring.mesh", "q.csv", *options, "-o", "r.csv")
+            rows = csv.DictReader(self.read("r.csv").decode().splitlines())
+            for (start, goal, status), row in zip(cases, rows, strict=True):
+                self.assertEqual(row["status"], status)
+                query = ["ring.mesh", "--from", start, "--to", goal, *options]
+                self.assertEqual(self.json("path", *query)["status"], status)
+                self.assertEqual(self.json("draw", *query, "-o", "p.svg")["status"], status)
+            found = self.json("path", "ring.mesh", "--from", "0.5,0.5", "--to", "9,9",
+                              "--to", "0.1,0.1", "--radius", 0.2, *options)
+            self.assertEqual(found["status"], "goal-blocked")
+        walk, = self.json("flood", "ring.mesh", "--to", "0,0", "--path-from", "1.5,1.5")["paths"]
+        self.assertEqual(walk["status"], "start-blocked")
+
+    def test_a_radius_gives_the_faces_that_the_mesh_command_does(self):
+        self.village()
+        for mesh, goal in ("v.mesh", "1,1"), (self.floors(), "0.5,0,0.5"):
+            shrunk = f"shrunk.{mesh.split('.')[1]}"
+            self.call("mesh", mesh, "--radius", 0.3, "-o", shrunk)
+            self.call("flood", shrunk, "--to", goal, "-o", "a.csv")
+            self.call("flood", mesh, "--radius", 0.3, "--to", goal, "-o", "b.csv")
+            for first, second in zip(self.numbers("a.csv"), self.numbers("b.csv"), strict=True):
+                self.assertAlmostEqual(first, second, 5)
+
+    def test_pictures_lie_as_the_mesh_is_drawn(self):
+        """The goal is in the top left square, and the mesh is 400 x 200 pixels in a margin."""
+        self.call("draw", self.floors(), "--from", "1.5,0,1.5", "--to", "0.5,0,0.5", "--algo",
+                  "dj-trek", "--scale", 100, "-o", "p.svg")
+        picture = self.read("p.svg").decode()
+        self.assertIn('width="448" height="248"', picture)
+        self.assertRegex(picture, r'#d92d3a"[^>]*d="\s*M74 74\b')
+
     def test_a_flood_is_exact(self):
         costs, middles = self.village()
         self.call("flood", "v.mesh", "--to", middles[0], "-o", "f.csv")

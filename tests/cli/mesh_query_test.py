@@ -103,7 +103,8 @@ class MeshQueries(CommandTest):
         self.refused(["solve", self.ramp(), queries], "from_z")
         self.refused(["solve", self.mesh, queries, "--check"], "nothing to check")
         self.refused(["solve", self.mesh, queries, "--moves", "4"], "--moves", "a mesh")
-        self.refused(["solve", self.mesh, queries, "--algo", "jps"], "--algo", "a mesh")
+        self.refused(["solve", self.mesh, queries, "--algo", "jps"], "--algo jps", "a mesh",
+                     "dj-trek")
         self.refused(["solve", self.mesh, queries, "--up", "z"], "--up", "flat")
         self.refused(["solve", self.grid(), queries, "--no-smooth"], "--no-smooth", "a grid")
         self.refused(["bake", self.mesh, "--shard", "0/2", "-o", "t.pbs"], "--shard", "a mesh")
