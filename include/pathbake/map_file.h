@@ -4,6 +4,7 @@
  *     .csv .asc .npy   cost grid, as a spreadsheet, an ESRI ASCII raster or a NumPy array
  *     .gr              DIMACS graph, with coordinates from a .co file beside it, if there is one
  *     .csv             with a header such as from,to,cost: a graph
+ *     .tsv             the same as .csv
  *     .png .pgm        picture: light is open, and dark is blocked
  *     .yaml .yml       ROS occupancy map
  *     .tmx .tmj        Tiled map; a hexagonal one sets the rules' moves itself
@@ -46,6 +47,9 @@ typedef struct pb_read_options {
      * pb_mesh_graph; and the agent's radius, by which the mesh is shrunk into other faces. */
     pb_up up;
     double snap, radius;
+    /* For edge lists: the ends are names, or ids of any size. The nodes are numbered from 1 in the
+     * order of their first use, and the reading has their names. */
+    bool named_nodes;
 } pb_read_options;
 
 PB_API void pb_read_options_default(pb_read_options *options, size_t size);

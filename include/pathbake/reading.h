@@ -18,7 +18,7 @@ typedef struct pb_fact {
     double number; /* NaN unless the text is one number */
 } pb_fact;
 
-/* These three count from 0, and return NULL past the last, or for a NULL reading. */
+/* These four count from 0, and return NULL past the last, or for a NULL reading. */
 
 PB_API const pb_fact *pb_reading_fact(const pb_reading *reading, size_t index);
 
@@ -29,6 +29,13 @@ PB_API const char *pb_reading_warning(const pb_reading *reading, size_t index);
  * graph's coordinates, links and forbidden moves), and those that the map names and that exist
  * (tilesets' images, other levels). A path is relative only if the map's or the option's was. */
 PB_API const char *pb_reading_file(const pb_reading *reading, size_t index);
+
+/* The name of a site of an edge list that was read with `named_nodes`. Site 0 is node 1. */
+PB_API const char *pb_reading_node_name(const pb_reading *reading, size_t site);
+
+/* Writes those names as a .csv with the columns node,name. Returns PB_ERR_ARGUMENT if there are
+ * none, or for another extension; PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
+PB_API pb_status pb_write_node_names(const pb_reading *reading, const char *path, pb_error *error);
 
 PB_API void pb_reading_destroy(pb_reading *reading); /* takes NULL too */
 

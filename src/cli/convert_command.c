@@ -85,16 +85,23 @@ static pb_status run_convert(pb_cli *cli) {
     if (pb_option_given(&cli->arguments, &scale_option) && options.scale <= 0)
         return pb_cli_refuse(&cli->error, "--scale: '%s' is not a number above 0",
                              pb_option_text(&cli->arguments, &scale_option));
+    const char *names = pb_option_text(&cli->arguments, &pb_names_option);
+    if (names && !pb_cli_has_extension(names, ".csv"))
+        return pb_cli_refuse(&cli->error, "%s: the names are written as .csv", names);
     pb_input input;
     pb_map_info map = {.size = sizeof map};
     pb_write_report report = {.size = sizeof report};
     pb_status status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
+    if (status == PB_OK && names && input.is_table)
+        status = pb_cli_refuse(&cli->error, "%s: --names is for an edge list, not a table", input.path);
     if (status == PB_OK)
         status = pb_map_describe(input.map, &map, &cli->error);
     if (status == PB_OK)
         status = pb_cli_write_depfile(cli, &input, path);
     if (status == PB_OK)
         status = pb_map_write(cli->engine, input.map, path, &options, &report, &cli->error);
+    if (status == PB_OK && names)
+        status = pb_write_node_names(input.reading, names, &cli->error);
     pb_input_close(&input);
     if (status != PB_OK)
         return status;
@@ -115,7 +122,7 @@ const pb_command pb_convert_command = {
     .example = "convert maps/marsh.map --terrain S=3,W=8 -o marsh.npy",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&output_option, &scale_option, &pb_depfile_option},
+    .options = {&output_option, &scale_option, &pb_names_option, &pb_depfile_option},
     .reads_map = true,
     .run = run_convert,
 };

@@ -105,6 +105,13 @@ static const pb_option world_option = {
     .help = "places and costs are in metres, on a ROS map or its table",
 };
 
+const pb_option pb_names_option = {
+    .name = "--names",
+    .value_name = "FILE",
+    .help = "number an edge list's named nodes from 1, and write this CSV of node,name",
+    .kind = PB_OPTION_OUTPUT,
+};
+
 const pb_option *const pb_movement_options[] = {
     &moves_option,
     &corners_option,
@@ -141,6 +148,7 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     options.up = pb_cli_up(cli);
     options.snap = pb_option_number(given, &pb_snap_option, options.snap);
     options.radius = pb_option_number(given, &pb_radius_option, options.radius);
+    options.named_nodes = pb_option_given(given, &pb_names_option);
     return options;
 }
 

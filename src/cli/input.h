@@ -8,6 +8,7 @@
 #include "command.h"
 
 extern const pb_option *const pb_movement_options[]; /* ends with NULL */
+extern const pb_option pb_names_option;
 
 /* The names that those options take; NULL past the last. */
 const char *pb_cli_moves_name(unsigned moves);

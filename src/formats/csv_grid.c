@@ -274,6 +274,27 @@ static void warn_of_empty_edges(const grid_reader *reader) {
                         reader->empty_line);
 }
 
+/* An edge list without its header is a legal grid, but few grids have two unequal whole numbers at
+ * the start of every one of many short rows. */
+static void warn_of_arcs(const pb_map_source *source) {
+    enum { LEAST_ROWS = 4 };
+    const pb_layout *layout = &source->layout;
+    if (layout->width < 2 || layout->width > 3 || layout->height < LEAST_ROWS)
+        return;
+    uint32_t unequal = 0;
+    for (size_t y = 0; y < layout->height; y++) {
+        const double *row = (const double *)source->costs.items + y * layout->width;
+        if (!isfinite(row[0] + row[1]) || row[0] != floor(row[0]) || row[1] != floor(row[1]))
+            return;
+        unequal += row[0] != row[1];
+    }
+    if (unequal >= layout->height - layout->height / 10) /* a few arcs may be loops */
+        pb_note_warning(source->reading,
+                        "this is read as a cost grid of %" PRIu32 " x %" PRIu32
+                        "; if it is an edge list, start it with the line from,to%s",
+                        layout->width, layout->height, layout->width == 3 ? ",cost" : "");
+}
+
 static pb_status read_rows(grid_reader *reader, pb_error *error) {
     pb_csv *csv = &reader->csv;
     fit best;
@@ -290,6 +311,7 @@ static pb_status read_rows(grid_reader *reader, pb_error *error) {
     if (!reader->source->layout.height)
         return pb_fail_at(error, PB_ERR_FORMAT, csv->text->path, 0, "the file has no row of costs");
     warn_of_empty_edges(reader);
+    warn_of_arcs(reader->source);
     status = check_labels(reader, error);
     if (status == PB_OK)
         status = check_padding(reader, error);

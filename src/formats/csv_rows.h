@@ -36,6 +36,11 @@ void pb_csv_use_delimiter(pb_csv *csv, char delimiter);
 /* Reads the next row. A blank line is a row of one empty field. */
 pb_status pb_csv_next(pb_csv *csv, pb_error *error);
 
+/* Empty if the row stops short of it. */
+static inline pb_span pb_csv_field(const pb_csv *csv, size_t position) {
+    return position < csv->count ? csv->fields[position] : pb_span_of("");
+}
+
 /* The number of fields up to the last that is not empty. */
 size_t pb_csv_filled(const pb_csv *csv);
 

@@ -20,8 +20,7 @@ bool pb_csv_is_named(pb_span field, const char *name) {
     return !*name;
 }
 
-/* The first field from `start` on that has this name, or SIZE_MAX. */
-static size_t find_field(const pb_csv *csv, const char *name, size_t start) {
+size_t pb_csv_find_field(const pb_csv *csv, const char *name, size_t start) {
     for (size_t i = start; name && i < csv->count; i++)
         if (pb_csv_is_named(csv->fields[i], name))
             return i;
@@ -29,8 +28,8 @@ static size_t find_field(const pb_csv *csv, const char *name, size_t start) {
 }
 
 static size_t find_column(const pb_csv *csv, const pb_column *column) {
-    size_t position = find_field(csv, column->name, 0);
-    return position != SIZE_MAX ? position : find_field(csv, column->alias, 0);
+    size_t position = pb_csv_find_field(csv, column->name, 0);
+    return position != SIZE_MAX ? position : pb_csv_find_field(csv, column->alias, 0);
 }
 
 /* The row that came nearest to being the header. */
@@ -126,7 +125,7 @@ static pb_status place_columns(pb_csv_table *table, pb_error *error) {
             continue;
         const char *name =
             pb_csv_is_named(csv->fields[position], column->name) ? column->name : column->alias;
-        if (find_field(csv, name, position + 1) != SIZE_MAX)
+        if (pb_csv_find_field(csv, name, position + 1) != SIZE_MAX)
             return pb_text_fail(csv->text, error, "two columns are named %s; rename one", name);
     }
     return PB_OK;

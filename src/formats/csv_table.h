@@ -15,6 +15,9 @@ typedef struct pb_column {
 
 bool pb_csv_is_named(pb_span field, const char *name);
 
+/* The current row's first field from `start` on that has this name, or SIZE_MAX. */
+size_t pb_csv_find_field(const pb_csv *csv, const char *name, size_t start);
+
 typedef struct pb_csv_table {
     pb_csv csv;
     pb_column columns[PB_MAX_COLUMNS];
@@ -36,8 +39,7 @@ static inline bool pb_csv_table_has(const pb_csv_table *table, size_t column) {
 
 /* Empty if the file lacks the column, or the row stops short of it. */
 static inline pb_span pb_csv_table_field(const pb_csv_table *table, size_t column) {
-    size_t position = table->position[column];
-    return position < table->csv.count ? table->csv.fields[position] : pb_span_of("");
+    return pb_csv_field(&table->csv, table->position[column]);
 }
 
 #endif

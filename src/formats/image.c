@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/folder.h"
 #include "formats/map_source.h"
 #include "formats/whole_file.h"
 
@@ -67,6 +68,23 @@ static pb_status mark_light(const pb_image *image, pb_map_source *source, pb_err
     return PB_OK;
 }
 
+/* ROS saves a map as a picture and a .yaml of one name, and its unknown cells are light. */
+static pb_status warn_of_robot_map(const char *path, pb_reading *reading, pb_error *error) {
+    size_t stem = strlen(path) - strlen("png");
+    char *yaml = malloc(stem + sizeof "yaml");
+    if (!yaml)
+        return pb_fail_memory(error);
+    memcpy(yaml, path, stem);
+    memcpy(yaml + stem, "yaml", sizeof "yaml");
+    if (pb_identify_file(yaml).kind == PB_FILE_REGULAR)
+        pb_note_warning(reading,
+                        "this is read as a picture, where light grey is open; if it is a ROS map, "
+                        "give %s",
+                        yaml);
+    free(yaml);
+    return PB_OK;
+}
+
 pb_status pb_read_picture(pb_text *text, const pb_read_options *options, pb_map_source *source,
                           pb_error *error) {
     (void)options;
@@ -77,5 +95,5 @@ pb_status pb_read_picture(pb_text *text, const pb_read_options *options, pb_map_
     if (status == PB_OK)
         status = mark_light(&image, source, error);
     pb_image_free(&image);
-    return status;
+    return status == PB_OK ? warn_of_robot_map(text->path, source->reading, error) : status;
 }

@@ -8,7 +8,7 @@
 #include "map/mesh_graph.h"
 
 /* The options that only some formats take. */
-enum { TERRAIN = 1, LAYER = 2, LEVEL = 4, UNKNOWN = 8, WORLD = 16, MESH = 32 };
+enum { TERRAIN = 1, LAYER = 2, LEVEL = 4, UNKNOWN = 8, WORLD = 16, MESH = 32, NAMES = 64 };
 
 typedef struct map_format {
     const char *extension;
@@ -19,7 +19,8 @@ typedef struct map_format {
 
 static const map_format formats[] = {
     {".map", "Moving AI map", pb_read_moving_ai, TERRAIN},
-    {".csv", "CSV cost grid", pb_read_csv_map, 0},
+    {".csv", "CSV cost grid", pb_read_csv_map, NAMES},
+    {".tsv", "CSV cost grid", pb_read_csv_map, NAMES},
     {".asc", "ESRI ASCII raster", pb_read_esri_grid, 0},
     {".npy", "NumPy array", pb_read_npy_grid, 0},
     {".gr", "DIMACS graph", pb_read_dimacs, 0},
@@ -72,6 +73,9 @@ static pb_status fail_extension(const char *path, pb_error *error) {
         cause = "this is a tileset, not a map";
     else if (pb_has_extension(path, ".scen"))
         cause = "this is a scenario, not a map";
+    else if (pb_has_extension(path, ".xlsx") || pb_has_extension(path, ".xls") ||
+             pb_has_extension(path, ".ods"))
+        cause = "this is a workbook, so save its sheet as CSV";
     return pb_fail_at(error, PB_ERR_FORMAT, path, 0, "%s; a map's name ends in %s", cause, known);
 }
 
@@ -93,6 +97,8 @@ static pb_status check_options(const char *path, const map_format *format,
         stray = "--unknown is for a ROS map's .yaml";
     if (options->in_metres && !(format->takes & WORLD))
         stray = "--world is for a ROS map's .yaml";
+    if (options->named_nodes && !(format->takes & NAMES))
+        stray = "--names is for an edge list";
     if ((options->up != PB_UP_Y || options->snap >= 0 || options->radius != 0) &&
         !(format->takes & MESH))
         stray = "--up, --snap and --radius are for meshes";

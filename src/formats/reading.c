@@ -168,5 +168,6 @@ void pb_reading_destroy(pb_reading *reading) {
     free(reading->facts.items);
     free_texts(&reading->warnings);
     free_texts(&reading->files);
+    pb_node_names_free(&reading->node_names);
     free(reading);
 }

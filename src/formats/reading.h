@@ -5,12 +5,14 @@
 #include <pathbake/reading.h>
 
 #include "formats/list.h"
+#include "formats/node_names.h"
 #include "formats/text.h"
 
 /* A note that finds no memory sets `incomplete`, so that it need only be checked at the end. */
 struct pb_reading {
     pb_list facts;           /* pb_fact */
     pb_list warnings, files; /* char * */
+    pb_node_names node_names;
     bool incomplete;
 };
 

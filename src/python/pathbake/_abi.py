@@ -142,7 +142,8 @@ class pb_map_options(Struct):
 class pb_read_options(Struct):
     _fields_ = _fields(size=c_size_t, rules=pb_rules, terrain=c_char_p, links_path=c_char_p,
                        forbid_path=c_char_p, layer=c_char_p, level=c_char_p, unknown=c_int,
-                       in_metres=c_bool, up=c_int, snap=c_double, radius=c_double)
+                       in_metres=c_bool, up=c_int, snap=c_double, radius=c_double,
+                       named_nodes=c_bool)
 
 
 class pb_fact(Struct):

@@ -38,6 +38,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "pb_map_read_noted": (_status, c_char_p, POINTER(c.pb_read_options), _ptr, _ptr),
     "pb_reading_fact": (POINTER(c.pb_fact), _ptr, c_size_t),
     "pb_reading_warning": (c_char_p, _ptr, c_size_t),
+    "pb_reading_node_name": (c_char_p, _ptr, c_size_t),
     "pb_reading_destroy": (None, _ptr),
     "pb_map_from_costs": (_status, c_uint32, c_uint32, _ptr, POINTER(c.pb_map_options), _ptr),
     "pb_map_from_symbols": (_status, c_uint32, c_uint32, _ptr, _ptr, POINTER(c.pb_map_options),

@@ -33,6 +33,7 @@ class Map(Space):
 
     _handle: Handle
     _facts: dict[str, str]
+    _names: tuple[str, ...] = ()
     _path_solver: Solver | None
 
     def __init__(self, *_arguments: NoReturn) -> None:
@@ -57,13 +58,14 @@ class Map(Space):
              links: check.FilePath | None = None, forbid: check.FilePath | None = None,
              layer: str | None = None, level: str | None = None, unknown: str = "blocked",
              world: bool = False, up: str | None = None, snap: float | None = None,
-             radius: float | None = None) -> Map:
+             radius: float | None = None, names: bool = False) -> Map:
         """Reads any file that the command does, under the options of the same names.
 
         `moves` is 8, 4, or a hex layout such as "hex-odd-r". `terrain` prices symbols, tiles or
         values, as in {"S": 3, "T": "blocked"}. `links` and `forbid` are CSV files. With `world`,
         a ROS map's places and costs are in metres. A mesh, which takes `up`, `snap` and `radius`,
-        is read as the graph of its faces. What is legal but odd gives a warning.
+        is read as the graph of its faces. With `names`, an edge list's nodes may have any names.
+        What is legal but odd gives a warning.
         """
         name, options = check.file_path("path", path), defaults(c.pb_read_options)
         _set_rules(options.rules, 8 if moves is None else moves, corners, step_cost, diagonal,
@@ -76,6 +78,7 @@ class Map(Space):
         for key, file in ("links", links), ("forbid", forbid):
             setattr(options, f"{key}_path", None if file is None else check.file_path(key, file))
         options.unknown, options.in_metres = check.choice("unknown", unknown, c.UNKNOWNS), world
+        options.named_nodes = names
         if up is not None:
             options.up = check.choice("up", up, c.UPS)
         for key, length in ("snap", snap), ("radius", radius):
@@ -87,6 +90,7 @@ class Map(Space):
                          LONG)
         made._facts = {decode(fact[0].key): decode(fact[0].text)
                        for fact in _listed(lib.pb_reading_fact, reading)}
+        made._names = tuple(map(decode, _listed(lib.pb_reading_node_name, reading)))
         if moves is not None and made._facts.get("moves", str(moves)) != str(moves):
             raise ArgumentError(f"{os.fsdecode(name)}: the map's hexagons call for moves="
                                 f"{made._facts['moves']!r}; leave that option out")
@@ -177,6 +181,11 @@ class Map(Space):
         return dict(self._facts)
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Of an edge list that was read with `names`: node 1's name, then node 2's, and so on."""
+        return self._names
+
+    @property
     def info(self) -> Info:
         """It counts the components, so it takes time in proportion to the map."""
         info = c.pb_map_info()
@@ -207,8 +216,10 @@ class Map(Space):
         sites = on_map("places", places, sites)
         tails, heads = (sites, sites) if self._layout.is_grid else (sites[::2], sites[1::2])
         edits = _records(_EDIT, tails, heads, check.one_each("costs", costs, len(tails)))
-        return self._make(lambda out: call(lib.pb_map_edit, self._handle, edits.ctypes, len(edits),
+        made = self._make(lambda out: call(lib.pb_map_edit, self._handle, edits.ctypes, len(edits),
                                            out), self._layout.size + len(edits))
+        made._names = self._names
+        return made
 
     def write(self, path: check.FilePath, *, scale: float | None = None,
               engine: Engine | None = None) -> None:
