@@ -160,11 +160,13 @@ static pb_status share_room(making *work, pb_error *error) {
 
 static pb_status prepare(making *work, const pb_map *map, pb_error *error) {
     pb_matrix_job *job = &work->job;
-    if (pb_matrix_graph_survey(map, &job->graph) != PB_OK)
-        return pb_fail_memory(error);
+    job->graph.map = map;
+    pb_status status = pb_engine_run(job->engine, 1, pb_matrix_graph_survey, &job->graph, error);
+    if (status != PB_OK)
+        return status;
     job->kernels = pb_matrix_kernels_for(pb_engine_isa(job->engine), job->graph.wide);
     job->lower = pb_min_plus_for(pb_engine_isa(job->engine))->lower[job->graph.wide];
-    pb_status status = pb_matrix_choose_format(job, &work->options, error);
+    status = pb_matrix_choose_format(job, &work->options, error);
     if (status == PB_OK)
         status = share_room(work, error);
 

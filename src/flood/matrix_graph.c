@@ -10,8 +10,15 @@
 
 #define UNSEEN UINT32_MAX
 
+/* Once this is true it stays so for the run, so a task need only ask for the status at its end. */
+static bool is_cancelled(pb_worker *worker, uint32_t step) {
+    enum { STEPS_AT_ONCE = 1 << 16 };
+    return step % STEPS_AT_ONCE == STEPS_AT_ONCE - 1 && pb_advance(worker, 0) != PB_OK;
+}
+
 /* Breadth-first trees of paths. Costs stop rising at PB_MIN_PLUS_FAR. */
 typedef struct forest {
+    pb_worker *worker;
     const pb_map *map;
     const uint32_t *strong; /* by site; NULL on a symmetric map */
     uint32_t *cost;         /* by site */
@@ -27,6 +34,10 @@ static uint32_t depth_from(const forest *trees, pb_site hub, uint32_t *size) {
     uint32_t depth = trees->cost[hub] = 0, found = 1;
     trees->queue[0] = hub;
     for (uint32_t at = 0; at < found; at++) {
+        if (is_cancelled(trees->worker, at)) {
+            depth = PB_MIN_PLUS_FAR;
+            break;
+        }
         pb_site site = trees->queue[at];
         depth = trees->cost[site] > depth ? trees->cost[site] : depth;
         for (pb_move_cursor move = pb_moves_from(trees->map, site);
@@ -51,6 +62,8 @@ static uint32_t depth_back(const forest *trees, uint32_t size, pb_weight dearest
         trees->cost[trees->queue[at]] = PB_MIN_PLUS_FAR;
     for (unsigned sweep = 0; sweep < SWEEPS && left; sweep++)
         for (uint32_t step = 1; step < size; step++) {
+            if (is_cancelled(trees->worker, step))
+                return PB_MIN_PLUS_FAR;
             pb_site site = trees->queue[sweep % 2 ? size - step : step];
             uint32_t cost = trees->cost[site];
             if (cost < PB_MIN_PLUS_FAR)
@@ -74,6 +87,8 @@ static uint32_t bound_paths(const forest *trees, pb_weight dearest) {
     uint32_t bound = 0, size;
     memset(trees->cost, 0xff, trees->map->layout.sites * sizeof *trees->cost);
     for (pb_site hub = 0; hub < trees->map->layout.sites && bound < PB_MIN_PLUS_FAR; hub++) {
+        if (is_cancelled(trees->worker, hub))
+            break;
         if (trees->cost[hub] != UNSEEN || !pb_site_is_open(trees->map, hub))
             continue;
         uint64_t depth = depth_from(trees, hub, &size);
@@ -85,7 +100,7 @@ static uint32_t bound_paths(const forest *trees, pb_weight dearest) {
     return bound;
 }
 
-static pb_status choose_width(pb_matrix_graph *graph, pb_weight dearest) {
+static pb_status choose_width(pb_worker *worker, pb_matrix_graph *graph, pb_weight dearest) {
     const pb_map *map = graph->map;
     graph->wide = dearest >= PB_MIN_PLUS_FAR;
     if (graph->wide || dearest * map->nodes < PB_MIN_PLUS_FAR)
@@ -96,7 +111,7 @@ static pb_status choose_width(pb_matrix_graph *graph, pb_weight dearest) {
     uint32_t *room = malloc(((size_t)map->layout.sites + map->nodes) * sizeof *room);
     pb_status status = room ? PB_OK : PB_ERR_MEMORY;
     if (room) {
-        forest trees = {map, components.strong, room, room + map->layout.sites};
+        forest trees = {worker, map, components.strong, room, room + map->layout.sites};
         graph->wide = bound_paths(&trees, dearest) == PB_MIN_PLUS_FAR;
     }
     free(room);
@@ -104,15 +119,20 @@ static pb_status choose_width(pb_matrix_graph *graph, pb_weight dearest) {
     return status;
 }
 
-pb_status pb_matrix_graph_survey(const pb_map *map, pb_matrix_graph *graph) {
-    *graph = (pb_matrix_graph){.map = map, .sides = map->symmetric ? 1 : 2};
+pb_status pb_matrix_graph_survey(pb_worker *worker, void *context) {
+    pb_matrix_graph *graph = context;
+    const pb_map *map = graph->map;
+    graph->sides = map->symmetric ? 1 : 2;
     pb_weight dearest = 0;
-    for (pb_site site = 0; site < map->layout.sites; site++)
+    for (pb_site site = 0; site < map->layout.sites && !is_cancelled(worker, site); site++)
         for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);) {
             dearest = move.weight > dearest ? move.weight : dearest;
             graph->arc_count++;
         }
-    return choose_width(graph, dearest);
+    pb_status status = pb_advance(worker, 0);
+    if (status == PB_OK)
+        status = choose_width(worker, graph, dearest);
+    return status == PB_OK ? pb_advance(worker, 0) : status;
 }
 
 static size_t side_bytes(const pb_matrix_graph *graph) {
@@ -124,10 +144,10 @@ size_t pb_matrix_graph_bytes(const pb_matrix_graph *graph) {
     return graph->sides * side_bytes(graph);
 }
 
-static void list_forward(const pb_matrix_graph *graph, pb_arc_lists lists) {
+static void list_forward(pb_worker *worker, const pb_matrix_graph *graph, pb_arc_lists lists) {
     const pb_map *map = graph->map;
     size_t arc = 0;
-    for (pb_site site = 0; site < map->layout.sites; site++) {
+    for (pb_site site = 0; site < map->layout.sites && !is_cancelled(worker, site); site++) {
         for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move); arc++) {
             lists.other_end[arc] = move.to;
             pb_set_lane(lists.weights, arc, move.weight, graph->wide);
@@ -136,13 +156,14 @@ static void list_forward(const pb_matrix_graph *graph, pb_arc_lists lists) {
     }
 }
 
-static void list_backward(const pb_matrix_graph *graph, pb_arc_lists forward, pb_arc_lists lists) {
+static void list_backward(pb_worker *worker, const pb_matrix_graph *graph, pb_arc_lists forward,
+                          pb_arc_lists lists) {
     uint32_t sites = graph->map->layout.sites;
     for (size_t arc = 0; arc < graph->arc_count; arc++)
         lists.first[forward.other_end[arc] + 2]++;
     for (pb_site site = 0; site < sites; site++)
         lists.first[site + 2] += lists.first[site + 1];
-    for (pb_site site = 0; site < sites; site++)
+    for (pb_site site = 0; site < sites && !is_cancelled(worker, site); site++)
         for (size_t arc = forward.first[site]; arc < forward.first[site + 1]; arc++) {
             size_t place = lists.first[forward.other_end[arc] + 1]++;
             lists.other_end[place] = site;
@@ -151,7 +172,8 @@ static void list_backward(const pb_matrix_graph *graph, pb_arc_lists forward, pb
         }
 }
 
-pb_status pb_matrix_graph_list(pb_matrix_graph *graph) {
+pb_status pb_matrix_graph_list(pb_worker *worker, void *context) {
+    pb_matrix_graph *graph = context;
     for (unsigned side = 0; side < graph->sides; side++) {
         pb_arc_lists *lists = &graph->arcs[side];
         lists->first = pb_pages_alloc(side_bytes(graph));
@@ -161,12 +183,12 @@ pb_status pb_matrix_graph_list(pb_matrix_graph *graph) {
         lists->other_end =
             (pb_site *)((char *)lists->weights + graph->arc_count * pb_lane_size(graph->wide));
     }
-    list_forward(graph, graph->arcs[PB_FORWARD]);
-    if (graph->sides == 2)
-        list_backward(graph, graph->arcs[PB_FORWARD], graph->arcs[PB_BACKWARD]);
-    else
+    list_forward(worker, graph, graph->arcs[PB_FORWARD]);
+    if (graph->sides == 1)
         graph->arcs[PB_BACKWARD] = graph->arcs[PB_FORWARD];
-    return PB_OK;
+    else if (pb_advance(worker, 0) == PB_OK)
+        list_backward(worker, graph, graph->arcs[PB_FORWARD], graph->arcs[PB_BACKWARD]);
+    return pb_advance(worker, 0);
 }
 
 void pb_matrix_graph_free(pb_matrix_graph *graph) {

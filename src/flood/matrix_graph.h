@@ -2,6 +2,8 @@
 #ifndef PB_FLOOD_MATRIX_GRAPH_H
 #define PB_FLOOD_MATRIX_GRAPH_H
 
+#include <pathbake/engine.h>
+
 #include "map/map.h"
 
 /* Most of the work on a matrix has two sides: one follows the arcs, and one goes against them. On
@@ -22,14 +24,14 @@ typedef struct pb_matrix_graph {
     pb_arc_lists arcs[2]; /* by side */
 } pb_matrix_graph;
 
-/* Sets all but the lists. Returns PB_ERR_MEMORY. */
-pb_status pb_matrix_graph_survey(const pb_map *map, pb_matrix_graph *graph);
+/* A task that takes a pb_matrix_graph with only `map` set, and sets all but the lists. */
+pb_status pb_matrix_graph_survey(pb_worker *worker, void *context);
 
 /* What the lists will take. */
 size_t pb_matrix_graph_bytes(const pb_matrix_graph *graph);
 
-/* Makes the lists. Returns PB_ERR_MEMORY; free the graph then too. */
-pb_status pb_matrix_graph_list(pb_matrix_graph *graph);
+/* A task that then makes the lists. Free the graph after a failure too. */
+pb_status pb_matrix_graph_list(pb_worker *worker, void *context);
 void pb_matrix_graph_free(pb_matrix_graph *graph);
 
 #endif

@@ -163,10 +163,10 @@ static pb_status try_method(pb_matrix_job *job, pb_matrix_method method, double 
     if (list_bytes > job->room)
         return fail_room(job, list_bytes, error);
     job->room -= list_bytes;
-    pb_status status;
-    if (list_bytes && pb_matrix_graph_list(&job->graph) != PB_OK)
-        status = pb_fail_memory(error);
-    else
+    pb_status status = PB_OK;
+    if (list_bytes)
+        status = pb_engine_run(job->engine, 1, pb_matrix_graph_list, &job->graph, error);
+    if (status == PB_OK)
         status = (*way)->prepare(job, rival, error);
     if (status == PB_OK)
         return PB_OK;

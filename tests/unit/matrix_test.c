@@ -272,6 +272,8 @@ Test(matrix, a_file_is_made_in_blocks_within_the_memory_limit) {
         cr_assert(report.bytes == sizeof(double[700][600]) && size > report.bytes);
         cr_expect_eq(memcmp(file + size - report.bytes, (const char *)expected, report.bytes), 0);
     }
+    pb_engine_cancel(cramped); /* the survey stops, before any plan finds the room too small */
+    cr_expect_eq(pb_matrix_write(cramped, map, NULL, path, NULL, NULL), PB_ERR_CANCELLED);
     pb_engine_cancel(engine);
     cr_expect_eq(pb_matrix_write(engine, map, NULL, scratch_dir_path(dir, "n.npy"), NULL, NULL),
                  PB_ERR_CANCELLED);
