@@ -39,7 +39,7 @@ pb_status pb_find_arc_ways(const pb_csv_table *table, size_t cost, pb_arc_ways *
 
 static pb_status read_both_ways(const pb_csv *csv, const pb_arc_ways *ways, bool *both,
                                 pb_error *error) {
-    static const char *const truths[] = {"0", "1", "false", "true", "no", "yes",
+    static const char *const truths[] = {"0", "1", "false", "true", "no",  "yes",
                                          "f", "t", "n",     "y",    "0.0", "1.0"};
     *both = !ways->name && pb_span_is(pb_csv_field(csv, ways->type), "undirected");
     pb_span word = pb_csv_field(csv, ways->flag);

@@ -9,8 +9,9 @@ enum { MOST_GAPS = 1 << 22 }; /* numbers cost memory, whether or not an arc uses
 
 /* The names that graph tools give an arc's two ends. */
 static const char *const end_names[][2] = {
-    {"from", "to"},   {"source", "target"},     {"src", "dst"},      {"u", "v"},
-    {"tail", "head"}, {"from_node", "to_node"}, {"from_id", "to_id"}, {"node1", "node2"}, {"origin", "destination"}};
+    {"from", "to"},       {"source", "target"}, {"src", "dst"},
+    {"u", "v"},           {"tail", "head"},     {"from_node", "to_node"},
+    {"from_id", "to_id"}, {"node1", "node2"},   {"origin", "destination"}};
 
 #define NUMBER_THEM "`convert --names FILE` numbers nodes that have names or large ids"
 
@@ -97,7 +98,8 @@ static pb_status choose_columns(edge_reader *reader, pb_error *error) {
     if (cost == SIZE_MAX)
         pb_note(reading, "costs", "1 for every arc");
     else
-        pb_note(reading, "costs", "the column %s%s", pb_quoted(pb_csv_field(&table->csv, cost)).text,
+        pb_note(reading, "costs", "the column %s%s",
+                pb_quoted(pb_csv_field(&table->csv, cost)).text,
                 reader->ways.reverse_cost == SIZE_MAX ? "" : ", and reverse_cost for the way back");
     for (size_t i = 0; status == PB_OK && i < table->csv.count; i++)
         if (!is_used(reader, i))
@@ -149,7 +151,8 @@ static pb_status add_row(edge_reader *reader, pb_error *error) {
     if (status == PB_OK)
         status = read_end(reader, TO, &ends.to, error);
     if (status == PB_OK)
-        status = pb_read_arcs(&reader->table, &reader->ways, ends.from, ends.to, arcs, &count, error);
+        status =
+            pb_read_arcs(&reader->table, &reader->ways, ends.from, ends.to, arcs, &count, error);
     if (status != PB_OK)
         return status;
     pb_arc *added = pb_list_extend(&reader->source->arcs, count, sizeof *added);
@@ -203,11 +206,12 @@ static pb_status number_nodes(const edge_reader *reader, pb_error *error) {
     return warn_of_gaps(source, error);
 }
 
-static pb_status read_edges(pb_text *text, const char *const *ends, bool named, pb_map_source *source,
-                            pb_error *error) {
-    const pb_column columns[COLUMNS] = {
-        [FROM] = {ends[0], NULL, false},          [TO] = {ends[1], NULL, false},
-        [COST] = {"cost", "weight", true},        [LENGTH] = {"length", "distance", true}};
+static pb_status read_edges(pb_text *text, const char *const *ends, bool named,
+                            pb_map_source *source, pb_error *error) {
+    const pb_column columns[COLUMNS] = {[FROM] = {ends[0], NULL, false},
+                                        [TO] = {ends[1], NULL, false},
+                                        [COST] = {"cost", "weight", true},
+                                        [LENGTH] = {"length", "distance", true}};
     edge_reader reader = {.named = named, .lowest = INT64_MAX, .source = source};
     pb_note(source->reading, "format", "CSV edge list");
     pb_status status = pb_csv_table_open(&reader.table, text, columns, COLUMNS, error);

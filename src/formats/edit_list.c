@@ -55,7 +55,8 @@ static pb_status add_edit(pb_csv_table *table, const pb_layout *layout, pb_list 
 
 static pb_status read_rows(pb_text *text, const pb_layout *layout, pb_list *list, pb_error *error) {
     pb_column columns[PB_MAX_COLUMNS] = {{"x", NULL, false}, {"y", NULL, false}};
-    size_t count = layout->kind == PB_MAP_GRID ? 2 : pb_place_columns(layout, columns);
+    size_t count =
+        layout->kind == PB_MAP_GRID ? 2 : pb_place_columns(pb_place_axes(layout), columns);
     columns[count++] = (pb_column){"cost", "weight", false};
     pb_csv_table table = {0};
     pb_status status = pb_csv_table_open(&table, text, columns, count, error);

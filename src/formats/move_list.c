@@ -41,7 +41,7 @@ pb_status pb_read_move_list(const char *path, const pb_layout *layout, bool pric
     if (!path)
         return PB_OK;
     pb_column columns[PB_MAX_COLUMNS];
-    size_t count = pb_place_columns(layout, columns);
+    size_t count = pb_place_columns(pb_place_axes(layout), columns);
     if (priced)
         columns[count++] = (pb_column){"cost", "weight", false};
     pb_text text;
@@ -51,7 +51,8 @@ pb_status pb_read_move_list(const char *path, const pb_layout *layout, bool pric
     if (status == PB_OK)
         status = pb_csv_table_open(&table, &text, columns, count, error);
     if (status == PB_OK)
-        status = pb_find_arc_ways(&table, priced ? table.position[count - 1] : SIZE_MAX, &ways, error);
+        status =
+            pb_find_arc_ways(&table, priced ? table.position[count - 1] : SIZE_MAX, &ways, error);
     for (bool found = true; status == PB_OK && found;) {
         status = pb_csv_table_next(&table, &found, error);
         if (found)

@@ -81,13 +81,12 @@ size_t pb_site_columns(const pb_layout *layout, pb_column columns[3]) {
     return axes;
 }
 
-size_t pb_place_columns(const pb_layout *layout, pb_column columns[6]) {
+size_t pb_place_columns(size_t axes, pb_column columns[6]) {
     static const pb_column from[] = {
         {"from_x", "start_x", false}, {"from_y", "start_y", false}, {"from_z", "start_z", false}};
     static const pb_column to[] = {
         {"to_x", "goal_x", false}, {"to_y", "goal_y", false}, {"to_z", "goal_z", false}};
     static const pb_column nodes[] = {{"from", "source", false}, {"to", "target", false}};
-    size_t axes = pb_place_axes(layout);
     memcpy(columns, axes == 1 ? &nodes[0] : from, axes * sizeof *columns);
     memcpy(columns + axes, axes == 1 ? &nodes[1] : to, axes * sizeof *columns);
     return 2 * axes;

@@ -18,7 +18,7 @@ static inline int64_t *pb_place_axis(pb_place *place, size_t axis) {
 /* Each stores columns and returns how many: x,y or node; and from_x,from_y,to_x,to_y or from,to. A
  * 3D mesh adds a z to each place. */
 size_t pb_site_columns(const pb_layout *layout, pb_column columns[3]);
-size_t pb_place_columns(const pb_layout *layout, pb_column columns[6]);
+size_t pb_place_columns(size_t axes, pb_column columns[6]);
 
 /* Reads one of a place's numbers from the current line, and calls it `name` if it is bad. */
 pb_status pb_read_coordinate(pb_text *text, const pb_layout *layout, pb_span word, const char *name,

@@ -172,7 +172,7 @@ pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
     pb_result_options_default(&opened->options, sizeof opened->options);
     pb_copy_sized(&opened->options, options);
     opened->json = json;
-    opened->place_count = pb_place_columns(layout, opened->places);
+    opened->place_count = pb_place_columns(pb_place_axes(layout), opened->places);
     opened->end = opened->buffer;
     if (!json)
         put_header(opened);

@@ -43,19 +43,7 @@ pb_status pb_scenario_detect(pb_text *text, bool *is_scenario, pb_error *error) 
     return status;
 }
 
-pb_status pb_scenario_open(pb_text *text, const pb_layout *layout, size_t *columns,
-                           pb_error *error) {
-    if (layout && layout->in_metres)
-        return pb_text_fail(text, error,
-                            "a scenario is in cells, and this map is in metres (--world); give the "
-                            "queries as a CSV");
-    if (layout && pb_place_axes(layout) == 3)
-        return pb_fail_at(error, PB_ERR_FORMAT, text->path, 0,
-                          "a scenario's places are x,y, but the mesh is 3D; use a CSV with "
-                          "from_x,from_y,from_z,to_x,to_y,to_z");
-    if (layout && pb_place_axes(layout) == 1)
-        return pb_fail_at(error, PB_ERR_FORMAT, text->path, 0,
-                          "a scenario names cells, but the map is a graph; use a CSV with from,to");
+pb_status pb_scenario_open(pb_text *text, size_t *columns, pb_error *error) {
     pb_span line;
     pb_text_bookmark(text);
     pb_status status = pb_text_filled_line(text, &line, error);

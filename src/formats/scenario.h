@@ -10,8 +10,7 @@
 pb_status pb_scenario_detect(pb_text *text, bool *is_scenario, pb_error *error);
 
 /* Reads the header, if any, and finds how many columns the rows have: 9, or 7 in the old form. */
-pb_status pb_scenario_open(pb_text *text, const pb_layout *layout, size_t *columns,
-                           pb_error *error);
+pb_status pb_scenario_open(pb_text *text, size_t *columns, pb_error *error);
 
 /* Reads the next row's line and places, and gives its length as written, or NULL bytes after the
  * last row. */
@@ -20,7 +19,7 @@ pb_status pb_scenario_next(pb_text *text, const pb_layout *layout, size_t column
 
 enum { PB_QUERY_WORDS = 5 };
 
-/* The same for a map without cells, which is opened with a NULL layout: gives the row's coordinates
+/* The same for a map without cells: gives the row's coordinates
  * and length as written. */
 pb_status pb_scenario_next_words(pb_text *text, size_t columns, pb_span last[PB_QUERY_WORDS],
                                  pb_error *error);

@@ -44,6 +44,11 @@ class Pictures(MapFileTest):
                         b"P3 3 1 9  0 0 9  0 9 0  9 0 0"):
             self.assertEqual(self.walls(self.save("a.pgm", content)), ["@.@"], content)
 
+    def test_a_robot_maps_picture_gives_a_warning(self):
+        self.assertFalse(self.call("info", self.save("a.pgm", "P2 1 1 255 205")).stderr)
+        self.save("a.yaml", "image: a.pgm")
+        self.assertIn("give a.yaml", self.call("info", "a.pgm").stderr)
+
     def test_bad_pictures(self):
         sound = png(2, 1, 8, 0, [b"\0\0"])
         for content, phrase in [
@@ -91,8 +96,8 @@ class Arrays(MapFileTest):
 
 
 class EdgeLists(MapFileTest):
-    def cost(self, name, start, goal):
-        return self.json("path", name, "--from", start, "--to", goal)["cost"]
+    def cost(self, name, start, goal, *options):
+        return self.json("path", name, "--from", start, "--to", goal, *options)["cost"]
 
     def test_nodes_keep_their_numbers_however_the_file_was_saved(self):
         for content in ("from,to,cost\n5,6,1.5\n6,8,0\n".encode(),
@@ -109,15 +114,60 @@ class EdgeLists(MapFileTest):
         self.assertFalse(self.call("info", self.write("a.csv", "1,,", "3,4,", ",,")).stderr)
 
     def test_arcs_without_costs_or_in_both_directions(self):
-        for header, rows in ("oneway", ["no", "TRUE"]), ("Type", ["Undirected", "Directed"]):
+        for header, rows in ("oneway", ["no", "TRUE"]), ("Type", ["Undirected", "Directed"]), \
+                            ("Bidirectional", ["1", ""]), ("two-way", ["Y", "N"]), \
+                            ("undirected", ["t", "f"]):
             name = self.write("a.csv", "from,to," + header, "0,1," + rows[0], "1,2," + rows[1])
             self.assertEqual([self.cost(name, 1, 0), self.cost(name, 2, 1)], [1, None])
+
+    def test_the_way_back_has_its_own_cost(self):
+        name = self.write("a.tsv", "source\ttarget\tcost\treverse_cost\toneway", "1\t2\t3\t4\t?",
+                          "2\t3\t5\t-1\t?", "2\t4\t-1\t6\t?", "2\t5\t7")
+        self.assertEqual([[self.cost(name, 2, end), self.cost(name, end, 2)] for end in (1, 3, 4, 5)],
+                         [[4, 3], [5, None], [None, 6], [7, None]])
+
+    def test_links_and_forbidden_moves_may_go_both_ways(self):
+        name = self.grid(["..@.."])
+        links = self.write("l.csv", "from_x,from_y,to_x,to_y,cost,oneway", "1,0,3,0,7,false")
+        self.assertEqual(self.cost(name, "4,0", "0,0", "--links", links), 9)
+        forbid = self.write("f.csv", "from_x,from_y,to_x,to_y,both ways", "0,0,1,0,yes",
+                            "1,0,0,0,yes", "3,0,4,0,no")
+        self.assertEqual([self.cost(name, start, goal, "--forbid", forbid)
+                          for start, goal in (("1,0", "0,0"), ("3,0", "4,0"), ("4,0", "3,0"))],
+                         [None, None, 1])
+
+    def test_what_may_be_misread_gives_a_warning(self):
+        for rows, phrase in [(["u,v,length,Weight (s)", "1,2,3,4"], "'Weight (s)', rename it cost"),
+                             (["u,v,cost,direction", "1,2,3,B"], "'direction' is ignored"),
+                             (["0,1,2.5", "1,2,3", "2,0,1", "2,3,1"], "line from,to,cost")]:
+            self.assertIn(phrase, self.call("info", self.write("a.csv", *rows)).stderr)
+        for rows in ["u,v,cost,length,name", "1,2,3,4,a"], ["1,2,1", "1,1,1", "0,1,1", "1,1,1"]:
+            self.assertFalse(self.call("info", self.write("a.csv", *rows)).stderr)
+
+    def test_named_nodes_are_numbered_by_their_first_use(self):
+        name = self.write("a.csv", "from;to;cost", 'Zürich;"the ""Hub"", east";1,5',
+                          "-53424217310; Zürich ;2", "Zür;-53424217310;3")
+        self.refused(["info", name], "'Z", "convert --names")
+        self.call("convert", name, "--names", "n.csv", "-o", "a.gr")
+        self.assertEqual(self.read("a.gr"), b"p sp 4 3\na 1 2 1.5\na 3 1 2\na 4 3 3\n")
+        self.assertEqual(self.read("n.csv").decode().splitlines(),
+                         ["node,name", '1,"Zürich"', '2,"the ""Hub"", east"', '3,"-53424217310"',
+                          '4,"Zür"'])
+        self.write("ring.csv", "u,v", *(f"n{i},n{(i + 1) % 1000}" for i in range(1000)))
+        self.call("convert", "ring.csv", "--names", "n.csv", "-o", "a.gr")
+        self.assertEqual(self.cost("a.gr", 3, 2), 999)
+        for source in "a.gr", self.bake("a.gr"), self.write("grid.csv", "1,1"):
+            self.refused(["convert", source, "--names", "m.csv", "-o", "b.gr"], "edge list")
+        self.refused(["convert", name, "--names", name, "-o", "b.gr"], "overwrite")
+        self.refused(["convert", name, "--names", "m.txt", "-o", "b.gr"], ".csv")
+        self.assertNotIn("b.gr", self.listing())
 
     def test_bad_lists(self):
         for content, phrase in [
                 ("from,to,minutes\n1,2,3", "rename 'minutes'"), ("from,to\nParis,Rome", "'Paris'"),
                 ("from,to,cost\n1,2,-3", "a.csv:2"), ("from,to,cost\n1,2,", "missing"),
                 ("from,to\n1,900000000", "without gaps"), ("from,to\n-1,2", "from 0 or 1"),
+                ("from,to,oneway,bidirectional\n1,2,1,1", "both say"),
                 ("from,to\n", "no arc"), ("from,to,oneway\n1,2,maybe", "'maybe'")]:
             self.unread("a.csv", content, phrase)
 

@@ -113,6 +113,7 @@ class Examples(CommandTest):
             "defs": {"layers": [{"uid": 1, "identifier": "Collisions",
                                  "intGridValues": [{"value": 1, "identifier": "mud"}]}]},
             "levels": [{"identifier": "Cave", "layerInstances": [layer]}]}))
+        self.write("flights.csv", "from,to,cost", "Rome,Oslo,2")
         (self.folder / "depot.pgm").write_bytes(b"P5 32 10 255\n" + b"\xfe" * 320)
         self.write("depot.yaml", "image: depot.pgm", "resolution: 0.5", "origin: [0, 0, 0]",
                    "negate: 0", "occupied_thresh: 0.65", "free_thresh: 0.2")

@@ -82,6 +82,12 @@ class MeshQueries(CommandTest):
         queries = self.write("q.csv", "from_x,from_y,from_z,to_x,to_y,to_z,cost", "0,0,1,8,3,1,9")
         self.assertEqual(self.json("solve", self.ramp(), queries, "--check")["mismatches"], 0)
 
+    def test_queries_are_read_as_on_a_grid(self):
+        """With the same other names, and a length as precise as those after it."""
+        name = self.write("q.csv", "start_x,start_y,goal_x,goal_y,length", "1,1,1,2.03,1.0",
+                          "0,0,1,1,1.41421")
+        self.assertEqual(self.json("solve", self.mesh, name, "--check", status=1)["mismatches"], 1)
+
     def test_checking_reports_the_excess(self):
         def scenario(length):
             return self.write("q.scen", "version 1", f"0 m 8 4 0.5 1 3.5 1 {length}",

@@ -120,6 +120,7 @@ void play_map_readers(unsigned variant) {
     pb_read_options options;
     pb_read_options_default(&options, sizeof options);
     options.terrain = files[variant].terrain;
+    options.named_nodes = variant == 3;
     if (files[variant].second_name)
         input(files[variant].second_name, files[variant].second_text);
     if (variant == 0)

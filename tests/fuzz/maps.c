@@ -83,7 +83,10 @@ void fuzz_grids(const fuzz_input *input) {
 }
 
 void fuzz_graphs(const fuzz_input *input) {
-    read_map(input, input->format % 2 ? "in.csv" : "in.gr", NULL);
+    pb_read_options options;
+    pb_read_options_default(&options, sizeof options);
+    options.named_nodes = input->format % 3 == 2;
+    read_map(input, input->format % 3 ? "in.csv" : "in.gr", &options);
 }
 
 static void seal_png(fuzz_bytes file) {

@@ -50,6 +50,7 @@ def graphs(_):
         (1, SOLVE, "from,to,cost\n0,1,2\n1,2,0.5\n2,0,0\n"),
         (1, 0, 'Roads\nu;v;"length";oneway;id\n5;6;1,5;false;a\n6;9;2;True;"b\n""c"""\n'),
         (1, 0, "Source\tTarget\tType\tlabel\n1\t2\tUndirected\tx\n2\t3\tdirected\ty\n"),
+        (2, SOLVE, 'from,to,cost,reverse_cost\nRome,"Oslo ""S""",2,-1\nLima,Rome,3,4\n'),
     ]
 
 

@@ -35,6 +35,13 @@ class Files(PythonTest):
         queries = pb.Map.read(MAPS / "roads.gr").read_queries(self.folder / "q.csv")
         self.assertEqual((len(queries.starts), queries.goals[-1]), (16385, 999))
 
+    def test_named_nodes(self):
+        (self.folder / "e.csv").write_text("from,to,cost\nRome,Oslo,2\nLima,Rome,3\n")
+        map = pb.Map.read(self.folder / "e.csv", names=True)
+        path = map.path(map.names.index("Lima") + 1, map.names.index("Oslo") + 1)
+        self.assertEqual([map.names[node - 1] for node in path.places], ["Lima", "Rome", "Oslo"])
+        self.assertEqual((path.cost, map.edit([(1, 2)], 5).names), (5, map.names))
+
     def test_writing_and_editing(self):
         costs = np.array([[1, 2.5, np.inf], [3, 1, 1]])
         map = pb.Map.from_costs(costs)

@@ -126,7 +126,7 @@ Test(map_file, claimed_sizes_are_not_trusted) {
 }
 
 Test(map_file, names_and_options_must_fit) {
-    expect_bad("a.txt", "1", "a.txt: unknown extension; a map's name ends in .map, .csv, .asc");
+    expect_bad("a.txt", "1", "a.txt: unknown extension; a map's name ends in .map, .csv, .tsv");
     expect_bad("a.pbt", "1", "a baked table");
     expect_bad("a.map", "\x89PBT\r\n", "a baked table");
     expect_bad("a.csv", "PK\x03\x04", "save it as CSV");
