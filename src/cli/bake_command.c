@@ -120,11 +120,13 @@ static pb_status run_bake(pb_cli *cli) {
     status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
     if (status == PB_OK)
         status = pb_cli_write_depfile(cli, &input, path);
+    pb_signals_wait_for_checkpoint(true);
     if (status == PB_OK)
         status = shards
                      ? pb_bake_shard(cli->engine, input.map, &options, shard, shards, path, &report,
                                      &cli->error)
                      : pb_bake_file(cli->engine, input.map, &options, path, &report, &cli->error);
+    pb_signals_wait_for_checkpoint(false);
     pb_input_close(&input);
     if (status == PB_OK)
         pb_cli_report_table(cli, "baked", path, &report);

@@ -7,10 +7,15 @@
 #include "messages.h"
 #include "progress.h"
 
-/* For stages that can't be cancelled, such as a read from a silent pipe. */
-enum { GRACE_SECONDS = 1 };
+enum {
+    GRACE_SECONDS = 1, /* for stages that can't be cancelled, such as a read from a silent pipe */
+    SAVING_SECONDS = 60,
+    /* `timeout` and job launchers signal a process and then its group: that is one interrupt. */
+    ECHO_MILLISECONDS = 500,
+};
 
-static atomic_bool interrupted;
+static atomic_llong interrupted_at; /* in milliseconds; 0 if it has not been */
+static atomic_uint grace_seconds = GRACE_SECONDS;
 static _Atomic(pb_engine *) engine_to_cancel;
 static atomic_int handlers_running;
 
@@ -26,11 +31,14 @@ static void on_signal(int number) {
     (void)number;
     atomic_fetch_add(&handlers_running, 1);
     pb_engine *engine = atomic_load(&engine_to_cancel);
-    if (atomic_exchange(&interrupted, true) || !engine)
+    long long now = (long long)(pb_cli_now() * 1000) + 1, earlier = 0;
+    bool is_first = atomic_compare_exchange_strong(&interrupted_at, &earlier, now);
+    if (!engine || (!is_first && now - earlier > ECHO_MILLISECONDS))
         pb_cli_exit_interrupted();
     pb_engine_cancel(engine);
     atomic_fetch_sub(&handlers_running, 1);
-    pb_system_interrupt_after(GRACE_SECONDS);
+    if (is_first)
+        pb_system_interrupt_after(atomic_load(&grace_seconds));
 }
 
 void pb_signals_install(void) {
@@ -45,6 +53,10 @@ void pb_signals_cancel_engine(pb_engine *engine) {
         pb_engine_cancel(engine);
 }
 
+void pb_signals_wait_for_checkpoint(bool wait) {
+    atomic_store(&grace_seconds, wait ? SAVING_SECONDS : GRACE_SECONDS);
+}
+
 bool pb_cli_interrupted(void) {
-    return atomic_load(&interrupted);
+    return atomic_load(&interrupted_at) != 0;
 }

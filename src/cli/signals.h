@@ -13,6 +13,9 @@ void pb_signals_install(void);
  * to discard its output. The engine given before may then be destroyed. */
 void pb_signals_cancel_engine(pb_engine *engine);
 
+/* Makes that moment long enough for a large bake to stop and save its finished pieces. */
+void pb_signals_wait_for_checkpoint(bool wait);
+
 bool pb_cli_interrupted(void);
 
 _Noreturn void pb_cli_exit_interrupted(void);

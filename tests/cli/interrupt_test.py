@@ -90,7 +90,7 @@ class Interrupts(CommandTest):
         self.assert_untouched(output, [])
 
 
-class Progress(CommandTest):
+class TerminalTest(CommandTest):
     def start_on_terminal(self, *words):
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
@@ -107,6 +107,41 @@ class Progress(CommandTest):
                 text += os.read(screen, 4096).decode()
         return text
 
+
+class UnsavedPieces(TerminalTest):
+    def start_baking(self):
+        """Leaves it stopped, with pieces that are finished and worth keeping, but not saved."""
+        process, screen = self.start_on_terminal("bake", self.slow_grid(), "-o", "t.pbt",
+                                                 "--threads", 1, "--checkpoint-every", PATIENCE)
+        self.read_screen(screen, r"baking \[[#.]+\] +[1-9]")
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(1)
+        return process
+
+    def assert_saves(self, process):
+        process.send_signal(signal.SIGCONT)
+        self.assertEqual(process.wait(PATIENCE), 130)
+        self.assertEqual(self.listing(), ["slow.map", "t.pbt.checkpoint"])
+
+    def test_two_signals_at_once_are_one_interrupt(self):
+        process = self.start_baking()
+        process.send_signal(signal.SIGINT)
+        process.send_signal(signal.SIGTERM)
+        self.assert_saves(process)
+
+    def test_a_bake_that_is_slow_to_stop_still_saves(self):
+        process = self.start_baking()
+        process.send_signal(signal.SIGINT)
+        process.send_signal(signal.SIGCONT)
+        while not re.search(r"ShdPnd:\s0+\n|State:\sZ",
+                            Path(f"/proc/{process.pid}/status").read_text()):
+            pass
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(1.2)
+        self.assert_saves(process)
+
+
+class Progress(TerminalTest):
     def check_bar(self, *words):
         bar = r"\r\w[\w ]* \[[#.]+\] +\d+%  \d+ (s|min \d+ s|h \d+ min) left"
         piped = self.start(*words, "--threads", 1)

@@ -69,10 +69,12 @@ static pb_status run_bake(pb_cli *cli) {
     pb_input input;
     pb_bake_options options = pb_cli_bake_options(cli);
     status = pb_input_open_map(cli, map, &input);
+    pb_signals_wait_for_checkpoint(pb_job.rank == 0);
     if (status == PB_OK)
         status = pb_job.rank == 0 ? lead(cli, &input, &options, path)
                                   : pb_bake_for_leader(cli->engine, input.map, &options,
                                                        &pb_link_to_leader, &cli->error);
+    pb_signals_wait_for_checkpoint(false);
     pb_input_close(&input);
     return status;
 }
