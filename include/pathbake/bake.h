@@ -50,7 +50,8 @@ typedef struct pb_bake_report {
  * PB_ERR_SYSTEM. */
 
 /* Takes up a checkpoint of the same map and options, unless another bake is using it, and removes
- * it at the end. Pieces that don't fit the engine's max_memory wait on disk. */
+ * it at the end. Pieces that don't fit the engine's max_memory wait on disk; if a single one
+ * does not fit, the result is PB_ERR_MEMORY. */
 PB_API pb_status pb_bake_file(pb_engine *engine, const pb_map *map, const pb_bake_options *options,
                               const char *path, pb_bake_report *report, pb_error *error);
 

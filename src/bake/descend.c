@@ -70,7 +70,8 @@ static pb_status bake_piece(pb_worker *worker, branch *piece) {
     pb_recorder recorder;
     uint8_t *sheet = NULL;
     piece->recorder = &recorder;
-    pb_status status = pb_recorder_open(worker, job->flooder.root, piece->region, &recorder);
+    pb_status status =
+        pb_recorder_open(worker, job->flooder.root, piece->region, job->room, &recorder);
     size_t mark = pb_scratch_mark(worker);
     if (status == PB_OK)
         status = record_inherited(piece);

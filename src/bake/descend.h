@@ -5,10 +5,12 @@
 
 #include "bake/flood.h"
 #include "bake/pieces.h"
+#include "bake/recorder.h"
 
 typedef struct pb_descent {
     pb_flooder flooder;
     const pb_pieces *pieces;
+    pb_piece_room *room;
     bool *wanted; /* by piece */
     /* Takes over a piece's sheet, on failure too. Several workers may call it at once. */
     pb_status (*finish)(pb_worker *worker, uint32_t piece, uint8_t *sheet, void *context);

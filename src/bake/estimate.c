@@ -31,7 +31,7 @@ typedef struct forecast {
     pb_descent job;
     double weight; /* of the piece that is being baked */
     double serial_seconds, parallel_seconds, breaks, words;
-    double flood_bytes; /* of the largest flood */
+    double flood_bytes, piece_bytes; /* of the largest of each */
 } forecast;
 
 /* How many regions like this one it stands for. */
@@ -52,6 +52,7 @@ static pb_status measure_sheet(pb_worker *worker, uint32_t piece, uint8_t *sheet
     }
     f->words += f->weight * (double)words;
     f->breaks += f->weight * ((double)later + settled_that_break * (double)(words - 2 * later));
+    f->piece_bytes = fmax(f->piece_bytes, (double)later * PB_BYTES_PER_RECORD);
     free(sheet);
     return PB_OK;
 }
@@ -84,17 +85,30 @@ static pb_status shrink_roughly(pb_worker *worker, forecast *f, const pb_region 
     return status;
 }
 
+static pb_status try_piece(pb_worker *worker, forecast *f, const pb_region *region,
+                           const pb_region_graph *graph) {
+    f->weight = weight_of(f, region);
+    for (;;) {
+        double start = pb_now();
+        pb_status status = pb_descend_from(worker, &f->job, region, graph);
+        if (!atomic_exchange(&f->plan->room.outgrown, false)) {
+            f->parallel_seconds += f->weight * (pb_now() - start);
+            return status;
+        }
+        pb_error error;
+        status = pb_plan_widen(f->plan, NULL, &error);
+        if (status != PB_OK)
+            return pb_worker_fail(worker, status, error.message);
+        f->job.flooder.scratch_bytes = f->plan->memory.scratch_bytes;
+    }
+}
+
 static pb_status probe(pb_worker *worker, forecast *f, const pb_region *region,
                        const pb_region_graph *graph) {
     if (!pb_probes_within(&f->probes, region))
         return PB_OK;
-    if (pb_is_piece(&f->plan->pieces, region)) {
-        double start = pb_now();
-        f->weight = weight_of(f, region);
-        pb_status status = pb_descend_from(worker, &f->job, region, graph);
-        f->parallel_seconds += f->weight * (pb_now() - start);
-        return status;
-    }
+    if (pb_is_piece(&f->plan->pieces, region))
+        return try_piece(worker, f, region, graph);
     size_t mark = pb_scratch_mark(worker);
     pb_region_graph small;
     pb_status status = shrink_roughly(worker, f, region, &graph, &small);
@@ -127,6 +141,7 @@ static pb_status sample(pb_worker *worker, void *context) {
     start = pb_now();
     pb_root_graph root;
     f->job = (pb_descent){.pieces = &plan->pieces,
+                          .room = &plan->room,
                           .wanted = PB_TAKE(worker, bool, plan->pieces.count),
                           .finish = measure_sheet,
                           .context = f};
@@ -161,13 +176,13 @@ static pb_bake_estimate conclude(const forecast *f) {
     double held = fmin(sheets, (double)plan->memory.sheet_bytes),
            spilled = held < sheets ? sheets : 0;
     double flood = fmin(f->flood_bytes, (double)plan->memory.scratch_bytes);
-    double memory = (double)plan->memory.working_bytes + plan->memory.workers * flood + held,
-           limit = (double)pb_engine_max_memory(plan->engine);
+    double memory =
+        (double)plan->memory.working_bytes + plan->memory.workers * (flood + f->piece_bytes) + held;
     return (pb_bake_estimate){
         .size = sizeof(pb_bake_estimate),
         .seconds = f->serial_seconds + (f->parallel_seconds + f->words * seconds_per_word) / busy +
                    (bytes + spilled) * seconds_per_byte,
-        .memory_bytes = (uint64_t)(plan->memory.limited ? fmin(memory, limit) : memory),
+        .memory_bytes = (uint64_t)fmin(memory, (double)plan->memory.most_bytes),
         .table_bytes = (uint64_t)bytes,
         .spilled_bytes = (uint64_t)spilled,
         .runs = (uint64_t)runs,

@@ -154,7 +154,7 @@ static pb_status deliver_to_self(const void *bytes, size_t size, void *context, 
 
 pb_status pb_leader_work(pb_bake_leader *leader, uint32_t member, pb_error *error) {
     pb_leader_link link = {sizeof link, ask_self, deliver_to_self, &(own_link){leader, member}};
-    return pb_work_as_member(&leader->plan, &link, error);
+    return pb_work_as_member(&leader->plan, &leader->store, &link, error);
 }
 
 pb_progress pb_leader_progress(pb_bake_leader *leader) {

@@ -10,7 +10,9 @@
 typedef struct member {
     pb_plan *plan;
     pb_leader_link link;
-    pb_mutex turn; /* at the link */
+    pb_mutex turn;        /* at the link */
+    pb_piece_range range; /* the last that it was given */
+    bool *owed;           /* by piece, since a piece that outgrows its room cuts a run short */
 } member;
 
 static pb_status deliver(pb_worker *worker, uint32_t piece, uint8_t *sheet, void *context) {
@@ -22,11 +24,11 @@ static pb_status deliver(pb_worker *worker, uint32_t piece, uint8_t *sheet, void
                                           self->link.context, &error);
     pb_mutex_unlock(&self->turn);
     free(sheet);
+    self->owed[piece] = false;
     return status == PB_OK ? PB_OK : pb_worker_fail(worker, status, error.message);
 }
 
-static pb_status ask(pb_worker *worker, uint32_t *first, uint32_t *count, void *context) {
-    const member *self = context;
+static pb_status ask_leader(pb_worker *worker, member *self) {
     pb_error error = {.message = "the leader did not answer"};
     pb_piece_range range = {0};
     pb_status status =
@@ -36,14 +38,28 @@ static pb_status ask(pb_worker *worker, uint32_t *first, uint32_t *count, void *
     if (range.count && (uint64_t)range.first + range.count > self->plan->pieces.count)
         return pb_worker_fail(worker, PB_ERR_ARGUMENT,
                               "the leader has another map, or other options, than this member");
-    *first = range.first;
-    *count = range.count;
+    self->range = range;
+    for (uint32_t at = 0; at < range.count; at++)
+        self->owed[range.first + at] = true;
     return PB_OK;
+}
+
+static pb_status ask(pb_worker *worker, uint32_t *first, uint32_t *count, void *context) {
+    member *self = context;
+    pb_piece_range *range = &self->range;
+    for (; range->count && !self->owed[range->first]; range->count--)
+        range->first++;
+    pb_status status = range->count ? PB_OK : ask_leader(worker, self);
+    *first = range->first;
+    for (*count = 0; *count < range->count && self->owed[*first + *count];)
+        ++*count;
+    return status;
 }
 
 static pb_status work(pb_worker *worker, void *context) {
     member *self = context;
     pb_descent job = {.pieces = &self->plan->pieces,
+                      .room = &self->plan->room,
                       .wanted = PB_TAKE_ZEROED(worker, bool, self->plan->pieces.count),
                       .finish = deliver,
                       .ask = ask,
@@ -56,14 +72,19 @@ static pb_status work(pb_worker *worker, void *context) {
     return status == PB_OK ? pb_descend_on_demand(worker, &job, &self->plan->order.root) : status;
 }
 
-pb_status pb_work_as_member(pb_plan *plan, const pb_leader_link *link, pb_error *error) {
+pb_status pb_work_as_member(pb_plan *plan, pb_sheet_store *store, const pb_leader_link *link,
+                            pb_error *error) {
     member self = {plan, .link.size = sizeof self.link};
     pb_copy_sized(&self.link, link);
     if (!self.link.ask || !self.link.deliver)
         return pb_fail(error, PB_ERR_ARGUMENT, "a member needs a link that can ask and deliver");
+    self.owed = calloc((size_t)plan->pieces.count + 1, sizeof *self.owed);
+    if (!self.owed)
+        return pb_fail_memory(error);
     pb_mutex_init(&self.turn);
-    pb_status status = pb_plan_run(plan, work, &self, error);
+    pb_status status = pb_plan_run_pieces(plan, store, work, &self, error);
     pb_mutex_destroy(&self.turn);
+    free(self.owed);
     return status;
 }
 
@@ -76,7 +97,7 @@ pb_status pb_bake_for_leader(pb_engine *engine, const pb_map *map, const pb_bake
     if (status == PB_OK)
         status = pb_plan_order(&plan, error);
     if (status == PB_OK)
-        status = pb_work_as_member(&plan, link, error);
+        status = pb_work_as_member(&plan, NULL, link, error);
     pb_plan_close(&plan);
     return status;
 }

@@ -6,7 +6,9 @@
 
 #include "bake/plan.h"
 
-/* Bakes what the link hands out, for a plan that has its order. */
-pb_status pb_work_as_member(pb_plan *plan, const pb_leader_link *link, pb_error *error);
+/* Bakes what the link hands out, for a plan that has its order. `store` is the leader's if they
+ * share the plan, or else NULL. */
+pb_status pb_work_as_member(pb_plan *plan, pb_sheet_store *store, const pb_leader_link *link,
+                            pb_error *error);
 
 #endif

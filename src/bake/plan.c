@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/pages.h"
 #include "base/sized.h"
 #include "engine/scratch.h"
 
@@ -50,6 +51,7 @@ pb_status pb_plan_open(pb_plan *plan, pb_engine *engine, const pb_map *map,
     if (status == PB_OK)
         status = pb_reach_find(map, &plan->components, &plan->reach, error);
     plan->coding = pb_choose_coding(map, plan->options.optimize == PB_OPTIMIZE_SIZE);
+    plan->room.bytes = plan->memory.piece_bytes;
     plan->report.workers = plan->memory.workers;
     plan->report.prepare_seconds = pb_now() - start;
     return status;
@@ -59,10 +61,35 @@ pb_status pb_plan_open(pb_plan *plan, pb_engine *engine, const pb_map *map,
 pb_status pb_plan_run(pb_plan *plan, pb_task_fn step, void *context, pb_error *error) {
     double start = pb_now();
     pb_status status = pb_engine_run(plan->engine, plan->memory.workers, step, context, error);
-    if (pb_engine_max_memory(plan->engine))
+    if (pb_engine_max_memory(plan->engine)) {
         pb_engine_trim(plan->engine);
+        pb_pages_trim_heap();
+    }
     plan->report.seconds += pb_now() - start;
     return status;
+}
+
+pb_status pb_plan_widen(pb_plan *plan, pb_sheet_store *store, pb_error *error) {
+    pb_status status = pb_widen_pieces(plan->engine, plan->map, &plan->memory, error);
+    plan->room.bytes = plan->memory.piece_bytes;
+    plan->report.workers = plan->memory.workers;
+    if (status == PB_OK && store)
+        status = pb_store_set_limit(store, plan->memory.sheet_bytes, error);
+    pb_pages_trim_heap();
+    return status;
+}
+
+pb_status pb_plan_run_pieces(pb_plan *plan, pb_sheet_store *store, pb_task_fn step, void *context,
+                             pb_error *error) {
+    for (;;) {
+        pb_error cause;
+        pb_status status = pb_plan_run(plan, step, context, &cause);
+        if (!atomic_exchange(&plan->room.outgrown, false) || status != PB_ERR_MEMORY)
+            return status == PB_OK ? PB_OK : pb_fail(error, status, "%s", cause.message);
+        status = pb_plan_widen(plan, store, error);
+        if (status != PB_OK)
+            return status;
+    }
 }
 
 static uint64_t hash_on(uint64_t hash, const void *items, size_t count, size_t item_size) {
@@ -149,6 +176,7 @@ static pb_status bake_pieces(pb_worker *worker, void *context) {
     const step *s = context;
     const pb_pieces *pieces = &s->plan->pieces;
     pb_descent job = {.pieces = pieces,
+                      .room = &s->plan->room,
                       .wanted = PB_TAKE_ZEROED(worker, bool, pieces->count),
                       .finish = store_sheet,
                       .context = s->store};
@@ -173,7 +201,8 @@ pb_status pb_plan_bake(pb_plan *plan, uint32_t first, uint32_t end, pb_sheet_sto
     for (uint32_t piece = first; piece < end; piece++)
         plan->report.resumed_pieces += store->sheets[piece].bytes != NULL;
     plan->report.pieces = end - first;
-    return pb_plan_run(plan, bake_pieces, &(step){plan, store, first, end, NULL}, error);
+    return pb_plan_run_pieces(plan, store, bake_pieces, &(step){plan, store, first, end, NULL},
+                              error);
 }
 
 static pb_status write_table(pb_worker *worker, void *context) {
@@ -191,9 +220,22 @@ static pb_status write_table(pb_worker *worker, void *context) {
     return status == PB_OK ? pb_write_table(worker, s->writer, &subject, &plan->memory) : status;
 }
 
+static pb_status make_room_for_rows(pb_plan *plan, pb_sheet_store *store, pb_error *error) {
+    if (!plan->memory.limited)
+        return pb_store_settle(store, error);
+    uint64_t needed = pb_least_join_bytes(store);
+    pb_status status = PB_OK;
+    while (status == PB_OK && needed > (uint64_t)plan->memory.scratch_bytes + plan->room.bytes)
+        status = pb_plan_widen(plan, store, error);
+    if (status == PB_OK)
+        status = pb_store_settle(store, error);
+    pb_pages_trim_heap();
+    return status;
+}
+
 pb_status pb_plan_write(pb_plan *plan, pb_sheet_store *store, pb_table_writer *writer,
                         pb_error *error) {
-    pb_status status = store ? pb_store_settle(store, error) : PB_OK;
+    pb_status status = store ? make_room_for_rows(plan, store, error) : PB_OK;
     if (status == PB_OK)
         status = pb_plan_run(plan, write_table, &(step){plan, store, .writer = writer}, error);
     plan->report.seconds -= writer->seconds;

@@ -14,6 +14,7 @@ typedef struct pb_plan {
     pb_bake_options options;
     pb_row_coding coding;
     pb_memory_plan memory;
+    pb_piece_room room;
     pb_components components;
     pb_reach reach;
     pb_order order;
@@ -29,6 +30,14 @@ pb_status pb_plan_open(pb_plan *plan, pb_engine *engine, const pb_map *map,
 
 /* Runs a task on the plan's workers, and counts its time. */
 pb_status pb_plan_run(pb_plan *plan, pb_task_fn step, void *context, pb_error *error);
+
+/* Divides the memory again, with more for each piece. `store` may be NULL. */
+pb_status pb_plan_widen(pb_plan *plan, pb_sheet_store *store, pb_error *error);
+
+/* As pb_plan_run, for a step that bakes pieces and can go on where it stopped: it is run again,
+ * with more room for them, whenever one outgrows the plan's. `store` may be NULL. */
+pb_status pb_plan_run_pieces(pb_plan *plan, pb_sheet_store *store, pb_task_fn step, void *context,
+                             pb_error *error);
 
 /* Finds the order and the pieces, within a run. `probes` may be NULL. */
 pb_status pb_plan_find_order(pb_worker *worker, pb_plan *plan, const pb_probes *probes);

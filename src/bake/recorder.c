@@ -11,8 +11,9 @@ static size_t source_words(const pb_root_graph *root) {
 }
 
 pb_status pb_recorder_open(pb_worker *worker, const pb_root_graph *root, const pb_region *piece,
-                           pb_recorder *recorder) {
+                           pb_piece_room *room, pb_recorder *recorder) {
     *recorder = (pb_recorder){.root = root,
+                              .room = room,
                               .begin = piece->begin,
                               .end = piece->end,
                               .order = PB_TAKE(worker, uint16_t, piece->end - piece->begin),
@@ -30,9 +31,16 @@ void pb_record_sources(pb_recorder *recorder, const pb_region_graph *graph) {
 }
 
 pb_status pb_reserve_records(pb_recorder *recorder, size_t records) {
+    size_t most = recorder->room->bytes / PB_BYTES_PER_RECORD;
+    if (recorder->logged + records > most) {
+        atomic_store(&recorder->room->outgrown, true);
+        return PB_ERR_MEMORY;
+    }
     if (recorder->capacity - recorder->logged >= records)
         return PB_OK;
     size_t capacity = recorder->logged + recorder->logged / 2 + records;
+    /* Untouched room costs nothing, but each move may leave its old pages in the heap. */
+    capacity = capacity > most / 8 ? most : capacity;
     pb_record *log = realloc(recorder->log, capacity * sizeof *log);
     if (!log)
         return PB_ERR_MEMORY;

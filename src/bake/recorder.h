@@ -2,6 +2,8 @@
 #ifndef PB_BAKE_RECORDER_H
 #define PB_BAKE_RECORDER_H
 
+#include <stdatomic.h>
+
 #include "bake/settle.h"
 #include "bake/sheet.h"
 
@@ -9,8 +11,18 @@ typedef struct pb_record {
     uint32_t source, stretch;
 } pb_record;
 
+/* A record, its words in the sheet, and the copy of those that a leader takes. */
+enum { PB_BYTES_PER_RECORD = sizeof(pb_record) + (size_t)4 * PB_WORD_BYTES };
+
+/* The memory that each piece may take. One that needs more fails with PB_ERR_MEMORY. */
+typedef struct pb_piece_room {
+    size_t bytes;
+    atomic_bool outgrown;
+} pb_piece_room;
+
 typedef struct pb_recorder {
     const pb_root_graph *root;
+    pb_piece_room *room;
     uint32_t begin, end; /* the piece's ranks; stretches count their targets from `begin` */
     uint16_t *order;     /* by place in the rows: the target's rank, from `begin` */
     uint64_t *present;   /* a bit for each source that has an open run */
@@ -21,7 +33,7 @@ typedef struct pb_recorder {
 
 /* In the worker's scratch, but for the log. Free that afterwards, on failure too. */
 pb_status pb_recorder_open(pb_worker *worker, const pb_root_graph *root, const pb_region *piece,
-                           pb_recorder *recorder);
+                           pb_piece_room *room, pb_recorder *recorder);
 
 /* Opens a run, which any symbol fits, for each source of the graph. */
 void pb_record_sources(pb_recorder *recorder, const pb_region_graph *graph);

@@ -28,10 +28,27 @@ typedef struct wave {
 } wave;
 
 /* How many words a piece has before a block. */
-static uint32_t words_before(const wave *w, uint32_t piece, uint32_t block) {
-    const uint8_t *index =
-        w->store->sheets[piece].bytes + pb_sheet_index_at(pb_piece_nodes(w->maker->pieces, piece));
+static uint32_t words_before(const pb_sheet_store *store, uint32_t piece, uint32_t block) {
+    const uint8_t *index = store->sheets[piece].bytes +
+                           pb_sheet_index_at(pb_piece_nodes(store->options.pieces, piece));
     return block ? pb_get32(index + ((size_t)block - 1) * 4) : 0;
+}
+
+static uint64_t block_words(const pb_sheet_store *store, uint32_t block) {
+    uint64_t words = 0;
+    for (uint32_t piece = 0; piece < store->options.pieces->count; piece++)
+        words += words_before(store, piece, block + 1) - words_before(store, piece, block);
+    return words;
+}
+
+uint64_t pb_least_join_bytes(const pb_sheet_store *store) {
+    const pb_pieces *pieces = store->options.pieces;
+    uint64_t largest = 0;
+    for (uint32_t block = 0; block < pb_block_count(pieces->begins[pieces->count]); block++) {
+        uint64_t words = block_words(store, block);
+        largest = words > largest ? words : largest;
+    }
+    return largest * SCRATCH_BYTES_PER_WORD;
 }
 
 static uint32_t block_begin(const wave *w, uint32_t block) {
@@ -42,10 +59,7 @@ static uint32_t block_begin(const wave *w, uint32_t block) {
 static void size_wave(wave *w, uint32_t most, const pb_memory_plan *memory) {
     uint64_t words = 0, largest = 0;
     for (w->count = 0; w->count < most; w->count++) {
-        uint64_t more = 0;
-        for (uint32_t piece = 0, block = w->first + w->count; piece < w->maker->pieces->count;
-             piece++)
-            more += words_before(w, piece, block + 1) - words_before(w, piece, block);
+        uint64_t more = block_words(w->store, w->first + w->count);
         words += more;
         largest = more > largest ? more : largest;
         uint64_t at_once = w->count < memory->workers ? w->count + 1 : memory->workers;
@@ -58,8 +72,8 @@ static void size_wave(wave *w, uint32_t most, const pb_memory_plan *memory) {
 
 static pb_status fetch_words(pb_worker *worker, const wave *w) {
     for (uint32_t piece = 0; piece < w->maker->pieces->count; piece++) {
-        uint32_t first = words_before(w, piece, w->first),
-                 count = words_before(w, piece, w->first + w->count) - first;
+        uint32_t first = words_before(w->store, piece, w->first),
+                 count = words_before(w->store, piece, w->first + w->count) - first;
         size_t from = pb_head_bytes(w->maker->pieces, piece) + (size_t)first * PB_WORD_BYTES;
         if (w->store->sheets[piece].whole) {
             w->words[piece] = w->store->sheets[piece].bytes + from;
@@ -86,10 +100,10 @@ static pb_status make_block(pb_worker *worker, size_t at, size_t end, void *cont
     if (!slices)
         return PB_ERR_MEMORY;
     for (uint32_t piece = 0; piece < pieces; piece++) {
-        uint32_t first = words_before(w, piece, block);
-        size_t skipped = first - words_before(w, piece, w->first);
+        uint32_t first = words_before(w->store, piece, block);
+        size_t skipped = first - words_before(w->store, piece, w->first);
         slices[piece] = (pb_slice){w->words[piece] + skipped * PB_WORD_BYTES,
-                                   words_before(w, piece, block + 1) - first};
+                                   words_before(w->store, piece, block + 1) - first};
     }
     placed_block *made = &w->blocks[at];
     uint32_t first_rank = block_begin(w, block), end_rank = block_begin(w, block + 1);

@@ -254,6 +254,14 @@ pb_status pb_store_accept(pb_sheet_store *store, uint8_t *sheet, size_t size, pb
                    "a piece is damaged, or was baked from another map or with other options");
 }
 
+pb_status pb_store_set_limit(pb_sheet_store *store, size_t limit, pb_error *error) {
+    pb_mutex_lock(&store->lock);
+    store->options.limit = limit;
+    pb_status status = store->held > limit ? spill(store, error) : PB_OK;
+    pb_mutex_unlock(&store->lock);
+    return status;
+}
+
 pb_status pb_store_settle(pb_sheet_store *store, pb_error *error) {
     return store->spilled ? spill(store, error) : PB_OK;
 }

@@ -46,6 +46,9 @@ pb_status pb_store_add(pb_sheet_store *store, uint32_t piece, uint8_t *sheet, pb
  * sheet of this bake. */
 pb_status pb_store_accept(pb_sheet_store *store, uint8_t *sheet, size_t size, pb_error *error);
 
+/* Changes the limit, and meets it. Any thread may call it. */
+pb_status pb_store_set_limit(pb_sheet_store *store, size_t limit, pb_error *error);
+
 /* If memory has been short, frees all that the sheets hold. */
 pb_status pb_store_settle(pb_sheet_store *store, pb_error *error);
 

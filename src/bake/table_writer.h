@@ -38,6 +38,9 @@ pb_status pb_extend_table(pb_table_writer *writer, uint64_t bytes);
 pb_status pb_write_at(pb_worker *worker, const pb_table_writer *writer, uint64_t offset,
                       const void *bytes, size_t size);
 
+/* The memory that the largest block of a full store's rows takes to make. */
+uint64_t pb_least_join_bytes(const pb_sheet_store *store);
+
 /* Fills the RUNS section, which has been started. */
 pb_status pb_write_rows(pb_worker *worker, pb_table_writer *writer, const pb_table_subject *subject,
                         const pb_memory_plan *memory);

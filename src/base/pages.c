@@ -4,6 +4,9 @@
 #include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #define HUGE_PAGE ((size_t)2 << 20)
 #define MAX_DENSE_BLOCK ((size_t)16 << 20)
@@ -73,4 +76,10 @@ void pb_pages_release(void *pages, size_t begin, size_t end) {
     size_t last = end / page * page;
     if (first < last)
         madvise((char *)pages + first, last - first, MADV_DONTNEED);
+}
+
+void pb_pages_trim_heap(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }

@@ -22,4 +22,7 @@ void pb_pages_free(void *pages, size_t bytes);
  * their content is lost. */
 void pb_pages_release(void *pages, size_t begin, size_t end);
 
+/* Hands back the pages that malloc keeps for blocks that have been freed, where it can. */
+void pb_pages_trim_heap(void);
+
 #endif

@@ -1,7 +1,8 @@
 """Estimates, checkpoints, memory limits and shards."""
 
-import os
+import json
 import random
+import re
 import resource
 import signal
 import subprocess
@@ -77,21 +78,58 @@ class Checkpoints(CommandTest):
         self.assertEqual(self.read("t.pbt"), self.read(self.bake(TOWN)))
 
 
+@unittest.skipIf(SANITIZED, "the sanitizer's own memory would count")
 class Memory(CommandTest):
-    @unittest.skipIf(SANITIZED, "the sanitizer's own memory would count")
-    def test_a_table_larger_than_the_limit_bakes_within_it(self):
+    def measure(self, *words):
+        """Returns the report, and the peak memory."""
+        timed = subprocess.run(["/usr/bin/time", "-f", "%M", BINARY, *map(str, words), "--json"],
+                               cwd=self.folder, capture_output=True, text=True, timeout=PATIENCE,
+                               check=True)
+        return json.loads(timed.stdout), int(timed.stderr.split()[-1]) << 10
+
+    def noisy_costs(self):
         dice = random.Random(1)
-        costs = self.write("c.csv", *(",".join(str(dice.randint(1, 5)) for _ in range(150))
-                                      for _ in range(150)))
+        return self.write("c.csv", *(",".join(str(dice.randint(1, 5)) for _ in range(150))
+                                     for _ in range(150)))
+
+    def test_a_table_larger_than_the_limit_bakes_within_it(self):
         limit = 22 << 20
-        words = ["bake", costs, "--optimize", "speed", "-o"]
-        timed = subprocess.run(
-            ["/usr/bin/time", "-f", "%M", BINARY, *words, "t.pbt", "--max-memory", str(limit)],
-            cwd=self.folder, capture_output=True, text=True, timeout=PATIENCE, check=True)
-        self.assertLess(int(timed.stderr.split()[-1]) << 10, limit)
-        self.assertGreater(os.path.getsize(self.folder / "t.pbt"), limit)
+        words = ["bake", self.noisy_costs(), "--optimize", "speed", "-o"]
+        report, peak = self.measure(*words, "t.pbt", "--max-memory", limit)
+        self.assertLess(peak, limit)
+        self.assertGreater(report["bytes"], limit)
         self.call(*words, "free.pbt")
         self.assertEqual(self.read("t.pbt"), self.read("free.pbt"))
+
+    def test_fine_one_way_costs_keep_to_the_least_limit(self):
+        dice = random.Random(1)
+        costs = self.write("f.csv", *(",".join(f"{dice.uniform(1, 10):.6f}" for _ in range(256))
+                                      for _ in range(256)))
+        words = ["bake", costs, "--step-cost", "enter", "--shard", "5/40", "-o", "s.pbs",
+                 "--max-memory"]
+        least = re.search(r"more than (\d+) bytes", self.call(*words, "1M", status=3).stderr)[1]
+        limit = int(least) + (12 << 20)
+        report, peak = self.measure(*words, limit)
+        self.assertEqual(report["lane_bits"], 64)
+        self.assertLess(peak, limit)
+
+    def test_a_graph_that_hardly_compresses_keeps_to_the_limit_or_is_refused(self):
+        words = ["bake", self.random_graph(), "--threads", 4, "-o"]
+        for more in ([], ["--estimate"]):
+            self.refused([*words, "t.pbt", "--max-memory", "16M", *more], "compress", status=3)
+        limit = 56 << 20
+        report, peak = self.measure(*words, "t.pbt", "--max-memory", limit)
+        self.assertLess(peak, limit)
+        self.assertLess(report["workers"], 4)
+        self.call(*words, "free.pbt")
+        self.assertEqual(self.read("t.pbt"), self.read("free.pbt"))
+
+    def test_an_estimate_is_within_twice_the_peak(self):
+        for path in (TOWN, self.noisy_costs(), self.random_graph()):
+            words = ["bake", path, "--threads", 1, "-o", "t.pbt"]
+            estimate = self.json(*words, "--estimate")["estimated_memory"]
+            _, peak = self.measure(*words)
+            self.assertTrue(peak / 2 < estimate < peak * 2, (path, estimate, peak))
 
 
 class Shards(CommandTest):

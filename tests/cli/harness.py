@@ -111,6 +111,13 @@ class CommandTest(unittest.TestCase):
         return self.grid(["".join(dice.choices(".@", [4, 1], k=500)) for _ in range(500)],
                          "slow.map")
 
+    def random_graph(self, nodes=4000):
+        """It has no short boundaries, so its pieces are far larger than those of any grid."""
+        dice = random.Random(1)
+        return self.write("random.gr", f"p sp {nodes} {4 * nodes}",
+                          *(f"a {arc // 4 + 1} {dice.randint(1, nodes)} {dice.randint(1, 100)}"
+                            for arc in range(4 * nodes)))
+
     def bake(self, map_path, *options, name="table.pbt"):
         self.call("bake", map_path, "-o", name, *options)
         return name

@@ -86,6 +86,12 @@ class MpiBakes(MpiTest):
         self.assertEqual(notes, [])
         self.assertEqual(self.read("t.pbt"), self.read(self.bake(MAPS / "roads.gr")))
 
+    def test_ranks_make_room_for_large_pieces_and_lose_none(self):
+        graph = self.random_graph(3000)
+        report = self.report(2, "bake", graph, "-o", "t.pbt", "--threads", 2, "--max-memory", "56M")
+        self.assertGreater(report["pieces_by_rank"][1], 0)
+        self.assertEqual(self.read("t.pbt"), self.read(self.bake(graph)))
+
     def test_it_runs_without_a_launcher(self):
         def alone(*words):
             return subprocess.run([MPI_BINARY, *words], cwd=self.folder, capture_output=True,

@@ -29,3 +29,6 @@ void pb_pages_release(void *pages, size_t begin, size_t end) {
     if (first < last)
         VirtualAlloc((char *)pages + first, last - first, MEM_RESET, PAGE_READWRITE);
 }
+
+/* Its malloc gives large blocks pages of their own. */
+void pb_pages_trim_heap(void) {}
