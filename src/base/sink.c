@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +15,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/transfer.h"
 
 enum { MAX_LINKS = 40, MAX_NAME_TRIES = 100 };
 
@@ -178,22 +178,10 @@ bool pb_sink_is_stream(const pb_sink *sink) {
 }
 
 int pb_sink_write(pb_sink *sink, int64_t offset, const char *bytes, size_t size) {
-    bool appends = offset == PB_SINK_APPEND;
-    for (size_t done = 0; done < size;) {
-        ssize_t written = appends
-                              ? write(sink->file, bytes + done, size - done)
-                              : pwrite(sink->file, bytes + done, size - done, offset + (off_t)done);
-        int failure = written < 0 ? errno : ENOSPC;
-        if (written > 0)
-            done += (size_t)written;
-        else if (failure == EAGAIN)
-            poll(&(struct pollfd){.fd = sink->file, .events = POLLOUT}, 1, -1);
-        else if (failure != EINTR)
-            return failure;
-    }
-    if (!appends && size && !sink->direct)
+    int failure = pb_transfer(sink->file, offset, NULL, bytes, size);
+    if (!failure && offset != PB_SINK_APPEND && size && !sink->direct)
         sync_file_range(sink->file, offset, (off_t)size, SYNC_FILE_RANGE_WRITE);
-    return 0;
+    return failure;
 }
 
 /* Makes the new name last through a power cut. The file is in place by now, whatever happens. */

@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/transfer.h"
+
 struct pb_work_file {
     int descriptor;
     char path[]; /* empty if it has none */
@@ -93,27 +95,12 @@ int pb_work_file_sync(pb_work_file *file) {
     return 0;
 }
 
-static int transfer(pb_work_file *file, uint64_t offset, char *to, const char *from, size_t size) {
-    for (size_t done = 0; done < size;) {
-        off_t at = (off_t)(offset + done);
-        ssize_t moved = to ? pread(file->descriptor, to + done, size - done, at)
-                           : pwrite(file->descriptor, from + done, size - done, at);
-        if (moved > 0)
-            done += (size_t)moved;
-        else if (moved == 0)
-            return to ? EIO : ENOSPC;
-        else if (errno != EINTR)
-            return errno;
-    }
-    return 0;
-}
-
 int pb_work_file_read(pb_work_file *file, uint64_t offset, void *bytes, size_t size) {
-    return transfer(file, offset, bytes, NULL, size);
+    return pb_transfer(file->descriptor, (int64_t)offset, bytes, NULL, size);
 }
 
 int pb_work_file_write(pb_work_file *file, uint64_t offset, const void *bytes, size_t size) {
-    return transfer(file, offset, NULL, bytes, size);
+    return pb_transfer(file->descriptor, (int64_t)offset, NULL, bytes, size);
 }
 
 void pb_work_file_close(pb_work_file *file, bool remove) {

@@ -9,7 +9,7 @@
 
 #include "base/windows/win32.h"
 
-enum { MAX_NAME_TRIES = 100, MAX_WRITE = 1 << 30, DRAFT_NAME_ROOM = 64 };
+enum { MAX_NAME_TRIES = 100, DRAFT_NAME_ROOM = 64 };
 
 struct pb_sink {
     HANDLE file;
@@ -86,18 +86,7 @@ bool pb_sink_is_stream(const pb_sink *sink) {
 }
 
 int pb_sink_write(pb_sink *sink, int64_t offset, const char *bytes, size_t size) {
-    bool appends = offset == PB_SINK_APPEND || sink->direct;
-    for (size_t done = 0; done < size;) {
-        uint64_t at = (uint64_t)offset + done;
-        OVERLAPPED place = {.Offset = (DWORD)at, .OffsetHigh = (DWORD)(at >> 32)};
-        DWORD wanted = size - done < MAX_WRITE ? (DWORD)(size - done) : MAX_WRITE, written;
-        if (!WriteFile(sink->file, bytes + done, wanted, &written, appends ? NULL : &place))
-            return pb_last_errno();
-        if (!written)
-            return ENOSPC;
-        done += written;
-    }
-    return 0;
+    return pb_transfer(sink->file, sink->direct ? PB_SINK_APPEND : offset, NULL, bytes, size);
 }
 
 int pb_sink_publish(pb_sink *sink) {

@@ -7,6 +7,7 @@
 #endif
 #include <errno.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <windows.h>
 
 enum { PB_MAX_WIDE_PATH = 4096 };
@@ -66,6 +67,24 @@ static inline int pb_last_errno(void) {
     default:
         return EIO;
     }
+}
+
+/* As pb_transfer in base/transfer.h, for a handle. */
+static inline int pb_transfer(HANDLE file, int64_t offset, char *to, const char *from,
+                              size_t size) {
+    enum { MAX_TRANSFER = 1 << 30 };
+    for (size_t done = 0; done < size;) {
+        uint64_t at = (uint64_t)offset + done;
+        OVERLAPPED place = {.Offset = (DWORD)at, .OffsetHigh = (DWORD)(at >> 32)};
+        DWORD wanted = size - done < MAX_TRANSFER ? (DWORD)(size - done) : MAX_TRANSFER, moved;
+        if (!(to ? ReadFile(file, to + done, wanted, &moved, &place)
+                 : WriteFile(file, from + done, wanted, &moved, offset < 0 ? NULL : &place)))
+            return pb_last_errno();
+        if (!moved)
+            return to ? EIO : ENOSPC;
+        done += moved;
+    }
+    return 0;
 }
 
 #endif

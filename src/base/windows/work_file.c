@@ -6,8 +6,6 @@
 
 #include "base/windows/win32.h"
 
-enum { MAX_TRANSFER = 1 << 30 };
-
 struct pb_work_file {
     HANDLE handle;
 };
@@ -71,27 +69,12 @@ int pb_work_file_sync(pb_work_file *file) {
     return FlushFileBuffers(file->handle) ? 0 : pb_last_errno();
 }
 
-static int transfer(pb_work_file *file, uint64_t offset, char *to, const char *from, size_t size) {
-    for (size_t done = 0; done < size;) {
-        uint64_t at = offset + done;
-        OVERLAPPED place = {.Offset = (DWORD)at, .OffsetHigh = (DWORD)(at >> 32)};
-        DWORD wanted = size - done < MAX_TRANSFER ? (DWORD)(size - done) : MAX_TRANSFER, moved;
-        if (!(to ? ReadFile(file->handle, to + done, wanted, &moved, &place)
-                 : WriteFile(file->handle, from + done, wanted, &moved, &place)))
-            return pb_last_errno();
-        if (!moved)
-            return to ? EIO : ENOSPC;
-        done += moved;
-    }
-    return 0;
-}
-
 int pb_work_file_read(pb_work_file *file, uint64_t offset, void *bytes, size_t size) {
-    return transfer(file, offset, bytes, NULL, size);
+    return pb_transfer(file->handle, (int64_t)offset, bytes, NULL, size);
 }
 
 int pb_work_file_write(pb_work_file *file, uint64_t offset, const void *bytes, size_t size) {
-    return transfer(file, offset, NULL, bytes, size);
+    return pb_transfer(file->handle, (int64_t)offset, NULL, bytes, size);
 }
 
 void pb_work_file_close(pb_work_file *file, bool remove) {
