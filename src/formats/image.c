@@ -74,7 +74,7 @@ static pb_status warn_of_robot_map(const char *path, pb_reading *reading, pb_err
     char *yaml = malloc(stem + sizeof "yaml");
     if (!yaml)
         return pb_fail_memory(error);
-    memcpy(yaml, path, stem);
+    memcpy(yaml, path, stem + sizeof "png");
     memcpy(yaml + stem, "yaml", sizeof "yaml");
     if (pb_identify_file(yaml).kind == PB_FILE_REGULAR)
         pb_note_warning(reading,

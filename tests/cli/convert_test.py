@@ -123,8 +123,8 @@ class EdgeLists(MapFileTest):
     def test_the_way_back_has_its_own_cost(self):
         name = self.write("a.tsv", "source\ttarget\tcost\treverse_cost\toneway", "1\t2\t3\t4\t?",
                           "2\t3\t5\t-1\t?", "2\t4\t-1\t6\t?", "2\t5\t7")
-        self.assertEqual([[self.cost(name, 2, end), self.cost(name, end, 2)] for end in (1, 3, 4, 5)],
-                         [[4, 3], [5, None], [None, 6], [7, None]])
+        costs = [[self.cost(name, 2, end), self.cost(name, end, 2)] for end in (1, 3, 4, 5)]
+        self.assertEqual(costs, [[4, 3], [5, None], [None, 6], [7, None]])
 
     def test_links_and_forbidden_moves_may_go_both_ways(self):
         name = self.grid(["..@.."])

@@ -92,7 +92,7 @@ class MeshGraphs(CommandTest):
                 self.assertEqual(row["status"], status)
                 query = ["ring.mesh", "--from", start, "--to", goal, *options]
                 self.assertEqual(self.json("path", *query)["status"], status)
-                self.assertEqual(self.json("draw", *query, "-o", "p.svg")["status"], status)
+                self.assertEqual(self.json("draw", *query, "-o", "p.svg")["paths"], status == "ok")
             found = self.json("path", "ring.mesh", "--from", "0.5,0.5", "--to", "9,9",
                               "--to", "0.1,0.1", "--radius", 0.2, *options)
             self.assertEqual(found["status"], "goal-blocked")
@@ -110,11 +110,11 @@ class MeshGraphs(CommandTest):
                 self.assertAlmostEqual(first, second, 5)
 
     def test_pictures_lie_as_the_mesh_is_drawn(self):
-        """The goal is in the top left square, and the mesh is 400 x 200 pixels in a margin."""
+        """The goal is in the top left square, and the mesh is 400 x 200 pixels, above a legend."""
         self.call("draw", self.floors(), "--from", "1.5,0,1.5", "--to", "0.5,0,0.5", "--algo",
                   "dj-trek", "--scale", 100, "-o", "p.svg")
         picture = self.read("p.svg").decode()
-        self.assertIn('width="448" height="248"', picture)
+        self.assertIn('width="448" height="304"', picture)
         self.assertRegex(picture, r'#d92d3a"[^>]*d="\s*M74 74\b')
 
     def test_a_flood_is_exact(self):

@@ -178,10 +178,10 @@ Test(hybrid, an_agent_of_no_radius_may_stand_on_the_bounds) {
     pb_route_query query = {{0, -5, 0}, {45, 45, 0}};
     pb_route route;
     cr_assert_eq(pb_route_one(router, &query, &route, NULL), PB_OK);
-    cr_assert(route.outcome == PB_FOUND && route.points == 3);
-    cr_expect_float_eq(route.length, hypot(20, 7) + hypot(25, 43), 1e-3);
+    cr_assert(route.outcome == PB_FOUND && route.points == 4);
+    cr_expect_float_eq(route.length, hypot(10, 24) + hypot(10, 2) + hypot(25, 24), 1e-3);
     cr_expect_arr_eq(pb_router_path(router, 0), &query.from, sizeof(pb_point));
-    cr_expect_arr_eq(pb_router_path(router, 0) + 2, &query.to, sizeof(pb_point));
+    cr_expect_arr_eq(pb_router_path(router, 0) + 3, &query.to, sizeof(pb_point));
     cr_expect_eq(route_once(world, 0.1, 0, -5, 5, 5).outcome, PB_START_BLOCKED);
     pb_router_destroy(router);
     pb_world_destroy(world);
