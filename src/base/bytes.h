@@ -56,11 +56,15 @@ static inline void pb_put_sized(uint8_t *at, unsigned width, uint64_t value) {
             at[byte] = (uint8_t)(value >> 8 * byte);
 }
 
-/* Inline, since baseline x86-64 has no instruction for it and the builtin would be a call. */
+/* For baseline x86-64, gcc makes its builtin a call. It knows this form, and clang does not. */
 static inline uint32_t pb_count_bits(uint32_t bits) {
+#ifdef __clang__
+    return (uint32_t)__builtin_popcount(bits);
+#else
     bits -= bits >> 1 & 0x55555555;
     bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
     return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+#endif
 }
 
 #endif

@@ -1,14 +1,14 @@
 /* Answers queries from an open table: a path is a chain of searches in short rows. */
 #include <math.h>
 
-#include "kernels/heading.h"
+#include "runtime/compass.h"
 #include "runtime/row_search.h"
 #include "runtime/view.h"
 
 /* Functions that take a `kind` of walk are compiled once for each. For the special kinds, that
  * removes every test of a width or a coding from the inner loop. */
 
-enum { WALKERS = 16 }; /* enough paths at once to cover a miss to memory */
+enum { CACHE_LINE = 64, FETCHED_LINES = 3 /* of a packed row, whose length is not yet known */ };
 
 /* One path on its way. */
 typedef struct walker {
@@ -108,8 +108,8 @@ PB_SPECIALISED bool find_packed_row(const pb_view *view, walker *walk) {
     if (offset >= runs->count)
         return false;
     walk->row = runs->bytes + offset;
-    PB_PREFETCH(walk->row);
-    PB_PREFETCH(walk->row + PB_PACKED_OVERREAD);
+    for (size_t line = 0; line < FETCHED_LINES; line++)
+        PB_PREFETCH(walk->row + line * CACHE_LINE);
     return true;
 }
 
@@ -125,22 +125,27 @@ PB_SPECIALISED uint64_t search_packed_row(const pb_view *view, const walker *wal
 }
 
 /* A row that overruns its section is cut to its first run. */
-PB_SPECIALISED void find_packed_move(const pb_view *view, walker *walk, pb_walk_kind kind) {
+PB_SPECIALISED uint32_t find_symbol(const pb_view *view, const walker *walk, pb_walk_kind kind) {
     const pb_section *all = &view->sections[PB_SECTION_RUNS];
     unsigned bits = view->packed_bits, move_bits = is_headed(view, kind) ? 4 : view->move_bits;
     uint64_t more = (pb_get64(walk->row) & ((UINT64_C(1) << bits) - 1)) >> move_bits;
     bool within_slack = kind == PB_WALK_GROUPS && more < 2 * (uint64_t)PB_GROUP_RUNS;
     if (!within_slack && more * bits / 8 >= (uint64_t)(all->bytes + all->count - walk->row))
         more = 0;
-    uint32_t symbol = (uint32_t)(search_packed_row(view, walk, more + 1, kind) &
-                                 ((UINT64_C(1) << move_bits) - 1));
-    if (is_headed(view, kind)) {
-        uint32_t heading = pb_heading_move(view->sections[PB_SECTION_DIRECTIONS].bytes[walk->node],
-                                           walk->dx, walk->dy);
-        /* A choice would become a branch, which is a coin toss. */
-        symbol = symbol % PB_HEADING_SYMBOL | (heading & (0 - symbol / PB_HEADING_SYMBOL));
-    }
-    walk->move = symbol;
+    return (uint32_t)(search_packed_row(view, walk, more + 1, kind) &
+                      ((UINT64_C(1) << move_bits) - 1));
+}
+
+PB_SPECIALISED void find_packed_move(const pb_view *view, walker *walk, pb_walk_kind kind) {
+    walk->move = find_symbol(view, walk, kind);
+    if (!is_headed(view, kind))
+        return;
+    uint32_t heading = pb_heading_move(view->sections[PB_SECTION_DIRECTIONS].bytes[walk->node],
+                                       walk->dx, walk->dy);
+    /* A choice would become a branch, which is a coin toss. */
+    walk->move ^= (walk->move ^ heading) & (0 - walk->move / PB_HEADING_SYMBOL);
+    walk->dx -= pb_direction_x(walk->move);
+    walk->dy -= pb_direction_y(walk->move);
 }
 
 /* Finds the walker's row and starts to fetch it. False, here and below, if the table is damaged. */
@@ -224,10 +229,6 @@ PB_SPECIALISED bool take_step(const pb_view *view, walker *walk, pb_walk_kind ki
                             : terrain_step_weight(view, walk, (unsigned)move, node);
         walk->at = to;
         walk->node = node;
-        if (is_headed(view, kind)) {
-            walk->dx -= pb_direction_x((unsigned)move);
-            walk->dy -= pb_direction_y((unsigned)move);
-        }
     } else if (uniform || !follow_arc(view, walk, move - directions)) {
         return false;
     }
@@ -281,25 +282,68 @@ PB_SPECIALISED bool sets_out(const pb_view *view, const batch *work, size_t inde
     return outcome == PB_FOUND && goes_on(view, walk, work->capacity, kind);
 }
 
+/* The walkers of a batch that are on their way. */
+typedef struct party {
+    walker walkers[PB_WALKERS];
+    pb_compass compass; /* for PB_WALK_GROUPS, in place of the walkers' own offsets */
+} party;
+
+PB_SPECIALISED void find_moves(const pb_view *view, party *all, size_t count, pb_walk_kind kind) {
+    if (kind != PB_WALK_GROUPS) {
+        for (size_t i = 0; i < count; i++)
+            find_move(view, &all->walkers[i], kind);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const walker *walk = &all->walkers[i];
+        all->compass.moves[i] = (uint16_t)(1U << find_symbol(view, walk, kind));
+        all->compass.directions[i] = view->sections[PB_SECTION_DIRECTIONS].bytes[walk->node];
+    }
+    pb_compass_steer(&all->compass, count);
+}
+
+/* Returns how many walkers are left. */
+PB_SPECIALISED size_t take_steps(const pb_view *view, party *all, size_t count, size_t capacity,
+                                 pb_walk_kind kind) {
+    for (size_t i = count; i-- > 0;) {
+        walker *walk = &all->walkers[i];
+        if (kind == PB_WALK_GROUPS)
+            walk->move = pb_compass_move(&all->compass, i);
+        if (take_step(view, walk, kind) && goes_on(view, walk, capacity, kind))
+            continue;
+        *walk = all->walkers[--count];
+        all->compass.dx[i] = all->compass.dx[count];
+        all->compass.dy[i] = all->compass.dy[count];
+    }
+    return count;
+}
+
 /* Moves the walkers a step each in turn, so that one's row arrives from memory while the others
  * search theirs. A lone walker is better off in registers. */
 PB_SPECIALISED void walk_batch(const pb_view *view, const batch *work, pb_walk_kind kind) {
-    walker walkers[WALKERS], *end = walkers;
-    size_t started = 0, capacity = work->capacity;
+    party all;
+    all.compass = (pb_compass){0};
+    size_t started = 0, count = 0, capacity = work->capacity;
     for (;;) {
-        while (end < walkers + WALKERS && started < work->count)
-            end += sets_out(view, work, started++, end, kind);
-        if (end <= walkers + 1)
+        while (count < PB_WALKERS && started < work->count) {
+            walker *walk = &all.walkers[count];
+            if (!sets_out(view, work, started++, walk, kind))
+                continue;
+            all.compass.dx[count] = (int16_t)walk->dx;
+            all.compass.dy[count++] = (int16_t)walk->dy;
+        }
+        if (count <= 1)
             break;
-        for (walker *walk = walkers; walk < end; walk++)
-            find_move(view, walk, kind);
-        for (walker *walk = end; walk > walkers;)
-            if (!take_step(view, --walk, kind) || !goes_on(view, walk, capacity, kind))
-                *walk = *--end;
+        find_moves(view, &all, count, kind);
+        count = take_steps(view, &all, count, capacity, kind);
     }
-    if (end == walkers)
+    if (!count)
         return;
-    walker last = walkers[0];
+    walker last = all.walkers[0];
+    if (kind == PB_WALK_GROUPS) {
+        last.dx = all.compass.dx[0];
+        last.dy = all.compass.dy[0];
+    }
     do
         find_move(view, &last, kind);
     while (take_step(view, &last, kind) && goes_on(view, &last, capacity, kind));
