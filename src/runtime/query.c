@@ -1,5 +1,6 @@
 /* Answers queries from an open table: a path is a chain of searches in short rows. */
 #include <math.h>
+#include <string.h>
 
 #include "runtime/compass.h"
 #include "runtime/row_search.h"
@@ -322,7 +323,7 @@ PB_SPECIALISED size_t take_steps(const pb_view *view, party *all, size_t count, 
  * search theirs. A lone walker is better off in registers. */
 PB_SPECIALISED void walk_batch(const pb_view *view, const batch *work, pb_walk_kind kind) {
     party all;
-    all.compass = (pb_compass){0};
+    memset(&all.compass, 0, sizeof all.compass);
     size_t started = 0, count = 0, capacity = work->capacity;
     for (;;) {
         while (count < PB_WALKERS && started < work->count) {
