@@ -74,10 +74,16 @@ def thin_strip(side: int) -> str:
     return moving_ai(4 * niches, 3, ("...." * niches + "\n") * 2 + "...@" * niches)
 
 
+def upright_strip(side: int) -> str:
+    niches = side * side // 12
+    return moving_ai(3, 4 * niches, "\n".join(["...", "...", "...", "..@"] * niches))
+
+
 TEXTS: dict[str, Callable[[int], str]] = {
     "map": lambda side: moving_ai(side, side, rows(side, ".@")),
     "winding.map": winding_corridor,
     "strip.map": thin_strip,
+    "upright.map": upright_strip,
     "csv": lambda side: rows(side, "20", ","),
     "asc": lambda side: (f"ncols {side}\nnrows {side}\nxllcorner 0\nyllcorner 0\ncellsize 1\n"
                          + rows(side, "20", " ")),

@@ -200,10 +200,24 @@ static void mark_busy_cells(const pb_jps_grid *grid, span east) {
         }
         for (unsigned i = 0; i < 4; i++) {
             unsigned next = (i + 1) % 4;
-            pb_put64(busy[i] + byte, four ? hits[PB_EAST] | hits[PB_WEST] | walls[i]
+            pb_put64(busy[i] + byte, four ? hits[PB_EAST] | hits[PB_WEST] | walls[i] | corners
                                           : hits[i] | hits[next] | walls[i] | walls[next] |
                                                 ~word_of(diagonal[i], word) | corners);
         }
+    }
+}
+
+/* Every plane ends in a blocked margin, so each stretch has its ends. */
+static void find_ends(const pb_jps_grid *grid, size_t words) {
+    pb_jps_ends next = {0};
+    for (size_t word = words; word--;) {
+        uint64_t walls = ~pb_get64(grid->open + word * 8), first = (uint64_t)word * 64;
+        uint64_t stops = walls | pb_get64(grid->jumps + word * 8);
+        if (walls)
+            next.wall = first + (uint64_t)__builtin_ctzll(walls);
+        if (stops)
+            next.stop = first + (uint64_t)__builtin_ctzll(stops);
+        grid->ends[first / PB_JPS_STRETCH] = next;
     }
 }
 
@@ -223,7 +237,10 @@ pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map) {
     span spans[4];
     size_t all_planes = place_planes(grid, spans), one_plane = spans[PB_SOUTH].first / 8;
     grid->rank_count = spans[PB_EAST].first / 32 + spans[PB_EAST].words * 2;
-    grid->bytes = 2 * all_planes + 4 * one_plane + grid->rank_count * sizeof *grid->ranks;
+    bool long_lines = map->layout.width > PB_JPS_STRETCH || map->layout.height > PB_JPS_STRETCH;
+    size_t stretches = long_lines ? all_planes / (PB_JPS_STRETCH / 8) + 1 : 0;
+    grid->bytes = 2 * all_planes + 4 * one_plane + grid->rank_count * sizeof *grid->ranks +
+                  stretches * sizeof *grid->ends;
     /* A huge page costs less than the faults on the small ones that would make up most of it. */
     if (grid->bytes > HUGE_PAGE / 2 && grid->bytes < HUGE_PAGE)
         grid->bytes = HUGE_PAGE;
@@ -235,6 +252,10 @@ pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map) {
         grid->busy[i] = grid->jumps + all_planes + i * one_plane;
     grid->ranks = (pb_jps_rank *)(grid->busy[3] + one_plane);
     mark_all(grid, spans);
+    if (long_lines) {
+        grid->ends = (pb_jps_ends *)(grid->ranks + grid->rank_count);
+        find_ends(grid, all_planes / 8);
+    }
     /* One leg at most leads to each corner, and four at most branch off in each row. A scan writes
      * a hop before it knows whether to keep it. */
     grid->max_hops = (uint32_t)smaller(grid->corner_count, 4 * (size_t)map->layout.height + 8) + 1;

@@ -3,7 +3,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-/* A sweep this long ends at the next corner that it crosses. Otherwise each corner along a diagonal
+/* A sweep this long ends at the next corner that it crosses. Otherwise each corner along a jagged
  * wall would sweep the whole wall, and a graph of all sweeps would outgrow the map. */
 #define LONG_SWEEP 64
 
@@ -13,13 +13,18 @@ typedef struct ray {
 } ray;
 
 /* `here` holds the open cells from bit `from` on. */
-INLINE ray cast(const uint8_t *open, const uint8_t *jumps, uint64_t from, uint64_t here) {
+INLINE ray cast(const pb_jps_grid *grid, const uint8_t *open, const uint8_t *jumps, uint64_t from,
+                uint64_t here) {
     uint64_t turns = pb_jps_load(jumps, from);
     uint64_t stops = (~here | turns) & PB_JPS_WORD_MASK << 1;
     int32_t skipped = 0;
     while (!stops) {
         skipped += PB_JPS_WORD_BITS;
         from += PB_JPS_WORD_BITS;
+        if (skipped > PB_JPS_STRETCH) {
+            uint64_t stop = grid->ends[from / PB_JPS_STRETCH].stop;
+            return (ray){skipped + (int32_t)(stop - from), pb_jps_load(jumps, stop) & 1};
+        }
         turns = pb_jps_load(jumps, from);
         stops = (~pb_jps_load(open, from) | turns) & PB_JPS_WORD_MASK << 1;
     }
@@ -39,7 +44,7 @@ INLINE pb_jps_hop *scan_straight(const pb_jps_grid *grid, pb_jps_point from, uns
                                  pb_jps_hop *hops) {
     uint64_t bit = pb_jps_bit_of(grid, direction, from);
     return add_hop(hops, from, direction,
-                   cast(grid->open, grid->jumps, bit, pb_jps_load(grid->open, bit)));
+                   cast(grid, grid->open, grid->jumps, bit, pb_jps_load(grid->open, bit)));
 }
 
 /* Whether a path that may cut corners can turn aside here, in the midst of a diagonal run. */
@@ -64,7 +69,7 @@ INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_poi
         } while (!(pb_get64(busy + bit / 64 * 8) >> bit % 64 & 1));
         pb_jps_point cell = {from.x + steps * step.x, from.y + steps * step.y};
         if ((style == PB_JPS_CUTTING && forks(grid, cell, lead)) ||
-            (style != PB_JPS_FOUR && steps >= LONG_SWEEP && pb_jps_is_corner(grid, cell))) {
+            (steps >= LONG_SWEEP && pb_jps_is_corner(grid, cell))) {
             *hops = (pb_jps_hop){cell, lead};
             return hops + 1;
         }
@@ -75,8 +80,8 @@ INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_poi
         uint64_t goes_on = style == PB_JPS_AROUND
                                ? (first_line & second_line) >> 1 & pb_jps_load(open, bit + bit_step)
                                : (uint64_t)grid->map->directions[pb_jps_site(grid, cell)] >> lead;
-        hops = add_hop(hops, cell, first, cast(open, jumps, first_bit, first_line));
-        hops = add_hop(hops, cell, second, cast(open, jumps, second_bit, second_line));
+        hops = add_hop(hops, cell, first, cast(grid, open, jumps, first_bit, first_line));
+        hops = add_hop(hops, cell, second, cast(grid, open, jumps, second_bit, second_line));
         if (!(goes_on & 1))
             return hops;
     }
@@ -133,11 +138,9 @@ static bool ends_long_sweep(const pb_jps_grid *grid, pb_jps_point corner, unsign
 unsigned pb_jps_arrivals(const pb_jps_grid *grid, pb_jps_point corner) {
     pb_jps_style style = grid->rules.style;
     unsigned steps = pb_jps_departures(style, grid->map, pb_jps_site(grid, corner)), arrivals = 0;
-    if (style == PB_JPS_FOUR)
-        steps &= ~pb_jps_leads(style);
     for (; steps; steps &= steps - 1) {
         unsigned arrival = pb_opposite((unsigned)__builtin_ctz(steps));
-        bool ends = pb_is_diagonal(arrival)
+        bool ends = pb_jps_leads(style) >> arrival & 1
                         ? (style == PB_JPS_CUTTING && forks(grid, corner, arrival)) ||
                               ends_long_sweep(grid, corner, arrival)
                         : pb_jps_load(grid->jumps, pb_jps_bit_of(grid, arrival, corner)) & 1;
@@ -149,6 +152,8 @@ unsigned pb_jps_arrivals(const pb_jps_grid *grid, pb_jps_point corner) {
 uint32_t pb_jps_clearance(const pb_jps_grid *grid, pb_jps_point from, unsigned direction) {
     uint64_t first = pb_jps_bit_of(grid, direction, from) + 1;
     for (uint32_t steps = 0;; steps += PB_JPS_WORD_BITS) {
+        if (steps > PB_JPS_STRETCH)
+            return (uint32_t)(grid->ends[(first + steps) / PB_JPS_STRETCH].wall - first);
         uint64_t walls = ~pb_jps_load(grid->open, first + steps) & PB_JPS_WORD_MASK;
         if (walls)
             return steps + (uint32_t)__builtin_ctzll(walls);

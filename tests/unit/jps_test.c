@@ -194,6 +194,43 @@ Test(jps, crosses_lines_of_more_than_65535_cells) {
     }
 }
 
+Test(jps, is_exact_along_lanes_of_thousands_of_clear_cells) {
+    for (uint64_t seed = 0; seed < 48; seed++) {
+        uint64_t random = seed;
+        uint32_t length = (seed < 16 ? 1020 : 2500) + (uint32_t)seed * 3, breadth = 5;
+        uint32_t along = seed % 2 ? 1 : breadth, across = seed % 2 ? length : 1;
+        grid plan = seed % 2 ? open_grid(length, breadth) : open_grid(breadth, length);
+        if (seed % 6 < 2)
+            plan.options.rules.moves = PB_MOVES_4;
+        else
+            choose_rules(&plan.options.rules, &random);
+        for (uint32_t i = 0; i < length; i += 2 + random_below(&random, 90))
+            plan.cells[(size_t)i * along] = 1;
+        /* A gate, that rays along the lanes must find. */
+        uint32_t gate = length - 2 - random_below(&random, length / 2);
+        uint32_t gap = 1 + random_below(&random, breadth - 1);
+        for (uint32_t lane = 0; seed % 8 >= 2 && lane < breadth; lane++)
+            plan.cells[gate * along + lane * across] = lane != gap;
+        check_grid(&plan, seed, 24, 1);
+    }
+}
+
+Test(jps, plus_stores_jumps_in_proportion_to_a_corridor_with_4_moves) {
+    size_t bytes[2];
+    for (unsigned i = 0; i < 2; i++) {
+        grid plan = open_grid(7, i ? 8000 : 800);
+        plan.options.rules.moves = PB_MOVES_4;
+        for (size_t y = 0; y < plan.height; y += 4)
+            plan.cells[y * 7 + 1] = plan.cells[y * 7 + 5] = 1;
+        pb_map *map = make_map(&plan);
+        void *shared = prepare_method(&pb_method_jps_plus, map, 1);
+        bytes[i] = pb_method_jps_plus.shared_bytes(shared);
+        pb_method_jps_plus.release(shared);
+        pb_map_destroy(map);
+    }
+    cr_expect_lt(bytes[1], 12 * bytes[0]);
+}
+
 Test(jps, is_exact_in_a_maze_of_dead_ends) {
     for (uint64_t seed = 0; seed < 12; seed++) {
         uint64_t random = seed;
