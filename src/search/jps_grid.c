@@ -200,9 +200,10 @@ static void mark_busy_cells(const pb_jps_grid *grid, span east) {
         }
         for (unsigned i = 0; i < 4; i++) {
             unsigned next = (i + 1) % 4;
-            pb_put64(busy[i] + byte, four ? hits[PB_EAST] | hits[PB_WEST] | walls[i] | corners
-                                          : hits[i] | hits[next] | walls[i] | walls[next] |
-                                                ~word_of(diagonal[i], word) | corners);
+            uint64_t by_style =
+                four ? hits[PB_EAST] | hits[PB_WEST]
+                     : hits[i] | hits[next] | walls[next] | ~word_of(diagonal[i], word);
+            pb_put64(busy[i] + byte, corners | walls[i] | by_style);
         }
     }
 }

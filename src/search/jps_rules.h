@@ -88,10 +88,10 @@ static inline unsigned pb_jps_turns(pb_jps_style style, const pb_map *map, pb_si
         }
         return steps & turns;
     }
-    /* Towards a side where a wall starts, if corners may be cut, or else where one has ended. */
     unsigned sides = 0xau >> (arrival & 1);
     if (style == PB_JPS_FOUR && pb_direction_y(arrival))
         return steps & (ahead | sides); /* a leading step, after which any turn is due */
+    /* Towards a side where a wall starts, if corners may be cut, or else where one has ended. */
     pb_site before = site - pb_direction_offset(arrival, map->layout.width);
     sides &= style == PB_JPS_CUTTING ? ~steps : steps & ~(unsigned)map->directions[before];
     if (style == PB_JPS_FOUR)

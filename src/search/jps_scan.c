@@ -13,8 +13,8 @@ typedef struct ray {
 } ray;
 
 /* `here` holds the open cells from bit `from` on. */
-INLINE ray cast(const pb_jps_grid *grid, const uint8_t *open, const uint8_t *jumps, uint64_t from,
-                uint64_t here) {
+INLINE ray cast(const pb_jps_grid *grid, uint64_t from, uint64_t here) {
+    const uint8_t *open = grid->open, *jumps = grid->jumps;
     uint64_t turns = pb_jps_load(jumps, from);
     uint64_t stops = (~here | turns) & PB_JPS_WORD_MASK << 1;
     int32_t skipped = 0;
@@ -43,8 +43,7 @@ INLINE pb_jps_hop *add_hop(pb_jps_hop *hops, pb_jps_point from, unsigned directi
 INLINE pb_jps_hop *scan_straight(const pb_jps_grid *grid, pb_jps_point from, unsigned direction,
                                  pb_jps_hop *hops) {
     uint64_t bit = pb_jps_bit_of(grid, direction, from);
-    return add_hop(hops, from, direction,
-                   cast(grid, grid->open, grid->jumps, bit, pb_jps_load(grid->open, bit)));
+    return add_hop(hops, from, direction, cast(grid, bit, pb_jps_load(grid->open, bit)));
 }
 
 /* Whether a path that may cut corners can turn aside here, in the midst of a diagonal run. */
@@ -57,8 +56,7 @@ INLINE bool forks(const pb_jps_grid *grid, pb_jps_point cell, unsigned lead) {
  * `first` and `second`. The cells on the way get no hops of their own. */
 INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_point from,
                          unsigned lead, unsigned first, unsigned second, pb_jps_hop *hops) {
-    const uint8_t *open = grid->open, *jumps = grid->jumps;
-    const uint8_t *busy = grid->busy[lead % 4];
+    const uint8_t *open = grid->open, *busy = grid->busy[lead % 4];
     pb_jps_point step = {pb_direction_x(lead), pb_direction_y(lead)};
     uint64_t bit = pb_jps_bit_of(grid, PB_EAST, from);
     uint64_t bit_step = (uint64_t)(step.x + step.y * grid->planes[PB_EAST].per_y);
@@ -80,8 +78,8 @@ INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_poi
         uint64_t goes_on = style == PB_JPS_AROUND
                                ? (first_line & second_line) >> 1 & pb_jps_load(open, bit + bit_step)
                                : (uint64_t)grid->map->directions[pb_jps_site(grid, cell)] >> lead;
-        hops = add_hop(hops, cell, first, cast(grid, open, jumps, first_bit, first_line));
-        hops = add_hop(hops, cell, second, cast(grid, open, jumps, second_bit, second_line));
+        hops = add_hop(hops, cell, first, cast(grid, first_bit, first_line));
+        hops = add_hop(hops, cell, second, cast(grid, second_bit, second_line));
         if (!(goes_on & 1))
             return hops;
     }
