@@ -72,14 +72,15 @@ include(cmake/libraries.cmake)
 include(cmake/pathbake-add-table.cmake)
 
 # libpathbake-runtime: what a game ships.
-file(GLOB runtime_sources CONFIGURE_DEPENDS src/runtime/*.c src/base/error.c src/base/crc32c.c
-     src/base/mapped_file.c)
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/runtime/*.c)
+file(GLOB runtime_base src/base/error.c src/base/crc32c.c src/base/mapped_file.c)
+list(PREPEND runtime_sources ${runtime_base})
 pathbake_add_libraries(pathbake-runtime runtime SOURCES ${runtime_sources} LINKS ${runtime_links}
                        INSTALLED_LINKS ${runtime_links})
 
 # The same as two files, to drop into a game.
 set(drop_in ${PROJECT_BINARY_DIR}/pathbake_runtime.c ${PROJECT_BINARY_DIR}/pathbake_runtime.h)
-file(GLOB drop_in_parts CONFIGURE_DEPENDS include/pathbake/*.h kernels/*.h src/runtime/*.h
+file(GLOB_RECURSE drop_in_parts CONFIGURE_DEPENDS include/pathbake/*.h kernels/*.h src/runtime/*.h
      src/base/*.h src/base/windows/*)
 add_custom_command(OUTPUT ${drop_in} VERBATIM
                    DEPENDS cmake/amalgamate.cmake ${runtime_sources} ${drop_in_parts}

@@ -1,8 +1,11 @@
 # libpathbake, which is everything, the runtime included; and the command.
 include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
 
-file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c kernels/*.c kernels/ref/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(REMOVE_ITEM pathbake_layers cli)
+pathbake_layer_sources(library_sources ${pathbake_layers})
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.c kernels/ref/*.c)
+list(APPEND library_sources ${kernel_sources})
 # Only these files are compiled for more than the baseline CPU; the engine picks one at run time.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   file(GLOB avx2_sources CONFIGURE_DEPENDS kernels/x86/*_avx2.c)
@@ -22,7 +25,7 @@ foreach(name IN LISTS pathbake_missing)
   target_compile_definitions(pathbake PRIVATE PB_WITHOUT_${name})
 endforeach()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+pathbake_layer_sources(cli_sources cli)
 pathbake_port(cli_sources)
 if(WIN32)
   enable_language(RC)
@@ -31,6 +34,7 @@ endif()
 add_executable(pathbake-cli ${cli_sources})
 add_executable(pathbake::cli ALIAS pathbake-cli)
 set_target_properties(pathbake-cli PROPERTIES OUTPUT_NAME pathbake EXPORT_NAME cli)
+target_include_directories(pathbake-cli PRIVATE src .)
 target_link_libraries(pathbake-cli PRIVATE pathbake m)
 pathbake_strict(pathbake-cli)
 

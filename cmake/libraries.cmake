@@ -10,6 +10,14 @@ function(pathbake_strict target)
   endif()
 endfunction()
 
+# Lists the C files of these folders of src/, but for other systems' forms and other programs.
+function(pathbake_layer_sources list)
+  list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0/*.c")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "/(windows|mpi)/[^/]*$")
+  set(${list} ${sources} PARENT_SCOPE)
+endfunction()
+
 # On Windows, FOLDER/windows/NAME.c takes the place of FOLDER/NAME.c in the list.
 function(pathbake_port list)
   set(sources)

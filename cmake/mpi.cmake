@@ -8,5 +8,6 @@ file(GLOB mpi_sources CONFIGURE_DEPENDS src/cli/mpi/*.c)
 add_executable(pathbake-mpi ${mpi_sources}
                "$<FILTER:$<TARGET_OBJECTS:pathbake-cli>,EXCLUDE,/main[.]c[.]o$>")
 add_dependencies(pathbake-mpi pathbake-cli)
+target_include_directories(pathbake-mpi PRIVATE src .)
 target_link_libraries(pathbake-mpi PRIVATE pathbake MPI::MPI_C Threads::Threads m)
 pathbake_strict(pathbake-mpi)

@@ -1,7 +1,7 @@
 pkg_check_modules(CRITERION REQUIRED IMPORTED_TARGET criterion)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 
-file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.c support/*.c)
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.c support/*.c)
 add_executable(unit-tests ${unit_sources})
 target_include_directories(unit-tests PRIVATE . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(unit-tests PRIVATE PB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -4,11 +4,13 @@ if(NOT CMAKE_C_COMPILER_ID STREQUAL "Clang" OR NOT PATHBAKE_SANITIZE MATCHES "ad
   return()
 endif()
 
-set(guided formats/*.c runtime/*.c map/from_table.c map/make.c map/mesh*.c map/scale.c
-    world/world*.c flood/seed_file.c flood/matrix_sites.c bake/merge.c bake/shard_set.c
-    bake/sheet_store.c bake/rows.c solve/sweep_checkpoint.c solve/sweep_piece.c)
-list(TRANSFORM guided PREPEND ${PROJECT_SOURCE_DIR}/src/)
-file(GLOB guided CONFIGURE_DEPENDS ${guided})
+pathbake_layer_sources(guided text formats runtime)
+set(checkers map/from_table.c map/make.c map/scale.c mesh/*.c world/*.c bake/moves/merge.c
+    bake/moves/shard_set.c bake/moves/sheet_store.c bake/moves/rows.c sweep/checkpoint.c
+    sweep/piece.c)
+list(TRANSFORM checkers PREPEND ${PROJECT_SOURCE_DIR}/src/)
+file(GLOB checkers CONFIGURE_DEPENDS ${checkers})
+list(APPEND guided ${checkers})
 set_property(SOURCE ${guided} DIRECTORY ${PROJECT_SOURCE_DIR} APPEND
              PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link
              -fno-sanitize-coverage=stack-depth) # which differs from run to run

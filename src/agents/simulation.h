@@ -2,7 +2,7 @@
  *
  * To add a kind, write NAME_simulation.c with a pb_simulation_kind and a public pb_simulate_NAME
  * that checks its options and calls pb_simulation_create; chase_simulation.c is a short example.
- * src/cli/simulate_kinds.def adds it to the command. */
+ * src/cli/commands/simulate/kinds.def adds it to the command. */
 #ifndef PB_AGENTS_SIMULATION_H
 #define PB_AGENTS_SIMULATION_H
 

@@ -2,7 +2,7 @@
  * Paths with Run Length Encoding", 2015), built by the recursion that docs/baking.md describes. */
 #include <stdlib.h>
 
-#include "bake/plan.h"
+#include "bake/moves/plan.h"
 #include "base/error.h"
 
 /* `path` is NULL if the writer has no file. */

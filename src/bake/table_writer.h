@@ -2,9 +2,9 @@
 #ifndef PB_BAKE_TABLE_WRITER_H
 #define PB_BAKE_TABLE_WRITER_H
 
-#include "bake/memory_plan.h"
-#include "bake/rows.h"
-#include "bake/sheet_store.h"
+#include "bake/moves/memory_plan.h"
+#include "bake/moves/rows.h"
+#include "bake/moves/sheet_store.h"
 #include "bake/table_front.h"
 #include "base/output_file.h"
 

@@ -1,13 +1,13 @@
 /* The frame around every command: common options, checks, the engine and the exit status. */
-#include "command.h"
+#include "cli/command.h"
 
 #include <errno.h>
 #include <string.h>
 #include <strings.h>
 
-#include "ground.h"
-#include "help.h"
-#include "input.h"
+#include "cli/ground.h"
+#include "cli/help.h"
+#include "cli/input.h"
 
 enum { EXIT_DONE, EXIT_CHECK_FAILED, EXIT_BAD_INPUT, EXIT_SYSTEM };
 enum { MAX_PATH_BYTES = 4096 };

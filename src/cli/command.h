@@ -8,11 +8,11 @@
 
 #include <pathbake/engine.h>
 
-#include "json.h"
-#include "messages.h"
-#include "options.h"
-#include "progress.h"
-#include "signals.h"
+#include "cli/json.h"
+#include "cli/messages.h"
+#include "cli/options.h"
+#include "cli/progress.h"
+#include "cli/signals.h"
 
 typedef struct pb_cli {
     pb_arguments arguments;
@@ -44,7 +44,7 @@ typedef struct pb_command {
 } pb_command;
 
 #define COMMAND(name) extern const pb_command pb_##name##_command;
-#include "commands.def"
+#include "cli/commands.def"
 #undef COMMAND
 
 /* A command's options, each list ending with NULL. */

@@ -1,7 +1,7 @@
 /* Prints completion scripts for bash, zsh and fish. */
 #include <string.h>
 
-#include "manual.h"
+#include "cli/manual.h"
 
 static bool takes_file(const pb_option *option) {
     return option->kind == PB_OPTION_INPUT || option->kind == PB_OPTION_OUTPUT;

@@ -1,5 +1,5 @@
 /* Writes the rule that says which files an output depends on. */
-#include "depfile.h"
+#include "cli/depfile.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef PB_CLI_DEPFILE_H
 #define PB_CLI_DEPFILE_H
 
-#include "input.h"
+#include "cli/input.h"
 
 extern const pb_option pb_depfile_option;
 

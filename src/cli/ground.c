@@ -1,12 +1,12 @@
 /* Opens a ground of any kind, and its router. */
-#include "ground.h"
+#include "cli/ground.h"
 
 #include <string.h>
 
 #include <pathbake/mesh_file.h>
 #include <pathbake/world_file.h>
 
-#include "solving.h"
+#include "cli/commands/query/solving.h"
 
 static const pb_ground_kind *const kinds[] = {&pb_mesh_table_ground, &pb_mesh_ground,
                                               &pb_world_ground, NULL};

@@ -6,7 +6,7 @@
 #include <pathbake/drawing.h>
 #include <pathbake/route_file.h>
 
-#include "command.h"
+#include "cli/command.h"
 
 typedef struct pb_ground pb_ground;
 

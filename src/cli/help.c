@@ -1,5 +1,5 @@
 /* Lays out help on stdout. */
-#include "help.h"
+#include "cli/help.h"
 
 #include <stdio.h>
 #include <string.h>

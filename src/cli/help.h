@@ -2,7 +2,7 @@
 #ifndef PB_CLI_HELP_H
 #define PB_CLI_HELP_H
 
-#include "options.h"
+#include "cli/options.h"
 
 /* Each starts with a blank line, and wraps its text. An empty list prints nothing. */
 void pb_help_paragraph(const char *text);

@@ -1,9 +1,9 @@
 /* Opens a command's map or table, under the movement options. */
-#include "input.h"
+#include "cli/input.h"
 
 #include <string.h>
 
-#include "ground.h"
+#include "cli/ground.h"
 
 #define NAME_AT(names, index) ((index) < sizeof(names) / sizeof *(names) ? (names)[index] : NULL)
 

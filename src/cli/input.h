@@ -5,7 +5,7 @@
 #include <pathbake/map_file.h>
 #include <pathbake/query_file.h>
 
-#include "command.h"
+#include "cli/command.h"
 
 extern const pb_option *const pb_movement_options[]; /* ends with NULL */
 extern const pb_option pb_names_option;

@@ -1,5 +1,5 @@
 /* Prints JSON that is valid whatever the text and numbers given. */
-#include "json.h"
+#include "cli/json.h"
 
 #include <inttypes.h>
 #include <math.h>

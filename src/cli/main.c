@@ -1,11 +1,11 @@
 /* The pathbake command: finds the subcommand and runs it. */
 #include <string.h>
 
-#include "manual.h"
+#include "cli/manual.h"
 
 static const pb_command *const commands[] = {
 #define COMMAND(name) &pb_##name##_command,
-#include "commands.def"
+#include "cli/commands.def"
 #undef COMMAND
     NULL};
 

@@ -1,5 +1,5 @@
 /* Prints the man page. */
-#include "manual.h"
+#include "cli/manual.h"
 
 #include <string.h>
 

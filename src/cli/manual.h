@@ -2,7 +2,7 @@
 #ifndef PB_CLI_MANUAL_H
 #define PB_CLI_MANUAL_H
 
-#include "command.h"
+#include "cli/command.h"
 
 /* `commands` ends with NULL. */
 void pb_print_manual(const pb_command *const *commands);

@@ -1,10 +1,10 @@
 /* Navigation meshes and their tables, as grounds. */
-#include "mesh_ground.h"
+#include "cli/mesh_ground.h"
 
 #include <pathbake/mesh_file.h>
 #include <stdlib.h>
 
-#include "depfile.h"
+#include "cli/depfile.h"
 
 static pb_mesh_info mesh_info(const pb_ground *ground) {
     pb_mesh_info info = {.size = sizeof info};

@@ -4,7 +4,7 @@
 
 #include <pathbake/mesh_bake.h>
 
-#include "ground.h"
+#include "cli/ground.h"
 
 /* Whether the first operand is a mesh or a mesh's table. */
 bool pb_cli_has_mesh(const pb_cli *cli);

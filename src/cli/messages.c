@@ -1,5 +1,5 @@
 /* Text for people: errors, notes on stderr, and amounts in readable units. */
-#include "messages.h"
+#include "cli/messages.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "progress.h"
+#include "cli/progress.h"
 
 void pb_cli_set_error(pb_error *error, pb_status status, const char *format, ...) {
     char message[sizeof error->message]; /* an argument may be the old message */

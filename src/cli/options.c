@@ -1,5 +1,5 @@
 /* Parses a command line against a table of options. */
-#include "options.h"
+#include "cli/options.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "messages.h"
+#include "cli/messages.h"
 
 static const char digits[] = "0123456789";
 

@@ -1,5 +1,5 @@
 /* What the commands that draw have in common. */
-#include "pictures.h"
+#include "cli/pictures.h"
 
 const pb_option pb_picture_scale_option = {
     .name = "--scale",

@@ -4,7 +4,7 @@
 
 #include <pathbake/draw.h>
 
-#include "input.h"
+#include "cli/input.h"
 
 extern const pb_option pb_picture_scale_option;
 

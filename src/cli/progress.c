@@ -1,5 +1,5 @@
 /* The progress bar, which stderr shows after a second of work if it is a terminal. */
-#include "progress.h"
+#include "cli/progress.h"
 
 #include <math.h>
 #include <stdatomic.h>

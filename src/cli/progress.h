@@ -4,7 +4,7 @@
 
 #include <pathbake/engine.h>
 
-#include "system.h"
+#include "cli/system.h"
 
 /* Starts the clock. Returns the engine's callback, or NULL if there is no terminal. */
 pb_progress_fn pb_bar_start(void);

@@ -1,11 +1,11 @@
 /* Turns SIGINT and SIGTERM into a prompt exit that leaves no half-written file. */
-#include "signals.h"
+#include "cli/signals.h"
 
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "messages.h"
-#include "progress.h"
+#include "cli/messages.h"
+#include "cli/progress.h"
 
 enum {
     GRACE_SECONDS = 1, /* for stages that can't be cancelled, such as a read from a silent pipe */

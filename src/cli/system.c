@@ -1,5 +1,5 @@
 /* The command's own calls to the system, on POSIX. */
-#include "system.h"
+#include "cli/system.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -5,7 +5,7 @@
 #include <pathbake/world_file.h>
 #include <stdlib.h>
 
-#include "ground.h"
+#include "cli/ground.h"
 
 #define MOST_CELLS_TO_COUNT (1 << 26)
 #define WIDEST_TO_MESH 1e6 /* past this, a mesh's rounding could close exits */

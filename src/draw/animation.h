@@ -3,7 +3,7 @@
 #define PB_DRAW_ANIMATION_H
 
 #include "agents/simulation.h"
-#include "formats/printer.h"
+#include "text/printer.h"
 
 typedef struct pb_animation pb_animation;
 

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "draw/scene.h"
-#include "formats/number.h"
+#include "text/number.h"
 
 /* The stops are even steps of lightness in the Oklab space, so equal differences look equal. */
 static const pb_colour SEQUENTIAL[PB_RAMP_STOPS] = {

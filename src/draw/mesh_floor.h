@@ -3,7 +3,7 @@
 #define PB_DRAW_MESH_FLOOR_H
 
 #include "draw/scene.h"
-#include "map/mesh_graph.h"
+#include "mesh/graph.h"
 
 /* A point of the mesh's plan, in the coordinates of its graph. */
 static inline pb_pixel pb_floor_coordinates(const pb_mesh_view *view, pb_point plan) {

@@ -5,7 +5,7 @@
 #include <pathbake/draw.h>
 
 #include "draw/scene.h"
-#include "formats/printer.h"
+#include "text/printer.h"
 
 typedef struct pb_curve_vertex {
     pb_pixel at;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "draw/animation.h"
-#include "formats/number.h"
+#include "text/number.h"
 
 enum { LONGEST_ROW = 3 * PB_INTEGER_TEXT_SIZE + 2 * PB_COST_TEXT_SIZE + 8, ROWS_BYTES = 1 << 14 };
 

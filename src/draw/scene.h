@@ -4,9 +4,9 @@
 
 #include <pathbake/query_file.h>
 
+#include "base/list.h"
 #include "draw/colour.h"
 #include "draw/frame.h"
-#include "formats/list.h"
 
 /* Lines with round ends, which are painted as one shape. A line of no length is a disc. A stroke
  * of no width instead fills the polygons that its lines make. */

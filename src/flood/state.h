@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "flood/queue.h"
+#include "base/bucket_queue.h"
 #include "flood/tiling.h"
 #include "flood/units.h"
 

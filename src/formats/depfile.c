@@ -1,8 +1,8 @@
 /* Writes a Make rule, escaped as compilers escape theirs. */
 #include <pathbake/reading.h>
 
-#include "formats/printer.h"
-#include "formats/text.h"
+#include "text/printer.h"
+#include "text/text.h"
 
 static pb_status check_name(const char *path, const char *name, pb_error *error) {
     if (!name || !*name)

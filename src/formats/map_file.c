@@ -2,10 +2,10 @@
 #include "base/folder.h"
 #include "base/sized.h"
 #include "formats/map_source.h"
-#include "formats/move_list.h"
+#include "formats/query/move_list.h"
 #include "map/make.h"
 #include "map/map.h"
-#include "map/mesh_graph.h"
+#include "mesh/graph.h"
 
 /* The options that only some formats take. */
 enum { TERRAIN = 1, LAYER = 2, LEVEL = 4, UNKNOWN = 8, WORLD = 16, MESH = 32, NAMES = 64 };
@@ -191,7 +191,7 @@ static pb_status finish_map(const pb_read_options *options, const pb_map_source 
                             pb_map *map, pb_error *error) {
     pb_reading *reading = source->reading;
     map->layout = source->layout;
-    pb_mesh_sites_retain(map->layout.mesh);
+    pb_retain(map->layout.mesh);
     if (source->coded) {
         free(map->symbols);
         map->symbols = NULL;

@@ -4,14 +4,14 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "map/mesh_graph.h"
+#include "mesh/graph.h"
 
 void pb_map_source_free(pb_map_source *source) {
     free(source->symbols.items);
     free(source->costs.items);
     free(source->arcs.items);
     free(source->coordinates);
-    pb_mesh_sites_release(source->layout.mesh);
+    pb_release(source->layout.mesh);
 }
 
 pb_status pb_set_grid_size(const pb_text *text, int64_t width, int64_t height,

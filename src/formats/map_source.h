@@ -5,7 +5,7 @@
 #include <pathbake/map_file.h>
 
 #include "formats/reading.h"
-#include "formats/tree.h"
+#include "text/tree.h"
 
 /* Starts as all zero but for `reading`. Its owner frees it, also after a reader fails. */
 typedef struct pb_map_source {

@@ -4,9 +4,9 @@
 
 #include <pathbake/map_write.h>
 
-#include "formats/printer.h"
-#include "formats/text.h"
 #include "map/map.h"
+#include "text/printer.h"
+#include "text/text.h"
 
 typedef struct pb_map_writing {
     const pb_map *map;

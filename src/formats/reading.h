@@ -4,9 +4,9 @@
 
 #include <pathbake/reading.h>
 
-#include "formats/list.h"
-#include "formats/node_names.h"
-#include "formats/text.h"
+#include "base/list.h"
+#include "formats/graph/node_names.h"
+#include "text/text.h"
 
 /* A note that finds no memory sets `incomplete`, so that it need only be checked at the end. */
 struct pb_reading {

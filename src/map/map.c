@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
+#include "base/shared.h"
 #include "base/sized.h"
 #include "map/components.h"
-#include "map/mesh_graph.h"
 #include "map/origin.h"
 
 void pb_map_destroy(pb_map *map) {
@@ -20,7 +20,7 @@ void pb_map_destroy(pb_map *map) {
     free(map->arc_head);
     free(map->arc_weight);
     free(map->coordinates);
-    pb_mesh_sites_release(map->layout.mesh);
+    pb_release(map->layout.mesh);
     pb_origin_destroy(map->origin);
     free(map);
 }

@@ -7,7 +7,7 @@
 #include "base/bytes.h"
 #include "base/crc32c.h"
 #include "base/error.h"
-#include "runtime/mesh_format.h"
+#include "runtime/mesh/format.h"
 
 #define MAGIC_BYTES (sizeof PB_TABLE_MAGIC - 1)
 #define REBAKE "; bake it again"

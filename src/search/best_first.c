@@ -1,8 +1,8 @@
 /* Dijkstra's algorithm, A* (Hart, Nilsson and Raphael, 1968) and weighted A* (Pohl, 1970): one
  * loop, compiled for each kind of domain and each order of the queue. */
 #include "base/heap.h"
+#include "base/radix_queue.h"
 #include "search/domain.h"
-#include "search/radix_queue.h"
 
 #define MAX_HEURISTIC_WEIGHT 0x1p64 /* at this, weights already do no more than break ties */
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "influence/trek.h"
+#include "influence/trek/trek.h"
 
 static const struct {
     const char *name;

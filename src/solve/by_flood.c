@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "flood/flow.h"
+#include "flood/flow/flow.h"
 #include "solve/state.h"
 
 enum { SHORT_PATH = 4096, WALKS_AT_ONCE = 64, COSTS_AT_ONCE = 4096 };

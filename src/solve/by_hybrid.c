@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "solve/router.h"
-#include "world/hybrid.h"
+#include "world/hybrid/hybrid.h"
 
 pb_status pb_router_from_world(pb_engine *engine, const pb_world *world,
                                const pb_router_options *options, pb_router **router,

@@ -1,9 +1,9 @@
 /* Routers for meshes. A search or a table gives the corridor, and the funnel the path. */
 #include "base/error.h"
-#include "runtime/mesh_table.h"
-#include "search/mesh_search.h"
+#include "mesh/build/clearance.h"
+#include "mesh/search/search.h"
+#include "runtime/mesh/table.h"
 #include "solve/router.h"
-#include "world/mesh_clearance.h"
 
 enum { USUAL_POINTS = 256 };
 

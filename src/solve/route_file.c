@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/sized.h"
-#include "formats/route_files.h"
+#include "formats/query/route_files.h"
 #include "solve/router.h"
 
 enum { BATCH_ROWS = 1 << 14, LIMITED_BYTES_PER_ROW = 1 << 14 };

@@ -8,7 +8,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/sized.h"
-#include "map/mesh_erode.h"
+#include "mesh/erode.h"
 
 enum { QUERIES_PER_TASK = 16 };
 

@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "flood/flow.h"
+#include "flood/flow/flow.h"
 #include "solve/state.h"
 
 enum {

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "formats/query_reader.h"
+#include "formats/query/query_reader.h"
 #include "solve/state.h"
 
 enum {

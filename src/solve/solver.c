@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/sized.h"
-#include "influence/trek.h"
+#include "influence/trek/trek.h"
 #include "search/smooth.h"
 #include "solve/state.h"
 

@@ -5,8 +5,8 @@
 
 #include "base/random.h"
 #include "base/sized.h"
-#include "formats/printer.h"
-#include "world/world_json.h"
+#include "formats/world/json.h"
+#include "text/printer.h"
 
 enum { MOST_QUERIES = 1000000, MOST_ROUNDS = 1000, BUCKET_LENGTH = 4 };
 

@@ -4,7 +4,7 @@
 
 #include <pathbake/world.h>
 
-#include "world/box_tree.h"
+#include "base/box_tree.h"
 
 #define PB_WORLD_MOST_SHIFT (3 * PB_WORLD_TOLERANCE) /* of a side, by welding and then cutting */
 

@@ -1,7 +1,7 @@
 /* Bakes of every kind, and the uses of a table. */
 #include <math.h>
 
-#include "bake/memory_plan.h"
+#include "bake/moves/memory_plan.h"
 #include "faults/scenario.h"
 
 /* One winding corridor, which is quick to bake, but has enough cells for two pieces. */

@@ -9,7 +9,7 @@
 #include <pathbake/seed_file.h>
 #include <string.h>
 
-#include "formats/scenario.h"
+#include "formats/query/scenario.h"
 #include "fuzz.h"
 
 #define LIST "list.csv"

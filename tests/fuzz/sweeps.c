@@ -1,7 +1,7 @@
 /* The part of the shards' target that reads a sweep's checkpoint. */
 #include "base/bytes.h"
 #include "fuzz.h"
-#include "solve/sweep_piece.h"
+#include "sweep/piece.h"
 
 static pb_status check_record(const pb_sweep_record *record, void *context, pb_error *error) {
     (void)error;

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bake/shard.h"
-#include "bake/sheet_store.h"
+#include "bake/moves/shard.h"
+#include "bake/moves/sheet_store.h"
 #include "base/crc32c.h"
 #include "fuzz.h"
 #include "runtime/format.h"

@@ -24,24 +24,12 @@ add_test(NAME isa-avx512-emulated COMMAND isa-check-emulated avx512)
 # Only the folders that need no outside library are cross-compiled.
 find_program(ARM_COMPILER aarch64-linux-gnu-gcc REQUIRED)
 find_program(ARM_EMULATOR qemu-aarch64 REQUIRED)
-file(GLOB arm_sources CONFIGURE_DEPENDS ${top}/kernels/*.c ${top}/kernels/ref/*.c
-     ${top}/kernels/arm/*.c ${top}/src/base/*.c ${top}/src/engine/*.c ${top}/src/runtime/*.c
-     ${top}/src/map/*.c ${top}/src/bake/*.c)
-file(GLOB field_sources CONFIGURE_DEPENDS ${top}/src/influence/field*.c)
-list(APPEND arm_sources ${field_sources} ${top}/src/formats/number.c ${top}/src/formats/span.c)
-file(GLOB matrix_sources CONFIGURE_DEPENDS ${top}/src/flood/matrix*.c)
-list(FILTER matrix_sources EXCLUDE REGEX "matrix_sites[.]c$")
-list(APPEND arm_sources ${matrix_sources} ${top}/src/formats/array_writer.c)
-file(GLOB particle_sources CONFIGURE_DEPENDS ${top}/src/agents/particle*.c)
-list(FILTER particle_sources EXCLUDE REGEX "simulation[.]c$")
-list(APPEND arm_sources ${particle_sources})
-file(GLOB flock_sources CONFIGURE_DEPENDS ${top}/src/agents/flock*.c)
-list(FILTER flock_sources EXCLUDE REGEX "simulation[.]c$")
-list(APPEND arm_sources ${flock_sources} ${top}/src/agents/range.c ${top}/src/flood/flow_field.c
-     ${top}/src/flood/flow_narrow.c ${top}/src/flood/flow_walk.c)
-foreach(name create moves queue run start tile_spread tile_store tiling units wavefront weights)
-  list(APPEND arm_sources ${top}/src/flood/${name}.c)
-endforeach()
+pathbake_layer_sources(arm_sources base engine runtime map flood hierarchy matrix bake
+                       influence/field agents/particles agents/flock)
+file(GLOB arm_extras CONFIGURE_DEPENDS ${top}/kernels/*.c ${top}/kernels/ref/*.c
+     ${top}/kernels/arm/*.c ${top}/src/agents/range.c ${top}/src/text/number.c
+     ${top}/src/text/span.c ${top}/src/formats/array_writer.c)
+list(APPEND arm_sources ${arm_extras})
 list(TRANSFORM check_includes PREPEND -I OUTPUT_VARIABLE arm_flags)
 foreach(source ${arm_sources} ${check_sources})
   file(RELATIVE_PATH name ${top} ${source})
@@ -53,12 +41,13 @@ foreach(source ${arm_sources} ${check_sources})
   endif()
   add_custom_command(OUTPUT ${object} DEPENDS ${source} DEPFILE ${object}.d VERBATIM
                      COMMAND ${ARM_COMPILER} -std=c11 -O1 -fopenmp -ffp-contract=off ${warnings}
-                             -D_DEFAULT_SOURCE -DPB_WITHOUT_HWLOC ${arm_flags}
+                             -ffunction-sections -fdata-sections -D_DEFAULT_SOURCE -DPB_WITHOUT_HWLOC ${arm_flags}
                              -MD -MF ${object}.d -c ${source} -o ${object})
   list(APPEND arm_objects ${object})
 endforeach()
 add_custom_command(OUTPUT isa-check-arm DEPENDS ${arm_objects} VERBATIM
-                   COMMAND ${ARM_COMPILER} -fopenmp ${arm_objects} -lm -o isa-check-arm)
+                   COMMAND ${ARM_COMPILER} -fopenmp ${arm_objects} -Wl,--gc-sections -lm
+                           -o isa-check-arm)
 add_custom_target(isa-check-neon ALL DEPENDS isa-check-arm)
 add_test(NAME isa-neon-qemu COMMAND ${ARM_EMULATOR} -L /usr/aarch64-linux-gnu
                                     ${CMAKE_CURRENT_BINARY_DIR}/isa-check-arm neon)

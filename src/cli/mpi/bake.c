@@ -1,11 +1,11 @@
 /* pathbake-mpi bake: one table from the pieces of every rank. */
-#include "../baking.h"
-#include "../depfile.h"
-#include "../mesh_ground.h"
-#include "commands.h"
-#include "leader.h"
-#include "member.h"
-#include "ranks.h"
+#include "cli/commands/table/baking.h"
+#include "cli/depfile.h"
+#include "cli/mesh_ground.h"
+#include "cli/mpi/commands.h"
+#include "cli/mpi/leader.h"
+#include "cli/mpi/member.h"
+#include "cli/mpi/ranks.h"
 
 static const pb_option output_option = {
     .name = "--output",

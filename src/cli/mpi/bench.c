@@ -1,11 +1,11 @@
 /* pathbake-mpi bench: a sweep whose maps go to whichever rank is free. */
 #include <pathbake/sweep_crew.h>
 
-#include "../bench_command.h"
-#include "commands.h"
-#include "leader.h"
-#include "member.h"
-#include "ranks.h"
+#include "cli/commands/bench.h"
+#include "cli/mpi/commands.h"
+#include "cli/mpi/leader.h"
+#include "cli/mpi/member.h"
+#include "cli/mpi/ranks.h"
 
 static pb_piece_range assign(void *leader, uint32_t member, unsigned threads) {
     (void)member, (void)threads;

@@ -2,7 +2,7 @@
 #ifndef PB_CLI_MPI_COMMANDS_H
 #define PB_CLI_MPI_COMMANDS_H
 
-#include "../command.h"
+#include "cli/command.h"
 
 pb_command pb_mpi_bake_command(void);
 pb_command pb_mpi_bench_command(void);

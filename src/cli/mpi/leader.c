@@ -2,14 +2,14 @@
  *
  * A second thread serves the members, since MPI may never return from a call once a rank has died.
  * The main thread can then leave it behind, and save the checkpoint. */
-#include "leader.h"
+#include "cli/mpi/leader.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "ranks.h"
+#include "cli/mpi/ranks.h"
 
 typedef struct rank_account {
     pb_piece_range reserved; /* its first pieces, until it asks for them */

@@ -4,7 +4,7 @@
 
 #include <pathbake/bake_crew.h>
 
-#include "../command.h"
+#include "cli/command.h"
 
 /* The leader of a bake or a sweep, as the library gives it. */
 typedef struct pb_shared_work {

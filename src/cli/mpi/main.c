@@ -1,10 +1,10 @@
 /* The pathbake-mpi command. Only rank 0 prints, and its exit status is the job's. */
 #include <string.h>
 
-#include "commands.h"
-#include "leader.h"
-#include "member.h"
-#include "ranks.h"
+#include "cli/mpi/commands.h"
+#include "cli/mpi/leader.h"
+#include "cli/mpi/member.h"
+#include "cli/mpi/ranks.h"
 
 #define PROGRAM "pathbake-mpi"
 

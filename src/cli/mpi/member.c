@@ -1,10 +1,10 @@
 /* A member's side of the messages. */
-#include "member.h"
+#include "cli/mpi/member.h"
 
 #include <pthread.h>
 
-#include "../messages.h"
-#include "ranks.h"
+#include "cli/messages.h"
+#include "cli/mpi/ranks.h"
 
 /* The progress callback may come while another thread delivers. */
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;

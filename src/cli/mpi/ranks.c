@@ -1,6 +1,6 @@
 /* Every call to MPI. Its default error handler ends the job, so none of them returns a failure. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for affinity */
-#include "ranks.h"
+#include "cli/mpi/ranks.h"
 
 #include <math.h>
 #include <mpi.h>
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "../command.h"
+#include "cli/command.h"
 
 #define SHORTEST_NAP 20e-6
 #define LONGEST_NAP 2e-3

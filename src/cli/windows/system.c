@@ -1,6 +1,6 @@
 /* The command's own calls to the system, on Windows. pathbake.manifest makes UTF-8 the process's
  * code page, so the arguments arrive in it and the calls that take narrow strings expect it. */
-#include "../system.h"
+#include "cli/system.h"
 
 #define WIN32_LEAN_AND_MEAN
 #include <fcntl.h>

@@ -1,0 +1,70 @@
+/* Keeps the finished pieces' sheets: in memory, and in a file when a checkpoint is due or memory is
+ * short. The file is a signature and then sheets, so a kill can tear only the last. */
+#ifndef PB_BAKE_MOVES_SHEET_STORE_H
+#define PB_BAKE_MOVES_SHEET_STORE_H
+
+#include "bake/moves/pieces.h"
+#include "bake/moves/sheet.h"
+#include "base/threads.h"
+#include "base/work_file.h"
+
+typedef struct pb_stored_sheet {
+    uint8_t *bytes;  /* NULL until the piece is baked */
+    bool whole;      /* or else `bytes` is only the head */
+    uint64_t offset; /* in the file; 0 if it is not there */
+} pb_stored_sheet;
+
+typedef struct pb_store_options {
+    const pb_pieces *pieces;
+    uint64_t fingerprint; /* of all that the sheets depend on */
+    const char *output;   /* which the file goes beside; NULL to keep all in memory */
+    double checkpoint_seconds;
+    size_t limit; /* on the bytes of whole sheets in memory */
+} pb_store_options;
+
+typedef struct pb_sheet_store {
+    pb_store_options options;
+    pb_stored_sheet *sheets; /* by piece */
+    uint32_t stored, resumed;
+    size_t held;      /* bytes of whole sheets */
+    bool spilled;     /* some went to the file for want of memory */
+    char *checkpoint; /* its path; NULL if there is to be none */
+    pb_work_file *file;
+    uint64_t file_end;
+    double opened_at, saved_at;
+    pb_mutex lock;
+} pb_sheet_store;
+
+/* Takes up the sheets of a checkpoint with the same fingerprint, if there is one that no other job
+ * is using. The store must be zeroed; close it afterwards, on failure too. */
+pb_status pb_store_open(pb_sheet_store *store, const pb_store_options *options, pb_error *error);
+
+/* Takes over a piece's sheet, on failure too. Any thread may call it. */
+pb_status pb_store_add(pb_sheet_store *store, uint32_t piece, uint8_t *sheet, pb_error *error);
+
+/* As pb_store_add, for `size` bytes from outside. Returns PB_ERR_DAMAGED if they are not a sealed
+ * sheet of this bake. */
+pb_status pb_store_accept(pb_sheet_store *store, uint8_t *sheet, size_t size, pb_error *error);
+
+/* Changes the limit, and meets it. Any thread may call it. */
+pb_status pb_store_set_limit(pb_sheet_store *store, size_t limit, pb_error *error);
+
+/* If memory has been short, frees all that the sheets hold. */
+pb_status pb_store_settle(pb_sheet_store *store, pb_error *error);
+
+/* Copies a part of a sheet that is not whole in memory. Any thread may call it. */
+pb_status pb_store_read(const pb_sheet_store *store, uint32_t piece, uint64_t from, void *bytes,
+                        size_t size, pb_error *error);
+
+/* Removes the checkpoint if the job is `done`. If not, adds the finished pieces to it. */
+void pb_store_close(pb_sheet_store *store, bool done);
+
+static inline size_t pb_head_bytes(const pb_pieces *pieces, uint32_t piece) {
+    return pb_sheet_head_bytes(pb_piece_nodes(pieces, piece),
+                               pb_block_count(pieces->begins[pieces->count]));
+}
+
+/* Fills in the fields that a sheet needs to leave the process. */
+void pb_seal_sheet(uint8_t *sheet, uint32_t piece, uint64_t fingerprint);
+
+#endif

@@ -1,0 +1,159 @@
+/* pathbake info: describes a map or a table. */
+#include <math.h>
+#include <pathbake/placement.h>
+
+#include "cli/ground.h"
+#include "cli/input.h"
+
+static void add_rules(pb_json *json, const pb_rules *rules) {
+    pb_json_text(json, "moves", pb_cli_moves_name(rules->moves));
+    pb_json_text(json, "corners", pb_cli_corners_name(rules->corners));
+    pb_json_text(json, "step_cost", pb_cli_step_cost_name(rules->step_cost));
+    pb_json_number(json, "diagonal", rules->diagonal);
+    pb_json_count(json, "agent_size", rules->agent_size);
+}
+
+static void add_placement(pb_json *json, const pb_layout *layout) {
+    const pb_placement *placement = &layout->placement;
+    pb_json_begin_object(json, "world");
+    pb_json_bool(json, "in_metres", layout->in_metres);
+    pb_json_number(json, "resolution", placement->cell_size);
+    pb_json_begin_array(json, "origin");
+    pb_json_number(json, NULL, placement->origin_x);
+    pb_json_number(json, NULL, placement->origin_y);
+    pb_json_number(json, NULL, atan2(placement->sin_yaw, placement->cos_yaw));
+    pb_json_end_array(json);
+    pb_json_end_object(json);
+}
+
+static void print_placement(const pb_layout *layout) {
+    pb_point far = pb_grid_to_metres(layout, (pb_point){layout->width, 0, 0});
+    printf("world       cells of %g m, from %.10g,%.10g (bottom left) to %.10g,%.10g (top right)\n",
+           layout->placement.cell_size, layout->placement.origin_x, layout->placement.origin_y,
+           far.x, far.y);
+    printf("            places and costs are in %s\n",
+           layout->in_metres ? "metres" : "cells; with --world, in metres");
+}
+
+static void add_reading(pb_json *json, const pb_reading *reading) {
+    const pb_fact *fact;
+    pb_json_begin_object(json, "read_as");
+    for (size_t i = 0; (fact = pb_reading_fact(reading, i)); i++) {
+        if (isnan(fact->number))
+            pb_json_text(json, fact->key, fact->text);
+        else
+            pb_json_number(json, fact->key, fact->number);
+    }
+    pb_json_end_object(json);
+    pb_json_begin_array(json, "files");
+    for (size_t i = 0; pb_reading_file(reading, i); i++)
+        pb_json_text(json, NULL, pb_reading_file(reading, i));
+    pb_json_end_array(json);
+}
+
+static void print_reading(const pb_reading *reading) {
+    const pb_fact *fact;
+    for (size_t i = 0; (fact = pb_reading_fact(reading, i)); i++)
+        printf(i ? "  %-16s %s\n" : "%-11s %s\n", fact->key, fact->text);
+    for (size_t i = 1; pb_reading_file(reading, i); i++)
+        printf("%-11s %s\n", i == 1 ? "depends on" : "", pb_reading_file(reading, i));
+}
+
+/* `table` is NULL for a bare map. */
+static void print_json(const pb_input *input, const pb_map_info *map, const pb_table_info *table) {
+    bool grid = map->layout.kind == PB_MAP_GRID;
+    pb_json json = pb_json_begin(stdout);
+    pb_json_text(&json, "file", input->path);
+    pb_json_text(&json, "type", table ? "table" : "map");
+    pb_json_text(&json, "kind", grid ? "grid" : "graph");
+    if (grid) {
+        pb_json_count(&json, "width", map->layout.width);
+        pb_json_count(&json, "height", map->layout.height);
+    } else {
+        pb_json_null(&json, "width");
+        pb_json_null(&json, "height");
+    }
+    pb_json_count(&json, "nodes", map->nodes);
+    pb_json_count(&json, "components", map->components);
+    pb_json_count(&json, "strong_components", map->strong_components);
+    pb_json_count(&json, grid ? "links" : "arcs", map->arcs);
+    if (grid) {
+        pb_json_count(&json, "terrains", map->terrains);
+        add_rules(&json, &map->rules);
+    }
+    pb_json_number(&json, "scale", map->scale);
+    if (table) {
+        pb_json_count(&json, "version", table->version);
+        pb_json_count(&json, "row_coding", table->row_coding);
+        pb_json_count(&json, "runs", table->runs);
+        pb_json_count(&json, "bytes", table->bytes);
+    }
+    if (map->layout.placement.cell_size > 0)
+        add_placement(&json, &map->layout);
+    if (input->reading)
+        add_reading(&json, input->reading);
+    pb_json_end(&json);
+}
+
+static void print_rules(const pb_rules *rules) {
+    printf("rules       --moves %s", pb_cli_moves_name(rules->moves));
+    if (rules->moves == PB_MOVES_8)
+        printf(" --corners %s --diagonal %.10g", pb_cli_corners_name(rules->corners),
+               rules->diagonal);
+    printf(" --step-cost %s --agent-size %u\n", pb_cli_step_cost_name(rules->step_cost),
+           rules->agent_size);
+}
+
+static void print_text(const pb_input *input, const pb_map_info *map, const pb_table_info *table) {
+    if (map->layout.kind == PB_MAP_GRID) {
+        printf("grid        %u x %u, %s, %s, %s\n", map->layout.width, map->layout.height,
+               pb_cli_amount(map->nodes, "open cell").text,
+               pb_cli_amount(map->terrains, "terrain cost").text,
+               pb_cli_amount(map->arcs, "link").text);
+        print_rules(&map->rules);
+    } else {
+        printf("graph       %s, %s\n", pb_cli_amount(map->nodes, "node").text,
+               pb_cli_amount(map->arcs, "arc").text);
+    }
+    printf("components  %u", map->components);
+    if (map->strong_components != map->components)
+        printf(", which one-way moves split into %u", map->strong_components);
+    putchar('\n');
+    if (table)
+        printf("table       %s, %s, format version %u\n", pb_cli_bytes(table->bytes).text,
+               pb_cli_amount(table->runs, "run").text, table->version);
+    if (map->layout.placement.cell_size > 0)
+        print_placement(&map->layout);
+    print_reading(input->reading);
+}
+
+static pb_status run_info(pb_cli *cli) {
+    if (pb_cli_has_ground(cli))
+        return pb_ground_info(cli);
+    pb_input input;
+    pb_map_info map = {.size = sizeof map};
+    pb_table_info table = {.size = sizeof table};
+    pb_status status = pb_input_open(cli, cli->arguments.operands[0], &input);
+    if (status == PB_OK && input.is_table)
+        pb_table_describe(&input.table, &table, &map);
+    else if (status == PB_OK)
+        status = pb_map_describe(input.map, &map, &cli->error);
+    if (status == PB_OK && cli->json)
+        print_json(&input, &map, input.is_table ? &table : NULL);
+    else if (status == PB_OK)
+        print_text(&input, &map, input.is_table ? &table : NULL);
+    pb_input_close(&input);
+    return status;
+}
+
+const pb_command pb_info_command = {
+    .name = "info",
+    .usage = "MAP|TABLE",
+    .summary = "Describe a map or a table",
+    .example = "info maps/town.map --agent-size 2",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&pb_up_option},
+    .reads_map = true,
+    .run = run_info,
+};

@@ -1,0 +1,150 @@
+/* pathbake mesh: builds a navigation mesh. */
+#include <pathbake/mesh_build.h>
+#include <pathbake/mesh_file.h>
+#include <pathbake/world_file.h>
+
+#include "cli/ground.h"
+#include "cli/input.h"
+
+static const pb_option output_option = {
+    .name = "--output",
+    .short_name = "-o",
+    .value_name = "FILE",
+    .help = "the mesh: .mesh (Polyanya) or .obj (Wavefront, where x,y becomes x,0,y)",
+    .kind = PB_OPTION_OUTPUT,
+    .required = true,
+};
+static const pb_option radius_option = {
+    .name = "--radius",
+    .value_name = "R",
+    .help = "keep the mesh this far from every wall (default: 0)",
+    .kind = PB_OPTION_NUMBER,
+};
+static const pb_option corner_steps_option = {
+    .name = "--corner-steps",
+    .value_name = "N",
+    .help = "straight steps around a right angle; fewer make fewer triangles (default: 3)",
+    .kind = PB_OPTION_COUNT,
+    .least = 1,
+    .most = PB_MAX_CORNER_STEPS,
+};
+
+/* What the mesh is built from: one of these. */
+typedef struct source {
+    pb_input input;
+    pb_world *world;
+    pb_mesh *floor;
+} source;
+
+static pb_status read_source(pb_cli *cli, const char *path, source *from) {
+    bool is_mesh = pb_is_mesh_path(path);
+    if (!is_mesh && !pb_is_world_file(path))
+        return pb_input_open_map(cli, path, &from->input);
+    const pb_option *const idle[] = {
+        &pb_snap_option, pb_cli_has_extension(path, ".obj") ? NULL : &pb_up_option, NULL};
+    const char *noun = is_mesh ? "shrinking this mesh" : "a world";
+    if (pb_cli_refuse_any(cli, pb_movement_options, noun) != PB_OK ||
+        pb_cli_refuse_any(cli, idle, noun) != PB_OK)
+        return PB_ERR_ARGUMENT;
+    pb_mesh_read_options options;
+    pb_mesh_read_options_default(&options, sizeof options);
+    options.up = pb_cli_up(cli);
+    pb_status status = is_mesh ? pb_mesh_read(path, &options, &from->floor, &cli->error)
+                               : pb_world_read(path, &from->world, &cli->error);
+    pb_cli_guard_outputs(cli);
+    return status;
+}
+
+static pb_status build_from(pb_cli *cli, const source *from, const pb_mesh_build_options *options,
+                            pb_mesh **mesh) {
+    if (from->world)
+        return pb_mesh_from_world(cli->engine, from->world, options, mesh, &cli->error);
+    if (from->floor)
+        return pb_mesh_shrink(cli->engine, from->floor, options, mesh, &cli->error);
+    if (from->input.layout.in_metres)
+        return pb_cli_refuse(&cli->error, "a grid's mesh is in cells, so --world does not apply");
+    return pb_mesh_from_grid(cli->engine, from->input.map, options, mesh, &cli->error);
+}
+
+static pb_status build(pb_cli *cli, const char *path, const pb_mesh_build_options *options,
+                       pb_mesh **mesh) {
+    source from = {0};
+    pb_status status = read_source(cli, path, &from);
+    if (status == PB_OK) {
+        status = build_from(cli, &from, options, mesh);
+        if (status != PB_OK)
+            pb_cli_set_error(&cli->error, status, "%s: %s", path, cli->error.message);
+    }
+    pb_input_close(&from.input);
+    pb_world_destroy(from.world);
+    pb_mesh_destroy(from.floor);
+    return status;
+}
+
+static void report(const pb_cli *cli, const char *path, const pb_mesh_info *info, double radius) {
+    pb_engine_stats stats = {.size = sizeof stats};
+    pb_engine_read_stats(cli->engine, &stats);
+    pb_bar_clear();
+    if (!cli->json) {
+        printf(
+            "wrote %s: %s in %s, built in %s\n", path,
+            pb_cli_amount(info->faces, info->faces == info->triangles ? "triangle" : "face").text,
+            pb_cli_amount(info->components, "component").text,
+            pb_cli_duration(stats.run_seconds).text);
+        return;
+    }
+    pb_json json = pb_json_begin(stdout);
+    pb_json_text(&json, "output", path);
+    pb_json_count(&json, "vertices", info->vertices);
+    pb_json_count(&json, "faces", info->faces);
+    pb_json_count(&json, "components", info->components);
+    pb_json_number(&json, "area", info->area);
+    pb_json_number(&json, "radius", radius);
+    pb_cli_json_work(cli, &json, stats.run_seconds, 0);
+    pb_json_end(&json);
+}
+
+static pb_status run_mesh(pb_cli *cli) {
+    const char *origin = cli->arguments.operands[0];
+    const char *path = pb_option_text(&cli->arguments, &output_option);
+    if (!pb_is_mesh_path(path))
+        return pb_cli_refuse(&cli->error, "%s: a mesh's name must end in .mesh or .obj", path);
+    pb_mesh_build_options options;
+    pb_mesh_build_options_default(&options, sizeof options);
+    options.radius = pb_option_number(&cli->arguments, &radius_option, options.radius);
+    options.corner_steps =
+        (uint32_t)pb_option_count(&cli->arguments, &corner_steps_option, options.corner_steps);
+
+    pb_mesh *mesh = NULL;
+    pb_status status = build(cli, origin, &options, &mesh);
+    if (status != PB_OK)
+        return status;
+    pb_mesh_info info = {.size = sizeof info};
+    pb_mesh_describe(mesh, &info);
+    if (info.faces)
+        status = pb_mesh_write(mesh, path, &cli->error);
+    else
+        status = pb_cli_refuse(&cli->error, "%s: an agent of radius %g fits nowhere", origin,
+                               options.radius);
+    pb_mesh_destroy(mesh);
+    if (status == PB_OK)
+        report(cli, path, &info, options.radius);
+    return status;
+}
+
+const pb_command pb_mesh_command = {
+    .name = "mesh",
+    .usage = "MAP|WORLD|MESH [--radius R] -o M.mesh|.obj",
+    .summary = "Build a navigation mesh of a grid or a world, shrunk by the agent's radius",
+    .details =
+        "The mesh is a constrained Delaunay triangulation of the floor. Cell x,y covers x to "
+        "x+1, and cells that touch only at a corner are not joined. Gaps of twice the radius "
+        "or less close. A flat or level mesh is shrunk and triangulated anew, and one with slopes "
+        "or several floors is cut back from its walls.",
+    .example = "mesh maps/town.map --radius 0.4 -o town.mesh",
+    .least_operands = 1,
+    .most_operands = 1,
+    .options = {&output_option, &radius_option, &corner_steps_option},
+    .reads_map = true,
+    .run = run_mesh,
+};

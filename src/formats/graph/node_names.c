@@ -1,0 +1,89 @@
+/* Numbers the nodes of a graph whose file names them, and writes the list of their names. */
+#include "formats/graph/node_names.h"
+
+#include "base/hash.h"
+#include "formats/reading.h"
+#include "text/printer.h"
+
+const char *pb_node_names_at(const pb_node_names *names, size_t site) {
+    if (site >= names->starts.count)
+        return NULL;
+    return (const char *)names->bytes.items + ((const size_t *)names->starts.items)[site];
+}
+
+/* The slot that has the name, or the empty one where it belongs. */
+static pb_site *find_slot(const pb_node_names *names, pb_span name) {
+    for (size_t at = (size_t)pb_hash_bytes(name.bytes, name.size);; at++) {
+        pb_site *slot = &names->slots[at & (names->slot_count - 1)];
+        const char *held = pb_node_names_at(names, *slot);
+        if (!held || (strncmp(held, name.bytes, name.size) == 0 && strlen(held) == name.size))
+            return slot;
+    }
+}
+
+static bool grow_slots(pb_node_names *names) {
+    size_t count = names->slot_count ? 2 * names->slot_count : 64;
+    pb_site *slots = calloc(count, sizeof *slots);
+    if (!slots)
+        return false;
+    free(names->slots);
+    names->slots = memset(slots, 0xff, count * sizeof *slots);
+    names->slot_count = count;
+    for (pb_site site = 0; site < names->starts.count; site++)
+        *find_slot(names, pb_span_of(pb_node_names_at(names, site))) = site;
+    return true;
+}
+
+pb_site pb_node_names_site(pb_node_names *names, pb_span name) {
+    if (2 * names->starts.count >= names->slot_count && !grow_slots(names))
+        return PB_NO_SITE;
+    pb_site *slot = find_slot(names, name);
+    if (*slot != PB_NO_SITE)
+        return *slot;
+    char *copy = pb_list_extend(&names->bytes, name.size + 1, 1);
+    size_t *start = copy ? pb_list_extend(&names->starts, 1, sizeof *start) : NULL;
+    if (!start)
+        return PB_NO_SITE;
+    memcpy(copy, name.bytes, name.size);
+    copy[name.size] = '\0';
+    *start = names->bytes.count - name.size - 1;
+    *slot = (pb_site)(names->starts.count - 1);
+    return *slot;
+}
+
+void pb_node_names_free(pb_node_names *names) {
+    free(names->bytes.items);
+    free(names->starts.items);
+    free(names->slots);
+}
+
+const char *pb_reading_node_name(const pb_reading *reading, size_t site) {
+    return reading ? pb_node_names_at(&reading->node_names, site) : NULL;
+}
+
+/* Unlike pb_print_csv_text, this changes no byte, so that the names still join with the user's. */
+static void print_name(pb_printer *printer, const char *name) {
+    pb_print(printer, "\"");
+    for (const char *quote; (quote = strchr(name, '"')); name = quote + 1) {
+        pb_print_bytes(printer, name, (size_t)(quote - name));
+        pb_print(printer, "\"\"");
+    }
+    pb_print(printer, name);
+    pb_print(printer, "\"\n");
+}
+
+pb_status pb_write_node_names(const pb_reading *reading, const char *path, pb_error *error) {
+    if (!path || !pb_reading_node_name(reading, 0))
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "this needs a path, and an edge list that was read with named_nodes");
+    if (!pb_has_extension(path, ".csv"))
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "the names are written as .csv");
+    pb_printer printer = pb_printer_open(path, error);
+    pb_print(&printer, "node,name\n");
+    const char *name;
+    for (unsigned site = 0; (name = pb_reading_node_name(reading, site)); site++) {
+        pb_printf(&printer, "%u,", site + 1);
+        print_name(&printer, name);
+    }
+    return pb_printer_close(&printer);
+}

@@ -1,0 +1,330 @@
+/* Reads a bare CSV of costs as a grid. A row or column too many would shift every coordinate, so
+ * whatever might be either labels or cells is refused. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "formats/map_source.h"
+#include "text/csv_rows.h"
+
+#define DROP_LABELS                                                                                \
+    "a cost grid has no header row or index column (in pandas: header=False, index=False)"
+
+static size_t count_numbers(const pb_csv *csv, size_t *others) {
+    size_t numbers = 0;
+    *others = 0;
+    for (size_t i = 0; i < csv->count; i++) {
+        pb_number number;
+        if (pb_parse_number(csv->fields[i], &number))
+            numbers++;
+        else
+            *others += csv->fields[i].size > 0;
+    }
+    return numbers;
+}
+
+/* How well a delimiter fits the top of the file. */
+typedef struct fit {
+    char delimiter;
+    size_t clean_rows; /* that it splits into several fields, all of them cells */
+    size_t numbers;
+    size_t width; /* of the first clean row that has a number */
+} fit;
+
+/* Errors end the sample; they come up again when the rows are read. Only a failure that might not
+ * recur is returned. */
+static pb_status measure_fit(pb_csv *csv, char delimiter, fit *result, pb_error *error) {
+    enum { SAMPLE_LINES = 100, SAMPLE_BYTES = 1 << 18 };
+    *result = (fit){.delimiter = delimiter};
+    pb_csv_use_delimiter(csv, delimiter);
+    pb_text_bookmark(csv->text);
+    pb_status status = PB_OK;
+    pb_error cause;
+    while (csv->text->line < SAMPLE_LINES && pb_text_looked_ahead(csv->text) < SAMPLE_BYTES) {
+        status = pb_csv_next(csv, &cause);
+        if (status != PB_OK || !csv->count)
+            break;
+        size_t others, numbers = count_numbers(csv, &others);
+        result->numbers += numbers;
+        result->clean_rows += !others && csv->count > 1;
+        if (!others && numbers && !result->width)
+            result->width = csv->count;
+    }
+    pb_text_rewind(csv->text);
+    if (status == PB_OK || status == PB_ERR_FORMAT)
+        return PB_OK;
+    return pb_fail(error, status, "%s", cause.message);
+}
+
+static pb_status choose_delimiter(pb_csv *csv, fit *best, pb_error *error) {
+    *best = (fit){.delimiter = csv->candidates[0]};
+    for (const char *at = csv->candidates; *at; at++) {
+        fit next;
+        pb_status status = measure_fit(csv, *at, &next, error);
+        if (status != PB_OK)
+            return status;
+        if (next.clean_rows > best->clean_rows ||
+            (next.clean_rows == best->clean_rows && next.numbers > best->numbers))
+            *best = next;
+    }
+    pb_csv_use_delimiter(csv, best->delimiter);
+    return PB_OK;
+}
+
+/* Follows a row or column, to see whether it numbers the others. */
+typedef struct label_run {
+    size_t length;
+    int64_t first;
+    bool broken;
+} label_run;
+
+static void extend_run(label_run *run, pb_span field) {
+    int64_t value = 0;
+    run->broken |= !pb_parse_integer(field, &value) || value < 0 || value > PB_MAX_SITES;
+    if (!run->length)
+        run->first = value;
+    run->broken = run->broken || value != run->first + (int64_t)run->length;
+    run->length++;
+}
+
+typedef struct grid_reader {
+    pb_csv csv;
+    pb_map_source *source;
+    size_t likely_width;
+    uint64_t first_line; /* of the cells */
+    uint64_t title_line; /* the last title's, or 0 */
+    uint64_t blank_line; /* the first since the cells began, or 0 */
+    uint64_t empty_line; /* the first row of empty fields only, or 0 */
+    bool empty_above;    /* a row with a number comes after that one */
+    size_t filled;       /* fields up to the last number, in the latest row that has one */
+    bool empty_is_wall;  /* some empty field lies among numbers, so it is no padding */
+    bool written_wall;   /* some wall is written as 0, inf or nan */
+    bool corner_empty, corner_zero;
+    label_run top, left; /* without the corner */
+} grid_reader;
+
+static bool has_word(pb_span field) {
+    size_t letters = 0;
+    for (size_t i = 0; i < field.size && letters < 3; i++) {
+        char c = field.bytes[i];
+        letters = pb_is_letter(c) || (unsigned char)c >= 0x80 ? letters + 1 : 0;
+    }
+    return letters == 3;
+}
+
+/* A title starts with words, and either has another width than the grid or is mostly padding. */
+static bool is_title(const grid_reader *reader) {
+    const pb_csv *csv = &reader->csv;
+    pb_number number;
+    if (reader->filled || !reader->likely_width || !has_word(csv->fields[0]) ||
+        pb_span_starts(csv->fields[0], "#") || pb_parse_number(csv->fields[0], &number))
+        return false;
+    size_t others, numbers = count_numbers(csv, &others);
+    if (csv->count != reader->likely_width)
+        return numbers < reader->likely_width || numbers + 1 < csv->count;
+    return !numbers && 2 * pb_csv_filled(csv) <= csv->count;
+}
+
+/* Several numbers in one field, as numpy.savetxt writes them by default. */
+static bool is_parted_by_spaces(const pb_csv *csv) {
+    pb_span rest = csv->fields[0];
+    size_t numbers = 0;
+    for (pb_number number; csv->count == 1 && rest.size; numbers++)
+        if (!pb_parse_number(pb_next_word(&rest), &number))
+            return false;
+    return numbers > 1;
+}
+
+static pb_status start_grid(grid_reader *reader, pb_error *error) {
+    const pb_csv *csv = &reader->csv;
+    size_t others, numbers = count_numbers(csv, &others);
+    if (reader->title_line && !pb_csv_filled(csv))
+        return pb_text_fail(csv->text, error,
+                            "this empty row may be blocked cells or a gap below the title on line "
+                            "%" PRIu64 "; remove it, or write its cells as 0",
+                            reader->title_line);
+    if (is_parted_by_spaces(csv))
+        return pb_text_fail(csv->text, error,
+                            "the row has spaces between its digits; part cells with commas (in "
+                            "numpy: delimiter=\",\"), and write no thousands separators");
+    if (!numbers && others > 1)
+        return pb_text_fail(
+            csv->text, error,
+            "the row holds text, such as %s, not costs; %s, and a graph's header is from,to,cost",
+            pb_quoted(csv->fields[pb_csv_filled(csv) - 1]).text, DROP_LABELS);
+    reader->first_line = csv->line;
+    reader->corner_empty = !csv->fields[0].size;
+    reader->corner_zero = pb_span_is(csv->fields[0], "0");
+    for (size_t x = 1; x < csv->count; x++)
+        extend_run(&reader->top, csv->fields[x]);
+    return PB_OK;
+}
+
+static pb_status continue_grid(grid_reader *reader, pb_error *error) {
+    const pb_csv *csv = &reader->csv;
+    uint32_t width = reader->source->layout.width;
+    if (csv->count != width)
+        return pb_text_fail(csv->text, error,
+                            "the row has %zu cells, but the first row (line %" PRIu64
+                            ") has %" PRIu32 "; give every row the same number",
+                            csv->count, reader->first_line, width);
+    if (width == 1 && reader->blank_line)
+        return pb_fail_at(error, PB_ERR_FORMAT, csv->text->path, reader->blank_line,
+                          "in a grid of one column, a blank line may be a blocked cell; "
+                          "remove it, or write 0");
+    extend_run(&reader->left, csv->fields[0]);
+    return PB_OK;
+}
+
+static void note_walls(grid_reader *reader) {
+    const pb_csv *csv = &reader->csv;
+    size_t filled = pb_csv_filled(csv);
+    if (!filled) {
+        if (!reader->empty_line)
+            reader->empty_line = csv->line;
+        return;
+    }
+    reader->empty_above = reader->empty_line != 0;
+    const pb_list *costs = &reader->source->costs;
+    const double *row = (const double *)costs->items + costs->count - csv->count;
+    for (size_t x = 0; x < filled; x++) {
+        reader->empty_is_wall |= !csv->fields[x].size;
+        reader->written_wall |= csv->fields[x].size && (row[x] == 0 || !isfinite(row[x]));
+    }
+    if (reader->filled && filled != reader->filled)
+        reader->empty_is_wall = true;
+    reader->filled = filled;
+}
+
+static pb_status add_cells(grid_reader *reader, pb_error *error) {
+    const pb_csv *csv = &reader->csv;
+    pb_map_source *source = reader->source;
+    int64_t rows = source->layout.height;
+    pb_status status = rows ? continue_grid(reader, error) : start_grid(reader, error);
+    if (status == PB_OK)
+        status = pb_set_grid_size(csv->text, (int64_t)csv->count, rows + 1, source, error);
+    for (size_t x = 0; status == PB_OK && x < csv->count; x++)
+        status = pb_add_cost_cell(csv->text, csv->fields[x], NAN, source, error);
+    if (status == PB_OK)
+        note_walls(reader);
+    return status;
+}
+
+static pb_status take_row(grid_reader *reader, pb_error *error) {
+    const pb_csv *csv = &reader->csv;
+    pb_map_source *source = reader->source;
+    if (csv->count == 1 && !csv->fields[0].size) {
+        if (source->layout.height && !reader->blank_line)
+            reader->blank_line = csv->line;
+        return PB_OK;
+    }
+    /* A '#' alone in a full row is more likely a wall than a comment. */
+    bool drawn_wall = pb_span_is(csv->fields[0], "#") && csv->count == reader->likely_width;
+    if (pb_csv_is_comment(csv) && !drawn_wall)
+        return PB_OK;
+    if (!is_title(reader))
+        return add_cells(reader, error);
+    /* Empty rows above a title were no cells after all. */
+    *reader = (grid_reader){.csv = *csv,
+                            .source = source,
+                            .likely_width = reader->likely_width,
+                            .title_line = csv->line};
+    source->costs.count = 0;
+    source->layout = (pb_layout){0};
+    return PB_OK;
+}
+
+static bool counts_up(const label_run *run, size_t least_length) {
+    return !run->broken && run->length >= least_length && run->first <= 1;
+}
+
+/* Refuses the labels that data frames write by default. Short runs are taken for costs. */
+static pb_status check_labels(const grid_reader *reader, pb_error *error) {
+    bool both = reader->corner_empty && counts_up(&reader->top, 2) && counts_up(&reader->left, 2);
+    bool top = reader->corner_zero && counts_up(&reader->top, 3) && reader->top.first == 1;
+    bool left = reader->corner_zero && counts_up(&reader->left, 3) && reader->left.first == 1;
+    if (!both && !top && !left)
+        return PB_OK;
+    return pb_fail_at(error, PB_ERR_FORMAT, reader->csv.text->path, reader->first_line,
+                      "the first %s counts up like labels; %s. If these are costs, write cell 0,0 "
+                      "as inf",
+                      both || top ? "row" : "column", DROP_LABELS);
+}
+
+/* Spreadsheets write a blank row as delimiters, and reading that as a wall would move the cells
+ * below it. Empty fields after the last row or column move nothing, so they are always walls. */
+static pb_status check_padding(const grid_reader *reader, pb_error *error) {
+    bool looks_blank = reader->empty_line == reader->first_line || reader->written_wall;
+    if (!reader->empty_above || reader->empty_is_wall || !looks_blank)
+        return PB_OK;
+    return pb_fail_at(error, PB_ERR_FORMAT, reader->csv.text->path, reader->empty_line,
+                      "this empty row may be blocked cells or a blank row; remove it, or write "
+                      "its cells as 0");
+}
+
+/* A blocked edge moves no cell, but a stray delimiter or blank row changes the grid's size. */
+static void warn_of_empty_edges(const grid_reader *reader) {
+    pb_reading *reading = reader->source->reading;
+    if (reader->empty_is_wall || !reader->filled)
+        return;
+    if (reader->filled < reader->source->layout.width)
+        pb_note_warning(reading, "every row ends in an empty field, which adds a blocked column");
+    if (reader->empty_line && !reader->empty_above)
+        pb_note_warning(reading,
+                        "the empty rows from line %" PRIu64 " on are read as blocked cells",
+                        reader->empty_line);
+}
+
+/* An edge list without its header is a legal grid, but few grids have two unequal whole numbers at
+ * the start of every one of many short rows. */
+static void warn_of_arcs(const pb_map_source *source) {
+    enum { LEAST_ROWS = 4 };
+    const pb_layout *layout = &source->layout;
+    if (layout->width < 2 || layout->width > 3 || layout->height < LEAST_ROWS)
+        return;
+    uint32_t unequal = 0;
+    for (size_t y = 0; y < layout->height; y++) {
+        const double *row = (const double *)source->costs.items + y * layout->width;
+        if (!isfinite(row[0] + row[1]) || row[0] != floor(row[0]) || row[1] != floor(row[1]))
+            return;
+        unequal += row[0] != row[1];
+    }
+    if (unequal >= layout->height - layout->height / 10) /* a few arcs may be loops */
+        pb_note_warning(source->reading,
+                        "this is read as a cost grid of %" PRIu32 " x %" PRIu32
+                        "; if it is an edge list, start it with the line from,to%s",
+                        layout->width, layout->height, layout->width == 3 ? ",cost" : "");
+}
+
+static pb_status read_rows(grid_reader *reader, pb_error *error) {
+    pb_csv *csv = &reader->csv;
+    fit best;
+    pb_status status = choose_delimiter(csv, &best, error);
+    reader->likely_width = best.width;
+    while (status == PB_OK) {
+        status = pb_csv_next(csv, error);
+        if (status != PB_OK || !csv->count)
+            break;
+        status = take_row(reader, error);
+    }
+    if (status != PB_OK)
+        return status;
+    if (!reader->source->layout.height)
+        return pb_fail_at(error, PB_ERR_FORMAT, csv->text->path, 0, "the file has no row of costs");
+    warn_of_empty_edges(reader);
+    warn_of_arcs(reader->source);
+    status = check_labels(reader, error);
+    if (status == PB_OK)
+        status = check_padding(reader, error);
+    return status == PB_OK ? pb_text_settle_mark(csv->text, error) : status;
+}
+
+pb_status pb_read_csv_grid(pb_text *text, const pb_read_options *options, pb_map_source *source,
+                           pb_error *error) {
+    (void)options;
+    grid_reader reader = {.source = source};
+    pb_status status = pb_csv_open(&reader.csv, text, error);
+    if (status == PB_OK)
+        status = read_rows(&reader, error);
+    pb_csv_close(&reader.csv);
+    return status;
+}

@@ -1,0 +1,99 @@
+/* Picks a picture's decoder, and reads a picture as a grid: light is open, and dark is blocked. */
+#include "formats/grid/image.h"
+
+#include <inttypes.h>
+
+#include "base/folder.h"
+#include "formats/map_source.h"
+#include "text/whole_file.h"
+
+#define IMAGE_BYTES ((size_t)1 << 30)
+
+pb_status pb_image_reserve(pb_image *image, uint64_t width, uint64_t height, uint64_t room,
+                           bool transparent, pb_error *error) {
+    if (!width || !height)
+        return pb_fail(error, PB_ERR_FORMAT, "the picture has no pixels");
+    if (width > PB_MAX_PIXELS / height)
+        return pb_fail(error, PB_ERR_LIMIT,
+                       "a picture of %" PRIu64 " x %" PRIu64 " is past the limit of %" PRIu64
+                       " pixels",
+                       width, height, PB_MAX_PIXELS);
+    if (width * height > room)
+        return pb_fail(error, PB_ERR_FORMAT,
+                       "the file is too short for a picture of %" PRIu64 " x %" PRIu64, width,
+                       height);
+    image->width = (uint32_t)width;
+    image->height = (uint32_t)height;
+    image->greys = calloc((size_t)(width * height), sizeof *image->greys);
+    image->opacity = transparent ? calloc((size_t)(width * height), 1) : NULL;
+    return image->greys && (image->opacity || !transparent) ? PB_OK : pb_fail_memory(error);
+}
+
+void pb_image_free(pb_image *image) {
+    free(image->greys);
+    free(image->opacity);
+}
+
+pb_status pb_read_image(pb_text *file, pb_image *image, pb_reading *reading, pb_error *error) {
+    pb_list content = {0};
+    pb_status status = pb_read_all_bytes(file, IMAGE_BYTES, &content, error);
+    if (status == PB_OK) {
+        pb_span bytes = {content.items, content.count};
+        bool png = pb_span_starts(bytes, "\x89PNG");
+        status = (png ? pb_decode_png : pb_decode_netpbm)(bytes, image, reading, error);
+        if (status != PB_OK)
+            pb_locate_error(error, file->path, 0);
+    }
+    free(content.items);
+    return status;
+}
+
+/* What is transparent is seen against white, as on a page. */
+static pb_status mark_light(const pb_image *image, pb_map_source *source, pb_error *error) {
+    uint8_t *open = pb_make_coded_cells(source);
+    if (!open)
+        return pb_fail_memory(error);
+    source->legend[1] = 1;
+    size_t transparent = 0;
+    for (size_t i = 0; i < source->layout.sites; i++) {
+        uint32_t opacity = image->opacity ? image->opacity[i] : UINT8_MAX;
+        uint32_t darkness = (uint32_t)(image->white - image->greys[i]) * opacity;
+        open[i] = 2 * darkness <= (uint32_t)image->white * UINT8_MAX;
+        transparent += opacity < UINT8_MAX;
+    }
+    if (transparent)
+        pb_note_number(source->reading, "transparent", (double)transparent);
+    if (transparent && !memchr(open, 0, source->layout.sites))
+        pb_note_warning(source->reading, "no cell is blocked; transparent pixels count as white");
+    return PB_OK;
+}
+
+/* ROS saves a map as a picture and a .yaml of one name, and its unknown cells are light. */
+static pb_status warn_of_robot_map(const char *path, pb_reading *reading, pb_error *error) {
+    size_t stem = strlen(path) - strlen("png");
+    char *yaml = malloc(stem + sizeof "yaml");
+    if (!yaml)
+        return pb_fail_memory(error);
+    memcpy(yaml, path, stem + sizeof "png");
+    memcpy(yaml + stem, "yaml", sizeof "yaml");
+    if (pb_identify_file(yaml).kind == PB_FILE_REGULAR)
+        pb_note_warning(reading,
+                        "this is read as a picture, where light grey is open; if it is a ROS map, "
+                        "give %s",
+                        yaml);
+    free(yaml);
+    return PB_OK;
+}
+
+pb_status pb_read_picture(pb_text *text, const pb_read_options *options, pb_map_source *source,
+                          pb_error *error) {
+    (void)options;
+    pb_image image = {0};
+    pb_status status = pb_read_image(text, &image, source->reading, error);
+    if (status == PB_OK)
+        status = pb_set_grid_size(text, image.width, image.height, source, error);
+    if (status == PB_OK)
+        status = mark_light(&image, source, error);
+    pb_image_free(&image);
+    return status == PB_OK ? warn_of_robot_map(text->path, source->reading, error) : status;
+}

@@ -1,0 +1,79 @@
+/* Picks a mesh file's reader or writer. */
+#include "base/sized.h"
+#include "formats/mesh/draft.h"
+#include "mesh/flatten.h"
+
+#define UNKNOWN_EXTENSION "unknown extension; a mesh's name ends in .mesh or .obj"
+
+void pb_mesh_read_options_default(pb_mesh_read_options *options, size_t size) {
+    pb_mesh_read_options defaults = {.size = sizeof defaults, .up = PB_UP_Y};
+    pb_fill_defaults(options, size, &defaults);
+}
+
+bool pb_is_mesh_path(const char *path) {
+    return path && (pb_has_extension(path, ".mesh") || pb_has_extension(path, ".obj"));
+}
+
+static void free_draft(pb_mesh_draft *draft) {
+    free(draft->vertices.items);
+    free(draft->corners.items);
+    free(draft->neighbours.items);
+    free(draft->sizes.items);
+    free(draft->numbers.items);
+    free(draft->lines.items);
+}
+
+pb_status pb_read_mesh_text(pb_text *text, pb_up up, pb_mesh **mesh, pb_error *error) {
+    if ((unsigned)up > PB_UP_Z)
+        return pb_fail(error, PB_ERR_ARGUMENT, "up is %u, which is no pb_up", (unsigned)up);
+    pb_mesh_draft draft = {0};
+    pb_status status = pb_has_extension(text->path, ".obj")
+                           ? pb_read_obj(text, up, &draft, mesh, error)
+                           : pb_read_polyanya(text, &draft, mesh, error);
+    free_draft(&draft);
+    return status;
+}
+
+pb_status pb_mesh_read(const char *path, const pb_mesh_read_options *options, pb_mesh **mesh,
+                       pb_error *error) {
+    if (mesh)
+        *mesh = NULL;
+    if (!path || !mesh)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the path and mesh must not be NULL");
+    pb_mesh_read_options chosen;
+    pb_mesh_read_options_default(&chosen, sizeof chosen);
+    pb_copy_sized(&chosen, options);
+    if (!pb_is_mesh_path(path))
+        return pb_fail_at(error, PB_ERR_FORMAT, path, 0, UNKNOWN_EXTENSION);
+    pb_text text;
+    pb_status status = pb_text_open(&text, path, NULL, error);
+    if (status == PB_OK)
+        status = pb_read_mesh_text(&text, chosen.up, mesh, error);
+    pb_text_close(&text);
+    return status;
+}
+
+static pb_status write_file(const pb_mesh *mesh, const char *path,
+                            void (*print)(pb_printer *, const pb_mesh *), pb_error *error) {
+    pb_printer printer = pb_printer_open(path, error);
+    if (printer.status == PB_OK)
+        print(&printer, mesh);
+    return pb_printer_close(&printer);
+}
+
+pb_status pb_mesh_write(const pb_mesh *mesh, const char *path, pb_error *error) {
+    if (!mesh || !path)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the mesh and path must not be NULL");
+    if (!pb_is_mesh_path(path))
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, UNKNOWN_EXTENSION);
+    if (pb_has_extension(path, ".obj"))
+        return write_file(mesh, path, pb_print_obj, error);
+    pb_mesh *flat;
+    pb_status status = pb_mesh_flatten(mesh, "a .mesh file", &flat, error);
+    if (status == PB_OK)
+        status = write_file(flat ? flat : mesh, path, pb_print_polyanya, error);
+    else
+        pb_locate_error(error, path, 0);
+    pb_mesh_destroy(flat);
+    return status;
+}

@@ -1,0 +1,261 @@
+/* Reads and writes Wavefront .obj meshes.
+ *
+ * Equal vertices are welded, so faces alone can't tell of a wall without thickness. Such walls are
+ * line elements in a group of their own, which other programs show as edges or pass over. */
+#include <inttypes.h>
+
+#include "formats/mesh/draft.h"
+#include "mesh/flatten.h"
+#include "mesh/mesh.h"
+
+#define WALL_GROUP "pathbake_walls"
+
+/* An edge, with the lesser end first. */
+typedef struct wall {
+    pb_point ends[2];
+} wall;
+
+typedef struct reader {
+    pb_text *text;
+    pb_up up;
+    pb_mesh_draft *draft;
+    pb_list joined; /* char: a statement that backslashes continue */
+    pb_list walls;  /* wall */
+    bool in_walls;
+    pb_error *error;
+} reader;
+
+static int compare_points(pb_point a, pb_point b) {
+    if (a.x != b.x)
+        return a.x < b.x ? -1 : 1;
+    if (a.y != b.y)
+        return a.y < b.y ? -1 : 1;
+    return (a.z > b.z) - (a.z < b.z);
+}
+
+static int compare_walls(const void *left, const void *right) {
+    const wall *a = left, *b = right;
+    int order = compare_points(a->ends[0], b->ends[0]);
+    return order ? order : compare_points(a->ends[1], b->ends[1]);
+}
+
+static wall wall_between(pb_point a, pb_point b) {
+    return compare_points(a, b) < 0 ? (wall){{a, b}} : (wall){{b, a}};
+}
+
+static wall wall_after(const pb_mesh *mesh, uint32_t face, uint32_t corner) {
+    return wall_between(mesh->vertices[mesh->corners[corner]],
+                        mesh->vertices[mesh->corners[pb_mesh_next_corner(mesh, face, corner)]]);
+}
+
+/* The next statement, without its comment. Its bytes are NULL at the end. */
+static pb_status next_statement(reader *in, pb_span *line) {
+    for (in->joined.count = 0;;) {
+        pb_status status = pb_text_filled_line(in->text, line, in->error);
+        if (status != PB_OK)
+            return status;
+        const char *comment = line->bytes ? memchr(line->bytes, '#', line->size) : NULL;
+        if (comment)
+            line->size = (size_t)(comment - line->bytes);
+        bool continues = line->bytes && line->size && line->bytes[line->size - 1] == '\\';
+        if (!continues && !in->joined.count)
+            return PB_OK;
+        if (in->joined.count > PB_TEXT_LIMIT)
+            return pb_fail_at(in->error, PB_ERR_LIMIT, in->text->path, in->text->line,
+                              "a statement may have at most %zu bytes", PB_TEXT_LIMIT);
+        size_t size = line->bytes ? line->size - continues : 0;
+        char *added = pb_list_extend(&in->joined, size + 1, 1);
+        if (!added)
+            return pb_fail_memory(in->error);
+        if (size)
+            memcpy(added, line->bytes, size);
+        added[size] = ' ';
+        *line = (pb_span){in->joined.items, in->joined.count};
+        if (!continues)
+            return PB_OK;
+    }
+}
+
+/* Reads the `v` of v, v/vt, v//vn or v/vt/vn. A negative one counts back from the latest vertex. */
+static pb_status read_index(reader *in, pb_span word, const char *owner, uint32_t *index) {
+    const char *slash = memchr(word.bytes, '/', word.size);
+    pb_span digits = {word.bytes, slash ? (size_t)(slash - word.bytes) : word.size};
+    int64_t number, count = (int64_t)in->draft->vertices.count;
+    if (!pb_parse_integer(digits, &number) || number == 0 || number < -count ||
+        number > PB_MAX_MESH_CORNERS)
+        return pb_text_fail(in->text, in->error,
+                            "%s has the vertex %s; expected 1 to %" PRId64
+                            ", or a negative number that counts back",
+                            owner, pb_quoted(word).text, count);
+    *index = (uint32_t)(number < 0 ? count + number : number - 1);
+    return PB_OK;
+}
+
+static pb_status read_face(reader *in, pb_span rest) {
+    uint32_t number = (uint32_t)in->draft->sizes.count + 1, *corners;
+    size_t size = pb_split_words(rest, NULL, 0);
+    char name[sizeof "face " + PB_INTEGER_TEXT_SIZE] = "face ";
+    pb_put_unsigned(name + strlen(name), number);
+    if (size < 3)
+        return pb_text_fail(in->text, in->error, "%s is degenerate: it has %zu corners", name,
+                            size);
+    pb_status status =
+        pb_mesh_draft_face(in->text, number, (uint32_t)size, in->draft, &corners, in->error);
+    for (size_t i = 0; status == PB_OK && i < size; i++)
+        status = read_index(in, pb_next_word(&rest), name, &corners[i]);
+    return status;
+}
+
+static pb_status read_walls(reader *in, pb_span rest) {
+    const pb_point *vertices = in->draft->vertices.items;
+    uint32_t from = UINT32_MAX, to;
+    for (pb_span word = pb_next_word(&rest); word.size; word = pb_next_word(&rest), from = to) {
+        pb_status status = read_index(in, word, "a wall", &to);
+        if (status != PB_OK)
+            return status;
+        if (to >= in->draft->vertices.count)
+            return pb_text_fail(in->text, in->error,
+                                "a wall has the vertex %s, but only %zu come before it",
+                                pb_quoted(word).text, in->draft->vertices.count);
+        if (from == UINT32_MAX)
+            continue;
+        wall *added = pb_list_extend(&in->walls, 1, sizeof *added);
+        if (!added)
+            return pb_fail_memory(in->error);
+        *added = wall_between(vertices[from], vertices[to]);
+    }
+    return PB_OK;
+}
+
+static pb_status read_vertex(reader *in, pb_span rest) {
+    pb_span words[3] = {{"", 0}, {"", 0}, {"", 0}};
+    pb_split_words(rest, words, 3); /* a weight or a colour may follow */
+    return pb_mesh_draft_vertex(in->text, words, in->up == PB_UP_FLAT ? 2 : 3, in->draft,
+                                in->error);
+}
+
+static bool is_keyword(pb_span word) {
+    for (size_t i = 0; i < word.size; i++)
+        if (!pb_is_letter(word.bytes[i]) &&
+            (!i || (!pb_is_digit(word.bytes[i]) && word.bytes[i] != '_')))
+            return false;
+    return true;
+}
+
+static pb_status read_statement(reader *in, pb_span rest) {
+    pb_span keyword = pb_next_word(&rest);
+    if (pb_span_is(keyword, "v"))
+        return read_vertex(in, rest);
+    if (pb_span_is(keyword, "f"))
+        return read_face(in, rest);
+    if (pb_span_is(keyword, "l") && in->in_walls)
+        return read_walls(in, rest);
+    if (pb_span_is(keyword, "g") || pb_span_is(keyword, "o"))
+        in->in_walls = pb_span_is(pb_next_word(&rest), WALL_GROUP);
+    if (!is_keyword(keyword))
+        return pb_text_fail(in->text, in->error,
+                            "expected a statement such as 'v' or 'f', but found %s",
+                            pb_quoted(keyword).text);
+    return PB_OK;
+}
+
+/* A face may come before its vertices, so this waits for the end. */
+static pb_status check_indices(const reader *in) {
+    const pb_mesh_draft *draft = in->draft;
+    const uint32_t *corner = draft->corners.items, *sizes = draft->sizes.items;
+    const uint64_t *lines = draft->lines.items;
+    for (size_t face = 0; face < draft->sizes.count; face++)
+        for (uint32_t i = 0; i < sizes[face]; i++, corner++)
+            if (*corner >= draft->vertices.count)
+                return pb_fail_at(in->error, PB_ERR_FORMAT, in->text->path, lines[face],
+                                  "face %zu has the vertex %" PRIu32 ", but there are %zu vertices",
+                                  face + 1, *corner + 1, draft->vertices.count);
+    if (!draft->sizes.count)
+        return pb_fail_at(in->error, PB_ERR_FORMAT, in->text->path, 0,
+                          "found no faces; expected lines such as 'f 1 2 3'");
+    return PB_OK;
+}
+
+/* Replaces the mesh with one whose faces are parted along the walls. */
+static pb_status raise_walls(reader *in, pb_mesh **mesh) {
+    pb_mesh *open = *mesh;
+    *mesh = NULL;
+    qsort(in->walls.items, in->walls.count, sizeof(wall), compare_walls);
+    for (uint32_t face = 0; face < open->info.faces; face++)
+        for (uint32_t corner = open->first_corner[face]; corner < open->first_corner[face + 1];
+             corner++) {
+            wall edge = wall_after(open, face, corner);
+            if (bsearch(&edge, in->walls.items, in->walls.count, sizeof edge, compare_walls))
+                open->neighbours[corner] = PB_NO_FACE;
+        }
+    pb_status status =
+        pb_mesh_remake(open, in->up, open->vertices, open->neighbours, mesh, in->error);
+    pb_mesh_destroy(open);
+    return status;
+}
+
+pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_draft *draft, pb_mesh **mesh,
+                      pb_error *error) {
+    reader in = {.text = text, .up = up, .draft = draft, .error = error};
+    pb_span line;
+    pb_status status = next_statement(&in, &line);
+    while (status == PB_OK && line.bytes) {
+        status = read_statement(&in, line);
+        if (status == PB_OK)
+            status = next_statement(&in, &line);
+    }
+    if (status == PB_OK)
+        status = check_indices(&in);
+    if (status == PB_OK)
+        status = pb_mesh_draft_finish(text, draft, up, mesh, error);
+    if (status == PB_OK && in.walls.count)
+        status = raise_walls(&in, mesh);
+    free(in.joined.items);
+    free(in.walls.items);
+    return status;
+}
+
+/* Lists the walls that have a face on each side, which are those that welding alone would open. */
+static void print_walls(pb_printer *printer, const pb_mesh *mesh) {
+    pb_mesh *open = NULL;
+    if (printer->status == PB_OK)
+        printer->status =
+            pb_mesh_remake(mesh, mesh->info.up, mesh->vertices, NULL, &open, printer->error);
+    if (printer->status != PB_OK)
+        return;
+    const char *heading = "g " WALL_GROUP "\n";
+    for (uint32_t face = 0; face < mesh->info.faces; face++)
+        for (uint32_t corner = mesh->first_corner[face]; corner < mesh->first_corner[face + 1];
+             corner++) {
+            if (mesh->neighbours[corner] != PB_NO_FACE || open->neighbours[corner] > face)
+                continue;
+            pb_print(printer, heading);
+            heading = "";
+            pb_print_index(printer, "l ", mesh->corners[corner] + 1);
+            pb_print_index(printer, " ",
+                           mesh->corners[pb_mesh_next_corner(mesh, face, corner)] + 1);
+            pb_print(printer, "\n");
+        }
+    pb_mesh_destroy(open);
+}
+
+void pb_print_obj(pb_printer *printer, const pb_mesh *mesh) {
+    bool flat = mesh->info.up == PB_UP_FLAT;
+    pb_printf(printer, "# A navigation mesh, with %c up\n", mesh->info.up == PB_UP_Z ? 'z' : 'y');
+    for (uint32_t i = 0; i < mesh->info.vertices; i++) {
+        pb_point at = mesh->vertices[i];
+        pb_print_coordinate(printer, "v ", at.x);
+        pb_print_coordinate(printer, " ", flat ? 0 : at.y);
+        pb_print_coordinate(printer, " ", flat ? at.y : at.z);
+        pb_print(printer, "\n");
+    }
+    for (uint32_t index = 0; index < mesh->info.faces; index++) {
+        pb_face face = pb_mesh_face(mesh, index);
+        /* Turning y into z is a mirroring, after which the faces must still look up. */
+        for (uint32_t i = 0; i < face.corner_count; i++)
+            pb_print_index(printer, i ? " " : "f ",
+                           face.vertices[flat && i ? face.corner_count - i : i] + 1);
+        pb_print(printer, "\n");
+    }
+    print_walls(printer, mesh);
+}

@@ -1,0 +1,94 @@
+/* Reads CSV files of edited cells or arcs. */
+#include <pathbake/map_edit.h>
+
+#include <math.h>
+
+#include "formats/map_source.h"
+#include "formats/query/places.h"
+
+static pb_status read_cell(pb_csv_table *table, const pb_layout *layout, pb_site *site,
+                           pb_error *error) {
+    pb_text *text = table->csv.text;
+    pb_place place;
+    pb_status status = pb_read_place(table, layout, 0, &place, error);
+    return status == PB_OK ? pb_find_site(text, layout, place, site, error) : status;
+}
+
+static pb_status read_ends(pb_csv_table *table, const pb_layout *layout, pb_edit *edit,
+                           pb_error *error) {
+    pb_place from, to;
+    pb_status status = pb_read_places(table, layout, &from, &to, error);
+    if (status == PB_OK)
+        status = pb_find_site(table->csv.text, layout, from, &edit->site, error);
+    return status == PB_OK ? pb_find_site(table->csv.text, layout, to, &edit->to, error) : status;
+}
+
+/* An empty cost is refused, unlike a cost grid's: here it is more likely a row cut short. */
+static pb_status read_cost(pb_text *text, pb_span word, bool grid, double *cost, pb_error *error) {
+    pb_number number = {.value = INFINITY};
+    if (!pb_span_is(word, "blocked") && (!pb_parse_number(word, &number) || number.value < 0))
+        return pb_text_fail(text, error, "the cost is %s; write a number of 0 or more, or blocked",
+                            pb_quoted(word).text);
+    *cost = number.value;
+    if (!grid && !isinf(*cost))
+        return pb_read_arc_cost(text, word, cost, error);
+    return pb_text_note_mark(text, word, &number, error);
+}
+
+static pb_status add_edit(pb_csv_table *table, const pb_layout *layout, pb_list *list,
+                          pb_error *error) {
+    pb_edit *edit = pb_list_extend(list, 1, sizeof *edit);
+    if (!edit)
+        return pb_fail_memory(error);
+    edit->to = PB_NO_SITE;
+    bool grid = layout->kind == PB_MAP_GRID;
+    pb_status status =
+        grid ? read_cell(table, layout, &edit->site, error) : read_ends(table, layout, edit, error);
+    if (status != PB_OK)
+        return status;
+    status = read_cost(table->csv.text, pb_csv_table_field(table, table->column_count - 1), grid,
+                       &edit->cost, error);
+    if (status == PB_OK && layout->in_metres) /* the file's cost is that of a metre */
+        edit->cost *= layout->placement.cell_size;
+    return status;
+}
+
+static pb_status read_rows(pb_text *text, const pb_layout *layout, pb_list *list, pb_error *error) {
+    pb_column columns[PB_MAX_COLUMNS] = {{"x", NULL, false}, {"y", NULL, false}};
+    size_t count =
+        layout->kind == PB_MAP_GRID ? 2 : pb_place_columns(pb_place_axes(layout), columns);
+    columns[count++] = (pb_column){"cost", "weight", false};
+    pb_csv_table table = {0};
+    pb_status status = pb_csv_table_open(&table, text, columns, count, error);
+    for (bool found = true; status == PB_OK && found;) {
+        status = pb_csv_table_next(&table, &found, error);
+        if (found)
+            status = add_edit(&table, layout, list, error);
+    }
+    pb_csv_close(&table.csv);
+    return status;
+}
+
+pb_status pb_edits_read(const char *path, const pb_layout *layout, pb_edit **edits, size_t *count,
+                        pb_error *error) {
+    if (!path || !layout || !edits || !count)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "the path, layout, edits and count must not be NULL");
+    pb_text text;
+    pb_list list = {0};
+    pb_status status = pb_text_open(&text, path, NULL, error);
+    if (status == PB_OK)
+        status = read_rows(&text, layout, &list, error);
+    pb_text_close(&text);
+    if (status != PB_OK) {
+        free(list.items);
+        list = (pb_list){0};
+    }
+    *edits = list.items;
+    *count = list.count;
+    return status;
+}
+
+void pb_edits_free(pb_edit *edits) {
+    free(edits);
+}

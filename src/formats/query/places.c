@@ -1,0 +1,196 @@
+/* Places as text: in columns, or on their own; as cells, as nodes, in metres or on a mesh. */
+#include "formats/query/places.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <pathbake/placement.h>
+
+#include "mesh/graph.h"
+
+#define FARTHEST_METRES 9e9 /* about as many nanometres as 63 bits hold */
+
+static int64_t to_nanometres(double metres) {
+    return (int64_t)round(fmax(-FARTHEST_METRES, fmin(metres, FARTHEST_METRES)) * PB_PLACE_METRE);
+}
+
+size_t pb_place_axes(const pb_layout *layout) {
+    if (layout->mesh)
+        return pb_mesh_sites_view(layout->mesh)->up == PB_UP_FLAT ? 2 : 3;
+    return layout->kind == PB_MAP_GRID ? 2 : 1;
+}
+
+static pb_point point_of(pb_place place) {
+    return (pb_point){(double)place.x / PB_PLACE_METRE, (double)place.y / PB_PLACE_METRE,
+                      (double)place.z / PB_PLACE_METRE};
+}
+
+pb_site pb_place_site(const pb_layout *layout, pb_place place) {
+    if (!pb_has_real_places(layout))
+        return layout->kind == PB_MAP_GRID ? pb_cell_site(layout, place.x, place.y)
+                                           : pb_node_site(layout, place.x);
+    pb_point point = point_of(place);
+    return layout->mesh ? pb_point_site(layout, point) : pb_metres_site(layout, point);
+}
+
+pb_outcome pb_place_outcome(const pb_layout *layout, pb_place from, pb_place to) {
+    if (layout->mesh)
+        return pb_mesh_sites_outcome(layout->mesh, point_of(from), point_of(to));
+    return pb_place_site(layout, from) == PB_NO_SITE || pb_place_site(layout, to) == PB_NO_SITE
+               ? PB_OUT_OF_BOUNDS
+               : PB_FOUND;
+}
+
+pb_place pb_site_place(const pb_layout *layout, pb_site site) {
+    if (pb_has_real_places(layout)) {
+        pb_point centre = layout->mesh ? pb_site_point(layout, site) : pb_site_metres(layout, site);
+        return (pb_place){to_nanometres(centre.x), to_nanometres(centre.y),
+                          to_nanometres(centre.z)};
+    }
+    if (layout->kind != PB_MAP_GRID)
+        return (pb_place){.x = (int64_t)site + layout->first_node};
+    return (pb_place){pb_site_x(layout, site), pb_site_y(layout, site), 0};
+}
+
+char *pb_put_metres(char *out, int64_t nanometres) {
+    uint64_t size = nanometres < 0 ? 0 - (uint64_t)nanometres : (uint64_t)nanometres;
+    uint64_t metre = (uint64_t)PB_PLACE_METRE;
+    if (nanometres < 0)
+        *out++ = '-';
+    char *point = pb_put_unsigned(out, size / metre);
+    out = pb_put_unsigned(point, metre + size % metre); /* its leading 1 becomes the point */
+    *point = '.';
+    while (out[-1] == '0')
+        out--;
+    return out == point + 1 ? point : out;
+}
+
+size_t pb_format_place(const pb_layout *layout, pb_place place, char text[PB_PLACE_TEXT_SIZE]) {
+    char *out = text;
+    for (size_t axis = 0, axes = pb_place_axes(layout); axis < axes; axis++) {
+        out = pb_put_coordinate(layout, out, *pb_place_axis(&place, axis));
+        *out++ = axis + 1 < axes ? ',' : '\0';
+    }
+    return (size_t)(out - text) - 1;
+}
+
+size_t pb_site_columns(const pb_layout *layout, pb_column columns[3]) {
+    static const char *const names[] = {"x", "y", "z"};
+    size_t axes = pb_place_axes(layout);
+    for (size_t axis = 0; axis < axes; axis++)
+        columns[axis] = (pb_column){axes == 1 ? "node" : names[axis], NULL, false};
+    return axes;
+}
+
+size_t pb_place_columns(size_t axes, pb_column columns[6]) {
+    static const pb_column from[] = {
+        {"from_x", "start_x", false}, {"from_y", "start_y", false}, {"from_z", "start_z", false}};
+    static const pb_column to[] = {
+        {"to_x", "goal_x", false}, {"to_y", "goal_y", false}, {"to_z", "goal_z", false}};
+    static const pb_column nodes[] = {{"from", "source", false}, {"to", "target", false}};
+    memcpy(columns, axes == 1 ? &nodes[0] : from, axes * sizeof *columns);
+    memcpy(columns + axes, axes == 1 ? &nodes[1] : to, axes * sizeof *columns);
+    return 2 * axes;
+}
+
+pb_status pb_read_coordinate(pb_text *text, const pb_layout *layout, pb_span word, const char *name,
+                             int64_t *value, pb_error *error) {
+    if (!pb_has_real_places(layout))
+        return pb_text_integer(text, word, name, value, error);
+    pb_number number;
+    pb_status status = pb_text_number(text, word, name, &number, error);
+    if (status == PB_OK && !isfinite(number.value))
+        return pb_text_fail(text, error, "%s is %s; expected %s", name, pb_quoted(word).text,
+                            layout->mesh ? "a finite number" : "metres");
+    *value = status == PB_OK ? to_nanometres(number.value) : 0;
+    return status;
+}
+
+pb_status pb_read_place(pb_csv_table *table, const pb_layout *layout, size_t column,
+                        pb_place *place, pb_error *error) {
+    *place = (pb_place){0};
+    pb_status status = PB_OK;
+    for (size_t axis = 0; status == PB_OK && axis < pb_place_axes(layout); axis++)
+        status = pb_read_coordinate(
+            table->csv.text, layout, pb_csv_table_field(table, column + axis),
+            table->columns[column + axis].name, pb_place_axis(place, axis), error);
+    return status;
+}
+
+pb_status pb_read_places(pb_csv_table *table, const pb_layout *layout, pb_place *from, pb_place *to,
+                         pb_error *error) {
+    pb_status status = pb_read_place(table, layout, 0, from, error);
+    if (status != PB_OK)
+        return status;
+    return pb_read_place(table, layout, pb_place_axes(layout), to, error);
+}
+
+pb_status pb_find_site(const pb_text *text, const pb_layout *layout, pb_place place, pb_site *site,
+                       pb_error *error) {
+    *site = pb_place_site(layout, place);
+    if (*site != PB_NO_SITE)
+        return PB_OK;
+    char name[PB_PLACE_TEXT_SIZE];
+    pb_format_place(layout, place, name);
+    if (layout->mesh)
+        return pb_text_fail(text, error, "the place %s is not on the mesh", name);
+    if (layout->in_metres)
+        return pb_text_fail(text, error, "the place %s, in metres, is outside the map", name);
+    if (layout->kind == PB_MAP_GRID)
+        return pb_text_fail(text, error,
+                            "cell %s is outside the %" PRIu32 " x %" PRIu32
+                            " map, whose cells count from 0",
+                            name, layout->width, layout->height);
+    return pb_text_fail(text, error, "there is no node %s; nodes are %" PRIu32 " to %" PRIu32, name,
+                        layout->first_node, layout->first_node + layout->sites - 1);
+}
+
+static bool parse_coordinate(const pb_layout *layout, pb_span word, int64_t *value) {
+    pb_number number;
+    if (!pb_has_real_places(layout))
+        return pb_parse_integer(word, value);
+    if (!pb_parse_number(word, &number) || !isfinite(number.value) || number.mark == ',')
+        return false;
+    *value = to_nanometres(number.value);
+    return true;
+}
+
+static bool parse_coordinates(const pb_layout *layout, pb_span text, pb_place *place) {
+    size_t last = pb_place_axes(layout) - 1;
+    for (size_t axis = 0; axis < last; axis++) {
+        const char *comma = memchr(text.bytes, ',', text.size);
+        pb_span word = {text.bytes, comma ? (size_t)(comma - text.bytes) : 0};
+        if (!comma || !parse_coordinate(layout, pb_span_trim(word), pb_place_axis(place, axis)))
+            return false;
+        text = pb_span_after(text, word.size + 1);
+    }
+    return parse_coordinate(layout, pb_span_trim(text), pb_place_axis(place, last));
+}
+
+static const char *advice_on_places(const pb_layout *layout) {
+    if (layout->mesh)
+        return pb_place_axes(layout) == 3 ? "a place; on a 3D mesh, write x,y,z, such as 1.5,0,-2"
+                                          : "a place; on a flat mesh, write x,y, such as 1.5,2";
+    if (layout->in_metres)
+        return "a place; write it in metres as x,y, such as -1.5,2.25";
+    if (layout->kind != PB_MAP_GRID)
+        return "a node; on a graph, write a node's number, such as 12";
+    return layout->placement.cell_size > 0
+               ? "a cell; write its column and row as x,y, such as 3,7, or give --world for metres"
+               : "a cell; write its column and row as x,y, such as 3,7";
+}
+
+pb_status pb_parse_place(const char *text, const pb_layout *layout, pb_site *site, pb_place *place,
+                         pb_error *error) {
+    if (!text || !layout || !site)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the text, layout and site must not be NULL");
+    *site = PB_NO_SITE;
+    pb_span span = pb_span_trim(pb_span_of(text));
+    pb_place parsed = {0};
+    if (!parse_coordinates(layout, span, &parsed))
+        return pb_fail(error, PB_ERR_ARGUMENT, "%s is not %s", pb_quoted(span).text,
+                       advice_on_places(layout));
+    *site = pb_place_site(layout, parsed);
+    if (place)
+        *place = parsed;
+    return PB_OK;
+}

@@ -1,0 +1,45 @@
+/* The columns that name two places, which files of queries, results, links and moves share. */
+#ifndef PB_FORMATS_QUERY_PLACES_H
+#define PB_FORMATS_QUERY_PLACES_H
+
+#include <pathbake/query_file.h>
+
+#include "text/csv_table.h"
+
+/* Whether a place's numbers count billionths. */
+static inline bool pb_has_real_places(const pb_layout *layout) {
+    return layout->in_metres || layout->mesh;
+}
+
+static inline int64_t *pb_place_axis(pb_place *place, size_t axis) {
+    return axis == 0 ? &place->x : axis == 1 ? &place->y : &place->z;
+}
+
+/* Each stores columns and returns how many: x,y or node; and from_x,from_y,to_x,to_y or from,to. A
+ * 3D mesh adds a z to each place. */
+size_t pb_site_columns(const pb_layout *layout, pb_column columns[3]);
+size_t pb_place_columns(size_t axes, pb_column columns[6]);
+
+/* Reads one of a place's numbers from the current line, and calls it `name` if it is bad. */
+pb_status pb_read_coordinate(pb_text *text, const pb_layout *layout, pb_span word, const char *name,
+                             int64_t *value, pb_error *error);
+
+/* Reads a place from the current row, from this column on. */
+pb_status pb_read_place(pb_csv_table *table, const pb_layout *layout, size_t column,
+                        pb_place *place, pb_error *error);
+
+/* Reads the current row of a table whose first columns are those of pb_place_columns. */
+pb_status pb_read_places(pb_csv_table *table, const pb_layout *layout, pb_place *from, pb_place *to,
+                         pb_error *error);
+
+/* Fails at the current line if the place is outside the map. */
+pb_status pb_find_site(const pb_text *text, const pb_layout *layout, pb_place place, pb_site *site,
+                       pb_error *error);
+
+/* Writes one of a place's numbers in at most PB_PLACE_TEXT_SIZE / 3 bytes, and returns the end. */
+char *pb_put_metres(char *out, int64_t nanometres);
+static inline char *pb_put_coordinate(const pb_layout *layout, char *out, int64_t value) {
+    return pb_has_real_places(layout) ? pb_put_metres(out, value) : pb_put_integer(out, value);
+}
+
+#endif

@@ -1,0 +1,10 @@
+/* What the library itself may ask of a query reader, beyond <pathbake/query_file.h>. */
+#ifndef PB_FORMATS_QUERY_QUERY_READER_H
+#define PB_FORMATS_QUERY_QUERY_READER_H
+
+#include <pathbake/query_file.h>
+
+/* About how many rows follow those that have been read, by the file's size; 0 for a pipe. */
+uint64_t pb_query_reader_guess_rest(const pb_query_reader *reader, uint64_t rows_read);
+
+#endif

@@ -1,0 +1,313 @@
+/* Dissects a map into fronts: a grid along its emptiest rows and columns, a graph along short cuts.
+ */
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/scratch.h"
+#include "hierarchy/fronts.h"
+#include "map/cut.h"
+
+enum {
+    LEAF_NODES = 24,
+    MAX_TOP_LINKS = 256, /* so few links can all start in the top separator */
+    THOROUGH_NODES = 256,
+    MALLOC_BYTES = 16, /* what the allocator adds to a block */
+};
+
+enum { SEPARATOR, FIRST_HALF, SECOND_HALF, PARTS };
+
+typedef struct cell {
+    uint32_t along[2]; /* x and y */
+} cell;
+
+typedef struct region {
+    pb_dissection *whole;
+    pb_front *front;
+    cell *cells; /* by position; NULL unless it is cut along lines */
+} region;
+
+bool pb_dissects_by_lines(const pb_map *map) {
+    return map->layout.kind == PB_MAP_GRID && map->arc_count <= MAX_TOP_LINKS;
+}
+
+typedef struct line {
+    unsigned axis;
+    uint32_t at;
+    double score; /* lower is better */
+} line;
+
+/* Few cells on the line, for the sizes of the sides. A lopsided cut is a last resort. */
+static void try_lines(const uint32_t *counts, uint32_t span, uint32_t nodes, line first,
+                      line *best) {
+    for (uint32_t i = 1, before = counts[0]; i + 1 < span; before += counts[i++]) {
+        uint32_t after = nodes - before - counts[i];
+        double score = (counts[i] + 0.5) / ((double)before * after);
+        if (pb_matrix_least(before, after) < nodes / 8)
+            score *= nodes;
+        if (score < best->score)
+            *best = (line){first.axis, first.at + i, score};
+    }
+}
+
+/* Moves join only cells that touch, so none crosses a line. More than LEAF_NODES cells span at
+ * least three lines one way. */
+static pb_status cut_along_line(pb_worker *worker, const cell *cells, uint32_t nodes,
+                                uint8_t *part) {
+    cell low = cells[0], high = cells[0];
+    for (uint32_t i = 0; i < nodes; i++)
+        for (unsigned axis = 0; axis < 2; axis++) {
+            uint32_t at = cells[i].along[axis];
+            low.along[axis] = at < low.along[axis] ? at : low.along[axis];
+            high.along[axis] = at > high.along[axis] ? at : high.along[axis];
+        }
+    uint32_t width = high.along[0] - low.along[0] + 1, height = high.along[1] - low.along[1] + 1;
+    uint32_t *counts = PB_TAKE_ZEROED(worker, uint32_t, (size_t)width + height);
+    if (!counts)
+        return PB_ERR_MEMORY;
+    for (uint32_t i = 0; i < nodes; i++) {
+        counts[cells[i].along[0] - low.along[0]]++;
+        counts[width + cells[i].along[1] - low.along[1]]++;
+    }
+    line best = {.score = INFINITY};
+    try_lines(counts, width, nodes, (line){0, low.along[0], 0}, &best);
+    try_lines(counts + width, height, nodes, (line){1, low.along[1], 0}, &best);
+    for (uint32_t i = 0; i < nodes; i++) {
+        uint32_t at = cells[i].along[best.axis];
+        part[i] = (uint8_t)((at < best.at) * FIRST_HALF + (at > best.at) * SECOND_HALF);
+    }
+    return PB_OK;
+}
+
+/* The arcs within a region, without their directions. Its other neighbours are in separators above,
+ * whose positions are lower and final. */
+static pb_status list_neighbours(pb_worker *worker, const region *area, pb_neighbours *within) {
+    const pb_matrix_graph *graph = &area->whole->job->graph;
+    const uint32_t begin = area->front->begin, nodes = area->front->end - begin;
+    const pb_site *sites = area->whole->site_at + begin;
+    size_t most = 0;
+    for (unsigned side = 0; side < graph->sides; side++)
+        for (uint32_t i = 0; i < nodes; i++)
+            most += graph->arcs[side].first[sites[i] + 1] - graph->arcs[side].first[sites[i]];
+    if (most > UINT32_MAX)
+        return PB_ERR_MEMORY;
+    *within = (pb_neighbours){nodes, PB_TAKE(worker, uint32_t, nodes + 1),
+                              PB_TAKE(worker, uint32_t, most + 1)};
+    if (!within->first || !within->list)
+        return PB_ERR_MEMORY;
+    uint32_t count = within->first[0] = 0;
+    for (uint32_t i = 0; i < nodes; i++) {
+        for (const pb_arc_lists *arcs = graph->arcs; arcs < graph->arcs + graph->sides; arcs++)
+            for (size_t arc = arcs->first[sites[i]]; arc < arcs->first[sites[i] + 1]; arc++) {
+                within->list[count] = area->whole->position[arcs->other_end[arc]] - begin;
+                count += within->list[count] < nodes;
+            }
+        within->first[i + 1] = count;
+    }
+    return PB_OK;
+}
+
+/* The separator is the shorter of the cut's two banks. */
+static pb_status cut_graph(pb_worker *worker, const region *area, uint8_t *part) {
+    pb_neighbours within;
+    uint32_t nodes = area->front->end - area->front->begin, banks[2] = {0};
+    uint8_t *side = PB_TAKE(worker, uint8_t, nodes);
+    pb_status status = side ? list_neighbours(worker, area, &within) : PB_ERR_MEMORY;
+    if (status == PB_OK)
+        status = pb_find_cut(worker, &within, nodes >= THOROUGH_NODES, side);
+    if (status != PB_OK)
+        return status;
+    for (uint32_t i = 0; i < nodes; i++) {
+        part[i] = 0;
+        for (uint32_t edge = within.first[i]; edge < within.first[i + 1]; edge++)
+            part[i] |= side[within.list[edge]] ^ side[i];
+        banks[side[i]] += part[i];
+    }
+    unsigned shorter = banks[1] < banks[0];
+    for (uint32_t i = 0; i < nodes; i++)
+        part[i] = part[i] && side[i] == shorter ? SEPARATOR : (uint8_t)(FIRST_HALF + side[i]);
+    return PB_OK;
+}
+
+static pb_status choose_parts(pb_worker *worker, const region *area, uint8_t *part) {
+    const pb_dissection *whole = area->whole;
+    const pb_front *front = area->front;
+    const pb_map *map = whole->job->graph.map;
+    if (!area->cells)
+        return cut_graph(worker, area, part);
+    pb_status status =
+        cut_along_line(worker, area->cells + front->begin, front->end - front->begin, part);
+    if (front == &whole->root && map->first_arc)
+        for (uint32_t i = 0; i < front->end; i++)
+            if (map->first_arc[whole->site_at[i] + 1] > map->first_arc[whole->site_at[i]])
+                part[i] = SEPARATOR;
+    return status;
+}
+
+/* Sorts the region by part, and starts its halves. Only one of `cells` and `site_at` is kept up. */
+static pb_status split(pb_worker *worker, const region *area) {
+    pb_front *front = area->front;
+    uint32_t nodes = front->end - front->begin, counts[PARTS] = {0};
+    uint8_t *part = PB_TAKE(worker, uint8_t, nodes);
+    cell *old = PB_TAKE(worker, cell, nodes);
+    front->halves = calloc(2, sizeof *front->halves);
+    pb_status status =
+        part && old && front->halves ? choose_parts(worker, area, part) : PB_ERR_MEMORY;
+    if (status != PB_OK)
+        return status;
+    for (uint32_t i = 0; i < nodes; i++) {
+        counts[SEPARATOR] += part[i] == SEPARATOR;
+        counts[FIRST_HALF] += part[i] == FIRST_HALF;
+    }
+    front->own = counts[SEPARATOR];
+    uint32_t first = front->begin + front->own, second = first + counts[FIRST_HALF];
+    uint32_t next[PARTS] = {front->begin, first, second}, slot = front->slot + front->own;
+    front->halves[0] = (pb_front){.begin = first, .end = second, .slot = slot};
+    front->halves[1] = (pb_front){.begin = second, .end = front->end, .slot = slot};
+    if (area->cells) {
+        memcpy(old, area->cells + front->begin, nodes * sizeof *old);
+        for (uint32_t i = 0; i < nodes; i++)
+            area->cells[next[part[i]]++] = old[i];
+        return PB_OK;
+    }
+    const pb_site *sites = memcpy(old, area->whole->site_at + front->begin, nodes * sizeof *sites);
+    for (uint32_t i = 0; i < nodes; i++) {
+        area->whole->position[sites[i]] = next[part[i]];
+        area->whole->site_at[next[part[i]]++] = sites[i];
+    }
+    return PB_OK;
+}
+
+static void number_node(const region *area, uint32_t node, const cell *place) {
+    pb_dissection *whole = area->whole;
+    pb_site site = pb_cell_site(&whole->job->graph.map->layout, place->along[0], place->along[1]);
+    whole->site_at[area->front->begin + node] = site;
+    whole->position[site] = area->front->begin + node;
+    whole->slot[site] = area->front->slot + node;
+}
+
+/* A line's cells go from coarse to fine: the middle, the quarters, and so on. Most then have a near
+ * neighbour above them on each side, which stands in for many shortcuts. */
+static void number_own_nodes(const region *area) {
+    const pb_front *front = area->front;
+    uint32_t node = 0;
+    if (!area->cells)
+        for (; node < front->own; node++)
+            area->whole->slot[area->whole->site_at[front->begin + node]] = front->slot + node;
+    else if (!front->halves)
+        for (; node < front->own; node++)
+            number_node(area, node, &area->cells[front->begin + node]);
+    else if (front->own)
+        for (uint32_t step = UINT32_C(1) << (31 - __builtin_clz(front->own)); step; step /= 2)
+            for (uint32_t at = step - 1; at < front->own; at += 2 * step)
+                number_node(area, node++, &area->cells[front->begin + at]);
+}
+
+/* Slots from `limit` on all mark the bit of `limit` itself, which spares a branch. */
+static void mark_slot(uint64_t *marks, uint32_t slot, uint32_t limit) {
+    slot = slot < limit ? slot : limit;
+    marks[slot / 64] |= UINT64_C(1) << slot % 64;
+}
+
+static pb_status find_border(pb_worker *worker, const pb_dissection *whole, pb_front *front) {
+    const pb_matrix_graph *graph = &whole->job->graph;
+    uint32_t words = front->slot / 64 + 1, count = 0;
+    uint64_t *marks = PB_TAKE_ZEROED(worker, uint64_t, words);
+    if (!marks)
+        return PB_ERR_MEMORY;
+    for (const pb_arc_lists *arcs = graph->arcs; arcs < graph->arcs + graph->sides; arcs++)
+        for (uint32_t i = 0; i < front->own; i++) {
+            pb_site site = whole->site_at[front->begin + i];
+            for (size_t arc = arcs->first[site]; arc < arcs->first[site + 1]; arc++)
+                mark_slot(marks, whole->slot[arcs->other_end[arc]], front->slot);
+        }
+    for (unsigned half = 0; front->halves && half < 2; half++)
+        for (uint32_t i = 0; i < front->halves[half].border_count; i++)
+            mark_slot(marks, front->halves[half].border[i], front->slot);
+    marks[words - 1] &= ~(UINT64_C(1) << front->slot % 64);
+    for (uint32_t word = 0; word < words; word++)
+        count += marks[word] ? (uint32_t)__builtin_popcountll(marks[word]) : 0;
+    front->border = calloc((size_t)count + 1, sizeof *front->border);
+    if (!front->border)
+        return PB_ERR_MEMORY;
+    for (uint32_t word = 0; word < words; word++)
+        for (uint64_t bits = marks[word]; bits; bits &= bits - 1)
+            front->border[front->border_count++] = 64 * word + (uint32_t)__builtin_ctzll(bits);
+    return PB_OK;
+}
+
+static void add_up(pb_front *front, bool wide) {
+    size_t stride = pb_row_stride(pb_front_size(front), wide), below = 0;
+    double size = pb_front_size(front), border = front->border_count;
+    front->depth = front->slot + front->own;
+    front->tree_bytes =
+        sizeof *front + 2 * (size_t)MALLOC_BYTES + front->border_count * sizeof *front->border;
+    front->row_bytes = front->own * stride;
+    front->triangles = (size * size * size - border * border * border) / 6;
+    for (const pb_front *half = front->halves; half && half < front->halves + 2; half++) {
+        front->depth = half->depth > front->depth ? half->depth : front->depth;
+        front->tree_bytes += half->tree_bytes;
+        front->row_bytes += half->row_bytes;
+        front->triangles += half->triangles;
+        below = half->path_bytes > below ? half->path_bytes : below;
+    }
+    front->path_bytes = pb_front_size(front) * stride + below;
+}
+
+static pb_status dissect_region(pb_worker *worker, void *context) {
+    const region *area = context;
+    pb_front *front = area->front;
+    size_t mark = pb_scratch_mark(worker);
+    front->own = front->end - front->begin;
+    pb_status status = pb_front_is_large(front) ? pb_advance(worker, 0) : PB_OK;
+    if (status == PB_OK && front->own > LEAF_NODES)
+        status = split(worker, area);
+    pb_scratch_rewind(worker, mark);
+    if (status != PB_OK)
+        return status;
+    number_own_nodes(area);
+    if (front->halves) {
+        region first = {area->whole, &front->halves[0], area->cells};
+        region second = {area->whole, &front->halves[1], area->cells};
+        status = pb_on_halves(worker, pb_front_is_large(front), dissect_region, &first, &second);
+    }
+    if (status == PB_OK)
+        status = find_border(worker, area->whole, front);
+    add_up(front, area->whole->job->graph.wide);
+    return status;
+}
+
+pb_status pb_dissect(pb_worker *worker, void *dissection) {
+    pb_dissection *whole = dissection;
+    const pb_map *map = whole->job->graph.map;
+    const pb_layout *layout = &map->layout;
+    bool by_lines = pb_dissects_by_lines(map);
+    region all = {whole, &whole->root, by_lines ? PB_TAKE(worker, cell, map->nodes + 1) : NULL};
+    whole->position = malloc((2 * (size_t)layout->sites + map->nodes) * sizeof(uint32_t));
+    if (!whole->position || (by_lines && !all.cells))
+        return PB_ERR_MEMORY;
+    whole->slot = whole->position + layout->sites;
+    whole->site_at = whole->slot + layout->sites;
+    for (pb_site site = 0; site < layout->sites; site++) {
+        if (!pb_site_is_open(map, site))
+            continue;
+        uint32_t at = whole->position[site] = whole->root.end++;
+        whole->site_at[at] = site;
+        if (by_lines)
+            all.cells[at] = (cell){{pb_site_x(layout, site), pb_site_y(layout, site)}};
+    }
+    pb_begin_stage(worker, "dissecting", 1);
+    return dissect_region(worker, &all);
+}
+
+static void free_front(pb_front *front) {
+    for (unsigned half = 0; front->halves && half < 2; half++)
+        free_front(&front->halves[half]);
+    free(front->halves);
+    free(front->border);
+    free(front->arc_first);
+}
+
+void pb_dissection_free(pb_dissection *dissection) {
+    free_front(&dissection->root);
+    free(dissection->position);
+}

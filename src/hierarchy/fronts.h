@@ -1,0 +1,91 @@
+/* A nested dissection of a map, and the shortcuts that eliminating its nodes leaves.
+ *
+ * A region is cut in two by a separator, and so on down. A front is one separator, or one small
+ * region, with its border: the nodes of the separators above that its region touches. Nodes are
+ * eliminated from the bottom up, as in a multifrontal factorisation, but with minima for sums and
+ * sums for products. Some shortest path between any two nodes then climbs and descends, so two
+ * passes in a fixed order find every cost. This is a customisable contraction hierarchy (Dibbelt,
+ * Strasser and Wagner), swept as in PHAST (Delling, Goldberg, Nowatzyk and Werneck). */
+#ifndef PB_HIERARCHY_FRONTS_H
+#define PB_HIERARCHY_FRONTS_H
+
+#include "matrix/job.h"
+
+enum { PB_FORK_NODES = 2048 }; /* a smaller region is not worth a steal */
+
+/* A node has two numbers. Its position counts through the fronts, parents first, so a region is a
+ * range. Its slot counts only the nodes above it, so a walk down the tree keeps a stack of rows. */
+typedef struct pb_front {
+    uint32_t begin, end; /* the region's positions; the front's own nodes come first */
+    uint32_t own;        /* how many those are */
+    uint32_t slot;       /* of the first */
+    uint32_t border_count;
+    uint32_t *border;        /* slots, rising */
+    struct pb_front *halves; /* two of them, or NULL */
+
+    /* Totals over the region. */
+    uint32_t depth;    /* every slot is below this */
+    size_t tree_bytes; /* fronts and borders */
+    size_t row_bytes;  /* the own rows of each front, on one side */
+    size_t path_bytes; /* the most that the fronts on a path down take as squares, on one side */
+    double triangles;  /* steps of elimination */
+
+    /* The arcs up from own node i on side s start at arc_first[i * sides + s]. Rows are slots. */
+    size_t *arc_first;
+    pb_row_arc *arcs;
+} pb_front;
+
+typedef struct pb_dissection {
+    const pb_matrix_job *job;
+    pb_site *site_at;   /* by position */
+    uint32_t *position; /* by open site */
+    uint32_t *slot;     /* by open site */
+    pb_front root;
+    size_t arc_bytes;
+} pb_dissection;
+
+/* What ordering needs at its peak, for each site and each arc of the map. */
+enum {
+    PB_DISSECT_SITE_BYTES = 32,
+    PB_DISSECT_GRAPH_SITE_BYTES = 160,
+    PB_DISSECT_GRAPH_ARC_BYTES = 16
+};
+
+/* Whether rows and columns of cells will do as separators. */
+bool pb_dissects_by_lines(const pb_map *map);
+
+/* A task that takes a pb_dissection with only `job` set, and finds all but the arcs. */
+pb_status pb_dissect(pb_worker *worker, void *dissection);
+
+/* Then finds the arcs, failing with PB_ERR_MEMORY if they need more than `room` bytes. */
+pb_status pb_find_shortcuts(pb_dissection *dissection, size_t room, pb_error *error);
+
+/* Fills a block of a job whose `prepared` is a dissection, with this much memory. */
+pb_status pb_sweep_block(pb_worker *worker, const pb_matrix_block *block);
+void pb_sweep_bytes(const pb_dissection *whole, size_t *shared_bytes, size_t *worker_bytes);
+
+void pb_dissection_free(pb_dissection *dissection); /* after a failure too */
+
+static inline uint32_t pb_front_size(const pb_front *front) {
+    return front->border_count + front->own;
+}
+
+/* Runs a task for each half of a front, at once if that pays. */
+static inline pb_status pb_on_halves(pb_worker *worker, bool at_once, pb_task_fn task, void *first,
+                                     void *second) {
+    if (at_once)
+        return pb_fork(worker, task, first, task, second);
+    size_t mark = pb_scratch_mark(worker);
+    pb_status status = task(worker, first);
+    pb_scratch_rewind(worker, mark);
+    if (status == PB_OK)
+        status = task(worker, second);
+    pb_scratch_rewind(worker, mark);
+    return status;
+}
+
+static inline bool pb_front_is_large(const pb_front *front) {
+    return front->end - front->begin >= PB_FORK_NODES;
+}
+
+#endif

@@ -1,0 +1,198 @@
+/* Lists a map's moves, and decides how wide a lane must be. */
+#include "hierarchy/graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/pages.h"
+#include "kernels/matrix.h"
+#include "map/components.h"
+
+#define UNSEEN UINT32_MAX
+
+/* Once this is true it stays so for the run, so a task need only ask for the status at its end. */
+static bool is_cancelled(pb_worker *worker, uint32_t step) {
+    enum { STEPS_AT_ONCE = 1 << 16 };
+    return step % STEPS_AT_ONCE == STEPS_AT_ONCE - 1 && pb_advance(worker, 0) != PB_OK;
+}
+
+/* Breadth-first trees of paths. Costs stop rising at PB_MIN_PLUS_FAR. */
+typedef struct forest {
+    pb_worker *worker;
+    const pb_map *map;
+    const uint32_t *strong; /* by site; NULL on a symmetric map */
+    uint32_t *cost;         /* by site */
+    pb_site *queue;
+} forest;
+
+static uint32_t add_capped(uint64_t a, uint64_t b) {
+    return a + b < PB_MIN_PLUS_FAR ? (uint32_t)(a + b) : PB_MIN_PLUS_FAR;
+}
+
+/* The dearest path in a tree from the hub over its strong component. */
+static uint32_t depth_from(const forest *trees, pb_site hub, uint32_t *size) {
+    uint32_t depth = trees->cost[hub] = 0, found = 1;
+    trees->queue[0] = hub;
+    for (uint32_t at = 0; at < found; at++) {
+        if (is_cancelled(trees->worker, at)) {
+            depth = PB_MIN_PLUS_FAR;
+            break;
+        }
+        pb_site site = trees->queue[at];
+        depth = trees->cost[site] > depth ? trees->cost[site] : depth;
+        for (pb_move_cursor move = pb_moves_from(trees->map, site);
+             pb_next_move(trees->map, &move);) {
+            if (trees->cost[move.to] != UNSEEN ||
+                (trees->strong && trees->strong[move.to] != trees->strong[hub]))
+                continue;
+            trees->cost[move.to] = add_capped(trees->cost[site], move.weight);
+            trees->queue[found++] = move.to;
+        }
+    }
+    *size = found;
+    return depth;
+}
+
+/* Bounds the way from any site of the last tree back to its hub, by a few sweeps against the order
+ * in which the tree grew. Where they don't get everyone home, no path has more steps than sites. */
+static uint32_t depth_back(const forest *trees, uint32_t size, pb_weight dearest) {
+    enum { SWEEPS = 16 };
+    uint32_t depth = 0, left = size - 1, strong = trees->strong[trees->queue[0]];
+    for (uint32_t at = 1; at < size; at++)
+        trees->cost[trees->queue[at]] = PB_MIN_PLUS_FAR;
+    for (unsigned sweep = 0; sweep < SWEEPS && left; sweep++)
+        for (uint32_t step = 1; step < size; step++) {
+            if (is_cancelled(trees->worker, step))
+                return PB_MIN_PLUS_FAR;
+            pb_site site = trees->queue[sweep % 2 ? size - step : step];
+            uint32_t cost = trees->cost[site];
+            if (cost < PB_MIN_PLUS_FAR)
+                continue;
+            for (pb_move_cursor move = pb_moves_from(trees->map, site);
+                 pb_next_move(trees->map, &move);)
+                if (trees->strong[move.to] == strong && trees->cost[move.to] + move.weight < cost)
+                    cost = (uint32_t)(trees->cost[move.to] + move.weight);
+            if (cost == PB_MIN_PLUS_FAR)
+                continue;
+            trees->cost[site] = cost;
+            depth = cost > depth ? cost : depth;
+            left--;
+        }
+    return add_capped(depth, (uint64_t)left * dearest);
+}
+
+/* Any site gets to any other of its strong component by way of the hub, and a path crosses each
+ * strong component once at most. */
+static uint32_t bound_paths(const forest *trees, pb_weight dearest) {
+    uint32_t bound = 0, size;
+    memset(trees->cost, 0xff, trees->map->layout.sites * sizeof *trees->cost);
+    for (pb_site hub = 0; hub < trees->map->layout.sites && bound < PB_MIN_PLUS_FAR; hub++) {
+        if (is_cancelled(trees->worker, hub))
+            break;
+        if (trees->cost[hub] != UNSEEN || !pb_site_is_open(trees->map, hub))
+            continue;
+        uint64_t depth = depth_from(trees, hub, &size);
+        if (trees->strong)
+            bound = add_capped(bound, depth + depth_back(trees, size, dearest) + dearest);
+        else if (2 * depth > bound)
+            bound = add_capped(depth, depth);
+    }
+    return bound;
+}
+
+static pb_status choose_width(pb_worker *worker, pb_matrix_graph *graph, pb_weight dearest) {
+    const pb_map *map = graph->map;
+    graph->wide = dearest >= PB_MIN_PLUS_FAR;
+    if (graph->wide || dearest * map->nodes < PB_MIN_PLUS_FAR)
+        return PB_OK;
+    pb_components components = {0};
+    if (!map->symmetric && pb_components_find(map, &components, NULL) != PB_OK)
+        return PB_ERR_MEMORY;
+    uint32_t *room = malloc(((size_t)map->layout.sites + map->nodes) * sizeof *room);
+    pb_status status = room ? PB_OK : PB_ERR_MEMORY;
+    if (room) {
+        forest trees = {worker, map, components.strong, room, room + map->layout.sites};
+        graph->wide = bound_paths(&trees, dearest) == PB_MIN_PLUS_FAR;
+    }
+    free(room);
+    pb_components_free(&components);
+    return status;
+}
+
+pb_status pb_matrix_graph_survey(pb_worker *worker, void *context) {
+    pb_matrix_graph *graph = context;
+    const pb_map *map = graph->map;
+    graph->sides = map->symmetric ? 1 : 2;
+    pb_weight dearest = 0;
+    for (pb_site site = 0; site < map->layout.sites && !is_cancelled(worker, site); site++)
+        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);) {
+            dearest = move.weight > dearest ? move.weight : dearest;
+            graph->arc_count++;
+        }
+    pb_status status = pb_advance(worker, 0);
+    if (status == PB_OK)
+        status = choose_width(worker, graph, dearest);
+    return status == PB_OK ? pb_advance(worker, 0) : status;
+}
+
+static size_t side_bytes(const pb_matrix_graph *graph) {
+    return ((size_t)graph->map->layout.sites + 2) * sizeof(size_t) +
+           graph->arc_count * (pb_lane_size(graph->wide) + sizeof(pb_site));
+}
+
+size_t pb_matrix_graph_bytes(const pb_matrix_graph *graph) {
+    return graph->sides * side_bytes(graph);
+}
+
+static void list_forward(pb_worker *worker, const pb_matrix_graph *graph, pb_arc_lists lists) {
+    const pb_map *map = graph->map;
+    size_t arc = 0;
+    for (pb_site site = 0; site < map->layout.sites && !is_cancelled(worker, site); site++) {
+        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move); arc++) {
+            lists.other_end[arc] = move.to;
+            pb_set_lane(lists.weights, arc, move.weight, graph->wide);
+        }
+        lists.first[site + 1] = arc;
+    }
+}
+
+static void list_backward(pb_worker *worker, const pb_matrix_graph *graph, pb_arc_lists forward,
+                          pb_arc_lists lists) {
+    uint32_t sites = graph->map->layout.sites;
+    for (size_t arc = 0; arc < graph->arc_count; arc++)
+        lists.first[forward.other_end[arc] + 2]++;
+    for (pb_site site = 0; site < sites; site++)
+        lists.first[site + 2] += lists.first[site + 1];
+    for (pb_site site = 0; site < sites && !is_cancelled(worker, site); site++)
+        for (size_t arc = forward.first[site]; arc < forward.first[site + 1]; arc++) {
+            size_t place = lists.first[forward.other_end[arc] + 1]++;
+            lists.other_end[place] = site;
+            pb_set_lane(lists.weights, place, pb_lane_at(forward.weights, arc, graph->wide),
+                        graph->wide);
+        }
+}
+
+pb_status pb_matrix_graph_list(pb_worker *worker, void *context) {
+    pb_matrix_graph *graph = context;
+    for (unsigned side = 0; side < graph->sides; side++) {
+        pb_arc_lists *lists = &graph->arcs[side];
+        lists->first = pb_pages_alloc(side_bytes(graph));
+        if (!lists->first)
+            return PB_ERR_MEMORY;
+        lists->weights = lists->first + graph->map->layout.sites + 2;
+        lists->other_end =
+            (pb_site *)((char *)lists->weights + graph->arc_count * pb_lane_size(graph->wide));
+    }
+    list_forward(worker, graph, graph->arcs[PB_FORWARD]);
+    if (graph->sides == 1)
+        graph->arcs[PB_BACKWARD] = graph->arcs[PB_FORWARD];
+    else if (pb_advance(worker, 0) == PB_OK)
+        list_backward(worker, graph, graph->arcs[PB_FORWARD], graph->arcs[PB_BACKWARD]);
+    return pb_advance(worker, 0);
+}
+
+void pb_matrix_graph_free(pb_matrix_graph *graph) {
+    for (unsigned side = 0; side < graph->sides; side++)
+        pb_pages_free(graph->arcs[side].first, side_bytes(graph));
+    memset(graph->arcs, 0, sizeof graph->arcs);
+}

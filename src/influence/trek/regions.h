@@ -1,0 +1,28 @@
+/* Cuts a map into regions, and finds the doors between them. */
+#ifndef PB_INFLUENCE_TREK_REGIONS_H
+#define PB_INFLUENCE_TREK_REGIONS_H
+
+#include <pathbake/trek.h>
+
+#include "base/list.h"
+#include "influence/trek/edges.h"
+
+#define PB_NO_DOOR UINT32_MAX
+
+/* Starts as all zero. */
+typedef struct pb_floor_plan {
+    uint32_t *region_of, *door_of; /* by site */
+    uint32_t region_count;
+    pb_list doors;      /* of pb_door */
+    pb_list door_sites; /* which those point into */
+} pb_floor_plan;
+
+/* regions.c: sets the first and its count. Free the plan also on failure. */
+pb_status pb_regions_find(pb_worker *worker, const pb_edges *edges, pb_floor_plan *plan);
+
+/* doors.c: then sets the rest. */
+pb_status pb_doors_find(pb_worker *worker, const pb_edges *edges, pb_floor_plan *plan);
+
+void pb_floor_plan_free(pb_floor_plan *plan);
+
+#endif

@@ -1,0 +1,190 @@
+/* Checks a list of edits, and takes a copy of the map through the stages of applying them. */
+#include "map/edit/edit.h"
+
+#include "base/shared.h"
+
+#include <string.h>
+
+#include "map/directions.h"
+
+static pb_status check_edit(const pb_layout *layout, const pb_edit *edit, pb_error *error) {
+    bool grid = layout->kind == PB_MAP_GRID;
+    if (edit->site >= layout->sites || (!grid && edit->to >= layout->sites))
+        return pb_fail(error, PB_ERR_ARGUMENT, "it lies outside the map");
+    if (edit->cost < 0 || (!grid && isnan(edit->cost)))
+        return pb_fail(error, PB_ERR_ARGUMENT, "its cost must be 0 or more, not %g", edit->cost);
+    return PB_OK;
+}
+
+typedef struct numbered_edit {
+    pb_edit edit;
+    size_t number;
+} numbered_edit;
+
+static int compare_latest_first(const void *a, const void *b) {
+    size_t left = ((const numbered_edit *)a)->number, right = ((const numbered_edit *)b)->number;
+    int order = pb_compare_site_pairs(a, b);
+    return order ? order : (left < right) - (left > right);
+}
+
+static bool keep_latest(pb_editing *editing, const pb_edit *edits, size_t count) {
+    numbered_edit *sorted = pb_map_array(count, sizeof *sorted);
+    editing->edits = pb_map_array(count, sizeof *edits);
+    if (!sorted || !editing->edits) {
+        free(sorted);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        pb_edit edit = edits[i];
+        if (editing->old->layout.kind == PB_MAP_GRID)
+            edit = (pb_edit){edit.site, 0, pb_cost_is_open(edit.cost) ? edit.cost : 0};
+        sorted[i] = (numbered_edit){edit, i};
+    }
+    qsort(sorted, count, sizeof *sorted, compare_latest_first);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || pb_compare_site_pairs(&sorted[i - 1], &sorted[i]) != 0)
+            editing->edits[editing->edit_count++] = sorted[i].edit;
+    free(sorted);
+    return true;
+}
+
+static bool opens_or_closes(const pb_editing *editing, pb_site site) {
+    return pb_site_is_open(editing->old, site) != pb_site_is_open(editing->draft.map, site);
+}
+
+static bool redirect(const pb_editing *editing) {
+    pb_map *map = editing->draft.map;
+    map->directions = pb_map_copy_array(editing->old->directions, map->layout.sites, 1);
+    for (size_t i = 0; map->directions && i < editing->change_count; i++) {
+        if (!opens_or_closes(editing, editing->changes[i].site))
+            continue;
+        pb_site block[PB_BLOCK_CELLS];
+        for (size_t left = pb_block_around(&map->layout, editing->changes[i].site, block); left--;)
+            map->directions[block[left]] = pb_origin_allowed_steps(
+                map->origin, &map->layout, block[left], pb_cell_steps(map, block[left]));
+    }
+    return map->directions != NULL;
+}
+
+static bool links_stay(const pb_editing *editing) {
+    for (size_t i = 0; i < editing->origin->link_count; i++) {
+        const pb_arc *link = &editing->origin->links[i];
+        if (opens_or_closes(editing, link->from) || opens_or_closes(editing, link->to))
+            return false;
+    }
+    return true;
+}
+
+static pb_status edit_grid(pb_editing *editing) {
+    pb_draft *draft = &editing->draft;
+    const pb_map *old = editing->old;
+    if (!pb_edit_footprints(editing) || !pb_edit_terrain(editing) || !redirect(editing))
+        return pb_fail_memory(draft->error);
+    if (old->symbols) {
+        draft->map->symbols = pb_map_copy_array(old->symbols, old->layout.sites, 1);
+        if (!draft->map->symbols)
+            return pb_fail_memory(draft->error);
+    }
+    if (!links_stay(editing))
+        return pb_draft_links(draft, NULL);
+    if (!old->first_arc)
+        return PB_OK;
+    if (!pb_draft_reserve_arcs(draft, old->arc_count))
+        return pb_fail_memory(draft->error);
+    pb_map *map = draft->map;
+    map->arc_count = old->arc_count;
+    memcpy(map->first_arc, old->first_arc, ((size_t)old->layout.sites + 1) * sizeof(uint32_t));
+    memcpy(map->arc_head, old->arc_head, old->arc_count * sizeof(pb_site));
+    memcpy(draft->arc_costs, editing->origin->arc_costs, old->arc_count * sizeof(double));
+    return PB_OK;
+}
+
+static pb_status edit_graph(pb_editing *editing) {
+    const pb_map *old = editing->old;
+    pb_draft *draft = &editing->draft;
+    pb_status status = pb_check_arc_counts(old->arc_count, editing->edit_count, draft->error);
+    if (status != PB_OK)
+        return status;
+    if (old->coordinates)
+        draft->map->coordinates =
+            pb_map_copy_array(old->coordinates, old->nodes, 2 * sizeof(double));
+    if ((old->coordinates && !draft->map->coordinates) || !pb_edit_arcs(editing))
+        return pb_fail_memory(draft->error);
+    return PB_OK;
+}
+
+/* Whether a map that was symmetric still is, if its other moves have kept their weights. */
+static bool is_symmetric_near_edits(const pb_editing *editing) {
+    const pb_map *map = editing->draft.map;
+    for (size_t i = 0; i < editing->change_count; i++) {
+        pb_site block[PB_BLOCK_CELLS];
+        for (size_t left = pb_block_around(&map->layout, editing->changes[i].site, block); left--;)
+            if (!pb_site_is_symmetric(map, block[left]))
+                return false;
+    }
+    for (size_t i = 0; map->layout.kind == PB_MAP_GRAPH && i < editing->edit_count; i++)
+        if (!pb_site_is_symmetric(map, editing->edits[i].site) ||
+            !pb_site_is_symmetric(map, editing->edits[i].to))
+            return false;
+    return true;
+}
+
+static bool is_symmetric(const pb_editing *editing) {
+    const pb_map *map = editing->draft.map;
+    if (pb_draft_is_plainly_symmetric(&editing->draft))
+        return true;
+    if (editing->old->symmetric && map->scale == editing->old->scale &&
+        (map->layout.kind == PB_MAP_GRAPH || links_stay(editing)))
+        return is_symmetric_near_edits(editing);
+    return pb_map_is_symmetric(map);
+}
+
+static pb_status apply(pb_editing *editing, const pb_edit *edits, size_t count) {
+    const pb_map *old = editing->old;
+    const pb_map_origin *origin = editing->origin;
+    pb_draft *draft = &editing->draft;
+    pb_map *map = draft->map = origin ? malloc(sizeof *map) : NULL;
+    if (!map)
+        return pb_fail_memory(draft->error);
+    draft->options = (pb_map_options){.links = origin->links,
+                                      .link_count = origin->link_count,
+                                      .forbidden = origin->forbidden,
+                                      .forbidden_count = origin->forbidden_count};
+    *map = (pb_map){.layout = old->layout,
+                    .rules = old->rules,
+                    .nodes = old->nodes,
+                    .origin = pb_origin_create(&draft->options, origin->agent_size)};
+    pb_retain(map->layout.mesh);
+    if (!map->origin || !keep_latest(editing, edits, count))
+        return pb_fail_memory(draft->error);
+    pb_status status = old->layout.kind == PB_MAP_GRID ? edit_grid(editing) : edit_graph(editing);
+    if (status == PB_OK)
+        status = pb_draft_scale(draft);
+    if (status == PB_OK)
+        map->symmetric = is_symmetric(editing);
+    return status;
+}
+
+pb_status pb_map_edit(const pb_map *map, const pb_edit *edits, size_t count, pb_map **edited,
+                      pb_error *error) {
+    if (edited)
+        *edited = NULL;
+    if (!map || !edited || (count && !edits))
+        return pb_fail(error, PB_ERR_ARGUMENT, "the map, edits and edited map must not be NULL");
+    for (size_t i = 0; i < count; i++) {
+        pb_status status = check_edit(&map->layout, &edits[i], error);
+        if (status != PB_OK) {
+            pb_prefix_error(error, "edit %zu", i);
+            return status;
+        }
+    }
+    pb_map_origin *inferred = map->origin ? NULL : pb_origin_infer(map);
+    pb_editing editing = {
+        .draft = {.error = error}, .old = map, .origin = map->origin ? map->origin : inferred};
+    pb_status status = apply(&editing, edits, count);
+    *edited = pb_draft_release(&editing.draft, status);
+    free(editing.edits);
+    free(editing.changes);
+    pb_origin_destroy(inferred);
+    return status;
+}

@@ -1,0 +1,208 @@
+/* Chooses how to make a matrix, and fits that into memory.
+ *
+ * The model counts steps, at fixed prices in nanoseconds for one core with 256-bit vectors. It
+ * never looks at a clock, the thread count or the instruction set. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "hierarchy/fronts.h"
+
+#define FLOOD_CELL 8.0  /* a cell of a tiled flood; thrice that with terrain */
+#define FLOOD_NODE 50.0 /* a node through the queue */
+#define FLOOD_ARC 3.0
+#define LANE_ARC 0.4    /* an arc in one lane, with the passes that a shallow graph needs */
+#define MIN_PLUS 0.04   /* a sum and a minimum, in one lane */
+#define LINE_NODE 150.0 /* dissecting a grid */
+#define CUT_ARC 150.0   /* dissecting a graph */
+#define FRONT_ENTRY 6.0 /* a lane of a front's own row, with all that it takes but elimination */
+#define SWEPT_NODE 0.6  /* a node in one lane */
+
+static double width_factor(const pb_matrix_job *job) {
+    return job->graph.wide ? 3 : 1;
+}
+
+/* Floods start from the shorter side of each block. */
+static double flood_count(const pb_matrix_job *job) {
+    double blocks = (double)job->sources.count / (double)job->block_rows;
+    return blocks * (double)pb_matrix_least(job->block_rows, job->targets.count);
+}
+
+static double floods_price(const pb_matrix_job *job) {
+    const pb_map *map = job->graph.map;
+    if (map->layout.kind == PB_MAP_GRID)
+        return flood_count(job) * FLOOD_CELL * map->nodes * (map->terrain_count > 1 ? 3 : 1);
+    return flood_count(job) * (FLOOD_NODE * map->nodes + FLOOD_ARC * (double)job->graph.arc_count);
+}
+
+/* On a grid, lanes from all over the map would repair each other's nodes again and again. */
+static double lanes_price(const pb_matrix_job *job) {
+    if (job->graph.map->layout.kind == PB_MAP_GRID)
+        return INFINITY;
+    double lanes = fmax(flood_count(job), 2 * PB_GROUP_LANES) * width_factor(job);
+    return lanes * LANE_ARC * (8.0 * job->graph.map->nodes + (double)job->graph.arc_count);
+}
+
+static double floyd_warshall_price(const pb_matrix_job *job) {
+    double nodes = job->graph.map->nodes;
+    return nodes * nodes * nodes * MIN_PLUS * width_factor(job);
+}
+
+static double ordering_price(const pb_matrix_job *job) {
+    const pb_map *map = job->graph.map;
+    return pb_dissects_by_lines(map) ? LINE_NODE * map->nodes
+                                     : CUT_ARC * (double)(job->graph.arc_count + map->nodes);
+}
+
+/* What is left to do once the fronts are known. */
+static double fronts_price(const pb_matrix_job *job, const pb_front *root) {
+    double entries = (double)root->row_bytes / (double)pb_lane_size(job->graph.wide);
+    return (root->triangles * MIN_PLUS * width_factor(job) + entries * FRONT_ENTRY) *
+               job->graph.sides +
+           flood_count(job) * SWEPT_NODE * root->end * width_factor(job);
+}
+
+static pb_status fail_room(const pb_matrix_job *job, size_t needed, pb_error *error) {
+    return pb_fail(error, PB_ERR_MEMORY,
+                   "the matrix needs about %zu MiB of memory, which is more than %s",
+                   ((needed + job->limit - job->room) >> 20) + 1,
+                   pb_engine_max_memory(job->engine) ? "the limit" : "half of this machine's");
+}
+
+pb_status pb_matrix_fit_workers(pb_matrix_job *job, size_t shared_bytes, size_t worker_bytes,
+                                pb_error *error) {
+    enum { ODDS_AND_ENDS = 128 << 10 };
+    worker_bytes += ODDS_AND_ENDS;
+    if (shared_bytes > job->room || worker_bytes > job->room - shared_bytes)
+        return fail_room(job, shared_bytes + worker_bytes, error);
+    job->workers = (unsigned)pb_matrix_least(pb_engine_threads(job->engine),
+                                             (job->room - shared_bytes) / worker_bytes);
+    return PB_OK;
+}
+
+/* Under a limit, one stage's scratch must not stay on into the next. */
+static void trim(const pb_matrix_job *job) {
+    if (pb_engine_max_memory(job->engine))
+        pb_engine_trim(job->engine);
+}
+
+static pb_status find_fronts(pb_matrix_job *job, pb_dissection *whole, pb_error *error) {
+    const pb_map *map = job->graph.map;
+    size_t bytes = (size_t)map->layout.sites * PB_DISSECT_SITE_BYTES;
+    if (!pb_dissects_by_lines(map))
+        bytes += (size_t)map->nodes * PB_DISSECT_GRAPH_SITE_BYTES +
+                 job->graph.arc_count * PB_DISSECT_GRAPH_ARC_BYTES;
+    pb_status status = pb_matrix_fit_workers(job, bytes, 0, error);
+    return status == PB_OK ? pb_engine_run(job->engine, job->workers, pb_dissect, whole, error)
+                           : status;
+}
+
+static pb_status prepare_dissection(pb_matrix_job *job, double rival, pb_error *error) {
+    enum { LIKELY_ARCS = 8 };
+    pb_dissection *whole = job->prepared = calloc(1, sizeof *whole);
+    if (!whole)
+        return pb_fail_memory(error);
+    whole->job = job;
+    pb_status status = find_fronts(job, whole, error);
+    trim(job);
+    if (status != PB_OK)
+        return status;
+    const pb_front *root = &whole->root;
+    if (fronts_price(job, root) > rival)
+        return PB_ERR_LIMIT;
+
+    size_t sides = job->graph.sides, shared_bytes, worker_bytes = 3 * root->path_bytes * sides;
+    size_t tree = root->tree_bytes + 3 * sizeof(uint32_t) * job->graph.map->layout.sites;
+    size_t held = tree + root->row_bytes * sides,
+           likely = sides * root->end * LIKELY_ARCS * sizeof(pb_row_arc);
+    status = pb_matrix_fit_workers(job, held + likely, worker_bytes, error);
+    if (status != PB_OK)
+        return status;
+    if (job->workers > 1) /* leave room for more arcs than are likely, if it can be done */
+        job->workers = (unsigned)pb_matrix_least(
+            job->workers, (job->room - held - likely) / 2 / (worker_bytes + 1) + 1);
+    status = pb_find_shortcuts(whole, job->room - held - job->workers * worker_bytes, error);
+    trim(job);
+    pb_sweep_bytes(whole, &shared_bytes, &worker_bytes);
+    return status == PB_OK ? pb_matrix_fit_workers(job, tree + whole->arc_bytes + shared_bytes,
+                                                   worker_bytes, error)
+                           : status;
+}
+
+static void release_dissection(pb_matrix_job *job) {
+    if (job->prepared)
+        pb_dissection_free(job->prepared);
+    free(job->prepared);
+}
+
+static const pb_matrix_way by_dissection = {prepare_dissection, pb_sweep_block, release_dissection,
+                                            true};
+
+static const struct {
+    const char *name;
+    const pb_matrix_way *way;
+} methods[] = {
+    [PB_MATRIX_AUTO] = {"auto", NULL},
+    [PB_MATRIX_FLOODS] = {"floods", &pb_matrix_by_floods},
+    [PB_MATRIX_LANES] = {"lanes", &pb_matrix_by_lanes},
+    [PB_MATRIX_DISSECTION] = {"dissection", &by_dissection},
+    [PB_MATRIX_FLOYD_WARSHALL] = {"floyd-warshall", &pb_matrix_by_floyd_warshall},
+};
+
+enum { METHODS = sizeof methods / sizeof *methods };
+
+const char *pb_matrix_method_name(pb_matrix_method method) {
+    return (size_t)method < METHODS ? methods[method].name : NULL;
+}
+
+static pb_status try_method(pb_matrix_job *job, pb_matrix_method method, double rival,
+                            const pb_matrix_way **way, pb_error *error) {
+    *way = methods[method].way;
+    job->prepared = NULL;
+    size_t list_bytes = (*way)->needs_lists ? pb_matrix_graph_bytes(&job->graph) : 0;
+    if (list_bytes > job->room)
+        return fail_room(job, list_bytes, error);
+    job->room -= list_bytes;
+    pb_status status = PB_OK;
+    if (list_bytes)
+        status = pb_engine_run(job->engine, 1, pb_matrix_graph_list, &job->graph, error);
+    if (status == PB_OK)
+        status = (*way)->prepare(job, rival, error);
+    if (status == PB_OK)
+        return PB_OK;
+    (*way)->release(job);
+    pb_matrix_graph_free(&job->graph);
+    job->room += list_bytes;
+    return status;
+}
+
+static pb_matrix_method cheapest(const double prices[METHODS]) {
+    unsigned best = PB_MATRIX_FLOODS;
+    for (unsigned method = best + 1; method < METHODS; method++)
+        best = prices[method] < prices[best] ? method : best;
+    return (pb_matrix_method)best;
+}
+
+/* A dissection's price is known only once its fronts are, so it is tried where ordering costs a
+ * small part of any other way. Floods need the least memory, so they are the last resort. */
+pb_status pb_matrix_plan(pb_matrix_job *job, pb_matrix_method *method, const pb_matrix_way **way,
+                         pb_error *error) {
+    if (*method != PB_MATRIX_AUTO)
+        return try_method(job, *method, INFINITY, way, error);
+    double prices[METHODS] = {
+        [PB_MATRIX_FLOODS] = floods_price(job),
+        [PB_MATRIX_LANES] = lanes_price(job),
+        [PB_MATRIX_DISSECTION] = 3 * ordering_price(job),
+        [PB_MATRIX_FLOYD_WARSHALL] = floyd_warshall_price(job),
+    };
+    for (;;) {
+        pb_error failure;
+        *method = cheapest(prices);
+        prices[*method] = INFINITY;
+        pb_status status = try_method(job, *method, prices[cheapest(prices)], way, &failure);
+        if (status == PB_OK)
+            return PB_OK;
+        if (*method == PB_MATRIX_FLOODS || (status != PB_ERR_MEMORY && status != PB_ERR_LIMIT))
+            return pb_fail(error, status, "%s", failure.message);
+    }
+}

@@ -1,0 +1,214 @@
+/* Finds the floor of a grid, a world or a mesh, to build a mesh of. */
+#include <math.h>
+
+#include "base/error.h"
+#include "map/map.h"
+#include "mesh/build/job.h"
+#include "mesh/erode.h"
+#include "mesh/flatten.h"
+#include "mesh/mesh.h"
+
+enum { LONGEST_GRID_SIDE = 1 << 20 }; /* leaves a cell a hundred units of the lattice */
+
+static pb_status check_pointers(const pb_engine *engine, const void *source, pb_mesh **mesh,
+                                pb_error *error) {
+    if (mesh)
+        *mesh = NULL;
+    if (!engine || !source || !mesh)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the engine, source and mesh must not be NULL");
+    return PB_OK;
+}
+
+static pb_status trace_grid(pb_mesh_job *job) {
+    pb_dot origin = pb_job_dot(job, (pb_point){0, 0, 0});
+    int32_t cell = pb_job_dot(job, (pb_point){1, 0, 0}).x - origin.x;
+    return pb_outline_grid(job->sketch.worker, job->source.owner, origin, cell, job->sketch.most,
+                           &job->outline);
+}
+
+pb_status pb_mesh_from_grid(pb_engine *engine, const pb_map *map,
+                            const pb_mesh_build_options *options, pb_mesh **mesh, pb_error *error) {
+    pb_status status = check_pointers(engine, map, mesh, error);
+    if (status != PB_OK)
+        return status;
+    const pb_layout *layout = &map->layout;
+    if (layout->kind != PB_MAP_GRID || map->rules.moves > PB_MOVES_4)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "a mesh is built from square cells, but this map is %s",
+                       layout->kind == PB_MAP_GRID ? "of hexes" : "a graph");
+    if (layout->width > LONGEST_GRID_SIDE || layout->height > LONGEST_GRID_SIDE)
+        return pb_fail(error, PB_ERR_LIMIT,
+                       "the grid is %u x %u; one to mesh may be %d cells a side", layout->width,
+                       layout->height, LONGEST_GRID_SIDE);
+    pb_floor_source source = {map, {0, 0, 0}, {layout->width, layout->height, 0}, trace_grid};
+    return pb_build_mesh(engine, &source, options, mesh, error);
+}
+
+static void draw_wall(pb_mesh_job *job, pb_point from, pb_point to, int32_t winding) {
+    uint32_t start = pb_sketch_dot(&job->sketch, pb_job_dot(job, from));
+    pb_sketch_stroke(&job->sketch, start, pb_sketch_dot(&job->sketch, pb_job_dot(job, to)),
+                     winding);
+}
+
+/* Narrows `part`, a range of fractions of the way, to where it is between `low` and `high`. */
+static void clip_axis(double from, double to, double low, double high, double part[2]) {
+    if (from == to) {
+        part[1] = from < low || from > high ? -1 : part[1];
+        return;
+    }
+    double at_low = (low - from) / (to - from), at_high = (high - from) / (to - from);
+    part[0] = fmax(part[0], fmin(at_low, at_high));
+    part[1] = fmin(part[1], fmax(at_low, at_high));
+}
+
+/* An obstacle may reach far beyond the bounds, and so beyond the lattice. */
+static void draw_clipped_wall(pb_mesh_job *job, pb_world_wall wall) {
+    pb_point low = job->source.low, high = job->source.high, ends[2] = {wall.from, wall.to};
+    double part[2] = {0, 1};
+    clip_axis(wall.from.x, wall.to.x, low.x, high.x, part);
+    clip_axis(wall.from.y, wall.to.y, low.y, high.y, part);
+    if (part[0] > part[1])
+        return;
+    for (int end = 0; end < 2; end++) {
+        if (part[end] == end)
+            continue;
+        ends[end].x =
+            fmin(fmax(wall.from.x + part[end] * (wall.to.x - wall.from.x), low.x), high.x);
+        ends[end].y =
+            fmin(fmax(wall.from.y + part[end] * (wall.to.y - wall.from.y), low.y), high.y);
+    }
+    draw_wall(job, ends[0], ends[1], 0);
+}
+
+/* How far the middle of a triangle is from its sides, up to a factor, and where that middle is. */
+static double measure_triangle(const pb_triangulation *triangles, uint32_t index, pb_dot *middle) {
+    const pb_half_edge *edges = &triangles->edges[3 * (size_t)index];
+    pb_dot a = triangles->dots[edges[0].from], b = triangles->dots[edges[1].from],
+           c = triangles->dots[edges[2].from];
+    *middle = (pb_dot){(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3};
+    return (double)pb_dot_side(a, b, c) /
+           (double)(pb_dot_steps(a, b) + pb_dot_steps(b, c) + pb_dot_steps(c, a));
+}
+
+/* Gives the triangles that walls enclose with `seed` a winding number of 1 if they are walkable,
+ * and of -1 if not. The world is asked where rounding matters least: in the widest of them. */
+static void judge_region(pb_mesh_job *job, uint32_t seed, uint32_t *region) {
+    const pb_triangulation *triangles = &job->triangles;
+    pb_dot witness = {0, 0}, middle;
+    double widest = 0;
+    bool enclosed = true;
+    size_t count = 0;
+    triangles->windings[region[count++] = seed] = -1;
+    for (size_t i = 0; i < count; i++) {
+        double width = measure_triangle(triangles, region[i], &middle);
+        witness = width > widest ? middle : witness;
+        widest = fmax(width, widest);
+        for (uint32_t side = 0; side < 3; side++) {
+            pb_half_edge edge = triangles->edges[3 * region[i] + side];
+            enclosed &= edge.twin != PB_NO_INDEX;
+            if (edge.twin != PB_NO_INDEX && !edge.stroked && !triangles->windings[edge.twin / 3])
+                triangles->windings[region[count++] = edge.twin / 3] = -1;
+        }
+    }
+    if (enclosed && pb_world_is_walkable(job->source.owner, pb_job_point(job, witness), 0))
+        for (size_t i = 0; i < count; i++)
+            triangles->windings[region[i]] = 1;
+}
+
+static pb_status triangulate_walls(pb_mesh_job *job) {
+    pb_status status = pb_sketch_close_gaps(&job->sketch);
+    if (status == PB_OK)
+        status = pb_sketch_untangle(&job->sketch);
+    return status == PB_OK ? pb_job_triangulate(job) : status;
+}
+
+static pb_status trace_world(pb_mesh_job *job) {
+    const pb_world *world = job->source.owner;
+    for (size_t i = 0; i < pb_world_wall_count(world); i++)
+        draw_clipped_wall(job, pb_world_wall_at(world, i));
+    pb_status status = triangulate_walls(job);
+    if (status != PB_OK)
+        return status;
+    uint32_t *region = calloc(job->triangles.triangle_count, sizeof *region);
+    if (!region)
+        return PB_ERR_MEMORY;
+    for (uint32_t i = 0; i < job->triangles.triangle_count; i++)
+        if (!job->triangles.windings[i])
+            judge_region(job, i, region);
+    free(region);
+    return pb_outline_triangles(&job->triangles, &job->outline);
+}
+
+pb_status pb_mesh_from_world(pb_engine *engine, const pb_world *world,
+                             const pb_mesh_build_options *options, pb_mesh **mesh,
+                             pb_error *error) {
+    pb_status status = check_pointers(engine, world, mesh, error);
+    if (status != PB_OK)
+        return status;
+    const pb_world_plan *plan = pb_world_get_plan(world);
+    pb_floor_source source = {world, plan->low, plan->high, trace_world};
+    return pb_build_mesh(engine, &source, options, mesh, error);
+}
+
+static pb_status trace_mesh(pb_mesh_job *job) {
+    const pb_mesh *mesh = job->source.owner;
+    for (uint32_t face = 0; face < mesh->info.faces; face++)
+        for (uint32_t corner = mesh->first_corner[face]; corner < mesh->first_corner[face + 1];
+             corner++)
+            if (mesh->neighbours[corner] == PB_NO_FACE)
+                draw_wall(job, mesh->vertices[mesh->corners[corner]],
+                          mesh->vertices[mesh->corners[pb_mesh_next_corner(mesh, face, corner)]],
+                          1);
+    pb_status status = triangulate_walls(job);
+    for (uint32_t i = 0; status == PB_OK && i < job->triangles.triangle_count; i++) {
+        pb_dot middle;
+        if (job->triangles.windings[i] < 2 || measure_triangle(&job->triangles, i, &middle) < 2)
+            continue;
+        pb_error error;
+        pb_point at = pb_job_point(job, middle);
+        pb_set_error(&error, PB_ERR_ARGUMENT, "the mesh's faces overlap at %g,%g", at.x, at.y);
+        status = pb_worker_fail(job->sketch.worker, error.status, error.message);
+    }
+    return status == PB_OK ? pb_outline_triangles(&job->triangles, &job->outline) : status;
+}
+
+static pb_status rebuild_flat(pb_engine *engine, const pb_mesh *floor,
+                              const pb_mesh_build_options *options, pb_mesh **mesh,
+                              pb_error *error) {
+    pb_floor_source source = {floor, floor->info.low, floor->info.high, trace_mesh};
+    return pb_build_mesh(engine, &source, options, mesh, error);
+}
+
+static pb_status rebuild_level(pb_engine *engine, const pb_mesh *floor,
+                               const pb_mesh_build_options *options, pb_mesh **mesh,
+                               pb_error *error) {
+    pb_mesh *flat = NULL, *shrunk = NULL;
+    pb_status status = pb_mesh_flatten(floor, "shrinking", &flat, error);
+    if (status == PB_OK)
+        status = rebuild_flat(engine, flat, options, &shrunk, error);
+    if (status == PB_OK)
+        status = pb_mesh_raise(shrunk, floor, mesh, error);
+    pb_mesh_destroy(flat);
+    pb_mesh_destroy(shrunk);
+    return status;
+}
+
+pb_status pb_mesh_shrink(pb_engine *engine, const pb_mesh *floor,
+                         const pb_mesh_build_options *options, pb_mesh **mesh, pb_error *error) {
+    pb_mesh_build_options chosen;
+    pb_status status = check_pointers(engine, floor, mesh, error);
+    if (status == PB_OK)
+        status = pb_choose_build_options(options, &chosen, error);
+    if (status != PB_OK)
+        return status;
+    if (floor->info.up == PB_UP_FLAT)
+        return rebuild_flat(engine, floor, &chosen, mesh, error);
+    /* Triangulating anew makes far fewer faces than cutting, but can't take any that overlap. */
+    if (pb_mesh_is_level(floor) &&
+        (status = rebuild_level(engine, floor, &chosen, mesh, error)) != PB_ERR_ARGUMENT)
+        return status;
+    if (chosen.radius == 0)
+        return pb_mesh_remake(floor, floor->info.up, floor->vertices, floor->neighbours, mesh,
+                              error);
+    return pb_mesh_erode(engine, floor, fmin(chosen.radius, PB_MAX_COORDINATE), mesh, error);
+}

@@ -1,0 +1,140 @@
+/* Traces the outline of a grid's open cells, or of a triangulation's floor. */
+#include "mesh/build/outline.h"
+
+#include "map/map.h"
+
+void pb_outline_clear(pb_outline *outline) {
+    free(outline->dots.items);
+    free(outline->ends.items);
+    *outline = (pb_outline){0};
+}
+
+static bool add_dot(pb_outline *outline, pb_dot dot) {
+    pb_dot *added = pb_list_extend(&outline->dots, 1, sizeof *added);
+    if (added)
+        *added = dot;
+    return added;
+}
+
+typedef struct grid_tracer {
+    const pb_map *map;
+    uint8_t *traced; /* by site: a bit for each heading in which its walls have been followed */
+    pb_dot origin;
+    int32_t cell;
+} grid_tracer;
+
+static bool can_cross(const pb_map *map, pb_site site, unsigned direction) {
+    return (map->directions[site] >> direction & 1) &&
+           (map->directions[site + pb_direction_offset(direction, map->layout.width)] >>
+                pb_opposite(direction) &
+            1);
+}
+
+/* Follows a wall along the sides of cells until it is back. The wall is always in the direction
+ * before the heading: north of one who heads east. */
+static bool trace_cells(const grid_tracer *tracer, pb_site site, unsigned heading,
+                        pb_outline *outline) {
+    const pb_map *map = tracer->map;
+    uint32_t width = map->layout.width;
+    while (!(tracer->traced[site] >> heading & 1)) {
+        tracer->traced[site] |= (uint8_t)(1 << heading);
+        unsigned wall = (heading + 3) % 4;
+        pb_site ahead = site + pb_direction_offset(heading, width);
+        bool goes_ahead = can_cross(map, site, heading);
+        if (goes_ahead && !can_cross(map, ahead, wall)) {
+            site = ahead;
+            continue;
+        }
+        int32_t x = (int32_t)(site % width) + (heading == PB_EAST || heading == PB_SOUTH);
+        int32_t y = (int32_t)(site / width) + (heading == PB_SOUTH || heading == PB_WEST);
+        if (!add_dot(outline, (pb_dot){tracer->origin.x + x * tracer->cell,
+                                       tracer->origin.y + y * tracer->cell}))
+            return false;
+        if (!goes_ahead) {
+            heading = (heading + 1) % 4;
+            continue;
+        }
+        site = ahead + pb_direction_offset(wall, width);
+        unsigned back = pb_opposite(heading);
+        heading = wall;
+        if (can_cross(map, site, back)) { /* around the end of a wall without thickness */
+            site += pb_direction_offset(back, width);
+            heading = back;
+        }
+    }
+    return pb_outline_end_loop(outline);
+}
+
+pb_status pb_outline_grid(pb_worker *worker, const pb_map *map, pb_dot origin, int32_t cell,
+                          size_t most, pb_outline *outline) {
+    grid_tracer tracer = {map, calloc(map->layout.sites, 1), origin, cell};
+    pb_status status = tracer.traced ? PB_OK : PB_ERR_MEMORY;
+    for (pb_site row = 0; status == PB_OK && row < map->layout.sites; row += map->layout.width) {
+        status = outline->dots.count > most ? PB_ERR_LIMIT : pb_advance(worker, 0);
+        for (pb_site site = row; status == PB_OK && site < row + map->layout.width; site++) {
+            if (!pb_terrain_at(map, site))
+                continue;
+            /* Every loop has a wall to the north or to the west of some cell. */
+            for (unsigned wall = PB_WEST; wall <= PB_NORTH; wall++) {
+                unsigned heading = (wall + 1) % 4;
+                if (!can_cross(map, site, wall) && !(tracer.traced[site] >> heading & 1) &&
+                    !trace_cells(&tracer, site, heading, outline))
+                    status = PB_ERR_MEMORY;
+            }
+        }
+    }
+    free(tracer.traced);
+    return status;
+}
+
+static bool is_sliver(const pb_dot *dots, size_t count) {
+    pb_int128 twice_area = 0, length = 0;
+    for (size_t i = 0, before = count - 1; i < count; before = i++) {
+        twice_area += pb_dot_side(dots[0], dots[before], dots[i]);
+        length += pb_dot_steps(dots[before], dots[i]);
+    }
+    return twice_area > 0 && twice_area < 2 * length;
+}
+
+bool pb_outline_turn(pb_outline *outline, pb_dot from, pb_dot at, pb_dot to) {
+    bool straight = pb_dot_side(at, from, to) == 0 && pb_dot_along(at, from, to) < 0;
+    return straight || add_dot(outline, at);
+}
+
+bool pb_outline_end_loop(pb_outline *outline) {
+    size_t first =
+        outline->ends.count ? ((size_t *)outline->ends.items)[outline->ends.count - 1] : 0;
+    if (is_sliver((pb_dot *)outline->dots.items + first, outline->dots.count - first)) {
+        outline->dots.count = first;
+        return true;
+    }
+    size_t *end = pb_list_extend(&outline->ends, 1, sizeof *end);
+    if (end)
+        *end = outline->dots.count;
+    return end;
+}
+
+/* Follows strokes from one until it is back. */
+static bool trace_edges(const pb_triangulation *triangles, uint32_t start, bool *traced,
+                        pb_outline *outline) {
+    const pb_half_edge *edges = triangles->edges;
+    const pb_dot *dots = triangles->dots;
+    for (uint32_t edge = start, next; !traced[edge]; edge = next) {
+        traced[edge] = true;
+        for (next = pb_edge_after(edge); !edges[next].stroked;)
+            next = pb_edge_after(edges[next].twin);
+        if (!pb_outline_turn(outline, dots[edges[edge].from], dots[edges[next].from],
+                             dots[edges[pb_edge_after(next)].from]))
+            return false;
+    }
+    return pb_outline_end_loop(outline);
+}
+
+pb_status pb_outline_triangles(const pb_triangulation *triangles, pb_outline *outline) {
+    bool *traced = calloc(triangles->triangle_count, 3 * sizeof *traced), has_room = traced;
+    for (uint32_t edge = 0; has_room && edge < 3 * triangles->triangle_count; edge++)
+        if (triangles->windings[edge / 3] > 0 && triangles->edges[edge].stroked && !traced[edge])
+            has_room = trace_edges(triangles, edge, traced, outline);
+    free(traced);
+    return has_room ? PB_OK : PB_ERR_MEMORY;
+}

@@ -1,0 +1,118 @@
+/* Joins a mesh's faces where they share an edge, and numbers its components. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "mesh/mesh.h"
+
+/* One face's use of an edge. */
+typedef struct side {
+    uint32_t face, corner;
+} side;
+
+#define NO_SIDE UINT32_MAX
+
+/* A hash table of sides by their two ends, in order. */
+typedef struct side_table {
+    const pb_mesh *mesh;
+    side *slots;
+    unsigned bits;
+} side_table;
+
+static uint32_t side_end(const pb_mesh *mesh, side of) {
+    return mesh->corners[pb_mesh_next_corner(mesh, of.face, of.corner)];
+}
+
+/* The slot of the side that runs between these vertices, or the empty one where it would go. */
+static side *find_side(const side_table *table, uint32_t from, uint32_t to) {
+    size_t slot = (size_t)(((uint64_t)from << 32 | to) * 0x9e3779b97f4a7c15u >> (64 - table->bits));
+    for (;; slot = (slot + 1) & (((size_t)1 << table->bits) - 1)) {
+        side *at = &table->slots[slot];
+        if (at->face == NO_SIDE ||
+            (table->mesh->corners[at->corner] == from && side_end(table->mesh, *at) == to))
+            return at;
+    }
+}
+
+static pb_status enter_sides(const side_table *table, const pb_mesh_source *source,
+                             pb_error *error) {
+    const pb_mesh *mesh = table->mesh;
+    for (side at = {0, 0}; at.face < mesh->info.faces; at.face++)
+        for (; at.corner < mesh->first_corner[at.face + 1]; at.corner++) {
+            uint32_t from = mesh->corners[at.corner], to = side_end(mesh, at);
+            side *slot = find_side(table, from, to);
+            if (slot->face == NO_SIDE) {
+                *slot = at;
+                continue;
+            }
+            unsigned long long face = pb_source_face_number(source, at.face),
+                               other = pb_source_face_number(source, slot->face);
+            uint32_t third = find_side(table, to, from)->face;
+            if (third != NO_SIDE)
+                return pb_fail(error, PB_ERR_ARGUMENT,
+                               "face %llu is non-manifold: faces %llu and %llu already share one "
+                               "of its edges",
+                               face, other, pb_source_face_number(source, third));
+            return pb_fail(error, PB_ERR_ARGUMENT,
+                           "face %llu is non-manifold: face %llu lies on the same side of an edge "
+                           "that they share",
+                           face, other);
+        }
+    return PB_OK;
+}
+
+static pb_status match_sides(pb_mesh *mesh, const side_table *table, const pb_mesh_source *source,
+                             pb_error *error) {
+    for (side at = {0, 0}; at.face < mesh->info.faces; at.face++)
+        for (; at.corner < mesh->first_corner[at.face + 1]; at.corner++) {
+            side across = *find_side(table, side_end(mesh, at), mesh->corners[at.corner]);
+            uint32_t *neighbour = &mesh->neighbours[at.corner];
+            if (!source->neighbours)
+                *neighbour = across.face;
+            else if (*neighbour != PB_NO_FACE && *neighbour != across.face)
+                return pb_fail(error, PB_ERR_ARGUMENT,
+                               "face %llu names a neighbour that does not share that edge",
+                               pb_source_face_number(source, at.face));
+            else if (across.face != NO_SIDE && mesh->neighbours[across.corner] == PB_NO_FACE)
+                *neighbour = PB_NO_FACE;
+        }
+    return PB_OK;
+}
+
+/* `stack` has room for every face. */
+static void number_components(pb_mesh *mesh, side *stack) {
+    memset(mesh->components, 0xff, mesh->info.faces * sizeof *mesh->components);
+    for (uint32_t first = 0; first < mesh->info.faces; first++) {
+        if (mesh->components[first] != UINT32_MAX)
+            continue;
+        uint32_t component = mesh->components[first] = mesh->info.components++;
+        stack[0].face = first;
+        for (size_t count = 1; count > 0;) {
+            pb_face face = pb_mesh_face(mesh, stack[--count].face);
+            for (uint32_t i = 0; i < face.corner_count; i++) {
+                uint32_t next = face.neighbours[i];
+                if (next != PB_NO_FACE && mesh->components[next] == UINT32_MAX) {
+                    mesh->components[next] = component;
+                    stack[count++].face = next;
+                }
+            }
+        }
+    }
+}
+
+pb_status pb_mesh_join(pb_mesh *mesh, const pb_mesh_source *source, pb_error *error) {
+    side_table table = {.mesh = mesh, .bits = 1};
+    while ((size_t)1 << table.bits < (size_t)mesh->info.corners * 3 / 2)
+        table.bits++;
+    table.slots = malloc(sizeof(side) << table.bits);
+    if (!table.slots)
+        return pb_fail_memory(error);
+    memset(table.slots, 0xff, sizeof(side) << table.bits);
+    pb_status status = enter_sides(&table, source, error);
+    if (status == PB_OK)
+        status = match_sides(mesh, &table, source, error);
+    if (status == PB_OK)
+        number_components(mesh, table.slots);
+    free(table.slots);
+    return status;
+}

@@ -1,0 +1,47 @@
+/* The inside of a navigation mesh. */
+#ifndef PB_MESH_MESH_H
+#define PB_MESH_MESH_H
+
+#include <pathbake/mesh.h>
+
+#include "runtime/mesh/plan.h"
+
+struct pb_mesh {
+    pb_mesh_info info;
+    pb_point *vertices;
+    uint32_t *first_corner; /* of each face, and where the last ends */
+    uint32_t *corners;      /* vertex indices */
+    uint32_t *neighbours;   /* for each corner */
+    uint32_t *components;   /* for each face */
+};
+
+static inline pb_point pb_mesh_plan_vertex(const pb_mesh *mesh, uint32_t vertex) {
+    return pb_to_plan(mesh->info.up, mesh->vertices[vertex]);
+}
+
+/* The corner that follows one of `face`. */
+static inline uint32_t pb_mesh_next_corner(const pb_mesh *mesh, uint32_t face, uint32_t corner) {
+    return corner + 1 < mesh->first_corner[face + 1] ? corner + 1 : mesh->first_corner[face];
+}
+
+/* The neighbour's corner that starts the same edge from its other end. There must be one. */
+static inline uint32_t pb_mesh_twin_corner(const pb_mesh *mesh, uint32_t face, uint32_t corner) {
+    uint32_t end = mesh->corners[pb_mesh_next_corner(mesh, face, corner)];
+    uint32_t twin = mesh->first_corner[mesh->neighbours[corner]];
+    while (mesh->corners[twin] != end)
+        twin++;
+    return twin;
+}
+
+/* The number that errors give a face. */
+static inline unsigned long long pb_source_face_number(const pb_mesh_source *source,
+                                                       uint32_t face) {
+    return source->face_numbers ? source->face_numbers[face]
+                                : (unsigned long long)source->first_number + face;
+}
+
+/* Fills `neighbours` and `components`, once the faces are wound counter-clockwise. If the source
+ * has neighbours, the mesh's start as those. */
+pb_status pb_mesh_join(pb_mesh *mesh, const pb_mesh_source *source, pb_error *error);
+
+#endif

@@ -1,0 +1,186 @@
+/* Pulls a path taut through a corridor: the funnel algorithm (Lee and Preparata, 1984).
+ *
+ * It keeps a fixed number of each chain's vertices. If the path turns out to follow a longer chain,
+ * the funnel starts again from the last one kept, so it needs no memory but its stack. */
+#include "runtime/mesh/corridor.h"
+
+enum { CHAIN_ROOM = 64, LEFT = 0, RIGHT = 1 };
+
+/* A change of slope below this is not worth a point. */
+static const double LEAST_BEND = 1e-6;
+
+/* Where a path may turn. */
+typedef struct bend {
+    double x, y;
+    pb_portal portal; /* the first that has it */
+} bend;
+
+/* The shortest path from the apex, at `head`, to one end of the newest portal. */
+typedef struct chain {
+    bend ring[CHAIN_ROOM];
+    uint32_t head, tail;
+    bool cut; /* it goes on past `tail` */
+} chain;
+
+typedef struct path_writer {
+    const pb_corridor *corridor;
+    pb_point *points;
+    size_t capacity;
+    pb_answer answer;
+    pb_point last;
+    pb_portal ahead; /* in 3D, the first portal that the path has yet to cross */
+} path_writer;
+
+static void write_point(path_writer *out, pb_point point) {
+    double distance = pb_space_distance_squared(out->last, point);
+    if (distance == 0 && out->answer.length > 0)
+        return;
+    out->answer.cost += pb_root(distance);
+    out->last = point;
+    if (out->answer.length < out->capacity)
+        out->points[out->answer.length] = pb_from_plan(out->corridor->view->up, point);
+    out->answer.length++;
+}
+
+/* Whether the slope changes at b, which the plan has on the way from a to c. */
+static bool slope_changes(pb_point a, pb_point b, pb_point c) {
+    double before = pb_root(pb_plan_distance_squared(a, b));
+    double after = pb_root(pb_plan_distance_squared(b, c));
+    return fabs((b.z - a.z) * after - (c.z - b.z) * before) > LEAST_BEND * before * after;
+}
+
+/* Lays the straight stretch to `end` on the surface, across the portals below `end_index`. */
+static void drape(path_writer *out, pb_point end, uint32_t end_index) {
+    const pb_mesh_view *view = out->corridor->view;
+    double tolerance = pb_mesh_tolerance(view), apart = tolerance * tolerance;
+    pb_point start = out->last, held = start;
+    for (; pb_is_open(out->ahead) && out->ahead.index < end_index;
+         out->ahead = pb_next_portal(out->corridor, out->ahead)) {
+        pb_point right = pb_side_point(view, out->ahead.side);
+        pb_point left = pb_side_point(view, pb_next_side(out->ahead.side));
+        double to_right = -pb_plan_turn(start, end, right),
+               to_left = pb_plan_turn(start, end, left);
+        pb_point crossing = pb_point_between(right, left, to_right / (to_right + to_left));
+        /* A portal that lies along the stretch gives no crossing further on. */
+        double remaining = pb_plan_distance_squared(crossing, end);
+        if (pb_plan_distance_squared(held, crossing) <= apart || remaining <= apart ||
+            remaining >= pb_plan_distance_squared(held, end) ||
+            pb_plan_distance_squared(start, crossing) >= pb_plan_distance_squared(start, end))
+            continue;
+        if (slope_changes(out->last, held, crossing))
+            write_point(out, held);
+        held = crossing;
+    }
+    if (slope_changes(out->last, held, end))
+        write_point(out, held);
+}
+
+static void write_bend(path_writer *out, const bend *at, unsigned hand) {
+    const pb_corridor *corridor = out->corridor;
+    pb_point point = {at->x, at->y, 0};
+    if (corridor->view->up != PB_UP_FLAT) {
+        pb_side side = at->portal.side;
+        point = pb_is_open(at->portal)
+                    ? pb_side_point(corridor->view, hand == LEFT ? pb_next_side(side) : side)
+                    : corridor->to.point;
+        drape(out, point, at->portal.index);
+    }
+    write_point(out, point);
+}
+
+static bend *bend_at(chain *of, uint32_t place) {
+    return &of->ring[place % CHAIN_ROOM];
+}
+
+/* Whether the way to `point` goes round the bend at `place`, in the chain on that hand. */
+static inline bool goes_round(chain *of, unsigned hand, uint32_t place, pb_point point,
+                              double slack) {
+    static const double outwards[2] = {1, -1};
+    const bend *a = bend_at(of, place - 1), *b = bend_at(of, place);
+    return pb_plan_veers((pb_point){a->x, a->y, 0}, (pb_point){b->x, b->y, 0}, point,
+                         outwards[hand], slack);
+}
+
+/* Makes `point` the end of one chain, and writes the bends that this settles. Returns the chain
+ * that was cut if the apex has come to its last bend, and otherwise NULL. */
+static inline chain *extend(path_writer *out, chain chains[2], unsigned hand, pb_point point,
+                            pb_portal portal, double slack) {
+    chain *own = &chains[hand], *other = &chains[!hand];
+    uint32_t tail = own->tail;
+    while (tail != own->head && !goes_round(own, hand, tail, point, slack))
+        tail--;
+    if (tail == own->head) {
+        while (other->head != other->tail &&
+               goes_round(other, !hand, other->head + 1, point, slack)) {
+            *bend_at(own, tail) = *bend_at(other, ++other->head);
+            write_bend(out, bend_at(own, tail), !hand);
+            if (other->cut && other->head == other->tail)
+                return other;
+        }
+    } else if ((own->cut || tail - own->head == CHAIN_ROOM - 1) && tail == own->tail) {
+        own->cut = true;
+        return NULL;
+    }
+    own->cut = false;
+    own->tail = tail + 1;
+    *bend_at(own, own->tail) = (bend){point.x, point.y, portal};
+    return NULL;
+}
+
+/* Runs the funnel from the path's last point, which sees all of `portal`. Returns the portal to
+ * start again from, or one that is not open. */
+static pb_portal pull(path_writer *out, pb_portal portal) {
+    const pb_corridor *corridor = out->corridor;
+    const pb_mesh_view *view = corridor->view;
+    chain chains[2];
+    for (unsigned hand = LEFT; hand <= RIGHT; hand++) {
+        pb_point end = pb_side_plan(view, hand == LEFT ? pb_next_side(portal.side) : portal.side);
+        chains[hand].ring[0] = (bend){out->last.x, out->last.y, portal};
+        chains[hand].ring[1] = (bend){end.x, end.y, portal};
+        chains[hand].head = 0;
+        chains[hand].tail = end.x != out->last.x || end.y != out->last.y;
+        chains[hand].cut = false;
+    }
+    /* The walk stays a portal ahead, so that its loads outlive the funnel's wrong guesses. */
+    pb_portal next = pb_next_portal(corridor, portal);
+    while (pb_is_open(next)) {
+        pb_side entry = pb_side_across(view, portal.side);
+        portal = next;
+        next = pb_next_portal(corridor, portal);
+        unsigned hand = portal.side == pb_next_side(entry) ? LEFT : RIGHT;
+        chain *spent =
+            extend(out, chains, hand, pb_side_plan(view, pb_previous_side(entry)), portal, 0);
+        if (spent)
+            return bend_at(spent, spent->head)->portal;
+    }
+    if (next.side == PB_BROKEN)
+        return next;
+    chain *left = &chains[LEFT],
+          *spent = extend(out, chains, LEFT, corridor->to.point, next, 2 * pb_mesh_tolerance(view));
+    if (spent)
+        return bend_at(spent, spent->head)->portal;
+    while (left->head != left->tail)
+        write_bend(out, bend_at(left, ++left->head), LEFT);
+    return bend_at(left, left->tail)->portal;
+}
+
+static pb_portal pass_middle(path_writer *out, pb_portal portal) {
+    const pb_mesh_view *view = out->corridor->view;
+    write_point(out, pb_point_between(pb_side_point(view, portal.side),
+                                      pb_side_point(view, pb_next_side(portal.side)), 0.5));
+    return pb_next_portal(out->corridor, portal);
+}
+
+pb_answer pb_corridor_path(const pb_corridor *corridor, bool taut, pb_point *points,
+                           size_t capacity) {
+    pb_portal portal = pb_first_portal(corridor);
+    path_writer out = {corridor, points, capacity, {0, 0, PB_FOUND}, corridor->from.point, portal};
+    write_point(&out, corridor->from.point);
+    while (pb_is_open(portal))
+        portal = taut ? pull(&out, portal) : pass_middle(&out, portal);
+    if (portal.side == PB_BROKEN)
+        return (pb_answer){INFINITY, 0, PB_BAD_TABLE};
+    if (out.last.x != corridor->to.point.x || out.last.y != corridor->to.point.y)
+        write_point(&out, corridor->to.point);
+    return out.answer;
+}

@@ -1,0 +1,70 @@
+/* Decides whether jump point search is exact on a map, and in which style. */
+#include "search/jps/rules.h"
+
+static inline uint8_t mask_of(bool condition) {
+    return condition ? UINT8_MAX : 0;
+}
+
+/* Whether any of `count` cells in a row lacks a step that the corner rule allows.
+ * Masks rather than branches, so that it vectorises. */
+static bool lacks_step(const pb_map *map, size_t first, size_t count, unsigned direction) {
+    ptrdiff_t across = pb_direction_x(direction);
+    ptrdiff_t down = pb_direction_y(direction) * (ptrdiff_t)map->layout.width;
+    const uint8_t *cells = map->terrain8 + first, *steps = map->directions + first;
+    const uint8_t *side = cells + across, *other = cells + down, *end = side + down;
+    uint8_t one = mask_of(map->rules.corners != PB_CORNERS_NEVER);
+    uint8_t always = mask_of(map->rules.corners == PB_CORNERS_ALWAYS);
+    uint8_t bit = (uint8_t)(1u << direction), lacking = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t passes = (side[i] & other[i]) | ((side[i] | other[i]) & one) | always;
+        lacking |= cells[i] & end[i] & passes & mask_of(!(steps[i] & bit));
+    }
+    return lacking;
+}
+
+/* With one terrain, a cell's terrain is 1 if it is open and 0 if not. */
+static bool has_forbidden_moves(const pb_map *map) {
+    size_t width = map->layout.width, height = map->layout.height;
+    unsigned directions = map->rules.moves == PB_MOVES_8 ? PB_DIRECTIONS : PB_SOUTH_EAST;
+    for (size_t y = 0; y < height; y++) {
+        for (unsigned direction = 0; direction < directions; direction++) {
+            int across = pb_direction_x(direction), down = pb_direction_y(direction);
+            bool backwards = down < 0 || (down == 0 && across < 0);
+            if ((backwards && map->symmetric) || (down < 0 && y == 0) ||
+                (down > 0 && y + 1 == height))
+                continue;
+            if (lacks_step(map, y * width + (across < 0), width - (across != 0), direction))
+                return true;
+        }
+    }
+    return false;
+}
+
+pb_jps_rules pb_jps_rules_of(const pb_map *map) {
+    if (map->terrain_count == 0)
+        return (pb_jps_rules){PB_JPS_FOUR, 1, 2};
+    pb_weight straight = map->terrains[1].price[0], diagonal = map->terrains[1].price[1];
+    /* A diagonal with an open side cell can be walked as two straight steps. */
+    if (map->rules.moves == PB_MOVES_4 ||
+        (diagonal >= 2 * straight && map->rules.corners != PB_CORNERS_ALWAYS))
+        return (pb_jps_rules){PB_JPS_FOUR, straight, 2 * straight};
+    return (pb_jps_rules){map->rules.corners == PB_CORNERS_NEVER ? PB_JPS_AROUND : PB_JPS_CUTTING,
+                          straight, diagonal};
+}
+
+const char *pb_jps_refusal(const pb_map *map) {
+    if (map->layout.kind != PB_MAP_GRID)
+        return "the map is not a grid";
+    if (map->rules.moves != PB_MOVES_8 && map->rules.moves != PB_MOVES_4)
+        return "the cells are hexes";
+    if (map->terrain_count > 1)
+        return "the open cells differ in cost";
+    if (map->arc_count)
+        return "the map has links";
+    pb_jps_rules rules = pb_jps_rules_of(map);
+    if (rules.diagonal < rules.straight)
+        return "a diagonal step is shorter than a straight one";
+    if (rules.diagonal > 2 * rules.straight)
+        return "a diagonal step is longer than two straight ones, and may pass between two walls";
+    return has_forbidden_moves(map) ? "the map has forbidden moves" : NULL;
+}

@@ -1,0 +1,102 @@
+/* Hashes what a sweep's records depend on, so that none from other inputs is taken for its own. */
+#include <errno.h>
+
+#include "base/folder.h"
+#include "base/hash.h"
+#include "base/input_file.h"
+#include "base/sized.h"
+#include "influence/trek/trek.h"
+#include "sweep/piece.h"
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    return pb_hash_more(hash, text ? text : "", text ? strlen(text) + 1 : 0);
+}
+
+static pb_read_options read_options_of(const pb_sweep_options *options) {
+    pb_read_options read;
+    pb_read_options_default(&read, sizeof read);
+    pb_copy_sized(&read, options->read);
+    return read;
+}
+
+static uint64_t hash_reading(uint64_t hash, const pb_read_options *read) {
+    const pb_rules *rules = &read->rules;
+    const double numbers[] = {rules->moves,    rules->corners, rules->step_cost, rules->agent_size,
+                              rules->diagonal, read->unknown,  read->in_metres,  read->up,
+                              read->snap,      read->radius};
+    const char *texts[] = {read->terrain, read->links_path, read->forbid_path, read->layer,
+                           read->level};
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        hash = hash_text(hash, texts[i]);
+    return pb_hash_more(hash, numbers, sizeof numbers);
+}
+
+static uint64_t hash_guidance(uint64_t hash, const pb_trek_options *given) {
+    pb_trek_options trek;
+    (void)pb_trek_options_take(&trek, given, NULL); /* the sweep has checked them */
+    const double numbers[] = {trek.rule,      trek.heuristic,   trek.trail,  trek.threshold,
+                              trek.amplitude, trek.sigma_steps, trek.spacing};
+    if (trek.source_count)
+        hash = pb_hash_more(hash, trek.sources, trek.source_count * sizeof *trek.sources);
+    return pb_hash_more(hash, numbers, sizeof numbers);
+}
+
+uint64_t pb_sweep_options_key(const pb_engine *engine, const pb_sweep_options *options) {
+    const uint64_t numbers[] = {options->random_queries, options->seed, options->limit,
+                                options->verify_all};
+    uint64_t hash = hash_text(pb_hash_bytes(numbers, sizeof numbers), PB_VERSION);
+    for (size_t i = 0; i < options->algorithm_count; i++)
+        hash = hash_text(hash, options->algorithms[i]);
+    unsigned own = pb_engine_threads(engine);
+    hash = options->thread_count
+               ? pb_hash_more(hash, options->threads, options->thread_count * sizeof own)
+               : pb_hash_more(hash, &own, sizeof own);
+    pb_read_options read = read_options_of(options);
+    return hash_guidance(hash_reading(hash, &read), options->trek);
+}
+
+/* One that can't be read counts as its name alone. Returns false when out of memory. */
+static bool hash_file(uint64_t *hash, const char *path) {
+    *hash = hash_text(*hash, path);
+    if (pb_identify_file(path).kind != PB_FILE_REGULAR)
+        return true;
+    FILE *file = pb_open_input(path);
+    if (!file)
+        return errno != ENOMEM;
+    char block[1 << 14];
+    size_t size;
+    do {
+        size = fread(block, 1, sizeof block, file);
+        *hash = pb_hash_more(*hash, block, size);
+    } while (size == sizeof block);
+    fclose(file);
+    return true;
+}
+
+static bool is_stream(const char *path) {
+    return path && pb_identify_file(path).kind == PB_FILE_OTHER;
+}
+
+pb_status pb_sweep_job_key(const pb_engine *engine, const pb_sweep_options *options,
+                           const pb_sweep_job *job, uint64_t *key, pb_error *error) {
+    *key = PB_KEY_UNKNOWN;
+    pb_read_options read = read_options_of(options);
+    if (is_stream(job->map) || is_stream(job->scenario) || is_stream(read.links_path) ||
+        is_stream(read.forbid_path))
+        return PB_OK;
+    /* Only reading a map tells which other files it takes in. One that is bad has no reading. */
+    pb_map *map;
+    pb_reading *reading;
+    if (pb_map_read_noted(job->map, &read, &map, &reading, NULL) == PB_ERR_MEMORY)
+        return pb_fail(error, PB_ERR_MEMORY, "%s: out of memory", job->map);
+    pb_map_destroy(map);
+    uint64_t hash = pb_sweep_options_key(engine, options);
+    bool hashed = hash_file(&hash, job->scenario) && hash_file(&hash, job->map);
+    for (size_t i = 1; hashed && pb_reading_file(reading, i); i++)
+        hashed = hash_file(&hash, pb_reading_file(reading, i));
+    pb_reading_destroy(reading);
+    if (!hashed)
+        return pb_fail(error, PB_ERR_MEMORY, "%s: out of memory", job->map);
+    *key = hash | 1;
+    return PB_OK;
+}

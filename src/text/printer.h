@@ -1,0 +1,37 @@
+/* Writing a text file piece by piece, whatever the locale, with users' text escaped. */
+#ifndef PB_TEXT_PRINTER_H
+#define PB_TEXT_PRINTER_H
+
+#include "base/error.h"
+#include "base/output_file.h"
+
+/* After a failure nothing more is written, so `status` need only be read at the end. */
+typedef struct pb_printer {
+    pb_output *output;
+    pb_error *error;
+    pb_status status;
+} pb_printer;
+
+/* For a file of its own: closing puts it in place, or after a failure leaves nothing. */
+pb_printer pb_printer_open(const char *path, pb_error *error);
+pb_status pb_printer_close(pb_printer *printer);
+
+void pb_print_bytes(pb_printer *printer, const void *bytes, size_t size);
+void pb_print(pb_printer *printer, const char *text);
+
+/* For short pieces, of integers and our own strings. Reals would follow the locale. */
+void pb_printf(pb_printer *printer, const char *format, ...) PB_PRINTF(2);
+
+/* Prints `before`, then the value as pb_format_cost does. */
+void pb_print_real(pb_printer *printer, const char *before, double value);
+
+/* The same, rounded to hundredths, which suits pixels. */
+void pb_print_pixels(pb_printer *printer, const char *before, double value);
+
+/* These take any bytes, and put U+FFFD for those that are not UTF-8. */
+void pb_print_json_string(pb_printer *printer, const char *text); /* with its quotes */
+void pb_print_markup_text(pb_printer *printer, const char *text); /* for content or an attribute */
+/* Quoted, and after an apostrophe if a spreadsheet would take it for a formula. */
+void pb_print_csv_text(pb_printer *printer, const char *text);
+
+#endif
