@@ -143,24 +143,25 @@ static inline pb_xy_box pb_xy_box_common(pb_xy_box a, pb_xy_box b) {
 }
 
 /* Part of a line, in multiples of some step along it. Empty if `from` is above `to`. */
-typedef struct pb_stretch {
+typedef struct pb_interval {
     double from, to;
-} pb_stretch;
+} pb_interval;
 
-/* The part of `stretch` in which start + t * rate is from `low` to `high`. */
-static inline pb_stretch pb_stretch_clip(pb_stretch stretch, double start, double rate, double low,
-                                         double high) {
+/* The part of `interval` in which start + t * rate is from `low` to `high`. */
+static inline pb_interval pb_interval_clip(pb_interval interval, double start, double rate,
+                                           double low, double high) {
     if (rate == 0)
-        return start >= low && start <= high ? stretch : (pb_stretch){INFINITY, -INFINITY};
+        return start >= low && start <= high ? interval : (pb_interval){INFINITY, -INFINITY};
     double enter = (low - start) / rate, leave = (high - start) / rate;
-    return (pb_stretch){pb_greater(stretch.from, pb_lesser(enter, leave)),
-                        pb_lesser(stretch.to, pb_greater(enter, leave))};
+    return (pb_interval){pb_greater(interval.from, pb_lesser(enter, leave)),
+                         pb_lesser(interval.to, pb_greater(enter, leave))};
 }
 
 /* The part of segment a-b, from 0 to 1, that is in a box. */
-static inline pb_stretch pb_xy_box_clip(const pb_xy_box *box, pb_xy a, pb_xy b) {
-    pb_stretch by_x = pb_stretch_clip((pb_stretch){0, 1}, a.x, b.x - a.x, box->low.x, box->high.x);
-    return pb_stretch_clip(by_x, a.y, b.y - a.y, box->low.y, box->high.y);
+static inline pb_interval pb_xy_box_clip(const pb_xy_box *box, pb_xy a, pb_xy b) {
+    pb_interval by_x =
+        pb_interval_clip((pb_interval){0, 1}, a.x, b.x - a.x, box->low.x, box->high.x);
+    return pb_interval_clip(by_x, a.y, b.y - a.y, box->low.y, box->high.y);
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "mesh/pieces.h"
+#include "mesh/subdivision.h"
 
 /* A band's ends are rounded by the same directions for every wall, so that where two walls meet,
  * their cuts coincide. */
@@ -21,7 +21,7 @@ typedef struct wall {
 } wall;
 
 typedef struct erosion {
-    pb_pieces pieces;
+    pb_subdivision pieces;
     double reach;
     wall *walls;
     uint32_t wall_count, removed_count;
@@ -97,10 +97,10 @@ static uint32_t find_pieces(erosion *job, uint32_t first, uint32_t mark) {
     return count;
 }
 
-/* Whether the band's own stretch of one of its sides' borders runs through a piece. Cutting along
+/* Whether the band's own part of one of its sides' borders runs through a piece. Cutting along
  * the others too would only make more pieces. */
 static bool side_crosses(const erosion *job, unsigned side, uint32_t piece) {
-    const pb_pieces *pieces = &job->pieces;
+    const pb_subdivision *pieces = &job->pieces;
     pb_point chord[2];
     unsigned ends = 0;
     uint32_t edge = pieces->pieces[piece].edge;
@@ -129,7 +129,7 @@ static bool remove_band(erosion *job, uint32_t piece) {
     for (int all_sides = 0; all_sides < 2; all_sides++)
         for (unsigned side = 0; side < BAND_SIDES && inside; side++)
             if ((all_sides || side_crosses(job, side, piece)) &&
-                !pb_pieces_cut(&job->pieces, piece, job->band[side], &inside))
+                !pb_subdivision_cut(&job->pieces, piece, job->band[side], &inside))
                 return false;
     job->pieces.pieces[piece].removed = inside;
     job->removed_count += inside;
@@ -161,7 +161,7 @@ static pb_status erode_walls(pb_worker *worker, void *context) {
 }
 
 static bool list_walls(erosion *job) {
-    const pb_pieces *pieces = &job->pieces;
+    const pb_subdivision *pieces = &job->pieces;
     job->walls = calloc(pieces->edge_count + 1, sizeof *job->walls);
     for (uint32_t edge = 0; job->walls && edge < pieces->edge_count; edge++)
         if (pieces->edges[edge].twin == PB_NO_EDGE)
@@ -185,16 +185,16 @@ pb_status pb_mesh_erode(pb_engine *engine, const pb_mesh *mesh, double radius, p
     double tolerance =
         0x1p10 * pb_mesh_tolerance(&(pb_mesh_view){.low = mesh->info.low, .high = mesh->info.high});
     erosion job = {.reach = fmax(radius, 4 * tolerance)};
-    if (pb_pieces_start(&job.pieces, mesh, tolerance) && list_walls(&job))
+    if (pb_subdivision_start(&job.pieces, mesh, tolerance) && list_walls(&job))
         status = pb_engine_run(engine, 1, erode_walls, &job, error);
     else
         status = pb_fail_memory(error);
     if (status == PB_OK) {
-        status = pb_pieces_to_mesh(&job.pieces, mesh->info.up, eroded, error);
+        status = pb_subdivision_to_mesh(&job.pieces, mesh->info.up, eroded, error);
         if (status != PB_OK)
             pb_prefix_error(error, "cannot shrink the mesh by %g", radius);
     }
-    pb_pieces_free(&job.pieces);
+    pb_subdivision_free(&job.pieces);
     free(job.walls);
     free(job.found);
     return status;

@@ -6,17 +6,17 @@
 
 #define UNSEEN UINT32_MAX
 
-/* By rank. */
+/* The depth-first search's record of one triangle. Its rank is its place in the new order. */
 typedef struct visit {
-    uint32_t draft;
+    uint32_t original;  /* its index before ordering */
     uint32_t lowest;    /* the lowest rank that its subtree has an edge to, its own entry aside */
     pb_side way_down;   /* the parent's side that led here, by rank; PB_WALL at a root */
     uint8_t next, left; /* the sides that are yet to be tried */
 } visit;
 
 typedef struct ordering {
-    const pb_triangle_draft *drafts;
-    uint32_t *rank_of_draft;
+    const pb_face_triangle *unordered;
+    uint32_t *ranks;
     visit *visits;
     uint32_t count;
 } ordering;
@@ -30,7 +30,7 @@ static uint32_t leave(ordering *order, uint32_t rank, pb_goal_range *goals) {
     if (at->lowest < parent->lowest)
         parent->lowest = at->lowest;
     if (at->lowest == rank) {
-        pb_side way_up = 4 * rank + order->drafts[parent->draft].across[at->way_down % 4] % 4;
+        pb_side way_up = 4 * rank + order->unordered[parent->original].across[at->way_down % 4] % 4;
         goals[at->way_down] = (pb_goal_range){rank, order->count - rank};
         goals[way_up] = (pb_goal_range){order->count, rank - order->count};
     }
@@ -38,11 +38,12 @@ static uint32_t leave(ordering *order, uint32_t rank, pb_goal_range *goals) {
 }
 
 static uint32_t enter(ordering *order, pb_side entry, pb_side way_down, pb_goal_range *goals) {
-    uint32_t rank = order->rank_of_draft[entry / 4] = order->count++;
+    uint32_t rank = order->ranks[entry / 4] = order->count++;
     order->visits[rank] = (visit){entry / 4, rank, way_down, (uint8_t)(pb_next_side(entry) % 4),
                                   way_down == PB_WALL ? 3 : 2};
     for (unsigned k = 0; k < 3; k++)
-        goals[4 * rank + k].count = order->drafts[entry / 4].across[k] == PB_WALL ? 0 : UINT32_MAX;
+        goals[4 * rank + k].count =
+            order->unordered[entry / 4].across[k] == PB_WALL ? 0 : UINT32_MAX;
     return rank;
 }
 
@@ -53,12 +54,13 @@ static void order_component(ordering *order, uint32_t root, pb_goal_range *goals
             rank = leave(order, rank, goals);
             continue;
         }
-        pb_side side = 4 * rank + at->next, across = order->drafts[at->draft].across[at->next];
+        pb_side side = 4 * rank + at->next,
+                across = order->unordered[at->original].across[at->next];
         at->next = (uint8_t)pb_next_side(at->next);
         at->left--;
         if (across == PB_WALL)
             continue;
-        uint32_t seen = order->rank_of_draft[across / 4];
+        uint32_t seen = order->ranks[across / 4];
         if (seen == UNSEEN)
             rank = enter(order, across, side, goals);
         else if (seen < at->lowest)
@@ -72,16 +74,15 @@ static void put_item(pb_mesh_layout *layout, uint32_t triangle, unsigned offset,
 
 static void write_triangles(pb_mesh_layout *layout, const pb_mesh *mesh, const ordering *order) {
     for (uint32_t rank = 0; rank < order->count; rank++) {
-        const pb_triangle_draft *draft = &order->drafts[order->visits[rank].draft];
+        const pb_face_triangle *triangle = &order->unordered[order->visits[rank].original];
         for (unsigned k = 0; k < 3; k++) {
-            pb_side across = draft->across[k];
+            pb_side across = triangle->across[k];
             put_item(layout, rank, PB_TRIANGLE_VERTICES + 4 * k, UNSEEN);
             put_item(layout, rank, PB_TRIANGLE_ACROSS + 4 * k,
-                     across == PB_WALL ? across
-                                       : 4 * order->rank_of_draft[across / 4] + across % 4);
+                     across == PB_WALL ? across : 4 * order->ranks[across / 4] + across % 4);
         }
-        put_item(layout, rank, PB_TRIANGLE_FACE, draft->face);
-        put_item(layout, rank, PB_TRIANGLE_COMPONENT, mesh->components[draft->face]);
+        put_item(layout, rank, PB_TRIANGLE_FACE, triangle->face);
+        put_item(layout, rank, PB_TRIANGLE_COMPONENT, mesh->components[triangle->face]);
     }
 }
 
@@ -122,8 +123,8 @@ static bool write_vertices(pb_mesh_layout *layout, const pb_mesh *mesh, const or
     for (uint32_t rank = 0; rank < order->count; rank++)
         for (unsigned k = 0; k < 3; k++) {
             size_t vertex = pb_side_vertex(view, 4 * rank + k);
-            pb_point point =
-                pb_mesh_plan_vertex(mesh, order->drafts[order->visits[rank].draft].vertices[k]);
+            pb_point point = pb_mesh_plan_vertex(
+                mesh, order->unordered[order->visits[rank].original].vertices[k]);
             pb_put_double(layout->vertices + vertex * PB_VERTEX_BYTES, point.x);
             pb_put_double(layout->vertices + vertex * PB_VERTEX_BYTES + 8, point.y);
             pb_put_double(layout->heights + vertex * PB_HEIGHT_BYTES, point.z);
@@ -141,21 +142,21 @@ bool pb_mesh_layout_make(const pb_mesh *mesh, const pb_mesh *whole, pb_mesh_layo
     layout->view.triangles = layout->triangles = calloc(count + 1, PB_TRIANGLE_BYTES);
     layout->goals = calloc(count + 1, 4 * sizeof *layout->goals);
     layout->inland = calloc(mesh->info.corners + 1, sizeof *layout->inland);
-    pb_triangle_draft *drafts = pb_mesh_triangulate(mesh);
-    ordering order = {drafts, calloc(count + 1, sizeof(uint32_t)), calloc(count + 1, sizeof(visit)),
-                      0};
-    bool made = layout->triangles && layout->goals && layout->inland && drafts &&
-                order.rank_of_draft && order.visits;
+    pb_face_triangle *unordered = pb_mesh_triangulate(mesh);
+    ordering order = {unordered, calloc(count + 1, sizeof(uint32_t)),
+                      calloc(count + 1, sizeof(visit)), 0};
+    bool made = layout->triangles && layout->goals && layout->inland && unordered && order.ranks &&
+                order.visits;
     if (made) {
-        memset(order.rank_of_draft, 0xff, count * sizeof(uint32_t));
+        memset(order.ranks, 0xff, count * sizeof(uint32_t));
         for (uint32_t root = 0; root < count; root++)
-            if (order.rank_of_draft[root] == UNSEEN)
+            if (order.ranks[root] == UNSEEN)
                 order_component(&order, root, layout->goals);
         write_triangles(layout, mesh, &order);
         made = write_vertices(layout, mesh, &order);
     }
-    free(drafts);
-    free(order.rank_of_draft);
+    free(unordered);
+    free(order.ranks);
     free(order.visits);
     return made && pb_mesh_layout_add_cells(layout);
 }

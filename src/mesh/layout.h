@@ -16,7 +16,7 @@ typedef struct pb_mesh_layout {
     pb_mesh_view view;
     pb_goal_range *goals; /* by side */
     bool *inland;         /* by vertex, and false one past the last: no wall touches it */
-    uint8_t *vertices, *heights, *triangles, *cell_first, *cell_triangles; /* the view's */
+    uint8_t *vertices, *heights, *triangles, *cell_first, *cell_triangles; /* owned for the view */
 } pb_mesh_layout;
 
 static inline bool pb_side_leads_to(const pb_mesh_layout *layout, pb_side side, uint32_t goal) {
@@ -28,16 +28,16 @@ static inline bool pb_side_leads_to(const pb_mesh_layout *layout, pb_side side, 
 bool pb_mesh_layout_make(const pb_mesh *mesh, const pb_mesh *whole, pb_mesh_layout *layout);
 void pb_mesh_layout_free(pb_mesh_layout *layout);
 
-/* The steps of that. */
+/* The stages of pb_mesh_layout_make. */
 
-typedef struct pb_triangle_draft {
+typedef struct pb_face_triangle {
     uint32_t vertices[3];
     pb_side across[3];
     uint32_t face;
-} pb_triangle_draft;
+} pb_face_triangle;
 
 /* Divides the faces, in their order. The caller frees the result; NULL if there is no memory. */
-pb_triangle_draft *pb_mesh_triangulate(const pb_mesh *mesh);
+pb_face_triangle *pb_mesh_triangulate(const pb_mesh *mesh);
 
 bool pb_mesh_layout_add_cells(pb_mesh_layout *layout);
 

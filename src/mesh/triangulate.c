@@ -12,7 +12,7 @@ typedef struct rim_corner {
 } rim_corner;
 
 typedef struct divider {
-    pb_triangle_draft *triangles;
+    pb_face_triangle *triangles;
     uint32_t count;
     pb_side *side_of_corner;
     rim_corner rim[PB_MAX_FACE_CORNERS];
@@ -56,7 +56,7 @@ static void divide_face(divider *work, const pb_mesh *mesh, uint32_t face) {
         uint32_t ear = count == 3 ? 1 : best_ear(rim, count);
         rim_corner *before = &rim[(ear + count - 1) % count], *after = &rim[(ear + 1) % count];
         pb_side side = 4 * work->count;
-        work->triangles[work->count++] = (pb_triangle_draft){
+        work->triangles[work->count++] = (pb_face_triangle){
             .vertices = {before->vertex, rim[ear].vertex, after->vertex}, .face = face};
         take_edge(work, side, before);
         take_edge(work, side + 1, &rim[ear]);
@@ -78,9 +78,9 @@ static void join_faces(divider *work, const pb_mesh *mesh) {
         }
 }
 
-pb_triangle_draft *pb_mesh_triangulate(const pb_mesh *mesh) {
+pb_face_triangle *pb_mesh_triangulate(const pb_mesh *mesh) {
     divider *work = malloc(sizeof *work);
-    pb_triangle_draft *triangles = calloc(mesh->info.triangles + 1, sizeof *triangles);
+    pb_face_triangle *triangles = calloc(mesh->info.triangles + 1, sizeof *triangles);
     pb_side *side_of_corner = calloc(mesh->info.corners + 1, sizeof *side_of_corner);
     if (work && triangles && side_of_corner) {
         work->triangles = triangles;

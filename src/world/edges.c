@@ -12,7 +12,7 @@ typedef struct joint {
     uint32_t last_area; /* whose sides were last seen to pass here */
 } joint;
 
-/* A stretch of an area's side, between joints `from` < `to`. */
+/* A part of an area's side, between joints `from` < `to`. */
 typedef struct piece {
     uint32_t from, to, left, right;
     bool open;

@@ -33,7 +33,7 @@ struct pb_world {
     pb_box_tree shape_tree; /* of the areas, and then the obstacles */
 };
 
-/* Such as: area 3 ("kitchen"). */
+/* How messages name a shape, such as: area 3 ("kitchen"). */
 typedef struct pb_world_label {
     char text[128];
 } pb_world_label;
@@ -57,7 +57,8 @@ bool pb_world_locate(const pb_world *world, pb_xy point, uint32_t *area);
 /* Whether no wall comes nearer than `reach` to segment a-b, or crosses it. */
 bool pb_world_is_clear(const pb_world *world, pb_xy a, pb_xy b, double reach);
 
-/* The opposite, which tries *wall first, whatever its value, and sets it to the wall it finds. */
+/* Whether some wall does. *wall is a hint, which may have any value, and is set to the wall found.
+ */
 bool pb_world_find_wall(const pb_world *world, pb_xy a, pb_xy b, double reach, uint32_t *wall);
 
 #endif

@@ -1,6 +1,6 @@
 /* Picks a mesh file's reader or writer. */
 #include "base/sized.h"
-#include "formats/mesh/draft.h"
+#include "formats/mesh/builder.h"
 #include "mesh/flatten.h"
 
 #define UNKNOWN_EXTENSION "unknown extension; a mesh's name ends in .mesh or .obj"
@@ -14,23 +14,23 @@ bool pb_is_mesh_path(const char *path) {
     return path && (pb_has_extension(path, ".mesh") || pb_has_extension(path, ".obj"));
 }
 
-static void free_draft(pb_mesh_draft *draft) {
-    free(draft->vertices.items);
-    free(draft->corners.items);
-    free(draft->neighbours.items);
-    free(draft->sizes.items);
-    free(draft->numbers.items);
-    free(draft->lines.items);
+static void free_builder(pb_mesh_builder *builder) {
+    free(builder->vertices.items);
+    free(builder->corners.items);
+    free(builder->neighbours.items);
+    free(builder->sizes.items);
+    free(builder->numbers.items);
+    free(builder->lines.items);
 }
 
 pb_status pb_read_mesh_text(pb_text *text, pb_up up, pb_mesh **mesh, pb_error *error) {
     if ((unsigned)up > PB_UP_Z)
         return pb_fail(error, PB_ERR_ARGUMENT, "up is %u, which is no pb_up", (unsigned)up);
-    pb_mesh_draft draft = {0};
+    pb_mesh_builder builder = {0};
     pb_status status = pb_has_extension(text->path, ".obj")
-                           ? pb_read_obj(text, up, &draft, mesh, error)
-                           : pb_read_polyanya(text, &draft, mesh, error);
-    free_draft(&draft);
+                           ? pb_read_obj(text, up, &builder, mesh, error)
+                           : pb_read_polyanya(text, &builder, mesh, error);
+    free_builder(&builder);
     return status;
 }
 

@@ -1,6 +1,6 @@
 /* Reads a mesh file as a map: the graph of its faces. */
 #include "formats/map_source.h"
-#include "formats/mesh/draft.h"
+#include "formats/mesh/builder.h"
 #include "mesh/build/clearance.h"
 #include "mesh/graph.h"
 

@@ -1,7 +1,7 @@
 /* Reads the .mesh files of Polyanya (Cui, Harabor and Grastien), versions 2 and 3. */
 #include <inttypes.h>
 
-#include "formats/mesh/draft.h"
+#include "formats/mesh/builder.h"
 
 /* The format is a stream of words, in which line ends mean nothing. */
 typedef struct reader {
@@ -9,7 +9,7 @@ typedef struct reader {
     pb_span rest; /* of the current line */
     int64_t version, vertices, faces;
     int64_t first_id;
-    pb_mesh_draft *draft;
+    pb_mesh_builder *builder;
     pb_list kept_as; /* uint32_t: by face of the file, its index in the mesh or PB_NO_FACE */
     pb_error *error;
 } reader;
@@ -79,7 +79,7 @@ static pb_status read_vertex(reader *in) {
         return pb_text_fail(in->text, in->error, "the file ends before its last vertex");
     words[1] = pb_next_word(&in->rest);
     if (status == PB_OK)
-        status = pb_mesh_draft_vertex(in->text, words, 2, in->draft, in->error);
+        status = pb_mesh_builder_vertex(in->text, words, 2, in->builder, in->error);
     int64_t count = 0, face;
     if (status == PB_OK && in->version == 2)
         status =
@@ -119,15 +119,15 @@ static pb_status read_face(reader *in, int64_t index) {
     uint32_t *kept_as = pb_list_extend(&in->kept_as, 1, sizeof *kept_as);
     if (!kept_as)
         return pb_fail_memory(in->error);
-    *kept_as = traversable ? (uint32_t)in->draft->sizes.count : PB_NO_FACE;
+    *kept_as = traversable ? (uint32_t)in->builder->sizes.count : PB_NO_FACE;
     if (!traversable)
         return read_sides(in, size, NULL, NULL);
     uint32_t *corners,
-        *neighbours = pb_list_extend(&in->draft->neighbours, (size_t)size, sizeof *neighbours);
+        *neighbours = pb_list_extend(&in->builder->neighbours, (size_t)size, sizeof *neighbours);
     if (!neighbours)
         return pb_fail_memory(in->error);
-    status = pb_mesh_draft_face(in->text, (uint32_t)(index + in->first_id), (uint32_t)size,
-                                in->draft, &corners, in->error);
+    status = pb_mesh_builder_face(in->text, (uint32_t)(index + in->first_id), (uint32_t)size,
+                                  in->builder, &corners, in->error);
     return status == PB_OK ? read_sides(in, size, corners, neighbours) : status;
 }
 
@@ -141,8 +141,9 @@ static pb_status read_end(reader *in) {
     return status;
 }
 
-pb_status pb_read_polyanya(pb_text *text, pb_mesh_draft *draft, pb_mesh **mesh, pb_error *error) {
-    reader in = {.text = text, .rest = {"", 0}, .draft = draft, .error = error};
+pb_status pb_read_polyanya(pb_text *text, pb_mesh_builder *builder, pb_mesh **mesh,
+                           pb_error *error) {
+    reader in = {.text = text, .rest = {"", 0}, .builder = builder, .error = error};
     pb_status status = read_header(&in);
     for (int64_t i = 0; status == PB_OK && i < in.vertices; i++)
         status = blame(&in, read_vertex(&in), "vertex", i);
@@ -151,10 +152,11 @@ pb_status pb_read_polyanya(pb_text *text, pb_mesh_draft *draft, pb_mesh **mesh, 
     if (status == PB_OK)
         status = read_end(&in);
     const uint32_t *kept_as = in.kept_as.items;
-    uint32_t *neighbours = draft->neighbours.items;
-    for (size_t i = 0; status == PB_OK && kept_as && i < draft->neighbours.count; i++)
+    uint32_t *neighbours = builder->neighbours.items;
+    for (size_t i = 0; status == PB_OK && kept_as && i < builder->neighbours.count; i++)
         if (neighbours[i] != PB_NO_FACE)
             neighbours[i] = kept_as[neighbours[i]];
     free(in.kept_as.items);
-    return status == PB_OK ? pb_mesh_draft_finish(text, draft, PB_UP_FLAT, mesh, error) : status;
+    return status == PB_OK ? pb_mesh_builder_finish(text, builder, PB_UP_FLAT, mesh, error)
+                           : status;
 }

@@ -1,7 +1,7 @@
 /* Writes version 2 of Polyanya's .mesh, which lists the faces around each vertex in order. */
 #include <math.h>
 
-#include "formats/mesh/draft.h"
+#include "formats/mesh/builder.h"
 #include "mesh/mesh.h"
 
 /* A face at one of its vertices. */

@@ -4,7 +4,7 @@
  * line elements in a group of their own, which other programs show as edges or pass over. */
 #include <inttypes.h>
 
-#include "formats/mesh/draft.h"
+#include "formats/mesh/builder.h"
 #include "mesh/flatten.h"
 #include "mesh/mesh.h"
 
@@ -18,7 +18,7 @@ typedef struct wall {
 typedef struct reader {
     pb_text *text;
     pb_up up;
-    pb_mesh_draft *draft;
+    pb_mesh_builder *builder;
     pb_list joined; /* char: a statement that backslashes continue */
     pb_list walls;  /* wall */
     bool in_walls;
@@ -80,7 +80,7 @@ static pb_status next_statement(reader *in, pb_span *line) {
 static pb_status read_index(reader *in, pb_span word, const char *owner, uint32_t *index) {
     const char *slash = memchr(word.bytes, '/', word.size);
     pb_span digits = {word.bytes, slash ? (size_t)(slash - word.bytes) : word.size};
-    int64_t number, count = (int64_t)in->draft->vertices.count;
+    int64_t number, count = (int64_t)in->builder->vertices.count;
     if (!pb_parse_integer(digits, &number) || number == 0 || number < -count ||
         number > PB_MAX_MESH_CORNERS)
         return pb_text_fail(in->text, in->error,
@@ -92,7 +92,7 @@ static pb_status read_index(reader *in, pb_span word, const char *owner, uint32_
 }
 
 static pb_status read_face(reader *in, pb_span rest) {
-    uint32_t number = (uint32_t)in->draft->sizes.count + 1, *corners;
+    uint32_t number = (uint32_t)in->builder->sizes.count + 1, *corners;
     size_t size = pb_split_words(rest, NULL, 0);
     char name[sizeof "face " + PB_INTEGER_TEXT_SIZE] = "face ";
     pb_put_unsigned(name + strlen(name), number);
@@ -100,23 +100,23 @@ static pb_status read_face(reader *in, pb_span rest) {
         return pb_text_fail(in->text, in->error, "%s is degenerate: it has %zu corners", name,
                             size);
     pb_status status =
-        pb_mesh_draft_face(in->text, number, (uint32_t)size, in->draft, &corners, in->error);
+        pb_mesh_builder_face(in->text, number, (uint32_t)size, in->builder, &corners, in->error);
     for (size_t i = 0; status == PB_OK && i < size; i++)
         status = read_index(in, pb_next_word(&rest), name, &corners[i]);
     return status;
 }
 
 static pb_status read_walls(reader *in, pb_span rest) {
-    const pb_point *vertices = in->draft->vertices.items;
+    const pb_point *vertices = in->builder->vertices.items;
     uint32_t from = UINT32_MAX, to;
     for (pb_span word = pb_next_word(&rest); word.size; word = pb_next_word(&rest), from = to) {
         pb_status status = read_index(in, word, "a wall", &to);
         if (status != PB_OK)
             return status;
-        if (to >= in->draft->vertices.count)
+        if (to >= in->builder->vertices.count)
             return pb_text_fail(in->text, in->error,
                                 "a wall has the vertex %s, but only %zu come before it",
-                                pb_quoted(word).text, in->draft->vertices.count);
+                                pb_quoted(word).text, in->builder->vertices.count);
         if (from == UINT32_MAX)
             continue;
         wall *added = pb_list_extend(&in->walls, 1, sizeof *added);
@@ -130,8 +130,8 @@ static pb_status read_walls(reader *in, pb_span rest) {
 static pb_status read_vertex(reader *in, pb_span rest) {
     pb_span words[3] = {{"", 0}, {"", 0}, {"", 0}};
     pb_split_words(rest, words, 3); /* a weight or a colour may follow */
-    return pb_mesh_draft_vertex(in->text, words, in->up == PB_UP_FLAT ? 2 : 3, in->draft,
-                                in->error);
+    return pb_mesh_builder_vertex(in->text, words, in->up == PB_UP_FLAT ? 2 : 3, in->builder,
+                                  in->error);
 }
 
 static bool is_keyword(pb_span word) {
@@ -161,16 +161,16 @@ static pb_status read_statement(reader *in, pb_span rest) {
 
 /* A face may come before its vertices, so this waits for the end. */
 static pb_status check_indices(const reader *in) {
-    const pb_mesh_draft *draft = in->draft;
-    const uint32_t *corner = draft->corners.items, *sizes = draft->sizes.items;
-    const uint64_t *lines = draft->lines.items;
-    for (size_t face = 0; face < draft->sizes.count; face++)
+    const pb_mesh_builder *builder = in->builder;
+    const uint32_t *corner = builder->corners.items, *sizes = builder->sizes.items;
+    const uint64_t *lines = builder->lines.items;
+    for (size_t face = 0; face < builder->sizes.count; face++)
         for (uint32_t i = 0; i < sizes[face]; i++, corner++)
-            if (*corner >= draft->vertices.count)
+            if (*corner >= builder->vertices.count)
                 return pb_fail_at(in->error, PB_ERR_FORMAT, in->text->path, lines[face],
                                   "face %zu has the vertex %" PRIu32 ", but there are %zu vertices",
-                                  face + 1, *corner + 1, draft->vertices.count);
-    if (!draft->sizes.count)
+                                  face + 1, *corner + 1, builder->vertices.count);
+    if (!builder->sizes.count)
         return pb_fail_at(in->error, PB_ERR_FORMAT, in->text->path, 0,
                           "found no faces; expected lines such as 'f 1 2 3'");
     return PB_OK;
@@ -194,9 +194,9 @@ static pb_status raise_walls(reader *in, pb_mesh **mesh) {
     return status;
 }
 
-pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_draft *draft, pb_mesh **mesh,
+pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_builder *builder, pb_mesh **mesh,
                       pb_error *error) {
-    reader in = {.text = text, .up = up, .draft = draft, .error = error};
+    reader in = {.text = text, .up = up, .builder = builder, .error = error};
     pb_span line;
     pb_status status = next_statement(&in, &line);
     while (status == PB_OK && line.bytes) {
@@ -207,7 +207,7 @@ pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_draft *draft, pb_mesh **m
     if (status == PB_OK)
         status = check_indices(&in);
     if (status == PB_OK)
-        status = pb_mesh_draft_finish(text, draft, up, mesh, error);
+        status = pb_mesh_builder_finish(text, builder, up, mesh, error);
     if (status == PB_OK && in.walls.count)
         status = raise_walls(&in, mesh);
     free(in.joined.items);

@@ -4,7 +4,7 @@
 #include "base/folder.h"
 #include "formats/reading.h"
 #include "formats/world/json.h"
-#include "world/draft.h"
+#include "world/builder.h"
 
 static pb_status check_keys(const pb_node *node, const char *const *keys, pb_error *error) {
     if (node->text || (node->first && !node->first->name[0]))
@@ -55,7 +55,7 @@ static pb_status read_point(const pb_node *node, const char *key, pb_xy *point, 
                    pb_child(node, key) ? "must be" : "is missing; it takes");
 }
 
-static pb_status read_shape(const pb_node *node, pb_draft_kind kind, pb_world_draft *draft,
+static pb_status read_shape(const pb_node *node, pb_shape_kind kind, pb_world_builder *builder,
                             pb_error *error) {
     pb_status status = check_keys(node, (const char *[]){"corners", "name", NULL}, error);
     if (status != PB_OK)
@@ -66,21 +66,21 @@ static pb_status read_shape(const pb_node *node, pb_draft_kind kind, pb_world_dr
         if (!read_pair(pb_child(at, ""), &corner))
             return pb_fail(error, PB_ERR_FORMAT, "corner %zu must be two numbers, such as [4, 2.5]",
                            index);
-        pb_draft_corner(draft, kind, corner);
+        pb_world_add_corner(builder, kind, corner);
     }
-    pb_draft_shape(draft, kind, pb_child_text(node, "name"));
+    pb_world_add_shape(builder, kind, pb_child_text(node, "name"));
     return PB_OK;
 }
 
-static pb_status read_area(const pb_node *node, pb_world_draft *draft, pb_error *error) {
-    return read_shape(node, PB_DRAFT_AREA, draft, error);
+static pb_status read_area(const pb_node *node, pb_world_builder *builder, pb_error *error) {
+    return read_shape(node, PB_SHAPE_AREA, builder, error);
 }
 
-static pb_status read_obstacle(const pb_node *node, pb_world_draft *draft, pb_error *error) {
-    return read_shape(node, PB_DRAFT_OBSTACLE, draft, error);
+static pb_status read_obstacle(const pb_node *node, pb_world_builder *builder, pb_error *error) {
+    return read_shape(node, PB_SHAPE_OBSTACLE, builder, error);
 }
 
-static pb_status read_exit(const pb_node *node, pb_world_draft *draft, pb_error *error) {
+static pb_status read_exit(const pb_node *node, pb_world_builder *builder, pb_error *error) {
     pb_xy from, to;
     pb_status status = check_keys(node, (const char *[]){"from", "to", "name", NULL}, error);
     if (status == PB_OK)
@@ -88,16 +88,16 @@ static pb_status read_exit(const pb_node *node, pb_world_draft *draft, pb_error 
     if (status == PB_OK)
         status = read_point(node, "to", &to, error);
     if (status == PB_OK)
-        pb_draft_exit(draft, from, to, pb_child_text(node, "name"));
+        pb_world_add_exit(builder, from, to, pb_child_text(node, "name"));
     return status;
 }
 
 static pb_status read_list(const pb_node *first, const char *noun,
-                           pb_status (*read)(const pb_node *, pb_world_draft *, pb_error *),
-                           pb_world_draft *draft, pb_error *error) {
+                           pb_status (*read)(const pb_node *, pb_world_builder *, pb_error *),
+                           pb_world_builder *builder, pb_error *error) {
     size_t index = 0;
     for (const pb_node *node = first; node; node = pb_namesake(node), index++) {
-        pb_status status = read(node, draft, error);
+        pb_status status = read(node, builder, error);
         if (status != PB_OK) {
             const char *name = pb_child_text(node, "name");
             pb_prefix_error(error, "%s", pb_world_label_of(noun, index, name).text);
@@ -120,16 +120,16 @@ static pb_status check_version(const pb_node *root, pb_error *error) {
     return PB_OK;
 }
 
-static pb_status read_ground(const pb_node *root, pb_world_draft *draft, pb_error *error) {
+static pb_status read_ground(const pb_node *root, pb_world_builder *builder, pb_error *error) {
     const pb_node *outside = pb_child(root, "outside");
     pb_span word = pb_span_trim(pb_span_of(outside && outside->text ? outside->text : ""));
-    draft->outside_solid = pb_span_is(word, "solid");
-    if (outside && !draft->outside_solid && !pb_span_is(word, "walkable"))
+    builder->outside_solid = pb_span_is(word, "solid");
+    if (outside && !builder->outside_solid && !pb_span_is(word, "walkable"))
         return pb_fail(error, PB_ERR_FORMAT, "\"outside\" must be \"walkable\" or \"solid\"");
-    pb_status status = read_point(root, "size", &draft->bounds.high, error);
+    pb_status status = read_point(root, "size", &builder->bounds.high, error);
     if (status == PB_OK && pb_child(root, "origin"))
-        status = read_point(root, "origin", &draft->bounds.low, error);
-    draft->bounds.high = pb_xy_step(draft->bounds.low, draft->bounds.high, 1);
+        status = read_point(root, "origin", &builder->bounds.low, error);
+    builder->bounds.high = pb_xy_step(builder->bounds.low, builder->bounds.high, 1);
     return status;
 }
 
@@ -137,19 +137,19 @@ pb_status pb_world_from_tree(const pb_tree *tree, pb_world **world, pb_error *er
     static const char *const keys[] = {PB_WORLD_MARKER, "size",  "origin",    "outside",
                                        "areas",         "exits", "obstacles", NULL};
     const pb_node *root = tree->root;
-    pb_world_draft draft = {0};
+    pb_world_builder builder = {0};
     pb_status status = check_version(root, error);
     if (status == PB_OK)
         status = check_keys(root, keys, error);
     if (status == PB_OK)
-        status = read_ground(root, &draft, error);
+        status = read_ground(root, &builder, error);
     if (status == PB_OK)
-        status = read_list(pb_child(root, "areas"), "area", read_area, &draft, error);
+        status = read_list(pb_child(root, "areas"), "area", read_area, &builder, error);
     if (status == PB_OK)
-        status = read_list(pb_child(root, "exits"), "exit", read_exit, &draft, error);
+        status = read_list(pb_child(root, "exits"), "exit", read_exit, &builder, error);
     if (status == PB_OK)
-        status = read_list(pb_child(root, "obstacles"), "obstacle", read_obstacle, &draft, error);
-    status = pb_draft_finish(&draft, status, world, error);
+        status = read_list(pb_child(root, "obstacles"), "obstacle", read_obstacle, &builder, error);
+    status = pb_world_builder_finish(&builder, status, world, error);
     if (status == PB_OK)
         return PB_OK;
     if (status == PB_ERR_ARGUMENT)

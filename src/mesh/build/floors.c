@@ -20,10 +20,10 @@ static pb_status check_pointers(const pb_engine *engine, const void *source, pb_
 }
 
 static pb_status trace_grid(pb_mesh_job *job) {
-    pb_dot origin = pb_job_dot(job, (pb_point){0, 0, 0});
-    int32_t cell = pb_job_dot(job, (pb_point){1, 0, 0}).x - origin.x;
-    return pb_outline_grid(job->sketch.worker, job->source.owner, origin, cell, job->sketch.most,
-                           &job->outline);
+    pb_lattice_point origin = pb_job_to_lattice(job, (pb_point){0, 0, 0});
+    int32_t cell = pb_job_to_lattice(job, (pb_point){1, 0, 0}).x - origin.x;
+    return pb_contours_grid(job->pslg.worker, job->source.owner, origin, cell, job->pslg.most,
+                            &job->outline);
 }
 
 pb_status pb_mesh_from_grid(pb_engine *engine, const pb_map *map,
@@ -44,10 +44,10 @@ pb_status pb_mesh_from_grid(pb_engine *engine, const pb_map *map,
     return pb_build_mesh(engine, &source, options, mesh, error);
 }
 
-static void draw_wall(pb_mesh_job *job, pb_point from, pb_point to, int32_t winding) {
-    uint32_t start = pb_sketch_dot(&job->sketch, pb_job_dot(job, from));
-    pb_sketch_stroke(&job->sketch, start, pb_sketch_dot(&job->sketch, pb_job_dot(job, to)),
-                     winding);
+static void add_wall(pb_mesh_job *job, pb_point from, pb_point to, int32_t winding) {
+    uint32_t start = pb_pslg_add_vertex(&job->pslg, pb_job_to_lattice(job, from));
+    pb_pslg_add_segment(&job->pslg, start,
+                        pb_pslg_add_vertex(&job->pslg, pb_job_to_lattice(job, to)), winding);
 }
 
 /* Narrows `part`, a range of fractions of the way, to where it is between `low` and `high`. */
@@ -62,7 +62,7 @@ static void clip_axis(double from, double to, double low, double high, double pa
 }
 
 /* An obstacle may reach far beyond the bounds, and so beyond the lattice. */
-static void draw_clipped_wall(pb_mesh_job *job, pb_world_wall wall) {
+static void add_clipped_wall(pb_mesh_job *job, pb_world_wall wall) {
     pb_point low = job->source.low, high = job->source.high, ends[2] = {wall.from, wall.to};
     double part[2] = {0, 1};
     clip_axis(wall.from.x, wall.to.x, low.x, high.x, part);
@@ -77,24 +77,25 @@ static void draw_clipped_wall(pb_mesh_job *job, pb_world_wall wall) {
         ends[end].y =
             fmin(fmax(wall.from.y + part[end] * (wall.to.y - wall.from.y), low.y), high.y);
     }
-    draw_wall(job, ends[0], ends[1], 0);
+    add_wall(job, ends[0], ends[1], 0);
 }
 
 /* How far the middle of a triangle is from its sides, up to a factor, and where that middle is. */
-static double measure_triangle(const pb_triangulation *triangles, uint32_t index, pb_dot *middle) {
+static double measure_triangle(const pb_triangulation *triangles, uint32_t index,
+                               pb_lattice_point *middle) {
     const pb_half_edge *edges = &triangles->edges[3 * (size_t)index];
-    pb_dot a = triangles->dots[edges[0].from], b = triangles->dots[edges[1].from],
-           c = triangles->dots[edges[2].from];
-    *middle = (pb_dot){(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3};
-    return (double)pb_dot_side(a, b, c) /
-           (double)(pb_dot_steps(a, b) + pb_dot_steps(b, c) + pb_dot_steps(c, a));
+    pb_lattice_point a = triangles->vertices[edges[0].from], b = triangles->vertices[edges[1].from],
+                     c = triangles->vertices[edges[2].from];
+    *middle = (pb_lattice_point){(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3};
+    return (double)pb_lattice_side(a, b, c) /
+           (double)(pb_lattice_steps(a, b) + pb_lattice_steps(b, c) + pb_lattice_steps(c, a));
 }
 
 /* Gives the triangles that walls enclose with `seed` a winding number of 1 if they are walkable,
  * and of -1 if not. The world is asked where rounding matters least: in the widest of them. */
 static void judge_region(pb_mesh_job *job, uint32_t seed, uint32_t *region) {
     const pb_triangulation *triangles = &job->triangles;
-    pb_dot witness = {0, 0}, middle;
+    pb_lattice_point witness = {0, 0}, middle;
     double widest = 0;
     bool enclosed = true;
     size_t count = 0;
@@ -106,26 +107,27 @@ static void judge_region(pb_mesh_job *job, uint32_t seed, uint32_t *region) {
         for (uint32_t side = 0; side < 3; side++) {
             pb_half_edge edge = triangles->edges[3 * region[i] + side];
             enclosed &= edge.twin != PB_NO_INDEX;
-            if (edge.twin != PB_NO_INDEX && !edge.stroked && !triangles->windings[edge.twin / 3])
+            if (edge.twin != PB_NO_INDEX && !edge.constrained &&
+                !triangles->windings[edge.twin / 3])
                 triangles->windings[region[count++] = edge.twin / 3] = -1;
         }
     }
-    if (enclosed && pb_world_is_walkable(job->source.owner, pb_job_point(job, witness), 0))
+    if (enclosed && pb_world_is_walkable(job->source.owner, pb_job_from_lattice(job, witness), 0))
         for (size_t i = 0; i < count; i++)
             triangles->windings[region[i]] = 1;
 }
 
 static pb_status triangulate_walls(pb_mesh_job *job) {
-    pb_status status = pb_sketch_close_gaps(&job->sketch);
+    pb_status status = pb_pslg_close_gaps(&job->pslg);
     if (status == PB_OK)
-        status = pb_sketch_untangle(&job->sketch);
+        status = pb_pslg_untangle(&job->pslg);
     return status == PB_OK ? pb_job_triangulate(job) : status;
 }
 
 static pb_status trace_world(pb_mesh_job *job) {
     const pb_world *world = job->source.owner;
     for (size_t i = 0; i < pb_world_wall_count(world); i++)
-        draw_clipped_wall(job, pb_world_wall_at(world, i));
+        add_clipped_wall(job, pb_world_wall_at(world, i));
     pb_status status = triangulate_walls(job);
     if (status != PB_OK)
         return status;
@@ -136,7 +138,7 @@ static pb_status trace_world(pb_mesh_job *job) {
         if (!job->triangles.windings[i])
             judge_region(job, i, region);
     free(region);
-    return pb_outline_triangles(&job->triangles, &job->outline);
+    return pb_contours_triangles(&job->triangles, &job->outline);
 }
 
 pb_status pb_mesh_from_world(pb_engine *engine, const pb_world *world,
@@ -156,20 +158,19 @@ static pb_status trace_mesh(pb_mesh_job *job) {
         for (uint32_t corner = mesh->first_corner[face]; corner < mesh->first_corner[face + 1];
              corner++)
             if (mesh->neighbours[corner] == PB_NO_FACE)
-                draw_wall(job, mesh->vertices[mesh->corners[corner]],
-                          mesh->vertices[mesh->corners[pb_mesh_next_corner(mesh, face, corner)]],
-                          1);
+                add_wall(job, mesh->vertices[mesh->corners[corner]],
+                         mesh->vertices[mesh->corners[pb_mesh_next_corner(mesh, face, corner)]], 1);
     pb_status status = triangulate_walls(job);
     for (uint32_t i = 0; status == PB_OK && i < job->triangles.triangle_count; i++) {
-        pb_dot middle;
+        pb_lattice_point middle;
         if (job->triangles.windings[i] < 2 || measure_triangle(&job->triangles, i, &middle) < 2)
             continue;
         pb_error error;
-        pb_point at = pb_job_point(job, middle);
+        pb_point at = pb_job_from_lattice(job, middle);
         pb_set_error(&error, PB_ERR_ARGUMENT, "the mesh's faces overlap at %g,%g", at.x, at.y);
-        status = pb_worker_fail(job->sketch.worker, error.status, error.message);
+        status = pb_worker_fail(job->pslg.worker, error.status, error.message);
     }
-    return status == PB_OK ? pb_outline_triangles(&job->triangles, &job->outline) : status;
+    return status == PB_OK ? pb_contours_triangles(&job->triangles, &job->outline) : status;
 }
 
 static pb_status rebuild_flat(pb_engine *engine, const pb_mesh *floor,

@@ -8,9 +8,9 @@
 #include "text/number.h"
 
 enum {
-    MOST_DOTS = 1 << 25,
-    BYTES_PER_DOT = 320, /* at the peak, which is when the mesh is made */
-    MARGIN = 8,          /* units: more than all roundings together move a wall */
+    MOST_VERTICES = 1 << 25,
+    BYTES_PER_VERTEX = 320, /* at the peak, which is when the mesh is made */
+    MARGIN = 8,             /* units: more than all roundings together move a wall */
     FINEST_EXPONENT = 22,
     STAGES = 3,
 };
@@ -25,7 +25,7 @@ static double shift_decimal(double value, int exponent) {
     return exponent < 0 ? value / pb_power_of_ten(-exponent) : value * pb_power_of_ten(exponent);
 }
 
-/* The finest that fits, unless the floor lies so far out that doubles could not tell its dots
+/* The finest that fits, unless the floor lies so far out that doubles could not tell its vertices
  * apart. */
 static void choose_lattice(pb_mesh_job *job) {
     pb_point low = job->source.low, high = job->source.high;
@@ -39,40 +39,41 @@ static void choose_lattice(pb_mesh_job *job) {
     job->centre_y = llround(shift_decimal((low.y + high.y) / 2, job->exponent));
 }
 
-pb_dot pb_job_dot(const pb_mesh_job *job, pb_point point) {
-    return (pb_dot){(int32_t)(llround(shift_decimal(point.x, job->exponent)) - job->centre_x),
-                    (int32_t)(llround(shift_decimal(point.y, job->exponent)) - job->centre_y)};
+pb_lattice_point pb_job_to_lattice(const pb_mesh_job *job, pb_point point) {
+    return (pb_lattice_point){
+        (int32_t)(llround(shift_decimal(point.x, job->exponent)) - job->centre_x),
+        (int32_t)(llround(shift_decimal(point.y, job->exponent)) - job->centre_y)};
 }
 
-pb_point pb_job_point(const pb_mesh_job *job, pb_dot dot) {
-    return (pb_point){shift_decimal((double)(dot.x + job->centre_x), -job->exponent),
-                      shift_decimal((double)(dot.y + job->centre_y), -job->exponent), 0};
+pb_point pb_job_from_lattice(const pb_mesh_job *job, pb_lattice_point vertex) {
+    return (pb_point){shift_decimal((double)(vertex.x + job->centre_x), -job->exponent),
+                      shift_decimal((double)(vertex.y + job->centre_y), -job->exponent), 0};
 }
 
 pb_status pb_job_triangulate(pb_mesh_job *job) {
     pb_triangulation_free(&job->triangles);
-    pb_status status = pb_triangulate(&job->sketch, &job->triangles);
-    pb_sketch_clear(&job->sketch);
+    pb_status status = pb_triangulate(&job->pslg, &job->triangles);
+    pb_pslg_clear(&job->pslg);
     return status;
 }
 
-static double mean_side(const pb_outline *outline) {
+static double mean_side(const pb_contours *outline) {
     double sum = 0;
     for (size_t index = 0; index < outline->ends.count; index++) {
-        pb_loop loop = pb_outline_loop(outline, index);
+        pb_loop loop = pb_contours_loop(outline, index);
         for (size_t i = 0, before = loop.count - 1; i < loop.count; before = i++)
-            sum += (double)pb_dot_steps(loop.dots[before], loop.dots[i]);
+            sum += (double)pb_lattice_steps(loop.vertices[before], loop.vertices[i]);
     }
-    return sum / (double)outline->dots.count;
+    return sum / (double)outline->vertices.count;
 }
 
 static pb_status shrink_once(pb_mesh_job *job, double distance) {
-    pb_outline_offset(&job->outline, distance + MARGIN, job->options.corner_steps, &job->sketch);
-    pb_outline_clear(&job->outline);
-    pb_status status = pb_sketch_untangle(&job->sketch);
+    pb_contours_offset(&job->outline, distance + MARGIN, job->options.corner_steps, &job->pslg);
+    pb_contours_clear(&job->outline);
+    pb_status status = pb_pslg_untangle(&job->pslg);
     if (status == PB_OK)
-        status = pb_outline_sketch(&job->sketch, &job->outline);
-    pb_sketch_clear(&job->sketch);
+        status = pb_contours_pslg(&job->pslg, &job->outline);
+    pb_pslg_clear(&job->pslg);
     return status;
 }
 
@@ -81,10 +82,10 @@ static pb_status shrink_once(pb_mesh_job *job, double distance) {
 static pb_status shrink(pb_mesh_job *job) {
     pb_point low = job->source.low, high = job->source.high;
     if (2 * job->options.radius >= fmin(high.x - low.x, high.y - low.y))
-        pb_outline_clear(&job->outline);
+        pb_contours_clear(&job->outline);
     double left = shift_decimal(job->options.radius, job->exponent), done = 0;
     pb_status status = PB_OK;
-    while (status == PB_OK && left > 0 && job->outline.dots.count) {
+    while (status == PB_OK && left > 0 && job->outline.vertices.count) {
         double stride = fmax(mean_side(&job->outline), 2 * done);
         stride = left < 1.5 * stride ? left : stride;
         status = shrink_once(job, stride);
@@ -98,13 +99,13 @@ static pb_status make_mesh(pb_mesh_job *job) {
     const pb_triangulation *triangles = &job->triangles;
     size_t count = triangles->triangle_count;
     uint32_t *face_of = calloc(count, 7 * sizeof *face_of);
-    pb_point *vertices = calloc(triangles->dot_count, sizeof *vertices);
+    pb_point *vertices = calloc(triangles->vertex_count, sizeof *vertices);
     pb_error error = {PB_ERR_MEMORY, "out of memory"};
     pb_status status = PB_ERR_MEMORY;
     if (face_of && vertices) {
         uint32_t *corners = face_of + count, *neighbours = corners + 3 * count, faces = 0;
-        for (uint32_t i = 0; i < triangles->dot_count; i++)
-            vertices[i] = pb_job_point(job, triangles->dots[i]);
+        for (uint32_t i = 0; i < triangles->vertex_count; i++)
+            vertices[i] = pb_job_from_lattice(job, triangles->vertices[i]);
         for (size_t i = 0; i < count; i++)
             face_of[i] = triangles->windings[i] > 0 ? faces++ : PB_NO_FACE;
         for (size_t i = 0, corner = 0; i < 3 * count; i++) {
@@ -112,10 +113,10 @@ static pb_status make_mesh(pb_mesh_job *job) {
                 continue;
             pb_half_edge edge = triangles->edges[i];
             corners[corner] = edge.from;
-            neighbours[corner++] = edge.stroked ? PB_NO_FACE : face_of[edge.twin / 3];
+            neighbours[corner++] = edge.constrained ? PB_NO_FACE : face_of[edge.twin / 3];
         }
         pb_mesh_source source = {.size = sizeof source,
-                                 .vertex_count = triangles->dot_count,
+                                 .vertex_count = triangles->vertex_count,
                                  .face_count = faces,
                                  .vertices = vertices,
                                  .corners = corners,
@@ -124,13 +125,13 @@ static pb_status make_mesh(pb_mesh_job *job) {
     }
     free(face_of);
     free(vertices);
-    return status == PB_OK ? PB_OK : pb_worker_fail(job->sketch.worker, status, error.message);
+    return status == PB_OK ? PB_OK : pb_worker_fail(job->pslg.worker, status, error.message);
 }
 
 static pb_status triangulate_outline(pb_mesh_job *job) {
     for (size_t i = 0; i < job->outline.ends.count; i++) {
-        pb_loop loop = pb_outline_loop(&job->outline, i);
-        pb_sketch_loop(&job->sketch, loop.dots, loop.count);
+        pb_loop loop = pb_contours_loop(&job->outline, i);
+        pb_pslg_add_loop(&job->pslg, loop.vertices, loop.count);
     }
     pb_status status = pb_job_triangulate(job);
     return status == PB_OK ? make_mesh(job) : status;
@@ -140,7 +141,7 @@ static pb_status run_job(pb_worker *worker, void *context) {
     pb_mesh_job *job = context;
     pb_status (*const stages[STAGES])(pb_mesh_job *) = {job->source.trace, shrink,
                                                         triangulate_outline};
-    job->sketch.worker = worker;
+    job->pslg.worker = worker;
     pb_begin_stage(worker, "meshing", STAGES);
     pb_status status = PB_OK;
     for (unsigned i = 0; status == PB_OK && i < STAGES; i++) {
@@ -150,7 +151,7 @@ static pb_status run_job(pb_worker *worker, void *context) {
     }
     if (status != PB_ERR_LIMIT)
         return status;
-    if (job->sketch.most < MOST_DOTS)
+    if (job->pslg.most < MOST_VERTICES)
         return pb_worker_fail(worker, PB_ERR_MEMORY,
                               "the walls have too many corners to mesh within the memory limit");
     return pb_worker_fail(
@@ -173,18 +174,18 @@ pb_status pb_choose_build_options(const pb_mesh_build_options *given,
 
 pb_status pb_build_mesh(pb_engine *engine, const pb_floor_source *source,
                         const pb_mesh_build_options *options, pb_mesh **mesh, pb_error *error) {
-    pb_mesh_job job = {.source = *source, .sketch.most = MOST_DOTS};
+    pb_mesh_job job = {.source = *source, .pslg.most = MOST_VERTICES};
     pb_status status = pb_choose_build_options(options, &job.options, error);
     if (status != PB_OK)
         return status;
     size_t memory = pb_engine_max_memory(engine);
-    if (memory && memory / BYTES_PER_DOT < MOST_DOTS)
-        job.sketch.most = memory / BYTES_PER_DOT;
+    if (memory && memory / BYTES_PER_VERTEX < MOST_VERTICES)
+        job.pslg.most = memory / BYTES_PER_VERTEX;
     choose_lattice(&job);
     status = pb_engine_run(engine, 1, run_job, &job, error);
-    pb_sketch_clear(&job.sketch);
+    pb_pslg_clear(&job.pslg);
     pb_triangulation_free(&job.triangles);
-    pb_outline_clear(&job.outline);
+    pb_contours_clear(&job.outline);
     if (status == PB_OK)
         *mesh = job.mesh;
     else

@@ -4,7 +4,7 @@
 
 #include <pathbake/mesh_build.h>
 
-#include "mesh/build/outline.h"
+#include "mesh/build/contours.h"
 
 typedef struct pb_mesh_job pb_mesh_job;
 
@@ -12,7 +12,7 @@ typedef struct pb_mesh_job pb_mesh_job;
 typedef struct pb_floor_source {
     const void *owner;
     pb_point low, high;
-    /* Sets the job's outline. It may use the job's sketch and triangles on the way. */
+    /* Sets the job's outline. It may use the job's PSLG and triangles on the way. */
     pb_status (*trace)(pb_mesh_job *job);
 } pb_floor_source;
 
@@ -21,17 +21,17 @@ struct pb_mesh_job {
     pb_mesh_build_options options;
     int exponent;               /* a unit of the lattice is 10^-exponent */
     int64_t centre_x, centre_y; /* in such units */
-    pb_sketch sketch;
+    pb_pslg pslg;
     pb_triangulation triangles;
-    pb_outline outline;
+    pb_contours outline;
     pb_mesh *mesh;
 };
 
 /* A point must be within the source's bounds. */
-pb_dot pb_job_dot(const pb_mesh_job *job, pb_point point);
-pb_point pb_job_point(const pb_mesh_job *job, pb_dot dot);
+pb_lattice_point pb_job_to_lattice(const pb_mesh_job *job, pb_point point);
+pb_point pb_job_from_lattice(const pb_mesh_job *job, pb_lattice_point vertex);
 
-/* Replaces the triangles with those of the sketch, which it clears. */
+/* Replaces the triangles with those of the PSLG, which it clears. */
 pb_status pb_job_triangulate(pb_mesh_job *job);
 
 pb_status pb_build_mesh(pb_engine *engine, const pb_floor_source *source,

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <pathbake/mesh_build.h>
 
-#include "mesh/build/outline.h"
+#include "mesh/build/contours.h"
 
 #define QUARTER_TURN 1.5707963267948966
 #define SLACK 0.05 /* of a step: a side this near a fixed direction stands in for it */
@@ -22,14 +22,14 @@ typedef struct side {
 } side;
 
 /* Wedges are bounded by tangents in fixed directions, so that shrinking twice adds no corners. */
-typedef struct pen {
-    pb_sketch *sketch;
+typedef struct offsetter {
+    pb_pslg *pslg;
     double distance;
     vector normals[4 * PB_MAX_CORNER_STEPS]; /* clockwise */
     uint32_t normal_count;
     double least_turn;    /* the sine of the slack */
-    uint32_t first, last; /* dots of the current loop */
-} pen;
+    uint32_t first, last; /* vertices of the current loop */
+} offsetter;
 
 /* By Taylor's series, since the C library's sine differs between machines. */
 static vector clockwise_from_east(double angle) {
@@ -49,78 +49,81 @@ static double cosine(vector from, vector to) {
     return from.x * to.x + from.y * to.y;
 }
 
-static side side_between(pb_dot from, pb_dot to) {
-    double length = sqrt((double)pb_dot_along(from, to, to));
+static side side_between(pb_lattice_point from, pb_lattice_point to) {
+    double length = sqrt((double)pb_lattice_along(from, to, to));
     return (side){{(from.y - to.y) / length, (to.x - from.x) / length}, length};
 }
 
-static void draw_to(pen *p, pb_dot corner, double x, double y) {
-    pb_dot moved = {corner.x + (int32_t)floor(x + 0.5), corner.y + (int32_t)floor(y + 0.5)};
-    uint32_t dot = pb_sketch_dot(p->sketch, moved);
+static void add_point(offsetter *p, pb_lattice_point corner, double x, double y) {
+    pb_lattice_point moved = {corner.x + (int32_t)floor(x + 0.5),
+                              corner.y + (int32_t)floor(y + 0.5)};
+    uint32_t vertex = pb_pslg_add_vertex(p->pslg, moved);
     if (p->first == PB_NO_INDEX)
-        p->first = dot;
+        p->first = vertex;
     else
-        pb_sketch_stroke(p->sketch, p->last, dot, 1);
-    p->last = dot;
+        pb_pslg_add_segment(p->pslg, p->last, vertex, 1);
+    p->last = vertex;
 }
 
-/* Draws to where the tangents with these normals meet. */
-static void draw_mitre(pen *p, pb_dot corner, vector one, vector other) {
+/* Adds the point where the tangents with these normals meet. */
+static void add_mitre(offsetter *p, pb_lattice_point corner, vector one, vector other) {
     double reach = p->distance / (1 + cosine(one, other));
-    draw_to(p, corner, (one.x + other.x) * reach, (one.y + other.y) * reach);
+    add_point(p, corner, (one.x + other.x) * reach, (one.y + other.y) * reach);
 }
 
-static void draw_wedge(pen *p, pb_dot corner, vector from, vector to) {
+static void add_wedge(offsetter *p, pb_lattice_point corner, vector from, vector to) {
     uint32_t count = p->normal_count, next = 0;
     while (sine(p->normals[next], from) <= p->least_turn ||
            sine(p->normals[(next ? next : count) - 1], from) > p->least_turn)
         next++;
     for (; sine(to, p->normals[next]) > p->least_turn; next = next + 1 < count ? next + 1 : 0) {
-        draw_mitre(p, corner, from, p->normals[next]);
+        add_mitre(p, corner, from, p->normals[next]);
         from = p->normals[next];
     }
-    draw_mitre(p, corner, from, to);
+    add_mitre(p, corner, from, to);
 }
 
-/* Two rectangles overlap in a nook. Where both hold the whole kite between the corner and their
- * mitre, it can be counted once instead of twice, which spares a crossing. If every nook of a loop
- * did that, a point in all of its kites would not be counted at all. */
-static void draw_nook(pen *p, pb_dot corner, side in, side out, bool may_mitre) {
+/* Two rectangles overlap in a concave corner. Where both hold the whole kite between the corner and
+ * their mitre, it can be counted once instead of twice, which spares a crossing. If every corner of
+ * a loop did that, a point in all of its kites would not be counted at all. */
+static void add_concave_corner(offsetter *p, pb_lattice_point corner, side in, side out,
+                               bool may_mitre) {
     double depth = p->distance * sine(in.normal, out.normal);
     bool fits = may_mitre && depth <= in.length && depth <= out.length;
     if (cosine(in.normal, out.normal) >= 0 && (fits || depth < 2)) {
-        draw_mitre(p, corner, in.normal, out.normal);
+        add_mitre(p, corner, in.normal, out.normal);
         return;
     }
-    draw_to(p, corner, in.normal.x * p->distance, in.normal.y * p->distance);
-    draw_to(p, corner, 0, 0);
-    draw_to(p, corner, out.normal.x * p->distance, out.normal.y * p->distance);
+    add_point(p, corner, in.normal.x * p->distance, in.normal.y * p->distance);
+    add_point(p, corner, 0, 0);
+    add_point(p, corner, out.normal.x * p->distance, out.normal.y * p->distance);
 }
 
-static void draw_loop(pen *p, pb_loop loop) {
+static void offset_loop(offsetter *p, pb_loop loop) {
     p->first = PB_NO_INDEX;
-    pb_dot before = loop.dots[loop.count - 1];
-    side in = side_between(before, loop.dots[0]);
+    pb_lattice_point before = loop.vertices[loop.count - 1];
+    side in = side_between(before, loop.vertices[0]);
     for (size_t i = 0; i < loop.count; i++) {
-        pb_dot corner = loop.dots[i], after = loop.dots[i + 1 < loop.count ? i + 1 : 0];
+        pb_lattice_point corner = loop.vertices[i],
+                         after = loop.vertices[i + 1 < loop.count ? i + 1 : 0];
         side out = side_between(corner, after);
-        if (pb_dot_side(before, corner, after) > 0)
-            draw_nook(p, corner, in, out, i > 0);
+        if (pb_lattice_side(before, corner, after) > 0)
+            add_concave_corner(p, corner, in, out, i > 0);
         else
-            draw_wedge(p, corner, in.normal, out.normal);
+            add_wedge(p, corner, in.normal, out.normal);
         before = corner;
         in = out;
     }
-    pb_sketch_stroke(p->sketch, p->last, p->first, 1);
+    pb_pslg_add_segment(p->pslg, p->last, p->first, 1);
 }
 
-void pb_outline_offset(const pb_outline *outline, double distance, uint32_t steps,
-                       pb_sketch *sketch) {
-    pen p = {.sketch = sketch, .distance = distance, .normal_count = 4 * steps};
+void pb_contours_offset(const pb_contours *outline, double distance, uint32_t steps,
+                        pb_pslg *pslg) {
+    offsetter p = {.pslg = pslg, .distance = distance, .normal_count = 4 * steps};
     p.least_turn = -clockwise_from_east(SLACK * QUARTER_TURN / steps).y;
     for (uint32_t i = 0; i < p.normal_count; i++)
         p.normals[i] = i < steps ? clockwise_from_east(i * QUARTER_TURN / steps)
                                  : (vector){p.normals[i - steps].y, -p.normals[i - steps].x};
-    for (size_t i = 0; i < outline->ends.count && sketch->status == PB_OK; i++)
-        draw_loop(&p, pb_outline_loop(outline, i));
+    for (size_t i = 0; i < outline->ends.count && pslg->status == PB_OK; i++)
+        offset_loop(&p, pb_contours_loop(outline, i));
 }

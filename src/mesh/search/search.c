@@ -17,7 +17,7 @@ enum { BRANCHES_PER_CHECK = 4096, MOST_RIVALS = 8 };
 
 /* Distances within this factor are equal, but for rounding. */
 static const double SAME = 1 + 0x1p-40;
-/* And beyond this one, they surely differ. */
+/* Distances that differ by more than this factor surely differ. */
 static const double LONGER = 1 + 0x1p-36;
 
 /* How the search came to a node of the tree, each of which is the far corner of one triangle. */
@@ -32,7 +32,7 @@ typedef struct branch {
     uint32_t rival; /* once expanded: the last that was expanded at the same side */
 } branch;
 
-/* These two count only if `search` is the current one. */
+/* A mark is valid only if `search` is the number of the current search. */
 typedef struct vertex_mark {
     double distance;
     uint64_t search;

@@ -49,7 +49,7 @@ static bool slope_changes(pb_point a, pb_point b, pb_point c) {
     return fabs((b.z - a.z) * after - (c.z - b.z) * before) > LEAST_BEND * before * after;
 }
 
-/* Lays the straight stretch to `end` on the surface, across the portals below `end_index`. */
+/* Lays the segment to `end` on the surface, across the portals below `end_index`. */
 static void drape(path_writer *out, pb_point end, uint32_t end_index) {
     const pb_mesh_view *view = out->corridor->view;
     double tolerance = pb_mesh_tolerance(view), apart = tolerance * tolerance;
@@ -61,7 +61,7 @@ static void drape(path_writer *out, pb_point end, uint32_t end_index) {
         double to_right = -pb_plan_turn(start, end, right),
                to_left = pb_plan_turn(start, end, left);
         pb_point crossing = pb_point_between(right, left, to_right / (to_right + to_left));
-        /* A portal that lies along the stretch gives no crossing further on. */
+        /* A portal that lies along the segment gives no crossing further on. */
         double remaining = pb_plan_distance_squared(crossing, end);
         if (pb_plan_distance_squared(held, crossing) <= apart || remaining <= apart ||
             remaining >= pb_plan_distance_squared(held, end) ||
@@ -141,7 +141,7 @@ static pb_portal pull(path_writer *out, pb_portal portal) {
         chains[hand].tail = end.x != out->last.x || end.y != out->last.y;
         chains[hand].cut = false;
     }
-    /* The walk stays a portal ahead, so that its loads outlive the funnel's wrong guesses. */
+    /* Reading one portal ahead lets its loads overlap the funnel's mispredicted branches. */
     pb_portal next = pb_next_portal(corridor, portal);
     while (pb_is_open(next)) {
         pb_side entry = pb_side_across(view, portal.side);

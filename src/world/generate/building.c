@@ -84,7 +84,7 @@ static void add_room(layout *l, int x, int y) {
             pb_greater(l->building->radius, sqrt(pb_xy_dot(room->corners[i], room->corners[i])));
 }
 
-/* Designs are rolled, with ever fewer and smaller rooms, until one fits. */
+/* Random designs are tried, with ever fewer and smaller rooms, until one fits. */
 bool pb_design_building(pb_generator *generator, double most_radius, pb_building *building) {
     static const int sizes[][2] = {{1, 1}, {2, 1}, {2, 2}, {2, 2}, {3, 2}, {3, 2}, {3, 3}};
     int size = pb_roll(generator, 0, sizeof sizes / sizeof *sizes - 1);

@@ -34,8 +34,8 @@ static void add_pillars(pb_generator *generator, const room *r) {
     for (int i = 0; i < 4; i++) {
         pb_xy low = {i & 1 ? r->high[0] - inset - 2 : r->low[0] + inset,
                      i & 2 ? r->high[1] - inset - 2 : r->low[1] + inset};
-        pb_draft_box(&generator->draft, PB_DRAFT_OBSTACLE,
-                     (pb_xy_box){low, {low.x + 2, low.y + 2}});
+        pb_world_add_box(&generator->builder, PB_SHAPE_OBSTACLE,
+                         (pb_xy_box){low, {low.x + 2, low.y + 2}});
     }
 }
 
@@ -49,20 +49,20 @@ static void add_room(pb_generator *generator, room *r) {
         pb_xy corner = {east ? r->high[0] : r->low[0], south ? r->high[1] : r->low[1]};
         pb_xy inner = {corner.x + (east ? -r->cut : r->cut), corner.y + (south ? -r->cut : r->cut)};
         pb_xy ends[] = {{corner.x, inner.y}, {inner.x, corner.y}};
-        pb_draft_corner(&generator->draft, PB_DRAFT_AREA, ends[i & 1]);
+        pb_world_add_corner(&generator->builder, PB_SHAPE_AREA, ends[i & 1]);
         if (r->cut && notched)
-            pb_draft_corner(&generator->draft, PB_DRAFT_AREA, inner);
+            pb_world_add_corner(&generator->builder, PB_SHAPE_AREA, inner);
         if (r->cut)
-            pb_draft_corner(&generator->draft, PB_DRAFT_AREA, ends[!(i & 1)]);
+            pb_world_add_corner(&generator->builder, PB_SHAPE_AREA, ends[!(i & 1)]);
     }
-    pb_draft_shape(&generator->draft, PB_DRAFT_AREA, NULL);
+    pb_world_add_shape(&generator->builder, PB_SHAPE_AREA, NULL);
     if (least - 2 * r->cut >= 13 && pb_roll_chance(generator, 50))
         add_pillars(generator, r);
 }
 
 /* From room `a` to the next room along an axis. */
 static void add_corridor(pb_generator *generator, const room *a, const room *b, int axis) {
-    pb_world_draft *draft = &generator->draft;
+    pb_world_builder *builder = &generator->builder;
     int width = pb_roll(generator, 2, WIDEST_CORRIDOR), across = !axis;
     int out = pb_roll(generator, a->low[across] + a->cut, a->high[across] - a->cut - width);
     int least = b->low[across] + b->cut, most = b->high[across] - b->cut - width;
@@ -79,10 +79,10 @@ static void add_corridor(pb_generator *generator, const room *a, const room *b, 
                        point_on(axis, a->high[axis], out + width)};
     for (int i = 0; i < 8; i++)
         if (in != out || i % 4 == 0 || i % 4 == 3)
-            pb_draft_corner(draft, PB_DRAFT_AREA, corners[i]);
-    pb_draft_shape(draft, PB_DRAFT_AREA, NULL);
-    pb_draft_exit(draft, corners[0], corners[7], NULL);
-    pb_draft_exit(draft, corners[3], corners[4], NULL);
+            pb_world_add_corner(builder, PB_SHAPE_AREA, corners[i]);
+    pb_world_add_shape(builder, PB_SHAPE_AREA, NULL);
+    pb_world_add_exit(builder, corners[0], corners[7], NULL);
+    pb_world_add_exit(builder, corners[3], corners[4], NULL);
 }
 
 static int plots_along(uint32_t side) {
@@ -95,7 +95,7 @@ pb_status pb_generate_dungeon(pb_generator *generator) {
     uint8_t *plots = calloc((size_t)count, 1);
     room *rooms = calloc((size_t)count, sizeof *rooms);
     bool ok = plots && rooms && pb_join_plots(generator, plots, columns, rows, LOOP_PERCENT);
-    generator->draft.outside_solid = true;
+    generator->builder.outside_solid = true;
     for (int i = 0; ok && i < count; i++) {
         place_room(generator, &rooms[i], 0, i % columns, columns);
         place_room(generator, &rooms[i], 1, i / columns, rows);

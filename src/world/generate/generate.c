@@ -50,11 +50,11 @@ pb_status pb_generate(const pb_generate_options *options, pb_world **world, pb_e
     pb_generate_options_default(&generator.options, sizeof generator.options);
     pb_copy_sized(&generator.options, options);
     generator.dice = generator.options.seed;
-    generator.draft.bounds.high = (pb_xy){generator.options.width, generator.options.height};
+    generator.builder.bounds.high = (pb_xy){generator.options.width, generator.options.height};
     pb_status status = check_options(&generator.options, error);
     if (status == PB_OK)
         status = kinds[generator.options.kind].run(&generator);
-    return pb_draft_finish(&generator.draft, status, world, error);
+    return pb_world_builder_finish(&generator.builder, status, world, error);
 }
 
 /* Lists the plots beside one that have none of the `unwanted` bits. */

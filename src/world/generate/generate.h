@@ -1,5 +1,5 @@
 /* What the generators of worlds share. They use no function of libm that rounds, but sqrt, and
- * never roll twice in one expression, whose order C leaves open. */
+ * never draw two random numbers in one expression, whose order C leaves open. */
 #ifndef PB_WORLD_GENERATE_GENERATE_H
 #define PB_WORLD_GENERATE_GENERATE_H
 
@@ -7,12 +7,12 @@
 
 #include "base/error.h"
 #include "base/random.h"
-#include "world/draft.h"
+#include "world/builder.h"
 
 typedef struct pb_generator {
     pb_generate_options options;
     uint64_t dice;
-    pb_world_draft draft;
+    pb_world_builder builder;
     pb_error *error;
 } pb_generator;
 

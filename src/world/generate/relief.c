@@ -65,7 +65,7 @@ static double height_at(const relief *r, int x, int y) {
 
 /* Caves leave room for their outer wall. */
 static pb_xy post_place(const relief *r, int x, int y) {
-    pb_xy size = r->generator->draft.bounds.high;
+    pb_xy size = r->generator->builder.bounds.high;
     if (r->caves)
         return (pb_xy){size.x * (x + 1) / (r->columns + 1), size.y * (y + 1) / (r->rows + 1)};
     return (pb_xy){size.x * x / (r->columns - 1), size.y * y / (r->rows - 1)};
@@ -151,28 +151,28 @@ static crossing next_crossing(const relief *r, crossing c) {
     return (crossing){x + step_x[c.way], y + step_y[c.way], (c.way + 3) % 4};
 }
 
-static void trace_contour(relief *r, crossing c, pb_draft_kind kind) {
+static void trace_contour(relief *r, crossing c, pb_shape_kind kind) {
     for (crossing first = c;;) {
         if (has_post(r, c.x, c.y))
             r->posts[c.y * r->columns + c.x].traced |= (uint8_t)(1 << c.way);
-        pb_draft_corner(&r->generator->draft, kind, crossing_place(r, c));
+        pb_world_add_corner(&r->generator->builder, kind, crossing_place(r, c));
         c = next_crossing(r, c);
         if (c.x == first.x && c.y == first.y && c.way == first.way)
             break;
     }
-    pb_draft_shape(&r->generator->draft, kind, NULL);
+    pb_world_add_shape(&r->generator->builder, kind, NULL);
 }
 
 /* The first contour, above the first open post, is the caves' outer wall. */
 static void trace_contours(relief *r) {
-    pb_draft_kind kind = r->caves ? PB_DRAFT_AREA : PB_DRAFT_OBSTACLE;
+    pb_shape_kind kind = r->caves ? PB_SHAPE_AREA : PB_SHAPE_OBSTACLE;
     for (int y = 0; y < r->rows; y++)
         for (int x = 0; x < r->columns; x++)
             for (int way = 3; way >= 0 && height_at(r, x, y) < 0; way--)
                 if (height_at(r, x + step_x[way], y + step_y[way]) >= 0 &&
                     !(r->posts[y * r->columns + x].traced >> way & 1)) {
                     trace_contour(r, (crossing){x, y, way}, kind);
-                    kind = PB_DRAFT_OBSTACLE;
+                    kind = PB_SHAPE_OBSTACLE;
                 }
 }
 
@@ -182,7 +182,7 @@ static pb_status generate_relief(pb_generator *generator, bool caves) {
                 .caves = caves,
                 .columns = (int)(generator->options.width / PITCH) + rim,
                 .rows = (int)(generator->options.height / PITCH) + rim};
-    generator->draft.outside_solid = caves;
+    generator->builder.outside_solid = caves;
     r.posts = calloc((size_t)r.columns * (size_t)r.rows, sizeof *r.posts);
     if (!r.posts)
         return pb_fail_memory(generator->error);

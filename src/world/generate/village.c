@@ -68,17 +68,17 @@ static pb_xy placed(pb_xy point, pb_xy centre, pb_xy heading) {
 }
 
 static void build(village *v, const pb_building *building, pb_xy centre) {
-    pb_world_draft *draft = &v->generator->draft;
+    pb_world_builder *builder = &v->generator->builder;
     pb_xy heading = roll_heading(v->generator);
     for (size_t r = 0; r < building->room_count; r++) {
         for (size_t c = 0; c < building->rooms[r].count; c++)
-            pb_draft_corner(draft, PB_DRAFT_AREA,
-                            placed(building->rooms[r].corners[c], centre, heading));
-        pb_draft_shape(draft, PB_DRAFT_AREA, NULL);
+            pb_world_add_corner(builder, PB_SHAPE_AREA,
+                                placed(building->rooms[r].corners[c], centre, heading));
+        pb_world_add_shape(builder, PB_SHAPE_AREA, NULL);
     }
     for (size_t e = 0; e < building->exit_count; e++)
-        pb_draft_exit(draft, placed(building->exits[e][0], centre, heading),
-                      placed(building->exits[e][1], centre, heading), NULL);
+        pb_world_add_exit(builder, placed(building->exits[e][0], centre, heading),
+                          placed(building->exits[e][1], centre, heading), NULL);
 }
 
 /* Returns PB_ERR_ARGUMENT if even the smallest finds no room. */
@@ -105,14 +105,14 @@ static void add_tree(village *v) {
     if (!claim_land(v, radius, &centre))
         return;
     for (size_t i = 0; i < TREE_SIDES; i++)
-        pb_draft_corner(&v->generator->draft, PB_DRAFT_OBSTACLE,
-                        placed(outline[i], centre, heading));
-    pb_draft_shape(&v->generator->draft, PB_DRAFT_OBSTACLE, NULL);
+        pb_world_add_corner(&v->generator->builder, PB_SHAPE_OBSTACLE,
+                            placed(outline[i], centre, heading));
+    pb_world_add_shape(&v->generator->builder, PB_SHAPE_OBSTACLE, NULL);
 }
 
 pb_status pb_generate_village(pb_generator *generator) {
     const pb_generate_options *options = &generator->options;
-    village v = {.generator = generator, .size = generator->draft.bounds.high};
+    village v = {.generator = generator, .size = generator->builder.bounds.high};
     double land = v.size.x * v.size.y;
     uint32_t wanted =
         options->buildings ? options->buildings : (uint32_t)(land / LAND_PER_BUILDING) + 1;

@@ -9,30 +9,31 @@ typedef struct line {
     uint32_t zone;
 } line;
 
-static pb_stretch join(pb_stretch a, pb_stretch b) {
-    return b.from > b.to ? a : (pb_stretch){pb_lesser(a.from, b.from), pb_greater(a.to, b.to)};
+static pb_interval join(pb_interval a, pb_interval b) {
+    return b.from > b.to ? a : (pb_interval){pb_lesser(a.from, b.from), pb_greater(a.to, b.to)};
 }
 
-static pb_stretch near_point(const line *l, pb_xy point, double reach) {
+static pb_interval near_point(const line *l, pb_xy point, double reach) {
     pb_xy offset = pb_xy_sub(point, l->a);
     double along = pb_xy_dot(offset, l->heading), aside = pb_xy_cross(offset, l->heading);
     if (fabs(aside) >= reach)
-        return (pb_stretch){INFINITY, -INFINITY};
+        return (pb_interval){INFINITY, -INFINITY};
     double half = sqrt(reach * reach - aside * aside);
-    return (pb_stretch){along - half, along + half};
+    return (pb_interval){along - half, along + half};
 }
 
-static pb_stretch near_edge(const line *l, const pb_world_edge *edge, double reach) {
+static pb_interval near_edge(const line *l, const pb_world_edge *edge, double reach) {
     pb_xy way = pb_xy_heading(edge->a, edge->b), offset = pb_xy_sub(l->a, edge->a);
-    pb_stretch beside = pb_stretch_clip((pb_stretch){-INFINITY, INFINITY}, pb_xy_cross(way, offset),
-                                        pb_xy_cross(way, l->heading), -reach, reach);
-    beside = pb_stretch_clip(beside, pb_xy_dot(way, offset), pb_xy_dot(way, l->heading), 0,
-                             pb_xy_distance(edge->a, edge->b));
+    pb_interval beside =
+        pb_interval_clip((pb_interval){-INFINITY, INFINITY}, pb_xy_cross(way, offset),
+                         pb_xy_cross(way, l->heading), -reach, reach);
+    beside = pb_interval_clip(beside, pb_xy_dot(way, offset), pb_xy_dot(way, l->heading), 0,
+                              pb_xy_distance(edge->a, edge->b));
     return join(join(near_point(l, edge->a, reach), near_point(l, edge->b, reach)), beside);
 }
 
-static int compare_stretches(const void *first, const void *second) {
-    const pb_stretch *a = first, *b = second;
+static int compare_intervals(const void *first, const void *second) {
+    const pb_interval *a = first, *b = second;
     return (a->from > b->from) - (a->from < b->from);
 }
 
@@ -46,12 +47,12 @@ static void list_blocked(pb_hybrid_graph *graph, const line *l) {
         bool is_exit = edge->kind == PB_EDGE_EXIT;
         if (is_exit && l->exit)
             continue;
-        pb_stretch near = near_edge(l, edge, is_exit ? hybrid->slack : hybrid->reach);
+        pb_interval near = near_edge(l, edge, is_exit ? hybrid->slack : hybrid->reach);
         if (near.from <= near.to && near.to >= 0 && near.from <= l->length)
             pb_hybrid_append(graph, &graph->blocked, &near, sizeof near);
     }
     if (graph->blocked.count > 1)
-        qsort(graph->blocked.items, graph->blocked.count, sizeof(pb_stretch), compare_stretches);
+        qsort(graph->blocked.items, graph->blocked.count, sizeof(pb_interval), compare_intervals);
 }
 
 static void add_member(pb_hybrid_graph *graph, const line *l, pb_xy at, pb_xy from, pb_xy to) {
@@ -71,7 +72,7 @@ static void add_member(pb_hybrid_graph *graph, const line *l, pb_xy at, pb_xy fr
                          sizeof(pb_hybrid_member));
 }
 
-static void add_gap(pb_hybrid_graph *graph, const line *l, pb_stretch gap) {
+static void add_gap(pb_hybrid_graph *graph, const line *l, pb_interval gap) {
     bool at_start = gap.from<0, at_end = gap.to> l->length;
     pb_xy from = at_start ? l->a : pb_xy_step(l->a, l->heading, gap.from);
     pb_xy to = at_end ? l->b : pb_xy_step(l->a, l->heading, gap.to);
@@ -92,12 +93,13 @@ static void add_gaps(pb_hybrid_graph *graph, line l) {
         return;
     l.heading = pb_xy_heading(l.a, l.b);
     list_blocked(graph, &l);
-    const pb_stretch *blocked = graph->blocked.items;
+    const pb_interval *blocked = graph->blocked.items;
     double free_from = -INFINITY;
     for (size_t i = 0; i <= graph->blocked.count; i++) {
-        pb_stretch next = i < graph->blocked.count ? blocked[i] : (pb_stretch){INFINITY, INFINITY};
+        pb_interval next =
+            i < graph->blocked.count ? blocked[i] : (pb_interval){INFINITY, INFINITY};
         if (pb_greater(free_from, 0) < pb_lesser(next.from, l.length))
-            add_gap(graph, &l, (pb_stretch){free_from, next.from});
+            add_gap(graph, &l, (pb_interval){free_from, next.from});
         free_from = pb_greater(free_from, next.to);
     }
 }

@@ -40,7 +40,7 @@ typedef struct pb_hybrid_node {
     bool follows, leads; /* the node before, and the node after, are its neighbours there */
     pb_xy pivot;
     pb_xy normals[2]; /* of the polygon's sides that meet here */
-    /* The rest is the searches'. */
+    /* Searches write the remaining fields. */
     uint32_t closed[2], queued; /* the last query that did so; a node is closed from either end */
     uint32_t parent, hidden_by, sweeps;
     double cost;
@@ -57,11 +57,11 @@ typedef struct pb_hybrid_range {
 
 typedef struct pb_hybrid_square {
     pb_xy_box box;
-    pb_xy_box ground; /* the part of it that the zone may cover */
+    pb_xy_box extent; /* the part of it that the zone may cover */
     uint32_t zone;
     uint32_t quarters; /* the first of four squares; 0 in a leaf, and NONE until that is known */
     pb_hybrid_range members;       /* `first` is NONE until they are listed */
-    uint32_t swept_in, last_sweep; /* the search's: a query, and the head of its list for here */
+    uint32_t swept_in, last_sweep; /* the last query here, and its newest entry in `sweeps` */
 } pb_hybrid_square;
 
 typedef struct pb_hybrid_key {
@@ -125,25 +125,25 @@ static inline bool pb_hybrid_wraps(pb_xy a, pb_xy b, pb_xy c, pb_xy point) {
     return turn * pb_xy_side(a, b, point) > 0 && turn * pb_xy_side(b, c, point) > 0;
 }
 
-/* hybrid_store.c */
+/* store.c */
 void pb_hybrid_graph_clear(pb_hybrid_graph *graph); /* frees everything */
 size_t pb_hybrid_graph_bytes(const pb_hybrid_graph *graph);
 /* The value for a key, to be filled in before the next call if it is new. NULL on failure. */
 pb_hybrid_range *pb_hybrid_look_up(pb_hybrid_graph *graph, pb_hybrid_key key);
 
-/* hybrid_squares.c */
+/* squares.c */
 /* Appends the indices of the zone's leaves that meet a box. */
 void pb_hybrid_find_squares(pb_hybrid_graph *graph, uint32_t zone, pb_xy_box box, pb_list *found);
 pb_hybrid_range pb_hybrid_members(pb_hybrid_graph *graph, uint32_t square);
 
-/* hybrid_gaps.c: each adds members for the gaps in segment a-b. */
+/* gaps.c: each adds members for the gaps in segment a-b. */
 void pb_hybrid_add_exit(pb_hybrid_graph *graph, const pb_world_edge *exit, pb_xy a, pb_xy b);
 void pb_hybrid_add_side(pb_hybrid_graph *graph, uint32_t zone, pb_xy a, pb_xy b);
 
-/* hybrid_corners.c: the nodes around the end of a wall. */
+/* corners.c: the nodes around the end of a wall. */
 pb_hybrid_range pb_hybrid_corner(pb_hybrid_graph *graph, pb_xy pivot);
 
-/* hybrid_smooth.c: pulls a list of node indices taut. `spare` and `inside` are scratch. */
+/* smooth.c: pulls a list of node indices taut. `spare` and `inside` are scratch. */
 void pb_hybrid_smooth(pb_hybrid_graph *graph, pb_list *path, pb_list *spare, pb_list *inside);
 
 #endif

@@ -6,10 +6,10 @@ pb_hybrid pb_hybrid_settle(const pb_world *world, const pb_router_options *optio
     const pb_xy_box *bounds = &world->bounds;
     double extent = pb_greater(pb_greater(-bounds->low.x, -bounds->low.y),
                                pb_greater(bounds->high.x, bounds->high.y));
-    /* An agent of no radius keeps a hair from walls, so that it is always on one side. */
-    double hair = pb_greater(1e-4, 1e-11 * extent), slack = pb_greater(1e-9, 1e-14 * extent);
-    double radius = pb_greater(options->radius, hair);
-    bool thin = radius == hair;
+    /* An agent of no radius keeps a tiny clearance from walls, so that it is always on one side. */
+    double least = pb_greater(1e-4, 1e-11 * extent), slack = pb_greater(1e-9, 1e-14 * extent);
+    double radius = pb_greater(options->radius, least);
+    bool thin = radius == least;
     /* Turns of up to 120 or 46 degrees; the bulge is a little over 1 / cos of half of that. */
     return (pb_hybrid){.world = world,
                        .radius = radius,
@@ -68,7 +68,7 @@ static bool write_trace(pb_navigator *nav, pb_route_job *job) {
 }
 
 /* An agent of no radius may stand on the bounds, since they have only one side. It is searched from
- * a hair inside them, which is too near for the path from its own place to cross a wall. */
+ * just inside them, which is too near for the path from its own place to cross a wall. */
 static pb_xy off_the_bounds(const pb_hybrid *hybrid, pb_xy at) {
     if (!hybrid->thin)
         return at;

@@ -103,7 +103,7 @@ static void sweep(pb_navigator *nav, pb_hybrid_front *f, uint32_t origin, uint32
             enqueue(nav, f, (link){origin, by_gap ? i : PB_HYBRID_NONE}, members[i].node);
     }
     const pb_hybrid_square *square = pb_hybrid_square_at(&nav->graph, square_index);
-    if (in_gap(from) && square->zone == goal->zone && pb_xy_box_holds(&square->ground, goal->at))
+    if (in_gap(from) && square->zone == goal->zone && pb_xy_box_holds(&square->extent, goal->at))
         enqueue(nav, f, (link){origin, PB_HYBRID_NONE}, !f->side);
 }
 

@@ -9,9 +9,9 @@ static bool concerns(const pb_world_edge *edge, uint32_t zone) {
     return edge->kind == PB_EDGE_OBSTACLE || edge->left == zone || edge->right == zone;
 }
 
-static void add_square(pb_hybrid_graph *graph, uint32_t zone, pb_xy_box box, pb_xy_box ground) {
+static void add_square(pb_hybrid_graph *graph, uint32_t zone, pb_xy_box box, pb_xy_box extent) {
     pb_hybrid_square square = {.box = box,
-                               .ground = pb_xy_box_common(box, ground),
+                               .extent = pb_xy_box_common(box, extent),
                                .zone = zone,
                                .quarters = PB_HYBRID_NONE,
                                .members.first = PB_HYBRID_NONE};
@@ -22,13 +22,13 @@ static uint32_t root_of(pb_hybrid_graph *graph, uint32_t zone) {
     pb_hybrid_range *root = pb_hybrid_look_up(graph, (pb_hybrid_key){{0, 0}, PB_HYBRID_END, zone});
     if (root && root->first == PB_HYBRID_NONE) {
         const pb_world *world = graph->hybrid->world;
-        pb_xy_box ground =
+        pb_xy_box extent =
             zone == PB_WORLD_OUTSIDE ? world->bounds : pb_shape_box(&world->plan.areas[zone]);
-        ground = pb_xy_box_around(ground.low, ground.high, PB_WORLD_MOST_SHIFT);
-        double side = pb_greater(ground.high.x - ground.low.x, ground.high.y - ground.low.y);
+        extent = pb_xy_box_around(extent.low, extent.high, PB_WORLD_MOST_SHIFT);
+        double side = pb_greater(extent.high.x - extent.low.x, extent.high.y - extent.low.y);
         root->first = (uint32_t)graph->squares.count;
-        add_square(graph, zone, (pb_xy_box){ground.low, {ground.low.x + side, ground.low.y + side}},
-                   ground);
+        add_square(graph, zone, (pb_xy_box){extent.low, {extent.low.x + side, extent.low.y + side}},
+                   extent);
     }
     return root ? root->first : PB_HYBRID_NONE;
 }
@@ -37,11 +37,11 @@ static bool is_crowded(const pb_hybrid *hybrid, const pb_hybrid_square *square) 
     if (square->box.high.x - square->box.low.x < 4 * hybrid->radius + 8 * PB_WORLD_TOLERANCE)
         return false;
     int room = square->zone == PB_WORLD_OUTSIDE ? MOST_EDGES_OUTDOORS : MOST_EDGES_INDOORS;
-    pb_box_walk walk = pb_walk_box(&hybrid->world->tree, square->ground);
+    pb_box_walk walk = pb_walk_box(&hybrid->world->tree, square->extent);
     for (uint32_t i; room >= 0 && pb_walk_next(&walk, &i);) {
         const pb_world_edge *edge = &hybrid->world->edges[i];
-        room -= concerns(edge, square->zone) && (pb_xy_box_holds(&square->ground, edge->a) ||
-                                                 pb_xy_box_holds(&square->ground, edge->b));
+        room -= concerns(edge, square->zone) && (pb_xy_box_holds(&square->extent, edge->a) ||
+                                                 pb_xy_box_holds(&square->extent, edge->b));
     }
     return room < 0;
 }
@@ -54,15 +54,15 @@ static void decide_on_quarters(pb_hybrid_graph *graph, uint32_t index) {
     for (unsigned q = 0; crowded && q < 4; q++) {
         pb_xy corner = {q & 1 ? square.box.high.x : square.box.low.x,
                         q & 2 ? square.box.high.y : square.box.low.y};
-        add_square(graph, square.zone, pb_xy_box_around(corner, middle, 0), square.ground);
+        add_square(graph, square.zone, pb_xy_box_around(corner, middle, 0), square.extent);
     }
 }
 
 static void descend(pb_hybrid_graph *graph, uint32_t index, const pb_xy_box *box, pb_list *found) {
     if (graph->failed)
         return;
-    const pb_xy_box *ground = &pb_hybrid_square_at(graph, index)->ground;
-    if (!pb_xy_boxes_meet(ground, box) || !pb_xy_box_holds(ground, ground->low))
+    const pb_xy_box *extent = &pb_hybrid_square_at(graph, index)->extent;
+    if (!pb_xy_boxes_meet(extent, box) || !pb_xy_box_holds(extent, extent->low))
         return;
     if (pb_hybrid_square_at(graph, index)->quarters == PB_HYBRID_NONE)
         decide_on_quarters(graph, index);
@@ -79,11 +79,11 @@ void pb_hybrid_find_squares(pb_hybrid_graph *graph, uint32_t zone, pb_xy_box box
 
 static void add_sides(pb_hybrid_graph *graph, uint32_t index, const pb_hybrid_square *square) {
     graph->neighbours.count = 0;
-    pb_hybrid_find_squares(graph, square->zone, square->ground, &graph->neighbours);
+    pb_hybrid_find_squares(graph, square->zone, square->extent, &graph->neighbours);
     const uint32_t *neighbours = graph->neighbours.items;
     for (size_t i = 0; i < graph->neighbours.count; i++) {
         pb_xy_box side =
-            pb_xy_box_common(square->ground, pb_hybrid_square_at(graph, neighbours[i])->ground);
+            pb_xy_box_common(square->extent, pb_hybrid_square_at(graph, neighbours[i])->extent);
         if (neighbours[i] != index && !pb_xy_equal(side.low, side.high))
             pb_hybrid_add_side(graph, square->zone, side.low, side.high);
     }
@@ -128,10 +128,10 @@ static void add_corners(pb_hybrid_graph *graph, uint32_t zone) {
 static void list_members(pb_hybrid_graph *graph, uint32_t index) {
     const pb_hybrid_square square = *pb_hybrid_square_at(graph, index);
     const pb_world *world = graph->hybrid->world;
-    pb_xy_box wider = pb_xy_box_around(square.ground.low, square.ground.high, graph->hybrid->bulge);
+    pb_xy_box wider = pb_xy_box_around(square.extent.low, square.extent.high, graph->hybrid->bulge);
     /* An exit that runs along a side belongs to the squares on both sides of it. */
     pb_xy_box edged =
-        pb_xy_box_around(square.ground.low, square.ground.high, 2 * graph->hybrid->slack);
+        pb_xy_box_around(square.extent.low, square.extent.high, 2 * graph->hybrid->slack);
     graph->pivots.count = 0;
     pb_box_walk walk = pb_walk_box(&world->tree, wider);
     for (uint32_t i; pb_walk_next(&walk, &i);) {
@@ -142,7 +142,7 @@ static void list_members(pb_hybrid_graph *graph, uint32_t index) {
         if (edge->kind != PB_EDGE_EXIT)
             continue;
         note_pivots_beyond(graph, edge, &wider);
-        pb_stretch part = pb_xy_box_clip(&edged, edge->a, edge->b);
+        pb_interval part = pb_xy_box_clip(&edged, edge->a, edge->b);
         if (part.from < part.to)
             pb_hybrid_add_exit(graph, edge, pb_xy_mix(edge->a, edge->b, part.from),
                                pb_xy_mix(edge->a, edge->b, part.to));

@@ -1,6 +1,6 @@
 /* What the readers and writers of mesh files share. */
-#ifndef PB_FORMATS_MESH_DRAFT_H
-#define PB_FORMATS_MESH_DRAFT_H
+#ifndef PB_FORMATS_MESH_BUILDER_H
+#define PB_FORMATS_MESH_BUILDER_H
 
 #include <pathbake/mesh_file.h>
 
@@ -9,33 +9,34 @@
 #include "text/text.h"
 
 /* A mesh as its file has it. Starts as all zero. */
-typedef struct pb_mesh_draft {
+typedef struct pb_mesh_builder {
     pb_list vertices;   /* pb_point */
     pb_list corners;    /* uint32_t */
     pb_list neighbours; /* uint32_t, by corner; empty if the format has none */
     pb_list sizes;      /* uint32_t, by face */
     pb_list numbers;    /* uint32_t, by face and rising: what the file calls it */
     pb_list lines;      /* uint64_t, by face */
-} pb_mesh_draft;
+} pb_mesh_builder;
 
 /* Reads `axes` coordinates from the words. */
-pb_status pb_mesh_draft_vertex(pb_text *text, const pb_span *words, size_t axes,
-                               pb_mesh_draft *draft, pb_error *error);
+pb_status pb_mesh_builder_vertex(pb_text *text, const pb_span *words, size_t axes,
+                                 pb_mesh_builder *builder, pb_error *error);
 
 /* Notes a face on the current line, and sets *corners to room for its vertices. */
-pb_status pb_mesh_draft_face(const pb_text *text, uint32_t number, uint32_t size,
-                             pb_mesh_draft *draft, uint32_t **corners, pb_error *error);
+pb_status pb_mesh_builder_face(const pb_text *text, uint32_t number, uint32_t size,
+                               pb_mesh_builder *builder, uint32_t **corners, pb_error *error);
 
 /* Makes the mesh, and blames a bad face on its line. */
-pb_status pb_mesh_draft_finish(const pb_text *text, const pb_mesh_draft *draft, pb_up up,
-                               pb_mesh **mesh, pb_error *error);
+pb_status pb_mesh_builder_finish(const pb_text *text, const pb_mesh_builder *builder, pb_up up,
+                                 pb_mesh **mesh, pb_error *error);
 
 /* Reads a file of either format, by its extension. */
 pb_status pb_read_mesh_text(pb_text *text, pb_up up, pb_mesh **mesh, pb_error *error);
 
-/* The draft is the readers' work space, which their caller frees. */
-pb_status pb_read_polyanya(pb_text *text, pb_mesh_draft *draft, pb_mesh **mesh, pb_error *error);
-pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_draft *draft, pb_mesh **mesh,
+/* The builder is the readers' work space, which their caller frees. */
+pb_status pb_read_polyanya(pb_text *text, pb_mesh_builder *builder, pb_mesh **mesh,
+                           pb_error *error);
+pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_builder *builder, pb_mesh **mesh,
                       pb_error *error);
 
 /* Prints `before`, and then digits enough to read the same value back. */

@@ -1,25 +1,25 @@
 /* Traces the outline of a grid's open cells, or of a triangulation's floor. */
-#include "mesh/build/outline.h"
+#include "mesh/build/contours.h"
 
 #include "map/map.h"
 
-void pb_outline_clear(pb_outline *outline) {
-    free(outline->dots.items);
+void pb_contours_clear(pb_contours *outline) {
+    free(outline->vertices.items);
     free(outline->ends.items);
-    *outline = (pb_outline){0};
+    *outline = (pb_contours){0};
 }
 
-static bool add_dot(pb_outline *outline, pb_dot dot) {
-    pb_dot *added = pb_list_extend(&outline->dots, 1, sizeof *added);
+static bool add_vertex(pb_contours *outline, pb_lattice_point vertex) {
+    pb_lattice_point *added = pb_list_extend(&outline->vertices, 1, sizeof *added);
     if (added)
-        *added = dot;
+        *added = vertex;
     return added;
 }
 
 typedef struct grid_tracer {
     const pb_map *map;
     uint8_t *traced; /* by site: a bit for each heading in which its walls have been followed */
-    pb_dot origin;
+    pb_lattice_point origin;
     int32_t cell;
 } grid_tracer;
 
@@ -33,7 +33,7 @@ static bool can_cross(const pb_map *map, pb_site site, unsigned direction) {
 /* Follows a wall along the sides of cells until it is back. The wall is always in the direction
  * before the heading: north of one who heads east. */
 static bool trace_cells(const grid_tracer *tracer, pb_site site, unsigned heading,
-                        pb_outline *outline) {
+                        pb_contours *outline) {
     const pb_map *map = tracer->map;
     uint32_t width = map->layout.width;
     while (!(tracer->traced[site] >> heading & 1)) {
@@ -47,8 +47,8 @@ static bool trace_cells(const grid_tracer *tracer, pb_site site, unsigned headin
         }
         int32_t x = (int32_t)(site % width) + (heading == PB_EAST || heading == PB_SOUTH);
         int32_t y = (int32_t)(site / width) + (heading == PB_SOUTH || heading == PB_WEST);
-        if (!add_dot(outline, (pb_dot){tracer->origin.x + x * tracer->cell,
-                                       tracer->origin.y + y * tracer->cell}))
+        if (!add_vertex(outline, (pb_lattice_point){tracer->origin.x + x * tracer->cell,
+                                                    tracer->origin.y + y * tracer->cell}))
             return false;
         if (!goes_ahead) {
             heading = (heading + 1) % 4;
@@ -62,15 +62,15 @@ static bool trace_cells(const grid_tracer *tracer, pb_site site, unsigned headin
             heading = back;
         }
     }
-    return pb_outline_end_loop(outline);
+    return pb_contours_end_loop(outline);
 }
 
-pb_status pb_outline_grid(pb_worker *worker, const pb_map *map, pb_dot origin, int32_t cell,
-                          size_t most, pb_outline *outline) {
+pb_status pb_contours_grid(pb_worker *worker, const pb_map *map, pb_lattice_point origin,
+                           int32_t cell, size_t most, pb_contours *outline) {
     grid_tracer tracer = {map, calloc(map->layout.sites, 1), origin, cell};
     pb_status status = tracer.traced ? PB_OK : PB_ERR_MEMORY;
     for (pb_site row = 0; status == PB_OK && row < map->layout.sites; row += map->layout.width) {
-        status = outline->dots.count > most ? PB_ERR_LIMIT : pb_advance(worker, 0);
+        status = outline->vertices.count > most ? PB_ERR_LIMIT : pb_advance(worker, 0);
         for (pb_site site = row; status == PB_OK && site < row + map->layout.width; site++) {
             if (!pb_terrain_at(map, site))
                 continue;
@@ -87,53 +87,56 @@ pb_status pb_outline_grid(pb_worker *worker, const pb_map *map, pb_dot origin, i
     return status;
 }
 
-static bool is_sliver(const pb_dot *dots, size_t count) {
+static bool is_sliver(const pb_lattice_point *vertices, size_t count) {
     pb_int128 twice_area = 0, length = 0;
     for (size_t i = 0, before = count - 1; i < count; before = i++) {
-        twice_area += pb_dot_side(dots[0], dots[before], dots[i]);
-        length += pb_dot_steps(dots[before], dots[i]);
+        twice_area += pb_lattice_side(vertices[0], vertices[before], vertices[i]);
+        length += pb_lattice_steps(vertices[before], vertices[i]);
     }
     return twice_area > 0 && twice_area < 2 * length;
 }
 
-bool pb_outline_turn(pb_outline *outline, pb_dot from, pb_dot at, pb_dot to) {
-    bool straight = pb_dot_side(at, from, to) == 0 && pb_dot_along(at, from, to) < 0;
-    return straight || add_dot(outline, at);
+bool pb_contours_turn(pb_contours *outline, pb_lattice_point from, pb_lattice_point at,
+                      pb_lattice_point to) {
+    bool straight = pb_lattice_side(at, from, to) == 0 && pb_lattice_along(at, from, to) < 0;
+    return straight || add_vertex(outline, at);
 }
 
-bool pb_outline_end_loop(pb_outline *outline) {
+bool pb_contours_end_loop(pb_contours *outline) {
     size_t first =
         outline->ends.count ? ((size_t *)outline->ends.items)[outline->ends.count - 1] : 0;
-    if (is_sliver((pb_dot *)outline->dots.items + first, outline->dots.count - first)) {
-        outline->dots.count = first;
+    if (is_sliver((pb_lattice_point *)outline->vertices.items + first,
+                  outline->vertices.count - first)) {
+        outline->vertices.count = first;
         return true;
     }
     size_t *end = pb_list_extend(&outline->ends, 1, sizeof *end);
     if (end)
-        *end = outline->dots.count;
+        *end = outline->vertices.count;
     return end;
 }
 
-/* Follows strokes from one until it is back. */
+/* Follows segments from one until it is back. */
 static bool trace_edges(const pb_triangulation *triangles, uint32_t start, bool *traced,
-                        pb_outline *outline) {
+                        pb_contours *outline) {
     const pb_half_edge *edges = triangles->edges;
-    const pb_dot *dots = triangles->dots;
+    const pb_lattice_point *vertices = triangles->vertices;
     for (uint32_t edge = start, next; !traced[edge]; edge = next) {
         traced[edge] = true;
-        for (next = pb_edge_after(edge); !edges[next].stroked;)
+        for (next = pb_edge_after(edge); !edges[next].constrained;)
             next = pb_edge_after(edges[next].twin);
-        if (!pb_outline_turn(outline, dots[edges[edge].from], dots[edges[next].from],
-                             dots[edges[pb_edge_after(next)].from]))
+        if (!pb_contours_turn(outline, vertices[edges[edge].from], vertices[edges[next].from],
+                              vertices[edges[pb_edge_after(next)].from]))
             return false;
     }
-    return pb_outline_end_loop(outline);
+    return pb_contours_end_loop(outline);
 }
 
-pb_status pb_outline_triangles(const pb_triangulation *triangles, pb_outline *outline) {
+pb_status pb_contours_triangles(const pb_triangulation *triangles, pb_contours *outline) {
     bool *traced = calloc(triangles->triangle_count, 3 * sizeof *traced), has_room = traced;
     for (uint32_t edge = 0; has_room && edge < 3 * triangles->triangle_count; edge++)
-        if (triangles->windings[edge / 3] > 0 && triangles->edges[edge].stroked && !traced[edge])
+        if (triangles->windings[edge / 3] > 0 && triangles->edges[edge].constrained &&
+            !traced[edge])
             has_room = trace_edges(triangles, edge, traced, outline);
     free(traced);
     return has_room ? PB_OK : PB_ERR_MEMORY;

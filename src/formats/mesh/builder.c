@@ -1,11 +1,11 @@
 /* Gathers the vertices and faces that a reader finds, and prints numbers for a writer. */
-#include "formats/mesh/draft.h"
+#include "formats/mesh/builder.h"
 
 #include <math.h>
 #include <pathbake/query_file.h>
 
-pb_status pb_mesh_draft_vertex(pb_text *text, const pb_span *words, size_t axes,
-                               pb_mesh_draft *draft, pb_error *error) {
+pb_status pb_mesh_builder_vertex(pb_text *text, const pb_span *words, size_t axes,
+                                 pb_mesh_builder *builder, pb_error *error) {
     static const char *const names[] = {"a vertex's x", "a vertex's y", "a vertex's z"};
     double values[3] = {0};
     for (size_t axis = 0; axis < axes && axis < 3; axis++) {
@@ -18,25 +18,25 @@ pb_status pb_mesh_draft_vertex(pb_text *text, const pb_span *words, size_t axes,
                                 pb_quoted(words[axis]).text, PB_MAX_COORDINATE);
         values[axis] = number.value;
     }
-    if (draft->vertices.count == PB_MAX_MESH_CORNERS)
+    if (builder->vertices.count == PB_MAX_MESH_CORNERS)
         return pb_fail_at(error, PB_ERR_LIMIT, text->path, text->line,
                           "a mesh may have at most %u vertices", PB_MAX_MESH_CORNERS);
-    pb_point *vertex = pb_list_extend(&draft->vertices, 1, sizeof *vertex);
+    pb_point *vertex = pb_list_extend(&builder->vertices, 1, sizeof *vertex);
     if (!vertex)
         return pb_fail_memory(error);
     *vertex = (pb_point){values[0], values[1], values[2]};
     return PB_OK;
 }
 
-pb_status pb_mesh_draft_face(const pb_text *text, uint32_t number, uint32_t size,
-                             pb_mesh_draft *draft, uint32_t **corners, pb_error *error) {
-    if (size > PB_MAX_MESH_CORNERS - draft->corners.count)
+pb_status pb_mesh_builder_face(const pb_text *text, uint32_t number, uint32_t size,
+                               pb_mesh_builder *builder, uint32_t **corners, pb_error *error) {
+    if (size > PB_MAX_MESH_CORNERS - builder->corners.count)
         return pb_fail_at(error, PB_ERR_LIMIT, text->path, text->line,
                           "a mesh's faces may have at most %u corners in all", PB_MAX_MESH_CORNERS);
-    uint32_t *its_size = pb_list_extend(&draft->sizes, 1, sizeof *its_size);
-    uint32_t *its_number = pb_list_extend(&draft->numbers, 1, sizeof *its_number);
-    uint64_t *its_line = pb_list_extend(&draft->lines, 1, sizeof *its_line);
-    *corners = pb_list_extend(&draft->corners, size, sizeof **corners);
+    uint32_t *its_size = pb_list_extend(&builder->sizes, 1, sizeof *its_size);
+    uint32_t *its_number = pb_list_extend(&builder->numbers, 1, sizeof *its_number);
+    uint64_t *its_line = pb_list_extend(&builder->lines, 1, sizeof *its_line);
+    *corners = pb_list_extend(&builder->corners, size, sizeof **corners);
     if (!its_size || !its_number || !its_line || !*corners)
         return pb_fail_memory(error);
     *its_size = size;
@@ -46,40 +46,40 @@ pb_status pb_mesh_draft_face(const pb_text *text, uint32_t number, uint32_t size
 }
 
 /* The line of the face that a message of pb_mesh_create begins with, or 0. */
-static uint64_t blamed_line(const pb_mesh_draft *draft, const char *message) {
+static uint64_t blamed_line(const pb_mesh_builder *builder, const char *message) {
     pb_span words[2];
     int64_t number;
     if (pb_split_words(pb_span_of(message), words, 2) < 2 || !pb_span_is(words[0], "face") ||
         !pb_parse_integer(words[1], &number))
         return 0;
-    const uint32_t *numbers = draft->numbers.items;
-    const uint64_t *lines = draft->lines.items;
-    for (size_t face = 0; face < draft->numbers.count; face++)
+    const uint32_t *numbers = builder->numbers.items;
+    const uint64_t *lines = builder->lines.items;
+    for (size_t face = 0; face < builder->numbers.count; face++)
         if (numbers[face] == number)
             return lines[face];
     return 0;
 }
 
-pb_status pb_mesh_draft_finish(const pb_text *text, const pb_mesh_draft *draft, pb_up up,
-                               pb_mesh **mesh, pb_error *error) {
+pb_status pb_mesh_builder_finish(const pb_text *text, const pb_mesh_builder *builder, pb_up up,
+                                 pb_mesh **mesh, pb_error *error) {
     pb_status status = pb_text_settle_mark(text, error);
     if (status != PB_OK)
         return status;
     pb_mesh_source source = {.size = sizeof source,
                              .up = up,
-                             .vertex_count = (uint32_t)draft->vertices.count,
-                             .face_count = (uint32_t)draft->sizes.count,
-                             .vertices = draft->vertices.items,
-                             .corners = draft->corners.items,
-                             .face_sizes = draft->sizes.items,
-                             .neighbours = draft->neighbours.items,
-                             .face_numbers = draft->numbers.items};
+                             .vertex_count = (uint32_t)builder->vertices.count,
+                             .face_count = (uint32_t)builder->sizes.count,
+                             .vertices = builder->vertices.items,
+                             .corners = builder->corners.items,
+                             .face_sizes = builder->sizes.items,
+                             .neighbours = builder->neighbours.items,
+                             .face_numbers = builder->numbers.items};
     pb_error cause;
     status = pb_mesh_create(&source, mesh, &cause);
     if (status == PB_OK)
         return PB_OK;
     status = status == PB_ERR_ARGUMENT ? PB_ERR_FORMAT : status;
-    return pb_fail_at(error, status, text->path, blamed_line(draft, cause.message), "%s",
+    return pb_fail_at(error, status, text->path, blamed_line(builder, cause.message), "%s",
                       cause.message);
 }
 

@@ -1,5 +1,5 @@
 /* A mesh being cut into convex pieces. */
-#include "mesh/pieces.h"
+#include "mesh/subdivision.h"
 
 #include <stdlib.h>
 
@@ -7,7 +7,7 @@
 
 enum { EDGES_PER_CUT = 6 };
 
-static bool make_room(pb_pieces *pieces, uint32_t more) {
+static bool make_room(pb_subdivision *pieces, uint32_t more) {
     if (more <= pieces->room - pieces->edge_count)
         return true;
     if (pieces->edge_count > UINT32_MAX / 4)
@@ -22,30 +22,30 @@ static bool make_room(pb_pieces *pieces, uint32_t more) {
     return edges && list;
 }
 
-bool pb_pieces_start(pb_pieces *pieces, const pb_mesh *mesh, double tolerance) {
-    *pieces = (pb_pieces){.tolerance = tolerance};
-    pb_triangle_draft *drafts = pb_mesh_triangulate(mesh);
-    bool started = drafts && make_room(pieces, 3 * mesh->info.triangles + EDGES_PER_CUT);
+bool pb_subdivision_start(pb_subdivision *pieces, const pb_mesh *mesh, double tolerance) {
+    *pieces = (pb_subdivision){.tolerance = tolerance};
+    pb_face_triangle *unordered = pb_mesh_triangulate(mesh);
+    bool started = unordered && make_room(pieces, 3 * mesh->info.triangles + EDGES_PER_CUT);
     for (uint32_t piece = 0; started && piece < mesh->info.triangles; piece++) {
         pieces->pieces[pieces->piece_count++] = (pb_piece){.edge = 3 * piece};
         for (unsigned k = 0; k < 3; k++) {
-            pb_side across = drafts[piece].across[k];
+            pb_side across = unordered[piece].across[k];
             pieces->edges[pieces->edge_count++] = (pb_piece_edge){
-                pb_mesh_plan_vertex(mesh, drafts[piece].vertices[k]), 3 * piece + (k + 1) % 3,
+                pb_mesh_plan_vertex(mesh, unordered[piece].vertices[k]), 3 * piece + (k + 1) % 3,
                 across == PB_WALL ? PB_NO_EDGE : across / 4 * 3 + across % 4, piece};
         }
     }
-    free(drafts);
+    free(unordered);
     return started;
 }
 
-void pb_pieces_free(pb_pieces *pieces) {
+void pb_subdivision_free(pb_subdivision *pieces) {
     free(pieces->edges);
     free(pieces->pieces);
 }
 
 /* Ends an edge at `point`, and returns the rest, which takes over its twin. */
-static uint32_t shorten(pb_pieces *pieces, uint32_t edge, pb_point point) {
+static uint32_t shorten(pb_subdivision *pieces, uint32_t edge, pb_point point) {
     uint32_t rest = pieces->edge_count++;
     pieces->edges[rest] = pieces->edges[edge];
     pieces->edges[rest].start = point;
@@ -53,7 +53,7 @@ static uint32_t shorten(pb_pieces *pieces, uint32_t edge, pb_point point) {
 }
 
 /* Divides an edge, and its twin, where it crosses the plane's border. Returns the second part. */
-static uint32_t divide(pb_pieces *pieces, uint32_t edge, pb_half_plane plane) {
+static uint32_t divide(pb_subdivision *pieces, uint32_t edge, pb_half_plane plane) {
     pb_point from = pieces->edges[edge].start, to = pb_piece_edge_end(pieces, edge);
     double before = pb_outside_by(plane, from), after = pb_outside_by(plane, to);
     pb_point crossing = pb_point_between(from, to, before / (before - after));
@@ -65,11 +65,11 @@ static uint32_t divide(pb_pieces *pieces, uint32_t edge, pb_half_plane plane) {
     return rest;
 }
 
-static double start_outside_by(const pb_pieces *pieces, uint32_t edge, pb_half_plane plane) {
+static double start_outside_by(const pb_subdivision *pieces, uint32_t edge, pb_half_plane plane) {
     return pb_outside_by(plane, pieces->edges[edge].start);
 }
 
-bool pb_pieces_cut(pb_pieces *pieces, uint32_t piece, pb_half_plane plane, bool *inside) {
+bool pb_subdivision_cut(pb_subdivision *pieces, uint32_t piece, pb_half_plane plane, bool *inside) {
     double tolerance = pieces->tolerance, least = INFINITY, most = -INFINITY;
     uint32_t first = pieces->pieces[piece].edge, deepest = first, edge = first;
     do {
@@ -113,13 +113,13 @@ bool pb_pieces_cut(pb_pieces *pieces, uint32_t piece, pb_half_plane plane, bool 
     return true;
 }
 
-static bool is_wall(const pb_pieces *pieces, uint32_t edge) {
+static bool is_wall(const pb_subdivision *pieces, uint32_t edge) {
     uint32_t twin = pieces->edges[edge].twin;
     return twin == PB_NO_EDGE || pieces->pieces[pieces->edges[twin].piece].removed;
 }
 
 /* Whether the edge after this one only goes on along the same wall. */
-static bool wall_goes_on(const pb_pieces *pieces, uint32_t edge) {
+static bool wall_goes_on(const pb_subdivision *pieces, uint32_t edge) {
     uint32_t next = pieces->edges[edge].next;
     pb_point a = pieces->edges[edge].start, b = pieces->edges[next].start;
     pb_point c = pb_piece_edge_end(pieces, next);
@@ -128,7 +128,8 @@ static bool wall_goes_on(const pb_pieces *pieces, uint32_t edge) {
            fabs(pb_plan_turn(a, b, c)) < 1e-9 * onwards;
 }
 
-pb_status pb_pieces_to_mesh(const pb_pieces *pieces, pb_up up, pb_mesh **mesh, pb_error *error) {
+pb_status pb_subdivision_to_mesh(const pb_subdivision *pieces, pb_up up, pb_mesh **mesh,
+                                 pb_error *error) {
     pb_point *points = calloc(pieces->edge_count + 1, sizeof *points);
     uint32_t *corners = calloc(pieces->edge_count + 1, sizeof *corners);
     uint32_t *sizes = calloc(pieces->piece_count + 1, sizeof *sizes);
