@@ -21,9 +21,9 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 pathbake_add_libraries(pathbake pathbake SOURCES ${library_sources} LINKS ${pathbake_links}
                        INSTALLED_LINKS ${pathbake_link_flags})
-foreach(name IN LISTS pathbake_missing)
-  target_compile_definitions(pathbake PRIVATE PB_WITHOUT_${name})
-endforeach()
+if(WIN32)
+  set_property(SOURCE src/engine/topology.c APPEND PROPERTY COMPILE_DEFINITIONS PB_WITHOUT_HWLOC)
+endif()
 
 pathbake_layer_sources(cli_sources cli)
 pathbake_port(cli_sources)

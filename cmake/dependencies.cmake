@@ -1,83 +1,68 @@
-# Finds what libpathbake links with. Every outside library is optional: for one that is left out,
-# the sources get PB_WITHOUT_NAME, and whatever needs it fails with a message that says so.
+# Finds what libpathbake links with, or stops and says what to install.
 #
-# Sets pathbake_links (for this build), pathbake_link_flags (for users of the installed static
-# library) and pathbake_missing.
+# Sets pathbake_links (for this build) and pathbake_link_flags (for users of the installed static
+# library).
 
 set(pathbake_links)
 set(pathbake_link_flags)
-set(pathbake_missing)
+set(missing)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(PkgConfig QUIET)
-
-string(TOUPPER "${PATHBAKE_WITHOUT}" unwanted)
-string(REPLACE "," ";" unwanted "${unwanted}")
-set(known HWLOC CSV PNG JANSSON EXPAT YAML ZLIB ZSTD XXHASH)
-if("ALL" IN_LIST unwanted)
-  set(unwanted ${known})
+if(NOT PKG_CONFIG_FOUND)
+  list(APPEND missing pkg-config)
 endif()
-foreach(name IN LISTS unwanted)
-  if(NOT name IN_LIST known)
-    string(TOLOWER "'${name}'; the valid ones are all;${known}" choices)
-    string(REGEX REPLACE ";([^ ])" ", \\1" choices "${choices}")
-    message(FATAL_ERROR "PATHBAKE_WITHOUT: unknown library ${choices}")
-  endif()
-endforeach()
 
-macro(pathbake_use_module name module)
-  if(PKG_CONFIG_FOUND AND NOT "${name}" IN_LIST unwanted)
-    pkg_check_modules(PATHBAKE_${name} QUIET IMPORTED_TARGET ${module})
+# `package` is Debian's name for it.
+macro(pathbake_use_module module package)
+  string(MAKE_C_IDENTIFIER PATHBAKE_${module} name)
+  if(PKG_CONFIG_FOUND)
+    pkg_check_modules(${name} QUIET IMPORTED_TARGET ${module})
   endif()
-  if(PATHBAKE_${name}_FOUND AND NOT "${name}" IN_LIST unwanted)
-    list(APPEND pathbake_links PkgConfig::PATHBAKE_${name})
-    list(APPEND pathbake_link_flags ${PATHBAKE_${name}_LDFLAGS})
+  if(${name}_FOUND)
+    list(APPEND pathbake_links PkgConfig::${name})
+    list(APPEND pathbake_link_flags ${${name}_LDFLAGS})
   else()
-    list(APPEND pathbake_missing ${name})
+    list(APPEND missing ${package})
   endif()
 endmacro()
 
-pathbake_use_module(HWLOC hwloc)
-pathbake_use_module(PNG libpng)
-pathbake_use_module(JANSSON jansson)
-pathbake_use_module(EXPAT expat)
-pathbake_use_module(YAML yaml-0.1)
-pathbake_use_module(ZLIB zlib)
-pathbake_use_module(ZSTD libzstd)
+if(NOT WIN32)
+  pathbake_use_module(hwloc libhwloc-dev)
+  find_package(Iconv REQUIRED)
+  list(APPEND pathbake_links Iconv::Iconv)
+  list(APPEND pathbake_link_flags ${Iconv_LIBRARIES})
+endif()
+pathbake_use_module(libpng libpng-dev)
+pathbake_use_module(jansson libjansson-dev)
+pathbake_use_module(expat libexpat1-dev)
+pathbake_use_module(yaml-0.1 libyaml-dev)
+pathbake_use_module(zlib zlib1g-dev)
+pathbake_use_module(libzstd libzstd-dev)
 
+# libcsv has no pkg-config file, and of xxHash only the header is used.
 find_library(PATHBAKE_CSV_LIBRARY csv)
 find_path(PATHBAKE_CSV_INCLUDE_DIR csv.h)
-if(PATHBAKE_CSV_LIBRARY AND PATHBAKE_CSV_INCLUDE_DIR AND NOT "CSV" IN_LIST unwanted)
-  list(APPEND pathbake_links ${PATHBAKE_CSV_LIBRARY})
-  list(APPEND pathbake_link_flags -lcsv)
-  include_directories(SYSTEM ${PATHBAKE_CSV_INCLUDE_DIR})
-else()
-  list(APPEND pathbake_missing CSV)
-endif()
-
-# Only its header is used, so the host's serves a cross build too: copied, to keep its neighbours out.
-find_path(PATHBAKE_XXHASH_INCLUDE_DIR xxhash.h PATHS /usr/include CMAKE_FIND_ROOT_PATH_BOTH)
-if(PATHBAKE_XXHASH_INCLUDE_DIR AND NOT "XXHASH" IN_LIST unwanted)
-  if(CMAKE_CROSSCOMPILING)
-    configure_file(${PATHBAKE_XXHASH_INCLUDE_DIR}/xxhash.h xxhash/xxhash.h COPYONLY)
-    include_directories(SYSTEM ${PROJECT_BINARY_DIR}/xxhash)
-  else()
-    include_directories(SYSTEM ${PATHBAKE_XXHASH_INCLUDE_DIR})
-  endif()
-else()
-  list(APPEND pathbake_missing XXHASH)
-endif()
+find_path(PATHBAKE_XXHASH_INCLUDE_DIR xxhash.h)
 mark_as_advanced(PATHBAKE_CSV_LIBRARY PATHBAKE_CSV_INCLUDE_DIR PATHBAKE_XXHASH_INCLUDE_DIR)
-
-if(pathbake_missing)
-  string(TOLOWER "${pathbake_missing}" names)
-  string(REPLACE ";" ", " names "${names}")
-  if(PATHBAKE_TESTS)
-    message(FATAL_ERROR "The tests need every library; these are missing: ${names}")
-  endif()
-  message(NOTICE "pathbake: building without ${names} (see docs/installing.md)")
+if(NOT PATHBAKE_CSV_LIBRARY OR NOT PATHBAKE_CSV_INCLUDE_DIR)
+  list(APPEND missing libcsv-dev)
 endif()
+if(NOT PATHBAKE_XXHASH_INCLUDE_DIR)
+  list(APPEND missing libxxhash-dev)
+endif()
+
+if(missing)
+  list(JOIN missing " " missing)
+  message(FATAL_ERROR "pathbake needs packages that were not found. On Debian or Ubuntu:\n"
+          "  apt-get install ${missing}\n"
+          "For Windows, `./dev windows` builds them. The runtime alone needs none: "
+          "-DPATHBAKE_RUNTIME_ONLY=ON")
+endif()
+include_directories(SYSTEM ${PATHBAKE_CSV_INCLUDE_DIR} ${PATHBAKE_XXHASH_INCLUDE_DIR})
+list(APPEND pathbake_links ${PATHBAKE_CSV_LIBRARY})
+list(APPEND pathbake_link_flags -lcsv)
 
 if(MINGW)
   # OpenMP's target names a DLL, where the flag lets the linker take the static library.

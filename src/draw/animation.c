@@ -3,37 +3,12 @@
  * A frame holds its tick, the number that have arrived, the goal's x and y, then each agent's
  * change in x, change in y and flags, then the number of specks and the x and y of each. Places are
  * in eighths of a pixel, and a change c is written as 2c, or as -2c - 1 if it is negative. */
-#include "draw/animation.h"
-
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/optional.h"
+#include "draw/animation.h"
+
 #include "draw/picture.h"
-
-#ifdef PB_WITHOUT_ZLIB
-
-pb_animation *pb_animation_begin(pb_printer *printer, const pb_simulation *simulation,
-                                 const char *title) {
-    (void)simulation, (void)title;
-    if (printer->status == PB_OK)
-        printer->status = pb_fail_without(printer->error, "zlib", "an animated page");
-    return NULL;
-}
-
-void pb_animation_add(pb_animation *animation, const pb_pose *poses) {
-    (void)animation, (void)poses;
-}
-
-void pb_animation_end(pb_animation *animation) {
-    (void)animation;
-}
-
-void pb_animation_free(pb_animation *animation) {
-    (void)animation;
-}
-
-#else
 
 #include <zlib.h>
 
@@ -199,5 +174,3 @@ void pb_animation_free(pb_animation *animation) {
     free(animation->spots);
     free(animation);
 }
-
-#endif

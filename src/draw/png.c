@@ -1,10 +1,7 @@
 /* Paints a scene with smooth edges, and encodes it as a PNG. */
 #include <math.h>
-#ifndef PB_WITHOUT_PNG
 #include <png.h>
-#endif
 
-#include "base/optional.h"
 #include "draw/picture.h"
 
 typedef struct canvas {
@@ -138,12 +135,6 @@ static bool paint_scene(canvas *target, const pb_scene *scene) {
 
 pb_status pb_encode_png(const pb_colour *pixels, uint32_t width, uint32_t height, uint8_t **bytes,
                         size_t *size, pb_error *error) {
-#ifdef PB_WITHOUT_PNG
-    (void)pixels, (void)width, (void)height;
-    *bytes = NULL;
-    *size = 0;
-    return pb_fail_without(error, "libpng", "writing a PNG");
-#else
     /* libpng's simplified interface returns its errors, where the full one prints and jumps. */
     png_image image = {
         .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGB};
@@ -166,7 +157,6 @@ pb_status pb_encode_png(const pb_colour *pixels, uint32_t width, uint32_t height
     *bytes = NULL;
     return pb_fail(error, PB_ERR_MEMORY, "cannot encode the picture: %s",
                    image.message[0] ? image.message : "out of memory");
-#endif
 }
 
 void pb_print_png(pb_printer *printer, const pb_scene *scene) {

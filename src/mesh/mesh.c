@@ -4,9 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/sized.h"
 
 #define UNUSED_VERTEX UINT32_MAX
@@ -98,7 +99,7 @@ static pb_status weld(pb_mesh *mesh, const pb_mesh_source *source, pb_error *err
         if (welded[vertex] == UNUSED_VERTEX)
             continue;
         pb_point at = source_vertex(source, vertex);
-        size_t slot = (size_t)pb_hash_bytes(&at, sizeof at) & (slots - 1);
+        size_t slot = (size_t)XXH3_64bits(&at, sizeof at) & (slots - 1);
         while (table[slot] != UNUSED_VERTEX && !same_place(mesh->vertices[table[slot]], at))
             slot = (slot + 1) & (slots - 1);
         if (table[slot] == UNUSED_VERTEX) {

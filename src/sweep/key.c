@@ -1,15 +1,16 @@
 /* Hashes what a sweep's records depend on, so that none from other inputs is taken for its own. */
 #include <errno.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "base/folder.h"
-#include "base/hash.h"
 #include "base/input_file.h"
 #include "base/sized.h"
 #include "influence/trek/trek.h"
 #include "sweep/piece.h"
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
-    return pb_hash_more(hash, text ? text : "", text ? strlen(text) + 1 : 0);
+    return XXH3_64bits_withSeed(text ? text : "", text ? strlen(text) + 1 : 0, hash);
 }
 
 static pb_read_options read_options_of(const pb_sweep_options *options) {
@@ -28,7 +29,7 @@ static uint64_t hash_reading(uint64_t hash, const pb_read_options *read) {
                            read->level};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         hash = hash_text(hash, texts[i]);
-    return pb_hash_more(hash, numbers, sizeof numbers);
+    return XXH3_64bits_withSeed(numbers, sizeof numbers, hash);
 }
 
 static uint64_t hash_guidance(uint64_t hash, const pb_trek_options *given) {
@@ -37,20 +38,20 @@ static uint64_t hash_guidance(uint64_t hash, const pb_trek_options *given) {
     const double numbers[] = {trek.rule,      trek.heuristic,   trek.trail,  trek.threshold,
                               trek.amplitude, trek.sigma_steps, trek.spacing};
     if (trek.source_count)
-        hash = pb_hash_more(hash, trek.sources, trek.source_count * sizeof *trek.sources);
-    return pb_hash_more(hash, numbers, sizeof numbers);
+        hash = XXH3_64bits_withSeed(trek.sources, trek.source_count * sizeof *trek.sources, hash);
+    return XXH3_64bits_withSeed(numbers, sizeof numbers, hash);
 }
 
 uint64_t pb_sweep_options_key(const pb_engine *engine, const pb_sweep_options *options) {
     const uint64_t numbers[] = {options->random_queries, options->seed, options->limit,
                                 options->verify_all};
-    uint64_t hash = hash_text(pb_hash_bytes(numbers, sizeof numbers), PB_VERSION);
+    uint64_t hash = hash_text(XXH3_64bits(numbers, sizeof numbers), PB_VERSION);
     for (size_t i = 0; i < options->algorithm_count; i++)
         hash = hash_text(hash, options->algorithms[i]);
     unsigned own = pb_engine_threads(engine);
     hash = options->thread_count
-               ? pb_hash_more(hash, options->threads, options->thread_count * sizeof own)
-               : pb_hash_more(hash, &own, sizeof own);
+               ? XXH3_64bits_withSeed(options->threads, options->thread_count * sizeof own, hash)
+               : XXH3_64bits_withSeed(&own, sizeof own, hash);
     pb_read_options read = read_options_of(options);
     return hash_guidance(hash_reading(hash, &read), options->trek);
 }
@@ -67,7 +68,7 @@ static bool hash_file(uint64_t *hash, const char *path) {
     size_t size;
     do {
         size = fread(block, 1, sizeof block, file);
-        *hash = pb_hash_more(*hash, block, size);
+        *hash = XXH3_64bits_withSeed(block, size, *hash);
     } while (size == sizeof block);
     fclose(file);
     return true;

@@ -1,47 +1,6 @@
 /* Feeds lines to libcsv, which pushes fields, and hands them out a row at a time. */
 #include "text/csv_rows.h"
 
-#ifdef PB_WITHOUT_CSV
-static void start_parser(pb_csv *csv) {
-    csv->parser.delimiter = ',';
-}
-
-static void free_parser(pb_csv *csv) {
-    (void)csv;
-}
-
-static void set_delimiter(pb_csv *csv, char delimiter) {
-    csv->parser.delimiter = delimiter;
-}
-
-static void reset_parser(pb_csv *csv) {
-    csv->parser.in_quotes = false;
-}
-
-static pb_status split_line(pb_csv *csv, pb_span line) {
-    pb_status status = pb_split_line(&csv->parser, line, &csv->bytes, &csv->spans);
-    csv->row_ended = !csv->parser.in_quotes;
-    return status;
-}
-#else
-static void start_parser(pb_csv *csv) {
-    csv_init(&csv->parser, 0);
-    csv_set_blk_size(&csv->parser, 1 << 16); /* its buffer grows by this much, not by doubling */
-}
-
-static void free_parser(pb_csv *csv) {
-    csv_free(&csv->parser);
-}
-
-static void set_delimiter(pb_csv *csv, char delimiter) {
-    csv_set_delim(&csv->parser, (unsigned char)delimiter);
-}
-
-static void reset_parser(pb_csv *csv) {
-    csv_set_opts(&csv->parser, 0);
-    csv_fini(&csv->parser, NULL, NULL, NULL);
-}
-
 static void on_field(void *bytes, size_t size, void *context) {
     pb_csv *csv = context;
     char *copy = pb_list_extend(&csv->bytes, size, 1);
@@ -70,7 +29,6 @@ static pb_status split_line(pb_csv *csv, pb_span line) {
         return PB_ERR_MEMORY;
     return parsed ? PB_OK : PB_ERR_FORMAT;
 }
-#endif
 
 /* Excel's way to name the delimiter: a first line such as sep=; which may be in quotes. */
 static char declared_delimiter(pb_span line) {
@@ -84,7 +42,8 @@ static char declared_delimiter(pb_span line) {
 
 pb_status pb_csv_open(pb_csv *csv, pb_text *text, pb_error *error) {
     *csv = (pb_csv){.text = text, .candidates = ",;\t|"};
-    start_parser(csv);
+    csv_init(&csv->parser, 0);
+    csv_set_blk_size(&csv->parser, 1 << 16); /* its buffer grows by this much, not by doubling */
     pb_span line;
     pb_text_bookmark(text);
     pb_status status = pb_text_line(text, &line, error);
@@ -99,14 +58,14 @@ pb_status pb_csv_open(pb_csv *csv, pb_text *text, pb_error *error) {
 }
 
 void pb_csv_close(pb_csv *csv) {
-    free_parser(csv);
+    csv_free(&csv->parser);
     free(csv->bytes.items);
     free(csv->spans.items);
     *csv = (pb_csv){0};
 }
 
 void pb_csv_use_delimiter(pb_csv *csv, char delimiter) {
-    set_delimiter(csv, delimiter);
+    csv_set_delim(&csv->parser, (unsigned char)delimiter);
     /* Spreadsheets write semicolons where the comma is taken by decimals. */
     csv->text->decimal.usual = delimiter == ';' ? ',' : '.';
 }
@@ -148,7 +107,8 @@ pb_status pb_csv_next(pb_csv *csv, pb_error *error) {
     pb_status status = parse_row(csv, error);
     if (status != PB_OK) {
         /* Reset the parser, since the failure may only have been a wrong guess at the delimiter. */
-        reset_parser(csv);
+        csv_set_opts(&csv->parser, 0);
+        csv_fini(&csv->parser, NULL, NULL, NULL);
         return status;
     }
     if (csv->row_ended && !csv->spans.count) {

@@ -1,14 +1,8 @@
-/* The rows and fields of a CSV file, through libcsv where there is one. */
+/* The rows and fields of a CSV file, through libcsv. */
 #ifndef PB_TEXT_CSV_ROWS_H
 #define PB_TEXT_CSV_ROWS_H
 
-#ifdef PB_WITHOUT_CSV
-#include "text/csv_splitter.h"
-typedef pb_splitter pb_csv_parser;
-#else
 #include <csv.h>
-typedef struct csv_parser pb_csv_parser;
-#endif
 
 #include "base/list.h"
 #include "text/text.h"
@@ -22,7 +16,7 @@ typedef struct pb_csv {
     size_t count;
     uint64_t line; /* on which the row starts */
 
-    pb_csv_parser parser;
+    struct csv_parser parser;
     pb_list bytes, spans;
     bool row_ended, out_of_memory;
 } pb_csv;

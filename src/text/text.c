@@ -6,11 +6,11 @@
 #include <stdlib.h>
 
 #include "base/input_file.h"
+#include "text/utf16.h"
 
 enum {
     CHUNK = 1 << 16,
-    /* UTF-16 is moved to the last third of the room, and grows by half at most as it is decoded. */
-    CHUNK_ROOM = 3 * CHUNK,
+    CHUNK_ROOM = 2 * CHUNK, /* UTF-16 grows by half at most as it is decoded */
 };
 
 void pb_locate_error(pb_error *error, const char *path, uint64_t line) {
@@ -56,37 +56,24 @@ static pb_encoding detect_encoding(const unsigned char *bytes, size_t size) {
     return PB_UTF8;
 }
 
-static char *put_utf8(char *out, uint32_t code) {
-    static const unsigned char lead[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(lead[more] | code >> (6 * more));
-    while (more--)
-        *out++ = (char)(0x80 | (code >> (6 * more) & 0x3F));
-    return out;
-}
-
-/* Decodes a chunk in place, and returns its new size. A broken character becomes U+FFFD, which no
- * number or keyword holds. */
-static size_t decode_utf16(pb_text *text, char *chunk, size_t size) {
-    enum { REPLACEMENT = 0xFFFD };
-    const unsigned char *in = memcpy(chunk + CHUNK_ROOM - CHUNK, chunk, size);
-    size_t high_byte = text->encoding == PB_UTF16_LITTLE;
-    char *out = chunk;
-    for (size_t i = 0; i + 1 < size; i += 2) {
-        uint32_t unit = (uint32_t)in[i + high_byte] << 8 | in[i + 1 - high_byte];
-        bool is_high = (unit & 0xFC00) == 0xD800, is_low = (unit & 0xFC00) == 0xDC00;
-        uint32_t high = text->high_surrogate;
-        text->high_surrogate = is_high ? unit : 0;
-        if (high && is_low)
-            out = put_utf8(out, 0x10000 + ((high & 0x3FF) << 10 | (unit & 0x3FF)));
-        else if (high || is_low)
-            out = put_utf8(out, REPLACEMENT);
-        if (!is_high && !is_low)
-            out = put_utf8(out, unit);
-    }
-    if (text->ended && (size % 2 || text->high_surrogate))
-        out = put_utf8(out, REPLACEMENT);
-    return (size_t)(out - chunk);
+/* Replaces a chunk of UTF-16 with its UTF-8, first reading on to the end of a character. */
+static pb_status decode_chunk(pb_text *text, char *chunk, size_t *size, pb_error *error) {
+    uint16_t *units = malloc(CHUNK + sizeof *units);
+    if (!units)
+        return pb_fail_memory(error);
+    size_t high = text->encoding == PB_UTF16_LITTLE;
+    if (!text->ended && (chunk[CHUNK - 2 + high] & 0xFC) == 0xD8)
+        *size += fread(chunk + CHUNK, 1, 2, text->file);
+    size_t count = *size / 2;
+    for (size_t i = 0; i < count; i++)
+        units[i] = (uint16_t)((uint8_t)chunk[2 * i + high] << 8 | (uint8_t)chunk[2 * i + 1 - high]);
+    pb_status status = *size % 2 ? PB_ERR_FORMAT : pb_utf16_to_utf8(units, count, chunk, size);
+    free(units);
+    if (status == PB_ERR_FORMAT)
+        text->refusal = "damaged UTF-16: it holds half a character";
+    else if (status != PB_OK)
+        return pb_fail_at(error, status, text->path, 0, "cannot start to convert from UTF-16");
+    return PB_OK;
 }
 
 /* Turns CRLF and CR into LF in place, and returns the chunk's new size. */
@@ -163,8 +150,8 @@ static pb_status read_chunk(pb_text *text, pb_error *error) {
         text->encoding = detect_encoding((const unsigned char *)chunk, size);
         text->refusal = binary_kind((pb_span){chunk, size});
     }
-    if (text->encoding != PB_UTF8)
-        size = decode_utf16(text, chunk, size);
+    if (text->encoding != PB_UTF8 && (status = decode_chunk(text, chunk, &size, error)) != PB_OK)
+        return status;
     if (!text->refusal && memchr(chunk, '\0', size))
         text->refusal = "not text in UTF-8 or UTF-16: it holds a NUL byte";
     if (text->ended && size && chunk[size - 1] == '\x1A') /* the end-of-file mark of DOS */

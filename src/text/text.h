@@ -29,9 +29,8 @@ typedef struct pb_text {
     FILE *file;
     pb_encoding encoding;
     bool started, ended, after_return;
-    const char *refusal;     /* what the file turned out to be, if not text */
-    uint32_t high_surrogate; /* that waits for its other half */
-    char *buffer;            /* UTF-8, with LF for every line end */
+    const char *refusal; /* what the file turned out to be, if not text */
+    char *buffer;        /* UTF-8, with LF for every line end */
     size_t capacity, next, end;
     bool has_bookmark;
     size_t bookmark;

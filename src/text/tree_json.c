@@ -1,18 +1,9 @@
 /* JSON to a tree, through Jansson. */
-#include "base/optional.h"
-#include "text/tree.h"
-#include "text/whole_file.h"
-
-#ifdef PB_WITHOUT_JANSSON
-
-pb_status pb_read_json(pb_text *text, pb_tree *tree, pb_error *error) {
-    (void)tree;
-    return pb_fail_without(error, "Jansson", text->path);
-}
-
-#else
 #include <jansson.h>
 #include <math.h>
+
+#include "text/tree.h"
+#include "text/whole_file.h"
 
 static pb_status add_value(pb_tree *tree, const char *name, json_t *value, pb_error *error);
 
@@ -118,5 +109,3 @@ pb_status pb_read_json(pb_text *text, pb_tree *tree, pb_error *error) {
     json_decref(root);
     return status;
 }
-
-#endif

@@ -1,17 +1,8 @@
 /* XML to a tree, through Expat. */
-#include "base/optional.h"
+#include <expat.h>
+
 #include "text/tree.h"
 #include "text/whole_file.h"
-
-#ifdef PB_WITHOUT_EXPAT
-
-pb_status pb_read_xml(pb_text *text, pb_tree *tree, pb_error *error) {
-    (void)tree;
-    return pb_fail_without(error, "Expat", text->path);
-}
-
-#else
-#include <expat.h>
 
 typedef struct xml_reader {
     XML_Parser parser;
@@ -103,5 +94,3 @@ pb_status pb_read_xml(pb_text *text, pb_tree *tree, pb_error *error) {
     free(bytes.items);
     return status;
 }
-
-#endif

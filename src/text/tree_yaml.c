@@ -1,17 +1,8 @@
 /* YAML to a tree, through LibYAML. Only a first document of keys and values is taken. */
-#include "base/optional.h"
+#include <yaml.h>
+
 #include "text/tree.h"
 #include "text/whole_file.h"
-
-#ifdef PB_WITHOUT_YAML
-
-pb_status pb_read_yaml(pb_text *text, pb_tree *tree, pb_error *error) {
-    (void)tree;
-    return pb_fail_without(error, "LibYAML", text->path);
-}
-
-#else
-#include <yaml.h>
 
 #define YAML_BYTES ((size_t)1 << 20)
 
@@ -117,5 +108,3 @@ pb_status pb_read_yaml(pb_text *text, pb_tree *tree, pb_error *error) {
     free(bytes.items);
     return status;
 }
-
-#endif

@@ -1,17 +1,13 @@
 /* Decompression, through zlib and Zstandard. */
 #include "text/unpack.h"
 
-#include "base/optional.h"
-#include "text/span.h"
-
-#ifndef PB_WITHOUT_ZLIB
 #define ZLIB_CONST
 #include <zlib.h>
-#endif
-#ifndef PB_WITHOUT_ZSTD
 #include <zstd.h>
 #include <zstd_errors.h>
-#endif
+
+#include "base/error.h"
+#include "text/span.h"
 
 typedef struct unpacking {
     const void *packed;
@@ -22,10 +18,6 @@ typedef struct unpacking {
 } unpacking;
 
 static pb_status inflate_all(unpacking *job, pb_error *error) {
-#ifdef PB_WITHOUT_ZLIB
-    (void)job;
-    return pb_fail_without(error, "zlib", "this compression");
-#else
     enum { EITHER_HEADER = 32 };
     z_stream stream = {.next_in = job->packed,
                        .avail_in = (uInt)job->packed_size,
@@ -43,14 +35,9 @@ static pb_status inflate_all(unpacking *job, pb_error *error) {
     if (result != Z_STREAM_END && !goes_on)
         return pb_fail(error, PB_ERR_FORMAT, "the compressed data is damaged: %s", cause);
     return PB_OK;
-#endif
 }
 
 static pb_status unpack_zstd(unpacking *job, pb_error *error) {
-#ifdef PB_WITHOUT_ZSTD
-    (void)job;
-    return pb_fail_without(error, "zstd", "this compression");
-#else
     job->size = ZSTD_decompress(job->bytes, job->room, job->packed, job->packed_size);
     ZSTD_ErrorCode code = ZSTD_getErrorCode(job->size);
     if (code == ZSTD_error_memory_allocation)
@@ -61,7 +48,6 @@ static pb_status unpack_zstd(unpacking *job, pb_error *error) {
         return pb_fail(error, PB_ERR_FORMAT, "the compressed data is damaged: %s",
                        ZSTD_getErrorString(code));
     return PB_OK;
-#endif
 }
 
 pb_status pb_unpack(const char *method, const void *packed, size_t packed_size, void *bytes,

@@ -3,7 +3,6 @@
 #define PB_TEXT_WHOLE_FILE_H
 
 #include "base/list.h"
-#include "base/optional.h"
 #include "text/text.h"
 
 /* Appends up to `most` bytes of a file from which no line has been read. The list grows with what

@@ -7,8 +7,9 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
-#include "base/hash.h"
 #include "faults/scenario.h"
 
 enum { MAX_FILES = 16, NAME_BYTES = 32 };
@@ -57,7 +58,7 @@ void require(bool condition, const char *what) {
 }
 
 void note(const void *bytes, size_t size) {
-    now.results = pb_hash_more(now.results, bytes, size);
+    now.results = XXH3_64bits_withSeed(bytes, size, now.results);
 }
 
 void note_number(double number) {
@@ -113,9 +114,9 @@ static uint64_t hash_file(const char *name) {
     FILE *file = fopen(name, "rb");
     require(file, "an output has gone");
     for (size_t size; (size = fread(bytes, 1, sizeof bytes, file));)
-        hash = pb_hash_more(hash, bytes, size);
+        hash = XXH3_64bits_withSeed(bytes, size, hash);
     fclose(file);
-    return hash ^ pb_hash_more(0, old_content, strlen(old_content));
+    return hash ^ XXH3_64bits(old_content, strlen(old_content));
 }
 
 static void require_no_strays(bool but_checkpoints) {

@@ -104,9 +104,9 @@ class Debian(PackagingTest):
 
 
 class Fetched(PackagingTest):
-    def test_source_archive_by_git_url_without_any_library(self):
+    def test_source_archive_by_git_url(self):
         built = self.build_game("-G", "Ninja", f"-DFETCH_FROM={self.source_repository()}",
-                                "-DPATHBAKE_WITHOUT=all", "-DCMAKE_BUILD_TYPE=None")
+                                "-DCMAKE_BUILD_TYPE=None")
         self.assertNotRegex((built / "CMakeCache.txt").read_text(),
                             r"(?m)^(PATHBAKE_(TESTS|WERROR|SANITIZE)|CPACK_|CMAKE_INSTALL_LIBDIR)")
         self.assertNotRegex(self.call("ninja", "-C", built, "-t", "targets", "all"),
@@ -115,8 +115,9 @@ class Fetched(PackagingTest):
         self.assertFalse((self.folder / "shipped").exists())
 
         command = built / "_deps/pathbake-build/pathbake"
-        self.assertNotRegex(self.call("ldd", command), "hwloc|csv|png|jansson|expat|yaml|libz")
         self.call(command, "solve", MAPS / "hills.csv", MAPS / "hills-queries.csv", "--check")
-        self.assertIn("built without libpng",
-                      self.call(command, "draw", "room.map", "-o", "room.png", status=2))
-        self.assertFalse((self.folder / "room.png").exists())
+
+    def test_missing_libraries_are_named(self):
+        complaint = self.call("cmake", "-S", ROOT, "-B", "bare", status=1,
+                              env={"PKG_CONFIG_LIBDIR": str(self.folder), "PKG_CONFIG_PATH": ""})
+        self.assertRegex(complaint, "apt-get install .*libpng-dev .*libzstd-dev")

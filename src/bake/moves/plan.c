@@ -2,10 +2,11 @@
 #include "bake/moves/plan.h"
 
 #include <stdlib.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/pages.h"
 #include "base/sized.h"
 #include "engine/scratch.h"
@@ -93,7 +94,7 @@ pb_status pb_plan_run_pieces(pb_plan *plan, pb_sheet_store *store, pb_task_fn st
 }
 
 static uint64_t hash_on(uint64_t hash, const void *items, size_t count, size_t item_size) {
-    return pb_hash_more(hash, items, items ? count * item_size : 0);
+    return XXH3_64bits_withSeed(items, items ? count * item_size : 0, hash);
 }
 
 static uint64_t fingerprint_of(const pb_plan *plan) {

@@ -1,7 +1,9 @@
 /* Numbers the nodes of a graph whose file names them, and writes the list of their names. */
 #include "formats/graph/node_names.h"
 
-#include "base/hash.h"
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "formats/reading.h"
 #include "text/printer.h"
 
@@ -13,7 +15,7 @@ const char *pb_node_names_at(const pb_node_names *names, size_t site) {
 
 /* The slot that has the name, or the empty one where it belongs. */
 static pb_site *find_slot(const pb_node_names *names, pb_span name) {
-    for (size_t at = (size_t)pb_hash_bytes(name.bytes, name.size);; at++) {
+    for (size_t at = (size_t)XXH3_64bits(name.bytes, name.size);; at++) {
         pb_site *slot = &names->slots[at & (names->slot_count - 1)];
         const char *held = pb_node_names_at(names, *slot);
         if (!held || (strncmp(held, name.bytes, name.size) == 0 && strlen(held) == name.size))

@@ -1,25 +1,8 @@
 /* Decodes and encodes PNG, through libpng. Samples are taken as stored, without gamma. */
-#include "base/optional.h"
+#include <png.h>
+
 #include "formats/grid/image.h"
 #include "text/unpack.h"
-
-#ifdef PB_WITHOUT_PNG
-
-pb_status pb_decode_png(pb_span bytes, pb_image *image, pb_reading *reading, pb_error *error) {
-    (void)bytes, (void)image, (void)reading;
-    return pb_fail_without(error, "libpng", "a PNG");
-}
-
-pb_status pb_encode_grey_png(const uint8_t *greys, uint32_t width, uint32_t height, void **bytes,
-                             size_t *size, pb_error *error) {
-    (void)greys, (void)width, (void)height;
-    *bytes = NULL;
-    *size = 0;
-    return pb_fail_without(error, "libpng", "a PNG");
-}
-
-#else
-#include <png.h>
 
 typedef struct png_reader {
     png_structp png;
@@ -171,5 +154,3 @@ pb_status pb_encode_grey_png(const uint8_t *greys, uint32_t width, uint32_t heig
     *size = room;
     return PB_OK;
 }
-
-#endif

@@ -1,8 +1,8 @@
 /* Numbers states through an open-addressed hash table. */
 #include "search/states/store.h"
 
-#include "base/hash.h"
 #include "base/pages.h"
+#include "base/random.h"
 
 enum { FIRST_CAPACITY = 16, MAX_CAPACITY = 1 << 30, SLOTS_PER_STATE = 2 };
 
@@ -53,7 +53,21 @@ pb_status pb_state_store_reserve(pb_state_store *store, size_t capacity) {
 }
 
 static uint32_t hash_of(const pb_state_store *store, const void *state) {
-    return (uint32_t)pb_hash_bytes(state, store->state_size);
+    const unsigned char *bytes = state;
+    uint64_t hash = 0, word;
+    size_t left = store->state_size;
+    for (; left > sizeof word; left -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        word ^= hash;
+        hash = pb_random_next(&word);
+    }
+    if (left == sizeof word)
+        memcpy(&word, bytes, sizeof word);
+    else
+        for (word = 0; left--;)
+            word = word << 8 | bytes[left];
+    word ^= hash;
+    return (uint32_t)pb_random_next(&word);
 }
 
 /* The state's slot, or the vacant one that it would take. */

@@ -217,6 +217,19 @@ Test(map_file, utf16_in_either_order_with_or_without_a_mark) {
     }
 }
 
+Test(map_file, utf16_pairs_may_straddle_a_chunk_but_not_be_cut) {
+    enum { UNITS = 40000 };
+    static uint16_t units[UNITS] = {0xFEFF, '#', ' '};
+    for (size_t i = 3; i < UNITS - 3; i++)
+        units[i] = i % 2 ? 0xD83D : 0xDE00;
+    memcpy(units + UNITS - 3, (uint16_t[]){'\n', '7', '\n'}, 3 * sizeof *units);
+    read_path(scratch_dir_write(dir, "a.csv", units, sizeof units));
+    expect_cells("7", "UTF-16");
+    units[4] = 'x';
+    expect_path_fails(scratch_dir_write(dir, "a.csv", units, sizeof units), PB_ERR_FORMAT,
+                      "a.csv: the file is damaged UTF-16");
+}
+
 Test(map_file, esri_grids) {
     expect_grid("a.asc",
                 "NCOLS 3\t\r\nnrows 2\nxllcenter -1.5\nyllcenter 2\ncellsize 30\n"
