@@ -1,5 +1,6 @@
 # The folders of src/, in order: each may include only itself and those before it.
-# `cmake -P cmake/layers.cmake` checks that, and that the core includes no outside library.
+# `cmake -P cmake/layers.cmake` checks that, and that the core includes no outside library,
+# and that no string in the library holds a flag of the command.
 set(pathbake_core_layers base engine runtime map flood search live)
 set(pathbake_layers ${pathbake_core_layers} hierarchy matrix mesh world bake influence agents text
     formats solve sweep draw cli)
@@ -18,6 +19,10 @@ foreach(file IN LISTS files)
   if(rank EQUAL -1)
     message(SEND_ERROR "src/${layer} is not a layer of cmake/layers.cmake")
     continue()
+  endif()
+  file(STRINGS ${top}/src/${file} flags REGEX "\"([^\"]*[ `(])?--[a-z][a-z][^\"]*\"")
+  if(flags AND NOT layer STREQUAL "cli")
+    message(SEND_ERROR "src/${file} names a flag; write the option's `field` instead: ${flags}")
   endif()
   file(STRINGS ${top}/src/${file} includes REGEX "^#include ")
   foreach(include IN LISTS includes)

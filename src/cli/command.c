@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "cli/flag_names.h"
 #include "cli/ground.h"
 #include "cli/help.h"
 #include "cli/input.h"
@@ -224,6 +225,7 @@ int pb_command_run(const pb_command *command, char **words, size_t word_count) {
 
     pb_cli cli = {0};
     pb_status status = pb_arguments_parse(words, word_count, lists.all, &cli.arguments, &cli.error);
+    pb_cli_set_flag_names(lists.all, &cli.arguments);
     cli.json = pb_option_given(&cli.arguments, &json_option);
     if (status == PB_OK)
         status = check_usage(&cli, command);
@@ -241,6 +243,7 @@ int pb_command_run(const pb_command *command, char **words, size_t word_count) {
 
     pb_signals_cancel_engine(NULL);
     pb_engine_destroy(cli.engine);
+    pb_cli_set_flag_names(NULL, NULL);
     pb_arguments_free(&cli.arguments);
     return exit_status == EXIT_DONE && cli.check_failed ? EXIT_CHECK_FAILED : exit_status;
 }

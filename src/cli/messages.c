@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/flag_names.h"
 #include "cli/progress.h"
 
 void pb_cli_set_error(pb_error *error, pb_status status, const char *format, ...) {
@@ -32,11 +33,12 @@ bool pb_cli_is_quiet(void) {
 void pb_cli_note(const char *format, ...) {
     if (pb_cli_is_quiet())
         return;
-    char message[2048];
+    char with_fields[2048], message[2048];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    vsnprintf(with_fields, sizeof with_fields, format, arguments);
     va_end(arguments);
+    pb_cli_name_flags(with_fields, message, sizeof message);
     /* A quoted file's content must not steer the terminal. */
     for (char *at = message; *at; at++)
         if ((unsigned char)*at < ' ' || *at == '\x7f')

@@ -86,22 +86,22 @@ static pb_status check_options(const char *path, const map_format *format,
                        (int)options->unknown);
     if (options->terrain && !(format->takes & TERRAIN))
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
-                          "--terrain prices symbols, but a %s file holds its own costs",
+                          "`terrain` prices symbols, but a %s file holds its own costs",
                           format->extension);
     const char *stray = NULL;
     if (options->layer && !(format->takes & LAYER))
-        stray = "--layer is for Tiled and LDtk maps";
+        stray = "`layer` is for Tiled and LDtk maps";
     if (options->level && !(format->takes & LEVEL))
-        stray = "--level is for LDtk projects";
+        stray = "`level` is for LDtk projects";
     if (options->unknown && !(format->takes & UNKNOWN))
-        stray = "--unknown is for a ROS map's .yaml";
+        stray = "`unknown` is for a ROS map's .yaml";
     if (options->in_metres && !(format->takes & WORLD))
-        stray = "--world is for a ROS map's .yaml";
+        stray = "`in_metres` is for a ROS map's .yaml";
     if (options->named_nodes && !(format->takes & NAMES))
-        stray = "--names is for an edge list";
+        stray = "`named_nodes` is for an edge list";
     if ((options->up != PB_UP_Y || options->snap >= 0 || options->radius != 0) &&
         !(format->takes & MESH))
-        stray = "--up, --snap and --radius are for meshes";
+        stray = "`up`, `snap` and `radius` are for meshes";
     if (stray)
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "%s, not a %s file", stray,
                           format->extension);
@@ -133,7 +133,7 @@ static pb_status adapt_options(const char *path, pb_read_options *options, pb_ma
     pb_moves *moves = &options->rules.moves;
     if (source->moves && *moves != PB_MOVES_8 && *moves != source->moves)
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
-                          "the map's hexagons call for --moves hex-%s; leave that option out",
+                          "the map's hexagons call for `moves` hex-%s; leave that option out",
                           hex_names[source->moves - PB_MOVES_HEX_ODD_R]);
     if (source->moves) {
         *moves = source->moves;

@@ -88,7 +88,7 @@ static pb_status check_output(const pb_map_writing *job, const map_output *outpu
                        scale);
     if (scale > 0 && !output->holds_moves)
         return pb_fail_at(error, PB_ERR_ARGUMENT, job->path, 0,
-                          "--scale is for the weights of a .gr");
+                          "`scale` is for the weights of a .gr");
     return PB_OK;
 }
 

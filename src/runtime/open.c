@@ -94,7 +94,7 @@ static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) 
         return PB_OK;
     if (layout->placement.cell_size == 0)
         return pb_fail(error, PB_ERR_ARGUMENT,
-                       "metres (--world) need a table that was baked from a ROS map's .yaml");
+                       "metres (`in_metres`) need a table that was baked from a ROS map's .yaml");
     layout->in_metres = 1;
     view->cost_factor = layout->placement.cell_size;
     view->map.scale /= view->cost_factor;

@@ -86,7 +86,7 @@ static pb_status route_stream_all(route_stream *job, const char *path, pb_error 
         return status;
     if (job->options.check && !pb_route_reader_has_lengths(job->reader))
         return pb_fail(error, PB_ERR_ARGUMENT,
-                       "%s: nothing to check against: it has no `cost` or `length` column", path);
+                       "%s: nothing to check against: it has no 'cost' or 'length' column", path);
     job->writer = (pb_route_writer){
         {.error = error}, plan->up, job->options.nodes, plan->options.paths, false};
     if (job->options.results_path)

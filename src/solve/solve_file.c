@@ -171,8 +171,8 @@ static pb_status open_stream(stream *job, const char *path, pb_error *error) {
     if (job->options.check && !pb_query_reader_has_costs(job->reader))
         return pb_fail(error, PB_ERR_ARGUMENT, "%s: nothing to check against: %s", path,
                        solver->layout.mesh
-                           ? "on a mesh's graph, that takes a CSV with a `cost` column"
-                           : "it has no `cost` or `length` column");
+                           ? "on a mesh's graph, that takes a CSV with a 'cost' column"
+                           : "it has no 'cost' or 'length' column");
     size_t first = (size_t)FIRST_BATCH_PER_THREAD * pb_engine_threads(solver->engine);
     job->largest_batch = largest_batch(solver);
     job->batch_size =

@@ -171,7 +171,7 @@ pb_status pb_read_world_raster(const pb_tree *tree, const pb_read_options *optio
                                pb_map_source *source, pb_error *error) {
     if (options->terrain || options->layer || options->level)
         return pb_node_fail(tree, tree->root, error,
-                            "a world takes no --terrain, --layer or --level");
+                            "a world takes no `terrain`, `layer` or `level`");
     pb_world *world = NULL;
     pb_status status = pb_world_from_tree(tree, &world, error);
     if (status != PB_OK)

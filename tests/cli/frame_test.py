@@ -152,3 +152,13 @@ class Info(CommandTest):
         self.refused(["info", "absent.map"], "absent.map")
         self.refused(["info", self.write("notes.txt", "hello")], "notes.txt", ".map")
         self.refused(["info", self.grid(["...", ".."])], "room.map:6")
+
+
+class FlagsInMessages(CommandTest):
+    def test_the_fields_that_the_library_names_become_flags(self):
+        self.refused(["info", self.grid([".#"])], "with --terrain '#=1' or --terrain '#=blocked'")
+        self.refused(["info", self.grid(), "--world"], "--world is for a ROS map's")
+
+    def test_the_users_own_text_is_not_rewritten(self):
+        self.refused(["info", self.grid([".#"], "`layer`.map")], "`layer`.map:5:", "--terrain")
+        self.refused(["info", self.write("costs.csv", "1,1", "1,`terrain`")], "'`terrain`'")

@@ -23,7 +23,7 @@ pb_status pb_shard_open(const char *path, pb_shard_reader *shard, pb_error *erro
         return pb_fail_errno(error, errno, path, "read");
     if (memcmp(shard->header, PB_SHARD_MAGIC, PB_SHARD_VERSION) != 0)
         return pb_fail(error, PB_ERR_FORMAT,
-                       "%s: not a shard, as `bake --shard` makes: it does not start with the "
+                       "%s: not a shard of a bake: it does not start with the "
                        "signature",
                        path);
     uint32_t version = pb_get32(shard->header + PB_SHARD_VERSION);

@@ -8,6 +8,7 @@
 #include <pathbake/solver.h>
 
 #include "cli/commands/query/guidance.h"
+#include "cli/flag_names.h"
 #include "cli/input.h"
 
 static const pb_option output_option = {
@@ -159,7 +160,9 @@ static void print_row(const pb_sweep_record *record) {
         snprintf(name.text, sizeof name.text, "%s", record->algorithm);
     printf("  %-15s%8u", name.text, record->threads);
     if (record->verdict == PB_VERDICT_SKIPPED || record->verdict == PB_VERDICT_FAILED) {
-        printf("  %s: %s\n", pb_verdict_name(record->verdict), record->message);
+        char message[sizeof(pb_error)];
+        pb_cli_name_flags(record->message, message, sizeof message);
+        printf("  %s: %s\n", pb_verdict_name(record->verdict), message);
         return;
     }
     const double times[] = {record->prepare_seconds, record->seconds, record->mean_seconds,

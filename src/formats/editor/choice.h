@@ -8,7 +8,7 @@
 /* Fill in the first three fields, and zero the rest. */
 typedef struct pb_choice {
     const char *noun;   /* "tile layer" */
-    const char *option; /* "--layer" */
+    const char *option; /* "`layer`" */
     const char *wanted; /* NULL will do if there is only one */
 
     const pb_node *chosen;

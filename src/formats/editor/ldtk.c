@@ -97,7 +97,7 @@ static pb_status read_cells(const ldtk_reader *reader, const pb_tree *tree,
 
 static pb_status read_level(const ldtk_reader *reader, const pb_tree *tree, const pb_node *level) {
     pb_error *error = reader->error;
-    pb_choice choice = {.noun = "IntGrid layer", .option = "--layer"};
+    pb_choice choice = {.noun = "IntGrid layer", .option = "`layer`"};
     choice.wanted = reader->options->layer;
     for (const pb_node *layer = pb_child(level, "layerInstances"); layer;
          layer = pb_namesake(layer))
@@ -133,7 +133,7 @@ static pb_status read_external_level(const ldtk_reader *reader, const char *name
 pb_status pb_read_ldtk(const pb_tree *tree, const pb_read_options *options, pb_map_source *source,
                        pb_error *error) {
     ldtk_reader reader = {tree, options, source, error};
-    pb_choice level = {.noun = "level", .option = "--level", .wanted = options->level};
+    pb_choice level = {.noun = "level", .option = "`level`", .wanted = options->level};
     pb_note(source->reading, "format", "LDtk project");
     pb_status status = choose_level(&reader, &level);
     if (status != PB_OK)

@@ -9,7 +9,7 @@ typedef struct layer_survey {
     const pb_tree *tree;
     pb_choice choice;
     pb_tile_area chunks;     /* of all layers, so that a cell has one name in all of them */
-    bool names_another_kind; /* --layer is a group, or holds objects or an image */
+    bool names_another_kind; /* `layer` is a group, or holds objects or an image */
 } layer_survey;
 
 static bool is_layer(const pb_tree *tree, const pb_node *node, const char *element,
@@ -49,7 +49,7 @@ static pb_status choose_layer(layer_survey *survey, pb_error *error) {
     if (status == PB_OK && survey->names_another_kind && !choice->chosen && choice->all.count)
         return pb_fail_at(error, PB_ERR_ARGUMENT, tree->path, 0,
                           "%s is a group or a layer of objects or an image; choose a tile layer "
-                          "with --layer: %s",
+                          "with `layer`: %s",
                           pb_quoted(pb_span_of(choice->wanted)).text, choice->all.text);
     return status == PB_OK ? pb_choice_settle(choice, tree->path, error) : status;
 }
@@ -140,10 +140,10 @@ pb_status pb_read_tiled(const pb_tree *tree, const pb_read_options *options, pb_
     pb_note(source->reading, "format", "Tiled map (%s)", tree->is_xml ? "XML" : "JSON");
     if (options->level)
         return pb_fail_at(error, PB_ERR_ARGUMENT, tree->path, 0,
-                          "--level does not apply to a Tiled map, which is one level");
+                          "`level` does not apply to a Tiled map, which is one level");
     layer_survey survey = {
         .tree = tree,
-        .choice = {.noun = "tile layer", .option = "--layer", .wanted = options->layer}};
+        .choice = {.noun = "tile layer", .option = "`layer`", .wanted = options->layer}};
     pb_status status = choose_layer(&survey, error);
     pb_tile_area area = survey.chunks;
     if (status == PB_OK && !area.width)

@@ -13,7 +13,7 @@ static const char *const end_names[][2] = {
     {"u", "v"},           {"tail", "head"},     {"from_node", "to_node"},
     {"from_id", "to_id"}, {"node1", "node2"},   {"origin", "destination"}};
 
-#define NUMBER_THEM "`convert --names FILE` numbers nodes that have names or large ids"
+#define NUMBER_THEM "`named_nodes` numbers nodes that have names or large ids"
 
 static bool has_field(pb_span line, const char *name) {
     for (size_t start = 0, end = 0; end <= line.size; end++) {
@@ -238,7 +238,7 @@ pb_status pb_read_csv_map(pb_text *text, const pb_read_options *options, pb_map_
         return read_edges(text, ends, options->named_nodes, source, error);
     if (options->named_nodes)
         return pb_fail_at(error, PB_ERR_ARGUMENT, text->path, 0,
-                          "--names is for an edge list, which starts with a header such as "
+                          "`named_nodes` is for an edge list, which starts with a header such as "
                           "from,to,cost");
     return pb_read_csv_grid(text, options, source, error);
 }

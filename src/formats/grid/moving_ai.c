@@ -36,11 +36,11 @@ static pb_status fill_legend(const char *terrain, double legend[256], pb_error *
         double cost;
         if (!take_terrain(&rest, &symbol, &cost))
             return pb_fail(error, PB_ERR_ARGUMENT,
-                           "--terrain: cannot read %s; give each one-character symbol a positive "
+                           "`terrain`: cannot read %s; give each one-character symbol a positive "
                            "cost or 'blocked', as in 'S=2.5,T=blocked'",
                            pb_quoted(entry).text);
         if (given[symbol])
-            return pb_fail(error, PB_ERR_ARGUMENT, "--terrain: '%c' is given twice", symbol);
+            return pb_fail(error, PB_ERR_ARGUMENT, "`terrain`: '%c' is given twice", symbol);
         given[symbol] = true;
         legend[symbol] = cost;
     }
@@ -121,7 +121,7 @@ static pb_status fail_symbol(const pb_text *text, pb_span row, size_t x, uint32_
                             x, y, shown.text);
     return pb_text_fail(text, error,
                         "cell %zu,%" PRIu32 " has the unknown symbol %s; give it a meaning with "
-                        "--terrain '%c=1' or --terrain '%c=blocked'",
+                        "`terrain` '%c=1' or `terrain` '%c=blocked'",
                         x, y, shown.text, symbol, symbol);
 }
 

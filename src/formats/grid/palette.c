@@ -59,7 +59,7 @@ pb_status pb_palette_paint(const pb_palette *palette, const uint32_t *cells, pb_
         any_open |= kinds[i].cells && kinds[i].cost > 0;
     if (!any_open)
         pb_note_warning(source->reading, "every cell of the layer is blocked; choose a layer of "
-                                         "obstacles, or price its cells with --terrain");
+                                         "obstacles, or price its cells with `terrain`");
     if (palette->kinds.count <= UINT8_MAX + 1) {
         uint8_t *codes = pb_make_coded_cells(source);
         if (!codes)

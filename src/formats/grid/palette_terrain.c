@@ -47,7 +47,7 @@ static pb_status parse_rules(const char *terrain, pb_list *rules, pb_error *erro
         if (!entry.key.size ||
             !pb_parse_terrain_cost(pb_span_after(text, key.size + 1), &entry.cost))
             return pb_fail(error, PB_ERR_ARGUMENT,
-                           "--terrain: cannot read %s; give each number, range or name a positive "
+                           "`terrain`: cannot read %s; give each number, range or name a positive "
                            "cost or 'blocked', as in '3=2.5,8-11=blocked'",
                            pb_quoted(text).text);
         parse_key(&entry);
@@ -90,14 +90,14 @@ static pb_status price_kind(pb_kind *kind, pb_list *rules, pb_error *error) {
     if (!best)
         return PB_OK;
     if (rival)
-        return pb_fail(error, PB_ERR_ARGUMENT, "--terrain: %s and %s price the same cells",
+        return pb_fail(error, PB_ERR_ARGUMENT, "`terrain`: %s and %s price the same cells",
                        pb_quoted(rival->key).text, pb_quoted(best->key).text);
     kind->cost = best->cost;
     if (!best->numeric || best->set.size || !kind->set || !kind->cells)
         return PB_OK;
     if (best->first_set && best->first_set != kind->set)
         return pb_fail(error, PB_ERR_ARGUMENT,
-                       "--terrain: %s fits tiles of the tilesets %s and %s; write TILESET:ID, or "
+                       "`terrain`: %s fits tiles of the tilesets %s and %s; write TILESET:ID, or "
                        "gid:N for a number as the layer has it",
                        pb_quoted(best->key).text, pb_quoted(pb_span_of(best->first_set)).text,
                        pb_quoted(pb_span_of(kind->set)).text);
@@ -154,13 +154,13 @@ static pb_status check_use(const pb_list *rules, const pb_names *kinds, pb_readi
             continue;
         if (!entry->numeric)
             return pb_fail(error, PB_ERR_ARGUMENT,
-                           "--terrain: no kind of cell is called %s; the map has %s",
+                           "`terrain`: no kind of cell is called %s; the map has %s",
                            pb_quoted(entry->key).text, kinds->text);
         pb_names_add(&idle, "%s", pb_quoted(entry->key).text);
     }
     if (idle.count)
-        pb_note_warning(reading, "--terrain prices %s, which no cell has; `info` lists the cells",
-                        idle.text);
+        pb_note_warning(reading, "`terrain` prices %s, which no cell has; the map has %s",
+                        idle.text, kinds->text);
     return PB_OK;
 }
 

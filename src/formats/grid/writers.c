@@ -38,7 +38,7 @@ static pb_status write_text(pb_map_writing *job, const char *header, cell_putter
     return pb_printer_close(&printer);
 }
 
-/* A cell keeps its own symbol where that means the same to a reader without --terrain. */
+/* A cell keeps its own symbol where that means the same to a reader without `terrain`. */
 static char *put_symbol(char *out, const pb_map *map, pb_site site, bool ends_row) {
     (void)ends_row;
     const char *fitting = pb_terrain_at(map, site) ? ".GSE" : "@OTW";

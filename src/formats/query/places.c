@@ -174,9 +174,9 @@ static const char *advice_on_places(const pb_layout *layout) {
         return "a place; write it in metres as x,y, such as -1.5,2.25";
     if (layout->kind != PB_MAP_GRID)
         return "a node; on a graph, write a node's number, such as 12";
-    return layout->placement.cell_size > 0
-               ? "a cell; write its column and row as x,y, such as 3,7, or give --world for metres"
-               : "a cell; write its column and row as x,y, such as 3,7";
+    return layout->placement.cell_size > 0 ? "a cell; write its column and row as x,y, such as "
+                                             "3,7, or give `in_metres` for metres"
+                                           : "a cell; write its column and row as x,y, such as 3,7";
 }
 
 pb_status pb_parse_place(const char *text, const pb_layout *layout, pb_site *site, pb_place *place,

@@ -26,9 +26,10 @@ static pb_status open_scenario(pb_query_source *source, const pb_layout *layout,
         return pb_fail_at(error, PB_ERR_FORMAT, path, 0,
                           "a scenario names cells, but the map is a graph; use a CSV with from,to");
     if (layout && layout->in_metres)
-        return pb_fail_at(error, PB_ERR_FORMAT, path, 0,
-                          "a scenario is in cells, and this map is in metres (--world); give the "
-                          "queries as a CSV");
+        return pb_fail_at(
+            error, PB_ERR_FORMAT, path, 0,
+            "a scenario is in cells, and this map is in metres (`in_metres`); give the "
+            "queries as a CSV");
     return pb_scenario_open(&source->text, &source->scenario_columns, error);
 }
 

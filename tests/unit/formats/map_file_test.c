@@ -94,7 +94,7 @@ Test(map_file, terrain_reprices_and_defines_symbols) {
     const char *bad[] = {"S", "S=", "S=-1", "S=nan", "SW=2", "S=1,5", "S=fast"};
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         options.terrain = bad[i];
-        expect_fails("a.map", HEADER "....\n....\n", PB_ERR_ARGUMENT, "--terrain: cannot read");
+        expect_fails("a.map", HEADER "....\n....\n", PB_ERR_ARGUMENT, "`terrain`: cannot read");
     }
     options.terrain = "S=1,S=2";
     expect_fails("a.map", HEADER "....\n....\n", PB_ERR_ARGUMENT, "'S' is given twice");
@@ -102,7 +102,7 @@ Test(map_file, terrain_reprices_and_defines_symbols) {
 
 Test(map_file, bad_moving_ai_maps) {
     expect_bad("a.map", HEADER "....\n..#.\n",
-               "a.map:6: cell 2,1 has the unknown symbol '#'; give it a meaning with --terrain "
+               "a.map:6: cell 2,1 has the unknown symbol '#'; give it a meaning with `terrain` "
                "'#=1'");
     expect_bad("a.map", HEADER "....\n.\x1b..\n", "cell 1,1 is '\\x1B'");
     expect_bad("a.map", HEADER "....\n...\n", ":6: the row has 3 cells, but the map's width is 4");
@@ -137,7 +137,7 @@ Test(map_file, names_and_options_must_fit) {
     options.rules.moves = PB_MOVES_4;
     expect_fails("a.gr", "p sp 1 0\n", PB_ERR_ARGUMENT, "applies to grids");
     options.terrain = "S=3";
-    expect_fails("a.csv", "1\n", PB_ERR_ARGUMENT, "--terrain");
+    expect_fails("a.csv", "1\n", PB_ERR_ARGUMENT, "`terrain`");
 }
 
 Test(map_file, csv_grids_as_people_save_them) {
