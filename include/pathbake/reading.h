@@ -11,7 +11,7 @@ extern "C" {
 
 typedef struct pb_reading pb_reading;
 
-/* Such as the layer that was chosen. docs/formats.md lists the keys; the first is "format". */
+/* Such as the layer that was chosen. docs/map-files.md lists the keys; the first is "format". */
 typedef struct pb_fact {
     const char *key;
     const char *text;

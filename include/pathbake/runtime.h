@@ -48,7 +48,7 @@ PB_API const pb_layout *pb_table_layout(const pb_table *table);
 typedef struct pb_table_info {
     size_t size;
     uint32_t version;    /* of the file format */
-    uint32_t row_coding; /* as docs/table-format.md numbers them */
+    uint32_t row_coding; /* as docs/formats.md numbers them */
     uint64_t runs;
     uint64_t bytes;
 } pb_table_info;

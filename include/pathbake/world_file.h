@@ -1,4 +1,4 @@
-/* Worlds from and to files, and as grids. docs/worlds.md describes the JSON. */
+/* Worlds from and to files, and as grids. docs/formats.md describes the JSON. */
 #ifndef PATHBAKE_WORLD_FILE_H
 #define PATHBAKE_WORLD_FILE_H
 

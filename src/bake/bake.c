@@ -1,5 +1,5 @@
 /* Bakes a path table: a compressed path database (Strasser, Botea and Harabor, "Compressing Optimal
- * Paths with Run Length Encoding", 2015), built by the recursion that docs/baking.md describes. */
+ * Paths with Run Length Encoding", 2015), built by the recursion that docs/tables.md describes. */
 #include <stdlib.h>
 
 #include "bake/moves/plan.h"

@@ -1,4 +1,4 @@
-/* The constants of the table file, which docs/table-format.md specifies. */
+/* The constants of the table file, which docs/formats.md specifies. */
 #ifndef PB_RUNTIME_FORMAT_H
 #define PB_RUNTIME_FORMAT_H
 

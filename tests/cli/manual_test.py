@@ -9,7 +9,8 @@ from pathlib import Path
 
 from harness import BINARY, MAPS, PATIENCE, ROOT, SANITIZED, CommandTest, commands
 
-PAGES = [ROOT / "README.md", MAPS / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", MAPS / "README.md", ROOT / "bench/README.md", *MANUAL]
 BUILD = Path(BINARY).parent
 
 # A fragment's surroundings: the variables that it may use, and a check that nothing failed.
@@ -61,7 +62,7 @@ int main(void) {
 SITES = "pb_site from = 0, to = player_site;"
 SETTINGS = {
     "meshes.md": "pb_point from = {0.5, 0.5, 0}, to = {191.5, 127.5, 0};",
-    "robot-maps.md": """pb_table table; pb_point robot = {2.5, 1.2, 0}, dock = {14, 3.75, 0};
+    "map-files.md": """pb_table table; pb_point robot = {2.5, 1.2, 0}, dock = {14, 3.75, 0};
         if (pb_table_open(&table, "depot.pbt", 0, &error)) return report(&error);""",
 }
 
@@ -88,7 +89,7 @@ class Links(unittest.TestCase):
     def test_every_page_and_command_is_listed(self):
         index = (ROOT / "docs/README.md").read_text()
         listing = (ROOT / "docs/commands.md").read_text()
-        for page in PAGES[2:]:
+        for page in MANUAL:
             self.assertTrue(page.name == "README.md" or f"({page.name})" in index, page.name)
         for command in commands():
             self.assertIn(f"| [`{command} ", listing)

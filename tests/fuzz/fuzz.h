@@ -1,4 +1,4 @@
-/* What the fuzzer's targets share. docs/fuzzing.md describes them. */
+/* What the fuzzer's targets share. docs/testing.md describes them. */
 #ifndef TESTS_FUZZ_FUZZ_H
 #define TESTS_FUZZ_FUZZ_H
 

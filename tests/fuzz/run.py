@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the fuzzer's targets, each from its seeds. docs/fuzzing.md describes them."""
+"""Runs the fuzzer's targets, each from its seeds. docs/testing.md describes them."""
 
 import argparse
 import concurrent.futures

@@ -1,5 +1,5 @@
 /* A sheet: what one piece adds to the rows, as the bytes that checkpoints, shards and messages
- * carry. docs/shard-format.md specifies it.
+ * carry. docs/formats.md specifies it.
  *
  * A stretch is a first target and the symbols that are right for every target from there to the
  * source's next stretch. A row is its source's stretches from all the sheets, folded greedily. */

@@ -1,6 +1,6 @@
 /* Best-first search through an influence field, by the rules of xTrek, of risk-adverse pathfinding
  * (RAP, Paanakker) or of constraint-aware navigation (CAN, Kapadia and others). One loop, compiled
- * for each rule and kind of domain. docs/xtrek.md gives the formulas.
+ * for each rule and kind of domain. docs/influence.md gives the formulas.
  *
  * Away from sources and changes of terrain, a cell tries only the steps that search/pruning.h
  * keeps. That ordering is only known to reach every cell at true weights, which attractors reset.

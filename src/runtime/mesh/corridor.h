@@ -5,7 +5,7 @@
 
 #include "runtime/mesh/view.h"
 
-/* A table's moves, as docs/mesh-table-format.md lays them out. */
+/* A table's moves, as docs/formats.md lays them out. */
 typedef struct pb_mesh_moves {
     pb_mesh_coding coding;
     const uint8_t *pairs, *rows, *runs;

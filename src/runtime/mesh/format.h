@@ -1,4 +1,4 @@
-/* The constants of a mesh's table, which docs/mesh-table-format.md specifies. */
+/* The constants of a mesh's table, which docs/formats.md specifies. */
 #ifndef PB_RUNTIME_MESH_FORMAT_H
 #define PB_RUNTIME_MESH_FORMAT_H
 
