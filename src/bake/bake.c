@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "bake/moves/plan.h"
+#include "base/array.h"
 #include "base/error.h"
 
 /* `path` is NULL if the writer has no file. */
@@ -46,8 +47,9 @@ pb_status pb_bake_memory(pb_engine *engine, const pb_map *map, const pb_bake_opt
         return status;
     }
     *size = (size_t)writer.size;
-    void *trimmed = *size ? realloc(writer.memory, *size) : NULL;
-    *bytes = trimmed ? trimmed : writer.memory;
+    if (*size)
+        (void)PB_RESIZE(writer.memory, *size); /* if this fails, the spare room stays */
+    *bytes = writer.memory;
     return PB_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "base/crc32c.h"
@@ -16,12 +17,9 @@ pb_status pb_extend_table(pb_table_writer *writer, uint64_t bytes) {
     if (writer->file || writer->size <= writer->capacity)
         return PB_OK;
     size_t capacity = (size_t)(writer->size + writer->size / 4);
-    uint8_t *memory = writer->size <= SIZE_MAX / 2 ? realloc(writer->memory, capacity) : NULL;
-    if (!memory)
-        return PB_ERR_MEMORY;
-    writer->memory = memory;
-    writer->capacity = capacity;
-    return PB_OK;
+    bool grown = writer->size <= SIZE_MAX / 2 &&
+                 PB_RESERVE_EXACT(writer->memory, writer->capacity, capacity);
+    return grown ? PB_OK : PB_ERR_MEMORY;
 }
 
 pb_status pb_write_at(pb_worker *worker, const pb_table_writer *writer, uint64_t offset,

@@ -2,12 +2,12 @@
 #include "base/bucket_queue.h"
 
 /* The queue must not be empty. */
-static unsigned lowest_bucket(const pb_flood_queue *queue) {
+static unsigned lowest_bucket(const pb_bucket_queue *queue) {
     return queue->occupied[0] ? (unsigned)__builtin_ctzll(queue->occupied[0])
                               : PB_NEAR_BUCKETS + (unsigned)__builtin_ctzll(queue->occupied[1]);
 }
 
-static uint64_t lowest_rank(const pb_flood_queue *queue) {
+static uint64_t lowest_rank(const pb_bucket_queue *queue) {
     const pb_queue_node *nodes = queue->nodes;
     unsigned bucket = lowest_bucket(queue);
     if (bucket > 0 && bucket < PB_NEAR_BUCKETS)
@@ -19,13 +19,13 @@ static uint64_t lowest_rank(const pb_flood_queue *queue) {
     return ~urgency;
 }
 
-static void empty_bucket(pb_flood_queue *queue, unsigned bucket) {
+static void empty_bucket(pb_bucket_queue *queue, unsigned bucket) {
     uint32_t head = queue->heads + bucket;
     queue->nodes[head] = (pb_queue_node){head, head, 0};
     queue->occupied[bucket / 64] &= ~(UINT64_C(1) << bucket % 64);
 }
 
-static void refile_bucket(pb_flood_queue *queue, unsigned bucket) {
+static void refile_bucket(pb_bucket_queue *queue, unsigned bucket) {
     uint32_t head = queue->heads + bucket, item = queue->nodes[head].next;
     empty_bucket(queue, bucket);
     while (item != head) {
@@ -35,13 +35,13 @@ static void refile_bucket(pb_flood_queue *queue, unsigned bucket) {
     }
 }
 
-void pb_queue_init(pb_flood_queue *queue, pb_queue_node *nodes, uint32_t heads, unsigned shift) {
-    *queue = (pb_flood_queue){.nodes = nodes, .heads = heads, .shift = shift};
+void pb_queue_init(pb_bucket_queue *queue, pb_queue_node *nodes, uint32_t heads, unsigned shift) {
+    *queue = (pb_bucket_queue){.nodes = nodes, .heads = heads, .shift = shift};
     for (unsigned bucket = 0; bucket < PB_QUEUE_BUCKETS; bucket++)
         empty_bucket(queue, bucket);
 }
 
-void pb_queue_rewind(pb_flood_queue *queue) {
+void pb_queue_rewind(pb_bucket_queue *queue) {
     if (queue->base == 0)
         return;
     queue->base = 0;
@@ -49,16 +49,16 @@ void pb_queue_rewind(pb_flood_queue *queue) {
         refile_bucket(queue, bucket);
 }
 
-void pb_queue_refill(pb_flood_queue *queue) {
+void pb_queue_refill(pb_bucket_queue *queue) {
     queue->base = lowest_rank(queue) / PB_NEAR_BUCKETS * PB_NEAR_BUCKETS;
     refile_bucket(queue, lowest_bucket(queue));
 }
 
-pb_weight pb_queue_floor(const pb_flood_queue *queue) {
+pb_weight pb_queue_floor(const pb_bucket_queue *queue) {
     return pb_queue_is_empty(queue) ? PB_WEIGHT_FAR : lowest_rank(queue) << queue->shift;
 }
 
-void pb_queue_drain(pb_flood_queue *queue, pb_offer_fn offer, void *context) {
+void pb_queue_drain(pb_bucket_queue *queue, pb_offer_fn offer, void *context) {
     while (!pb_queue_is_empty(queue)) {
         uint32_t item = queue->nodes[queue->heads + lowest_bucket(queue)].next;
         pb_weight key = ~queue->nodes[item].urgency << queue->shift;

@@ -17,35 +17,35 @@ typedef struct pb_queue_node {
 } pb_queue_node;
 
 /* Several queues may share one array of nodes. */
-typedef struct pb_flood_queue {
+typedef struct pb_bucket_queue {
     pb_queue_node *nodes;
     uint64_t occupied[2]; /* a bit for each bucket that holds an item */
     uint64_t base;
     uint32_t heads; /* the first of its PB_QUEUE_BUCKETS nodes that are no items */
     unsigned shift;
-} pb_flood_queue;
+} pb_bucket_queue;
 
-void pb_queue_init(pb_flood_queue *queue, pb_queue_node *nodes, uint32_t heads, unsigned shift);
+void pb_queue_init(pb_bucket_queue *queue, pb_queue_node *nodes, uint32_t heads, unsigned shift);
 
 /* Lets keys below those already popped come out in their order. */
-void pb_queue_rewind(pb_flood_queue *queue);
+void pb_queue_rewind(pb_bucket_queue *queue);
 
 /* Spreads the lowest far bucket over those below it. The near ones must be empty, and it not. */
-void pb_queue_refill(pb_flood_queue *queue);
+void pb_queue_refill(pb_bucket_queue *queue);
 
 /* No key in the queue is below this. PB_WEIGHT_FAR if it is empty. */
-pb_weight pb_queue_floor(const pb_flood_queue *queue);
+pb_weight pb_queue_floor(const pb_bucket_queue *queue);
 
 typedef void (*pb_offer_fn)(void *context, uint32_t item, pb_weight key);
 
 /* Empties the queue, and passes each item to `offer` unless that is NULL. */
-void pb_queue_drain(pb_flood_queue *queue, pb_offer_fn offer, void *context);
+void pb_queue_drain(pb_bucket_queue *queue, pb_offer_fn offer, void *context);
 
-static inline bool pb_queue_is_empty(const pb_flood_queue *queue) {
+static inline bool pb_queue_is_empty(const pb_bucket_queue *queue) {
     return !(queue->occupied[0] | queue->occupied[1]);
 }
 
-static inline void pb_queue_file(pb_flood_queue *queue, uint32_t item, uint64_t rank) {
+static inline void pb_queue_file(pb_bucket_queue *queue, uint32_t item, uint64_t rank) {
     uint64_t distance = rank < queue->base ? 0 : rank ^ queue->base;
     unsigned bucket =
         distance < PB_NEAR_BUCKETS ? (unsigned)distance : 127 - (unsigned)__builtin_clzll(distance);
@@ -57,7 +57,7 @@ static inline void pb_queue_file(pb_flood_queue *queue, uint32_t item, uint64_t 
     queue->occupied[bucket / 64] |= UINT64_C(1) << bucket % 64;
 }
 
-static inline void pb_queue_remove(pb_flood_queue *queue, uint32_t item) {
+static inline void pb_queue_remove(pb_bucket_queue *queue, uint32_t item) {
     pb_queue_node *nodes = queue->nodes;
     uint32_t next = nodes[item].next, previous = nodes[item].previous;
     nodes[previous].next = next;
@@ -69,7 +69,7 @@ static inline void pb_queue_remove(pb_flood_queue *queue, uint32_t item) {
 }
 
 /* Adds the item, or lowers its key. */
-static inline void pb_queue_offer(pb_flood_queue *queue, uint32_t item, pb_weight key) {
+static inline void pb_queue_offer(pb_bucket_queue *queue, uint32_t item, pb_weight key) {
     uint64_t rank = key >> queue->shift, urgency = queue->nodes[item].urgency;
     if (~rank <= urgency)
         return;
@@ -79,12 +79,12 @@ static inline void pb_queue_offer(pb_flood_queue *queue, uint32_t item, pb_weigh
 }
 
 /* The item that would come out next. A near bucket must be occupied. */
-static inline uint32_t pb_queue_peek(const pb_flood_queue *queue) {
+static inline uint32_t pb_queue_peek(const pb_bucket_queue *queue) {
     return queue->nodes[queue->heads + (unsigned)__builtin_ctzll(queue->occupied[0])].next;
 }
 
 /* Takes a lowest item, unless there is none whose key may be below `limit`. */
-static inline bool pb_queue_pop(pb_flood_queue *queue, pb_weight limit, uint32_t *item) {
+static inline bool pb_queue_pop(pb_bucket_queue *queue, pb_weight limit, uint32_t *item) {
     if (!queue->occupied[0]) {
         if (pb_queue_floor(queue) >= limit)
             return false;

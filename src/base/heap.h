@@ -2,11 +2,7 @@
 #ifndef PB_BASE_HEAP_H
 #define PB_BASE_HEAP_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base/array.h"
 
 typedef struct pb_heap_entry {
     uint64_t key;
@@ -50,13 +46,8 @@ static inline void pb_heap_push(pb_heap *heap, pb_heap_entry entry) {
 
 /* For a heap that starts as all zero, and whose owner frees `entries`. False when out of memory. */
 static inline bool pb_heap_push_growing(pb_heap *heap, pb_heap_entry entry) {
-    if (heap->count == heap->capacity) {
-        size_t capacity = 2 * heap->capacity + 64;
-        pb_heap_entry *entries = realloc(heap->entries, capacity * sizeof *entries);
-        if (!entries)
-            return false;
-        *heap = (pb_heap){entries, heap->count, capacity};
-    }
+    if (!PB_RESERVE(heap->entries, heap->capacity, heap->count + 1))
+        return false;
     pb_heap_push(heap, entry);
     return true;
 }

@@ -1,9 +1,8 @@
-/* An array that grows with what a file really holds, whatever size its header claims. */
+/* A growable array with its count. */
 #ifndef PB_BASE_LIST_H
 #define PB_BASE_LIST_H
 
-#include <stdint.h>
-#include <stdlib.h>
+#include "base/array.h"
 
 /* Starts as all zero. Its owner frees `items`, and always passes the same item size. */
 typedef struct pb_list {
@@ -13,17 +12,10 @@ typedef struct pb_list {
 
 /* Adds `count` unset items and returns the first, or NULL when out of memory. */
 static inline void *pb_list_extend(pb_list *list, size_t count, size_t item_size) {
-    if (!list->items || count > list->capacity - list->count) {
-        size_t most = SIZE_MAX / 4 / item_size;
-        if (list->count > most || count > most)
-            return NULL;
-        size_t capacity = 2 * (list->count + count) + 16;
-        void *items = realloc(list->items, capacity * item_size);
-        if (!items)
-            return NULL;
-        list->items = items;
-        list->capacity = capacity;
-    }
+    /* Even for no items there must be an address to return. */
+    if (count > SIZE_MAX / 4 || !pb_array_reserve(&list->items, &list->capacity,
+                                                  list->count + count + !list->items, item_size))
+        return NULL;
     list->count += count;
     return (char *)list->items + (list->count - count) * item_size;
 }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
+
 enum { FIRST_CAPACITY = 1024 };
 
 pb_status pb_radix_queue_init(pb_radix_queue *queue) {
@@ -45,16 +47,12 @@ pb_radix_queue pb_radix_queue_emptied(pb_radix_queue queue, uint64_t floor) {
 
 pb_radix_queue pb_radix_queue_grown(pb_radix_queue queue) {
     uint64_t capacity = queue.capacity ? 2 * (uint64_t)queue.capacity : FIRST_CAPACITY;
-    if (capacity > UINT32_MAX || capacity > SIZE_MAX / sizeof *queue.entries)
-        return queue;
-    pb_radix_entry *entries = realloc(queue.entries, (size_t)capacity * sizeof *entries);
-    if (!entries)
+    if (capacity > UINT32_MAX || !PB_RESIZE(queue.entries, (size_t)capacity))
         return queue;
     for (uint32_t entry = (uint32_t)capacity - 1; entry > 0 && entry >= queue.capacity; entry--) {
-        entries[entry].next = queue.spare;
+        queue.entries[entry].next = queue.spare;
         queue.spare = entry;
     }
-    queue.entries = entries;
     queue.capacity = (uint32_t)capacity;
     return queue;
 }

@@ -15,6 +15,7 @@ typedef struct pb_site_heap {
     pb_site_entry *entries;
     uint32_t *places;
     uint32_t count;
+    bool newest_first; /* an entry rises above those with the same key */
 } pb_site_heap;
 
 static inline bool pb_site_heap_has(const pb_site_heap *heap, pb_site site) {
@@ -28,7 +29,8 @@ static inline void pb_site_heap_put(pb_site_heap *heap, uint32_t place, pb_site_
 
 /* Puts an entry in a vacant place, or above it. */
 static inline void pb_site_heap_raise(pb_site_heap *heap, uint32_t place, pb_site_entry entry) {
-    for (; place > 0 && entry.key < heap->entries[(place - 1) / 2].key; place = (place - 1) / 2)
+    int64_t key = entry.key - heap->newest_first;
+    for (; place > 0 && key < heap->entries[(place - 1) / 2].key; place = (place - 1) / 2)
         pb_site_heap_put(heap, place, heap->entries[(place - 1) / 2]);
     pb_site_heap_put(heap, place, entry);
 }
@@ -37,6 +39,12 @@ static inline void pb_site_heap_raise(pb_site_heap *heap, uint32_t place, pb_sit
 static inline void pb_site_heap_offer(pb_site_heap *heap, pb_site site, int64_t key) {
     uint32_t place = pb_site_heap_has(heap, site) ? heap->places[site] : heap->count++;
     pb_site_heap_raise(heap, place, (pb_site_entry){key, site});
+}
+
+/* Adds a site, or lowers its key if that is higher. */
+static inline void pb_site_heap_lower(pb_site_heap *heap, pb_site site, int64_t key) {
+    if (!pb_site_heap_has(heap, site) || key < heap->entries[heap->places[site]].key)
+        pb_site_heap_offer(heap, site, key);
 }
 
 /* Takes out the entry at a place; the lowest is at 0. */

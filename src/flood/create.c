@@ -1,13 +1,14 @@
 /* Lays a flood out in one block of memory. */
 #include <stdlib.h>
 
+#include "base/carve.h"
 #include "base/error.h"
 #include "base/pages.h"
 #include "base/sized.h"
 #include "flood/tiles.h"
 #include "flood/wavefront.h"
 
-enum { ALIGNMENT = 64, MOST_COMMITTED = 16 << 20 };
+enum { MOST_COMMITTED = 16 << 20 };
 
 static const pb_flood_options defaults = {.size = sizeof defaults, .seed_capacity = 64};
 
@@ -15,58 +16,40 @@ void pb_flood_options_default(pb_flood_options *options, size_t size) {
     pb_fill_defaults(options, size, &defaults);
 }
 
-/* Hands out the parts of a block in turn, or only measures them if there is no block. */
-typedef struct carver {
-    char *block;
-    size_t used; /* SIZE_MAX if too much */
-    bool is_zero;
-} carver;
-
-static void *carve(carver *from, size_t count, size_t item_size) {
-    size_t start = from->used, bytes;
-    if (__builtin_mul_overflow(count, item_size, &bytes) || bytes > SIZE_MAX / 4 ||
-        start > SIZE_MAX / 4)
-        from->used = SIZE_MAX;
-    else
-        from->used += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    return from->block ? from->block + start : NULL;
+/* A block of our own is zero already, and writing to it would commit its pages. */
+static void *carve_zeroes(pb_carver *from, size_t count, size_t item_size, const pb_flood *flood) {
+    void *part = pb_carve(from, count, item_size);
+    return part && !flood->block ? memset(part, 0, count * item_size) : part;
 }
 
-static void *carve_zeroes(carver *from, size_t count, size_t item_size) {
-    void *part = carve(from, count, item_size);
-    if (part && !from->is_zero)
-        memset(part, 0, count * item_size);
-    return part;
-}
-
-static void lay_out_queue(carver *from, uint32_t items, size_t queues, pb_flood *flood) {
+static void lay_out_queue(pb_carver *from, uint32_t items, size_t queues, pb_flood *flood) {
     flood->queue.nodes =
-        carve_zeroes(from, items + queues * PB_QUEUE_BUCKETS, sizeof(pb_queue_node));
+        carve_zeroes(from, items + queues * PB_QUEUE_BUCKETS, sizeof(pb_queue_node), flood);
     flood->queue.heads = items;
 }
 
-static void lay_out_nodes(carver *from, uint32_t count, pb_flood *flood) {
+static void lay_out_nodes(pb_carver *from, uint32_t count, pb_flood *flood) {
     lay_out_queue(from, count, 1, flood);
-    flood->nodes.nearness = carve_zeroes(from, count, sizeof(pb_weight));
-    flood->nodes.touched = carve(from, count, sizeof(pb_site));
-    flood->nodes.is_touched = carve_zeroes(from, count, 1);
+    flood->nodes.nearness = carve_zeroes(from, count, sizeof(pb_weight), flood);
+    flood->nodes.touched = pb_carve(from, count, sizeof(pb_site));
+    flood->nodes.is_touched = carve_zeroes(from, count, 1, flood);
 }
 
 /* The cells come last, as the second half of them is seldom touched. */
-static void lay_out_tiles(carver *from, pb_flood *flood) {
+static void lay_out_tiles(pb_carver *from, pb_flood *flood) {
     pb_tile_store *store = &flood->tiles;
     pb_wavefront *wavefront = &flood->wavefront;
     *wavefront = pb_wavefront_measure(&store->tiling);
     size_t queues = (size_t)wavefront->count + 1;
     size_t slots = store->tiling.count + queues * PB_SLOT_RUN;
     lay_out_queue(from, store->tiling.count, queues, flood);
-    wavefront->regions = carve(from, wavefront->count, sizeof(pb_region));
-    wavefront->listed = carve(from, wavefront->count, sizeof(uint32_t));
-    wavefront->due = carve(from, wavefront->count, sizeof(uint32_t));
-    store->masked_prices = carve(from, PB_MASKED_PRICES_BYTES, 1);
-    store->slots = carve_zeroes(from, store->tiling.count, sizeof(uint32_t));
-    store->owners = carve(from, slots, sizeof(uint32_t));
-    store->cells = carve(from, slots, pb_tile_bytes(true));
+    wavefront->regions = pb_carve(from, wavefront->count, sizeof(pb_region));
+    wavefront->listed = pb_carve(from, wavefront->count, sizeof(uint32_t));
+    wavefront->due = pb_carve(from, wavefront->count, sizeof(uint32_t));
+    store->masked_prices = pb_carve(from, PB_MASKED_PRICES_BYTES, 1);
+    store->slots = carve_zeroes(from, store->tiling.count, sizeof(uint32_t), flood);
+    store->owners = pb_carve(from, slots, sizeof(uint32_t));
+    store->cells = pb_carve(from, slots, pb_tile_bytes(true));
 }
 
 /* The room for what depends only on the map, and can be shared. */
@@ -74,19 +57,19 @@ typedef struct map_room {
     void *reverse, *tiling;
 } map_room;
 
-static map_room lay_out(carver *from, const pb_map *map, const pb_flood_options *options,
+static map_room lay_out(pb_carver *from, const pb_map *map, const pb_flood_options *options,
                         pb_flood *flood) {
     map_room room = {0};
-    carve(from, 1, sizeof *flood);
-    room.reverse = carve(from, options->share ? 0 : pb_reverse_arcs_bytes(map), 1);
+    pb_carve(from, 1, sizeof *flood);
+    room.reverse = pb_carve(from, options->share ? 0 : pb_reverse_arcs_bytes(map), 1);
     if (map->layout.kind == PB_MAP_GRID) {
         flood->tiles.tiling = pb_tiling_measure(&map->layout);
-        room.tiling = carve(from, options->share ? 0 : pb_tiling_bytes(&flood->tiles.tiling), 1);
+        room.tiling = pb_carve(from, options->share ? 0 : pb_tiling_bytes(&flood->tiles.tiling), 1);
         lay_out_tiles(from, flood);
     } else {
         lay_out_nodes(from, map->layout.sites, flood);
     }
-    flood->view.seeds = flood->seeds = carve(from, options->seed_capacity, sizeof(pb_seed));
+    flood->view.seeds = flood->seeds = pb_carve(from, options->seed_capacity, sizeof(pb_seed));
     return room;
 }
 
@@ -106,7 +89,7 @@ static void study_map(pb_flood *flood, const pb_flood *share, map_room room) {
 size_t pb_flood_memory(const pb_map *map, const pb_flood_options *given) {
     pb_flood_options options = defaults;
     pb_copy_sized(&options, given);
-    carver measure = {.used = ALIGNMENT};
+    pb_carver measure = {.used = PB_CARVE_ALIGNMENT};
     lay_out(&measure, map, &options, &(pb_flood){0});
     return measure.used;
 }
@@ -150,7 +133,7 @@ pb_status pb_flood_create(const pb_map *map, const pb_flood_options *given, pb_f
     if (!block)
         return pb_fail_memory(error);
 
-    carver from = {block + (0 - (uintptr_t)block) % ALIGNMENT, 0, !options.memory};
+    pb_carver from = {block + (0 - (uintptr_t)block) % PB_CARVE_ALIGNMENT, 0};
     pb_flood *made = (pb_flood *)from.block;
     *made = (pb_flood){
         .view = {.map = map,

@@ -53,7 +53,7 @@ typedef struct pb_tile_mail {
 
 /* A square of tiles that one task floods at a time. */
 typedef struct pb_region {
-    _Alignas(64) pb_flood_queue queue;
+    _Alignas(64) pb_bucket_queue queue;
     pb_slot_run spare;
     uint32_t column, row; /* of its first tile */
     pb_weight floor;      /* of its queue */
@@ -73,7 +73,7 @@ typedef struct pb_wavefront {
 struct pb_flood {
     pb_flood_view view;
     pb_weight_range range;
-    pb_flood_queue queue; /* of a graph's nodes or a grid's tiles */
+    pb_bucket_queue queue; /* of a graph's nodes or a grid's tiles */
 
     pb_node_store nodes;
     pb_tile_store tiles;

@@ -13,7 +13,7 @@ static const uint8_t touching[PB_DIRECTIONS] = {
 /* One thread's place in a flood. */
 typedef struct front {
     pb_flood *flood;
-    pb_flood_queue *queue;
+    pb_bucket_queue *queue;
     pb_slot_run *spare;
     pb_region *region; /* NULL if it has the whole map */
     pb_tile_kernel kernel;
@@ -147,7 +147,7 @@ PB_INLINE void prefetch_data(const front *f, uint32_t tile, bool wide) {
 
 /* Tiles that follow each other lie far apart, so load ahead for the next two. */
 PB_INLINE void prefetch(const front *f, bool wide) {
-    const pb_flood_queue *queue = f->queue;
+    const pb_bucket_queue *queue = f->queue;
     if (!queue->occupied[0])
         return;
     uint32_t next = pb_queue_peek(queue), second = queue->nodes[next].next;

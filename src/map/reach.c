@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "base/array.h"
 #include "map/draft.h"
 
 /* The moves between strong components, by the one that they leave. */
@@ -43,17 +44,7 @@ static bool list_crossings(const pb_map *map, const pb_components *components, c
 }
 
 static bool make_room(pb_reach *reach, size_t *capacity, size_t more) {
-    size_t needed = reach->interval_count + more;
-    if (needed <= *capacity)
-        return true;
-    if (needed > SIZE_MAX / 2 / sizeof(pb_interval))
-        return false;
-    pb_interval *larger = realloc(reach->intervals, 2 * needed * sizeof *larger);
-    if (!larger)
-        return false;
-    reach->intervals = larger;
-    *capacity = 2 * needed;
-    return true;
+    return PB_RESERVE(reach->intervals, *capacity, reach->interval_count + more);
 }
 
 static int compare_starts(const void *a, const void *b) {

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "map/draft.h"
 
 enum { SYMBOLS = 256 };
@@ -37,13 +38,9 @@ static bool add_to_set(cost_set *set, double cost) {
         return true;
     if (set->count == set->capacity) {
         sort_set(set);
-        if (set->count > set->capacity / 2) {
-            double *larger = realloc(set->costs, 2 * set->capacity * sizeof *larger);
-            if (!larger)
-                return false;
-            set->costs = larger;
-            set->capacity *= 2;
-        }
+        if (set->count > set->capacity / 2 &&
+            !PB_RESERVE_EXACT(set->costs, set->capacity, 2 * set->capacity))
+            return false;
     }
     set->costs[set->count++] = cost;
     return true;

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "base/error.h"
+#include "base/hash_table.h"
 #include "mesh/mesh.h"
 
 /* One face's use of an edge. */
@@ -12,26 +14,30 @@ typedef struct side {
 
 #define NO_SIDE UINT32_MAX
 
-/* A hash table of sides by their two ends, in order. */
+/* Finds a side by its two ends, in order. */
 typedef struct side_table {
     const pb_mesh *mesh;
-    side *slots;
-    unsigned bits;
+    pb_hash_table corners;
+    uint32_t *faces; /* by corner */
 } side_table;
 
 static uint32_t side_end(const pb_mesh *mesh, side of) {
     return mesh->corners[pb_mesh_next_corner(mesh, of.face, of.corner)];
 }
 
-/* The slot of the side that runs between these vertices, or the empty one where it would go. */
-static side *find_side(const side_table *table, uint32_t from, uint32_t to) {
-    size_t slot = (size_t)(((uint64_t)from << 32 | to) * 0x9e3779b97f4a7c15u >> (64 - table->bits));
-    for (;; slot = (slot + 1) & (((size_t)1 << table->bits) - 1)) {
-        side *at = &table->slots[slot];
-        if (at->face == NO_SIDE ||
-            (table->mesh->corners[at->corner] == from && side_end(table->mesh, *at) == to))
+static uint64_t hash_ends(uint32_t from, uint32_t to) {
+    return pb_hash_integer(0, (uint64_t)from << 32 | to);
+}
+
+/* The side that runs between these vertices; its face is NO_SIDE if there is none. */
+static side find_side(const side_table *table, uint32_t from, uint32_t to) {
+    pb_lookup lookup = pb_hash_table_find(&table->corners, hash_ends(from, to));
+    while (pb_lookup_next(&lookup)) {
+        side at = {table->faces[lookup.item], lookup.item};
+        if (table->mesh->corners[at.corner] == from && side_end(table->mesh, at) == to)
             return at;
     }
+    return (side){NO_SIDE, 0};
 }
 
 static pb_status enter_sides(const side_table *table, const pb_mesh_source *source,
@@ -40,14 +46,15 @@ static pb_status enter_sides(const side_table *table, const pb_mesh_source *sour
     for (side at = {0, 0}; at.face < mesh->info.faces; at.face++)
         for (; at.corner < mesh->first_corner[at.face + 1]; at.corner++) {
             uint32_t from = mesh->corners[at.corner], to = side_end(mesh, at);
-            side *slot = find_side(table, from, to);
-            if (slot->face == NO_SIDE) {
-                *slot = at;
+            side same = find_side(table, from, to);
+            if (same.face == NO_SIDE) {
+                table->faces[at.corner] = at.face;
+                pb_hash_table_add(&table->corners, hash_ends(from, to), at.corner);
                 continue;
             }
             unsigned long long face = pb_source_face_number(source, at.face),
-                               other = pb_source_face_number(source, slot->face);
-            uint32_t third = find_side(table, to, from)->face;
+                               other = pb_source_face_number(source, same.face);
+            uint32_t third = find_side(table, to, from).face;
             if (third != NO_SIDE)
                 return pb_fail(error, PB_ERR_ARGUMENT,
                                "face %llu is non-manifold: faces %llu and %llu already share one "
@@ -65,7 +72,7 @@ static pb_status match_sides(pb_mesh *mesh, const side_table *table, const pb_me
                              pb_error *error) {
     for (side at = {0, 0}; at.face < mesh->info.faces; at.face++)
         for (; at.corner < mesh->first_corner[at.face + 1]; at.corner++) {
-            side across = *find_side(table, side_end(mesh, at), mesh->corners[at.corner]);
+            side across = find_side(table, side_end(mesh, at), mesh->corners[at.corner]);
             uint32_t *neighbour = &mesh->neighbours[at.corner];
             if (!source->neighbours)
                 *neighbour = across.face;
@@ -80,20 +87,20 @@ static pb_status match_sides(pb_mesh *mesh, const side_table *table, const pb_me
 }
 
 /* `stack` has room for every face. */
-static void number_components(pb_mesh *mesh, side *stack) {
+static void number_components(pb_mesh *mesh, uint32_t *stack) {
     memset(mesh->components, 0xff, mesh->info.faces * sizeof *mesh->components);
     for (uint32_t first = 0; first < mesh->info.faces; first++) {
         if (mesh->components[first] != UINT32_MAX)
             continue;
         uint32_t component = mesh->components[first] = mesh->info.components++;
-        stack[0].face = first;
+        stack[0] = first;
         for (size_t count = 1; count > 0;) {
-            pb_face face = pb_mesh_face(mesh, stack[--count].face);
+            pb_face face = pb_mesh_face(mesh, stack[--count]);
             for (uint32_t i = 0; i < face.corner_count; i++) {
                 uint32_t next = face.neighbours[i];
                 if (next != PB_NO_FACE && mesh->components[next] == UINT32_MAX) {
                     mesh->components[next] = component;
-                    stack[count++].face = next;
+                    stack[count++] = next;
                 }
             }
         }
@@ -101,18 +108,17 @@ static void number_components(pb_mesh *mesh, side *stack) {
 }
 
 pb_status pb_mesh_join(pb_mesh *mesh, const pb_mesh_source *source, pb_error *error) {
-    side_table table = {.mesh = mesh, .bits = 1};
-    while ((size_t)1 << table.bits < (size_t)mesh->info.corners * 3 / 2)
-        table.bits++;
-    table.slots = malloc(sizeof(side) << table.bits);
-    if (!table.slots)
-        return pb_fail_memory(error);
-    memset(table.slots, 0xff, sizeof(side) << table.bits);
-    pb_status status = enter_sides(&table, source, error);
+    side_table table = {.mesh = mesh};
+    bool has_room = PB_RESIZE(table.faces, mesh->info.corners) &&
+                    pb_hash_table_reserve(&table.corners, mesh->info.corners);
+    pb_status status = has_room ? PB_OK : pb_fail_memory(error);
+    if (status == PB_OK)
+        status = enter_sides(&table, source, error);
     if (status == PB_OK)
         status = match_sides(mesh, &table, source, error);
     if (status == PB_OK)
-        number_components(mesh, table.slots);
-    free(table.slots);
+        number_components(mesh, table.faces);
+    free(table.faces);
+    free(table.corners.slots);
     return status;
 }

@@ -4,10 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
+#include "base/array.h"
 #include "base/error.h"
+#include "base/hash_table.h"
 #include "base/sized.h"
 
 #define UNUSED_VERTEX UINT32_MAX
@@ -85,32 +85,35 @@ static bool same_place(pb_point a, pb_point b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+/* The number of the mesh's vertex at a point, which is added if it is new. */
+static uint32_t vertex_at(pb_mesh *mesh, const pb_hash_table *table, pb_point at) {
+    uint64_t hash = pb_hash_double(pb_hash_double(pb_hash_double(0, at.x), at.y), at.z);
+    pb_lookup lookup = pb_hash_table_find(table, hash);
+    while (pb_lookup_next(&lookup))
+        if (same_place(mesh->vertices[lookup.item], at))
+            return lookup.item;
+    pb_lookup_add(&lookup, mesh->info.vertices);
+    mesh->vertices[mesh->info.vertices] = at;
+    return mesh->info.vertices++;
+}
+
 static pb_status weld(pb_mesh *mesh, const pb_mesh_source *source, pb_error *error) {
-    size_t slots = 2;
-    while (slots < 2 * (size_t)source->vertex_count)
-        slots *= 2;
-    uint32_t *table = malloc((slots + source->vertex_count) * sizeof *table);
-    if (!table)
+    pb_hash_table table = {0};
+    uint32_t *welded = NULL;
+    if (!PB_RESIZE(welded, source->vertex_count) ||
+        !pb_hash_table_reserve(&table, source->vertex_count)) {
+        free(welded);
         return pb_fail_memory(error);
-    memset(table, 0xff, (slots + source->vertex_count) * sizeof *table);
-    uint32_t *welded = table + slots;
-    pb_status status = mark_vertices(mesh, source, welded, error);
-    for (uint32_t vertex = 0; status == PB_OK && vertex < source->vertex_count; vertex++) {
-        if (welded[vertex] == UNUSED_VERTEX)
-            continue;
-        pb_point at = source_vertex(source, vertex);
-        size_t slot = (size_t)XXH3_64bits(&at, sizeof at) & (slots - 1);
-        while (table[slot] != UNUSED_VERTEX && !same_place(mesh->vertices[table[slot]], at))
-            slot = (slot + 1) & (slots - 1);
-        if (table[slot] == UNUSED_VERTEX) {
-            table[slot] = mesh->info.vertices++;
-            mesh->vertices[table[slot]] = at;
-        }
-        welded[vertex] = table[slot];
     }
+    memset(welded, 0xff, source->vertex_count * sizeof *welded);
+    pb_status status = mark_vertices(mesh, source, welded, error);
+    for (uint32_t vertex = 0; status == PB_OK && vertex < source->vertex_count; vertex++)
+        if (welded[vertex] != UNUSED_VERTEX)
+            welded[vertex] = vertex_at(mesh, &table, source_vertex(source, vertex));
     for (uint32_t corner = 0; status == PB_OK && corner < mesh->info.corners; corner++)
         mesh->corners[corner] = welded[source->corners[corner]];
-    free(table);
+    free(welded);
+    free(table.slots);
     return status;
 }
 

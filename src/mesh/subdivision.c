@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/error.h"
 
 enum { EDGES_PER_CUT = 6 };
@@ -13,13 +14,10 @@ static bool make_room(pb_subdivision *pieces, uint32_t more) {
     if (pieces->edge_count > UINT32_MAX / 4)
         return false;
     size_t room = 2 * (size_t)pieces->edge_count + more;
-    pb_piece_edge *edges = realloc(pieces->edges, room * sizeof *edges);
-    pieces->edges = edges ? edges : pieces->edges;
-    pb_piece *list = realloc(pieces->pieces, room / 3 * sizeof *list);
-    pieces->pieces = list ? list : pieces->pieces;
-    if (edges && list)
-        pieces->room = (uint32_t)room;
-    return edges && list;
+    if (!PB_RESIZE(pieces->edges, room) || !PB_RESIZE(pieces->pieces, room / 3))
+        return false;
+    pieces->room = (uint32_t)room;
+    return true;
 }
 
 bool pb_subdivision_start(pb_subdivision *pieces, const pb_mesh *mesh, double tolerance) {

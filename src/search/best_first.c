@@ -40,20 +40,8 @@ typedef struct search {
     bool out_of_memory;
 } search;
 
-static bool grow_heap(pb_heap *heap) {
-    size_t capacity = 2 * heap->capacity + 1024;
-    if (capacity > SIZE_MAX / sizeof *heap->entries)
-        return false;
-    pb_heap_entry *entries = realloc(heap->entries, capacity * sizeof *entries);
-    if (!entries)
-        return false;
-    heap->entries = entries;
-    heap->capacity = capacity;
-    return true;
-}
-
 static bool make_room(pb_heap *heap) {
-    return heap->count < heap->capacity || grow_heap(heap);
+    return PB_RESERVE(heap->entries, heap->capacity, heap->count + 1);
 }
 
 /* `cell` is the site's column and row, on a grid. */
@@ -282,8 +270,7 @@ static void match_state(void *opaque, const void *opaque_model) {
     worker_state *state = opaque;
     const worker_state *model = opaque_model;
     pb_radix_queue_match(&state->queue, &model->queue);
-    while (state->heap.capacity < model->heap.capacity && grow_heap(&state->heap))
-        continue;
+    (void)PB_RESERVE_EXACT(state->heap.entries, state->heap.capacity, model->heap.capacity);
 }
 
 static size_t shared_bytes(const void *shared) {

@@ -73,14 +73,6 @@ static inline pb_outcome pb_plain_outcome(const pb_map *map, pb_query query) {
     return pb_site_is_open(map, query.to) ? PB_FOUND : PB_GOAL_BLOCKED;
 }
 
-/* For match_state: returns the array grown to `wanted` items, or as it was. */
-static inline void *pb_match_room(void *items, size_t *capacity, size_t wanted, size_t item_size) {
-    void *grown = wanted > *capacity ? realloc(items, wanted * item_size) : NULL;
-    if (grown)
-        *capacity = wanted;
-    return grown ? grown : items;
-}
-
 extern const pb_method pb_method_bfs, pb_method_dijkstra, pb_method_astar, pb_method_jps,
     pb_method_jps_plus, pb_method_bhpa;
 

@@ -3,7 +3,8 @@
 #define PB_SEARCH_ROUTE_METHOD_H
 
 #include <pathbake/route.h>
-#include <stdlib.h>
+
+#include "base/array.h"
 
 /* Starts as all zero; its owner frees `points`. */
 typedef struct pb_point_list {
@@ -13,14 +14,7 @@ typedef struct pb_point_list {
 
 /* Makes room for `more` points after the last. False when out of memory, as is the next. */
 static inline bool pb_point_list_reserve(pb_point_list *list, size_t more) {
-    if (more <= list->capacity - list->count)
-        return true;
-    size_t capacity = 2 * list->capacity + more + 64;
-    pb_point *points = realloc(list->points, capacity * sizeof *points);
-    if (!points)
-        return false;
-    *list = (pb_point_list){points, list->count, capacity};
-    return true;
+    return PB_RESERVE(list->points, list->capacity, list->count + more);
 }
 
 static inline bool pb_point_list_add(pb_point_list *list, pb_point point) {

@@ -8,7 +8,8 @@
 #include "solve/state.h"
 
 enum {
-    BYTES_PER_QUERY = sizeof(pb_common_goal) + sizeof(pb_goal_run) + 4 * sizeof(uint32_t),
+    BYTES_PER_QUERY = sizeof(pb_common_goal) + sizeof(pb_goal_run) +
+                      2 * (sizeof(uint32_t) + sizeof(pb_hash_slot)),
     SEARCH_BYTES_PER_SITE = 64, /* left for the survey and one search */
     MOST_QUERIES = 1 << 30,
 };
@@ -28,7 +29,7 @@ void pb_sharing_drain(pb_sharing *sharing) {
 static void free_plan(pb_sharing *sharing) {
     free(sharing->goals);
     free(sharing->runs);
-    free(sharing->slots);
+    free(sharing->by_site.slots);
     free(sharing->goal_of);
     free(sharing->order);
 }
@@ -49,11 +50,11 @@ static bool fit_plan(pb_sharing *sharing, size_t capacity) {
     free_plan(sharing);
     sharing->goals = calloc(capacity, sizeof *sharing->goals);
     sharing->runs = calloc(capacity, sizeof *sharing->runs);
-    sharing->slots = calloc(2 * capacity, sizeof *sharing->slots);
+    sharing->by_site.slots = calloc(2 * capacity, sizeof *sharing->by_site.slots);
     sharing->goal_of = calloc(capacity, sizeof *sharing->goal_of);
     sharing->order = calloc(capacity, sizeof *sharing->order);
-    bool whole =
-        sharing->goals && sharing->runs && sharing->slots && sharing->goal_of && sharing->order;
+    bool whole = sharing->goals && sharing->runs && sharing->by_site.slots && sharing->goal_of &&
+                 sharing->order;
     sharing->capacity = whole ? capacity : 0;
     return whole;
 }
@@ -74,31 +75,34 @@ static size_t basins_that_fit(pb_solver *solver, size_t capacity) {
     return room > others ? (room - others) / sharing->basin_bytes : 0;
 }
 
-/* The slot of the query's goal, or NULL if a flood has nothing to give the query. */
-static uint32_t *find_slot(const pb_solver *solver, const pb_goals_query *query) {
-    const pb_sharing *sharing = &solver->sharing;
-    if (query->goal_count != 1 ||
-        pb_survey_reach(&solver->survey, query->from, query->goals[0]) != PB_FOUND)
-        return NULL;
-    uint32_t slot = query->goals[0] * UINT32_C(2654435769) >> (32 - sharing->slot_bits);
-    while (sharing->slots[slot] && sharing->goals[sharing->slots[slot] - 1].site != query->goals[0])
-        slot = (slot + 1) & ((UINT32_C(1) << sharing->slot_bits) - 1);
-    return &sharing->slots[slot];
+static bool flood_could_answer(const pb_solver *solver, const pb_goals_query *query) {
+    return query->goal_count == 1 &&
+           pb_survey_reach(&solver->survey, query->from, query->goals[0]) == PB_FOUND;
+}
+
+/* Leaves the goal's index in the lookup's `item`. False if it is not in the plan. */
+static bool find_goal(const pb_sharing *sharing, pb_site site, pb_lookup *lookup) {
+    *lookup = pb_hash_table_find(&sharing->by_site, pb_hash_integer(0, site));
+    while (pb_lookup_next(lookup))
+        if (sharing->goals[lookup->item].site == site)
+            return true;
+    return false;
 }
 
 static void count_goals(pb_solver *solver, const pb_batch *batch) {
     pb_sharing *sharing = &solver->sharing;
-    memset(sharing->slots, 0, sizeof *sharing->slots << sharing->slot_bits);
+    memset(sharing->by_site.slots, 0, pb_hash_table_bytes(&sharing->by_site));
     for (size_t i = 0; i < batch->count; i++) {
         pb_goals_query query = pb_batch_query(batch, i);
-        uint32_t *slot = find_slot(solver, &query);
-        if (!slot)
+        if (!flood_could_answer(solver, &query))
             continue;
-        if (!*slot) {
-            sharing->goals[sharing->goal_count++] = (pb_common_goal){.site = query.goals[0]};
-            *slot = sharing->goal_count;
+        pb_lookup goal;
+        if (!find_goal(sharing, query.goals[0], &goal)) {
+            goal.item = sharing->goal_count++;
+            sharing->goals[goal.item] = (pb_common_goal){.site = query.goals[0]};
+            pb_lookup_add(&goal, goal.item);
         }
-        pb_common_goal_add(&sharing->goals[*slot - 1], &solver->layout, query.from);
+        pb_common_goal_add(&sharing->goals[goal.item], &solver->layout, query.from);
     }
 }
 
@@ -120,8 +124,8 @@ pb_status pb_solver_plan(const pb_batch *batch, pb_workload work, uint32_t parts
     pb_sharing *sharing = &solver->sharing;
     sharing->goal_count = sharing->flooded_goals = 0;
     if (may_share(solver, batch)) {
-        sharing->slot_bits = 65 - (unsigned)__builtin_clzll(batch->count - 1);
-        size_t capacity = (size_t)1 << (sharing->slot_bits - 1);
+        size_t capacity = (size_t)1 << (64 - __builtin_clzll(batch->count - 1));
+        sharing->by_site.slot_count = 2 * capacity;
         if (basins_that_fit(solver, capacity)) {
             if (!fit_plan(sharing, capacity))
                 return pb_fail_memory(error);
@@ -142,11 +146,13 @@ static void sort_queries(const pb_batch *batch, pb_sharing *sharing) {
         sharing->runs[goal].count = 0;
     for (size_t i = 0; i < batch->count; i++) {
         pb_goals_query query = pb_batch_query(batch, i);
-        const uint32_t *slot = find_slot(batch->solver, &query);
-        bool flooded = slot && sharing->runs[*slot - 1].is_flooded;
-        sharing->goal_of[i] = flooded ? *slot - 1 : PB_NOT_FLOODED;
+        pb_lookup goal;
+        bool flooded = flood_could_answer(batch->solver, &query) &&
+                       find_goal(sharing, query.goals[0], &goal) &&
+                       sharing->runs[goal.item].is_flooded;
+        sharing->goal_of[i] = flooded ? goal.item : PB_NOT_FLOODED;
         if (flooded)
-            sharing->runs[*slot - 1].count++;
+            sharing->runs[goal.item].count++;
     }
     for (uint32_t goal = 0; goal < sharing->goal_count; goal++) {
         sharing->floods += sharing->runs[goal].count > 0;

@@ -4,6 +4,7 @@
 
 #include <pathbake/flood.h>
 
+#include "base/hash_table.h"
 #include "solve/algorithms.h"
 
 #define PB_NOT_FLOODED UINT32_MAX
@@ -30,8 +31,7 @@ typedef struct pb_sharing {
     pb_common_goal *goals;
     pb_goal_run *runs; /* by goal */
     uint32_t goal_count, flooded_goals;
-    uint32_t *slots; /* a hash table of twice that size: an index into `goals` plus 1, or 0 */
-    unsigned slot_bits;
+    pb_hash_table by_site; /* finds a goal; it has room for twice `capacity` slots */
 
     /* The present batch. */
     uint32_t *goal_of; /* by query: an index into `goals`, or PB_NOT_FLOODED */

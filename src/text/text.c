@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/input_file.h"
 #include "text/utf16.h"
 
@@ -128,12 +129,7 @@ static pb_status make_room(pb_text *text, pb_error *error) {
     if (text->capacity - text->end >= CHUNK_ROOM)
         return PB_OK;
     size_t capacity = text->end + text->end / 2 + CHUNK_ROOM + CHUNK;
-    char *buffer = realloc(text->buffer, capacity);
-    if (!buffer)
-        return pb_fail_memory(error);
-    text->buffer = buffer;
-    text->capacity = capacity;
-    return PB_OK;
+    return PB_RESERVE_EXACT(text->buffer, text->capacity, capacity) ? PB_OK : pb_fail_memory(error);
 }
 
 static pb_status read_chunk(pb_text *text, pb_error *error) {

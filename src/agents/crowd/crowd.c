@@ -5,7 +5,7 @@
 
 #include "agents/range.h"
 #include "base/sized.h"
-#include "influence/trek/open_list.h"
+#include "base/window_queue.h"
 #include "search/method.h"
 
 enum { PLANNER_BYTES_PER_SITE = 80 }; /* a trekker's and a repairer's, at most */
@@ -30,7 +30,7 @@ static pb_status fit_in_memory(const pb_engine *engine, pb_crowd *crowd, pb_erro
         return PB_OK;
     pb_trek_info trek = {.size = sizeof trek};
     pb_trek_describe(crowd->trek, &trek);
-    size_t planner = sites * PLANNER_BYTES_PER_SITE + sizeof(pb_open_buckets);
+    size_t planner = sites * PLANNER_BYTES_PER_SITE + sizeof(pb_window_buckets);
     size_t shared = trek.memory_bytes + sites * (sizeof(pb_stand) + sizeof(double)) +
                     crowd->info.agents * (sizeof(pb_walker) + 3 * sizeof(uint32_t));
     for (uint32_t i = 0; i < crowd->present; i++)

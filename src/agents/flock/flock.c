@@ -6,6 +6,7 @@
 
 #include "agents/flock/walls.h"
 #include "agents/range.h"
+#include "base/carve.h"
 #include "base/error.h"
 #include "base/sized.h"
 
@@ -117,17 +118,21 @@ void pb_flock_destroy(pb_flock *flock) {
     free(flock);
 }
 
+/* The items in each of the agents' arrays: so many that carving adds no padding. */
+static size_t room_for(uint32_t agents) {
+    return (((size_t)agents + PB_SENSE_BLOCK) / PB_CARVE_ALIGNMENT + 1) * PB_CARVE_ALIGNMENT;
+}
+
 size_t pb_flock_memory(const pb_map *map, uint32_t agents) {
     size_t rows = (size_t)map->layout.height + 2 * (size_t)PB_LEAST_STRIPS;
     size_t strips = (rows < PB_MOST_STRIPS ? rows : PB_MOST_STRIPS) + 1;
     return sizeof(pb_flock) + map->layout.sites + strips * (PB_MOST_SHARES + 1) * sizeof(uint32_t) +
-           ((size_t)agents + PB_SENSE_BLOCK) * BYTES_PER_AGENT;
+           room_for(agents) * BYTES_PER_AGENT;
 }
 
 /* The next array of a block, with the first `kept` items of `old`. */
-static void *carve(char **rest, size_t items, size_t item_size, const void *old, size_t kept) {
-    void *array = *rest;
-    *rest += items * item_size;
+static void *moved(pb_carver *to, size_t items, size_t item_size, const void *old, size_t kept) {
+    void *array = pb_carve(to, items, item_size);
     return kept ? memcpy(array, old, kept * item_size) : array;
 }
 
@@ -135,21 +140,22 @@ bool pb_flock_reserve(pb_flock *flock, uint32_t count) {
     if (count <= flock->capacity)
         return true;
     uint32_t capacity = count > 2 * flock->capacity ? count : 2 * flock->capacity;
-    size_t items = (size_t)capacity + PB_SENSE_BLOCK;
-    char *memory = calloc(items, BYTES_PER_AGENT), *rest = memory;
+    size_t items = room_for(capacity);
+    char *memory = calloc(items, BYTES_PER_AGENT);
+    pb_carver to = {memory, 0};
     if (!memory)
         return false;
-    flock->bodies = carve(&rest, items, sizeof(pb_body), flock->bodies, flock->slot_count);
-    flock->resting = carve(&rest, items, sizeof(pb_body), flock->resting, flock->count);
-    flock->spare_bodies = carve(&rest, items, sizeof(pb_body), NULL, 0);
-    flock->bins = carve(&rest, items, sizeof(pb_bin), flock->bins, flock->slot_count);
-    flock->entries = carve(&rest, items, sizeof(pb_bin_entry), NULL, 0);
-    flock->slots = carve(&rest, items, sizeof(uint32_t), flock->slots, flock->count);
+    flock->bodies = moved(&to, items, sizeof(pb_body), flock->bodies, flock->slot_count);
+    flock->resting = moved(&to, items, sizeof(pb_body), flock->resting, flock->count);
+    flock->spare_bodies = pb_carve(&to, items, sizeof(pb_body));
+    flock->bins = moved(&to, items, sizeof(pb_bin), flock->bins, flock->slot_count);
+    flock->entries = pb_carve(&to, items, sizeof(pb_bin_entry));
+    flock->slots = moved(&to, items, sizeof(uint32_t), flock->slots, flock->count);
     pb_sights *sights = &flock->sights;
     float **arrays[SIGHT_ARRAYS] = {&sights->x, &sights->y, &sights->velocity_x,
                                     &sights->velocity_y, &sights->space};
     for (size_t i = 0; i < SIGHT_ARRAYS; i++)
-        *arrays[i] = carve(&rest, items, sizeof(float), NULL, 0);
+        *arrays[i] = pb_carve(&to, items, sizeof(float));
     free(flock->memory);
     flock->memory = memory;
     flock->capacity = capacity;

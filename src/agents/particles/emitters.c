@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "agents/particles/state.h"
+#include "base/array.h"
 #include "base/error.h"
 
 static void place(const pb_particles *particles, pb_emitter *emitter, pb_site site) {
@@ -18,15 +19,12 @@ pb_status pb_emitter_join(pb_particles *particles, pb_site site, uint32_t type, 
         return status;
     if (emitters->next_id == UINT32_MAX)
         return pb_fail(error, PB_ERR_LIMIT, "every emitter's id has been used");
-    pb_emitter *all =
-        pb_particles_make_room(emitters->all, emitters->count, &emitters->capacity, sizeof *all);
-    if (!all)
+    if (!PB_RESERVE(emitters->all, emitters->capacity, emitters->count + 1))
         return pb_fail_memory(error);
-    emitters->all = all;
     if (id)
         *id = emitters->next_id;
-    all[emitters->count] = (pb_emitter){.id = emitters->next_id++, .type = type};
-    place(particles, &all[emitters->count++], site);
+    emitters->all[emitters->count] = (pb_emitter){.id = emitters->next_id++, .type = type};
+    place(particles, &emitters->all[emitters->count++], site);
     return PB_OK;
 }
 

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "agents/particles/state.h"
+#include "base/array.h"
 #include "base/error.h"
 
 static void enter_site(pb_particles *particles, uint32_t id, pb_site site) {
@@ -39,12 +40,10 @@ pb_status pb_listener_join(pb_particles *particles, pb_site site, pb_hear_fn hea
     if (status != PB_OK)
         return status;
     if (!listeners->first_unused) {
-        pb_listener *all = pb_particles_make_room(listeners->all, listeners->count,
-                                                  &listeners->capacity, sizeof *all);
-        if (!all)
+        if (listeners->count == UINT32_MAX ||
+            !PB_RESERVE(listeners->all, listeners->capacity, listeners->count + 1))
             return pb_fail_memory(error);
-        listeners->all = all;
-        all[listeners->count++] = (pb_listener){0};
+        listeners->all[listeners->count++] = (pb_listener){0};
         listeners->first_unused = listeners->count;
     }
     uint32_t taken = listeners->first_unused - 1;

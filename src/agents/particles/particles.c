@@ -179,18 +179,6 @@ void pb_particles_destroy(pb_particles *particles) {
     free(particles);
 }
 
-void *pb_particles_make_room(void *items, uint32_t count, uint32_t *capacity, size_t item_size) {
-    if (count < *capacity)
-        return items;
-    uint32_t larger = count ? 2 * count : 16;
-    void *moved = larger > count && larger <= SIZE_MAX / item_size
-                      ? realloc(items, larger * item_size)
-                      : NULL;
-    if (moved)
-        *capacity = larger;
-    return moved;
-}
-
 /* `index` counts from the youngest. */
 static uint32_t slot_of(const pb_particle_ring *ring, uint32_t index) {
     return index < ring->next ? ring->next - 1 - index : ring->next + ring->count - 1 - index;

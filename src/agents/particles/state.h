@@ -43,7 +43,8 @@ typedef struct pb_emitter {
 
 typedef struct pb_emitters {
     pb_emitter *all; /* by rising id */
-    uint32_t count, capacity;
+    uint32_t count;
+    size_t capacity;
     uint32_t turn; /* the index of the one that makes the next particle */
     uint32_t next_id;
 } pb_emitters;
@@ -60,7 +61,8 @@ typedef struct pb_listener {
 
 typedef struct pb_listeners {
     pb_listener *all; /* by id */
-    uint32_t count, capacity;
+    uint32_t count;
+    size_t capacity;
     uint32_t first_unused;
     uint32_t *first_on_site;
     bool hearing; /* a callback is running */
@@ -132,9 +134,6 @@ static inline void pb_lay_scent(const pb_particles *particles, pb_site site, uin
 
 /* The memory that they would hold with this count, without emitters and listeners. */
 double pb_particles_bytes(const pb_particles *particles, uint32_t count);
-
-/* Room for one more item in an array that holds `count`: the array, perhaps moved, or NULL. */
-void *pb_particles_make_room(void *items, uint32_t count, uint32_t *capacity, size_t item_size);
 
 /* Fails if a listener's callback is running. `action` is such as "tick". */
 pb_status pb_particles_check_idle(const pb_particles *particles, const char *action,

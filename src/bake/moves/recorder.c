@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "bake/moves/outline.h"
+#include "base/array.h"
 #include "engine/scratch.h"
 
 static size_t source_words(const pb_root_graph *root) {
@@ -41,12 +42,7 @@ pb_status pb_reserve_records(pb_recorder *recorder, size_t records) {
     size_t capacity = recorder->logged + recorder->logged / 2 + records;
     /* Untouched room costs nothing, but each move may leave its old pages in the heap. */
     capacity = capacity > most / 8 ? most : capacity;
-    pb_record *log = realloc(recorder->log, capacity * sizeof *log);
-    if (!log)
-        return PB_ERR_MEMORY;
-    recorder->log = log;
-    recorder->capacity = capacity;
-    return PB_OK;
+    return PB_RESERVE_EXACT(recorder->log, recorder->capacity, capacity) ? PB_OK : PB_ERR_MEMORY;
 }
 
 pb_status pb_record_settled(pb_recorder *recorder, const pb_settlement *settled) {

@@ -5,6 +5,7 @@
 
 #include "bake/moves/sheet.h"
 #include "base/crc32c.h"
+#include "base/hash_table.h"
 #include "engine/scratch.h"
 #include "kernels/heading.h"
 #include "runtime/format.h"
@@ -98,24 +99,31 @@ static size_t pack(const uint64_t *runs, size_t count, unsigned bits, uint8_t *b
     return (size_t)(next - bytes) + (held != 0);
 }
 
-typedef struct known_row {
-    size_t offset, size;
-} known_row;
+/* The distinct rows of a block so far. Each ends where the next begins. */
+typedef struct known_rows {
+    pb_hash_slot slots[SLOTS];
+    size_t offsets[PB_BLOCK_ROWS + 1];
+    uint32_t count;
+} known_rows;
 
 /* The offset of an earlier row that is the same as this one, or else its own. */
-static size_t share_row(known_row *known, const uint8_t *bytes, size_t offset, size_t size) {
-    uint32_t slot = pb_crc32c(0, bytes + offset, size) % SLOTS;
-    for (; known[slot].size; slot = (slot + 1) % SLOTS)
-        if (known[slot].size == size &&
-            memcmp(bytes + known[slot].offset, bytes + offset, size) == 0)
-            return known[slot].offset;
-    known[slot] = (known_row){offset, size};
+static size_t share_row(known_rows *known, const uint8_t *bytes, size_t offset, size_t size) {
+    pb_lookup lookup = pb_hash_table_find(&(pb_hash_table){known->slots, SLOTS},
+                                          pb_crc32c(0, bytes + offset, size));
+    while (pb_lookup_next(&lookup)) {
+        const size_t *row = &known->offsets[lookup.item];
+        if (row[1] - row[0] == size && memcmp(bytes + row[0], bytes + offset, size) == 0)
+            return row[0];
+    }
+    pb_lookup_add(&lookup, known->count);
+    known->offsets[known->count] = offset;
+    known->offsets[++known->count] = offset + size;
     return offset;
 }
 
 /* Returns the row's place. */
-static uint64_t add_row(const pb_row_coding *coding, uint64_t *runs, size_t count, known_row *known,
-                        pb_row_block *block) {
+static uint64_t add_row(const pb_row_coding *coding, uint64_t *runs, size_t count,
+                        known_rows *known, pb_row_block *block) {
     size_t offset = block->size;
     block->runs += count;
     if (coding->coding == PB_CODING_RUNS) {
@@ -143,7 +151,7 @@ pb_status pb_make_rows(pb_worker *worker, const pb_row_maker *maker, uint32_t be
     /* Every run starts where one of the source's or of its selectors' does. */
     size_t most = list.joined.first[sources];
     uint64_t *runs = PB_TAKE(worker, uint64_t, most);
-    known_row *known = PB_TAKE_ZEROED(worker, known_row, SLOTS);
+    known_rows *known = PB_TAKE_ZEROED(worker, known_rows, 1);
     block->bytes = malloc(most * ((maker->coding.run_bits + 7) / 8) + sizeof(uint64_t));
     if (!runs || !known || !block->bytes)
         return PB_ERR_MEMORY;

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "base/windows/win32.h"
 
@@ -33,13 +34,8 @@ typedef struct name_list {
 } name_list;
 
 static bool add_name(name_list *list, const wchar_t *name) {
-    if (list->count == list->room) {
-        void *grown =
-            realloc(list->names, (list->room = 2 * list->room + 16) * sizeof *list->names);
-        if (!grown)
-            return false;
-        list->names = grown;
-    }
+    if (!PB_RESERVE(list->names, list->room, list->count + 1))
+        return false;
     list->count += WideCharToMultiByte(CP_UTF8, 0, name, -1, list->names[list->count],
                                        sizeof *list->names, NULL, NULL) > 0;
     return true;

@@ -13,35 +13,16 @@ const char *pb_node_names_at(const pb_node_names *names, size_t site) {
     return (const char *)names->bytes.items + ((const size_t *)names->starts.items)[site];
 }
 
-/* The slot that has the name, or the empty one where it belongs. */
-static pb_site *find_slot(const pb_node_names *names, pb_span name) {
-    for (size_t at = (size_t)XXH3_64bits(name.bytes, name.size);; at++) {
-        pb_site *slot = &names->slots[at & (names->slot_count - 1)];
-        const char *held = pb_node_names_at(names, *slot);
-        if (!held || (strncmp(held, name.bytes, name.size) == 0 && strlen(held) == name.size))
-            return slot;
-    }
-}
-
-static bool grow_slots(pb_node_names *names) {
-    size_t count = names->slot_count ? 2 * names->slot_count : 64;
-    pb_site *slots = calloc(count, sizeof *slots);
-    if (!slots)
-        return false;
-    free(names->slots);
-    names->slots = memset(slots, 0xff, count * sizeof *slots);
-    names->slot_count = count;
-    for (pb_site site = 0; site < names->starts.count; site++)
-        *find_slot(names, pb_span_of(pb_node_names_at(names, site))) = site;
-    return true;
-}
-
 pb_site pb_node_names_site(pb_node_names *names, pb_span name) {
-    if (2 * names->starts.count >= names->slot_count && !grow_slots(names))
+    pb_site site = (pb_site)names->starts.count;
+    if (!pb_hash_table_reserve(&names->sites, (size_t)site + 1))
         return PB_NO_SITE;
-    pb_site *slot = find_slot(names, name);
-    if (*slot != PB_NO_SITE)
-        return *slot;
+    pb_lookup lookup = pb_hash_table_find(&names->sites, XXH3_64bits(name.bytes, name.size));
+    while (pb_lookup_next(&lookup)) {
+        const char *held = pb_node_names_at(names, lookup.item);
+        if (strncmp(held, name.bytes, name.size) == 0 && strlen(held) == name.size)
+            return lookup.item;
+    }
     char *copy = pb_list_extend(&names->bytes, name.size + 1, 1);
     size_t *start = copy ? pb_list_extend(&names->starts, 1, sizeof *start) : NULL;
     if (!start)
@@ -49,14 +30,14 @@ pb_site pb_node_names_site(pb_node_names *names, pb_span name) {
     memcpy(copy, name.bytes, name.size);
     copy[name.size] = '\0';
     *start = names->bytes.count - name.size - 1;
-    *slot = (pb_site)(names->starts.count - 1);
-    return *slot;
+    pb_lookup_add(&lookup, site);
+    return site;
 }
 
 void pb_node_names_free(pb_node_names *names) {
     free(names->bytes.items);
     free(names->starts.items);
-    free(names->slots);
+    free(names->sites.slots);
 }
 
 const char *pb_reading_node_name(const pb_reading *reading, size_t site) {

@@ -4,6 +4,7 @@
 
 #include <pathbake/query.h>
 
+#include "base/hash_table.h"
 #include "base/list.h"
 #include "text/span.h"
 
@@ -11,8 +12,7 @@
 typedef struct pb_node_names {
     pb_list bytes;  /* char: each name with its NUL */
     pb_list starts; /* size_t, by site */
-    pb_site *slots; /* a hash table of sites, at most half full */
-    size_t slot_count;
+    pb_hash_table sites;
 } pb_node_names;
 
 /* The site of a name, which is added if it is new; PB_NO_SITE when out of memory. */

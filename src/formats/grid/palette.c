@@ -4,22 +4,20 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { SLOT_BITS = 17, SLOTS = 1 << SLOT_BITS, MOST_KINDS = SLOTS / 2 };
+enum { MOST_KINDS = 1 << 16 };
 
 void pb_palette_free(pb_palette *palette) {
     free(palette->kinds.items);
-    free(palette->slots);
+    free(palette->by_value.slots);
 }
 
 pb_status pb_palette_kind(pb_palette *palette, const char *path, uint32_t value, pb_kind **kind,
                           pb_error *error) {
-    if (!palette->slots)
-        palette->slots = calloc(SLOTS, sizeof *palette->slots);
-    if (!palette->slots)
+    if (!pb_hash_table_reserve(&palette->by_value, palette->kinds.count + 1))
         return pb_fail_memory(error);
-    uint32_t slot = value * UINT32_C(0x9E3779B1) >> (32 - SLOT_BITS);
-    for (; palette->slots[slot]; slot = (slot + 1) % SLOTS) {
-        *kind = (pb_kind *)palette->kinds.items + palette->slots[slot] - 1;
+    pb_lookup lookup = pb_hash_table_find(&palette->by_value, pb_hash_integer(0, value));
+    while (pb_lookup_next(&lookup)) {
+        *kind = (pb_kind *)palette->kinds.items + lookup.item;
         if ((*kind)->value == value)
             return PB_OK;
     }
@@ -30,7 +28,7 @@ pb_status pb_palette_kind(pb_palette *palette, const char *path, uint32_t value,
     if (!*kind)
         return pb_fail_memory(error);
     **kind = (pb_kind){.value = value, .id = value, .cost = !value, .name = value ? NULL : "empty"};
-    palette->slots[slot] = (uint32_t)palette->kinds.count;
+    pb_lookup_add(&lookup, (uint32_t)palette->kinds.count - 1);
     return PB_OK;
 }
 

@@ -2,6 +2,7 @@
 #ifndef PB_FORMATS_GRID_PALETTE_H
 #define PB_FORMATS_GRID_PALETTE_H
 
+#include "base/hash_table.h"
 #include "formats/map_source.h"
 
 /* An editor's layer may be compressed or sparse, so a small file can claim any size. */
@@ -20,8 +21,8 @@ typedef struct pb_kind {
 
 /* Starts as all zero. */
 typedef struct pb_palette {
-    pb_list kinds;   /* pb_kind */
-    uint32_t *slots; /* a hash table of the kinds' places, from 1 */
+    pb_list kinds; /* pb_kind */
+    pb_hash_table by_value;
 } pb_palette;
 
 void pb_palette_free(pb_palette *palette);

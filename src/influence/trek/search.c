@@ -32,7 +32,7 @@ typedef struct search {
     const double *values, *changes;
     const uint8_t *kinds;
     pb_nodes nodes;
-    pb_open_list *open;
+    pb_window_queue *open;
     pb_pruned *pruned;
     size_t pruned_count;
     guide by;
@@ -77,7 +77,7 @@ PB_SPECIALISED bool reach(search *run, const move *step, pb_weight g) {
 
 PB_SPECIALISED void put_off_next(search *run) {
     if (run->next != PB_NO_SITE)
-        pb_open_list_push(run->open, run->last_key, run->next);
+        pb_window_queue_push(run->open, run->last_key, run->next);
     run->next = PB_NO_SITE;
 }
 
@@ -87,7 +87,7 @@ PB_SPECIALISED void attract(search *run, const move *step, double value) {
     share = share < 0 ? 0 : share < 1 ? share : 1;
     if (!reach(run, step, (pb_weight)(int64_t)(share * run->unit)))
         return;
-    pb_open_list_push_ranked(run->open, (uint32_t)(share * run->last_rank), step->to);
+    pb_window_queue_push_ranked(run->open, (uint32_t)(share * run->last_rank), step->to);
     put_off_next(run);
     run->last_key = UINT64_MAX; /* nothing may skip ahead of it */
 }
@@ -98,7 +98,7 @@ PB_SPECIALISED void repel(search *run, const move *step, pb_weight g, double val
     pb_weight toll = run->trek->toll;
     g = plus(g < toll ? g + toll : g, run->repulsion[diagonal] * value);
     if (reach(run, step, g))
-        pb_open_list_push(run->open, g >> run->key_shift, step->to);
+        pb_window_queue_push(run->open, g >> run->key_shift, step->to);
 }
 
 PB_SPECIALISED double value_at(const search *run, pb_site site) {
@@ -136,7 +136,7 @@ PB_SPECIALISED void relax(search *run, pb_trek_rule rule, pb_domain_kind kind, g
         put_off_next(run);
         run->next = step->to;
     } else {
-        pb_open_list_push(run->open, key, step->to);
+        pb_window_queue_push(run->open, key, step->to);
     }
 }
 
@@ -238,13 +238,13 @@ PB_SPECIALISED bool pop(search *run, pb_trek_rule rule, pb_domain_kind kind, gui
         return true;
     }
     for (;;) {
-        bool found = pb_open_list_pop(run->open, &run->last_key, site);
+        bool found = pb_window_queue_pop(run->open, &run->last_key, site);
         if (kind == PB_DOMAIN_GRAPH || !run->pruned_count)
             return found;
         if (found && (rule != PB_TREK_XTREK || !(run->kinds[*site] & PB_REPELS)))
             return true;
         if (found)
-            pb_open_list_push(run->open, run->last_key, *site);
+            pb_window_queue_push(run->open, run->last_key, *site);
         try_dropped_steps(run, rule, by);
     }
 }
@@ -308,7 +308,7 @@ static unsigned key_shift(const pb_trek *trek, guide by) {
 static double last_rank(const pb_trekker *trekker) {
     double sigma = trekker->trek->options.sigma_steps;
     double needed = trekker->has_own_attractors ? INFINITY : RANKS_PER_VARIANCE * sigma * sigma;
-    return fmin(fmax(needed, 63), PB_OPEN_RANKS - 1);
+    return fmin(fmax(needed, 63), PB_WINDOW_RANKS - 1);
 }
 
 PB_SPECIALISED search set_up(pb_trekker *trekker, guide by, const pb_aim *aim) {
@@ -364,7 +364,7 @@ pb_status pb_trekker_explore(pb_trekker *trekker, const pb_search_request *reque
     with_path.wants_path = true;
     if (pb_nodes_begin(&trekker->nodes, request) != PB_OK)
         return PB_ERR_MEMORY;
-    pb_open_list_clear(&trekker->open);
+    pb_window_queue_clear(&trekker->open);
     pb_aim aim;
     search run = set_up(trekker, take_aim(trekker->trek, request->goals, &aim), &aim);
     pb_trek_rule rule = trekker->trek->options.rule;

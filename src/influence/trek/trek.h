@@ -4,8 +4,8 @@
 
 #include <pathbake/trek.h>
 
+#include "base/window_queue.h"
 #include "influence/field/field.h"
-#include "influence/trek/open_list.h"
 #include "influence/trek/regions.h"
 #include "influence/trek/spanning_tree.h"
 #include "search/domain.h"
@@ -54,7 +54,7 @@ typedef struct pb_pruned {
 struct pb_trekker {
     const pb_trek *trek;
     pb_nodes nodes;
-    pb_open_list open;
+    pb_window_queue open;
     void *astar;       /* pb_method_astar's state */
     pb_list trail;     /* of sites */
     pb_pruned *pruned; /* on a grid, room for every cell */

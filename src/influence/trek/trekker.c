@@ -27,7 +27,7 @@ static bool equip(pb_trekker *trekker, const pb_trek *trek) {
     trekker->door_is_off = calloc(trek->plan.doors.count + 1, sizeof(bool));
     return trekker->changes && trekker->door_is_off &&
            pb_nodes_init(&trekker->nodes, &trek->domain.map) == PB_OK &&
-           pb_open_list_init(&trekker->open) == PB_OK &&
+           pb_window_queue_init(&trekker->open) == PB_OK &&
            (!trek->astar || pb_method_astar.new_state(trek->astar, &trekker->astar) == PB_OK);
 }
 
@@ -46,7 +46,7 @@ void pb_trekker_destroy(pb_trekker *trekker) {
     if (!trekker)
         return;
     pb_nodes_free(&trekker->nodes);
-    pb_open_list_free(&trekker->open);
+    pb_window_queue_free(&trekker->open);
     pb_method_astar.free_state(trekker->astar);
     free(trekker->trail.items);
     pb_pages_free(trekker->changes, pb_trek_field_bytes(trekker->trek));
@@ -198,13 +198,13 @@ static void free_state(void *state) {
 }
 
 static void match_list(pb_list *list, const pb_list *model, size_t item_size) {
-    list->items = pb_match_room(list->items, &list->capacity, model->capacity, item_size);
+    (void)pb_array_reserve_exact(&list->items, &list->capacity, model->capacity, item_size);
 }
 
 static void match_state(void *state, const void *opaque_model) {
     pb_trekker *trekker = state;
     const pb_trekker *model = opaque_model;
-    pb_open_list_match(&trekker->open, &model->open);
+    pb_window_queue_match(&trekker->open, &model->open);
     match_list(&trekker->trail, &model->trail, sizeof(pb_site));
     match_list(&trekker->placed, &model->placed, sizeof(pb_placed));
     if (trekker->astar)
@@ -226,7 +226,7 @@ static size_t state_bytes(const void *state) {
     const pb_trek *trek = trekker->trek;
     return sizeof *trekker +
            (trek->kinds ? trek->domain.map.layout.sites + pruned_bytes(trek) : 0) +
-           trekker->nodes.bytes + pb_open_list_bytes(&trekker->open) +
+           trekker->nodes.bytes + pb_window_queue_bytes(&trekker->open) +
            (trekker->astar ? pb_method_astar.state_bytes(trekker->astar) : 0) +
            trekker->trail.capacity * sizeof(pb_site) + pb_trek_field_bytes(trek) +
            trekker->placed.capacity * sizeof(pb_placed) + trek->plan.doors.count;

@@ -5,6 +5,7 @@
 
 #include <pathbake/engine.h>
 
+#include "base/hash_table.h"
 #include "base/list.h"
 #include "mesh/build/lattice.h"
 
@@ -20,8 +21,7 @@ typedef struct pb_pslg {
     pb_status status;
     pb_list vertices; /* pb_lattice_point */
     pb_list segments; /* pb_pslg_segment */
-    uint32_t *slots;  /* a hash table of the vertices' indices */
-    unsigned slot_bits;
+    pb_hash_table vertex_table;
 } pb_pslg;
 
 /* Frees what it holds, and leaves it empty and ready for use. */

@@ -95,24 +95,14 @@ size_t pb_mesh_search_bytes(const pb_mesh_layout *layout) {
            layout->view.triangle_count * (4 * sizeof(side_mark) + NODE_BYTES);
 }
 
-/* Leaves the array as it was, and clears *grown, if there is no memory. */
-static void *resized(void *items, size_t count, size_t item_size, bool *grown) {
-    void *moved = count <= SIZE_MAX / item_size ? realloc(items, count * item_size) : NULL;
-    *grown &= moved != NULL;
-    return moved ? moved : items;
-}
-
 static bool grow(pb_mesh_search *search) {
     if (search->node_room == search->most_nodes)
         return false;
     size_t room = 2 * (size_t)search->node_room + 256;
     room = room < search->most_nodes ? room : search->most_nodes;
-    bool grown = true;
-    search->tree = resized(search->tree, room, sizeof(pb_taut_node), &grown);
-    search->steps = resized(search->steps, room, sizeof(step), &grown);
-    search->corridor = resized(search->corridor, room, sizeof(pb_side), &grown);
-    search->branches = resized(search->branches, 2 * room, sizeof(branch), &grown);
-    search->queue.entries = resized(search->queue.entries, 2 * room, sizeof(pb_heap_entry), &grown);
+    bool grown = PB_RESIZE(search->tree, room) && PB_RESIZE(search->steps, room) &&
+                 PB_RESIZE(search->corridor, room) && PB_RESIZE(search->branches, 2 * room) &&
+                 PB_RESIZE(search->queue.entries, 2 * room);
     if (grown)
         search->node_room = (uint32_t)room;
     return grown;

@@ -24,7 +24,7 @@ static void begin_at(pb_bhpa_state *state, const patch *p, pb_site site) {
     for (uint32_t cell = 0; cell < cells; cell++)
         weights[cell] = PB_WEIGHT_FAR;
     weights[cell_at(p, site)] = 0;
-    pb_bhpa_heap_clear(&state->cell_heap);
+    state->cell_heap.count = 0;
 }
 
 /* A bit for each direction in which a step stays inside. */
@@ -68,14 +68,14 @@ static unsigned hopeful_directions(const pb_bhpa_state *state, const patch *p, u
 
 /* A leaf is so small that going over some cells twice is quicker than keeping a heap. */
 typedef struct frontier {
-    pb_bhpa_heap *heap; /* or NULL */
+    pb_site_heap *heap; /* or NULL */
     uint8_t ring[UINT8_MAX + 1], is_queued[UINT8_MAX + 1];
     uint8_t head, tail;
 } frontier;
 
 static void frontier_add(frontier *f, uint32_t cell, pb_weight weight) {
     if (f->heap) {
-        pb_bhpa_heap_offer(f->heap, cell, weight);
+        pb_site_heap_lower(f->heap, cell, (int64_t)weight);
         return;
     }
     f->ring[f->tail] = (uint8_t)cell;
@@ -85,7 +85,7 @@ static void frontier_add(frontier *f, uint32_t cell, pb_weight weight) {
 
 static uint32_t frontier_take(frontier *f) {
     if (f->heap)
-        return f->heap->count ? pb_bhpa_heap_take(f->heap).item : PB_BHPA_NOWHERE;
+        return f->heap->count ? pb_site_heap_take(f->heap, 0).site : PB_BHPA_NOWHERE;
     if (f->head == f->tail)
         return PB_BHPA_NOWHERE;
     f->is_queued[f->ring[f->head]] = 0;
@@ -168,11 +168,11 @@ bool pb_bhpa_refine_cells(pb_bhpa_state *state, pb_bhpa_rect rect, pb_bhpa_leg l
     const uint32_t last = cell_at(&p, leg.to);
     pb_weight *weights = state->cell_weights;
     begin_at(state, &p, leg.from);
-    pb_bhpa_heap_offer(&state->cell_heap, cell_at(&p, leg.from), 0);
+    pb_site_heap_lower(&state->cell_heap, cell_at(&p, leg.from), 0);
     while (weights[last] != leg.weight) {
         if (state->cell_heap.count == 0)
             return false;
-        uint32_t cell = pb_bhpa_heap_take(&state->cell_heap).item;
+        uint32_t cell = pb_site_heap_take(&state->cell_heap, 0).site;
         uint32_t x = rect.left + cell % p.width, y = rect.top + cell / p.width;
         pb_site site = y * layout->width + x;
         for (unsigned left = inward_directions(rect, x, y) & p.map->directions[site]; left;
@@ -189,7 +189,7 @@ bool pb_bhpa_refine_cells(pb_bhpa_state *state, pb_bhpa_rect rect, pb_bhpa_leg l
                 continue;
             weights[next] = weight;
             state->cell_steps[next] = (uint8_t)direction;
-            pb_bhpa_heap_offer(&state->cell_heap, next, estimate);
+            pb_site_heap_lower(&state->cell_heap, next, (int64_t)estimate);
         }
     }
     add_steps(state, &p, leg);

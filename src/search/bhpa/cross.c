@@ -37,7 +37,7 @@ static void offer_to_tile(pb_bhpa_state *state, uint32_t tile, const offer *o) {
     c->weights[label] = o->weight;
     c->parents[label] = o->parent;
     c->arrivals[label] = PB_BHPA_WAITING;
-    pb_bhpa_heap_offer(&c->heap, tile, o->estimate);
+    pb_site_heap_lower(&c->heap, tile, (int64_t)o->estimate);
 }
 
 /* Offers a weight to each tile that has the site in its boundary. */
@@ -120,18 +120,18 @@ uint32_t pb_bhpa_cross(pb_bhpa_state *state) {
     pb_bhpa_crossing *c = &state->crossing;
     while (c->touched_count > 0)
         c->is_touched[c->touched_tiles[--c->touched_count]] = 0;
-    pb_bhpa_heap_clear(&c->heap);
+    c->heap.count = 0;
     const pb_bhpa_block *first = state->start.blocks[0];
     const pb_weight *from_start = pb_bhpa_boundary_weights(state, &state->start, 0);
     for (uint32_t i = 0; i < first->boundary_count; i++)
         arrive(state, first->boundary[i], from_start[i], (pb_bhpa_label){PB_BHPA_NOWHERE, 0});
     uint32_t last_index = PB_BHPA_NOWHERE;
     while (c->heap.count > 0 && !state->is_over_budget) {
-        pb_bhpa_queued next = pb_bhpa_heap_take(&c->heap);
-        if (next.key >= state->best)
+        pb_site_entry next = pb_site_heap_take(&c->heap, 0);
+        if ((pb_weight)next.key >= state->best)
             break;
-        visit(state, next.item);
-        if (next.item == state->goal.tile)
+        visit(state, next.site);
+        if (next.site == state->goal.tile)
             try_finishing(state, &last_index);
     }
     return last_index;

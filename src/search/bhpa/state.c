@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/aligned.h"
+#include "base/array.h"
+#include "base/carve.h"
 
 /* The most that a search can need. */
 typedef struct needs {
@@ -25,38 +27,31 @@ static void measure(const pb_bhpa_block *block, uint32_t level, needs *most) {
     most->levels = level >= most->levels ? level + 1 : most->levels;
 }
 
-/* The next array of the state's memory. Without memory, it only counts the bytes. */
-static void *carve(pb_bhpa_state *state, size_t count, size_t item_size) {
-    size_t at = state->bytes;
-    state->bytes += (count * item_size / PB_MIN_PLUS_BYTES + 1) * PB_MIN_PLUS_BYTES;
-    return state->memory ? state->memory + at : NULL;
-}
-
 static void carve_arrays(pb_bhpa_state *state, const needs *most) {
     pb_bhpa_crossing *crossing = &state->crossing;
     uint32_t tiles = state->bhpa->tile_count;
     size_t fronts = (size_t)most->levels * most->front;
-    state->bytes = 0;
-    state->start.within = carve(state, fronts, sizeof(pb_weight));
-
-    state->goal.within = carve(state, fronts, sizeof(pb_weight));
-    state->estimates = carve(state, most->front, sizeof(pb_weight));
-    state->cell_weights = carve(state, most->floor_cells, sizeof(pb_weight));
-    state->cell_steps = carve(state, most->floor_cells, 1);
-    state->cell_heap.entries = carve(state, most->floor_cells, sizeof(pb_bhpa_queued));
-    state->cell_heap.places = carve(state, most->floor_cells, sizeof(uint32_t));
-    state->spreader.terms = carve(state, most->front, sizeof(pb_min_plus_term));
-    state->spreader.lanes = carve(state, most->front, sizeof(uint32_t));
-    state->rows = carve(state, most->front, sizeof(uint32_t));
-    crossing->first_label = carve(state, tiles, sizeof(size_t));
-    crossing->weights = carve(state, most->labels, sizeof(pb_weight));
-    crossing->parents = carve(state, most->labels, sizeof(pb_bhpa_label));
-    crossing->arrivals = carve(state, most->labels, 1);
-    crossing->lowered = carve(state, most->front, sizeof(pb_weight));
-    crossing->is_touched = carve(state, tiles, 1);
-    crossing->touched_tiles = carve(state, tiles, sizeof(uint32_t));
-    crossing->heap.entries = carve(state, tiles, sizeof(pb_bhpa_queued));
-    crossing->heap.places = carve(state, tiles, sizeof(uint32_t));
+    pb_carver from = {state->memory, 0};
+    state->start.within = pb_carve(&from, fronts, sizeof(pb_weight));
+    state->goal.within = pb_carve(&from, fronts, sizeof(pb_weight));
+    state->estimates = pb_carve(&from, most->front, sizeof(pb_weight));
+    state->cell_weights = pb_carve(&from, most->floor_cells, sizeof(pb_weight));
+    state->cell_steps = pb_carve(&from, most->floor_cells, 1);
+    state->cell_heap.entries = pb_carve(&from, most->floor_cells, sizeof(pb_site_entry));
+    state->cell_heap.places = pb_carve(&from, most->floor_cells, sizeof(uint32_t));
+    state->spreader.terms = pb_carve(&from, most->front, sizeof(pb_min_plus_term));
+    state->spreader.lanes = pb_carve(&from, most->front, sizeof(uint32_t));
+    state->rows = pb_carve(&from, most->front, sizeof(uint32_t));
+    crossing->first_label = pb_carve(&from, tiles, sizeof(size_t));
+    crossing->weights = pb_carve(&from, most->labels, sizeof(pb_weight));
+    crossing->parents = pb_carve(&from, most->labels, sizeof(pb_bhpa_label));
+    crossing->arrivals = pb_carve(&from, most->labels, 1);
+    crossing->lowered = pb_carve(&from, most->front, sizeof(pb_weight));
+    crossing->is_touched = pb_carve(&from, tiles, 1);
+    crossing->touched_tiles = pb_carve(&from, tiles, sizeof(uint32_t));
+    crossing->heap.entries = pb_carve(&from, tiles, sizeof(pb_site_entry));
+    crossing->heap.places = pb_carve(&from, tiles, sizeof(uint32_t));
+    state->bytes = from.used;
 }
 
 pb_status pb_bhpa_new_state(const void *shared, void **state) {
@@ -74,6 +69,7 @@ pb_status pb_bhpa_new_state(const void *shared, void **state) {
     made->front_room = most.front;
     made->spreader.min_plus = bhpa->ground.min_plus;
     made->goal.is_goal = true;
+    made->cell_heap.newest_first = made->crossing.heap.newest_first = true;
     carve_arrays(made, &most);
     made->memory = pb_aligned_alloc(PB_MIN_PLUS_BYTES, made->bytes);
     if (!made->memory) {
@@ -101,7 +97,7 @@ void pb_bhpa_free_state(void *state) {
 }
 
 static void match_list(pb_bhpa_list *list, const pb_bhpa_list *model) {
-    list->items = pb_match_room(list->items, &list->capacity, model->capacity, sizeof *list->items);
+    (void)PB_RESERVE_EXACT(list->items, list->capacity, model->capacity);
 }
 
 void pb_bhpa_match_state(void *state, const void *model) {
@@ -120,51 +116,10 @@ size_t pb_bhpa_state_bytes(const void *state) {
 }
 
 uint32_t *pb_bhpa_extend(pb_bhpa_state *state, pb_bhpa_list *list, size_t count) {
-    if (list->capacity - list->count < count || !list->items) {
-        size_t capacity = 2 * (list->count + count) + 1024;
-        uint32_t *items = realloc(list->items, capacity * sizeof *items);
-        if (!items) {
-            state->is_out_of_memory = true;
-            return NULL;
-        }
-        list->items = items;
-        list->capacity = capacity;
+    if (!PB_RESERVE(list->items, list->capacity, list->count + count + 1)) {
+        state->is_out_of_memory = true;
+        return NULL;
     }
     list->count += count;
     return list->items + list->count - count;
-}
-
-static void put(pb_bhpa_heap *heap, uint32_t index, pb_bhpa_queued entry) {
-    heap->entries[index] = entry;
-    heap->places[entry.item] = index + 1;
-}
-
-void pb_bhpa_heap_offer(pb_bhpa_heap *heap, uint32_t item, pb_weight key) {
-    uint32_t place = heap->places[item];
-    if (place && heap->entries[place - 1].key <= key)
-        return;
-    uint32_t index = place ? place - 1 : heap->count++;
-    for (; index > 0 && heap->entries[(index - 1) / 2].key >= key; index = (index - 1) / 2)
-        put(heap, index, heap->entries[(index - 1) / 2]);
-    put(heap, index, (pb_bhpa_queued){key, item});
-}
-
-pb_bhpa_queued pb_bhpa_heap_take(pb_bhpa_heap *heap) {
-    pb_bhpa_queued least = heap->entries[0], last = heap->entries[--heap->count];
-    uint32_t index = 0;
-    for (uint32_t child = 1; child < heap->count; child = 2 * index + 1) {
-        child += heap->entries[child + 1].key < heap->entries[child].key;
-        if (heap->entries[child].key >= last.key)
-            break;
-        put(heap, index, heap->entries[child]);
-        index = child;
-    }
-    put(heap, index, last);
-    heap->places[least.item] = 0;
-    return least;
-}
-
-void pb_bhpa_heap_clear(pb_bhpa_heap *heap) {
-    while (heap->count > 0)
-        heap->places[heap->entries[--heap->count].item] = 0;
 }

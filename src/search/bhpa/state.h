@@ -2,6 +2,7 @@
 #ifndef PB_SEARCH_BHPA_STATE_H
 #define PB_SEARCH_BHPA_STATE_H
 
+#include "base/site_heap.h"
 #include "search/bhpa/bhpa.h"
 
 enum { PB_BHPA_MAX_LEVELS = 32 };
@@ -10,18 +11,6 @@ typedef struct pb_bhpa_list {
     uint32_t *items;
     size_t count, capacity;
 } pb_bhpa_list;
-
-typedef struct pb_bhpa_queued {
-    pb_weight key;
-    uint32_t item;
-} pb_bhpa_queued;
-
-/* A binary heap of small numbers, whose keys may fall. */
-typedef struct pb_bhpa_heap {
-    pb_bhpa_queued *entries;
-    uint32_t *places; /* by item: its index in `entries` plus 1, or 0 */
-    uint32_t count;
-} pb_bhpa_heap;
 
 /* One end of a query, and its weights to or from the blocks around it. */
 typedef struct pb_bhpa_end {
@@ -62,7 +51,7 @@ typedef struct pb_bhpa_crossing {
     uint8_t *is_touched;     /* by tile */
     uint32_t *touched_tiles; /* to clear for the next search */
     uint32_t touched_count;
-    pb_bhpa_heap heap; /* of tiles */
+    pb_site_heap heap; /* of tiles */
     pb_bhpa_list trail;
 } pb_bhpa_crossing;
 
@@ -82,7 +71,7 @@ typedef struct pb_bhpa_state {
     /* Searches of a floor block, by cell within it. */
     pb_weight *cell_weights;
     uint8_t *cell_steps; /* the direction that reached it */
-    pb_bhpa_heap cell_heap;
+    pb_site_heap cell_heap;
 
     pb_bhpa_spreader spreader;
     uint32_t *rows;       /* to spread */
@@ -104,9 +93,6 @@ pb_status pb_bhpa_search(const void *shared, void *state, const pb_search_reques
 uint32_t *pb_bhpa_extend(pb_bhpa_state *state, pb_bhpa_list *list, size_t count);
 
 /* Adds an item, or lowers its key if the new one is less. */
-void pb_bhpa_heap_offer(pb_bhpa_heap *heap, uint32_t item, pb_weight key);
-pb_bhpa_queued pb_bhpa_heap_take(pb_bhpa_heap *heap);
-void pb_bhpa_heap_clear(pb_bhpa_heap *heap);
 
 /* Counts an expansion, if the budget allows it. The site is read only if it must be marked. */
 static inline bool pb_bhpa_expand(pb_bhpa_state *state, const pb_site *site) {

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
+
 #define FIRST_LABELS 1024
 
 pb_status pb_jps_new_state(const pb_jps_grid *grid, void **opaque) {
@@ -41,10 +43,8 @@ void pb_jps_free_state(void *opaque) {
 void pb_jps_match_state(void *opaque, const void *opaque_model) {
     pb_jps_state *state = opaque;
     const pb_jps_state *model = opaque_model;
-    state->labels = pb_match_room(state->labels, &state->label_capacity, model->label_capacity,
-                                  sizeof *state->labels);
-    state->path = pb_match_room(state->path, &state->path_capacity, model->path_capacity,
-                                sizeof *state->path);
+    (void)PB_RESERVE_EXACT(state->labels, state->label_capacity, model->label_capacity);
+    (void)PB_RESERVE_EXACT(state->path, state->path_capacity, model->path_capacity);
 }
 
 size_t pb_jps_state_bytes(const void *opaque) {
@@ -56,15 +56,10 @@ size_t pb_jps_state_bytes(const void *opaque) {
 
 bool pb_jps_grow(pb_jps_search *search, size_t labels) {
     pb_jps_state *state = search->state;
-    pb_jps_label *grown =
-        labels <= UINT32_MAX / 2 ? realloc(state->labels, 2 * labels * sizeof *grown) : NULL;
-    if (!grown) {
-        search->out_of_memory = true;
-        return false;
-    }
-    state->labels = grown;
-    state->label_capacity = 2 * labels;
-    return true;
+    bool grown = labels <= UINT32_MAX / 2 &&
+                 PB_RESERVE_EXACT(state->labels, state->label_capacity, 2 * labels);
+    search->out_of_memory |= !grown;
+    return grown;
 }
 
 static pb_weight estimate_of(const pb_jps_search *search, uint32_t index) {
@@ -156,13 +151,8 @@ static bool write_path(const pb_jps_search *search, pb_search_result *result) {
     pb_jps_state *state = search->state;
     /* No step is lighter than a straight one, so this is room enough. */
     size_t room = (size_t)(search->best / search->rules.straight) + 1;
-    if (room > state->path_capacity) {
-        pb_site *grown = realloc(state->path, 2 * room * sizeof *grown);
-        if (!grown)
-            return false;
-        state->path = grown;
-        state->path_capacity = 2 * room;
-    }
+    if (!PB_RESERVE(state->path, state->path_capacity, room))
+        return false;
     uint32_t width = search->grid->map->layout.width;
     pb_site *first = state->path + room - 1;
     *first = search->request->goals[0];

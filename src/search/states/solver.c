@@ -196,16 +196,11 @@ static void level_stores(pb_state_solver *solver, unsigned workers) {
 }
 
 static bool begin_batch(pb_state_solver *solver, size_t count) {
-    if (count > solver->result_capacity) {
-        result *results = count <= SIZE_MAX / sizeof *results
-                              ? realloc(solver->results, count * sizeof *results)
-                              : NULL;
-        if (!results)
-            return false;
-        solver->results = results;
-        while (solver->result_capacity < count)
-            results[solver->result_capacity++] = (result){0};
-    }
+    size_t known = solver->result_capacity;
+    if (!PB_RESERVE_EXACT(solver->results, solver->result_capacity, count))
+        return false;
+    while (known < count)
+        solver->results[known++] = (result){0};
     for (size_t query = 0; query < count; query++)
         solver->results[query].is_done = false;
     for (unsigned i = 0; i < solver->threads; i++)

@@ -2,13 +2,12 @@
 #include "search/states/store.h"
 
 #include "base/pages.h"
-#include "base/random.h"
 
 enum { FIRST_CAPACITY = 16, MAX_CAPACITY = 1 << 30, SLOTS_PER_STATE = 2 };
 
 static uint64_t block_bytes(const pb_state_store *store, uint64_t capacity) {
     return capacity * (store->state_size + sizeof(pb_state_record) + sizeof(pb_heap_entry) +
-                       SLOTS_PER_STATE * sizeof(pb_state_slot));
+                       SLOTS_PER_STATE * sizeof(pb_hash_slot));
 }
 
 size_t pb_state_store_bytes(const pb_state_store *store) {
@@ -21,8 +20,8 @@ void pb_state_store_free(pb_state_store *store) {
 }
 
 void pb_state_store_clear(pb_state_store *store) {
-    store->count = store->slot_count = 0;
-    store->heap.count = 0;
+    store->count = 0;
+    store->heap.count = store->table.slot_count = 0;
 }
 
 pb_status pb_state_store_reserve(pb_state_store *store, size_t capacity) {
@@ -40,55 +39,39 @@ pb_status pb_state_store_reserve(pb_state_store *store, size_t capacity) {
         return PB_ERR_MEMORY;
     grown.records = (pb_state_record *)(grown.states + capacity * store->state_size);
     grown.heap.entries = (pb_heap_entry *)(grown.records + capacity);
-    grown.slots = (pb_state_slot *)(grown.heap.entries + capacity);
+    grown.table.slots = (pb_hash_slot *)(grown.heap.entries + capacity);
     if (store->count) {
         memcpy(grown.states, store->states, store->count * store->state_size);
         memcpy(grown.records, store->records, store->count * sizeof *store->records);
         memcpy(grown.heap.entries, store->heap.entries, store->heap.count * sizeof(pb_heap_entry));
-        memcpy(grown.slots, store->slots, store->slot_count * sizeof *store->slots);
+        memcpy(grown.table.slots, store->table.slots, pb_hash_table_bytes(&store->table));
     }
     pb_state_store_free(store);
     *store = grown;
     return PB_OK;
 }
 
-static uint32_t hash_of(const pb_state_store *store, const void *state) {
-    const unsigned char *bytes = state;
+/* Takes the state as a row of integers. */
+static uint64_t hash_of(const pb_state_store *store, const char *state) {
     uint64_t hash = 0, word;
-    size_t left = store->state_size;
-    for (; left > sizeof word; left -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        word ^= hash;
-        hash = pb_random_next(&word);
+    size_t at = 0;
+    for (; at + sizeof word <= store->state_size; at += sizeof word) {
+        memcpy(&word, state + at, sizeof word);
+        hash = pb_hash_integer(hash, word);
     }
-    if (left == sizeof word)
-        memcpy(&word, bytes, sizeof word);
-    else
-        for (word = 0; left--;)
-            word = word << 8 | bytes[left];
-    word ^= hash;
-    return (uint32_t)pb_random_next(&word);
-}
-
-/* The state's slot, or the vacant one that it would take. */
-static pb_state_slot *slot_for(const pb_state_store *store, const void *state, uint32_t hash) {
-    for (uint32_t at = hash;; at++) {
-        pb_state_slot *slot = &store->slots[at & (store->slot_count - 1)];
-        if (!slot->number_after ||
-            (slot->hash == hash &&
-             !memcmp(pb_stored_state(store, slot->number_after - 1), state, store->state_size)))
-            return slot;
-    }
+    if (at == store->state_size)
+        return hash;
+    for (word = 0; at < store->state_size; at++)
+        word = word << 8 | (uint8_t)state[at];
+    return pb_hash_integer(hash, word);
 }
 
 static void double_slots(pb_state_store *store) {
-    store->slot_count = SLOTS_PER_STATE * (store->count ? 2 * store->count : FIRST_CAPACITY);
-    memset(store->slots, 0, store->slot_count * sizeof *store->slots);
-    for (uint32_t number = 0; number < store->count; number++) {
-        const void *state = pb_stored_state(store, number);
-        uint32_t hash = hash_of(store, state);
-        *slot_for(store, state, hash) = (pb_state_slot){hash, number + 1};
-    }
+    store->table.slot_count =
+        (size_t)SLOTS_PER_STATE * (store->count ? 2 * store->count : FIRST_CAPACITY);
+    memset(store->table.slots, 0, pb_hash_table_bytes(&store->table));
+    for (uint32_t number = 0; number < store->count; number++)
+        pb_hash_table_add(&store->table, hash_of(store, pb_stored_state(store, number)), number);
 }
 
 pb_status pb_state_store_find(pb_state_store *store, const void *state, uint32_t *number) {
@@ -98,14 +81,16 @@ pb_status pb_state_store_find(pb_state_store *store, const void *state, uint32_t
         if (status != PB_OK)
             return status;
     }
-    if (store->count * SLOTS_PER_STATE == store->slot_count)
+    if ((size_t)store->count * SLOTS_PER_STATE == store->table.slot_count)
         double_slots(store);
-    uint32_t hash = hash_of(store, state);
-    pb_state_slot *slot = slot_for(store, state, hash);
-    if (!slot->number_after) {
-        memcpy(pb_stored_state(store, store->count), state, store->state_size);
-        *slot = (pb_state_slot){hash, ++store->count};
+    pb_lookup lookup = pb_hash_table_find(&store->table, hash_of(store, state));
+    while (pb_lookup_next(&lookup)) {
+        *number = lookup.item;
+        if (!memcmp(pb_stored_state(store, *number), state, store->state_size))
+            return PB_OK;
     }
-    *number = slot->number_after - 1;
+    *number = store->count++;
+    memcpy(pb_stored_state(store, *number), state, store->state_size);
+    pb_lookup_add(&lookup, *number);
     return PB_OK;
 }

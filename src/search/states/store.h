@@ -4,6 +4,7 @@
 
 #include <pathbake/status.h>
 
+#include "base/hash_table.h"
 #include "base/heap.h"
 
 #define PB_NO_STATE UINT32_MAX
@@ -15,11 +16,6 @@ typedef struct pb_state_record {
     bool is_open;
 } pb_state_record;
 
-typedef struct pb_state_slot {
-    uint32_t hash;
-    uint32_t number_after; /* the state's number plus 1; 0 if vacant */
-} pb_state_slot;
-
 /* Set `state_size` and `max_bytes`, and zero the rest, for an empty store. */
 typedef struct pb_state_store {
     size_t state_size;
@@ -27,10 +23,9 @@ typedef struct pb_state_store {
     /* One block, with room for `heap.capacity` states and as many entries. */
     char *states;
     pb_state_record *records;
-    pb_state_slot *slots;
+    pb_hash_table table; /* its slots in use follow `count`, so a small search clears little */
     pb_heap heap;
     uint32_t count;
-    uint32_t slot_count; /* in use: it follows `count`, so a small search clears little */
 } pb_state_store;
 
 /* Leaves the store empty and usable. */

@@ -17,6 +17,7 @@
 
 #include <string.h>
 
+#include "base/hash_table.h"
 #include "base/list.h"
 #include "world/hybrid/hybrid.h"
 
@@ -69,18 +70,18 @@ typedef struct pb_hybrid_key {
     uint32_t kind, zone;
 } pb_hybrid_key;
 
-typedef struct pb_hybrid_slot {
+typedef struct pb_hybrid_entry {
     pb_hybrid_key key;
-    pb_hybrid_range value; /* `first` is NONE in a slot that is free or new */
-} pb_hybrid_slot;
+    pb_hybrid_range value; /* `first` is NONE in a new entry */
+} pb_hybrid_entry;
 
 /* Starts as all zero but for `hybrid`. Once memory has run out, `failed` is set and calls return
  * empty results, until the graph is cleared. Adding to it moves its nodes and squares. */
 typedef struct pb_hybrid_graph {
     const pb_hybrid *hybrid;
     pb_list nodes, squares, members;
-    pb_hybrid_slot *slots; /* a hash table that finds what has been made */
-    size_t slot_count, slots_used;
+    pb_list made; /* pb_hybrid_entry */
+    pb_hash_table made_table;
     pb_list neighbours, blocked, pinches, pivots; /* scratch */
     bool failed;
 } pb_hybrid_graph;

@@ -6,6 +6,7 @@
 
 #include <pathbake/seed_file.h>
 
+#include "base/array.h"
 #include "cli/commands/flood/changes.h"
 #include "cli/commands/flood/files.h"
 
@@ -126,11 +127,9 @@ static pb_status check_usage(pb_cli *cli, flood_job *job) {
 }
 
 static pb_status add_seeds(pb_cli *cli, flood_job *job, const pb_seed *seeds, size_t count) {
-    pb_seed *all = realloc(job->seeds, (job->seed_count + count) * sizeof *all);
-    if (!all)
+    if (!PB_RESIZE(job->seeds, job->seed_count + count))
         return pb_cli_out_of_memory(&cli->error);
-    memcpy(all + job->seed_count, seeds, count * sizeof *all);
-    job->seeds = all;
+    memcpy(job->seeds + job->seed_count, seeds, count * sizeof *seeds);
     job->seed_count += count;
     return PB_OK;
 }

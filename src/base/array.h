@@ -1,0 +1,51 @@
+/* Grows an array that lives in the heap. Each macro takes the array's typed pointer, which may be
+ * NULL, and moves it. When memory runs out, it gives false and leaves the array as it was. */
+#ifndef PB_BASE_ARRAY_H
+#define PB_BASE_ARRAY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Makes it exactly `count` items long. */
+#define PB_RESIZE(items, count) pb_array_resize(&(items), count, sizeof *(items))
+
+/* Makes room for `needed` items, with as many again to spare. `capacity` is a size_t. */
+#define PB_RESERVE(items, capacity, needed)                                                        \
+    pb_array_reserve(&(items), &(capacity), needed, sizeof *(items))
+
+/* The same, with none to spare. */
+#define PB_RESERVE_EXACT(items, capacity, needed)                                                  \
+    pb_array_reserve_exact(&(items), &(capacity), needed, sizeof *(items))
+
+/* In these, `pointer` is the address of the array's pointer, whatever its type. */
+static inline bool pb_array_resize(void *pointer, size_t count, size_t item_size) {
+    if (count > SIZE_MAX / 2 / item_size)
+        return false;
+    void *items;
+    memcpy(&items, pointer, sizeof items);
+    items = realloc(items, count ? count * item_size : 1);
+    if (items)
+        memcpy(pointer, &items, sizeof items);
+    return items != NULL;
+}
+
+static inline bool pb_array_reserve_exact(void *pointer, size_t *capacity, size_t needed,
+                                          size_t item_size) {
+    if (needed <= *capacity)
+        return true;
+    if (!pb_array_resize(pointer, needed, item_size))
+        return false;
+    *capacity = needed;
+    return true;
+}
+
+static inline bool pb_array_reserve(void *pointer, size_t *capacity, size_t needed,
+                                    size_t item_size) {
+    return __builtin_expect(needed <= *capacity, 1) ||
+           (needed <= SIZE_MAX / 4 &&
+            pb_array_reserve_exact(pointer, capacity, 2 * needed + 16, item_size));
+}
+
+#endif
