@@ -8,11 +8,11 @@
 
 #include <pathbake/engine.h>
 
-#include "cli/json.h"
 #include "cli/messages.h"
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/signals.h"
+#include "text/writer.h"
 
 typedef struct pb_cli {
     pb_arguments arguments;

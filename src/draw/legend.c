@@ -1,8 +1,8 @@
 /* Chooses the colours and the labels for a layer of values. */
 #include <math.h>
 
+#include "base/number.h"
 #include "draw/scene.h"
-#include "text/number.h"
 
 /* The stops are even steps of lightness in the Oklab space, so equal differences look equal. */
 static const pb_colour SEQUENTIAL[PB_RAMP_STOPS] = {

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "base/sized.h"
-#include "text/span.h"
+#include "base/span.h"
 
 enum { CHEAPEST = PB_FLOOR, DEAREST = 0xa87b45 };
 

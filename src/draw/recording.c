@@ -3,10 +3,9 @@
 #include <pathbake/query_file.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "draw/animation.h"
-#include "text/number.h"
-
-enum { LONGEST_ROW = 3 * PB_INTEGER_TEXT_SIZE + 2 * PB_COST_TEXT_SIZE + 8, ROWS_BYTES = 1 << 14 };
+#include "text/writer.h"
 
 struct pb_recording {
     const pb_simulation *simulation;
@@ -72,37 +71,34 @@ static char *put_cell_coordinate(char *out, double value, bool with_fraction) {
     return out;
 }
 
-static char *put_pose(char *out, const pb_simulation *simulation, const pb_pose *pose) {
+static void put_pose(pb_json *row, const pb_simulation *simulation, const pb_pose *pose) {
     const pb_layout *layout = &simulation->map->layout;
     pb_point at = {pose->x, pose->y, 0};
     if (layout->in_metres)
         at = pb_grid_to_metres(layout, at);
     const double xy[] = {at.x, at.y};
     for (size_t axis = 0; axis < 2; axis++) {
-        *out++ = ',';
-        out = layout->kind == PB_MAP_GRID && !layout->in_metres
-                  ? put_cell_coordinate(out, xy[axis], simulation->kind->continuous)
-                  : out + pb_format_cost(xy[axis], out);
+        if (layout->kind == PB_MAP_GRID && !layout->in_metres)
+            pb_json_end_value(row, put_cell_coordinate(pb_json_begin_value(row, NULL), xy[axis],
+                                                       simulation->kind->continuous));
+        else
+            pb_json_number(row, NULL, xy[axis]);
     }
-    if (layout->kind == PB_MAP_GRID)
-        return out;
-    *out++ = ',';
-    return pb_put_unsigned(out, (uint64_t)pose->site + layout->first_node);
+    if (layout->kind != PB_MAP_GRID)
+        pb_json_count(row, NULL, (uint64_t)pose->site + layout->first_node);
 }
 
 static void print_rows(pb_recording *recording) {
     const pb_simulation *simulation = recording->simulation;
-    char rows[ROWS_BYTES], *out = rows;
+    pb_json rows = {.printer = &recording->printer, .syntax = PB_CSV_ROWS};
     for (uint32_t agent = 0; agent < simulation->agents; agent++) {
-        out = pb_put_unsigned(out, simulation->ticks);
-        *out++ = ',';
-        out = put_pose(pb_put_unsigned(out, agent), simulation, &recording->poses[agent]);
-        *out++ = '\n';
-        if (out > rows + sizeof rows - LONGEST_ROW || agent + 1 == simulation->agents) {
-            pb_print_bytes(&recording->printer, rows, (size_t)(out - rows));
-            out = rows;
-        }
+        pb_json_begin_object(&rows, NULL);
+        pb_json_count(&rows, NULL, simulation->ticks);
+        pb_json_count(&rows, NULL, agent);
+        put_pose(&rows, simulation, &recording->poses[agent]);
+        pb_json_end_object(&rows);
     }
+    pb_json_flush(&rows);
 }
 
 pb_status pb_recording_add(pb_recording *recording, pb_error *error) {
@@ -121,10 +117,8 @@ pb_status pb_recording_commit(pb_recording *recording, pb_error *error) {
     pb_status status = report(recording, error);
     if (status == PB_OK && !recording->has_ticks)
         status = pb_fail(error, PB_ERR_ARGUMENT, "the recording has no tick");
-    if (status == PB_OK) {
-        status = pb_output_commit(recording->printer.output, error);
-        recording->printer.output = NULL;
-    }
+    if (status == PB_OK && pb_printer_close(&recording->printer) != PB_OK)
+        status = report(recording, error);
     pb_recording_discard(recording);
     return status;
 }

@@ -9,8 +9,8 @@
 #include "base/free_space.h"
 #include "base/pages.h"
 #include "base/sized.h"
+#include "base/span.h"
 #include "matrix/job.h"
-#include "text/span.h"
 
 #define MAX_BYTES (UINT64_C(1) << 62)
 #define BLOCK_BYTES ((size_t)128 << 20)

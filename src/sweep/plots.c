@@ -3,8 +3,8 @@
 
 #include <math.h>
 
+#include "base/number.h"
 #include "base/path.h"
-#include "text/number.h"
 
 enum { WIDTH = 1000, LEFT = 270, RIGHT = 960, TOP = 26, LANE = 6, LABEL_BYTES = 38 };
 

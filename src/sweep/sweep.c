@@ -3,9 +3,9 @@
 
 #include "base/folder.h"
 #include "base/sized.h"
+#include "base/span.h"
 #include "engine/state.h"
 #include "influence/trek/trek.h"
-#include "text/span.h"
 
 typedef void report_printer(pb_printer *printer, const pb_sweep *sweep);
 

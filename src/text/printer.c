@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define REPLACEMENT "\xef\xbf\xbd"
-
 pb_printer pb_printer_open(const char *path, pb_error *error) {
     pb_printer printer = {.error = error};
     printer.status = pb_output_open(path, &printer.output, error);
@@ -56,8 +54,8 @@ void pb_print_pixels(pb_printer *printer, const char *before, double value) {
     pb_print_real(printer, before, round(value * 100) / 100);
 }
 
-/* The bytes in the character that starts here, or 0 if they are not UTF-8. */
-static size_t character_size(const unsigned char *text) {
+size_t pb_character_size(const char *start) {
+    const unsigned char *text = (const unsigned char *)start;
     unsigned lead = text[0];
     if (lead < 0x80)
         return 1;
@@ -75,59 +73,15 @@ static size_t character_size(const unsigned char *text) {
     return size;
 }
 
-static void print_escaped(pb_printer *printer, const char *text,
-                          void (*print_ascii)(pb_printer *, char)) {
+void pb_print_markup_text(pb_printer *printer, const char *text) {
     while (*text) {
-        size_t size = character_size((const unsigned char *)text);
-        if (size == 0)
-            pb_print(printer, REPLACEMENT);
-        else if (size == 1)
-            print_ascii(printer, *text);
+        size_t size = pb_character_size(text);
+        if (strchr("<>&\"'\t\n", *text))
+            pb_printf(printer, "&#%d;", *text);
+        else if (!size || (unsigned char)*text < ' ' || *text == 0x7f)
+            pb_print(printer, PB_REPLACEMENT);
         else
             pb_print_bytes(printer, text, size);
         text += size ? size : 1;
     }
-}
-
-static void print_json_ascii(pb_printer *printer, char c) {
-    if (c < ' ')
-        pb_printf(printer, "\\u%04x", (unsigned)c);
-    else if (c == '"' || c == '\\')
-        pb_printf(printer, "\\%c", c);
-    else
-        pb_print_bytes(printer, &c, 1);
-}
-
-void pb_print_json_string(pb_printer *printer, const char *text) {
-    pb_print(printer, "\"");
-    print_escaped(printer, text, print_json_ascii);
-    pb_print(printer, "\"");
-}
-
-static void print_markup_ascii(pb_printer *printer, char c) {
-    if (strchr("<>&\"'\t\n", c))
-        pb_printf(printer, "&#%d;", c);
-    else if (c < ' ' || c == 0x7f)
-        pb_print(printer, REPLACEMENT);
-    else
-        pb_print_bytes(printer, &c, 1);
-}
-
-void pb_print_markup_text(pb_printer *printer, const char *text) {
-    print_escaped(printer, text, print_markup_ascii);
-}
-
-static void print_csv_ascii(pb_printer *printer, char c) {
-    if (c == '"')
-        pb_print(printer, "\"");
-    pb_print_bytes(printer, &c, 1);
-}
-
-void pb_print_csv_text(pb_printer *printer, const char *text) {
-    if (!*text)
-        return;
-    char first = text[strspn(text, " \t\r\n")];
-    pb_print(printer, first && strchr("=+-@", first) ? "\"'" : "\"");
-    print_escaped(printer, text, print_csv_ascii);
-    pb_print(printer, "\"");
 }

@@ -28,10 +28,12 @@ void pb_print_real(pb_printer *printer, const char *before, double value);
 /* The same, rounded to hundredths, which suits pixels. */
 void pb_print_pixels(pb_printer *printer, const char *before, double value);
 
-/* These take any bytes, and put U+FFFD for those that are not UTF-8. */
-void pb_print_json_string(pb_printer *printer, const char *text); /* with its quotes */
-void pb_print_markup_text(pb_printer *printer, const char *text); /* for content or an attribute */
-/* Quoted, and after an apostrophe if a spreadsheet would take it for a formula. */
-void pb_print_csv_text(pb_printer *printer, const char *text);
+#define PB_REPLACEMENT "\xef\xbf\xbd" /* U+FFFD, for bytes that are not UTF-8 */
+
+/* The bytes in the character that starts here, or 0 if they are not UTF-8. */
+size_t pb_character_size(const char *start);
+
+/* Escapes any bytes, for an element's content or an attribute. */
+void pb_print_markup_text(pb_printer *printer, const char *text);
 
 #endif

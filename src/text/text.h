@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "text/number.h"
+#include "base/number.h"
 
 /* The most text held at once: a line, a CSV row, or what lies between a bookmark and its rewind. */
 #define PB_TEXT_LIMIT ((size_t)64 << 20)

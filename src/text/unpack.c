@@ -7,7 +7,7 @@
 #include <zstd_errors.h>
 
 #include "base/error.h"
-#include "text/span.h"
+#include "base/span.h"
 
 typedef struct unpacking {
     const void *packed;

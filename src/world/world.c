@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "text/span.h"
+#include "base/span.h"
 
 pb_world_label pb_world_label_of(const char *kind, size_t index, const char *name) {
     pb_world_label label;

@@ -27,8 +27,7 @@ find_program(ARM_EMULATOR qemu-aarch64 REQUIRED)
 pathbake_layer_sources(arm_sources base engine runtime map flood hierarchy matrix bake
                        influence/field agents/particles agents/flock)
 file(GLOB arm_extras CONFIGURE_DEPENDS ${top}/kernels/*.c ${top}/kernels/ref/*.c
-     ${top}/kernels/arm/*.c ${top}/src/agents/range.c ${top}/src/text/number.c
-     ${top}/src/text/span.c ${top}/src/formats/array_writer.c)
+     ${top}/kernels/arm/*.c ${top}/src/agents/range.c ${top}/src/formats/array_writer.c)
 list(APPEND arm_sources ${arm_extras})
 list(TRANSFORM check_includes PREPEND -I OUTPUT_VARIABLE arm_flags)
 foreach(source ${arm_sources} ${check_sources})

@@ -5,7 +5,7 @@
 #include <xxhash.h>
 
 #include "formats/reading.h"
-#include "text/printer.h"
+#include "text/writer.h"
 
 const char *pb_node_names_at(const pb_node_names *names, size_t site) {
     if (site >= names->starts.count)
@@ -44,17 +44,6 @@ const char *pb_reading_node_name(const pb_reading *reading, size_t site) {
     return reading ? pb_node_names_at(&reading->node_names, site) : NULL;
 }
 
-/* Unlike pb_print_csv_text, this changes no byte, so that the names still join with the user's. */
-static void print_name(pb_printer *printer, const char *name) {
-    pb_print(printer, "\"");
-    for (const char *quote; (quote = strchr(name, '"')); name = quote + 1) {
-        pb_print_bytes(printer, name, (size_t)(quote - name));
-        pb_print(printer, "\"\"");
-    }
-    pb_print(printer, name);
-    pb_print(printer, "\"\n");
-}
-
 pb_status pb_write_node_names(const pb_reading *reading, const char *path, pb_error *error) {
     if (!path || !pb_reading_node_name(reading, 0))
         return pb_fail(error, PB_ERR_ARGUMENT,
@@ -63,10 +52,14 @@ pb_status pb_write_node_names(const pb_reading *reading, const char *path, pb_er
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "the names are written as .csv");
     pb_printer printer = pb_printer_open(path, error);
     pb_print(&printer, "node,name\n");
+    pb_json rows = {.printer = &printer, .syntax = PB_CSV_ROWS};
     const char *name;
-    for (unsigned site = 0; (name = pb_reading_node_name(reading, site)); site++) {
-        pb_printf(&printer, "%u,", site + 1);
-        print_name(&printer, name);
+    for (size_t site = 0; (name = pb_reading_node_name(reading, site)); site++) {
+        pb_json_begin_object(&rows, NULL);
+        pb_json_count(&rows, NULL, site + 1);
+        pb_json_name(&rows, NULL, name);
+        pb_json_end_object(&rows);
     }
+    pb_json_flush(&rows);
     return pb_printer_close(&printer);
 }

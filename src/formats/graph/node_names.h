@@ -6,7 +6,7 @@
 
 #include "base/hash_table.h"
 #include "base/list.h"
-#include "text/span.h"
+#include "base/span.h"
 
 /* Starts as all zero. */
 typedef struct pb_node_names {

@@ -74,7 +74,7 @@ void pb_route_writer_write(pb_route_writer *writer, const pb_route_query *query,
     print_place(writer, 0, query->from);
     print_place(writer, 1, query->to);
     print_key(writer, "status", false);
-    (writer->json ? pb_print_json_string : pb_print)(printer, pb_outcome_name(route->outcome));
+    pb_printf(printer, writer->json ? "\"%s\"" : "%s", pb_outcome_name(route->outcome));
     print_key(writer, "cost", false);
     if (isfinite(route->length))
         pb_print_real(printer, "", route->length);

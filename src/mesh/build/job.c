@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/number.h"
 #include "base/sized.h"
-#include "text/number.h"
 
 enum {
     MOST_VERTICES = 1 << 25,

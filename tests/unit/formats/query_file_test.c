@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "support/random.h"
 #include "support/scratch_dir.h"
-#include "text/number.h"
 
 static const pb_layout grid = {.kind = PB_MAP_GRID, .sites = 200, .width = 20, .height = 10};
 static const pb_layout graph = {.kind = PB_MAP_GRAPH, .sites = 5, .first_node = 1};

@@ -6,9 +6,9 @@
 #include <pathbake/placement.h>
 #include <pathbake/query_file.h>
 
+#include "base/number.h"
 #include "support/random.h"
 #include "support/scratch_dir.h"
-#include "text/number.h"
 
 static scratch_dir *dir;
 

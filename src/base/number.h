@@ -1,10 +1,10 @@
 /* Numbers from and to text, whatever the locale. */
-#ifndef PB_TEXT_NUMBER_H
-#define PB_TEXT_NUMBER_H
+#ifndef PB_BASE_NUMBER_H
+#define PB_BASE_NUMBER_H
 
 #include <stdint.h>
 
-#include "text/span.h"
+#include "base/span.h"
 
 /* A number, and how it was written. */
 typedef struct pb_number {

@@ -1,7 +1,7 @@
 /* Numbers from and to text. The C library only ever reads digits and an exponent here, never a
  * decimal mark, so its locale does not matter. The quick conversion is from Clinger, "How to read
  * floating point numbers accurately" (1990). */
-#include "text/number.h"
+#include "base/number.h"
 
 #include <math.h>
 #include <pathbake/query_file.h>

@@ -1,6 +1,6 @@
 /* Pieces of text that are not NUL-terminated: trimming, splitting, comparing and quoting them. */
-#ifndef PB_TEXT_SPAN_H
-#define PB_TEXT_SPAN_H
+#ifndef PB_BASE_SPAN_H
+#define PB_BASE_SPAN_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,5 +1,5 @@
 /* Trimming, splitting, comparing and quoting pieces of text. */
-#include "text/span.h"
+#include "base/span.h"
 
 #include <stdio.h>
 
