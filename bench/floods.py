@@ -32,7 +32,7 @@ def flood(bench: Bench, grid: Path, moves: int = 8, threads: int = 1) -> Run:
 
 
 def yardstick(bench: Bench, grid: Path) -> Run:
-    return run(bench.sketch("yardstick"), "flood", grid)
+    return run(bench.baseline("yardstick"), "flood", grid)
 
 
 def per_cell(runs: list[Run]) -> float:

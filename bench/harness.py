@@ -8,7 +8,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Callable, Sequence, TypeVar, Union
+from typing import Any, Callable, Optional, Sequence, TypeVar, Union
+
+import generated_maps
 
 ROOT = Path(__file__).resolve().parent.parent
 YARDSTICK_ROWS = 1000
@@ -61,27 +63,35 @@ def side_by_side(first: Callable[[], Run], second: Callable[[], Run]) -> Run:
 class Bench:
     """One run of the benchmarks."""
 
-    shared: Path
+    published: Optional[Path]  # the folder of published maps, or None for generated ones
     build: Path
     scratch: Path
     repeats: int
     only: Sequence[str]
     missed: list[str] = field(default_factory=list)
+    absent: set[Path] = field(default_factory=set)
 
     def pathbake(self, *words: Word) -> Run:
         return run(self.build / "pathbake", *words, "--json")
 
-    def sketch(self, name: str) -> Path:
-        """A baseline, compiled for this very CPU."""
-        program = self.scratch / name
+    def baseline(self, name: str, *flags: str) -> Path:
+        """A program of baselines/, compiled for this very CPU."""
+        program = self.scratch / "".join([name, *flags])
         if not program.exists():
-            run(os.environ.get("CC", "cc"), "-O3", "-march=native",
-                self.shared / "sketches" / f"{name}.c", "-o", program)
+            run(os.environ.get("CC", "cc"), "-O3", "-march=native", *flags,
+                ROOT / "bench" / "baselines" / f"{name}.c", "-o", program)
         return program
 
     def maps(self, folder: str, names: Sequence[str], extension: str = ".map") -> list[Path]:
-        return [self.shared / "data" / folder / (name + extension)
-                for name in names if not self.only or name in self.only]
+        """These published maps, or else generated ones of their kinds."""
+        if self.published is None:
+            kinds = dict.fromkeys(generated_maps.stand_in(folder, name) for name in names)
+            return [generated_maps.make(kind, self.scratch, self.pathbake) for kind in kinds
+                    if kind and (not self.only or kind in self.only)]
+        paths = [self.published / folder / (name + extension)
+                 for name in names if not self.only or name in self.only]
+        self.absent.update(path for path in paths if not path.exists())
+        return [path for path in paths if path not in self.absent]
 
     def in_turn(self, contestants: dict[Key, Callable[[], Run]]) -> dict[Key, list[Run]]:
         """Repeats the contestants in turn, so that a slow spell of the machine hits them all."""

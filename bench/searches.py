@@ -29,17 +29,18 @@ def uniform_grids(bench: Bench) -> None:
     for grid in bench.maps("movingai", list(WARTHOG)):
         rows = bench.yardstick_rows(grid)
         runs = bench.in_turn({
-            "yardstick": partial(run, bench.sketch("yardstick"), "astar", grid, f"{grid}.scen"),
+            "yardstick": partial(run, bench.baseline("yardstick"), "astar", grid, f"{grid}.scen"),
             **{name: partial(solve, bench, grid, rows, name) for name in ("astar", "jps", "jps+")}})
         yardstick = min(one.figure("us/query") for one in runs["yardstick"]) * 1e-6
         batch = yardstick * runs["astar"][0].json["queries"]
         cells = [bench.at_least(f"astar on {grid.stem}", batch / least(runs["astar"], "seconds"),
                                 ASTAR_OVER_YARDSTICK)]
-        for name, warthog in zip(("jps", "jps+"), WARTHOG[grid.stem]):
+        for name, warthog in zip(("jps", "jps+"), WARTHOG.get(grid.stem, (0, 0))):
             target = OVER_WARTHOG * warthog
             cells += [bench.at_least(f"{name} on {grid.stem}",
                                      batch / least(runs[name], "seconds"), target),
-                      f"{target:.0f}×", duration(least(runs[name], "prepare_seconds"))]
+                      f"{target:.0f}×" if target else "",
+                      duration(least(runs[name], "prepare_seconds"))]
         print_row(grid.stem, duration(yardstick), *cells)
 
 

@@ -13,21 +13,22 @@ HARD_MAPS = ["Berlin_0_1024", "TheFrozenSea", "random512-20-0"]
 TERRAIN_MAPS = ["battleground", "blastedlands", "divideandconquer", "dragonfire", "frostsabre",
                 "gardenofwar", "harvestmoon", "isleofdread", "thecrucible", "tranquilpaths"]
 
-OVER_SKETCH = 1.5
+OVER_BASELINE = 1.5
 TWO_THREADS = 1.7
 SERIAL_SHARE = {"Aftershock": 0.02}
-RUNS_OVER_SKETCH = 1.05
+RUNS_OVER_BASELINE = 1.05
 BYTES_PER_CELL_AND_THREAD = 600  # on top of twice the table
 AVX2_OVER_AVX512 = 1.5
 TERRAIN_OVER_UNIFORM = 2.0
 PATHS_OVER_ASTAR = 200
 
+# The tables of Chiari and others (2019), counted at 4 bytes a run and 16 a cell.
 PUBLISHED_BYTES = {"lak303d": 0.82e6, "den520d": 1.53e6, "brc202d": 2.17e6, "Berlin_0_256": 8.10e6,
                    "Aftershock": 9.15e6}
 UNDER_PUBLISHED = 1.3
 PACKED_BAKE_OVER_PLAIN = 2.0
 PACKED_PATHS_OVER_PLAIN = 1.25
-HARD_OVER_SKETCH = {"Berlin_0_1024": 2.0, "TheFrozenSea": 2.0}
+HARD_OVER_BASELINE = {"Berlin_0_1024": 2.0, "TheFrozenSea": 2.0}
 ESTIMATED_MAPS = ["brc202d", "maze512-8-0", "Berlin_0_256", "Aftershock", "8room_000"]
 ESTIMATE_WITHIN = 2.0
 
@@ -56,21 +57,21 @@ def memory_share(runs: list[Run]) -> float:
 
 
 def bake_speed(bench: Bench) -> None:
-    start_table("Baking on one thread", "Map", "Cells", "Whole command", "Over the sketch",
-                "Runs per row", "To the sketch's", "File", "Memory to its limit")
+    start_table("Baking on one thread", "Map", "Cells", "Whole command", "Over the baseline",
+                "Runs per row", "To the baseline's", "File", "Memory to its limit")
     for grid in bench.maps("movingai", MAPS):
         name = grid.stem
-        runs = bench.in_turn({"sketch": partial(run, bench.sketch("recursive_bake"), grid),
+        runs = bench.in_turn({"baseline": partial(run, bench.baseline("recursive_bake"), grid),
                               "ours": partial(bake, bench, grid, 1)})
-        sketch_seconds = min(one.figure("total") for one in runs["sketch"])
+        baseline_seconds = min(one.figure("total") for one in runs["baseline"])
         ours = quickest(runs["ours"])
         per_row = ours.json["runs"] / ours.json["nodes"]
         print_row(
             name, f"{ours.json['nodes']:,}", duration(ours.wall_seconds),
-            bench.at_least(f"bake {name}", sketch_seconds / ours.wall_seconds, OVER_SKETCH),
+            bench.at_least(f"bake {name}", baseline_seconds / ours.wall_seconds, OVER_BASELINE),
             f"{per_row:.1f}",
-            bench.at_most(f"runs on {name}", per_row / runs["sketch"][0].figure("runs/row"),
-                          RUNS_OVER_SKETCH),
+            bench.at_most(f"runs on {name}", per_row / runs["baseline"][0].figure("runs/row"),
+                          RUNS_OVER_BASELINE),
             f"{ours.json['bytes'] / 1e6:.1f} MB",
             bench.at_most(f"memory on {name}", memory_share(runs["ours"]), 1))
 
@@ -132,7 +133,7 @@ def paths(bench: Bench) -> None:
         solve = partial(bench.pathbake, "solve", table_of(bench, grid), bench.yardstick_rows(grid),
                         "--paths", "--check", "--threads", 1)
         runs = bench.in_turn({
-            "astar": partial(run, bench.sketch("yardstick"), "astar", grid, f"{grid}.scen"),
+            "astar": partial(run, bench.baseline("yardstick"), "astar", grid, f"{grid}.scen"),
             "table": solve})
         astar = min(one.figure("us/query") for one in runs["astar"]) * 1e-6
         ours = least(runs["table"], "seconds") / runs["table"][0].json["queries"]
@@ -159,7 +160,8 @@ def packing(bench: Bench) -> None:
         print_row(
             name, f"{packed.json['runs'] / packed.json['nodes']:.1f}", f"{size / 1e6:.2f} MB",
             f"{plain.json['bytes'] / 1e6:.1f} MB",
-            bench.at_least(f"size of {name}", PUBLISHED_BYTES[name] / size, UNDER_PUBLISHED),
+            bench.at_least(f"size of {name}", PUBLISHED_BYTES[name] / size, UNDER_PUBLISHED)
+            if name in PUBLISHED_BYTES else "",
             bench.at_most(f"packed bake of {name}", packed.wall_seconds / plain.wall_seconds,
                           PACKED_BAKE_OVER_PLAIN),
             bench.at_most(f"packed paths on {name}",
@@ -186,19 +188,19 @@ def estimates(bench: Bench) -> None:
 
 
 def hard_maps(bench: Bench) -> None:
-    start_table("Hard maps on one thread", "Map", "Cells", "Whole command", "Over the sketch",
+    start_table("Hard maps on one thread", "Map", "Cells", "Whole command", "Over the baseline",
                 "Runs per row", "File", "Peak memory", "Estimate: time, memory, size, share")
     for grid in bench.maps("movingai", HARD_MAPS):
         name = grid.stem
-        sketch_seconds = run(bench.sketch("recursive_bake"), grid).figure("total")
+        baseline_seconds = run(bench.baseline("recursive_bake"), grid).figure("total")
         baked = bake(bench, grid, 1)
         bench.pathbake("verify", table_of(bench, grid), "--samples", 16)
         bench.pathbake("solve", table_of(bench, grid), f"{grid}.scen", "--check")
         table_of(bench, grid).unlink()
         report = baked.json
         print_row(name, f"{report['nodes']:,}", duration(baked.wall_seconds),
-                  bench.at_least(f"bake {name}", sketch_seconds / baked.wall_seconds,
-                                 HARD_OVER_SKETCH.get(name, 0)),
+                  bench.at_least(f"bake {name}", baseline_seconds / baked.wall_seconds,
+                                 HARD_OVER_BASELINE.get(name, 0)),
                   f"{report['runs'] / report['nodes']:.0f}", f"{report['bytes'] / 1e6:.0f} MB",
                   f"{baked.peak_bytes / 1e6:.0f} MB", ", ".join(estimate_cells(bench, grid, baked)))
 

@@ -54,8 +54,9 @@ def experiment(bench: Bench) -> None:
                 for grid in bench.maps(folder, names)]
         if not maps:
             continue
-        start_table(f"xTrek on {game}", "Pathfinder", "Trail", "Memory, %", "Paper's", "Time, %",
-                    "Paper's", "Trail's search, %", "Quality", "Cost over optimum", "Prepared in")
+        start_table(f"xTrek on {'' if bench.published else 'stand-ins for '}{game}", "Pathfinder",
+                    "Trail", "Memory, %", "Paper's", "Time, %", "Paper's", "Trail's search, %",
+                    "Quality", "Cost over optimum", "Prepared in")
         for algorithm in PAPER:
             for trail in TRAILS:
                 print_pathfinder(bench, game, maps, algorithm, trail)
