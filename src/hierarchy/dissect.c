@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "engine/scratch.h"
-#include "hierarchy/fronts.h"
+#include "hierarchy/dissection.h"
 #include "map/cut.h"
 
 enum {
@@ -42,7 +42,7 @@ static void try_lines(const uint32_t *counts, uint32_t span, uint32_t nodes, lin
     for (uint32_t i = 1, before = counts[0]; i + 1 < span; before += counts[i++]) {
         uint32_t after = nodes - before - counts[i];
         double score = (counts[i] + 0.5) / ((double)before * after);
-        if (pb_matrix_least(before, after) < nodes / 8)
+        if (before < nodes / 8 || after < nodes / 8)
             score *= nodes;
         if (score < best->score)
             *best = (line){first.axis, first.at + i, score};
@@ -81,7 +81,7 @@ static pb_status cut_along_line(pb_worker *worker, const cell *cells, uint32_t n
 /* The arcs within a region, without their directions. Its other neighbours are in separators above,
  * whose positions are lower and final. */
 static pb_status list_neighbours(pb_worker *worker, const region *area, pb_neighbours *within) {
-    const pb_matrix_graph *graph = &area->whole->job->graph;
+    const pb_arc_graph *graph = area->whole->graph;
     const uint32_t begin = area->front->begin, nodes = area->front->end - begin;
     const pb_site *sites = area->whole->site_at + begin;
     size_t most = 0;
@@ -131,7 +131,7 @@ static pb_status cut_graph(pb_worker *worker, const region *area, uint8_t *part)
 static pb_status choose_parts(pb_worker *worker, const region *area, uint8_t *part) {
     const pb_dissection *whole = area->whole;
     const pb_front *front = area->front;
-    const pb_map *map = whole->job->graph.map;
+    const pb_map *map = whole->graph->map;
     if (!area->cells)
         return cut_graph(worker, area, part);
     pb_status status =
@@ -179,7 +179,7 @@ static pb_status split(pb_worker *worker, const region *area) {
 
 static void number_node(const region *area, uint32_t node, const cell *place) {
     pb_dissection *whole = area->whole;
-    pb_site site = pb_cell_site(&whole->job->graph.map->layout, place->along[0], place->along[1]);
+    pb_site site = pb_cell_site(&whole->graph->map->layout, place->along[0], place->along[1]);
     whole->site_at[area->front->begin + node] = site;
     whole->position[site] = area->front->begin + node;
     whole->slot[site] = area->front->slot + node;
@@ -209,7 +209,7 @@ static void mark_slot(uint64_t *marks, uint32_t slot, uint32_t limit) {
 }
 
 static pb_status find_border(pb_worker *worker, const pb_dissection *whole, pb_front *front) {
-    const pb_matrix_graph *graph = &whole->job->graph;
+    const pb_arc_graph *graph = whole->graph;
     uint32_t words = front->slot / 64 + 1, count = 0;
     uint64_t *marks = PB_TAKE_ZEROED(worker, uint64_t, words);
     if (!marks)
@@ -272,13 +272,13 @@ static pb_status dissect_region(pb_worker *worker, void *context) {
     }
     if (status == PB_OK)
         status = find_border(worker, area->whole, front);
-    add_up(front, area->whole->job->graph.wide);
+    add_up(front, area->whole->graph->wide);
     return status;
 }
 
 pb_status pb_dissect(pb_worker *worker, void *dissection) {
     pb_dissection *whole = dissection;
-    const pb_map *map = whole->job->graph.map;
+    const pb_map *map = whole->graph->map;
     const pb_layout *layout = &map->layout;
     bool by_lines = pb_dissects_by_lines(map);
     region all = {whole, &whole->root, by_lines ? PB_TAKE(worker, cell, map->nodes + 1) : NULL};

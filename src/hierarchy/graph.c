@@ -100,7 +100,7 @@ static uint32_t bound_paths(const forest *trees, pb_weight dearest) {
     return bound;
 }
 
-static pb_status choose_width(pb_worker *worker, pb_matrix_graph *graph, pb_weight dearest) {
+static pb_status choose_width(pb_worker *worker, pb_arc_graph *graph, pb_weight dearest) {
     const pb_map *map = graph->map;
     graph->wide = dearest >= PB_MIN_PLUS_FAR;
     if (graph->wide || dearest * map->nodes < PB_MIN_PLUS_FAR)
@@ -119,8 +119,8 @@ static pb_status choose_width(pb_worker *worker, pb_matrix_graph *graph, pb_weig
     return status;
 }
 
-pb_status pb_matrix_graph_survey(pb_worker *worker, void *context) {
-    pb_matrix_graph *graph = context;
+pb_status pb_arc_graph_survey(pb_worker *worker, void *context) {
+    pb_arc_graph *graph = context;
     const pb_map *map = graph->map;
     graph->sides = map->symmetric ? 1 : 2;
     pb_weight dearest = 0;
@@ -135,16 +135,16 @@ pb_status pb_matrix_graph_survey(pb_worker *worker, void *context) {
     return status == PB_OK ? pb_advance(worker, 0) : status;
 }
 
-static size_t side_bytes(const pb_matrix_graph *graph) {
+static size_t side_bytes(const pb_arc_graph *graph) {
     return ((size_t)graph->map->layout.sites + 2) * sizeof(size_t) +
            graph->arc_count * (pb_lane_size(graph->wide) + sizeof(pb_site));
 }
 
-size_t pb_matrix_graph_bytes(const pb_matrix_graph *graph) {
+size_t pb_arc_graph_bytes(const pb_arc_graph *graph) {
     return graph->sides * side_bytes(graph);
 }
 
-static void list_forward(pb_worker *worker, const pb_matrix_graph *graph, pb_arc_lists lists) {
+static void list_forward(pb_worker *worker, const pb_arc_graph *graph, pb_arc_lists lists) {
     const pb_map *map = graph->map;
     size_t arc = 0;
     for (pb_site site = 0; site < map->layout.sites && !is_cancelled(worker, site); site++) {
@@ -156,7 +156,7 @@ static void list_forward(pb_worker *worker, const pb_matrix_graph *graph, pb_arc
     }
 }
 
-static void list_backward(pb_worker *worker, const pb_matrix_graph *graph, pb_arc_lists forward,
+static void list_backward(pb_worker *worker, const pb_arc_graph *graph, pb_arc_lists forward,
                           pb_arc_lists lists) {
     uint32_t sites = graph->map->layout.sites;
     for (size_t arc = 0; arc < graph->arc_count; arc++)
@@ -172,8 +172,8 @@ static void list_backward(pb_worker *worker, const pb_matrix_graph *graph, pb_ar
         }
 }
 
-pb_status pb_matrix_graph_list(pb_worker *worker, void *context) {
-    pb_matrix_graph *graph = context;
+pb_status pb_arc_graph_list(pb_worker *worker, void *context) {
+    pb_arc_graph *graph = context;
     for (unsigned side = 0; side < graph->sides; side++) {
         pb_arc_lists *lists = &graph->arcs[side];
         lists->first = pb_pages_alloc(side_bytes(graph));
@@ -191,7 +191,7 @@ pb_status pb_matrix_graph_list(pb_worker *worker, void *context) {
     return pb_advance(worker, 0);
 }
 
-void pb_matrix_graph_free(pb_matrix_graph *graph) {
+void pb_arc_graph_free(pb_arc_graph *graph) {
     for (unsigned side = 0; side < graph->sides; side++)
         pb_pages_free(graph->arcs[side].first, side_bytes(graph));
     memset(graph->arcs, 0, sizeof graph->arcs);

@@ -6,8 +6,8 @@
 
 #include "map/map.h"
 
-/* Most of the work on a matrix has two sides: one follows the arcs, and one goes against them. On
- * a symmetric map they are the same thing, and only the first is worked out. */
+/* Most of the work on a hierarchy or a matrix has two sides: one follows the arcs, and one goes
+ * against them. On a symmetric map they are the same thing, and only the first is worked out. */
 enum { PB_FORWARD = 0, PB_BACKWARD = 1 };
 
 typedef struct pb_arc_lists {
@@ -16,22 +16,22 @@ typedef struct pb_arc_lists {
     void *weights; /* lanes */
 } pb_arc_lists;
 
-typedef struct pb_matrix_graph {
+typedef struct pb_arc_graph {
     const pb_map *map;
     size_t arc_count;
     unsigned sides;       /* 1 or 2 */
     bool wide;            /* a shortest path may be too dear for a 32-bit lane */
     pb_arc_lists arcs[2]; /* by side */
-} pb_matrix_graph;
+} pb_arc_graph;
 
-/* A task that takes a pb_matrix_graph with only `map` set, and sets all but the lists. */
-pb_status pb_matrix_graph_survey(pb_worker *worker, void *context);
+/* A task that takes a pb_arc_graph with only `map` set, and sets all but the lists. */
+pb_status pb_arc_graph_survey(pb_worker *worker, void *context);
 
 /* What the lists will take. */
-size_t pb_matrix_graph_bytes(const pb_matrix_graph *graph);
+size_t pb_arc_graph_bytes(const pb_arc_graph *graph);
 
 /* A task that then makes the lists. Free the graph after a failure too. */
-pb_status pb_matrix_graph_list(pb_worker *worker, void *context);
-void pb_matrix_graph_free(pb_matrix_graph *graph);
+pb_status pb_arc_graph_list(pb_worker *worker, void *context);
+void pb_arc_graph_free(pb_arc_graph *graph);
 
 #endif

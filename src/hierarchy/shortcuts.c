@@ -7,20 +7,19 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "base/pages.h"
 #include "engine/scratch.h"
-#include "hierarchy/fronts.h"
+#include "hierarchy/dissection.h"
 
 enum { ROWS_AT_ONCE = 32, LARGE_FRONT = 256 };
 
 typedef struct shared {
     const pb_dissection *whole;
-    const pb_matrix_job *job;
+    const pb_matrix_kernels *kernels;
+    pb_min_plus_fn lower;
     unsigned sides;
     bool wide;
     atomic_size_t arc_bytes;
-    size_t room;
 } shared;
 
 typedef struct visit {
@@ -93,12 +92,12 @@ static uint32_t *index_border(pb_worker *worker, const pb_front *half,
 static void enter_moves(const visit *at, unsigned side, const uint32_t *index) {
     const pb_dissection *whole = at->all->whole;
     const pb_front *front = at->front;
-    const pb_arc_lists arcs = at->all->job->graph.arcs[side];
+    const pb_arc_lists arcs = whole->graph->arcs[side];
     const bool wide = at->all->wide;
     const pb_rows rows = own_rows(at, side);
-    at->all->job->kernels->clear(rows.first, front->own * rows.stride);
-    at->all->job->kernels->clear(at->border_rows[side].first,
-                                 front->border_count * at->border_rows[side].stride);
+    at->all->kernels->clear(rows.first, front->own * rows.stride);
+    at->all->kernels->clear(at->border_rows[side].first,
+                            front->border_count * at->border_rows[side].stride);
     for (uint32_t i = 0; i < front->own; i++) {
         pb_site site = whole->site_at[front->begin + i];
         void *row = pb_row(rows, i);
@@ -118,8 +117,8 @@ static pb_status enter_half(pb_worker *worker, const visit *at, const visit *hal
         return PB_ERR_MEMORY;
     for (unsigned side = 0; side < at->all->sides; side++)
         for (uint32_t i = 1; i < half->front->border_count; i++)
-            at->all->job->kernels->scatter(row_of(at, side, index[i]),
-                                           pb_row(half->border_rows[side], i), index, i);
+            at->all->kernels->scatter(row_of(at, side, index[i]),
+                                      pb_row(half->border_rows[side], i), index, i);
     return PB_OK;
 }
 
@@ -135,7 +134,7 @@ static void eliminate_from_row(const visit *at, uint32_t index, pb_min_plus_term
             terms[count] = (pb_min_plus_term){pb_row(onward, via), weight};
             count += weight < pb_far_lane(wide);
         }
-        at->all->job->lower(row_of(at, side, index), pb_row_bytes(index, wide), terms, count);
+        at->all->lower(row_of(at, side, index), pb_row_bytes(index, wide), terms, count);
     }
 }
 
@@ -202,8 +201,8 @@ static pb_status inherit_costs(pb_worker *worker, const visit *at, const pb_rows
         return PB_ERR_MEMORY;
     for (unsigned side = 0; side < at->all->sides; side++)
         for (uint32_t i = 0; i < border; i++)
-            at->all->job->kernels->gather(pb_row(costs[side], i), pb_row(at->above[side], index[i]),
-                                          index, border);
+            at->all->kernels->gather(pb_row(costs[side], i), pb_row(at->above[side], index[i]),
+                                     index, border);
     return PB_OK;
 }
 
@@ -228,7 +227,7 @@ static pb_status keep_arcs(const visit *at, const size_t *first, const pb_row_ar
     size_t lists = (size_t)front->own * at->all->sides, count = first[lists];
     size_t bytes = (lists + 1) * sizeof *first + count * sizeof *kept;
     if (atomic_fetch_add_explicit(&at->all->arc_bytes, bytes, memory_order_relaxed) + bytes >
-        at->all->room)
+        at->all->whole->arc_room)
         return PB_ERR_MEMORY;
     front->arc_first = malloc(bytes);
     if (!front->arc_first)
@@ -255,9 +254,9 @@ static pb_status prune_front(pb_worker *worker, const visit *at, const pb_rows c
     for (uint32_t i = 0, index = front->border_count; i < front->own; i++, index++) {
         for (unsigned side = 0; side < at->all->sides; side++, list++)
             first[list + 1] =
-                first[list] + at->all->job->kernels->prune(pb_row(costs[side], index),
-                                                           pb_row(own_rows(at, side), i), index,
-                                                           costs[side], kept + first[list]);
+                first[list] + at->all->kernels->prune(pb_row(costs[side], index),
+                                                      pb_row(own_rows(at, side), i), index,
+                                                      costs[side], kept + first[list]);
         mirror_row(at->all, costs, index);
         pb_status status =
             index >= LARGE_FRONT && i % ROWS_AT_ONCE == 0 ? pb_advance(worker, 0) : PB_OK;
@@ -291,24 +290,25 @@ static pb_status go_down(pb_worker *worker, void *context) {
     return pb_on_halves(worker, pb_front_is_large(front), go_down, &halves[0], &halves[1]);
 }
 
-static pb_status go_both_ways(pb_worker *worker, void *context) {
-    const visit *top = context;
-    size_t mark = pb_scratch_mark(worker);
-    pb_begin_stage(worker, "finding shortcuts", 2 * (uint64_t)top->front->end);
-    pb_status status = go_up(worker, context);
-    pb_scratch_rewind(worker, mark);
-    return status == PB_OK ? go_down(worker, context) : status;
-}
-
-pb_status pb_find_shortcuts(pb_dissection *dissection, size_t room, pb_error *error) {
-    const pb_matrix_job *job = dissection->job;
-    shared all = {dissection, job, job->graph.sides, job->graph.wide, 0, room};
-    size_t bytes = dissection->root.row_bytes * all.sides;
-    visit top = {.all = &all, .front = &dissection->root, .own_rows = pb_pages_alloc(bytes)};
+pb_status pb_find_shortcuts(pb_worker *worker, void *dissection) {
+    pb_dissection *whole = dissection;
+    const pb_arc_graph *graph = whole->graph;
+    shared all = {.whole = whole,
+                  .kernels = pb_matrix_kernels_for(pb_worker_isa(worker), graph->wide),
+                  .lower = pb_min_plus_for(pb_worker_isa(worker))->lower[graph->wide],
+                  .sides = graph->sides,
+                  .wide = graph->wide};
+    size_t bytes = whole->root.row_bytes * all.sides + 1, mark = pb_scratch_mark(worker);
+    visit top = {.all = &all, .front = &whole->root, .own_rows = pb_pages_alloc(bytes)};
     if (!top.own_rows)
-        return pb_fail_memory(error);
-    pb_status status = pb_engine_run(job->engine, job->workers, go_both_ways, &top, error);
+        return PB_ERR_MEMORY;
+    pb_begin_stage(worker, "finding shortcuts", 2 * (uint64_t)whole->root.end);
+    pb_status status = go_up(worker, &top);
+    pb_scratch_rewind(worker, mark);
+    if (status == PB_OK)
+        status = go_down(worker, &top);
+    pb_scratch_rewind(worker, mark);
     pb_pages_free(top.own_rows, bytes);
-    dissection->arc_bytes = atomic_load(&all.arc_bytes);
+    whole->arc_bytes = atomic_load(&all.arc_bytes);
     return status;
 }

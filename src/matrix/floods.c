@@ -114,7 +114,7 @@ static pb_status flood_all_lanes(pb_worker *worker, const pb_matrix_strip *strip
 
 static pb_status flood_strip(pb_worker *worker, size_t begin, size_t end, void *context) {
     const pb_matrix_block *block = context;
-    const pb_matrix_graph *graph = &block->job->graph;
+    const pb_arc_graph *graph = &block->job->graph;
     size_t stride = pb_row_bytes(end - begin, graph->wide);
     pb_rows costs = {pb_scratch(worker, graph->map->layout.sites, stride), stride};
     pb_matrix_strip strip = {block, shorter_side(block), begin, end - begin, costs, true};

@@ -14,7 +14,7 @@ typedef struct pb_site_list {
 
 typedef struct pb_matrix_job {
     pb_engine *engine;
-    pb_matrix_graph graph;
+    pb_arc_graph graph;
     const pb_matrix_kernels *kernels;
     pb_min_plus_fn lower;
     pb_site_list sources, targets;

@@ -161,7 +161,7 @@ static pb_status share_room(making *work, pb_error *error) {
 static pb_status prepare(making *work, const pb_map *map, pb_error *error) {
     pb_matrix_job *job = &work->job;
     job->graph.map = map;
-    pb_status status = pb_engine_run(job->engine, 1, pb_matrix_graph_survey, &job->graph, error);
+    pb_status status = pb_engine_run(job->engine, 1, pb_arc_graph_survey, &job->graph, error);
     if (status != PB_OK)
         return status;
     job->kernels = pb_matrix_kernels_for(pb_engine_isa(job->engine), job->graph.wide);
@@ -215,7 +215,7 @@ static pb_status make(making *work, const pb_map *map, pb_error *error) {
     work->report.prepare_seconds = pb_now() - start;
     if (status == PB_OK)
         status = run_prepared(work, error);
-    pb_matrix_graph_free(&job->graph);
+    pb_arc_graph_free(&job->graph);
     free(open);
     return status;
 }

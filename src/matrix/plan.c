@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "hierarchy/fronts.h"
+#include "matrix/sweep.h"
 
 #define FLOOD_CELL 8.0  /* a cell of a tiled flood; thrice that with terrain */
 #define FLOOD_NODE 50.0 /* a node through the queue */
@@ -102,7 +102,7 @@ static pb_status prepare_dissection(pb_matrix_job *job, double rival, pb_error *
     pb_dissection *whole = job->prepared = calloc(1, sizeof *whole);
     if (!whole)
         return pb_fail_memory(error);
-    whole->job = job;
+    whole->graph = &job->graph;
     pb_status status = find_fronts(job, whole, error);
     trim(job);
     if (status != PB_OK)
@@ -121,9 +121,10 @@ static pb_status prepare_dissection(pb_matrix_job *job, double rival, pb_error *
     if (job->workers > 1) /* leave room for more arcs than are likely, if it can be done */
         job->workers = (unsigned)pb_matrix_least(
             job->workers, (job->room - held - likely) / 2 / (worker_bytes + 1) + 1);
-    status = pb_find_shortcuts(whole, job->room - held - job->workers * worker_bytes, error);
+    whole->arc_room = job->room - held - job->workers * worker_bytes;
+    status = pb_engine_run(job->engine, job->workers, pb_find_shortcuts, whole, error);
     trim(job);
-    pb_sweep_bytes(whole, &shared_bytes, &worker_bytes);
+    pb_sweep_bytes(job, &shared_bytes, &worker_bytes);
     return status == PB_OK ? pb_matrix_fit_workers(job, tree + whole->arc_bytes + shared_bytes,
                                                    worker_bytes, error)
                            : status;
@@ -159,19 +160,19 @@ static pb_status try_method(pb_matrix_job *job, pb_matrix_method method, double 
                             const pb_matrix_way **way, pb_error *error) {
     *way = methods[method].way;
     job->prepared = NULL;
-    size_t list_bytes = (*way)->needs_lists ? pb_matrix_graph_bytes(&job->graph) : 0;
+    size_t list_bytes = (*way)->needs_lists ? pb_arc_graph_bytes(&job->graph) : 0;
     if (list_bytes > job->room)
         return fail_room(job, list_bytes, error);
     job->room -= list_bytes;
     pb_status status = PB_OK;
     if (list_bytes)
-        status = pb_engine_run(job->engine, 1, pb_matrix_graph_list, &job->graph, error);
+        status = pb_engine_run(job->engine, 1, pb_arc_graph_list, &job->graph, error);
     if (status == PB_OK)
         status = (*way)->prepare(job, rival, error);
     if (status == PB_OK)
         return PB_OK;
     (*way)->release(job);
-    pb_matrix_graph_free(&job->graph);
+    pb_arc_graph_free(&job->graph);
     job->room += list_bytes;
     return status;
 }

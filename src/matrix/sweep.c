@@ -3,10 +3,11 @@
  * The lanes are the targets, or the sources if those are far fewer. Each climbs the tree from its
  * own node. Then one pass down the tree gives every wanted node its costs in all the lanes, from
  * the rows of a few nodes above it, which are still in the cache. */
+#include "matrix/sweep.h"
+
 #include <stdlib.h>
 
 #include "engine/scratch.h"
-#include "hierarchy/fronts.h"
 
 enum {
     STRIP_BYTES = 2048, /* of targets' lanes, so that the rows in use fit the second cache */
@@ -48,14 +49,6 @@ typedef struct descent {
 
     bool borrowed; /* the stack is another task's */
 } descent;
-
-static const pb_row_arc *arcs_up(const sweep *plan, const pb_front *front, uint32_t node,
-                                 unsigned side, size_t *count) {
-    unsigned sides = plan->block->job->graph.sides;
-    const size_t *first = front->arc_first + (size_t)node * sides + (side & (sides - 1));
-    *count = first[1] - first[0];
-    return front->arcs + first[0];
-}
 
 static char *climb_row(const strip *lanes, uint32_t start, uint32_t slot) {
     size_t row = (size_t)(start / PB_GROUP_LANES) * lanes->plan->whole->root.depth + slot;
@@ -100,7 +93,8 @@ static void climb(const strip *lanes, const pb_front *front, uint32_t first, uin
             reached |= cost < pb_far_lane(wide);
         }
         size_t count;
-        const pb_row_arc *arcs = arcs_up(lanes->plan, front, node, lanes->plan->side, &count);
+        const pb_row_arc *arcs =
+            pb_arcs_up(lanes->plan->whole, front, node, lanes->plan->side, &count);
         if (reached)
             job->kernels->push(climb_row(lanes, first, 0), &from, arcs, count);
     }
@@ -152,7 +146,8 @@ static const void *find_row(const descent *at, uint32_t node) {
     uint32_t slot = at->front->slot + node;
     void *row = pb_row(at->stack, slot);
     size_t count;
-    const pb_row_arc *arcs = arcs_up(lanes->plan, at->front, node, !lanes->plan->side, &count);
+    const pb_row_arc *arcs =
+        pb_arcs_up(lanes->plan->whole, at->front, node, !lanes->plan->side, &count);
     job->kernels->pull(row, lanes->bytes, at->stack, arcs, count);
     for (uint32_t start = at->first_start; start < at->end_start; start++) {
         uint32_t lane = (uint32_t)lanes->starts[start];
@@ -292,7 +287,7 @@ static pb_status sweep_strip(pb_worker *worker, size_t begin, size_t end, void *
 
 static bool sort_places(pb_worker *worker, const pb_dissection *whole, pb_site_list places,
                         sorted_places *sorted) {
-    const pb_map *map = whole->job->graph.map;
+    const pb_map *map = whole->graph->map;
     size_t *before = sorted->before = PB_TAKE_ZEROED(worker, size_t, (size_t)map->nodes + 2);
     sorted->index = PB_TAKE(worker, size_t, places.count);
     if (!before || !sorted->index)
@@ -337,8 +332,8 @@ pb_status pb_sweep_block(pb_worker *worker, const pb_matrix_block *block) {
     return status;
 }
 
-void pb_sweep_bytes(const pb_dissection *whole, size_t *shared_bytes, size_t *worker_bytes) {
-    const pb_matrix_job *job = whole->job;
+void pb_sweep_bytes(const pb_matrix_job *job, size_t *shared_bytes, size_t *worker_bytes) {
+    const pb_dissection *whole = job->prepared;
     size_t columns = job->targets.count,
            places = columns > job->block_rows ? columns : job->block_rows;
     bool may_turn = job->block_rows < job->sources.count || job->block_rows < columns / 2;

@@ -6,10 +6,11 @@
  * sums for products. Some shortest path between any two nodes then climbs and descends, so two
  * passes in a fixed order find every cost. This is a customisable contraction hierarchy (Dibbelt,
  * Strasser and Wagner), swept as in PHAST (Delling, Goldberg, Nowatzyk and Werneck). */
-#ifndef PB_HIERARCHY_FRONTS_H
-#define PB_HIERARCHY_FRONTS_H
+#ifndef PB_HIERARCHY_DISSECTION_H
+#define PB_HIERARCHY_DISSECTION_H
 
-#include "matrix/job.h"
+#include "hierarchy/graph.h"
+#include "kernels/matrix.h"
 
 enum { PB_FORK_NODES = 2048 }; /* a smaller region is not worth a steal */
 
@@ -36,7 +37,10 @@ typedef struct pb_front {
 } pb_front;
 
 typedef struct pb_dissection {
-    const pb_matrix_job *job;
+    const pb_arc_graph *graph;
+    bool by_flow;    /* spend several times as long, for shorter separators */
+    size_t arc_room; /* the most bytes that the arcs may take */
+
     pb_site *site_at;   /* by position */
     uint32_t *position; /* by open site */
     uint32_t *slot;     /* by open site */
@@ -54,20 +58,26 @@ enum {
 /* Whether rows and columns of cells will do as separators. */
 bool pb_dissects_by_lines(const pb_map *map);
 
-/* A task that takes a pb_dissection with only `job` set, and finds all but the arcs. */
+/* A task that takes a pb_dissection with only its first three fields set, and finds all but the
+ * arcs. */
 pb_status pb_dissect(pb_worker *worker, void *dissection);
 
-/* Then finds the arcs, failing with PB_ERR_MEMORY if they need more than `room` bytes. */
-pb_status pb_find_shortcuts(pb_dissection *dissection, size_t room, pb_error *error);
-
-/* Fills a block of a job whose `prepared` is a dissection, with this much memory. */
-pb_status pb_sweep_block(pb_worker *worker, const pb_matrix_block *block);
-void pb_sweep_bytes(const pb_dissection *whole, size_t *shared_bytes, size_t *worker_bytes);
+/* A task that then finds the arcs, failing with PB_ERR_MEMORY if they outgrow `arc_room`. */
+pb_status pb_find_shortcuts(pb_worker *worker, void *dissection);
 
 void pb_dissection_free(pb_dissection *dissection); /* after a failure too */
 
 static inline uint32_t pb_front_size(const pb_front *front) {
     return front->border_count + front->own;
+}
+
+/* The arcs up from a front's own node. */
+static inline const pb_row_arc *pb_arcs_up(const pb_dissection *whole, const pb_front *front,
+                                           uint32_t node, unsigned side, size_t *count) {
+    unsigned sides = whole->graph->sides;
+    const size_t *first = front->arc_first + (size_t)node * sides + (side & (sides - 1));
+    *count = first[1] - first[0];
+    return front->arcs + first[0];
 }
 
 /* Runs a task for each half of a front, at once if that pays. */
