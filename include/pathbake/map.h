@@ -14,6 +14,10 @@ extern "C" {
 
 #define PB_MAX_SITES (UINT32_C(1) << 30) /* cells of a grid, or nodes of a graph */
 
+/* In place of a cell's cost: water, as in Moving AI's maps. It costs 1 and joins only water. Land
+ * and water are walls to each other, for corners and for a large agent's footprint too. */
+#define PB_WATER (-1e-300)
+
 typedef struct pb_map pb_map;
 
 /* A one-way arc. Its cost is in map units, finite, and 0 or more. */
@@ -46,7 +50,7 @@ PB_API void pb_map_options_default(pb_map_options *options, size_t size);
  * whose costs lie too far apart to be summed exactly in 62 bits; or PB_ERR_MEMORY. */
 
 /* `costs` holds width * height costs per unit length, row by row. 0, infinity and NaN are blocked;
- * a negative cost is an error. */
+ * a negative cost other than PB_WATER is an error. */
 PB_API pb_status pb_map_from_costs(uint32_t width, uint32_t height, const double *costs,
                                    const pb_map_options *options, pb_map **map, pb_error *error);
 

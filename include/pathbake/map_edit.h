@@ -10,8 +10,8 @@ extern "C" {
 #endif
 
 /* On a grid, the cell `site` gets a new cost, as in pb_map_from_costs: 0, infinity and NaN block
- * it. On a graph, one arc of this cost takes the place of any from `site` to `to`, and a cost of
- * infinity only removes them. */
+ * it, PB_WATER makes it water, and any other cost makes it land. On a graph, one arc of this cost
+ * takes the place of any from `site` to `to`, and a cost of infinity only removes them. */
 typedef struct pb_edit {
     pb_site site;
     pb_site to; /* ignored on a grid */
@@ -31,9 +31,10 @@ typedef struct pb_edit {
 PB_API pb_status pb_map_edit(const pb_map *map, const pb_edit *edits, size_t count, pb_map **edited,
                              pb_error *error);
 
-/* Reads a CSV with the columns x,y,cost, or from,to,cost for a graph. The cost may be `blocked`.
- * The caller frees *edits with pb_edits_free; it is NULL on failure. Returns PB_ERR_PATH,
- * PB_ERR_SYSTEM, PB_ERR_FORMAT naming the file and line, PB_ERR_LIMIT or PB_ERR_MEMORY. */
+/* Reads a CSV with the columns x,y,cost, or from,to,cost for a graph. The cost may be `blocked`, or
+ * `water` for a cell. The caller frees *edits with pb_edits_free; it is NULL on failure. Returns
+ * PB_ERR_PATH, PB_ERR_SYSTEM, PB_ERR_FORMAT naming the file and line, PB_ERR_LIMIT or
+ * PB_ERR_MEMORY. */
 PB_API pb_status pb_edits_read(const char *path, const pb_layout *layout, pb_edit **edits,
                                size_t *count, pb_error *error);
 PB_API void pb_edits_free(pb_edit *edits); /* takes NULL too */

@@ -31,7 +31,8 @@ typedef struct pb_read_options {
     size_t size;
     pb_rules rules; /* as in pb_map_options */
     /* For .map files: changes to the symbols' costs, such as "S=3,W=8,T=blocked", or NULL. It may
-     * define new symbols. Otherwise . G S and E cost 1, and @ O T and W are blocked.
+     * define new symbols. Otherwise . G S and E cost 1, @ O and T are blocked, and W is `water`,
+     * in either letter case.
      * For Tiled, LDtk and ROS: the same by tile id, value or name, such as "0-7=1,swamp=3". */
     const char *terrain;
     /* A CSV of extra arcs, or NULL: from_x,from_y,to_x,to_y,cost, or from,to,cost on a graph. */

@@ -34,6 +34,7 @@ typedef enum pb_loss {
     PB_LOST_PLACEMENT = 16, /* where the grid lies in the world */
     PB_LOST_NUMBERS = 32,   /* a graph's own numbers for its nodes, which now count from 1 */
     PB_LOST_FRACTIONS = 64, /* the scale left fractions, which were rounded */
+    PB_LOST_WATER = 128,    /* water, which is written as blocked */
 } pb_loss;
 
 /* A sentence for people, without a full stop; NULL for anything but one of those bits. */

@@ -7,7 +7,7 @@
 #include "base/sized.h"
 #include "base/span.h"
 
-enum { CHEAPEST = PB_FLOOR, DEAREST = 0xa87b45 };
+enum { CHEAPEST = PB_FLOOR, DEAREST = 0xa87b45, WATER = 0xb9d7ee };
 
 void pb_picture_options_default(pb_picture_options *options, size_t size) {
     pb_fill_defaults(options, size, &(pb_picture_options){.size = sizeof(pb_picture_options)});
@@ -51,8 +51,10 @@ pb_status pb_picture_create(const pb_map *map, const pb_picture_options *options
         return pb_fail_memory(error);
     }
     for (pb_site site = 0; site < map->layout.sites; site++)
-        made->colours[site] =
-            frame.tiling == PB_NODES ? PB_NODE : terrain_colour(map, pb_terrain_at(map, site));
+        made->colours[site] = frame.tiling == PB_NODES ? PB_NODE
+                              : pb_site_is_water(map, site)
+                                  ? WATER
+                                  : terrain_colour(map, pb_terrain_at(map, site));
     *picture = made;
     return PB_OK;
 }

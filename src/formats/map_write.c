@@ -39,6 +39,8 @@ const char *pb_loss_text(pb_loss loss) {
         return "the nodes are renumbered in the same order, since DIMACS counts from 1";
     case PB_LOST_FRACTIONS:
         return "the weights are rounded to whole numbers";
+    case PB_LOST_WATER:
+        return "water is written as blocked; .map and .gr hold it";
     }
     return NULL;
 }
@@ -65,6 +67,8 @@ static pb_status find_losses(const pb_map *map, const map_output *output, uint32
     *lost |= priced && !output->holds_costs ? PB_LOST_COSTS : 0;
     *lost |= has_default_rules(map) ? 0 : PB_LOST_RULES;
     *lost |= map->arc_count ? PB_LOST_LINKS : 0;
+    bool wet = map->water && memchr(map->water, 1, map->layout.sites);
+    *lost |= wet && output->write != pb_write_moving_ai ? PB_LOST_WATER : 0;
     *lost |= every_step ? 0 : PB_LOST_FORBIDDEN;
     return PB_OK;
 }

@@ -29,18 +29,23 @@ static inline uint8_t mask_of(bool condition) {
     return condition ? UINT8_MAX : 0;
 }
 
-/* Which cells of row y are open; none below the grid. */
-static void load_row(const pb_map *map, size_t y, uint8_t *restrict row) {
+/* Which cells of row y are in a medium; none below the grid. */
+static void load_row(const pb_map *map, size_t y, pb_medium medium, uint8_t *restrict row) {
     size_t width = map->layout.width;
     if (y == map->layout.height) {
         memset(row, 0, width);
-    } else if (map->terrain8) {
+        return;
+    }
+    if (map->terrain8) {
         for (size_t x = 0; x < width; x++)
             row[x] = mask_of(map->terrain8[y * width + x] != 0);
     } else {
         for (size_t x = 0; x < width; x++)
             row[x] = mask_of(map->terrain32[y * width + x] != 0);
     }
+    const uint8_t *water = map->water;
+    for (size_t x = 0; water && x < width; x++)
+        row[x] &= mask_of(water[y * width + x] == (medium == PB_MEDIUM_WATER));
 }
 
 static inline uint8_t passes_corner(uint8_t side, uint8_t other, uint8_t one, uint8_t always) {
@@ -60,7 +65,7 @@ static void direct_row(const uint8_t *above, const uint8_t *here, const uint8_t 
         steps |= below[x] & passes_corner(south, west, one, always) & 1 << PB_SOUTH_WEST;
         steps |= above[x] & passes_corner(north, west, one, always) & 1 << PB_NORTH_WEST;
         steps |= above[x + 2] & passes_corner(north, east, one, always) & 1 << PB_NORTH_EAST;
-        directions[x] = steps & here[x + 1];
+        directions[x] |= steps & here[x + 1];
     }
 }
 
@@ -77,16 +82,17 @@ static pb_corners corner_rule(const pb_rules *rules) {
     return rules->moves == PB_MOVES_8 ? rules->corners : PB_CORNERS_ALWAYS;
 }
 
-static bool direct_cells(pb_map *map) {
+/* Adds the steps within one medium. */
+static bool direct_medium(const pb_map *map, pb_medium medium) {
     size_t width = map->layout.width, stride = width + 2;
     uint8_t *rows = calloc(3, stride);
     if (!rows)
         return false;
     pb_corners corners = corner_rule(&map->rules);
-    load_row(map, 0, rows + stride + 1);
+    load_row(map, 0, medium, rows + stride + 1);
     for (size_t y = 0; y < map->layout.height; y++) {
         uint8_t *below = rows + (y + 2) % 3 * stride, *directions = map->directions + y * width;
-        load_row(map, y + 1, below + 1);
+        load_row(map, y + 1, medium, below + 1);
         direct_row(rows + y % 3 * stride, rows + (y + 1) % 3 * stride, below, width, corners,
                    directions);
         keep_neighbours(directions, width, neighbours[map->rules.moves][y % 2]);
@@ -95,9 +101,15 @@ static bool direct_cells(pb_map *map) {
     return true;
 }
 
+static bool direct_cells(const pb_map *map) {
+    memset(map->directions, 0, map->layout.sites);
+    return direct_medium(map, PB_MEDIUM_LAND) &&
+           (!map->water || direct_medium(map, PB_MEDIUM_WATER));
+}
+
 uint8_t pb_steps_among(const pb_rules *rules, uint32_t x, uint32_t y,
                        const bool open[PB_BLOCK_CELLS]) {
-    uint8_t rows[PB_BLOCK_CELLS], steps;
+    uint8_t rows[PB_BLOCK_CELLS], steps = 0;
     for (size_t i = 0; i < PB_BLOCK_CELLS; i++)
         rows[i] = mask_of(open[i]);
     direct_row(rows, rows + 3, rows + 6, 1, corner_rule(rules), &steps);
@@ -107,8 +119,11 @@ uint8_t pb_steps_among(const pb_rules *rules, uint32_t x, uint32_t y,
 uint8_t pb_cell_steps(const pb_map *map, pb_site site) {
     uint32_t x = pb_site_x(&map->layout, site), y = pb_site_y(&map->layout, site);
     bool open[PB_BLOCK_CELLS];
-    for (int64_t i = 0; i < PB_BLOCK_CELLS; i++)
-        open[i] = pb_map_is_open(map, pb_cell_site(&map->layout, x + i % 3 - 1, y + i / 3 - 1));
+    for (int64_t i = 0; i < PB_BLOCK_CELLS; i++) {
+        pb_site cell = pb_cell_site(&map->layout, x + i % 3 - 1, y + i / 3 - 1);
+        open[i] =
+            pb_map_is_open(map, cell) && pb_site_is_water(map, cell) == pb_site_is_water(map, site);
+    }
     return pb_steps_among(&map->rules, x, y, open);
 }
 

@@ -30,7 +30,16 @@ static inline double pb_cell_cost(const pb_cells *cells, pb_site site) {
 }
 
 static inline bool pb_cost_is_open(double cost) {
-    return (cost > 0) & (cost < INFINITY);
+    return ((cost > 0) & (cost < INFINITY)) | (cost == PB_WATER);
+}
+
+static inline uint8_t pb_medium_of_cost(double cost) {
+    return (uint8_t)(pb_cost_is_open(cost) + (cost == PB_WATER));
+}
+
+/* What a unit of length costs on a cell that may be water. */
+static inline double pb_unit_cost(double cost) {
+    return cost == PB_WATER ? 1 : cost;
 }
 
 /* Zeroed, and NULL only on failure, even for a count of 0. */
@@ -41,9 +50,9 @@ static inline void *pb_map_array(size_t count, size_t item_size) {
 /* Sets the terrains, without their prices, each cell's terrain, and the number of nodes. */
 pb_status pb_draft_terrain(pb_draft *draft, const pb_cells *cells);
 
-/* Keeps the cells that are the top left of an open square of this size; `open` is 1 or 0 by site.
- * False when out of memory. */
-bool pb_erode(const pb_layout *layout, uint32_t size, uint8_t *open);
+/* Keeps the cells that are the top left of a square of this size in one medium, and blocks the
+ * rest. `media` has a pb_medium for each site. False when out of memory. */
+bool pb_erode(const pb_layout *layout, uint32_t size, uint8_t *media);
 
 /* Sets each cell's directions, less the forbidden ones. */
 pb_status pb_draft_directions(pb_draft *draft);

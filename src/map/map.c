@@ -16,6 +16,7 @@ void pb_map_destroy(pb_map *map) {
     free(map->terrain8);
     free(map->terrain32);
     free(map->symbols);
+    free(map->water);
     free(map->first_arc);
     free(map->arc_head);
     free(map->arc_weight);

@@ -23,6 +23,7 @@ struct pb_map {
     uint8_t *terrain8;      /* by site, if terrain_count is below 256 */
     uint32_t *terrain32;    /* by site, otherwise */
     uint8_t *symbols;       /* by site, if the grid was made from symbols; else NULL */
+    uint8_t *water;         /* by site: 1 where the agent is afloat; may be NULL if it never is */
 
     /* A graph's arcs or a grid's links, by tail and then head: no loops, and the cheapest of
      * parallel ones. NULL on a grid without links. */
@@ -47,6 +48,18 @@ static inline uint32_t pb_terrain_at(const pb_map *map, pb_site site) {
 /* `site` must be in bounds. */
 static inline bool pb_site_is_open(const pb_map *map, pb_site site) {
     return map->layout.kind != PB_MAP_GRID || pb_terrain_at(map, site) != 0;
+}
+
+/* No step joins two media, and each is a wall to the other. */
+typedef enum pb_medium { PB_MEDIUM_BLOCKED, PB_MEDIUM_LAND, PB_MEDIUM_WATER } pb_medium;
+
+static inline bool pb_site_is_water(const pb_map *map, pb_site site) {
+    return map->water && map->water[site];
+}
+
+/* For a cell of a grid. */
+static inline pb_medium pb_medium_at(const pb_map *map, pb_site site) {
+    return (pb_medium)((pb_terrain_at(map, site) != 0) + pb_site_is_water(map, site));
 }
 
 /* The weight of a step that `directions` allows. */

@@ -262,6 +262,12 @@ static bool try_rounded(const pb_draft *draft, double cheapest) {
 
 pb_status pb_draft_scale(pb_draft *draft) {
     pb_map *map = draft->map;
+    /* A square's mean is taken from prices alone, which can't tell land from water. */
+    if (map->water && map->terrain_count > 1 && pb_sides_are_priced(&map->rules) &&
+        map->rules.corners != PB_CORNERS_NEVER)
+        return pb_fail(draft->error, PB_ERR_ARGUMENT,
+                       "mean4 can't price a diagonal that cuts a corner of water; leave `corners` "
+                       "at never, choose another `step_cost`, or block or price the water");
     map->scale = 1;
     if (weight_count(map) == 0 || try_exact_scales(draft))
         return PB_OK;

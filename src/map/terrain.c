@@ -46,51 +46,73 @@ static bool add_to_set(cost_set *set, double cost) {
     return true;
 }
 
-/* Sets `open` to 1 or 0 by site. Returns whether a cell may have a negative cost. */
-static bool mark_open(const pb_cells *cells, size_t sites, uint8_t *restrict open) {
+static bool is_negative(double cost) {
+    return (cost < 0) & (cost != PB_WATER);
+}
+
+/* Sets each site's pb_medium. Returns whether a cell may have a negative cost. */
+static bool mark_media(const pb_cells *cells, size_t sites, uint8_t *restrict media) {
     bool negative = false;
     if (cells->costs) {
         for (size_t site = 0; site < sites; site++) {
-            open[site] = pb_cost_is_open(cells->costs[site]);
-            negative |= cells->costs[site] < 0;
+            media[site] = pb_medium_of_cost(cells->costs[site]);
+            negative |= is_negative(cells->costs[site]);
         }
         return negative;
     }
-    uint8_t open_symbol[SYMBOLS];
+    uint8_t of_symbol[SYMBOLS];
     for (size_t symbol = 0; symbol < SYMBOLS; symbol++) {
-        open_symbol[symbol] = pb_cost_is_open(cells->legend[symbol]);
-        negative |= cells->legend[symbol] < 0;
+        of_symbol[symbol] = pb_medium_of_cost(cells->legend[symbol]);
+        negative |= is_negative(cells->legend[symbol]);
     }
     for (size_t site = 0; site < sites; site++)
-        open[site] = open_symbol[cells->symbols[site]];
+        media[site] = of_symbol[cells->symbols[site]];
     return negative;
 }
 
 static pb_status refuse_negative(const pb_layout *layout, const pb_cells *cells, pb_error *error) {
     for (pb_site site = 0; site < layout->sites; site++)
-        if (pb_cell_cost(cells, site) < 0)
+        if (is_negative(pb_cell_cost(cells, site)))
             return pb_fail(
                 error, PB_ERR_ARGUMENT, "cell %" PRIu32 ",%" PRIu32 " has the negative cost %g",
                 pb_site_x(layout, site), pb_site_y(layout, site), pb_cell_cost(cells, site));
     return PB_OK;
 }
 
-bool pb_erode(const pb_layout *layout, uint32_t size, uint8_t *open) {
-    /* By column: how many rows in a row, from this one down, are open for `size` cells. */
-    uint32_t *wide_rows = calloc(layout->width, sizeof *wide_rows);
-    if (!wide_rows)
+bool pb_erode(const pb_layout *layout, uint32_t size, uint8_t *media) {
+    /* By column: how many rows, from this one down, stay in one medium for `size` cells. */
+    struct {
+        uint32_t rows;
+        uint8_t medium;
+    } *wide = calloc(layout->width, sizeof *wide);
+    if (!wide)
         return false;
     for (size_t y = layout->height; y-- > 0;) {
-        uint8_t *row = open + y * layout->width;
+        uint8_t *row = media + y * layout->width, east = PB_MEDIUM_BLOCKED;
         uint32_t run = 0;
         for (size_t x = layout->width; x-- > 0;) {
-            run = (run + 1) * row[x];
-            wide_rows[x] = (wide_rows[x] + 1) * (run >= size);
-            row[x] = wide_rows[x] >= size;
+            run = run * (row[x] == east) + 1;
+            wide[x].rows = (wide[x].rows * (row[x] == wide[x].medium) + 1) * (run >= size);
+            wide[x].medium = east = row[x];
+            row[x] = wide[x].rows >= size ? east : PB_MEDIUM_BLOCKED;
         }
     }
-    free(wide_rows);
+    free(wide);
     return true;
+}
+
+/* Moves the water from terrain8 to its own array, which leaves 1 for every open cell. */
+static bool separate_water(pb_map *map) {
+    size_t sites = map->layout.sites;
+    uint8_t *media = map->terrain8;
+    if (!memchr(media, PB_MEDIUM_WATER, sites))
+        return true;
+    uint8_t *water = map->water = malloc(sites);
+    for (size_t site = 0; water && site < sites; site++) {
+        water[site] = media[site] == PB_MEDIUM_WATER;
+        media[site] = media[site] != PB_MEDIUM_BLOCKED;
+    }
+    return water != NULL;
 }
 
 static bool collect_costs(const double *costs, const uint8_t *open, size_t sites, cost_set *set) {
@@ -98,7 +120,7 @@ static bool collect_costs(const double *costs, const uint8_t *open, size_t sites
     for (size_t site = 0; site < sites; site++) {
         if (open[site] & (costs[site] != last)) {
             last = costs[site];
-            if (!add_to_set(set, last))
+            if (!add_to_set(set, pb_unit_cost(last)))
                 return false;
         }
     }
@@ -130,7 +152,7 @@ static bool number_cells(pb_map *map, const pb_cells *cells, const cost_set *set
             continue;
         double cost = pb_cell_cost(cells, site);
         if (cost != last)
-            terrain = place_in_set(set, cost);
+            terrain = place_in_set(set, pb_unit_cost(cost));
         last = cost;
         if (wide)
             wide[site] = terrain;
@@ -172,12 +194,14 @@ pb_status pb_draft_terrain(pb_draft *draft, const pb_cells *cells) {
     map->terrain8 = malloc(map->layout.sites);
     if (!map->terrain8)
         return pb_fail_memory(draft->error);
-    if (mark_open(cells, map->layout.sites, map->terrain8)) {
+    if (mark_media(cells, map->layout.sites, map->terrain8)) {
         pb_status status = refuse_negative(&map->layout, cells, draft->error);
         if (status != PB_OK)
             return status;
     }
     if (map->rules.agent_size > 1 && !pb_erode(&map->layout, map->rules.agent_size, map->terrain8))
+        return pb_fail_memory(draft->error);
+    if (!separate_water(map))
         return pb_fail_memory(draft->error);
     map->nodes = count_open(map->terrain8, map->layout.sites);
 

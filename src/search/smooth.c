@@ -51,13 +51,14 @@ static bool sweep_is_clear(const pb_map *map, const line *way) {
         return true;
     pb_site column_step = pb_direction_offset(way->along_row, map->layout.width);
     pb_site row_step = pb_direction_offset(way->along_column, map->layout.width);
+    pb_medium medium = pb_medium_at(map, way->from);
     /* A map has at most 2^30 cells, so these products fit. */
     uint32_t columns = (uint32_t)way->columns, rows = (uint32_t)way->rows;
     for (uint32_t column = 0; column <= columns; column++) {
         uint32_t first = column ? (column - 1) * rows / columns : 0;
         uint32_t last = column < columns ? ((column + 1) * rows + columns - 1) / columns : rows;
         for (uint32_t row = first; row <= last; row++)
-            if (!pb_terrain_at(map, way->from + column * column_step + row * row_step))
+            if (pb_medium_at(map, way->from + column * column_step + row * row_step) != medium)
                 return false;
     }
     return true;

@@ -196,7 +196,7 @@ class Convert(MapFileTest):
     def test_what_a_grid_cannot_hold_is_said(self):
         town, _, options = SAMPLES[1]
         self.assertEqual(self.lost(town, *options, "--moves", "4", "-o", "a.npy"),
-                         ["rules", "links", "forbidden"])
+                         ["rules", "links", "forbidden", "water"])
         self.assertEqual(self.walls(self.grid(["...", "..@"]), "--agent-size", 2), [".@@", "@@@"])
 
     def test_a_graph_holds_every_move(self):

@@ -110,6 +110,8 @@ static uint64_t run_trial(uint64_t seed) {
     uint32_t side = random_chance(&t.random, 4) ? 80 : random_chance(&t.random, 40) ? 36 : 18;
     pb_rules rules = numbered_rules(seed / 2);
     sample_map *sample = sample_map_with_rules(seed, side, seed % 2 ? NULL : &rules);
+    if (seed % 5 < 2)
+        sample_map_add_water(sample, seed);
     t.map = sample->map;
     t.description = sample->description;
     draw_queries(&t);

@@ -18,11 +18,18 @@ static double footprint_cost(const sample_map *grid, long x, long y) {
     for (long row = y; row < y + size; row++) {
         for (long column = x; column < x + size; column++) {
             double cost = grid->costs[row * grid->width + column];
-            if (cost == 0 || isinf(cost) || isnan(cost))
+            if (cost == 0 || isinf(cost) || isnan(cost) ||
+                (cost == PB_WATER) != (grid->costs[y * grid->width + x] == PB_WATER))
                 return 0;
         }
     }
     return grid->costs[y * grid->width + x];
+}
+
+/* The same, for an agent that comes from land or from water. */
+static double cost_in_medium(const sample_map *grid, long x, long y, bool afloat) {
+    double cost = footprint_cost(grid, x, y);
+    return (cost == PB_WATER) != afloat ? 0 : afloat ? 1 : cost;
 }
 
 /* Hexes are neighbours if their centres are 1 apart. The shifted lines move on by half a hex. */
@@ -38,7 +45,8 @@ static bool hexes_touch(pb_moves moves, long x, long y, long to_x, long to_y) {
 /* Between two different cells of a 3x3 block; infinity if the rules allow no step. */
 static double step_cost(const sample_map *grid, long x, long y, long to_x, long to_y) {
     const pb_rules *rules = &grid->options.rules;
-    double from = footprint_cost(grid, x, y), to = footprint_cost(grid, to_x, to_y);
+    bool afloat = footprint_cost(grid, x, y) == PB_WATER;
+    double from = cost_in_medium(grid, x, y, afloat), to = cost_in_medium(grid, to_x, to_y, afloat);
     if (from == 0 || to == 0)
         return INFINITY;
     double plain = rules->step_cost == PB_STEP_ENTER ? to : (from + to) / 2;
@@ -46,7 +54,8 @@ static double step_cost(const sample_map *grid, long x, long y, long to_x, long 
         return hexes_touch(rules->moves, x, y, to_x, to_y) ? plain : INFINITY;
     if (x == to_x || y == to_y)
         return plain;
-    double side = footprint_cost(grid, to_x, y), other = footprint_cost(grid, x, to_y);
+    double side = cost_in_medium(grid, to_x, y, afloat),
+           other = cost_in_medium(grid, x, to_y, afloat);
     int open_sides = (side > 0) + (other > 0);
     if (rules->moves == PB_MOVES_4 || (rules->corners == PB_CORNERS_NEVER && open_sides < 2) ||
         (rules->corners == PB_CORNERS_ONE && open_sides < 1))
@@ -83,7 +92,7 @@ oracle oracle_make(const sample_map *sample) {
                          sizeof(pb_arc));
     for (pb_site site = 0; site < truth.sites; site++)
         truth.open[site] = !sample->costs ||
-                           footprint_cost(sample, site % sample->width, site / sample->width) > 0;
+                           footprint_cost(sample, site % sample->width, site / sample->width) != 0;
     for (pb_site site = 0; site < truth.sites; site++) {
         if (sample->costs)
             add_steps(&truth, sample, site);

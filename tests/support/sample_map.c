@@ -354,6 +354,34 @@ sample_map *sample_map_random(uint64_t seed, uint32_t max_side) {
     return sample_map_with_rules(seed, max_side, NULL);
 }
 
+static void remake_grid(sample_map *grid) {
+    pb_error error;
+    pb_map_destroy(grid->map);
+    if (pb_map_from_costs(grid->width, grid->height, grid->costs, &grid->options, &grid->map,
+                          &error) != PB_OK) {
+        fprintf(stderr, "%s: %s\n", grid->description, error.message);
+        abort();
+    }
+}
+
+void sample_map_add_water(sample_map *sample, uint64_t seed) {
+    const pb_rules *rules = &sample->options.rules;
+    if (!sample->costs || (rules->step_cost == PB_STEP_MEAN4 && rules->corners != PB_CORNERS_NEVER))
+        return;
+    sampler s = {.sample = sample, .random = seed};
+    for (uint32_t lakes = 1 + below(&s, 12); lakes > 0; lakes--) {
+        uint32_t left = below(&s, sample->width), top = below(&s, sample->height);
+        uint32_t size = chance(&s, 40) ? 1 : random_size(&s, sample->width / 2 + 1);
+        unsigned percent = chance(&s, 70) ? 100 : 70;
+        for (uint32_t y = top; y < top + size && y < sample->height; y++)
+            for (uint32_t x = left; x < left + size && x < sample->width; x++)
+                if (!is_wall(sample, y * sample->width + x) && chance(&s, percent))
+                    sample->costs[y * sample->width + x] = PB_WATER;
+    }
+    describe(&s, ", water");
+    remake_grid(sample);
+}
+
 void sample_map_destroy(sample_map *sample) {
     if (!sample)
         return;

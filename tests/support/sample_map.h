@@ -29,6 +29,10 @@ sample_map *sample_map_random(uint64_t seed, uint32_t max_side);
  * without links or forbidden moves, so that the solvers that need that meet every rule. */
 sample_map *sample_map_with_rules(uint64_t seed, uint32_t max_side, const pb_rules *rules);
 
+/* Makes a grid again, with lakes and puddles. Leaves a graph alone, and a grid whose rules refuse
+ * water. */
+void sample_map_add_water(sample_map *sample, uint64_t seed);
+
 void sample_map_destroy(sample_map *sample);
 
 #endif

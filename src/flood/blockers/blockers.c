@@ -263,6 +263,35 @@ static void free_bridging(pb_bridging *b) {
     free(b->heap.entries);
 }
 
+/* A bridge turns water into land, so a journey over land sees all water as walls. Leaves
+ * *dry alone if there is no water. */
+static pb_status block_water(const pb_flood *flood, const pb_map_origin *origin, pb_site place,
+                             pb_map **dry, pb_error *error) {
+    const pb_map *map = pb_flood_view_of(flood)->map;
+    bool afloat = pb_site_is_water(map, place) && isfinite(pb_flood_cost(flood, place));
+    for (size_t i = 0; i < origin->link_count; i++)
+        afloat |= pb_site_is_water(map, origin->links[i].from) ||
+                  pb_site_is_water(map, origin->links[i].to);
+    if (afloat)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "bridges are found only for a journey over land, and this may cross water");
+    pb_list edits = {0};
+    pb_status status = PB_OK;
+    for (pb_site site = 0; status == PB_OK && site < map->layout.sites; site++) {
+        if (!pb_site_is_water(map, site) && pb_origin_cell_cost(origin, map, site) != PB_WATER)
+            continue;
+        pb_edit *edit = pb_list_extend(&edits, 1, sizeof *edit);
+        if (edit)
+            *edit = (pb_edit){.site = site};
+        else
+            status = pb_fail_memory(error);
+    }
+    if (status == PB_OK && edits.count)
+        status = pb_map_edit(map, edits.items, edits.count, dry, error);
+    free(edits.items);
+    return status;
+}
+
 pb_status pb_blockers_find(pb_engine *engine, const pb_flood *flood, pb_site place,
                            const pb_blockers_options *options, pb_blockers **blockers,
                            pb_error *error) {
@@ -279,11 +308,18 @@ pb_status pb_blockers_find(pb_engine *engine, const pb_flood *flood, pb_site pla
     pb_map_origin *inferred = NULL;
     if (!b.origin)
         b.origin = inferred = pb_origin_infer(b.map);
+    pb_map *dry = NULL;
+    if (b.origin)
+        status = block_water(flood, b.origin, place, &dry, error);
+    if (dry) {
+        b.map = dry;
+        b.origin = dry->origin;
+    }
     pb_blockers *found = calloc(1, sizeof *found);
-    if (found && prepare(&b))
-        status = find(engine, &b, view, place, found, error);
-    else
+    if (status == PB_OK && !(found && prepare(&b)))
         status = pb_fail_memory(error);
+    if (status == PB_OK)
+        status = find(engine, &b, view, place, found, error);
     if (status == PB_OK) {
         found->layout = b.map->layout;
         *blockers = found;
@@ -291,6 +327,7 @@ pb_status pb_blockers_find(pb_engine *engine, const pb_flood *flood, pb_site pla
         pb_blockers_destroy(found);
     }
     free_bridging(&b);
+    pb_map_destroy(dry);
     pb_origin_destroy(inferred);
     return status;
 }

@@ -17,6 +17,10 @@ static bool take_terrain(pb_span *rest, unsigned char *symbol, double *cost) {
     size_t size = comma ? (size_t)(comma - value.bytes) : value.size;
     *rest = pb_span_trim(pb_span_after(value, size + (comma != NULL)));
     value = pb_span_trim((pb_span){value.bytes, size});
+    if (pb_span_is(value, "water")) {
+        *cost = PB_WATER;
+        return true;
+    }
     pb_number number = {0};
     if (!pb_span_is(value, "blocked") && !pb_parse_number(value, &number))
         return false;
@@ -28,7 +32,8 @@ static pb_status fill_legend(const char *terrain, double legend[256], pb_error *
     for (size_t i = 0; i < 256; i++)
         legend[i] = UNKNOWN;
     legend['.'] = legend['G'] = legend['S'] = legend['E'] = 1;
-    legend['@'] = legend['O'] = legend['T'] = legend['W'] = 0;
+    legend['@'] = legend['O'] = legend['T'] = 0;
+    legend['W'] = PB_WATER;
     bool given[256] = {false};
     for (pb_span rest = pb_span_trim(pb_span_of(terrain ? terrain : "")); rest.size;) {
         pb_span entry = rest;
@@ -37,20 +42,23 @@ static pb_status fill_legend(const char *terrain, double legend[256], pb_error *
         if (!take_terrain(&rest, &symbol, &cost))
             return pb_fail(error, PB_ERR_ARGUMENT,
                            "`terrain`: cannot read %s; give each one-character symbol a positive "
-                           "cost or 'blocked', as in 'S=2.5,T=blocked'",
+                           "cost, 'water' or 'blocked', as in 'S=2.5,T=blocked'",
                            pb_quoted(entry).text);
         if (given[symbol])
             return pb_fail(error, PB_ERR_ARGUMENT, "`terrain`: '%c' is given twice", symbol);
         given[symbol] = true;
         legend[symbol] = cost;
     }
+    for (size_t letter = 'a'; letter <= 'z'; letter++)
+        if (!given[letter])
+            legend[letter] = legend[letter - 'a' + 'A'];
     return PB_OK;
 }
 
 typedef struct map_header {
     int64_t width, height;
     bool has_width, has_height;
-    bool has_elevations; /* octile-corner: a block of digits comes before the terrain */
+    bool has_elevations; /* octile-corner: digits come first, and the sizes count corners */
 } map_header;
 
 static pb_status read_header_line(pb_text *text, pb_span line, map_header *header,
@@ -165,7 +173,9 @@ static pb_status skip_elevations(pb_text *text, const pb_layout *layout, pb_erro
     return status;
 }
 
-static pb_status read_terrain(pb_text *text, pb_map_source *source, pb_error *error) {
+/* `padding` is 1 if the last row and the last column are not cells, and else 0. */
+static pb_status read_terrain(pb_text *text, uint32_t padding, pb_map_source *source,
+                              pb_error *error) {
     uint8_t unknown[256];
     for (size_t i = 0; i < 256; i++) {
         unknown[i] = source->legend[i] == UNKNOWN;
@@ -177,18 +187,22 @@ static pb_status read_terrain(pb_text *text, pb_map_source *source, pb_error *er
         pb_status status = read_row(text, &source->layout, y, "cells", &row, error);
         if (status != PB_OK)
             return status;
-        size_t x = find_unknown(row, unknown);
-        if (x < row.size)
+        pb_span cells = {row.bytes, y + padding < source->layout.height ? row.size - padding : 0};
+        size_t x = find_unknown(cells, unknown);
+        if (x < cells.size)
             return fail_symbol(text, row, x, y, error);
         status = check_width(text, &source->layout, row, error);
         if (status != PB_OK)
             return status;
-        uint8_t *symbols = pb_list_extend(&source->symbols, row.size, 1);
+        if (!cells.size)
+            continue;
+        uint8_t *symbols = pb_list_extend(&source->symbols, cells.size, 1);
         if (!symbols)
             return pb_fail_memory(error);
-        memcpy(symbols, row.bytes, row.size);
+        memcpy(symbols, cells.bytes, cells.size);
     }
-    return PB_OK;
+    return pb_set_grid_size(text, source->layout.width - padding, source->layout.height - padding,
+                            source, error);
 }
 
 pb_status pb_read_moving_ai(pb_text *text, const pb_read_options *options, pb_map_source *source,
@@ -203,7 +217,7 @@ pb_status pb_read_moving_ai(pb_text *text, const pb_read_options *options, pb_ma
     if (status == PB_OK && header.has_elevations)
         status = skip_elevations(text, &source->layout, error);
     if (status == PB_OK)
-        status = read_terrain(text, source, error);
+        status = read_terrain(text, header.has_elevations, source, error);
     if (status == PB_OK)
         status = pb_text_filled_line(text, &extra, error);
     if (status == PB_OK && extra.bytes)

@@ -41,7 +41,8 @@ static pb_status write_text(pb_map_writing *job, const char *header, cell_putter
 /* A cell keeps its own symbol where that means the same to a reader without `terrain`. */
 static char *put_symbol(char *out, const pb_map *map, pb_site site, bool ends_row) {
     (void)ends_row;
-    const char *fitting = pb_terrain_at(map, site) ? ".GSE" : "@OTW";
+    static const char *const by_medium[] = {"@OTot", ".GSEgse", "Ww"};
+    const char *fitting = by_medium[pb_medium_at(map, site)];
     const char *own = map->symbols ? strchr(fitting, map->symbols[site]) : NULL;
     *out = *(own && *own ? own : fitting);
     return out + 1;
@@ -54,8 +55,13 @@ pb_status pb_write_moving_ai(pb_map_writing *job) {
     return write_text(job, header, put_symbol);
 }
 
+/* A grid of costs can't keep land and water apart, so it has only the land. */
+static double land_cost(const pb_map *map, pb_site site) {
+    return pb_site_is_water(map, site) ? INFINITY : pb_map_cell_cost(map, site);
+}
+
 static char *put_cost(char *out, const pb_map *map, pb_site site, bool ends_row) {
-    out = pb_put_exact(out, pb_map_cell_cost(map, site));
+    out = pb_put_exact(out, land_cost(map, site));
     *out = ',';
     return out + !ends_row;
 }
@@ -73,7 +79,7 @@ pb_status pb_write_npy_grid(pb_map_writing *job) {
         double costs[CELLS_AT_ONCE];
         uint32_t count = cells_from(map, site);
         for (uint32_t i = 0; i < count; i++)
-            costs[i] = pb_map_cell_cost(map, site + i);
+            costs[i] = land_cost(map, site + i);
         status = pb_array_writer_append(writer, costs, count, job->error);
         if (status == PB_OK)
             status = pb_advance(job->worker, count);
@@ -93,7 +99,7 @@ pb_status pb_write_picture(pb_map_writing *job) {
     if (!greys)
         return pb_fail_memory(job->error);
     for (pb_site site = 0; site < layout->sites; site++)
-        greys[site] = pb_terrain_at(job->map, site) ? UINT8_MAX : 0;
+        greys[site] = pb_medium_at(job->map, site) == PB_MEDIUM_LAND ? UINT8_MAX : 0;
     void *bytes = NULL;
     size_t size = 0;
     pb_printer printer = pb_printer_open(job->path, job->error);

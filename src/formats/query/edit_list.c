@@ -25,6 +25,10 @@ static pb_status read_ends(pb_csv_table *table, const pb_layout *layout, pb_edit
 
 /* An empty cost is refused, unlike a cost grid's: here it is more likely a row cut short. */
 static pb_status read_cost(pb_text *text, pb_span word, bool grid, double *cost, pb_error *error) {
+    if (grid && pb_span_is(word, "water")) {
+        *cost = PB_WATER;
+        return PB_OK;
+    }
     pb_number number = {.value = INFINITY};
     if (!pb_span_is(word, "blocked") && (!pb_parse_number(word, &number) || number.value < 0))
         return pb_text_fail(text, error, "the cost is %s; write a number of 0 or more, or blocked",
@@ -48,7 +52,8 @@ static pb_status add_edit(pb_csv_table *table, const pb_layout *layout, pb_list 
         return status;
     status = read_cost(table->csv.text, pb_csv_table_field(table, table->column_count - 1), grid,
                        &edit->cost, error);
-    if (status == PB_OK && layout->in_metres) /* the file's cost is that of a metre */
+    if (status == PB_OK && layout->in_metres &&
+        edit->cost > 0) /* the file's cost is that of a metre */
         edit->cost *= layout->placement.cell_size;
     return status;
 }

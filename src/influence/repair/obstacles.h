@@ -28,6 +28,7 @@ static inline pb_point pb_nearest_on_line(pb_point a, pb_point b, pb_point place
 typedef struct pb_obstacles {
     const pb_map *map;
     uint32_t dearest;    /* terrain */
+    unsigned media;      /* a bit for each pb_medium that the path is in */
     const double *field; /* or NULL */
     double strongest;
 } pb_obstacles;

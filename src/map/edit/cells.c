@@ -6,7 +6,11 @@
 static double edited_cost(const pb_editing *editing, pb_site site) {
     const pb_edit *edit =
         bsearch(&site, editing->edits, editing->edit_count, sizeof *edit, pb_compare_sites);
-    return edit ? edit->cost : pb_origin_cell_cost(editing->origin, editing->old, site);
+    if (edit)
+        return edit->cost;
+    return pb_site_is_water(editing->old, site)
+               ? PB_WATER
+               : pb_origin_cell_cost(editing->origin, editing->old, site);
 }
 
 static uint32_t smaller(uint32_t a, uint32_t b) {
@@ -27,12 +31,13 @@ static bool refit_around(const pb_editing *editing, pb_site site, uint8_t *open,
     for (uint32_t row = 0; row < window.height; row++)
         for (uint32_t column = 0; column < window.width; column++)
             open[row * window.width + column] =
-                edited_cost(editing, corner + row * layout->width + column) > 0;
+                pb_medium_of_cost(edited_cost(editing, corner + row * layout->width + column));
     if (!pb_erode(&window, reach + 1, open))
         return false;
     for (uint32_t row = 0; row <= above; row++)
         for (uint32_t column = 0; column <= before; column++)
-            verdicts[corner + row * layout->width + column] = 1 + open[row * window.width + column];
+            verdicts[corner + row * layout->width + column] =
+                1 + (open[row * window.width + column] != PB_MEDIUM_BLOCKED);
     return true;
 }
 
@@ -86,7 +91,7 @@ static bool apply_verdicts(pb_editing *editing, const uint8_t *verdicts) {
         double cost = edited_cost(editing, site);
         bool fits = verdicts[site] == 2;
         editing->changes[editing->change_count++] = (pb_cell){site, fits ? cost : 0};
-        if (!fits && cost > 0)
+        if (!fits && cost != 0)
             origin->cramped[origin->cramped_count++] = (pb_cell){site, cost};
     }
 }
@@ -166,7 +171,7 @@ static bool merge_terrains(const pb_editing *editing, uint32_t *kept) {
         return false;
     }
     for (size_t i = 0; i < count; i++)
-        added[i].cost = editing->changes[i].cost;
+        added[i].cost = pb_unit_cost(editing->changes[i].cost);
     qsort(added, count, sizeof *added, compare_terrains);
     for (uint32_t terrain = 1; terrain <= old->terrain_count; terrain++) {
         while (next < count && added[next].cost < old->terrains[terrain].cost)
@@ -206,15 +211,29 @@ static bool renumber(pb_map *map, const uint32_t *numbers, uint32_t old_count) {
     return true;
 }
 
+static bool edit_water(const pb_editing *editing) {
+    const uint8_t *old = editing->old->water;
+    pb_map *map = editing->draft.map;
+    bool needed = old != NULL;
+    for (size_t i = 0; i < editing->change_count; i++)
+        needed |= editing->changes[i].cost == PB_WATER;
+    if (!needed)
+        return true;
+    map->water = old ? pb_map_copy_array(old, map->layout.sites, 1) : calloc(map->layout.sites, 1);
+    for (size_t i = 0; map->water && i < editing->change_count; i++)
+        map->water[editing->changes[i].site] = editing->changes[i].cost == PB_WATER;
+    return map->water != NULL;
+}
+
 bool pb_edit_terrain(pb_editing *editing) {
     pb_map *map = editing->draft.map;
     uint32_t old_count = editing->old->terrain_count;
     uint32_t *numbers = pb_map_array((size_t)old_count + 1, sizeof *numbers);
     bool done = numbers && copy_unchanged(editing, numbers) && merge_terrains(editing, numbers) &&
-                renumber(map, numbers, old_count);
+                renumber(map, numbers, old_count) && edit_water(editing);
     free(numbers);
     for (size_t i = 0; done && i < editing->change_count; i++) {
-        pb_terrain key = {.cost = editing->changes[i].cost};
+        pb_terrain key = {.cost = pb_unit_cost(editing->changes[i].cost)};
         const pb_terrain *terrain = bsearch(&key, map->terrains, (size_t)map->terrain_count + 1,
                                             sizeof key, compare_terrains);
         set_terrain(map, editing->changes[i].site, (uint32_t)(terrain - map->terrains));

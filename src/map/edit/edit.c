@@ -11,7 +11,7 @@ static pb_status check_edit(const pb_layout *layout, const pb_edit *edit, pb_err
     bool grid = layout->kind == PB_MAP_GRID;
     if (edit->site >= layout->sites || (!grid && edit->to >= layout->sites))
         return pb_fail(error, PB_ERR_ARGUMENT, "it lies outside the map");
-    if (edit->cost < 0 || (!grid && isnan(edit->cost)))
+    if (grid ? edit->cost < 0 && edit->cost != PB_WATER : !(edit->cost >= 0))
         return pb_fail(error, PB_ERR_ARGUMENT, "its cost must be 0 or more, not %g", edit->cost);
     return PB_OK;
 }
@@ -56,10 +56,11 @@ static bool redirect(const pb_editing *editing) {
     pb_map *map = editing->draft.map;
     map->directions = pb_map_copy_array(editing->old->directions, map->layout.sites, 1);
     for (size_t i = 0; map->directions && i < editing->change_count; i++) {
-        if (!opens_or_closes(editing, editing->changes[i].site))
+        pb_site site = editing->changes[i].site;
+        if (pb_medium_at(editing->old, site) == pb_medium_at(map, site))
             continue;
         pb_site block[PB_BLOCK_CELLS];
-        for (size_t left = pb_block_around(&map->layout, editing->changes[i].site, block); left--;)
+        for (size_t left = pb_block_around(&map->layout, site, block); left--;)
             map->directions[block[left]] = pb_origin_allowed_steps(
                 map->origin, &map->layout, block[left], pb_cell_steps(map, block[left]));
     }

@@ -72,7 +72,7 @@ pb_status pb_contours_grid(pb_worker *worker, const pb_map *map, pb_lattice_poin
     for (pb_site row = 0; status == PB_OK && row < map->layout.sites; row += map->layout.width) {
         status = outline->vertices.count > most ? PB_ERR_LIMIT : pb_advance(worker, 0);
         for (pb_site site = row; status == PB_OK && site < row + map->layout.width; site++) {
-            if (!pb_terrain_at(map, site))
+            if (pb_medium_at(map, site) != PB_MEDIUM_LAND)
                 continue;
             /* Every loop has a wall to the north or to the west of some cell. */
             for (unsigned wall = PB_WEST; wall <= PB_NORTH; wall++) {

@@ -94,15 +94,21 @@ static void put_lines(const pb_jps_grid *grid, unsigned plane, pb_jps_point orig
     }
 }
 
-static void mark_open_cells(const pb_jps_grid *grid) {
+static void mark_open_cells(const pb_jps_grid *grid, pb_medium medium) {
+    const uint8_t *water = grid->map->water;
     size_t width = grid->map->layout.width, height = grid->map->layout.height;
     for (size_t y = 0; y < height; y += BLOCK) {
         for (size_t x = 0; x < width; x += BLOCK) {
             size_t rows = smaller(height - y, BLOCK), columns = smaller(width - x, BLOCK);
             pb_jps_point origin = {(int32_t)x, (int32_t)y};
             uint32_t lines[BLOCK] = {0};
-            for (size_t i = 0; i < rows; i++)
-                lines[i] = pack(grid->map->terrain8 + (y + i) * width + x, columns);
+            for (size_t i = 0; i < rows; i++) {
+                size_t first = (y + i) * width + x;
+                uint32_t wet = water ? pack(water + first, columns) : 0;
+                lines[i] = medium == PB_MEDIUM_WATER
+                               ? wet
+                               : pack(grid->map->terrain8 + first, columns) & ~wet;
+            }
             put_lines(grid, PB_EAST, origin, lines, rows);
             transpose(lines);
             put_lines(grid, PB_SOUTH, origin, lines, columns);
@@ -222,8 +228,8 @@ static void find_ends(const pb_jps_grid *grid, size_t words) {
     }
 }
 
-static void mark_all(pb_jps_grid *grid, const span spans[4]) {
-    mark_open_cells(grid);
+static void mark_all(pb_jps_grid *grid, const span spans[4], pb_medium medium) {
+    mark_open_cells(grid, medium);
     uint64_t stride = stride_of(grid, PB_EAST), steps[4] = {1, stride, UINT64_MAX, -stride};
     for (unsigned i = 0; i < 4; i++) {
         mark_jump_points(grid, spans[i], 1, stride_of(grid, i), grid->jumps);
@@ -233,9 +239,32 @@ static void mark_all(pb_jps_grid *grid, const span spans[4]) {
     mark_busy_cells(grid, spans[PB_EAST]);
 }
 
-pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map) {
+/* Adds the marks of the water, which has the same layout, to those of the land. */
+static void merge_marks(pb_jps_grid *land, const pb_jps_grid *water, span east) {
+    for (size_t byte = east.first / 8; byte < east.first / 8 + east.words * 8; byte++)
+        for (unsigned i = 0; i < 4; i++)
+            land->busy[i][byte] = (land->busy[i][byte] & land->open[byte]) |
+                                  (water->busy[i][byte] & water->open[byte]);
+    uint64_t dry_before = 0, wet_before = 0;
+    for (size_t byte = 0; byte < (size_t)(land->jumps - land->open); byte += 8) {
+        uint64_t dry = pb_get64(land->open + byte), wet = pb_get64(water->open + byte);
+        uint64_t open = (dry & ~(wet << 1 | wet_before)) | (wet & ~(dry << 1 | dry_before));
+        pb_put64(land->open + byte, open);
+        pb_put64(land->jumps + byte,
+                 (pb_get64(land->jumps + byte) | pb_get64(water->jumps + byte)) & open);
+        dry_before = dry >> 63;
+        wet_before = wet >> 63;
+    }
+    land->corner_count += water->corner_count;
+    for (size_t rank = 0; rank < land->rank_count; rank++) {
+        land->ranks[rank].corners |= water->ranks[rank].corners;
+        land->ranks[rank].before += water->ranks[rank].before;
+    }
+}
+
+/* Allocates the grid, and marks one medium as if the other were walls. */
+static pb_status lay_out(pb_jps_grid *grid, const pb_map *map, pb_medium medium, span spans[4]) {
     *grid = (pb_jps_grid){.map = map, .rules = pb_jps_rules_of(map)};
-    span spans[4];
     size_t all_planes = place_planes(grid, spans), one_plane = spans[PB_SOUTH].first / 8;
     grid->rank_count = spans[PB_EAST].first / 32 + spans[PB_EAST].words * 2;
     bool long_lines = map->layout.width > PB_JPS_STRETCH || map->layout.height > PB_JPS_STRETCH;
@@ -252,11 +281,27 @@ pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map) {
     for (unsigned i = 0; i < 4; i++)
         grid->busy[i] = grid->jumps + all_planes + i * one_plane;
     grid->ranks = (pb_jps_rank *)(grid->busy[3] + one_plane);
-    mark_all(grid, spans);
-    if (long_lines) {
-        grid->ends = (pb_jps_ends *)(grid->ranks + grid->rank_count);
-        find_ends(grid, all_planes / 8);
+    grid->ends = long_lines ? (pb_jps_ends *)(grid->ranks + grid->rank_count) : NULL;
+    mark_all(grid, spans, medium);
+    return PB_OK;
+}
+
+pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map) {
+    span spans[4];
+    if (lay_out(grid, map, PB_MEDIUM_LAND, spans) != PB_OK)
+        return PB_ERR_MEMORY;
+    if (map->water) {
+        pb_jps_grid water;
+        if (lay_out(&water, map, PB_MEDIUM_WATER, spans) != PB_OK) {
+            pb_jps_grid_free(grid);
+            grid->open = NULL;
+            return PB_ERR_MEMORY;
+        }
+        merge_marks(grid, &water, spans[PB_EAST]);
+        pb_jps_grid_free(&water);
     }
+    if (grid->ends)
+        find_ends(grid, (size_t)(grid->jumps - grid->open) / 8);
     /* One leg at most leads to each corner, and four at most branch off in each row. A scan writes
      * a hop before it knows whether to keep it. */
     grid->max_hops = (uint32_t)smaller(grid->corner_count, 4 * (size_t)map->layout.height + 8) + 1;

@@ -33,7 +33,7 @@ typedef struct pb_jps_grid {
     const pb_map *map;
     pb_jps_rules rules;
     pb_jps_plane planes[4];
-    uint8_t *open;     /* all four planes */
+    uint8_t *open;     /* all four planes; a cell right after one of another medium is a wall */
     uint8_t *jumps;    /* likewise: where a path that runs the plane's way may turn */
     pb_jps_ends *ends; /* by stretch of those bits; NULL if no line is longer than one */
     /* By leading direction modulo 4, and laid out as the eastward plane: the cells that a sweep

@@ -1,6 +1,8 @@
 /* Decides whether jump point search is exact on a map, and in which style. */
 #include "search/jps/rules.h"
 
+#include "map/directions.h"
+
 static inline uint8_t mask_of(bool condition) {
     return condition ? UINT8_MAX : 0;
 }
@@ -24,6 +26,9 @@ static bool lacks_step(const pb_map *map, size_t first, size_t count, unsigned d
 
 /* With one terrain, a cell's terrain is 1 if it is open and 0 if not. */
 static bool has_forbidden_moves(const pb_map *map) {
+    bool has_every_step = false;
+    if (map->water)
+        return pb_grid_has_every_step(map, &has_every_step) != PB_OK || !has_every_step;
     size_t width = map->layout.width, height = map->layout.height;
     unsigned directions = map->rules.moves == PB_MOVES_8 ? PB_DIRECTIONS : PB_SOUTH_EAST;
     for (size_t y = 0; y < height; y++) {

@@ -60,6 +60,8 @@ INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_poi
     pb_jps_point step = {pb_direction_x(lead), pb_direction_y(lead)};
     uint64_t bit = pb_jps_bit_of(grid, PB_EAST, from);
     uint64_t bit_step = (uint64_t)(step.x + step.y * grid->planes[PB_EAST].per_y);
+    uint64_t first_step =
+        (uint64_t)(step.x * grid->planes[first].per_x + step.y * grid->planes[first].per_y);
     for (int32_t steps = 0;;) {
         do {
             steps++;
@@ -75,9 +77,10 @@ INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_poi
         uint64_t second_bit = pb_jps_bit_of(grid, second, cell);
         uint64_t first_line = pb_jps_load(open, first_bit);
         uint64_t second_line = pb_jps_load(open, second_bit);
-        uint64_t goes_on = style == PB_JPS_AROUND
-                               ? (first_line & second_line) >> 1 & pb_jps_load(open, bit + bit_step)
-                               : (uint64_t)grid->map->directions[pb_jps_site(grid, cell)] >> lead;
+        uint64_t goes_on =
+            style == PB_JPS_AROUND
+                ? (first_line & second_line) >> 1 & pb_jps_load(open, first_bit + first_step)
+                : (uint64_t)grid->map->directions[pb_jps_site(grid, cell)] >> lead;
         hops = add_hop(hops, cell, first, cast(grid, first_bit, first_line));
         hops = add_hop(hops, cell, second, cast(grid, second_bit, second_line));
         if (!(goes_on & 1))

@@ -80,12 +80,15 @@ static double move_cost(pb_site from, pb_site to) {
 #define HEADER "type octile\nheight 2\nwidth 4\nmap\n"
 
 Test(map_file, moving_ai_dialects) {
-    const char *want = "1 1 1 1/0 0 0 0";
+    const char *want = "1 1 1 1/0 0 0 1";
     expect_grid("a.map", HEADER ".GSE\n@OTW\n", want);
     expect_grid("a.MAP", "Type Octile\r\nwidth\t4\r\n\r\nheight 2\r\nmap\r\n.GSE \r\n@OTW", want);
     expect_grid("a.map", "\xEF\xBB\xBFtype octile\rheight 2\rwidth 4\rmap\r.GSE\r@OTW\r\r", want);
-    expect_grid("a.map", "type octile-corner\nheight 2\nwidth 4\nmap\n0123\n4444\nGGSG\nOOTW\n",
-                want);
+    expect_grid("a.map", HEADER ".gse\n@otw\n", want);
+    expect_grid(
+        "a.map",
+        "type octile-corner\nheight 3\nwidth 5\nmap\n01234\n44444\n44444\nGgSGO\nOOTWG\nGGGGG\n",
+        want);
 }
 
 Test(map_file, terrain_reprices_and_defines_symbols) {

@@ -50,7 +50,7 @@ Test(real_files, known_facts) {
     cr_expect_eq(describe(DATA "movingai/arena.map").nodes, 2054);
     cr_expect_eq(describe(DATA "movingai/lak303d.map").nodes, 14784);
     pb_map_info info = describe(DATA "warcraft3/corner/gardenofwar.map");
-    cr_expect(info.layout.height == 161 && info.nodes == 12238 + 128);
+    cr_expect(info.layout.height == 160 && info.nodes == 12267);
     info = describe(DATA "esri/resistance_TestArea1.asc");
     cr_expect(info.layout.width == 481 && info.layout.height == 355);
     cr_expect(info.nodes == 481 * 355 - 2977 && info.terrains == 11);

@@ -26,6 +26,9 @@ static const char *difference(const pb_map *a, const pb_map *b) {
         return "terrains";
     if (!same_bytes(a->directions, b->directions, sites))
         return "directions";
+    for (pb_site site = 0; site < sites; site++)
+        if (pb_site_is_water(a, site) != pb_site_is_water(b, site))
+            return "water";
     if (a->arc_count != b->arc_count ||
         !same_bytes(a->first_arc, b->first_arc, (sites + 1) * sizeof(uint32_t)) ||
         !same_bytes(a->arc_head, b->arc_head, a->arc_count * sizeof(pb_site)) ||
@@ -82,8 +85,13 @@ Test(map_edit, matches_the_makers) {
     for (uint64_t seed = 0; seed < 900; seed++) {
         sample_map *sample = sample_map_random(seed, seed % 2 ? 6 : 24);
         uint64_t random = seed;
+        if (seed % 5 == 0)
+            sample_map_add_water(sample, seed);
+        bool wet = sample->map->water != NULL;
         for (int round = 0; round < 6; round++) {
             size_t count = sample_edits(sample->map, &random, edits);
+            for (size_t i = 0; wet && i < count; i += 3)
+                edits[i].cost = PB_WATER;
             pb_map *remade = (sample->costs ? remake_grid : remake_graph)(sample, edits, count);
             pb_map *edited;
             pb_map_edit(sample->map, edits, count, &edited, NULL);

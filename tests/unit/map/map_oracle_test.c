@@ -20,6 +20,8 @@ static void for_samples(uint64_t seeds, uint32_t max_side,
                         void (*check)(const sample_map *, const oracle *)) {
     for (uint64_t seed = 0; seed < seeds; seed++) {
         sample_map *sample = sample_map_random(seed, max_side);
+        if (seed % 4 == 1)
+            sample_map_add_water(sample, seed);
         oracle truth = oracle_make(sample);
         check(sample, &truth);
         oracle_free(&truth);

@@ -16,7 +16,7 @@ static const pb_method *const methods[METHODS] = {&pb_method_jps, &pb_method_jps
 
 typedef struct grid {
     uint32_t width, height;
-    uint8_t *cells; /* 0 is open, 1 is blocked and 2 is dear */
+    uint8_t *cells; /* 0 is open, 1 is blocked, 2 is dear and 4 is water */
     pb_map_options options;
 } grid;
 
@@ -30,7 +30,7 @@ static grid open_grid(uint32_t width, uint32_t height) {
 
 /* Frees the cells. */
 static pb_map *make_map(grid *plan) {
-    static const double legend[256] = {1, 0, 2};
+    static const double legend[256] = {1, 0, 2, 0, PB_WATER};
     pb_map *map;
     pb_error error;
     if (pb_map_from_symbols(plan->width, plan->height, plan->cells, legend, &plan->options, &map,
@@ -141,6 +141,22 @@ Test(jps, is_exact_under_every_rule_and_density) {
         choose_rules(&plan.options.rules, &random);
         scatter(&plan, densities[seed % COUNT(densities)], &random);
         draw_walls(&plan, random_below(&random, 4), &random);
+        check_grid(&plan, seed, 16, 1);
+    }
+}
+
+Test(jps, is_exact_on_land_and_on_water) {
+    for (uint64_t seed = 0; seed < 500; seed++) {
+        uint64_t random = seed;
+        uint32_t width = 1 + random_below(&random, seed % 50 ? seed % 5 ? 24 : 130 : 2500);
+        grid plan = open_grid(width, 1 + random_below(&random, seed % 50 ? 24 : 4));
+        choose_rules(&plan.options.rules, &random);
+        scatter(&plan, random_below(&random, seed % 50 ? 400 : 2), &random);
+        draw_walls(&plan, random_below(&random, 8), &random);
+        bool mostly_water = random_chance(&random, 50);
+        for (size_t i = 0; i < (size_t)plan.width * plan.height; i++)
+            plan.cells[i] = plan.cells[i] != mostly_water ? 4 : 0;
+        scatter(&plan, seed % 2 ? 50 : 0, &random);
         check_grid(&plan, seed, 16, 1);
     }
 }
