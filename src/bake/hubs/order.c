@@ -1,0 +1,258 @@
+/* Chooses hubs greedily from sampled trees of the paths that no hub covers yet (Delling, Goldberg,
+ * Pajor and Werneck, 2014), but many at a time, so that every pass is parallel.
+ *
+ * A node's score is the sampled paths through it. Its credit is those of them on which no node
+ * scores more: what it would still cover after all the better ones. Nodes whose credit is near the
+ * best do not get in each other's way, and are taken together. */
+#include "bake/hubs/order.h"
+
+#include <stdatomic.h>
+
+#include "base/array.h"
+#include "base/random.h"
+#include "engine/scratch.h"
+
+enum {
+    FIRST_TREES = 12,
+    SAMPLES_PER_NODE = 5, /* more make the labels only a few hundredths smaller */
+    THINNING = 4,         /* a batch leaves one sampled path in so many */
+    MOST_FORESTS = 128,
+    WHOLE_PATH = 1 << 16,
+};
+
+/* The end of a sampled path. A root is its own parent, and stands for no path. */
+typedef struct twig {
+    uint32_t node, parent;
+    uint32_t depth, share; /* in arcs, and WHOLE_PATH over that */
+} twig;
+
+/* The trees of one task, parents first. */
+typedef struct forest {
+    twig *twigs;
+    size_t count, capacity;
+} forest;
+
+typedef struct ranking {
+    pb_hub_work *work;
+    uint32_t *unranked; /* the sampled roots come first */
+    uint32_t unranked_count, roots;
+    uint32_t new_roots, forest_count; /* the next to be sampled; the forests in use */
+    forest forests[MOST_FORESTS];
+    _Atomic uint64_t *scores, *credits; /* by node */
+} ranking;
+
+static uint64_t read_sum(const _Atomic uint64_t *sum) {
+    return atomic_load_explicit(sum, memory_order_relaxed);
+}
+
+static void add_to_sum(_Atomic uint64_t *sum, uint64_t more) {
+    atomic_fetch_add_explicit(sum, more, memory_order_relaxed);
+}
+
+static size_t twig_count(const ranking *r) {
+    size_t count = 0;
+    for (size_t i = 0; i < r->forest_count; i++)
+        count += r->forests[i].count;
+    return count;
+}
+
+static pb_status sample_forest(pb_worker *worker, size_t index, size_t end, void *context) {
+    (void)end;
+    ranking *r = context;
+    forest *into = &r->forests[index];
+    for (size_t i = r->roots + index; i < r->roots + r->new_roots; i += MOST_FORESTS) {
+        pb_hub_way way = i % r->work->hubs->ways ? PB_FROM_HUB : PB_TO_HUB;
+        pb_hub_tree tree = pb_search_from_hub(worker, r->work, way, r->unranked[i]);
+        size_t first = into->count;
+        if (!tree.count || first + tree.count > UINT32_MAX ||
+            !PB_RESERVE(into->twigs, into->capacity, first + tree.count))
+            return PB_ERR_MEMORY;
+        twig *twigs = into->twigs + first;
+        twigs[0] = (twig){tree.members[0].node, (uint32_t)first, 0, 0};
+        for (uint32_t m = 1; m < tree.count; m++) {
+            uint32_t parent = tree.members[m].parent, depth = twigs[parent].depth + 1;
+            twigs[m] = (twig){tree.members[m].node, (uint32_t)first + parent, depth,
+                              WHOLE_PATH / depth + 1};
+        }
+        into->count += tree.count;
+        pb_status status = pb_advance(worker, 0);
+        if (status != PB_OK)
+            return status;
+    }
+    return PB_OK;
+}
+
+/* Samples trees from random roots until they hold enough paths, or all of them. */
+static pb_status sample(pb_worker *worker, ranking *r, pb_hub_sampling *sampling) {
+    double wanted = (double)SAMPLES_PER_NODE * r->work->hubs->nodes, found = 0;
+    while (r->roots < r->unranked_count && found < 0.7 * wanted) {
+        double more =
+            sampling->tree_size ? (wanted - found) / sampling->tree_size + 1 : FIRST_TREES;
+        uint32_t left = r->unranked_count - r->roots;
+        r->new_roots = more < left ? (uint32_t)more : left;
+        for (uint32_t i = r->roots; i < r->roots + r->new_roots; i++) {
+            uint32_t other = i + pb_random_below(&sampling->random, r->unranked_count - i);
+            uint32_t root = r->unranked[other];
+            r->unranked[other] = r->unranked[i];
+            r->unranked[i] = root;
+        }
+        uint32_t forests = r->new_roots < MOST_FORESTS ? r->new_roots : MOST_FORESTS;
+        r->forest_count = forests > r->forest_count ? forests : r->forest_count;
+        pb_status status = pb_for(worker, forests, 1, sample_forest, r);
+        if (status != PB_OK)
+            return status;
+        r->roots += r->new_roots;
+        found = (double)twig_count(r);
+        sampling->tree_size = found / r->roots;
+    }
+    return PB_OK;
+}
+
+/* Drops the paths that the latest hubs cover. `moved` is scratch. */
+static void thin_forest(forest *all, const uint32_t *ranks, uint32_t *moved) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < all->count; i++) {
+        twig t = all->twigs[i];
+        moved[i] = kept;
+        t.parent = moved[t.parent];
+        bool stays = (t.parent != UINT32_MAX) & (ranks[t.node] == PB_UNRANKED);
+        all->twigs[kept] = t;
+        moved[i] = stays ? kept : UINT32_MAX;
+        kept += stays;
+    }
+    all->count = kept;
+}
+
+/* A path counts for a node by how far along it that lies, or else the nodes beside a root would
+ * seem important (Geisberger, Sanders and Schultes, 2008). */
+static pb_status score_forest(pb_worker *worker, size_t index, size_t end, void *context) {
+    (void)end;
+    ranking *r = context;
+    forest *all = &r->forests[index];
+    uint64_t *beyond = PB_TAKE(worker, uint64_t, all->count);
+    uint32_t *moved = PB_TAKE(worker, uint32_t, all->count);
+    if (!beyond || !moved)
+        return PB_ERR_MEMORY;
+    thin_forest(all, r->work->ranks, moved);
+    memset(beyond, 0, all->count * sizeof *beyond);
+    for (size_t i = all->count; i-- > 0;) {
+        twig t = all->twigs[i];
+        uint64_t shares = beyond[i] + t.share;
+        beyond[t.parent] += shares;
+        add_to_sum(&r->scores[t.node], shares * t.depth);
+    }
+    return PB_OK;
+}
+
+static pb_status credit_forest(pb_worker *worker, size_t index, size_t end, void *context) {
+    (void)end;
+    ranking *r = context;
+    const forest *all = &r->forests[index];
+    /* The best twig of each path so far, and the shares of the paths that each is the best of. */
+    struct leader {
+        uint64_t score, shares;
+        uint32_t twig;
+    } *best = PB_TAKE(worker, struct leader, all->count);
+    if (!best)
+        return PB_ERR_MEMORY;
+    for (uint32_t i = 0; i < all->count; i++) {
+        twig t = all->twigs[i];
+        uint64_t score = read_sum(&r->scores[t.node]);
+        best[i] = (struct leader){score, 0, i};
+        uint32_t from = best[t.parent].score > score ? t.parent : i;
+        best[i].score = best[from].score;
+        best[i].twig = best[from].twig;
+        best[best[i].twig].shares += t.share;
+    }
+    for (uint32_t i = 0; i < all->count; i++)
+        if (best[i].shares)
+            add_to_sum(&r->credits[all->twigs[i].node], best[i].shares * all->twigs[i].depth);
+    return PB_OK;
+}
+
+typedef struct choice {
+    uint64_t credit;
+    uint32_t place, node; /* the first is among the unranked */
+} choice;
+
+static int compare_choices(const void *left, const void *right) {
+    const choice *a = left, *b = right;
+    if (a->credit != b->credit)
+        return a->credit > b->credit ? -1 : 1;
+    return a->place < b->place ? -1 : 1;
+}
+
+static void give_rank(pb_hub_work *work, uint32_t node) {
+    work->hubs->order[work->ranked] = node;
+    work->ranks[node] = work->ranked++;
+}
+
+/* Ranks the nodes whose credit stands out, and clears the sums. False if there were none. */
+static bool take_best(ranking *r, choice *chosen) {
+    uint64_t most = 0;
+    for (uint32_t i = 0; i < r->unranked_count; i++) {
+        uint64_t credit = read_sum(&r->credits[r->unranked[i]]);
+        most = credit > most ? credit : most;
+    }
+    uint32_t count = 0, left = 0;
+    for (uint32_t i = 0; i < r->unranked_count; i++) {
+        uint32_t node = r->unranked[i];
+        uint64_t credit = read_sum(&r->credits[node]);
+        atomic_store_explicit(&r->credits[node], 0, memory_order_relaxed);
+        atomic_store_explicit(&r->scores[node], 0, memory_order_relaxed);
+        if (credit > most / 2)
+            chosen[count++] = (choice){credit, i, node};
+        else
+            r->unranked[left++] = node;
+    }
+    r->unranked_count = left;
+    qsort(chosen, count, sizeof *chosen, compare_choices);
+    for (uint32_t i = 0; i < count; i++)
+        give_rank(r->work, chosen[i].node);
+    return count > 0;
+}
+
+/* Takes hubs until too few of the sampled paths are left to choose by. */
+static pb_status choose(pb_worker *worker, ranking *r, pb_hub_sampling *sampling, choice *chosen) {
+    bool has_all_paths = r->roots == r->unranked_count;
+    size_t enough = has_all_paths ? 0 : (size_t)((double)twig_count(r) / THINNING);
+    for (;;) {
+        pb_status status = pb_for(worker, r->forest_count, 1, score_forest, r);
+        size_t left = twig_count(r);
+        if (status != PB_OK || left <= enough) {
+            sampling->tree_size = (double)(left > r->roots ? left : r->roots) / r->roots;
+            return status;
+        }
+        status = pb_for(worker, r->forest_count, 1, credit_forest, r);
+        if (status != PB_OK)
+            return status;
+        if (!take_best(r, chosen))
+            break;
+    }
+    /* No sampled path is left, so the order of the rest hardly matters. */
+    for (uint32_t i = 0; i < r->unranked_count; i++)
+        give_rank(r->work, r->unranked[i]);
+    return PB_OK;
+}
+
+pb_status pb_rank_hubs(pb_worker *worker, pb_hub_work *work, pb_hub_sampling *sampling) {
+    size_t mark = pb_scratch_mark(worker);
+    uint32_t nodes = work->hubs->nodes;
+    ranking r = {.work = work,
+                 .unranked = PB_TAKE(worker, uint32_t, nodes),
+                 .scores = PB_TAKE_ZEROED(worker, _Atomic uint64_t, nodes),
+                 .credits = PB_TAKE_ZEROED(worker, _Atomic uint64_t, nodes)};
+    choice *chosen = PB_TAKE(worker, choice, nodes);
+    if (!r.unranked || !r.scores || !r.credits || !chosen)
+        return PB_ERR_MEMORY;
+    for (uint32_t node = 0; node < nodes; node++)
+        if (work->ranks[node] == PB_UNRANKED)
+            r.unranked[r.unranked_count++] = node;
+    pb_status status = sample(worker, &r, sampling);
+    if (status == PB_OK)
+        status = choose(worker, &r, sampling, chosen);
+    for (size_t i = 0; i < r.forest_count; i++)
+        free(r.forests[i].twigs);
+    pb_scratch_rewind(worker, mark);
+    return status;
+}

@@ -1,0 +1,37 @@
+/* Dijkstra's search from one node, which stops wherever the labels so far give the weight. */
+#ifndef PB_BAKE_HUBS_SEARCH_H
+#define PB_BAKE_HUBS_SEARCH_H
+
+#include "bake/hubs/hubs.h"
+#include "base/radix_queue.h"
+
+#define PB_UNRANKED UINT32_MAX
+
+/* One worker's scratch. It starts as all zero. */
+typedef struct pb_hub_search {
+    pb_radix_queue queue;
+    uint64_t *keys;      /* by node */
+    uint32_t *parents;   /* by node */
+    uint32_t *touched;   /* the nodes whose keys were set */
+    pb_weight *by_hub;   /* the root's own label */
+    pb_hub_member *tree; /* the last search's result */
+} pb_hub_search;
+
+/* What the searches share. */
+typedef struct pb_hub_work {
+    pb_hubs *hubs;
+    pb_hub_graph graphs[2]; /* by way: the arcs that lead away from a hub in its tree */
+    unsigned shift;         /* no arc is lighter than 2 to this power */
+    uint32_t *ranks;        /* by node */
+    uint32_t ranked;
+    pb_hub_search *searches[PB_MAX_THREADS]; /* by worker, made on first use */
+} pb_hub_work;
+
+/* Finds the nodes that would list `root`: those to which no shortest path passes a node of a better
+ * rank, whether or not that one is in the labels yet. The tree lasts until the worker's next
+ * search. It is empty if memory runs out. */
+pb_hub_tree pb_search_from_hub(pb_worker *worker, pb_hub_work *work, pb_hub_way way, uint32_t root);
+
+void pb_hub_searches_free(pb_hub_work *work);
+
+#endif
