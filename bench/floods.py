@@ -1,8 +1,10 @@
 """Targets for floods, dense matrices and influence fields."""
 
+import platform
 import random
 from functools import partial
 from pathlib import Path
+from typing import Any, Callable
 
 from harness import ROOT, Bench, Run, duration, least, print_row, run, start_table, times
 
@@ -35,6 +37,17 @@ def yardstick(bench: Bench, grid: Path) -> Run:
     return run(bench.baseline("yardstick"), "flood", grid)
 
 
+def peers(grid: Path) -> Any:
+    """Each peer's seconds for a cell."""
+    return run(DEBIAN_PYTHON, ROOT / "bench" / "flood_peers.py", grid).json
+
+
+def over_tiled_baseline(bench: Bench, grid: Path, seconds_per_cell: float) -> str:
+    if platform.machine() != "x86_64":
+        return "needs AVX2"
+    return times(run(bench.baseline("tiled_flood"), grid).figure("tiled") * 1e-9 / seconds_per_cell)
+
+
 def per_cell(runs: list[Run]) -> float:
     return min(one.figure("ns/cell") for one in runs) * 1e-9
 
@@ -53,7 +66,7 @@ def with_terrain(bench: Bench, grid: Path) -> Path:
 
 def single_floods(bench: Bench) -> None:
     start_table("One flood, over the yardstick", "Map", "Yardstick, a cell", *PEERS, "Uniform",
-                "Costs 1 to 10", "4-way", "Created in", "First to warm")
+                "Costs 1 to 10", "4-way", "Over the tiled baseline", "Created in", "First to warm")
     for grid in bench.maps("movingai", DENSE_MAPS + SPARSE_MAPS):
         name, sparse = grid.stem, grid.stem in SPARSE_MAPS
         runs = bench.in_turn({"yardstick": partial(yardstick, bench, grid),
@@ -61,14 +74,15 @@ def single_floods(bench: Bench) -> None:
                               "terrain": partial(flood, bench, with_terrain(bench, grid)),
                               "4-way": partial(flood, bench, grid, 4)})
         baseline = per_cell(runs["yardstick"])
-        peers = run(DEBIAN_PYTHON, ROOT / "bench" / "flood_peers.py", grid).json
+        theirs = peers(grid)
         uniform = UNIFORM.get(runs["uniform"][0].json["isa"], UNIFORM_OTHERWISE)
         targets = {"uniform": SPARSE if sparse else uniform, "terrain": TERRAIN, "4-way": FOUR_WAY}
         print_row(
-            name, duration(baseline), *(times(baseline / peers[peer]) for peer in PEERS),
+            name, duration(baseline), *(times(baseline / theirs[peer]) for peer in PEERS),
             *(bench.at_least(f"{kind} flood on {name}",
                              baseline / least(runs[kind], "seconds_per_cell"), target)
               for kind, target in targets.items()),
+            over_tiled_baseline(bench, grid, least(runs["uniform"], "seconds_per_cell")),
             duration(least(runs["uniform"], "create_seconds")),
             bench.at_most(f"first flood on {name}", least(runs["uniform"], "first_seconds") /
                           least(runs["uniform"], "again_seconds"), FIRST_OVER_WARM))
@@ -106,15 +120,24 @@ def random_places(bench: Bench, grid: Path, seed: int) -> Path:
     return places
 
 
+def matrix_to_places(bench: Bench, grid: Path) -> Callable[..., Run]:
+    """The rows are made, and written to nowhere."""
+    nowhere = bench.scratch / "nowhere.npy"
+    if not nowhere.is_symlink():
+        nowhere.symlink_to("/dev/null")
+    return partial(bench.pathbake, "matrix", grid, "-o", nowhere, "--threads", 1,
+                   "--targets", random_places(bench, grid, 1))
+
+
+def matrix_seconds(runs: list[Run]) -> float:
+    return min(float(one.json["seconds"] + one.json["prepare_seconds"]) for one in runs)
+
+
 def matrices(bench: Bench) -> None:
-    """Times include the preparation. The rows are made, and written to nowhere."""
     start_table("Matrices, over the yardstick", "Map", "Every cell to 1,000", "Time",
                 "1,000 to 1,000", "Time")
-    nowhere = bench.scratch / "nowhere.npy"
-    nowhere.symlink_to("/dev/null")
     for grid in bench.maps("movingai", MATRIX_MAPS):
-        matrix = partial(bench.pathbake, "matrix", grid, "-o", nowhere, "--threads", 1,
-                         "--targets", random_places(bench, grid, 1))
+        matrix = matrix_to_places(bench, grid)
         runs = bench.in_turn({
             "yardstick": partial(yardstick, bench, grid), "every cell": matrix,
             "chosen cells": partial(matrix, "--sources", random_places(bench, grid, 2))})
@@ -123,7 +146,7 @@ def matrices(bench: Bench) -> None:
         for kind, size, target in (
                 ("every cell", runs["every cell"][0].json["rows"], EVERY_CELL),
                 ("chosen cells", runs["yardstick"][0].figure("cells/flood"), CHOSEN_CELLS)):
-            seconds = min(one.json["seconds"] + one.json["prepare_seconds"] for one in runs[kind])
+            seconds = matrix_seconds(runs[kind])
             cells += [bench.at_least(f"matrix of {kind} on {grid.stem}", baseline * size / seconds,
                                      target), duration(seconds)]
         print_row(grid.stem, *cells)

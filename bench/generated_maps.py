@@ -15,7 +15,7 @@ BY_FOLDER = {"movingai": "dungeon-256", "warcraft3": "swamps-384", "esri": "rast
 BY_NAME = {"arena": "caves-64", "lak303d": "caves-192", "den520d": "caves-256",
            "Berlin_0_256": "village-256", "Aftershock": "caves-512", "orz900d": "dungeon-512",
            "8room_000": "dungeon-512", "maze512-8-0": "maze-512", "random512-20-0": "noise-512",
-           "Berlin_0_1024": "village-768", "TheFrozenSea": "terrain-768"}
+           "Berlin_0_1024": "village-384", "TheFrozenSea": "terrain-384"}
 
 Pathbake = Callable[..., object]
 

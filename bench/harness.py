@@ -101,6 +101,10 @@ class Bench:
                 runs[name].append(contestant())
         return runs
 
+    def repeated(self, *words: Word) -> list[Run]:
+        """The runs of a program that times its own contestants."""
+        return [run(*words) for _ in range(self.repeats)]
+
     def yardstick_rows(self, grid: Path) -> Path:
         """The rows of a map's scenario that the yardstick answers."""
         header, *rows = filter(str.strip, Path(f"{grid}.scen").read_text().splitlines())

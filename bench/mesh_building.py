@@ -1,8 +1,6 @@
 """The target for building navigation meshes: faster than Recast, on the same grids."""
 
-from functools import partial
-
-from harness import Bench, duration, least, print_row, run, start_table, times
+from harness import Bench, duration, least, print_row, start_table, times
 
 MAPS = ["Aftershock", "brc202d", "den602d", "8room_000"]
 RADII = [0, 1, 2]  # Recast takes whole cells
@@ -17,7 +15,7 @@ def against_recast(bench: Bench) -> None:
                 "Recast, monotone", "Speed-up")
     for grid in bench.maps("movingai", MAPS):
         for radius in RADII:
-            runs = bench.in_turn({"all": partial(run, driver, grid, radius)})["all"]
+            runs = bench.repeated(driver, grid, radius)
             ours = least(runs, "pathbake")
             cells = [grid.stem, str(radius), duration(ours)]
             for regions in "watershed", "monotone":

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from harness import Bench, duration, least, print_row, run, start_table, times
+from harness import Bench, duration, least, print_row, start_table, times
 
+VILLAGE = ["village", "--size", "330x330", "--buildings", "100"]
 WORLDS = {
-    "village, 100 buildings": ["village", "--size", "330x330", "--buildings", "100"],
+    "village, 100 buildings": VILLAGE,
     "dungeon, 256 × 256": ["dungeon", "--size", "256x256"],
 }
 SEEDS = [1, 2]
@@ -17,8 +18,7 @@ MOST_EXCESS = 0.03
 def compare(bench: Bench, name: str, seed: int, radius: str) -> None:
     world = bench.scratch / "world.json"
     bench.pathbake("generate", *WORLDS[name], "--seed", seed, "-o", world)
-    driver = partial(run, bench.build / "hybrid-bench", world, radius, QUERIES)
-    figure = partial(least, bench.in_turn({"all": driver})["all"])
+    figure = partial(least, bench.repeated(bench.build / "hybrid-bench", world, radius, QUERIES))
     case = f"{name}, seed {seed}, radius {radius}"
     for method in "hybrid", "grid", "mesh":
         sooner = figure(f"{method}_first") / figure("hybrid_first")

@@ -12,7 +12,7 @@ MOST_NODES = 250000
 SLOW_MAPS = {"random512-20-0.map"}
 
 
-@unittest.skipUnless((SHARED / "cases").is_dir(), "there is no shared/cases")
+@unittest.skipUnless((SHARED / "cases").is_dir(), "needs the hard cases in ../shared/cases")
 class Cases(CommandTest):
     def cases(self, command):
         cases = [case for case in json.loads((SHARED / "cases/cases.json").read_text())
@@ -68,7 +68,7 @@ class Cases(CommandTest):
         self.assertGreater(checked, 0)
 
 
-@unittest.skipUnless(DATA.is_dir(), "there is no shared/data")
+@unittest.skipUnless(DATA.is_dir(), "needs the published maps")
 @unittest.skipIf(SANITIZED, "too slow under sanitizers")
 class PublishedMaps(CommandTest):
     def check_map(self, map_path, needs_scenario):

@@ -10,7 +10,16 @@ PATHBAKE_SUITE names another folder of tests to run instead, such as tests/packa
 import os
 import sys
 import unittest
+from collections import Counter
 from pathlib import Path
+
+
+def report_skips(skipped):
+    for reason, count in Counter(reason for _, reason in skipped).items():
+        print(f"SKIPPED {count}: {reason}")
+    if any("published" in reason for _, reason in skipped):
+        print("*" * 80, "NOT TESTED ON THE PUBLISHED MAPS, which belong in ../shared/data.",
+              "bench/README.md says where to get them.", "*" * 80, sep="\n")
 
 
 def main():
@@ -27,6 +36,7 @@ def main():
     failed = len({getattr(test, "test_case", test).id()
                   for test, _ in result.failures + result.errors})
     skipped = len(result.skipped)
+    report_skips(result.skipped)
     print(f"{result.testsRun - failed - skipped} passed, {failed} failed, {skipped} skipped")
     return 0 if result.wasSuccessful() and result.testsRun else 1
 
