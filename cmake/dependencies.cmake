@@ -53,6 +53,14 @@ if(NOT PATHBAKE_XXHASH_INCLUDE_DIR)
   list(APPEND missing libxxhash-dev)
 endif()
 
+# stb_image is a header for any system, so a cross build takes this one's.
+find_path(PATHBAKE_STB_INCLUDE_DIR stb_image.h PATHS /usr/include PATH_SUFFIXES stb
+          NO_CMAKE_FIND_ROOT_PATH)
+mark_as_advanced(PATHBAKE_STB_INCLUDE_DIR)
+if(NOT PATHBAKE_STB_INCLUDE_DIR)
+  list(APPEND missing libstb-dev)
+endif()
+
 if(missing)
   list(JOIN missing " " missing)
   message(FATAL_ERROR "pathbake needs packages that were not found. On Debian or Ubuntu:\n"
@@ -60,7 +68,8 @@ if(missing)
           "For Windows, `./dev windows` builds them. The runtime alone needs none: "
           "-DPATHBAKE_RUNTIME_ONLY=ON")
 endif()
-include_directories(SYSTEM ${PATHBAKE_CSV_INCLUDE_DIR} ${PATHBAKE_XXHASH_INCLUDE_DIR})
+include_directories(SYSTEM ${PATHBAKE_CSV_INCLUDE_DIR} ${PATHBAKE_XXHASH_INCLUDE_DIR}
+                    ${PATHBAKE_STB_INCLUDE_DIR})
 list(APPEND pathbake_links ${PATHBAKE_CSV_LIBRARY})
 list(APPEND pathbake_link_flags -lcsv)
 

@@ -10,7 +10,7 @@ endif()
 
 cmake_minimum_required(VERSION 3.20)
 cmake_path(GET CMAKE_CURRENT_LIST_DIR PARENT_PATH top)
-set(outside "csv|png|jansson|expat|yaml|zlib|zstd|xxhash|tiffio|iconv")
+set(outside "csv|png|jansson|expat|yaml|zlib|zstd|xxhash|stb_image|tiffio|iconv")
 file(GLOB_RECURSE files RELATIVE ${top}/src ${top}/src/*.c ${top}/src/*.h)
 list(FILTER files EXCLUDE REGEX "^(python|csharp|js)/")
 foreach(file IN LISTS files)

@@ -5,7 +5,7 @@
  *     .gr              DIMACS graph, with coordinates from a .co file beside it, if there is one
  *     .csv             with a header such as from,to,cost: a graph
  *     .tsv             the same as .csv
- *     .png .pgm        picture: light is open, and dark is blocked
+ *     .png .pgm .bmp   picture: light is open, and dark is blocked
  *     .yaml .yml       ROS occupancy map
  *     .tmx .tmj        Tiled map; a hexagonal one sets the rules' moves itself
  *     .mesh .obj       navigation mesh, as the graph of its faces

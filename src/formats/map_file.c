@@ -26,6 +26,7 @@ static const map_format formats[] = {
     {".gr", "DIMACS graph", pb_read_dimacs, 0},
     {".png", "picture", pb_read_picture, 0},
     {".pgm", "picture", pb_read_picture, 0},
+    {".bmp", "picture", pb_read_picture, 0},
     {".yaml", "ROS occupancy map", pb_read_ros_map, TERRAIN | UNKNOWN | WORLD},
     {".yml", "ROS occupancy map", pb_read_ros_map, TERRAIN | UNKNOWN | WORLD},
     {".tmx", "Tiled map", pb_read_editor_map, TERRAIN | LAYER},

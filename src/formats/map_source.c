@@ -46,9 +46,15 @@ double *pb_make_cost_cells(pb_map_source *source) {
     return make_cells(&source->costs, source->layout.sites, sizeof(double));
 }
 
-/* GIS tools mark gaps with the largest float, and print it to different lengths in one file. */
+/* A raster's cells are often floats printed in full, beside a header that is printed short. The
+ * largest float or double is even printed too short to be read back. Large integers stay apart. */
 static bool is_no_data(double value, double no_data) {
-    return value == no_data || (fabs(no_data) > 1e38 && fabs(value / no_data - 1) < 1e-5);
+    if (value == no_data || !(fabs(value - no_data) < 1e-5 * fabs(no_data)))
+        return value == no_data;
+    if (fabs(no_data) > 1e38)
+        return true;
+    bool integers = fabs(no_data) < 0x1p53 && no_data == floor(no_data) && value == floor(value);
+    return (integers ? value : (float)value) == (float)no_data;
 }
 
 static pb_status fail_cell(const pb_text *text, const pb_map_source *source, pb_span word,

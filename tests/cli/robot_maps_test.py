@@ -2,6 +2,7 @@
 
 import json
 import math
+import struct
 import unittest
 
 from harness import SHARED
@@ -31,10 +32,31 @@ class Occupancy(RobotMapTest):
         raw = self.ros([[0, 30, 100, 255]], mode="raw")
         self.assertEqual(self.costs(raw, "--unknown", "open"), [[1, 1.3, WALL, 1]])
 
-    def test_colours_are_averaged_and_transparency_is_unknown(self):
-        self.save("b.png", png(3, 1, 8, 6, [bytes([255, 255, 0, 255, *[255] * 4, 0, 0, 0, 0])]))
+    def test_colours_are_weighted_and_transparency_is_unknown(self):
+        self.save("b.png", png(3, 1, 8, 6, [bytes([255, 255, 0, 255, 255, 0, 0, 255, *[0] * 4])]))
         name = self.ros([[0]], image="b.png")
-        self.assertEqual(self.costs(name, "--terrain", "unknown=2"), [[2, 1, 2]])
+        self.assertEqual(self.costs(name, "--terrain", "unknown=2"), [[1, WALL, 2]])
+
+    def test_scale_rounds_up_to_occupied(self):
+        scale = self.ros([[2, 1]], mode="scale", free_thresh=0, occupied_thresh=1)
+        self.assertEqual(self.costs(scale), [[1.99, WALL]])
+
+    def test_bitmaps(self):
+        def bmp(bits, coding, pixels, height=2):
+            greys = b"".join(bytes([g, g, g, 0]) for g in (0, 254, 205)) if bits == 8 else b""
+            at = 54 + len(greys)
+            return (struct.pack("<2sI4xIIiiHHI12xII", b"BM", at + len(pixels), at, 40, 3, height, 1,
+                                bits, coding, len(greys) // 4, 0) + greys + pixels)
+        name = self.ros([[0]], image="b.bmp")
+        colours = bytes([254] * 9 + [0] * 3 + [0] * 3 + [254] * 3 + [205] * 3 + [0] * 3)
+        for picture in (bmp(8, 0, bytes([1, 1, 1, 0, 0, 1, 2, 0])), bmp(24, 0, colours),
+                        bmp(8, 0, bytes([0, 1, 2, 0, 1, 1, 1, 0]), height=-2),
+                        bmp(8, 1, bytes([4, 1, 0, 0, 0, 3, 0, 1, 2, 0, 0, 1]))):
+            self.save("b.bmp", picture)
+            self.assertEqual(self.walls(name), ["@.@", "..."])
+            for size in range(2, len(picture) - 2, 7):
+                self.save("b.bmp", picture[:size])
+                self.refused(["info", name], "b.bmp")
 
     def test_bad_files_are_refused_with_the_cause(self):
         for changes, phrase in [

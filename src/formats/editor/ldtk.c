@@ -39,11 +39,12 @@ static pb_status name_values(const ldtk_reader *reader, const char *layer, pb_pa
     const pb_node *definition = pb_child(pb_child(reader->project->root, "defs"), "layers");
     while (definition && !pb_child_is(definition, "identifier", layer))
         definition = pb_namesake(definition);
+    int64_t place = 1; /* which is the value, in a project too old to give that */
     for (const pb_node *entry = pb_child(definition, "intGridValues"); entry;
-         entry = pb_namesake(entry)) {
+         entry = pb_namesake(entry), place++) {
         const char *text = pb_child_text(entry, "value");
-        int64_t value;
-        if (!text || !pb_parse_integer(pb_span_of(text), &value) || value < 1 || value > UINT32_MAX)
+        int64_t value = place;
+        if ((text && !pb_parse_integer(pb_span_of(text), &value)) || value < 1 || value > UINT32_MAX)
             continue;
         pb_kind *kind;
         pb_status status =
@@ -55,9 +56,29 @@ static pb_status name_values(const ldtk_reader *reader, const char *layer, pb_pa
     return PB_OK;
 }
 
-static pb_status parse_values(const pb_tree *tree, const pb_choice *layer, uint32_t *cells,
-                              size_t count, pb_error *error) {
+/* Before LDtk 0.8 a layer lists only its filled cells, and counts their values from 0. */
+static pb_status parse_old_values(const pb_tree *tree, const pb_node *first, uint32_t *cells,
+                                  size_t count, pb_error *error) {
+    pb_status status = PB_OK;
+    for (const pb_node *cell = first; cell && status == PB_OK; cell = pb_namesake(cell)) {
+        int64_t site, value;
+        status = pb_child_integer(tree, cell, "coordId", 0, (int64_t)count - 1, &site, error);
+        if (status == PB_OK)
+            status = pb_child_integer(tree, cell, "v", -1, UINT32_MAX - 1, &value, error);
+        if (status == PB_OK && cells)
+            cells[site] = (uint32_t)(value + 1);
+    }
+    return status;
+}
+
+static pb_status parse_values(const ldtk_reader *reader, const pb_tree *tree, const pb_choice *layer, uint32_t *cells,
+                              size_t count) {
+    pb_error *error = reader->error;
+    const char *version = pb_child_text(reader->project->root, "jsonVersion");
     const pb_node *values = pb_child(layer->chosen, "intGridCsv");
+    const pb_node *old = pb_child(layer->chosen, "intGrid");
+    if (!values && (old || (version && version[0] == '0'))) /* an empty list leaves no node */
+        return parse_old_values(tree, old, cells, count, error);
     pb_status status;
     if (pb_namesake(values))
         status = pb_fail(error, PB_ERR_FORMAT, "its values must be whole numbers");
@@ -75,13 +96,13 @@ static pb_status read_cells(const ldtk_reader *reader, const pb_tree *tree,
     pb_error *error = reader->error;
     size_t count = source->layout.sites;
     pb_palette palette = {0};
-    pb_status status = parse_values(tree, layer, NULL, count, error); /* the size may be a lie */
+    pb_status status = parse_values(reader, tree, layer, NULL, count); /* the size may be a lie */
     if (status != PB_OK)
         return status;
     uint32_t *cells = calloc(count, sizeof *cells);
     if (!cells)
         return pb_fail_memory(error);
-    status = parse_values(tree, layer, cells, count, error);
+    status = parse_values(reader, tree, layer, cells, count);
     if (status == PB_OK)
         status = pb_palette_count(&palette, tree->path, cells, count, error);
     if (status == PB_OK)

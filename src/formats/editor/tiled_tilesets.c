@@ -119,10 +119,17 @@ static pb_status read_tiles(pricing *job, const pb_tree *tree, const pb_node *co
         if (text && pb_parse_integer(pb_span_of(text), &id))
             status = read_tile(job, tree, tile, id, set, end_gid);
     }
-    const pb_node *old = pb_child(content, "tileproperties"); /* JSON before Tiled 1.2 */
-    for (const pb_node *tile = old ? old->first : NULL; tile && status == PB_OK; tile = tile->next)
-        if (pb_parse_integer(pb_span_of(tile->name), &id))
+    static const char *const keyed_by_id[] = {"tileproperties", "tiles"}; /* JSON before 1.2 */
+    for (size_t i = 0; i < 2; i++) {
+        const pb_node *old = pb_child(content, keyed_by_id[i]);
+        for (const pb_node *tile = old ? old->first : NULL; tile && status == PB_OK;
+             tile = tile->next) {
+            if (!pb_parse_integer(pb_span_of(tile->name), &id))
+                continue;
+            note_image(job, tree, tile);
             status = read_tile(job, tree, tile, id, set, end_gid);
+        }
+    }
     return status;
 }
 

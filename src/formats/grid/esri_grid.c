@@ -81,7 +81,7 @@ pb_status pb_read_esri_grid(pb_text *text, const pb_read_options *options, pb_ma
                             pb_error *error) {
     (void)options;
     word_stream stream = {.text = text};
-    raster_header header = {.no_data = NAN};
+    raster_header header = {.no_data = -9999};
     const pb_layout *layout = &source->layout;
     pb_status status = read_header(&stream, &header, error);
     if (status == PB_OK)

@@ -39,8 +39,9 @@ pb_status pb_read_image(pb_text *file, pb_image *image, pb_reading *reading, pb_
     pb_status status = pb_read_all_bytes(file, IMAGE_BYTES, &content, error);
     if (status == PB_OK) {
         pb_span bytes = {content.items, content.count};
-        bool png = pb_span_starts(bytes, "\x89PNG");
-        status = (png ? pb_decode_png : pb_decode_netpbm)(bytes, image, reading, error);
+        pb_image_decoder *decode = pb_span_starts(bytes, "\x89PNG") ? pb_decode_png
+                                   : pb_span_starts(bytes, "BM") ? pb_decode_bmp : pb_decode_netpbm;
+        status = decode(bytes, image, reading, error);
         if (status != PB_OK)
             pb_locate_error(error, file->path, 0);
     }

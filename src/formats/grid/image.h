@@ -1,4 +1,4 @@
-/* Pictures in shades of grey, from PNG and Netpbm files. */
+/* Pictures in shades of grey, from PNG, BMP and Netpbm files. */
 #ifndef PB_FORMATS_GRID_IMAGE_H
 #define PB_FORMATS_GRID_IMAGE_H
 
@@ -7,9 +7,6 @@
 #define PB_MAX_PIXELS (UINT64_C(1) << 28)
 
 typedef struct pb_image {
-    /* Set beforehand: a colour's grey is the mean of its channels, as ROS has it, and not their
-     * brightness to the eye. */
-    bool plain_mean;
     uint32_t width, height;
     uint16_t white;
     uint16_t *greys;  /* row by row from the top; from 0 to `white` */
@@ -28,17 +25,16 @@ pb_status pb_encode_grey_png(const uint8_t *greys, uint32_t width, uint32_t heig
 
 typedef pb_status pb_image_decoder(pb_span bytes, pb_image *image, pb_reading *reading,
                                    pb_error *error);
-pb_image_decoder pb_decode_png, pb_decode_netpbm;
+pb_image_decoder pb_decode_png, pb_decode_bmp, pb_decode_netpbm;
 
 /* Allocates the pixels, unless they are too many, or more than `room`: the most that a file of this
  * size could hold. */
 pb_status pb_image_reserve(pb_image *image, uint64_t width, uint64_t height, uint64_t room,
                            bool transparent, pb_error *error);
 
-static inline uint16_t pb_image_grey(const pb_image *image, uint32_t red, uint32_t green,
-                                     uint32_t blue) {
-    return (uint16_t)(image->plain_mean ? (red + green + blue + 1) / 3
-                                        : (299 * red + 587 * green + 114 * blue + 500) / 1000);
+/* A colour's brightness to the eye (Rec. 601), as Nav2 has it too. */
+static inline uint16_t pb_image_grey(uint32_t red, uint32_t green, uint32_t blue) {
+    return (uint16_t)((299 * red + 587 * green + 114 * blue + 500) / 1000);
 }
 
 #endif

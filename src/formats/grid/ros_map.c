@@ -143,20 +143,19 @@ static void place_map(const ros_settings *ros, pb_map_source *source) {
     pb_note_number(reading, "yaw", ros->origin[2]);
 }
 
-static uint8_t occupancy_of(const ros_settings *ros, double shade) {
-    if (ros->mode == RAW) {
-        double value = round(shade * UINT8_MAX);
-        return value <= OCCUPIED ? (uint8_t)value : UNKNOWN;
-    }
-    double chance = ros->negate ? shade : 1 - shade;
-    if (chance >= ros->occupied_thresh)
-        return OCCUPIED;
-    if (chance <= ros->free_thresh)
+/* In floats and from 8 bits, as in Nav2, so that a grey on a threshold falls the same way. */
+static uint8_t occupancy_of(const ros_settings *ros, uint8_t grey) {
+    if (ros->mode == RAW)
+        return grey <= OCCUPIED ? grey : UNKNOWN;
+    float shade = (float)grey / UINT8_MAX, chance = ros->negate ? shade : 1 - shade;
+    if (chance <= (float)ros->free_thresh)
         return FREE;
+    if (chance >= (float)ros->occupied_thresh)
+        return OCCUPIED;
     if (ros->mode == TRINARY)
         return UNKNOWN;
-    double share = (chance - ros->free_thresh) / (ros->occupied_thresh - ros->free_thresh);
-    return (uint8_t)fmin(rint(share * OCCUPIED), OCCUPIED - 1);
+    float range = (float)(ros->occupied_thresh - ros->free_thresh);
+    return (uint8_t)fminf(roundf((chance - (float)ros->free_thresh) / range * OCCUPIED), OCCUPIED);
 }
 
 /* Makes each cell its occupancy, and counts them. */
@@ -168,7 +167,7 @@ static pb_status grade_cells(const ros_settings *ros, const pb_image *image, pb_
         return pb_fail_memory(error);
     }
     for (uint32_t grey = 0; grey <= image->white; grey++)
-        by_grey[grey] = occupancy_of(ros, (double)grey / image->white);
+        by_grey[grey] = occupancy_of(ros, (uint8_t)((grey * UINT8_MAX + image->white / 2U) / image->white));
     for (size_t i = 0; i < source->layout.sites; i++) {
         bool transparent = image->opacity && image->opacity[i] < UINT8_MAX && ros->mode != RAW;
         cells[i] = transparent ? UNKNOWN : by_grey[image->greys[i]];
@@ -204,7 +203,7 @@ static pb_status read_cells(const pb_text *text, const ros_settings *ros,
                             const pb_read_options *options, pb_map_source *source,
                             pb_error *error) {
     pb_text file;
-    pb_image image = {.plain_mean = true};
+    pb_image image = {0};
     uint32_t counts[OCCUPANCIES] = {0};
     pb_note(source->reading, "image", "%s", ros->image->text);
     pb_status status =
