@@ -31,8 +31,7 @@ pb_map_reader pb_read_npy_grid, pb_read_picture, pb_read_ros_map, pb_read_editor
 typedef pb_status pb_tree_map_reader(const pb_tree *tree, const pb_read_options *options,
                                      pb_map_source *source, pb_error *error);
 
-pb_tree_map_reader pb_read_tiled, pb_read_ldtk;
-pb_tree_map_reader pb_read_world_raster; /* in src/world, which knows the geometry */
+pb_tree_map_reader pb_read_tiled, pb_read_ldtk, pb_read_world_raster;
 
 void pb_map_source_free(pb_map_source *source);
 

@@ -1,11 +1,14 @@
-/* A world as a grid in which no move crosses a wall. */
-#include <pathbake/world_file.h>
+/* Rasterises a world, a row at a time. */
+#include "world/raster.h"
 
-#include "formats/map_source.h"
-#include "formats/world/json.h"
+#include <pathbake/world_file.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/error.h"
 
 /* THIN is walkable, but given up to a wall along the cell's left or upper side. */
-enum { OPEN = '.', BLOCKED = '@', THIN = '|' };
+enum { OPEN = PB_RASTER_OPEN, BLOCKED = PB_RASTER_BLOCKED, THIN = '|' };
 
 /* Below a grid's own limit, since a few bytes can give a world any size. */
 enum { MOST_CELLS = 1 << 28, LONGEST_SIDE = 1 << 20 };
@@ -118,8 +121,8 @@ static void part_diagonals(raster *r, size_t y) {
     }
 }
 
-/* Fills the source's layout, symbols and legend. */
-static pb_status rasterise(const pb_world *world, pb_map_source *source, pb_error *error) {
+pb_status pb_rasterise(const pb_world *world, pb_layout *layout, uint8_t **cells, pb_error *error) {
+    *cells = NULL;
     double width = ceil(world->bounds.high.x), height = ceil(world->bounds.high.y);
     if (world->bounds.low.x < 0 || world->bounds.low.y < 0)
         return pb_fail(error, PB_ERR_LIMIT, "a raster starts at 0,0, but this world at %.10g,%.10g",
@@ -130,14 +133,12 @@ static pb_status rasterise(const pb_world *world, pb_map_source *source, pb_erro
                        width, height, MOST_CELLS, LONGEST_SIDE);
     raster r = {.world = world, .width = (size_t)width, .height = (size_t)height};
     size_t count = r.width * r.height;
-    r.cells = calloc(count, 1);
+    *cells = r.cells = calloc(count, 1);
     r.changes = malloc((r.width + 1) * sizeof *r.changes);
-    source->symbols = (pb_list){r.cells, count, count};
-    source->legend[OPEN] = 1;
-    source->layout = (pb_layout){.kind = PB_MAP_GRID,
-                                 .sites = (uint32_t)count,
-                                 .width = (uint32_t)width,
-                                 .height = (uint32_t)height};
+    *layout = (pb_layout){.kind = PB_MAP_GRID,
+                          .sites = (uint32_t)count,
+                          .width = (uint32_t)width,
+                          .height = (uint32_t)height};
     bool ok = r.cells && r.changes;
     for (size_t y = 0; ok && y < r.height; y++) {
         fill_row(&r, y);
@@ -158,31 +159,13 @@ pb_status pb_map_from_world(const pb_world *world, const pb_map_options *options
         *map = NULL;
     if (!world || !map)
         return pb_fail(error, PB_ERR_ARGUMENT, "the world and map must not be NULL");
-    pb_map_source source = {0};
-    pb_status status = rasterise(world, &source, error);
+    static const double legend[256] = {[OPEN] = 1};
+    pb_layout layout = {0};
+    uint8_t *cells;
+    pb_status status = pb_rasterise(world, &layout, &cells, error);
     if (status == PB_OK)
-        status = pb_map_from_symbols(source.layout.width, source.layout.height,
-                                     source.symbols.items, source.legend, options, map, error);
-    pb_map_source_free(&source);
-    return status;
-}
-
-pb_status pb_read_world_raster(const pb_tree *tree, const pb_read_options *options,
-                               pb_map_source *source, pb_error *error) {
-    if (options->terrain || options->layer || options->level)
-        return pb_node_fail(tree, tree->root, error,
-                            "a world takes no `terrain`, `layer` or `level`");
-    pb_world *world = NULL;
-    pb_status status = pb_world_from_tree(tree, &world, error);
-    if (status != PB_OK)
-        return status;
-    pb_note(source->reading, "format", "world");
-    pb_note_number(source->reading, "areas", (double)world->plan.area_count);
-    pb_note_number(source->reading, "exits", (double)world->plan.exit_count);
-    pb_note_number(source->reading, "obstacles", (double)world->plan.obstacle_count);
-    status = rasterise(world, source, error);
-    if (status != PB_OK)
-        pb_locate_error(error, tree->path, 0);
-    pb_world_destroy(world);
+        status =
+            pb_map_from_symbols(layout.width, layout.height, cells, legend, options, map, error);
+    free(cells);
     return status;
 }

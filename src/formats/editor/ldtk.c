@@ -44,7 +44,8 @@ static pb_status name_values(const ldtk_reader *reader, const char *layer, pb_pa
          entry = pb_namesake(entry), place++) {
         const char *text = pb_child_text(entry, "value");
         int64_t value = place;
-        if ((text && !pb_parse_integer(pb_span_of(text), &value)) || value < 1 || value > UINT32_MAX)
+        if ((text && !pb_parse_integer(pb_span_of(text), &value)) || value < 1 ||
+            value > UINT32_MAX)
             continue;
         pb_kind *kind;
         pb_status status =
@@ -71,8 +72,8 @@ static pb_status parse_old_values(const pb_tree *tree, const pb_node *first, uin
     return status;
 }
 
-static pb_status parse_values(const ldtk_reader *reader, const pb_tree *tree, const pb_choice *layer, uint32_t *cells,
-                              size_t count) {
+static pb_status parse_values(const ldtk_reader *reader, const pb_tree *tree,
+                              const pb_choice *layer, uint32_t *cells, size_t count) {
     pb_error *error = reader->error;
     const char *version = pb_child_text(reader->project->root, "jsonVersion");
     const pb_node *values = pb_child(layer->chosen, "intGridCsv");

@@ -96,10 +96,12 @@ static pb_status read_orientation(const pb_tree *tree, pb_tile_area area, pb_map
                             "staggered isometric maps are not supported: their diamonds have the "
                             "neighbours of neither squares nor hexagons; use the orientation "
                             "'isometric'");
-    if (!pb_span_is(word, "orthogonal") && !pb_span_is(word, "isometric") && !pb_span_is(word, "oblique"))
-        return pb_node_fail(tree, tree->root, error,
-                            "unknown orientation %s; expected orthogonal, isometric, oblique or hexagonal",
-                            pb_quoted(word).text);
+    if (!pb_span_is(word, "orthogonal") && !pb_span_is(word, "isometric") &&
+        !pb_span_is(word, "oblique"))
+        return pb_node_fail(
+            tree, tree->root, error,
+            "unknown orientation %s; expected orthogonal, isometric, oblique or hexagonal",
+            pb_quoted(word).text);
     return PB_OK;
 }
 

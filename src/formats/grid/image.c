@@ -40,7 +40,8 @@ pb_status pb_read_image(pb_text *file, pb_image *image, pb_reading *reading, pb_
     if (status == PB_OK) {
         pb_span bytes = {content.items, content.count};
         pb_image_decoder *decode = pb_span_starts(bytes, "\x89PNG") ? pb_decode_png
-                                   : pb_span_starts(bytes, "BM") ? pb_decode_bmp : pb_decode_netpbm;
+                                   : pb_span_starts(bytes, "BM")    ? pb_decode_bmp
+                                                                    : pb_decode_netpbm;
         status = decode(bytes, image, reading, error);
         if (status != PB_OK)
             pb_locate_error(error, file->path, 0);

@@ -52,9 +52,8 @@ static pb_status read_samples(netpbm *file, uint64_t most, pb_image *image, pb_e
                                i % image->width, i / image->width, most);
             samples[channel] = (uint32_t)value * steps;
         }
-        image->greys[i] = file->channels == 1
-                              ? (uint16_t)samples[0]
-                              : pb_image_grey(samples[0], samples[1], samples[2]);
+        image->greys[i] = file->channels == 1 ? (uint16_t)samples[0]
+                                              : pb_image_grey(samples[0], samples[1], samples[2]);
     }
     return PB_OK;
 }
@@ -82,9 +81,10 @@ pb_status pb_decode_netpbm(pb_span bytes, pb_image *image, pb_reading *reading, 
     skip_gap(&bytes);
     bool colour = pb_span_starts(bytes, "P3") || pb_span_starts(bytes, "P6");
     if (!colour && !pb_span_starts(bytes, "P2") && !pb_span_starts(bytes, "P5"))
-        return pb_fail(error, PB_ERR_FORMAT,
-                       "this is not a PNG, a BMP, or a PGM or PPM in binary or ASCII: it starts with %s",
-                       pb_quoted((pb_span){bytes.bytes, bytes.size < 4 ? bytes.size : 4}).text);
+        return pb_fail(
+            error, PB_ERR_FORMAT,
+            "this is not a PNG, a BMP, or a PGM or PPM in binary or ASCII: it starts with %s",
+            pb_quoted((pb_span){bytes.bytes, bytes.size < 4 ? bytes.size : 4}).text);
     netpbm file = {pb_span_after(bytes, 2), bytes.bytes[1] >= '5', colour ? 3 : 1, 1};
     uint64_t width, height, most;
     if (!take_number(&file.rest, &width) || !take_number(&file.rest, &height) ||

@@ -75,10 +75,10 @@ static void read_pass(png_reader *reader, bool interlaced, int pass) {
         const uint8_t *pixel = reader->row;
         for (size_t x = left; x < image->width; x += across, pixel += 2 * channels) {
             size_t at = y * image->width + x;
-            image->greys[at] = channels < 3
-                                   ? (uint16_t)sample_at(pixel, 0)
-                                   : pb_image_grey(sample_at(pixel, 0), sample_at(pixel, 1),
-                                                   sample_at(pixel, 2));
+            image->greys[at] =
+                channels < 3
+                    ? (uint16_t)sample_at(pixel, 0)
+                    : pb_image_grey(sample_at(pixel, 0), sample_at(pixel, 1), sample_at(pixel, 2));
             if (image->opacity)
                 image->opacity[at] = pixel[2 * (channels - 1)];
         }

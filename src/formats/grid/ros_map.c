@@ -167,7 +167,8 @@ static pb_status grade_cells(const ros_settings *ros, const pb_image *image, pb_
         return pb_fail_memory(error);
     }
     for (uint32_t grey = 0; grey <= image->white; grey++)
-        by_grey[grey] = occupancy_of(ros, (uint8_t)((grey * UINT8_MAX + image->white / 2U) / image->white));
+        by_grey[grey] =
+            occupancy_of(ros, (uint8_t)((grey * UINT8_MAX + image->white / 2U) / image->white));
     for (size_t i = 0; i < source->layout.sites; i++) {
         bool transparent = image->opacity && image->opacity[i] < UINT8_MAX && ros->mode != RAW;
         cells[i] = transparent ? UNKNOWN : by_grey[image->greys[i]];
