@@ -72,7 +72,7 @@ include(cmake/pathbake-add-table.cmake)
 
 # libpathbake-runtime: what a game ships.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/runtime/*.c)
-file(GLOB runtime_base src/base/error.c src/base/crc32c.c src/base/mapped_file.c)
+file(GLOB runtime_base src/base/error.c src/base/crc32c.c src/base/file_image.c)
 list(PREPEND runtime_sources ${runtime_base})
 pathbake_add_libraries(pathbake-runtime runtime SOURCES ${runtime_sources} LINKS ${runtime_links}
                        INSTALLED_LINKS ${runtime_links})

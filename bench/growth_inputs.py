@@ -143,7 +143,9 @@ class Inputs:
             return self.written(f"{side}.yaml", lambda: json.dumps({
                 "image": self.map(cells, "pgm").name, "resolution": 0.05, "origin": [0, 0, 0],
                 "occupied_thresh": 0.6, "free_thresh": 0.2}))
-        command = {"mesh": "mesh", "obj": "mesh", "pbt": "bake"}.get(kind, "convert")
+        if kind == "pbt":
+            return self.made(f"{side}.pbt", "bake", self.map(cells), "--method", "moves")
+        command = "mesh" if kind in ("mesh", "obj") else "convert"
         return self.made(f"{side}.{kind}", command, self.map(cells))
 
     def graph(self, nodes: int) -> Path:
@@ -155,7 +157,7 @@ class Inputs:
 
     def shards(self, cells: int, count: int) -> list[Path]:
         return [self.made(f"{self.side(cells)}-{i}-{count}.pbs", "bake", self.map(cells),
-                          "--shard", f"{i}/{count}") for i in range(count)]
+                          "--method", "moves", "--shard", f"{i}/{count}") for i in range(count)]
 
     def size(self, cells: int) -> str:
         return f"{self.side(cells)}x{self.side(cells)}"

@@ -1,4 +1,4 @@
-"""Targets for baking path tables and for reading them."""
+"""Targets for baking tables of first moves and for reading them."""
 
 import hashlib
 from functools import partial
@@ -7,6 +7,7 @@ from pathlib import Path
 from harness import (Bench, Run, duration, least, print_row, quickest, run, side_by_side,
                      start_table, times)
 
+BAKE = ["bake", "--method", "moves"]
 MAPS = ["lak303d", "den520d", "brc202d", "orz900d", "maze512-8-0", "Aftershock"]
 PATH_MAPS = MAPS[:3]
 HARD_MAPS = ["Berlin_0_1024", "TheFrozenSea", "random512-20-0"]
@@ -39,7 +40,7 @@ def table_of(bench: Bench, grid: Path) -> Path:
 
 def bake(bench: Bench, grid: Path, threads: int, *options: str) -> Run:
     table_of(bench, grid).unlink(missing_ok=True)
-    return bench.pathbake("bake", grid, "-o", table_of(bench, grid), "--threads", threads, *options)
+    return bench.pathbake(*BAKE, grid, "-o", table_of(bench, grid), "--threads", threads, *options)
 
 
 def serial_share(two: Run) -> float:
@@ -82,7 +83,7 @@ def two_threads(bench: Bench) -> None:
                 "Two processes", "Serial share", "Memory to its limit")
     for grid in bench.maps("movingai", MAPS):
         name = grid.stem
-        alone = partial(bench.pathbake, "bake", grid, "-o", "/dev/null", "--threads", 1)
+        alone = partial(bench.pathbake, *BAKE, grid, "-o", "/dev/null", "--threads", 1)
         runs = bench.in_turn({"one": partial(bake, bench, grid, 1),
                               "two": partial(bake, bench, grid, 2),
                               "pair": partial(side_by_side, alone, alone)})
@@ -148,7 +149,7 @@ def packing(bench: Bench) -> None:
         name = grid.stem
         tables = {goal: bench.scratch / f"{goal}.pbt" for goal in ("size", "speed")}
         baked = bench.in_turn({
-            goal: partial(bench.pathbake, "bake", grid, "-o", table, "--optimize", goal,
+            goal: partial(bench.pathbake, *BAKE, grid, "-o", table, "--optimize", goal,
                           "--threads", 1)
             for goal, table in tables.items()})
         walked = bench.in_turn({
@@ -171,7 +172,7 @@ def packing(bench: Bench) -> None:
 
 def estimate_cells(bench: Bench, grid: Path, baked: Run) -> list[str]:
     """An estimate for one thread, against the bake."""
-    guess = bench.pathbake("bake", grid, "--estimate", "--threads", 1)
+    guess = bench.pathbake(*BAKE, grid, "--estimate", "--threads", 1)
     ratios = {"time": guess.json["estimated_seconds"] / baked.wall_seconds,
               "memory": guess.json["estimated_memory"] / baked.peak_bytes,
               "size": guess.json["estimated_bytes"] / baked.json["bytes"]}

@@ -14,6 +14,10 @@ typedef enum pb_optimize {
     PB_OPTIMIZE_SPEED = 1, /* plain rows: a little quicker to bake and to read */
 } pb_optimize;
 
+typedef enum pb_table_purpose { PB_FOR_PATHS = 0, PB_FOR_COSTS = 1 } pb_table_purpose;
+
+/* The first three after `size` are for PB_TABLE_MOVES. Setting one, but for turning checkpoints
+ * off, implies that method, as do shards and shared bakes. */
 typedef struct pb_bake_options {
     size_t size;
     /* Use 64-bit vector lanes even where 32 bits hold every path. The table is the same. */
@@ -22,6 +26,13 @@ typedef struct pb_bake_options {
     /* How often finished pieces are saved to the output's path + ".checkpoint": 30 by default, 0
      * for each at once, and INFINITY to neither write nor read that file. */
     double checkpoint_seconds;
+    /* PB_TABLE_AUTO, the default, chooses from the map and these options alone. A method that can't
+     * take the map is refused with PB_ERR_ARGUMENT and the reason. */
+    pb_table_method method;
+    pb_table_purpose purpose; /* what should be quickest: whole paths, the default, or costs */
+    /* The most bytes that the table may have, or 0. PB_TABLE_CUTS then keeps fewer labels. If no
+     * table is so small, the result is PB_ERR_LIMIT. */
+    uint64_t max_size;
 } pb_bake_options;
 
 PB_API void pb_bake_options_default(pb_bake_options *options, size_t size);
@@ -40,14 +51,16 @@ typedef struct pb_bake_report {
     uint32_t pieces;         /* that the output holds */
     uint32_t resumed_pieces; /* of those, the ones taken from a checkpoint */
     uint64_t spilled_bytes;  /* of pieces that waited on disk for want of memory */
+    pb_table_method method;
+    double choose_seconds; /* the part of `prepare_seconds` that chose the method */
 } pb_bake_report;
 
 /* These calls give the same bytes at any thread count, on any instruction set, under any memory
  * limit, and however often a bake was resumed. `options` and `report` may be NULL. They return
- * PB_ERR_ARGUMENT, PB_ERR_MEMORY, PB_ERR_CANCELLED, or PB_ERR_LIMIT for a map of more than 2^24
- * nodes or with zero-cost arcs among costs too large to break their ties. Those that write a file
- * replace it only once the new one is whole, and also return PB_ERR_PATH, before any work, or
- * PB_ERR_SYSTEM. */
+ * PB_ERR_ARGUMENT (also for a map with no open site), PB_ERR_MEMORY, PB_ERR_CANCELLED, or
+ * PB_ERR_LIMIT for a map of more than 2^24 nodes or with zero-cost arcs among costs too large to
+ * break their ties. Those that write a file replace it only once the new one is whole, and also
+ * return PB_ERR_PATH, before any work, or PB_ERR_SYSTEM. */
 
 /* Takes up a checkpoint of the same map and options, unless another bake is using it, and removes
  * it at the end. Pieces that don't fit the engine's max_memory wait on disk; if a single one
@@ -72,10 +85,11 @@ typedef struct pb_bake_estimate {
     uint32_t nodes;
     unsigned workers;
     double spent_seconds; /* on the estimate itself */
+    pb_table_method method;
 } pb_bake_estimate;
 
-/* Predicts what pb_bake_file would take, to within a factor of about two, by baking a few pieces.
- * The time is measured, so it varies from call to call. */
+/* Predicts what pb_bake_file would take, to within a factor of about two. The time may be measured
+ * on a sample, and then varies from call to call. */
 PB_API pb_status pb_estimate_bake(pb_engine *engine, const pb_map *map,
                                   const pb_bake_options *options, pb_bake_estimate *estimate,
                                   pb_error *error);

@@ -63,7 +63,7 @@ PB_API pb_status pb_map_from_symbols(uint32_t width, uint32_t height, const uint
 PB_API pb_status pb_map_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
                                   const pb_map_options *options, pb_map **map, pb_error *error);
 
-/* The map that a table was baked from, as its agent sees it. It outlives the table. Returns
+/* The map that a table was baked from. It outlives the table. Returns
  * PB_ERR_DAMAGED if the table contradicts itself, or PB_ERR_MEMORY. */
 PB_API pb_status pb_map_from_table(const pb_table *table, pb_map **map, pb_error *error);
 

@@ -23,8 +23,9 @@ typedef struct pb_edit {
  * too, and one whose end is blocked is left out until that cell opens again. Cells keep their
  * symbols.
  *
- * A map from a table has only what its agent sees, so there an edit opens or blocks just that one
- * position of the agent, whatever its size.
+ * A map from a table takes edits as the map that was baked does. If the table has no FORB section,
+ * it lacks what that needs: an edit for a large agent, or one that opens a cell or adds an arc, is
+ * refused until it is baked again.
  *
  * The two maps share nothing. *edited is NULL on failure. Returns PB_ERR_ARGUMENT naming the bad
  * edit, or PB_ERR_LIMIT or PB_ERR_MEMORY as the makers do. */

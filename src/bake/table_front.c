@@ -5,13 +5,14 @@
 #include "base/crc32c.h"
 
 void pb_put_table_front(uint8_t *front, const pb_written_section *sections, unsigned count,
-                        const char *(*tag)(unsigned section), uint64_t file_bytes) {
+                        uint64_t file_bytes) {
     uint8_t *directory = front + PB_HEADER_BYTES;
     for (unsigned id = 0; id < count; id++) {
         uint8_t *entry = directory + (size_t)id * PB_ENTRY_BYTES;
-        memcpy(entry, tag(id), PB_ENTRY_FLAGS);
+        memcpy(entry, sections[id].tag, PB_TAG_BYTES);
+        pb_put32(entry + PB_ENTRY_FLAGS, sections[id].skippable ? PB_SECTION_SKIPPABLE : 0);
         pb_put64(entry + PB_ENTRY_OFFSET, sections[id].offset);
-        pb_put64(entry + PB_ENTRY_COUNT, sections[id].count);
+        pb_put64(entry + PB_ENTRY_COUNT, sections[id].bytes / sections[id].width);
         pb_put32(entry + PB_ENTRY_WIDTH, sections[id].width);
         pb_put32(entry + PB_ENTRY_CRC, sections[id].crc);
     }

@@ -1,18 +1,12 @@
-/* Writes a table. The rows go first, and the header last, when the sizes and checksums are known.
- */
+/* Writes a table: its sections in turn, and last the header. */
 #include "bake/table_writer.h"
 
-#include <stdlib.h>
-
 #include "base/array.h"
-#include "base/bytes.h"
 #include "base/clock.h"
 #include "base/crc32c.h"
 #include "engine/scratch.h"
 
-enum { FRONT_BYTES = PB_FRONT_BYTES(PB_SECTION_COUNT) };
-
-pb_status pb_extend_table(pb_table_writer *writer, uint64_t bytes) {
+static pb_status extend(pb_table_writer *writer, uint64_t bytes) {
     writer->size += bytes;
     if (writer->file || writer->size <= writer->capacity)
         return PB_OK;
@@ -22,8 +16,14 @@ pb_status pb_extend_table(pb_table_writer *writer, uint64_t bytes) {
     return grown ? PB_OK : PB_ERR_MEMORY;
 }
 
+pb_status pb_start_table(pb_table_writer *writer, unsigned sections) {
+    return extend(writer, PB_FRONT_BYTES(sections));
+}
+
 pb_status pb_write_at(pb_worker *worker, const pb_table_writer *writer, uint64_t offset,
                       const void *bytes, size_t size) {
+    if (!size)
+        return PB_OK;
     if (!writer->file) {
         memcpy(writer->memory + offset, bytes, size);
         return PB_OK;
@@ -33,53 +33,87 @@ pb_status pb_write_at(pb_worker *worker, const pb_table_writer *writer, uint64_t
     return status == PB_OK ? PB_OK : pb_worker_fail(worker, status, error.message);
 }
 
-static pb_status append(pb_worker *worker, pb_table_writer *writer, pb_written_section *section,
-                        const void *bytes, size_t size) {
-    section->crc = pb_crc32c(section->crc, bytes, size);
-    pb_status status = pb_extend_table(writer, size);
-    return status == PB_OK && size ? pb_write_at(worker, writer, writer->size - size, bytes, size)
-                                   : status;
+pb_written_section *pb_begin_section(pb_table_writer *writer, const char *tag, unsigned width) {
+    pb_written_section *section = &writer->sections[writer->section_count++];
+    *section = (pb_written_section){.tag = tag, .offset = writer->size, .width = width};
+    return section;
 }
 
-static pb_status write_runs(pb_worker *worker, pb_table_writer *writer,
-                            const pb_table_subject *subject, const pb_memory_plan *memory) {
-    const pb_row_coding *coding = &subject->rows->coding;
-    pb_written_section *runs = &writer->sections[PB_SECTION_RUNS];
-    *runs =
-        (pb_written_section){.offset = writer->size,
-                             .width = coding->coding == PB_CODING_RUNS ? coding->run_bits / 8 : 1};
-    pb_status status = subject->store ? pb_write_rows(worker, writer, subject, memory) : PB_OK;
-    static const uint8_t padding[PB_SECTION_ALIGNMENT];
-    return status == PB_OK ? append(worker, writer, runs, padding,
-                                    (size_t)(pb_padded_bytes(writer->size) - writer->size))
-                           : status;
+static pb_written_section *last_section(pb_table_writer *writer) {
+    return &writer->sections[writer->section_count - 1];
 }
 
-static pb_status write_front(pb_worker *worker, const pb_table_writer *writer) {
-    uint8_t front[FRONT_BYTES] = {0};
-    pb_put_table_front(front, writer->sections, PB_SECTION_COUNT, pb_section_tag, writer->size);
-    return pb_write_at(worker, writer, 0, front, sizeof front);
+pb_status pb_extend_section(pb_table_writer *writer, uint64_t size, uint32_t crc) {
+    pb_written_section *section = last_section(writer);
+    section->crc = pb_crc32c_join(section->crc, crc, (size_t)size);
+    section->bytes += size;
+    return extend(writer, size);
 }
 
-pb_status pb_write_table(pb_worker *worker, pb_table_writer *writer,
-                         const pb_table_subject *subject, const pb_memory_plan *memory) {
-    pb_status status = pb_extend_table(writer, FRONT_BYTES);
-    if (status == PB_OK)
-        status = write_runs(worker, writer, subject, memory);
+pb_status pb_append_section(pb_worker *worker, pb_table_writer *writer, const void *bytes,
+                            size_t size) {
+    if (!size)
+        return PB_OK;
     double start = pb_now();
-    for (pb_section_id id = PB_SECTION_RUNS + 1; id < PB_SECTION_COUNT && status == PB_OK; id++) {
-        size_t mark = pb_scratch_mark(worker);
-        pb_section_image image;
-        status = pb_make_section(worker, subject, writer->runs, id, &image);
-        if (status != PB_OK)
-            break;
-        writer->sections[id] = (pb_written_section){writer->size, image.count, image.width, 0};
-        status = append(worker, writer, &writer->sections[id], image.bytes,
-                        (size_t)pb_padded_bytes(image.count * image.width));
-        pb_scratch_rewind(worker, mark);
-    }
+    pb_written_section *section = last_section(writer);
+    section->crc = pb_crc32c(section->crc, bytes, size);
+    section->bytes += size;
+    pb_status status = extend(writer, size);
     if (status == PB_OK)
-        status = write_front(worker, writer);
+        status = pb_write_at(worker, writer, writer->size - size, bytes, size);
     writer->seconds += pb_now() - start;
     return status;
+}
+
+pb_status pb_end_section(pb_worker *worker, pb_table_writer *writer) {
+    static const uint8_t zeros[PB_SECTION_ALIGNMENT];
+    size_t padding = (size_t)(pb_padded_bytes(writer->size) - writer->size);
+    pb_status status = pb_append_section(worker, writer, zeros, padding);
+    last_section(writer)->bytes -= padding;
+    return status;
+}
+
+pb_status pb_write_section(pb_worker *worker, pb_table_writer *writer, const char *tag,
+                           unsigned width, const void *bytes, uint64_t count) {
+    pb_begin_section(writer, tag, width);
+    pb_status status = pb_append_section(worker, writer, bytes, (size_t)(count * width));
+    return status == PB_OK ? pb_end_section(worker, writer) : status;
+}
+
+static pb_item_list measure(unsigned least_width, pb_item_lister *lister, const void *context,
+                            unsigned which) {
+    pb_item_list list = {.width = least_width};
+    lister(&list, context, which);
+    while (list.width < 8 && list.all_bits >> 8 * list.width)
+        list.width *= 2;
+    return list;
+}
+
+uint64_t pb_measure_items(unsigned least_width, pb_item_lister *lister, const void *context,
+                          unsigned which) {
+    pb_item_list list = measure(least_width, lister, context, which);
+    return pb_padded_bytes(list.count * list.width);
+}
+
+pb_status pb_write_items(pb_worker *worker, pb_table_writer *writer, const char *tag,
+                         unsigned least_width, pb_item_lister *lister, const void *context,
+                         unsigned which) {
+    double start = pb_now();
+    pb_item_list measured = measure(least_width, lister, context, which);
+    pb_item_list list = {.width = measured.width};
+    size_t mark = pb_scratch_mark(worker);
+    list.bytes = pb_scratch(worker, (size_t)measured.count + 1, list.width);
+    if (!list.bytes)
+        return PB_ERR_MEMORY;
+    lister(&list, context, which);
+    writer->seconds += pb_now() - start;
+    pb_status status = pb_write_section(worker, writer, tag, list.width, list.bytes, list.count);
+    pb_scratch_rewind(worker, mark);
+    return status;
+}
+
+pb_status pb_finish_table(pb_worker *worker, pb_table_writer *writer) {
+    uint8_t front[PB_FRONT_BYTES(PB_MAX_SECTIONS)] = {0};
+    pb_put_table_front(front, writer->sections, writer->section_count, writer->size);
+    return pb_write_at(worker, writer, 0, front, PB_FRONT_BYTES(writer->section_count));
 }

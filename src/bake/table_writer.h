@@ -2,58 +2,77 @@
 #ifndef PB_BAKE_TABLE_WRITER_H
 #define PB_BAKE_TABLE_WRITER_H
 
-#include "bake/moves/memory_plan.h"
-#include "bake/moves/rows.h"
-#include "bake/moves/sheet_store.h"
+#include <pathbake/engine.h>
+
 #include "bake/table_front.h"
+#include "base/bytes.h"
 #include "base/output_file.h"
 
+enum { PB_MAX_SECTIONS = 48 };
+
+/* Starts as all zero, but for its file. */
 typedef struct pb_table_writer {
     pb_output *file; /* or NULL, to write to `memory` */
-    uint8_t *memory; /* from malloc */
+    uint8_t *memory; /* which the writer's owner frees */
     size_t capacity;
-    uint64_t size, runs;
-    double seconds; /* spent on anything but making the rows */
-    pb_written_section sections[PB_SECTION_COUNT];
+    uint64_t size;
+    double seconds; /* spent on writing */
+    unsigned section_count;
+    pb_written_section sections[PB_MAX_SECTIONS];
 } pb_table_writer;
 
-/* All that a table holds. */
-typedef struct pb_table_subject {
-    const pb_map *map;
-    const pb_components *components;
-    const pb_reach *reach;
-    const pb_order *order;
-    const pb_row_maker *rows;
-    const pb_sheet_store *store; /* NULL for a table without rows */
-} pb_table_subject;
+/* Leaves room for the directory of exactly so many sections. */
+pb_status pb_start_table(pb_table_writer *writer, unsigned sections);
 
-/* Writes the whole table through a writer that is zeroed but for its file. */
-pb_status pb_write_table(pb_worker *worker, pb_table_writer *writer,
-                         const pb_table_subject *subject, const pb_memory_plan *memory);
+/* Writes the header and the directory, now that the sizes and checksums are known. */
+pb_status pb_finish_table(pb_worker *worker, pb_table_writer *writer);
 
-/* Adds room at the table's end. */
-pb_status pb_extend_table(pb_table_writer *writer, uint64_t bytes);
+/* A section of items of `width` bytes starts at `writer->size`, a multiple of 8; is appended to any
+ * number of times; and is ended. */
+pb_written_section *pb_begin_section(pb_table_writer *writer, const char *tag, unsigned width);
+pb_status pb_append_section(pb_worker *worker, pb_table_writer *writer, const void *bytes,
+                            size_t size);
+pb_status pb_end_section(pb_worker *worker, pb_table_writer *writer);
 
-/* Several workers may call it at once. */
+/* All three at once. */
+pb_status pb_write_section(pb_worker *worker, pb_table_writer *writer, const char *tag,
+                           unsigned width, const void *bytes, uint64_t count);
+
+/* To append from several workers: add room for bytes that have this checksum, which start at the
+ * old `writer->size`; and write them there later, with no room being added meanwhile. */
+pb_status pb_extend_section(pb_table_writer *writer, uint64_t size, uint32_t crc);
 pb_status pb_write_at(pb_worker *worker, const pb_table_writer *writer, uint64_t offset,
                       const void *bytes, size_t size);
 
-/* The memory that the largest block of a full store's rows takes to make. */
-uint64_t pb_least_join_bytes(const pb_sheet_store *store);
-
-/* Fills the RUNS section, which has been started. */
-pb_status pb_write_rows(pb_worker *worker, pb_table_writer *writer, const pb_table_subject *subject,
-                        const pb_memory_plan *memory);
-
-/* A section's bytes, padded, in scratch. */
-typedef struct pb_section_image {
-    uint8_t *bytes;
-    uint64_t count;
+/* A section's items are listed twice: to count and measure them, and then to store them. */
+typedef struct pb_item_list {
+    uint8_t *bytes; /* NULL the first time */
     unsigned width;
-} pb_section_image;
+    uint64_t count, all_bits;
+} pb_item_list;
 
-/* Makes any section but RUNS. */
-pb_status pb_make_section(pb_worker *worker, const pb_table_subject *subject, uint64_t runs,
-                          pb_section_id id, pb_section_image *image);
+static inline void pb_add_item(pb_item_list *list, uint64_t item) {
+    if (list->bytes)
+        pb_put_sized(list->bytes + list->count * list->width, list->width, item);
+    list->count++;
+    list->all_bits |= item;
+}
+
+static inline void pb_add_double(pb_item_list *list, double item) {
+    uint64_t bits;
+    memcpy(&bits, &item, sizeof bits);
+    pb_add_item(list, bits);
+}
+
+typedef void pb_item_lister(pb_item_list *list, const void *context, unsigned which);
+
+/* Writes a section as narrow as its items allow, from `least_width` up. */
+pb_status pb_write_items(pb_worker *worker, pb_table_writer *writer, const char *tag,
+                         unsigned least_width, pb_item_lister *lister, const void *context,
+                         unsigned which);
+
+/* The bytes that it would take. */
+uint64_t pb_measure_items(unsigned least_width, pb_item_lister *lister, const void *context,
+                          unsigned which);
 
 #endif

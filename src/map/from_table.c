@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "map/directions.h"
-#include "map/map.h"
+#include "map/origin.h"
 #include "runtime/view.h"
 
 /* Searches take the first terrain's prices for the lowest, and smoothing takes costs for prices. */
@@ -59,6 +59,18 @@ static pb_status copy_cells(const pb_view *view, pb_map *map) {
             map->terrain32[site] = (uint32_t)terrain;
     }
     return open == map->nodes ? PB_OK : PB_ERR_DAMAGED;
+}
+
+static pb_status copy_water(const pb_view *view, pb_map *map) {
+    pb_section bits = pb_find_section(view->bytes, pb_tag_at(PB_ORIGIN_TAGS, PB_ORIGIN_WATER));
+    if (!bits.count)
+        return PB_OK;
+    if (bits.count != (map->layout.sites + 7) / 8)
+        return PB_ERR_DAMAGED;
+    map->water = malloc(map->layout.sites);
+    for (pb_site site = 0; map->water && site < map->layout.sites; site++)
+        map->water[site] = bits.bytes[site / 8] >> site % 8 & pb_site_is_open(map, site);
+    return map->water ? PB_OK : PB_ERR_MEMORY;
 }
 
 /* A cell may lack steps that the rules give it, which were forbidden, but may have no others. */
@@ -129,6 +141,8 @@ static pb_status copy_map(const pb_view *view, pb_map *map) {
         return PB_ERR_DAMAGED;
     pb_status status = grid ? copy_cells(view, map) : PB_OK;
     if (status == PB_OK && grid)
+        status = copy_water(view, map);
+    if (status == PB_OK && grid)
         status = check_steps(map);
     if (status == PB_OK && (!grid || map->arc_count))
         status = copy_arcs(view, map);
@@ -149,6 +163,8 @@ pb_status pb_map_from_table(const pb_table *table, pb_map **map, pb_error *error
                      .terrain_count = view->map.terrains,
                      .arc_count = view->map.arcs};
     pb_status status = copy_map(view, *map);
+    if (status == PB_OK)
+        status = pb_origin_from_table(table, *map);
     if (status == PB_OK) {
         (*map)->symmetric = pb_map_is_symmetric(*map);
         return PB_OK;

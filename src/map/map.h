@@ -34,7 +34,7 @@ struct pb_map {
 
     double *coordinates; /* graphs: x and y of each node, or NULL */
 
-    pb_map_origin *origin; /* for edits; NULL on a map from a table */
+    pb_map_origin *origin; /* for edits; NULL on a map from a table that keeps none */
 };
 
 /* Works out what `symmetric` should be, from the moves and weights alone. */

@@ -141,6 +141,7 @@ pb_map_origin *pb_origin_infer(const pb_map *map) {
     if (!origin)
         return NULL;
     origin->agent_size = 1;
+    origin->inferred = true;
     bool done = !map->first_arc || infer_arc_costs(map, origin);
     if (done && map->layout.kind == PB_MAP_GRID)
         done = infer_forbidden(map, origin) && (!map->first_arc || infer_links(map, origin));

@@ -12,8 +12,9 @@ typedef struct pb_cell {
 } pb_cell;
 
 struct pb_map_origin {
-    uint32_t agent_size; /* 1 for a map from a table, whose cells are the agent's positions */
-    pb_cell *cramped;    /* open cells where the agent does not fit, by rising site */
+    uint32_t agent_size;
+    bool inferred;    /* from a table's moves, which say nothing of what lies behind a wall */
+    pb_cell *cramped; /* open cells where the agent does not fit, by rising site */
     size_t cramped_count;
     pb_arc *links; /* all of them, used or not, by tail and then head */
     size_t link_count;
@@ -28,8 +29,12 @@ void pb_origin_destroy(pb_map_origin *origin); /* takes NULL too */
 
 /* A sorted copy of the links and forbidden moves, and nothing else. */
 pb_map_origin *pb_origin_create(const pb_map_options *options, uint32_t agent_size);
-/* The origin of a map from a table, worked out from its moves. */
+/* The origin of a map from a table that keeps none, worked out from its moves. */
 pb_map_origin *pb_origin_infer(const pb_map *map);
+
+/* Gives the map the origin that its table keeps, if any. Returns PB_ERR_DAMAGED or PB_ERR_MEMORY.
+ */
+pb_status pb_origin_from_table(const pb_table *table, pb_map *map);
 
 bool pb_origin_forbids(const pb_map_origin *origin, pb_site from, pb_site to);
 

@@ -42,8 +42,29 @@ static pb_status check_header(const uint8_t *bytes, size_t size, pb_error *error
 }
 
 pb_status pb_fail_section(pb_error *error, const char *tag, const char *fault) {
-    return pb_fail(error, PB_ERR_DAMAGED, "the table is damaged: its %s section %s" REBAKE, tag,
+    return pb_fail(error, PB_ERR_DAMAGED, "the table is damaged: its %.4s section %s" REBAKE, tag,
                    fault);
+}
+
+pb_status pb_check_section(const pb_section *section, const char *tag, uint64_t count,
+                           unsigned widths, pb_error *error) {
+    return section->count == count && (!count || section->width & widths)
+               ? PB_OK
+               : pb_fail_section(error, tag, "has the wrong size for its map");
+}
+
+pb_section pb_find_section(const uint8_t *table, const char *tag) {
+    pb_section section = {NULL, 0, 0};
+    const uint8_t *entry = table + PB_HEADER_BYTES;
+    for (uint32_t left = pb_get32(table + PB_HEADER_SECTIONS); left; left--) {
+        if (memcmp(entry, tag, PB_TAG_BYTES) == 0) {
+            section.bytes = table + pb_get64(entry + PB_ENTRY_OFFSET);
+            section.count = pb_get64(entry + PB_ENTRY_COUNT);
+            section.width = pb_get32(entry + PB_ENTRY_WIDTH);
+        }
+        entry += PB_ENTRY_BYTES;
+    }
+    return section;
 }
 
 typedef struct container_reader {
@@ -72,7 +93,7 @@ static pb_status read_entry(const container_reader *reader, const uint8_t *entry
 
     size_t size = (size_t)pb_padded_bytes(section.count * section.width);
     bool checked = !(reader->flags & PB_TABLE_UNCHECKED) ||
-                   strcmp(tag, reader->kind->tag(reader->kind->meta)) == 0;
+                   strncmp(tag, reader->kind->tag(reader->kind->meta), PB_TAG_BYTES) == 0;
     if (checked && pb_crc32c(0, section.bytes, size) != pb_get32(entry + PB_ENTRY_CRC))
         return pb_fail(error, PB_ERR_DAMAGED,
                        "the table is damaged: its %s section, %zu bytes from byte %" PRIu64
@@ -81,7 +102,7 @@ static pb_status read_entry(const container_reader *reader, const uint8_t *entry
     *offset += size;
 
     for (unsigned id = 0; id < reader->kind->section_count; id++) {
-        if (strcmp(tag, reader->kind->tag(id)) != 0)
+        if (strncmp(tag, reader->kind->tag(id), PB_TAG_BYTES) != 0)
             continue;
         if (reader->sections[id].bytes)
             return pb_fail_section(error, tag, "comes twice");
@@ -136,21 +157,21 @@ bool pb_holds_mesh(const uint8_t *bytes, size_t size) {
            memcmp(bytes + PB_HEADER_BYTES, pb_mesh_section_tag(PB_MESH_META), PB_ENTRY_FLAGS) == 0;
 }
 
-pb_status pb_keep_mapping(pb_status status, const char *path, pb_mapped_file *file,
-                          pb_mapped_file *kept, pb_error *error) {
+pb_status pb_keep_image(pb_status status, const char *path, pb_file_image *file,
+                        pb_file_image *kept, pb_error *error) {
     if (status == PB_OK) {
         *kept = *file;
     } else {
         pb_prefix_error(error, "%s", path);
-        pb_mapped_file_close(file);
+        pb_file_image_close(file);
     }
     return status;
 }
 
 bool pb_is_table_file(const char *path) {
-    pb_mapped_file file;
-    bool table = pb_mapped_file_open(path, &file, NULL) == PB_OK && file.size >= MAGIC_BYTES &&
-                 memcmp(file.bytes, PB_TABLE_MAGIC, MAGIC_BYTES) == 0;
-    pb_mapped_file_close(&file);
+    pb_file_image file;
+    bool table = pb_file_image_open(path, PB_HEADER_BYTES + PB_ENTRY_BYTES, &file, NULL) == PB_OK &&
+                 file.size >= MAGIC_BYTES && memcmp(file.bytes, PB_TABLE_MAGIC, MAGIC_BYTES) == 0;
+    pb_file_image_close(&file);
     return table;
 }

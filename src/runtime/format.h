@@ -3,6 +3,7 @@
 #define PB_RUNTIME_FORMAT_H
 
 #include <stdint.h>
+#include <string.h>
 
 #define PB_TABLE_MAGIC "\x89PBT\r\n\x1a\n"
 
@@ -10,11 +11,11 @@ enum {
     PB_TABLE_VERSION = 1,
     PB_CODING_RUNS = 1,
     PB_CODING_PACKED = 2,
-    PB_CODING_HEADED = 3,    /* packed, with a symbol for the heading */
-    PB_MAX_PACKED_BITS = 56, /* of a run, so that one load fetches it */
+    PB_CODING_HEADED = 3, /* packed, with a symbol for the heading */
+    PB_CODING_CORNERS = 4,
+    PB_CODING_CUTS = 5,
     PB_SECTION_ALIGNMENT = 8,
-    PB_ROW_LENGTH_BITS = 24, /* of an item of ROWS; the rest is where the row starts */
-    PB_SITES_PER_WORD = 32,  /* in the OPEN section */
+    PB_SITES_PER_WORD = 32, /* in the OPEN section */
 };
 
 /* Byte offsets in the header. */
@@ -39,13 +40,10 @@ enum {
 
 enum { PB_SECTION_SKIPPABLE = 1 }; /* an entry's flag: a reader that doesn't know it may go on */
 
-/* In the order that they are written. */
+/* The sections that describe the map, whatever the method. */
 typedef enum pb_section_id {
-    PB_SECTION_RUNS,
-    PB_SECTION_ROWS,
     PB_SECTION_META,
     PB_SECTION_OPEN,
-    PB_SECTION_RANK,
     PB_SECTION_COMPONENT,
     PB_SECTION_REACH_FIRST,
     PB_SECTION_REACH,
@@ -59,12 +57,30 @@ typedef enum pb_section_id {
     PB_SECTION_COUNT
 } pb_section_id;
 
-/* Four letters. */
-static inline const char *pb_section_tag(unsigned section) {
-    static const char tags[PB_SECTION_COUNT][5] = {"RUNS", "ROWS", "META", "OPEN", "RANK",
-                                                   "COMP", "RCH0", "RCHI", "DIRS", "TERR",
-                                                   "PRIC", "ARC0", "ARCH", "ARCW", "XYCO"};
-    return tags[section];
+#define PB_MAP_TAGS "META OPEN COMP RCH0 RCHI DIRS TERR PRIC ARC0 ARCH ARCW XYCO"
+
+/* The sections that only edits need, which a reader may skip. */
+typedef enum pb_origin_section {
+    PB_ORIGIN_FORBIDDEN,
+    PB_ORIGIN_LINKS,
+    PB_ORIGIN_CRAMPED,
+    PB_ORIGIN_CRAMPED_COSTS,
+    PB_ORIGIN_ARC_COSTS,
+    PB_ORIGIN_WATER,
+    PB_ORIGIN_SECTIONS
+} pb_origin_section;
+
+#define PB_ORIGIN_TAGS "FORB LINK CRMP CRMC ARCC WATR"
+
+enum { PB_TAG_BYTES = 4 };
+
+/* One of a list of tags. It does not end in a null. */
+static inline const char *pb_tag_at(const char *tags, unsigned index) {
+    return tags + (size_t)index * (PB_TAG_BYTES + 1);
+}
+
+static inline unsigned pb_tag_count(const char *tags) {
+    return (unsigned)(strlen(tags) + 1) / (PB_TAG_BYTES + 1);
 }
 
 /* The 8-byte items of the META section. */

@@ -5,9 +5,35 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "kernels/heading.h"
-#include "runtime/row_search.h"
-#include "runtime/view.h"
+#include "runtime/method.h"
+
+static const pb_table_reader *const readers[] = {&pb_moves_reader};
+enum { READERS = sizeof readers / sizeof readers[0] };
+
+/* The map's sections, and then a block for each reader's. */
+static const char *any_section_tag(unsigned section) {
+    if (section < PB_SECTION_COUNT)
+        return pb_tag_at(PB_MAP_TAGS, section);
+    const char *tags = readers[(section - PB_SECTION_COUNT) / PB_MAX_METHOD_SECTIONS]->tags;
+    unsigned index = (section - PB_SECTION_COUNT) % PB_MAX_METHOD_SECTIONS;
+    return index < pb_tag_count(tags) ? pb_tag_at(tags, index) : "";
+}
+
+const char *pb_table_method_name(pb_table_method method) {
+    static const char *const names[] = {"auto", "moves", "corners", "cuts"};
+    return (size_t)method < sizeof names / sizeof *names ? names[method] : NULL;
+}
+
+/* READERS if no method has this coding. */
+static unsigned reader_of(uint32_t coding) {
+    uint32_t method = coding > PB_CODING_HEADED ? coding - PB_CODING_CORNERS + PB_TABLE_CORNERS
+                      : coding                  ? (uint32_t)PB_TABLE_MOVES
+                                                : (uint32_t)PB_TABLE_AUTO;
+    unsigned index = 0;
+    while (index < READERS && (uint32_t)readers[index]->method != method)
+        index++;
+    return index;
+}
 
 static bool meta_is_sound(const pb_view *view) {
     const pb_map_info *map = &view->map;
@@ -16,17 +42,13 @@ static bool meta_is_sound(const pb_view *view) {
         layout->kind == PB_MAP_GRID
             ? layout->sites > 0 && layout->sites == (uint64_t)layout->width * layout->height
             : layout->sites == map->nodes && !layout->width && !layout->height;
-    bool coded = view->info.row_coding == PB_CODING_RUNS || view->packed_bits <= PB_MAX_PACKED_BITS;
-    if (view->info.row_coding == PB_CODING_HEADED)
-        coded &= layout->kind == PB_MAP_GRID && !map->arcs && view->move_bits == 4 &&
-                 layout->width <= PB_HEADING_MAX_SIDE && layout->height <= PB_HEADING_MAX_SIDE;
-    return shaped && coded && layout->sites < PB_NO_SITE && map->nodes <= layout->sites &&
-           view->move_bits <= 32 && isfinite(map->scale) && map->scale > 0 &&
+    return shaped && layout->sites < PB_NO_SITE && map->nodes <= layout->sites &&
+           map->rules.agent_size > 0 && isfinite(map->scale) && map->scale > 0 &&
            isfinite(map->rules.diagonal) && map->rules.diagonal > 0;
 }
 
 static pb_status read_meta(pb_view *view, pb_error *error) {
-    const char *tag = pb_section_tag(PB_SECTION_META);
+    const char *tag = "META";
     if (view->sections[PB_SECTION_META].count < PB_META_RUNS ||
         view->sections[PB_SECTION_META].width != 8)
         return pb_fail_section(error, tag, "is missing or short");
@@ -36,7 +58,7 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
             return pb_fail_section(error, tag, "has a value out of range");
         meta[field] = (uint32_t)pb_item(view, PB_SECTION_META, field);
     }
-    if (meta[PB_META_ROW_CODING] < PB_CODING_RUNS || meta[PB_META_ROW_CODING] > PB_CODING_HEADED)
+    if (reader_of(meta[PB_META_ROW_CODING]) == READERS)
         return pb_fail(error, PB_ERR_VERSION,
                        "the table has row coding %" PRIu32
                        ", which this release does not know" PB_UPGRADE,
@@ -48,11 +70,10 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
             "the table has a kind of map or movement that this release does not know" PB_UPGRADE);
 
     view->info.row_coding = meta[PB_META_ROW_CODING];
-    view->info.runs = view->sections[PB_SECTION_META].count > PB_META_RUNS
-                          ? pb_item(view, PB_SECTION_META, PB_META_RUNS)
-                          : view->sections[PB_SECTION_RUNS].count;
-    view->move_bits = meta[PB_META_MOVE_BITS];
-    view->packed_bits = view->move_bits + pb_bits_for(meta[PB_META_NODES]);
+    view->reader = readers[reader_of(view->info.row_coding)];
+    view->info.method = view->reader->method;
+    if (view->sections[PB_SECTION_META].count > PB_META_RUNS)
+        view->info.runs = pb_item(view, PB_SECTION_META, PB_META_RUNS);
     view->map = (pb_map_info){
         .size = sizeof view->map,
         .layout = {.kind = (pb_map_kind)meta[PB_META_KIND],
@@ -88,7 +109,7 @@ static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) 
         layout->placement = (pb_placement){at[0], at[1], at[2], at[3], at[4]};
         layout->in_metres = pb_item(view, PB_SECTION_META, PB_META_IN_METRES) != 0;
         if (!sound || (at[0] > 0 ? layout->kind != PB_MAP_GRID : at[0] < 0 || layout->in_metres))
-            return pb_fail_section(error, pb_section_tag(PB_SECTION_META), "contradicts itself");
+            return pb_fail_section(error, "META", "contradicts itself");
     }
     if (!(flags & PB_TABLE_IN_METRES) || layout->in_metres)
         return PB_OK;
@@ -104,18 +125,15 @@ static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) 
 static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
     const pb_map_info *map = &view->map;
     const pb_section *sections = view->sections;
-    bool grid = map->layout.kind == PB_MAP_GRID, packed = view->info.row_coding != PB_CODING_RUNS;
+    bool grid = map->layout.kind == PB_MAP_GRID;
     uint64_t nodes = map->nodes, intervals = sections[PB_SECTION_REACH].count / 2;
     uint64_t words = ((uint64_t)map->layout.sites + PB_SITES_PER_WORD - 1) / PB_SITES_PER_WORD;
     const struct {
         uint64_t count;
         unsigned widths; /* each that is allowed, ORed */
     } expected[PB_SECTION_COUNT] = {
-        [PB_SECTION_RUNS] = {sections[PB_SECTION_RUNS].count, packed ? 1u : 4u | 8u},
-        [PB_SECTION_ROWS] = {nodes, packed ? 4u | 8u : 8u},
         [PB_SECTION_META] = {sections[PB_SECTION_META].count, 8},
         [PB_SECTION_OPEN] = {grid ? 2 * words : 0, 4},
-        [PB_SECTION_RANK] = {nodes, 1 | 2 | 4},
         [PB_SECTION_COMPONENT] = {map->strong_components > 1 ? nodes : 0, 1 | 2 | 4},
         [PB_SECTION_REACH_FIRST] = {intervals ? (uint64_t)map->strong_components + 1 : 0,
                                     1 | 2 | 4 | 8},
@@ -129,77 +147,63 @@ static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
         [PB_SECTION_COORDINATES] = {!grid && sections[PB_SECTION_COORDINATES].count ? 2 * nodes : 0,
                                     8},
     };
-    for (unsigned id = 0; id < PB_SECTION_COUNT; id++)
-        if (sections[id].count != expected[id].count ||
-            (sections[id].count && !(sections[id].width & expected[id].widths)))
-            return pb_fail_section(error, pb_section_tag(id), "has the wrong size for its map");
-    return PB_OK;
-}
-
-static pb_status choose_walk(pb_view *view, const uint8_t *end, pb_error *error) {
-    const pb_section *runs = &view->sections[PB_SECTION_RUNS];
-    ptrdiff_t slack = runs->bytes ? end - (runs->bytes + runs->count * runs->width) : 0;
-    bool uniform = view->map.terrains == 1 && view->map.arcs == 0;
-    if (view->info.row_coding != PB_CODING_RUNS && slack < PB_PACKED_OVERREAD)
-        return pb_fail_section(error, pb_section_tag(PB_SECTION_RUNS), "is missing or comes last");
-    if (uniform && view->info.row_coding == PB_CODING_HEADED &&
-        view->packed_bits <= PB_MAX_GROUP_BITS && slack >= PB_GROUP_OVERREAD) {
-        view->walk = PB_WALK_HEADED;
-        pb_lay_out_group(view->packed_bits, &view->group);
-    }
-    if (uniform && view->info.row_coding == PB_CODING_RUNS && view->move_bits == 3 &&
-        view->map.nodes <= INT32_MAX >> 3 && runs->width == 4 && slack >= PB_PLAIN_OVERREAD)
-        view->walk = PB_WALK_PLAIN;
-    return PB_OK;
-}
-
-static void prepare_steps(pb_view *view) {
-    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
-        view->offsets[direction] = pb_direction_offset(direction, view->map.layout.width);
-        if (view->map.terrains == 1)
-            view->prices[direction] = pb_item(view, PB_SECTION_PRICES, pb_is_diagonal(direction));
-    }
+    pb_status status = PB_OK;
+    for (unsigned id = 0; id < PB_SECTION_COUNT && status == PB_OK; id++)
+        status = pb_check_section(&sections[id], any_section_tag(id), expected[id].count,
+                                  expected[id].widths, error);
+    return status;
 }
 
 pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size, unsigned flags,
                                pb_error *error) {
     /* A table that failed to open has no sites, so that queries on it are out of bounds. */
     memset(table, 0, sizeof *table);
-    static const pb_table_kind kind = {false, PB_TABLE_UNCHECKED | PB_TABLE_IN_METRES,
-                                       PB_SECTION_COUNT, PB_SECTION_META, pb_section_tag};
-    const uint8_t *start = (const uint8_t *)bytes;
-    pb_view view = {.info = {.size = sizeof view.info, .bytes = size}};
-    pb_status status = pb_read_container(start, size, flags, &kind, view.sections, error);
+    enum { SECTIONS = PB_SECTION_COUNT + READERS * PB_MAX_METHOD_SECTIONS };
+    static const pb_table_kind kind = {false,
+                                       PB_TABLE_UNCHECKED | PB_TABLE_IN_METRES | PB_TABLE_MAPPED,
+                                       SECTIONS, PB_SECTION_META, any_section_tag};
+    pb_section sections[SECTIONS];
+    pb_view view;
+    memset(sections, 0, sizeof sections);
+    memset(&view, 0, sizeof view);
+    view.bytes = (const uint8_t *)bytes;
+    pb_status status = pb_read_container(view.bytes, size, flags, &kind, sections, error);
     if (status != PB_OK)
         return status;
-    view.info.version = pb_get32(start + PB_HEADER_VERSION);
+    memcpy(view.sections, sections, sizeof view.sections);
+    view.info.size = sizeof view.info;
+    view.info.bytes = size;
+    view.info.version = pb_get32(view.bytes + PB_HEADER_VERSION);
     status = read_meta(&view, error);
     if (status == PB_OK)
         status = read_placement(&view, flags, error);
     if (status == PB_OK)
         status = check_section_sizes(&view, error);
-    if (status == PB_OK)
-        status = choose_walk(&view, start + size, error);
     if (status != PB_OK)
         return status;
-    prepare_steps(&view);
-    memcpy(table, &view, sizeof view);
-    return PB_OK;
+    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++)
+        view.offsets[direction] = pb_direction_offset(direction, view.map.layout.width);
+    size_t own = PB_SECTION_COUNT + reader_of(view.info.row_coding) * PB_MAX_METHOD_SECTIONS;
+    status = view.reader->open(&view, sections + own, error);
+    if (status == PB_OK)
+        memcpy(table, &view, sizeof view);
+    return status;
 }
 
 pb_status pb_table_open(pb_table *table, const char *path, unsigned flags, pb_error *error) {
     memset(table, 0, sizeof *table);
-    pb_mapped_file file;
-    pb_status status = pb_mapped_file_open(path, &file, error);
+    pb_file_image file;
+    pb_status status = pb_file_image_open(
+        path, flags & PB_TABLE_MAPPED ? PB_MAP_FILE : PB_READ_WHOLE, &file, error);
     if (status != PB_OK)
         return status;
     status = pb_table_open_memory(table, file.bytes, file.size, flags, error);
-    return pb_keep_mapping(status, path, &file, &((pb_view *)table)->file, error);
+    return pb_keep_image(status, path, &file, &((pb_view *)table)->file, error);
 }
 
 void pb_table_close(pb_table *table) {
-    pb_mapped_file file = pb_view_of(table)->file;
-    pb_mapped_file_close(&file);
+    pb_file_image file = pb_view_of(table)->file;
+    pb_file_image_close(&file);
     memset(table, 0, sizeof *table);
 }
 

@@ -1,55 +1,13 @@
-/* Answers queries from an open table: a path is a chain of searches in short rows. */
-#include <math.h>
-#include <string.h>
-
-#include "runtime/compass.h"
-#include "runtime/row_search.h"
-#include "runtime/view.h"
-
-/* Functions that take a `kind` of walk are compiled once for each. For the special kinds, that
- * removes every test of a width or a coding from the inner loop. */
-
-enum { CACHE_LINE = 64, FETCHED_LINES = 3 /* of a packed row, whose length is not yet known */ };
-
-/* One path on its way. */
-typedef struct walker {
-    pb_site at, goal;
-    uint32_t node;   /* of `at` */
-    uint32_t length; /* so far, with `at` */
-    uint64_t key;    /* the greatest run that could cover the goal */
-    pb_weight weight;
-    const uint8_t *row;
-    uint32_t runs, move;
-    int32_t dx, dy; /* to the goal, if the rows have headings */
-    pb_site *sites;
-    pb_answer *answer;
-} walker;
+/* Answers queries from an open table: settles those that need no path, and asks its method. */
+#include "runtime/method.h"
 
 const char *pb_outcome_name(pb_outcome outcome) {
-    switch (outcome) {
-    case PB_FOUND:
-        return "ok";
-    case PB_OUT_OF_BOUNDS:
-        return "out-of-bounds";
-    case PB_START_BLOCKED:
-        return "start-blocked";
-    case PB_GOAL_BLOCKED:
-        return "goal-blocked";
-    case PB_NO_PATH:
-        return "no-path";
-    case PB_BAD_TABLE:
-        return "bad-table";
-    case PB_NEAREST:
-        return "nearest";
-    case PB_OVER_BUDGET:
-        return "over-budget";
-    }
-    return "unknown";
+    static const char *const names[] = {"ok",      "out-of-bounds", "start-blocked", "goal-blocked",
+                                        "no-path", "bad-table",     "nearest",       "over-budget"};
+    return (size_t)outcome < sizeof names / sizeof *names ? names[outcome] : "unknown";
 }
 
-static pb_outcome node_reaches(const pb_view *view, uint32_t from, uint32_t to) {
-    if (!view->sections[PB_SECTION_COMPONENT].count)
-        return PB_FOUND;
+pb_outcome pb_node_reaches(const pb_view *view, uint32_t from, uint32_t to) {
     uint64_t source = pb_item(view, PB_SECTION_COMPONENT, from);
     uint64_t target = pb_item(view, PB_SECTION_COMPONENT, to);
     if (source == target)
@@ -73,326 +31,42 @@ static pb_outcome node_reaches(const pb_view *view, uint32_t from, uint32_t to) 
     return PB_NO_PATH;
 }
 
-static pb_outcome start_walk(const pb_view *view, pb_site from, pb_site to, walker *walk) {
-    if (from >= view->map.layout.sites || to >= view->map.layout.sites)
-        return PB_OUT_OF_BOUNDS;
-    uint32_t start = pb_site_node(view, from), goal = pb_site_node(view, to);
-    if (start == PB_NO_NODE)
-        return PB_START_BLOCKED;
-    if (goal == PB_NO_NODE)
-        return PB_GOAL_BLOCKED;
-    uint64_t key = ((pb_item(view, PB_SECTION_RANK, goal) + 1) << view->move_bits) - 1;
-    *walk = (walker){.at = from, .goal = to, .node = start, .length = 1, .key = key};
-    if (view->info.row_coding == PB_CODING_HEADED) {
-        const pb_layout *layout = &view->map.layout;
-        walk->dx = (int32_t)(pb_site_x(layout, to) - pb_site_x(layout, from));
-        walk->dy = (int32_t)(pb_site_y(layout, to) - pb_site_y(layout, from));
-    }
-    return node_reaches(view, start, goal);
-}
-
-PB_SPECIALISED bool is_packed(const pb_view *view, pb_walk_kind kind) {
-    return kind >= PB_WALK_HEADED ||
-           (kind == PB_WALK_ANY && view->info.row_coding != PB_CODING_RUNS);
-}
-
-PB_SPECIALISED bool is_headed(const pb_view *view, pb_walk_kind kind) {
-    return kind >= PB_WALK_HEADED ||
-           (kind == PB_WALK_ANY && view->info.row_coding == PB_CODING_HEADED);
-}
-
-PB_SPECIALISED bool find_packed_row(const pb_view *view, walker *walk) {
-    const pb_section *runs = &view->sections[PB_SECTION_RUNS],
-                     *rows = &view->sections[PB_SECTION_ROWS];
-    uint64_t offset = rows->width == 4 ? pb_get32(rows->bytes + (size_t)walk->node * 4)
-                                       : pb_get64(rows->bytes + (size_t)walk->node * 8);
-    if (offset >= runs->count)
-        return false;
-    walk->row = runs->bytes + offset;
-    for (size_t line = 0; line < FETCHED_LINES; line++)
-        PB_PREFETCH(walk->row + line * CACHE_LINE);
-    return true;
-}
-
-PB_SPECIALISED uint64_t search_packed_row(const pb_view *view, const walker *walk, uint64_t runs,
-                                          pb_walk_kind kind) {
-#ifdef PB_MODERN
-    if (kind == PB_WALK_GROUPS)
-        return pb_search_groups(walk->row, (uint32_t)runs, (uint32_t)walk->key, view->packed_bits,
-                                &view->group);
-#endif
-    (void)kind;
-    return pb_search_packed_row(walk->row, runs, walk->key, view->packed_bits);
-}
-
-/* A row that overruns its section is cut to its first run. */
-PB_SPECIALISED uint32_t find_symbol(const pb_view *view, const walker *walk, pb_walk_kind kind) {
-    const pb_section *all = &view->sections[PB_SECTION_RUNS];
-    unsigned bits = view->packed_bits, move_bits = is_headed(view, kind) ? 4 : view->move_bits;
-    uint64_t more = (pb_get64(walk->row) & ((UINT64_C(1) << bits) - 1)) >> move_bits;
-    bool within_slack = kind == PB_WALK_GROUPS && more < 2 * (uint64_t)PB_GROUP_RUNS;
-    if (!within_slack && more * bits / 8 >= (uint64_t)(all->bytes + all->count - walk->row))
-        more = 0;
-    return (uint32_t)(search_packed_row(view, walk, more + 1, kind) &
-                      ((UINT64_C(1) << move_bits) - 1));
-}
-
-PB_SPECIALISED void find_packed_move(const pb_view *view, walker *walk, pb_walk_kind kind) {
-    walk->move = find_symbol(view, walk, kind);
-    if (!is_headed(view, kind))
-        return;
-    uint32_t heading = pb_heading_move(view->sections[PB_SECTION_DIRECTIONS].bytes[walk->node],
-                                       walk->dx, walk->dy);
-    /* A choice would become a branch, which is a coin toss. */
-    walk->move ^= (walk->move ^ heading) & (0 - walk->move / PB_HEADING_SYMBOL);
-    walk->dx -= pb_direction_x(walk->move);
-    walk->dy -= pb_direction_y(walk->move);
-}
-
-/* Finds the walker's row and starts to fetch it. False, here and below, if the table is damaged. */
-PB_SPECIALISED bool find_row(const pb_view *view, walker *walk, pb_walk_kind kind) {
-    if (is_packed(view, kind))
-        return find_packed_row(view, walk);
-    const pb_section *runs = &view->sections[PB_SECTION_RUNS];
-    uint64_t span = pb_get64(view->sections[PB_SECTION_ROWS].bytes + (size_t)walk->node * 8);
-    uint64_t first = span >> PB_ROW_LENGTH_BITS, more = span & ((1U << PB_ROW_LENGTH_BITS) - 1);
-    if (first + more >= runs->count)
-        return false;
-    unsigned width = kind == PB_WALK_PLAIN ? 4 : runs->width;
-    const uint8_t *row = runs->bytes + first * width;
-    PB_PREFETCH(row);
-    PB_PREFETCH(row + more / 2 * width);
-    PB_PREFETCH(row + more * width);
-    walk->row = row;
-    walk->runs = (uint32_t)more + 1;
-    return true;
-}
-
-PB_SPECIALISED void find_move(const pb_view *view, walker *walk, pb_walk_kind kind) {
-    if (is_packed(view, kind)) {
-        find_packed_move(view, walk, kind);
-        return;
-    }
-    bool plain = kind == PB_WALK_PLAIN;
-    uint64_t run = plain ? pb_search_plain_row(walk->row, walk->runs, (uint32_t)walk->key)
-                         : pb_search_row(walk->row, walk->runs, walk->key,
-                                         view->sections[PB_SECTION_RUNS].width);
-    walk->move = (uint32_t)(run & ((UINT64_C(1) << (plain ? 3 : view->move_bits)) - 1));
-}
-
-/* 0 for a blocked cell. */
-static pb_weight node_price(const pb_view *view, uint32_t node, bool diagonal) {
-    if (node == PB_NO_NODE)
-        return 0;
-    uint64_t terrain = pb_node_terrain(view, node);
-    return terrain < view->map.terrains
-               ? pb_item(view, PB_SECTION_PRICES, terrain * PB_PRICE_ITEMS + diagonal)
-               : 0;
-}
-
-static pb_weight terrain_step_weight(const pb_view *view, const walker *walk, unsigned direction,
-                                     uint32_t to) {
-    bool diagonal = pb_is_diagonal(direction);
-    pb_weight side = 0, other_side = 0;
-    if (diagonal && pb_sides_are_priced(&view->map.rules)) {
-        uint32_t across = (uint32_t)pb_direction_x(direction);
-        side = node_price(view, pb_cell_node(view, walk->at + across), true);
-        other_side = node_price(
-            view, pb_cell_node(view, walk->at + view->offsets[direction] - across), true);
-    }
-    return pb_step_weight(view->map.rules.step_cost, node_price(view, walk->node, diagonal),
-                          node_price(view, to, diagonal), side, other_side);
-}
-
-static bool follow_arc(const pb_view *view, walker *walk, uint64_t index) {
-    uint64_t begin, end;
-    if (!view->map.arcs ||
-        !pb_item_range(view, PB_SECTION_ARC_FIRST, walk->node, PB_SECTION_ARC_HEAD, &begin, &end) ||
-        index >= end - begin)
-        return false;
-    walk->weight += pb_item(view, PB_SECTION_ARC_WEIGHT, begin + index);
-    walk->at = (pb_site)pb_item(view, PB_SECTION_ARC_HEAD, begin + index);
-    walk->node = pb_site_node(view, walk->at);
-    return true;
-}
-
-/* Takes the move that was found. No shortest path is longer than the map has nodes,
- * which ends a walk round a damaged table's loop. */
-PB_SPECIALISED bool take_step(const pb_view *view, walker *walk, pb_walk_kind kind) {
-    uint64_t move = walk->move;
-    bool uniform = kind != PB_WALK_ANY;
-    uint64_t directions = uniform || view->map.layout.kind == PB_MAP_GRID ? PB_DIRECTIONS : 0;
-    if (move < directions) {
-        pb_site to = walk->at + view->offsets[move];
-        uint32_t node = pb_cell_node(view, to);
-        walk->weight += uniform || view->map.terrains == 1
-                            ? view->prices[move]
-                            : terrain_step_weight(view, walk, (unsigned)move, node);
-        walk->at = to;
-        walk->node = node;
-    } else if (uniform || !follow_arc(view, walk, move - directions)) {
-        return false;
-    }
-    return walk->node != PB_NO_NODE && walk->length++ < view->map.nodes;
-}
-
-static pb_answer without_path(pb_outcome outcome) {
-    return (pb_answer){.cost = INFINITY, .outcome = outcome};
-}
-
-PB_SPECIALISED pb_answer arrival(const pb_view *view, const walker *walk) {
-    return (pb_answer){(double)walk->weight / view->map.scale, walk->length, PB_FOUND};
-}
-
-PB_SPECIALISED void note_site(const walker *walk, size_t capacity) {
-    if (walk->length <= capacity)
-        walk->sites[walk->length - 1] = walk->at;
-}
-
-PB_SPECIALISED bool step_alone(const pb_view *view, walker *walk, pb_walk_kind kind) {
-    if (!find_row(view, walk, kind))
-        return false;
-    find_move(view, walk, kind);
-    return take_step(view, walk, kind);
-}
-
-/* Notes where the walker is. If it has further to go, finds its row; if not, gives its answer. */
-PB_SPECIALISED bool goes_on(const pb_view *view, walker *walk, size_t capacity, pb_walk_kind kind) {
-    note_site(walk, capacity);
-    if (walk->at != walk->goal)
-        return find_row(view, walk, kind);
-    *walk->answer = arrival(view, walk);
-    return false;
-}
-
-typedef struct batch {
-    const pb_query *queries;
-    size_t count;
-    pb_answer *answers;
-    pb_site *sites;
-    size_t capacity;
-} batch;
-
-/* Until it arrives, a walker's answer is that the table is bad. */
-PB_SPECIALISED bool sets_out(const pb_view *view, const batch *work, size_t index, walker *walk,
-                             pb_walk_kind kind) {
-    pb_outcome outcome = start_walk(view, work->queries[index].from, work->queries[index].to, walk);
-    work->answers[index] = without_path(outcome == PB_FOUND ? PB_BAD_TABLE : outcome);
-    walk->answer = &work->answers[index];
-    walk->sites = work->capacity ? work->sites + index * work->capacity : NULL;
-    return outcome == PB_FOUND && goes_on(view, walk, work->capacity, kind);
-}
-
-/* The walkers of a batch that are on their way. */
-typedef struct party {
-    walker walkers[PB_WALKERS];
-    pb_compass compass; /* for PB_WALK_GROUPS, in place of the walkers' own offsets */
-} party;
-
-PB_SPECIALISED void find_moves(const pb_view *view, party *all, size_t count, pb_walk_kind kind) {
-    if (kind != PB_WALK_GROUPS) {
-        for (size_t i = 0; i < count; i++)
-            find_move(view, &all->walkers[i], kind);
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const walker *walk = &all->walkers[i];
-        all->compass.moves[i] = (uint16_t)(1U << find_symbol(view, walk, kind));
-        all->compass.directions[i] = view->sections[PB_SECTION_DIRECTIONS].bytes[walk->node];
-    }
-    pb_compass_steer(&all->compass, count);
-}
-
-/* Returns how many walkers are left. */
-PB_SPECIALISED size_t take_steps(const pb_view *view, party *all, size_t count, size_t capacity,
-                                 pb_walk_kind kind) {
-    for (size_t i = count; i-- > 0;) {
-        walker *walk = &all->walkers[i];
-        if (kind == PB_WALK_GROUPS)
-            walk->move = pb_compass_move(&all->compass, i);
-        if (take_step(view, walk, kind) && goes_on(view, walk, capacity, kind))
-            continue;
-        *walk = all->walkers[--count];
-        all->compass.dx[i] = all->compass.dx[count];
-        all->compass.dy[i] = all->compass.dy[count];
-    }
-    return count;
-}
-
-/* Moves the walkers a step each in turn, so that one's row arrives from memory while the others
- * search theirs. A lone walker is better off in registers. */
-PB_SPECIALISED void walk_batch(const pb_view *view, const batch *work, pb_walk_kind kind) {
-    party all;
-    memset(&all.compass, 0, sizeof all.compass);
-    size_t started = 0, count = 0, capacity = work->capacity;
-    for (;;) {
-        while (count < PB_WALKERS && started < work->count) {
-            walker *walk = &all.walkers[count];
-            if (!sets_out(view, work, started++, walk, kind))
-                continue;
-            all.compass.dx[count] = (int16_t)walk->dx;
-            all.compass.dy[count++] = (int16_t)walk->dy;
-        }
-        if (count <= 1)
-            break;
-        find_moves(view, &all, count, kind);
-        count = take_steps(view, &all, count, capacity, kind);
-    }
-    if (!count)
-        return;
-    walker last = all.walkers[0];
-    if (kind == PB_WALK_GROUPS) {
-        last.dx = all.compass.dx[0];
-        last.dy = all.compass.dy[0];
-    }
-    do
-        find_move(view, &last, kind);
-    while (take_step(view, &last, kind) && goes_on(view, &last, capacity, kind));
-}
-
-#ifdef PB_MODERN
-/* The same code is a fifth faster where it may count and shift bits in one instruction each. */
-PB_MODERN __attribute__((flatten)) static void walk_modern(const pb_view *restrict view,
-                                                           const batch *work) {
-    if (view->walk == PB_WALK_PLAIN)
-        walk_batch(view, work, PB_WALK_PLAIN);
-    else
-        walk_batch(view, work, PB_WALK_GROUPS);
-}
-#endif
-
-static void walk_queries(const pb_view *restrict view, const batch *work) {
-#ifdef PB_MODERN
-    if (view->walk != PB_WALK_ANY && __builtin_cpu_supports("avx2") &&
-        __builtin_cpu_supports("bmi2")) {
-        walk_modern(view, work);
-        return;
-    }
-#endif
-    if (view->walk == PB_WALK_PLAIN)
-        walk_batch(view, work, PB_WALK_PLAIN);
-    else if (view->walk == PB_WALK_HEADED)
-        walk_batch(view, work, PB_WALK_HEADED);
-    else
-        walk_batch(view, work, PB_WALK_ANY);
-}
-
 pb_outcome pb_table_reach(const pb_table *table, pb_site from, pb_site to) {
-    walker walk;
-    return start_walk(pb_view_of(table), from, to, &walk);
+    pb_ends ends;
+    return pb_find_ends(pb_view_of(table), from, to, &ends);
 }
 
-pb_outcome pb_table_next(const pb_table *table, pb_site from, pb_site to, pb_site *next) {
+static pb_answer write_path(const pb_view *view, pb_site to, pb_path_writer *writer) {
+    pb_ends ends;
+    pb_outcome outcome = pb_find_ends(view, writer->at, to, &ends);
+    if (outcome != PB_FOUND)
+        return pb_answer_without_path(outcome);
+    pb_weight weight = ends.from == to ? 0 : view->reader->path(view, &ends, writer);
+    if (weight >= PB_WEIGHT_FAR || writer->length > view->map.nodes ||
+        (writer->at != to && !pb_path_is_enough(writer)))
+        return pb_answer_without_path(PB_BAD_TABLE);
+    pb_answer answer = {pb_cost_of_weight(view, weight), (uint32_t)writer->length, PB_FOUND};
+    return answer;
+}
+
+static pb_answer path_in_form(const pb_view *view, pb_path_form form, pb_site from, pb_site to,
+                              pb_site *sites, size_t capacity) {
+    pb_path_writer writer;
+    pb_start_path(&writer, &view->map, form, from, sites, capacity);
+    return write_path(view, to, &writer);
+}
+
+void pb_table_paths(const pb_table *table, const pb_query *queries, size_t count,
+                    pb_answer *answers, pb_site *sites, size_t capacity) {
     const pb_view *view = pb_view_of(table);
-    walker walk;
-    pb_outcome outcome = start_walk(view, from, to, &walk);
-    if (outcome == PB_FOUND && from != to &&
-        !(view->walk == PB_WALK_PLAIN    ? step_alone(view, &walk, PB_WALK_PLAIN)
-          : view->walk == PB_WALK_HEADED ? step_alone(view, &walk, PB_WALK_HEADED)
-                                         : step_alone(view, &walk, PB_WALK_ANY)))
-        outcome = PB_BAD_TABLE;
-    *next = outcome == PB_FOUND ? walk.at : PB_NO_SITE;
-    return outcome;
+    if (view->reader && view->reader->paths) {
+        pb_path_batch batch = {queries, count, answers, sites, capacity};
+        view->reader->paths(view, &batch);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        answers[i] = path_in_form(view, PB_FORM_SITES, queries[i].from, queries[i].to,
+                                  capacity ? sites + i * capacity : NULL, capacity);
 }
 
 pb_answer pb_table_path(const pb_table *table, pb_site from, pb_site to, pb_site *sites,
@@ -403,12 +77,122 @@ pb_answer pb_table_path(const pb_table *table, pb_site from, pb_site to, pb_site
     return answer;
 }
 
-double pb_table_cost(const pb_table *table, pb_site from, pb_site to) {
-    return pb_table_path(table, from, to, NULL, 0).cost;
+pb_answer pb_table_turns(const pb_table *table, pb_site from, pb_site to, pb_site *sites,
+                         size_t capacity) {
+    return path_in_form(pb_view_of(table), PB_FORM_TURNS, from, to, sites, capacity);
 }
 
-void pb_table_paths(const pb_table *table, const pb_query *queries, size_t count,
-                    pb_answer *answers, pb_site *sites, size_t capacity) {
-    batch work = {queries, count, answers, sites, capacity};
-    walk_queries(pb_view_of(table), &work);
+double pb_table_cost(const pb_table *table, pb_site from, pb_site to) {
+    const pb_view *view = pb_view_of(table);
+    pb_ends ends;
+    if (pb_find_ends(view, from, to, &ends) != PB_FOUND)
+        return INFINITY;
+    return from == to ? 0 : pb_cost_of_weight(view, view->reader->weight(view, &ends));
+}
+
+void pb_table_costs(const pb_table *table, const pb_query *queries, size_t count, double *costs) {
+    const pb_view *view = pb_view_of(table);
+    if (view->reader && view->reader->costs) {
+        view->reader->costs(view, queries, count, costs);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        costs[i] = pb_table_cost(table, queries[i].from, queries[i].to);
+}
+
+void pb_table_costs_to(const pb_table *table, const pb_site *from, size_t count, pb_site to,
+                       double *costs) {
+    const pb_view *view = pb_view_of(table);
+    if (view->reader && view->reader->costs_to) {
+        view->reader->costs_to(view, from, count, to, costs);
+        return;
+    }
+    enum { PART = 256 };
+    pb_query queries[PART];
+    for (size_t first = 0; first < count; first += PART) {
+        size_t part = count - first < PART ? count - first : (size_t)PART;
+        for (size_t i = 0; i < part; i++) {
+            queries[i].from = from[first + i];
+            queries[i].to = to;
+        }
+        pb_table_costs(table, queries, part, costs + first);
+    }
+}
+
+/* Reads up to `capacity` more legs. The length is 0 at the goal. */
+static pb_answer read_legs(const pb_view *view, pb_site from, pb_site to, pb_site *ends,
+                           uint8_t *directions, size_t capacity) {
+    pb_path_writer writer;
+    pb_start_path(&writer, &view->map, PB_FORM_LEGS, from, ends, capacity);
+    writer.directions = directions;
+    pb_answer answer = write_path(view, to, &writer);
+    answer.length = answer.length < capacity ? answer.length : (uint32_t)capacity;
+    return answer;
+}
+
+static pb_site step_along(const pb_view *view, pb_site at, pb_site end, unsigned direction) {
+    return direction == PB_LEG_ARC ? end : at + view->offsets[direction];
+}
+
+pb_outcome pb_table_next(const pb_table *table, pb_site from, pb_site to, pb_site *next) {
+    const pb_view *view = pb_view_of(table);
+    pb_ends ends;
+    pb_outcome outcome = pb_find_ends(view, from, to, &ends);
+    pb_site end = PB_NO_SITE;
+    uint8_t direction = PB_LEG_ARC;
+    if (outcome != PB_FOUND || from == to)
+        end = outcome == PB_FOUND ? to : PB_NO_SITE;
+    else if (view->reader->next)
+        end = view->reader->next(view, &ends);
+    else if (read_legs(view, from, to, &end, &direction, 1).length)
+        end = step_along(view, from, end, direction);
+    else
+        end = PB_NO_SITE;
+    *next = end < view->map.layout.sites ? end : PB_NO_SITE;
+    return outcome == PB_FOUND && *next == PB_NO_SITE ? PB_BAD_TABLE : outcome;
+}
+
+enum { CURSOR_LEGS = 22 };
+
+typedef struct PB_MAY_ALIAS cursor_state {
+    pb_site at, goal;
+    uint32_t steps_left; /* before the walk must be a damaged table's loop */
+    uint8_t leg, legs;
+    uint8_t directions[CURSOR_LEGS];
+    pb_site ends[CURSOR_LEGS];
+} cursor_state;
+
+_Static_assert(sizeof(cursor_state) <= sizeof(pb_cursor), "a cursor must fit the caller's room");
+
+static pb_outcome fill_cursor(const pb_view *view, cursor_state *cursor) {
+    pb_answer answer =
+        read_legs(view, cursor->at, cursor->goal, cursor->ends, cursor->directions, CURSOR_LEGS);
+    cursor->leg = 0;
+    cursor->legs = (uint8_t)answer.length;
+    if (!answer.length)
+        cursor->steps_left = 0;
+    return answer.outcome;
+}
+
+pb_outcome pb_cursor_start(pb_cursor *cursor, const pb_table *table, pb_site from, pb_site to) {
+    cursor_state *state = (cursor_state *)cursor;
+    state->at = from;
+    state->goal = to;
+    state->steps_left = pb_view_of(table)->map.nodes;
+    return fill_cursor(pb_view_of(table), state);
+}
+
+pb_site pb_cursor_next(pb_cursor *cursor, const pb_table *table) {
+    const pb_view *view = pb_view_of(table);
+    cursor_state *state = (cursor_state *)cursor;
+    if (state->steps_left && state->leg == state->legs)
+        fill_cursor(view, state);
+    if (!state->steps_left)
+        return PB_NO_SITE;
+    pb_site end = state->ends[state->leg];
+    state->at = step_along(view, state->at, end, state->directions[state->leg]);
+    if (state->at == end)
+        state->leg++;
+    state->steps_left = state->at < view->map.layout.sites ? state->steps_left - 1 : 0;
+    return state->at < view->map.layout.sites ? state->at : PB_NO_SITE;
 }

@@ -11,30 +11,24 @@
 #include "kernels/steps.h"
 #include "runtime/container.h"
 #include "runtime/format.h"
-#include "runtime/row_search.h"
+#include "runtime/moves/view.h"
 
 #define PB_NO_NODE UINT32_MAX
 
-/* The tables that have a walk of their own. All are of grids of one terrain without links. */
-typedef enum pb_walk_kind {
-    PB_WALK_ANY,
-    PB_WALK_PLAIN,
-    PB_WALK_HEADED,
-    PB_WALK_GROUPS, /* the same tables as the last, where the CPU has AVX2 */
-} pb_walk_kind;
+typedef struct pb_table_reader pb_table_reader;
 
 typedef struct PB_MAY_ALIAS pb_view {
     pb_map_info map;
     pb_table_info info;
+    const pb_table_reader *reader; /* NULL unless the table is open */
+    const uint8_t *bytes;
     pb_section sections[PB_SECTION_COUNT];
-    double cost_factor; /* from the costs in the PRIC section to those that `map.scale` gives */
-    unsigned move_bits;
-    unsigned packed_bits;            /* of a run, if the rows are packed */
+    double cost_factor; /* from the costs that the file holds to those that `map.scale` gives */
     uint32_t offsets[PB_DIRECTIONS]; /* from a site to its neighbour */
-    pb_weight prices[PB_DIRECTIONS]; /* of each step, if the grid has one terrain */
-    pb_walk_kind walk;
-    pb_group_layout group;
-    pb_mapped_file file;
+    pb_file_image file;
+    union {
+        pb_moves_view moves;
+    } as;
 } pb_view;
 
 _Static_assert(sizeof(pb_view) <= sizeof(pb_table), "a view must fit the caller's pb_table");
@@ -45,8 +39,14 @@ static inline const pb_view *pb_view_of(const pb_table *table) {
 
 /* `index` must be below the section's count. */
 static inline uint64_t pb_item(const pb_view *view, pb_section_id id, uint64_t index) {
-    const pb_section *section = &view->sections[id];
-    return pb_get_sized(section->bytes + index * section->width, section->width);
+    return pb_section_item(&view->sections[id], index);
+}
+
+/* How far past a section's items a load may read. */
+static inline uint64_t pb_bytes_after(const pb_view *view, const pb_section *section) {
+    return section->bytes ? view->info.bytes - (uint64_t)(section->bytes - view->bytes) -
+                                section->count * section->width
+                          : 0;
 }
 
 static inline double pb_double_item(const pb_view *view, pb_section_id id, uint64_t index) {

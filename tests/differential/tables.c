@@ -51,8 +51,11 @@ static void check_shards(trial *t, const pb_bake_options *options, const void *b
 }
 
 void check_tables(trial *t) {
+    if (!t->map->nodes)
+        return;
     pb_bake_options options;
     pb_bake_options_default(&options, sizeof options);
+    options.method = PB_TABLE_MOVES;
     for (pb_optimize goal = PB_OPTIMIZE_SIZE; goal <= PB_OPTIMIZE_SPEED; goal++) {
         begin_subject(t, goal == PB_OPTIMIZE_SIZE ? "a table for size" : "a table for speed");
         options.optimize = goal;

@@ -114,8 +114,12 @@ pb_status pb_mesh_image_make(const pb_mesh *mesh, const pb_mesh_layout *layout,
     pb_written_section sections[PB_MESH_SECTION_COUNT];
     uint64_t size = PB_FRONT_BYTES(PB_MESH_SECTION_COUNT);
     for (unsigned id = 0; id < PB_MESH_SECTION_COUNT; id++) {
-        sections[id] = (pb_written_section){size, parts[id].count, pb_mesh_section_width(id), 0};
-        size += pb_padded_bytes(sections[id].count * sections[id].width);
+        unsigned width = pb_mesh_section_width(id);
+        sections[id] = (pb_written_section){.tag = pb_mesh_section_tag(id),
+                                            .offset = size,
+                                            .width = width,
+                                            .bytes = parts[id].count * width};
+        size += pb_padded_bytes(sections[id].bytes);
     }
     uint8_t *bytes = size <= most_bytes ? calloc((size_t)size, 1) : NULL;
     if (!bytes)
@@ -130,13 +134,13 @@ pb_status pb_mesh_image_make(const pb_mesh *mesh, const pb_mesh_layout *layout,
     else
         put_pairs(changes, view, bytes + sections[PB_MESH_PAIRS].offset);
     for (unsigned id = 0; id < PB_MESH_SECTION_COUNT; id++) {
-        size_t length = (size_t)(sections[id].count * sections[id].width);
+        size_t length = (size_t)sections[id].bytes;
         if (parts[id].ready)
             memcpy(bytes + sections[id].offset, parts[id].ready, length);
         sections[id].crc =
             pb_crc32c(0, bytes + sections[id].offset, (size_t)pb_padded_bytes(length));
     }
-    pb_put_table_front(bytes, sections, PB_MESH_SECTION_COUNT, pb_mesh_section_tag, size);
+    pb_put_table_front(bytes, sections, PB_MESH_SECTION_COUNT, size);
     *image = (pb_mesh_image){bytes, (size_t)size};
     return PB_OK;
 }

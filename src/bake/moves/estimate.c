@@ -7,12 +7,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "bake/map_sections.h"
 #include "bake/moves/plan.h"
 #include "bake/moves/settle.h"
 #include "base/clock.h"
 #include "base/cpus.h"
 #include "base/error.h"
-#include "base/sized.h"
 #include "engine/scratch.h"
 
 enum { NODES_PER_PROBE = 16000, FEWEST_PROBES = 3, MOST_PROBES = 8 };
@@ -36,8 +36,8 @@ typedef struct forecast {
 
 /* How many regions like this one it stands for. */
 static double weight_of(const forecast *f, const pb_region *region) {
-    return (double)pb_probes_within(&f->probes, region) * f->plan->map->nodes / f->probes.count /
-           (region->end - region->begin);
+    return (double)pb_probes_within(&f->probes, region) * f->plan->job.map->nodes /
+           f->probes.count / (region->end - region->begin);
 }
 
 static pb_status measure_sheet(pb_worker *worker, uint32_t piece, uint8_t *sheet, void *context) {
@@ -150,26 +150,22 @@ static pb_status sample(pb_worker *worker, void *context) {
     for (uint32_t piece = 0; piece < plan->pieces.count; piece++)
         f->job.wanted[piece] = true;
     status = pb_plan_flooder(worker, plan, &root, &f->job.flooder);
-    f->serial_seconds = plan->report.prepare_seconds + 2 * (pb_now() - start);
+    f->serial_seconds = plan->job.report.prepare_seconds + 2 * (pb_now() - start);
     pb_begin_stage(worker, "estimating", (uint64_t)f->probes.count * f->probes.piece_nodes);
     return status == PB_OK ? probe(worker, f, &plan->order.root, &root.graph) : status;
 }
 
 static double table_bytes(const pb_plan *plan, double runs) {
-    const pb_map *map = plan->map;
+    const pb_map *map = plan->job.map;
     bool plain = plan->coding.coding == PB_CODING_RUNS;
     double rows = runs * plan->coding.run_bits / 8 * (plan->coding.headed ? rows_not_shared : 1);
-    double index = (plain ? 8 : 4) + (map->nodes > UINT16_MAX ? 4 : 2),
-           cells = map->directions ? 1 + (map->terrain_count > 1) : 4;
-    return rows + map->nodes * (index + cells + (map->coordinates ? 16 : 0)) +
-           map->layout.sites / 4.0 + map->arc_count * 6.0 +
-           (double)map->terrain_count * PB_PRICE_ITEMS * 8 + PB_SECTION_COUNT * PB_ENTRY_BYTES +
-           PB_META_COUNT * 8;
+    double index = (plain ? 8 : 4) + (map->nodes > UINT16_MAX ? 4 : 2);
+    return rows + map->nodes * index + (double)pb_map_table_bytes(&plan->job);
 }
 
 static pb_bake_estimate conclude(const forecast *f) {
     const pb_plan *plan = f->plan;
-    double nodes = plan->map->nodes, runs = fmin(nodes + f->breaks, nodes * nodes),
+    double nodes = plan->job.map->nodes, runs = fmin(nodes + f->breaks, nodes * nodes),
            bytes = table_bytes(plan, runs), sheets = f->words * PB_WORD_BYTES;
     double cores = fmin(plan->memory.workers, pb_usable_cpus()),
            busy = fmax(1, fmin(cores, nodes / f->probes.piece_nodes));
@@ -186,29 +182,18 @@ static pb_bake_estimate conclude(const forecast *f) {
         .table_bytes = (uint64_t)bytes,
         .spilled_bytes = (uint64_t)spilled,
         .runs = (uint64_t)runs,
-        .nodes = plan->map->nodes,
+        .nodes = plan->job.map->nodes,
         .workers = plan->memory.workers};
 }
 
-pb_status pb_estimate_bake(pb_engine *engine, const pb_map *map, const pb_bake_options *options,
-                           pb_bake_estimate *estimate, pb_error *error) {
-    if (!engine || !map || !estimate)
-        return pb_fail(error, PB_ERR_ARGUMENT,
-                       "an estimate needs an engine, a map and a place for the result");
+pb_status pb_plan_estimate(pb_plan *plan, pb_bake_estimate *estimate, pb_error *error) {
+    const pb_map *map = plan->job.map;
     uint32_t probes = map->nodes / NODES_PER_PROBE;
     probes = probes < FEWEST_PROBES ? FEWEST_PROBES : probes > MOST_PROBES ? MOST_PROBES : probes;
-    double start = pb_now();
-    pb_plan plan;
-    forecast f = {&plan, {probes, map->nodes, pb_piece_limit(map->nodes)}, .weight = 0};
-    pb_status status = pb_plan_open(&plan, engine, map, options, error);
+    forecast f = {plan, {probes, map->nodes, pb_piece_limit(map->nodes)}, .weight = 0};
     /* On one worker, so that times are one core's. */
+    pb_status status = pb_engine_run(plan->job.engine, 1, sample, &f, error);
     if (status == PB_OK)
-        status = pb_engine_run(engine, 1, sample, &f, error);
-    if (status == PB_OK) {
-        pb_bake_estimate result = conclude(&f);
-        result.spent_seconds = pb_now() - start;
-        pb_copy_sized(estimate, &result);
-    }
-    pb_plan_close(&plan);
+        *estimate = conclude(&f);
     return status;
 }

@@ -159,7 +159,7 @@ pb_status pb_leader_work(pb_bake_leader *leader, uint32_t member, pb_error *erro
 
 pb_progress pb_leader_progress(pb_bake_leader *leader) {
     const pb_pieces *pieces = &leader->plan.pieces;
-    pb_progress progress = {"baking", 0, leader->plan.map->nodes};
+    pb_progress progress = {"baking", 0, leader->plan.job.map->nodes};
     pb_mutex_lock(&leader->store.lock);
     for (uint32_t piece = 0; piece < pieces->count; piece++)
         progress.done += leader->store.sheets[piece].bytes ? pb_piece_nodes(pieces, piece) : 0;
@@ -169,9 +169,9 @@ pb_progress pb_leader_progress(pb_bake_leader *leader) {
 
 pb_status pb_leader_finish(pb_bake_leader *leader, pb_bake_report *report, pb_error *error) {
     pb_plan *plan = &leader->plan;
-    plan->report.seconds = plan->report.order_seconds + pb_now() - leader->ordered_at;
+    plan->job.report.seconds = plan->job.report.order_seconds + pb_now() - leader->ordered_at;
     pb_status status = pb_plan_bake(plan, 0, plan->pieces.count, &leader->store, error);
-    plan->report.resumed_pieces = plan->pieces.count - leader->count;
+    plan->job.report.resumed_pieces = plan->pieces.count - leader->count;
     if (status == PB_OK)
         status = pb_plan_write(plan, &leader->store, &leader->writer, error);
     return conclude(leader, status, report, error);

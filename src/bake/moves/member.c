@@ -68,7 +68,7 @@ static pb_status work(pb_worker *worker, void *context) {
         return PB_ERR_MEMORY;
     pb_root_graph root;
     pb_status status = pb_plan_flooder(worker, self->plan, &root, &job.flooder);
-    pb_begin_stage(worker, "baking", self->plan->map->nodes);
+    pb_begin_stage(worker, "baking", self->plan->job.map->nodes);
     return status == PB_OK ? pb_descend_on_demand(worker, &job, &self->plan->order.root) : status;
 }
 

@@ -18,7 +18,7 @@ typedef struct merger {
 } merger;
 
 static pb_status take_order(const pb_view *view, pb_plan *plan) {
-    const pb_map *map = plan->map;
+    const pb_map *map = plan->job.map;
     pb_order *order = &plan->order;
     order->site_of_rank = malloc(((size_t)map->nodes + 1) * sizeof *order->site_of_rank);
     order->rank_of_site = malloc(((size_t)map->layout.sites + 1) * sizeof *order->rank_of_site);
@@ -28,7 +28,7 @@ static pb_status take_order(const pb_view *view, pb_plan *plan) {
     for (pb_site site = 0, node = 0; site < map->layout.sites; site++) {
         if (!pb_site_is_open(map, site))
             continue;
-        uint64_t rank = pb_item(view, PB_SECTION_RANK, node++);
+        uint64_t rank = pb_section_item(&view->as.moves.ranks, node++);
         if (rank >= map->nodes || order->site_of_rank[rank] != PB_NO_SITE)
             return PB_ERR_DAMAGED;
         order->site_of_rank[rank] = site;
@@ -43,7 +43,7 @@ static pb_status take_pieces(const pb_shard_reader *shard, const uint8_t *list, 
     if (!begins)
         return PB_ERR_MEMORY;
     plan->pieces = (pb_pieces){count, begins};
-    begins[count] = plan->map->nodes;
+    begins[count] = plan->job.map->nodes;
     for (uint32_t piece = count; piece--;) {
         begins[piece] = pb_get32(list + (size_t)piece * 4);
         if (begins[piece] >= begins[piece + 1] ||
@@ -65,6 +65,8 @@ static pb_status make_plan(merger *m, const pb_shard_reader *shard, const uint8_
         pb_prefix_error(error, "%s", shard->path);
         return status;
     }
+    if (view->info.method != PB_TABLE_MOVES)
+        return pb_shard_damaged(shard, "it contradicts itself", error);
     pb_bake_options options;
     pb_bake_options_default(&options, sizeof options);
     options.optimize =
@@ -162,8 +164,8 @@ pb_status pb_merge_shards(pb_engine *engine, const char *const *shards, size_t c
             status = read_shard(&m, &shard, path, error);
         pb_shard_close(&shard);
     }
-    m.plan.report.prepare_seconds = pb_now() - start;
-    m.plan.report.pieces = m.store.stored;
+    m.plan.job.report.prepare_seconds = pb_now() - start;
+    m.plan.job.report.pieces = m.store.stored;
     if (status == PB_OK && m.store.stored < m.plan.pieces.count)
         status = pb_fail(error, PB_ERR_DAMAGED, "the shards changed while they were being merged");
     if (status == PB_OK)

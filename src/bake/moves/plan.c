@@ -8,72 +8,56 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/pages.h"
-#include "base/sized.h"
 #include "engine/scratch.h"
 
 /* Raise it with any change to what a piece's sheet holds, so that old and new are never mixed. */
 enum { METHOD_VERSION = 1 };
 
-static const pb_bake_options default_options = {.size = sizeof default_options,
-                                                .checkpoint_seconds = 30};
-
-void pb_bake_options_default(pb_bake_options *options, size_t size) {
-    pb_fill_defaults(options, size, &default_options);
-}
-
-static pb_status check_request(const pb_map *map, const pb_bake_options *options, pb_error *error) {
-    if (options->optimize != PB_OPTIMIZE_SIZE && options->optimize != PB_OPTIMIZE_SPEED)
-        return pb_fail(error, PB_ERR_ARGUMENT, "optimize is %d, which is neither size nor speed",
-                       (int)options->optimize);
-    if (!(options->checkpoint_seconds >= 0))
-        return pb_fail(error, PB_ERR_ARGUMENT,
-                       "the time between checkpoints is %g seconds; it must be 0 or more",
-                       options->checkpoint_seconds);
+pb_status pb_plan_start(pb_plan *plan, pb_error *error) {
+    const pb_map *map = plan->job.map;
+    if (plan->job.options.method > PB_TABLE_MOVES)
+        return pb_fail(
+            error, PB_ERR_ARGUMENT,
+            "only the method moves is baked in pieces, which shards and several machines "
+            "need; not %s",
+            pb_table_method_name(plan->job.options.method));
     if (map->nodes > PB_MAX_LANE_NODES || map->arc_count > PB_MAX_LANE_NODES * PB_MAX_DEGREE)
-        return pb_fail(error, PB_ERR_LIMIT,
-                       "the map is too large to bake: it has %u nodes and %u arcs or links, and "
-                       "the limits are %u and %u",
-                       map->nodes, map->arc_count, PB_MAX_LANE_NODES,
-                       PB_MAX_LANE_NODES * PB_MAX_DEGREE);
-    return PB_OK;
+        return pb_fail(
+            error, PB_ERR_LIMIT,
+            "the map is too large for first moves: it has %u nodes and %u arcs or links, and "
+            "the limits are %u and %u",
+            map->nodes, map->arc_count, PB_MAX_LANE_NODES, PB_MAX_LANE_NODES * PB_MAX_DEGREE);
+    pb_status status = pb_plan_memory(plan->job.engine, map, &plan->memory, error);
+    plan->coding = pb_choose_coding(map, plan->job.options.optimize == PB_OPTIMIZE_SIZE);
+    plan->room.bytes = plan->memory.piece_bytes;
+    plan->job.report.method = PB_TABLE_MOVES;
+    plan->job.report.workers = plan->memory.workers;
+    return status;
 }
 
 pb_status pb_plan_open(pb_plan *plan, pb_engine *engine, const pb_map *map,
                        const pb_bake_options *options, pb_error *error) {
-    *plan = (pb_plan){engine, map, default_options,
-                      .report = {.size = sizeof plan->report, .nodes = map->nodes}};
-    pb_copy_sized(&plan->options, options);
-    double start = pb_now();
-    pb_status status = check_request(map, &plan->options, error);
-    if (status == PB_OK)
-        status = pb_plan_memory(engine, map, &plan->memory, error);
-    if (status == PB_OK)
-        status = pb_components_find(map, &plan->components, error);
-    if (status == PB_OK)
-        status = pb_reach_find(map, &plan->components, &plan->reach, error);
-    plan->coding = pb_choose_coding(map, plan->options.optimize == PB_OPTIMIZE_SIZE);
-    plan->room.bytes = plan->memory.piece_bytes;
-    plan->report.workers = plan->memory.workers;
-    plan->report.prepare_seconds = pb_now() - start;
-    return status;
+    *plan = (pb_plan){0};
+    pb_status status = pb_bake_job_open(&plan->job, engine, map, options, error);
+    return status == PB_OK ? pb_plan_start(plan, error) : status;
 }
 
 /* Under a limit, one step's scratch must not linger through the next. */
 pb_status pb_plan_run(pb_plan *plan, pb_task_fn step, void *context, pb_error *error) {
     double start = pb_now();
-    pb_status status = pb_engine_run(plan->engine, plan->memory.workers, step, context, error);
-    if (pb_engine_max_memory(plan->engine)) {
-        pb_engine_trim(plan->engine);
+    pb_status status = pb_engine_run(plan->job.engine, plan->memory.workers, step, context, error);
+    if (pb_engine_max_memory(plan->job.engine)) {
+        pb_engine_trim(plan->job.engine);
         pb_pages_trim_heap();
     }
-    plan->report.seconds += pb_now() - start;
+    plan->job.report.seconds += pb_now() - start;
     return status;
 }
 
 pb_status pb_plan_widen(pb_plan *plan, pb_sheet_store *store, pb_error *error) {
-    pb_status status = pb_widen_pieces(plan->engine, plan->map, &plan->memory, error);
+    pb_status status = pb_widen_pieces(plan->job.engine, plan->job.map, &plan->memory, error);
     plan->room.bytes = plan->memory.piece_bytes;
-    plan->report.workers = plan->memory.workers;
+    plan->job.report.workers = plan->memory.workers;
     if (status == PB_OK && store)
         status = pb_store_set_limit(store, plan->memory.sheet_bytes, error);
     pb_pages_trim_heap();
@@ -98,10 +82,10 @@ static uint64_t hash_on(uint64_t hash, const void *items, size_t count, size_t i
 }
 
 static uint64_t fingerprint_of(const pb_plan *plan) {
-    const pb_map *map = plan->map;
+    const pb_map *map = plan->job.map;
     size_t sites = map->layout.sites;
-    const uint32_t facts[] = {METHOD_VERSION,    plan->options.optimize, map->layout.sites,
-                              map->layout.width, map->rules.moves,       map->rules.step_cost};
+    const uint32_t facts[] = {METHOD_VERSION,    plan->job.options.optimize, map->layout.sites,
+                              map->layout.width, map->rules.moves,           map->rules.step_cost};
     uint64_t hash = hash_on(0, facts, 1, sizeof facts);
     hash = hash_on(hash, map->directions, sites, 1);
     hash = hash_on(hash, map->terrains, (size_t)map->terrain_count + 1, sizeof *map->terrains);
@@ -115,12 +99,13 @@ static uint64_t fingerprint_of(const pb_plan *plan) {
 }
 
 static bool scans_leaves(const pb_plan *plan) {
-    return plan->options.optimize == PB_OPTIMIZE_SIZE && pb_has_small_cells(plan->map);
+    return plan->job.options.optimize == PB_OPTIMIZE_SIZE && pb_has_small_cells(plan->job.map);
 }
 
 pb_status pb_plan_find_order(pb_worker *worker, pb_plan *plan, const pb_probes *probes) {
     pb_order_options options = {!scans_leaves(plan), probes};
-    pb_status status = pb_order_find(worker, plan->map, &plan->components, &options, &plan->order);
+    pb_status status =
+        pb_order_find(worker, plan->job.map, &plan->job.components, &options, &plan->order);
     return status == PB_OK ? pb_list_pieces(&plan->order.root, &plan->pieces) : status;
 }
 
@@ -130,7 +115,7 @@ static pb_status find_order(pb_worker *worker, void *context) {
 
 pb_status pb_plan_order(pb_plan *plan, pb_error *error) {
     pb_status status = pb_plan_run(plan, find_order, plan, error);
-    plan->report.order_seconds = plan->report.seconds;
+    plan->job.report.order_seconds = plan->job.report.seconds;
     if (status == PB_OK)
         plan->fingerprint = fingerprint_of(plan);
     return status;
@@ -139,18 +124,19 @@ pb_status pb_plan_order(pb_plan *plan, pb_error *error) {
 pb_status pb_plan_open_store(const pb_plan *plan, const char *output, pb_sheet_store *store,
                              pb_error *error) {
     pb_store_options options = {&plan->pieces, plan->fingerprint, output,
-                                plan->options.checkpoint_seconds, plan->memory.sheet_bytes};
+                                plan->job.options.checkpoint_seconds, plan->memory.sheet_bytes};
     return pb_store_open(store, &options, error);
 }
 
 pb_status pb_plan_flooder(pb_worker *worker, pb_plan *plan, pb_root_graph *root,
                           pb_flooder *flooder) {
-    pb_status status = pb_root_graph_make(worker, plan->map, &plan->components, &plan->order, root);
+    pb_status status =
+        pb_root_graph_make(worker, plan->job.map, &plan->job.components, &plan->order, root);
     if (status == PB_OK && scans_leaves(plan))
-        status = pb_add_cells(worker, plan->map, &plan->order, root);
+        status = pb_add_cells(worker, plan->job.map, &plan->order, root);
     root->headed = plan->coding.headed;
-    root->wide |= plan->options.wide_lanes;
-    plan->report.lane_bits = root->wide ? 64 : 32;
+    root->wide |= plan->job.options.wide_lanes;
+    plan->job.report.lane_bits = root->wide ? 64 : 32;
     *flooder = (pb_flooder){root,
                             pb_lane_kernels_for(pb_worker_isa(worker), root->wide),
                             plan->memory.workers,
@@ -200,25 +186,27 @@ static pb_status bake_pieces(pb_worker *worker, void *context) {
 pb_status pb_plan_bake(pb_plan *plan, uint32_t first, uint32_t end, pb_sheet_store *store,
                        pb_error *error) {
     for (uint32_t piece = first; piece < end; piece++)
-        plan->report.resumed_pieces += store->sheets[piece].bytes != NULL;
-    plan->report.pieces = end - first;
+        plan->job.report.resumed_pieces += store->sheets[piece].bytes != NULL;
+    plan->job.report.pieces = end - first;
     return pb_plan_run_pieces(plan, store, bake_pieces, &(step){plan, store, first, end, NULL},
                               error);
 }
 
 static pb_status write_table(pb_worker *worker, void *context) {
     const step *s = context;
-    const pb_plan *plan = s->plan;
+    pb_plan *plan = s->plan;
     pb_root_graph root;
-    bool has_arcs = s->store && plan->map->first_arc;
+    bool has_arcs = s->store && plan->job.map->first_arc;
     pb_row_maker rows = {plan->coding, &plan->pieces, has_arcs ? &root : NULL,
-                         PB_TAKE_ZEROED(worker, uint64_t, plan->map->nodes)};
+                         PB_TAKE_ZEROED(worker, uint64_t, plan->job.map->nodes)};
     pb_status status = rows.places ? PB_OK : PB_ERR_MEMORY;
     if (status == PB_OK && has_arcs)
-        status = pb_root_graph_make(worker, plan->map, &plan->components, &plan->order, &root);
-    pb_table_subject subject = {plan->map, &plan->components, &plan->reach, &plan->order,
-                                &rows,     s->store};
-    return status == PB_OK ? pb_write_table(worker, s->writer, &subject, &plan->memory) : status;
+        status =
+            pb_root_graph_make(worker, plan->job.map, &plan->job.components, &plan->order, &root);
+    pb_row_source source = {&plan->job, &plan->order, &rows, s->store, &plan->memory};
+    return status == PB_OK
+               ? pb_write_moves_table(worker, s->writer, &source, &plan->job.report.runs)
+               : status;
 }
 
 static pb_status make_room_for_rows(pb_plan *plan, pb_sheet_store *store, pb_error *error) {
@@ -239,25 +227,18 @@ pb_status pb_plan_write(pb_plan *plan, pb_sheet_store *store, pb_table_writer *w
     pb_status status = store ? make_room_for_rows(plan, store, error) : PB_OK;
     if (status == PB_OK)
         status = pb_plan_run(plan, write_table, &(step){plan, store, .writer = writer}, error);
-    plan->report.seconds -= writer->seconds;
-    plan->report.write_seconds += writer->seconds;
-    plan->report.runs = writer->runs;
-    plan->report.bytes = writer->size;
+    plan->job.report.seconds -= writer->seconds;
+    plan->job.report.write_seconds += writer->seconds;
+    plan->job.report.bytes = writer->size;
     return status;
 }
 
 pb_status pb_plan_conclude(pb_plan *plan, pb_sheet_store *store, pb_output *file, pb_status status,
                            pb_bake_report *report, pb_error *error) {
-    double start = pb_now();
-    if (status != PB_OK)
-        pb_output_discard(file); /* first, since the checkpoint may need its room */
-    else if (file)
-        status = pb_output_commit(file, error);
-    plan->report.write_seconds += pb_now() - start;
-    plan->report.spilled_bytes = store->spilled ? store->file_end : 0;
+    plan->job.report.spilled_bytes = store->spilled ? store->file_end : 0;
+    /* First, since the checkpoint may need the room of a file that is discarded. */
+    status = pb_bake_job_commit(&plan->job, file, status, report, error);
     pb_store_close(store, status == PB_OK);
-    if (status == PB_OK)
-        pb_copy_sized(report, &plan->report);
     pb_plan_close(plan);
     return status;
 }
@@ -265,6 +246,5 @@ pb_status pb_plan_conclude(pb_plan *plan, pb_sheet_store *store, pb_output *file
 void pb_plan_close(pb_plan *plan) {
     free(plan->pieces.begins);
     pb_order_free(&plan->order);
-    pb_reach_free(&plan->reach);
-    pb_components_free(&plan->components);
+    pb_bake_job_close(&plan->job);
 }

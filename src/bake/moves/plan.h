@@ -2,31 +2,26 @@
 #ifndef PB_BAKE_MOVES_PLAN_H
 #define PB_BAKE_MOVES_PLAN_H
 
-#include <pathbake/bake.h>
-
 #include "bake/moves/descend.h"
-#include "bake/moves/memory_plan.h"
-#include "bake/table_writer.h"
+#include "bake/moves/sections.h"
 
 typedef struct pb_plan {
-    pb_engine *engine;
-    const pb_map *map;
-    pb_bake_options options;
+    pb_bake_job job;
     pb_row_coding coding;
     pb_memory_plan memory;
     pb_piece_room room;
-    pb_components components;
-    pb_reach reach;
     pb_order order;
     pb_pieces pieces;
     uint64_t fingerprint;
-    pb_bake_report report;
 } pb_plan;
 
 /* Checks the map and the options, and finds the components. Close the plan afterwards, on failure
  * too. */
 pb_status pb_plan_open(pb_plan *plan, pb_engine *engine, const pb_map *map,
                        const pb_bake_options *options, pb_error *error);
+
+/* The same for a plan that is all zero but for its job, which is open. */
+pb_status pb_plan_start(pb_plan *plan, pb_error *error);
 
 /* Runs a task on the plan's workers, and counts its time. */
 pb_status pb_plan_run(pb_plan *plan, pb_task_fn step, void *context, pb_error *error);
@@ -66,6 +61,9 @@ pb_status pb_plan_write(pb_plan *plan, pb_sheet_store *store, pb_table_writer *w
  * and on success fills in the caller's report. */
 pb_status pb_plan_conclude(pb_plan *plan, pb_sheet_store *store, pb_output *file, pb_status status,
                            pb_bake_report *report, pb_error *error);
+
+/* Predicts the bake of a plan that has been started, from a sample. */
+pb_status pb_plan_estimate(pb_plan *plan, pb_bake_estimate *estimate, pb_error *error);
 
 void pb_plan_close(pb_plan *plan);
 

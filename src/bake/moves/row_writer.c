@@ -1,7 +1,7 @@
 /* Writes a table's rows a wave of blocks at a time, so that they are never all in memory. */
 #include <stdlib.h>
 
-#include "bake/table_writer.h"
+#include "bake/moves/sections.h"
 #include "base/clock.h"
 #include "base/crc32c.h"
 #include "engine/scratch.h"
@@ -25,6 +25,7 @@ typedef struct wave {
     uint32_t first, count; /* of its blocks */
     placed_block *blocks;
     const uint8_t **words; /* by piece: those of the wave's first block on */
+    uint64_t runs;
 } wave;
 
 /* How many words a piece has before a block. */
@@ -122,7 +123,7 @@ static pb_status write_block(pb_worker *worker, size_t at, size_t end, void *con
 }
 
 static pb_status write_wave(pb_worker *worker, wave *w) {
-    pb_written_section *runs = &w->writer->sections[PB_SECTION_RUNS];
+    uint64_t first_byte = w->writer->sections[0].offset;
     size_t mark = pb_scratch_mark(worker);
     memset(w->blocks, 0, w->count * sizeof *w->blocks);
     pb_status status = fetch_words(worker, w);
@@ -134,11 +135,9 @@ static pb_status write_wave(pb_worker *worker, wave *w) {
         placed_block *block = &w->blocks[at];
         block->offset = w->writer->size;
         pb_place_rows(w->maker, block_begin(w, w->first + at), block_begin(w, w->first + at + 1),
-                      block->offset - runs->offset);
-        runs->crc = pb_crc32c_join(runs->crc, block->crc, block->rows.size);
-        runs->count += block->rows.size / runs->width;
-        w->writer->runs += block->rows.runs;
-        status = pb_extend_table(w->writer, block->rows.size);
+                      block->offset - first_byte);
+        w->runs += block->rows.runs;
+        status = pb_extend_section(w->writer, block->rows.size, block->crc);
     }
     if (status == PB_OK)
         status = pb_for(worker, w->count, 1, write_block, w);
@@ -148,17 +147,19 @@ static pb_status write_wave(pb_worker *worker, wave *w) {
     return status;
 }
 
-pb_status pb_write_rows(pb_worker *worker, pb_table_writer *writer, const pb_table_subject *subject,
-                        const pb_memory_plan *memory) {
-    uint32_t blocks = pb_block_count(subject->map->nodes),
+pb_status pb_write_rows(pb_worker *worker, pb_table_writer *writer, const pb_row_source *source,
+                        uint64_t *runs) {
+    const pb_memory_plan *memory = source->memory;
+    uint32_t blocks = pb_block_count(source->job->map->nodes),
              most = memory->workers * BLOCKS_PER_WORKER;
-    wave w = {writer, subject->rows, subject->store, .blocks = PB_TAKE(worker, placed_block, most),
-              .words = PB_TAKE(worker, const uint8_t *, subject->rows->pieces->count)};
+    wave w = {writer, source->rows, source->store, .blocks = PB_TAKE(worker, placed_block, most),
+              .words = PB_TAKE(worker, const uint8_t *, source->rows->pieces->count)};
     pb_status status = w.blocks && w.words ? PB_OK : PB_ERR_MEMORY;
-    pb_begin_stage(worker, "writing", subject->map->nodes);
+    pb_begin_stage(worker, "writing", source->job->map->nodes);
     for (; w.first < blocks && status == PB_OK; w.first += w.count) {
         size_wave(&w, blocks - w.first < most ? blocks - w.first : most, memory);
         status = write_wave(worker, &w);
     }
+    *runs += w.runs;
     return status;
 }

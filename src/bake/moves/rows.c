@@ -8,7 +8,7 @@
 #include "base/hash_table.h"
 #include "engine/scratch.h"
 #include "kernels/heading.h"
-#include "runtime/format.h"
+#include "runtime/moves/view.h"
 
 enum { SLOTS = 2 * PB_BLOCK_ROWS };
 

@@ -30,7 +30,7 @@ static pb_status write_front(pb_plan *plan, uint32_t index, uint32_t count, pb_o
         pb_put32(front + PB_SHARD_PIECES_CRC, pb_crc32c(0, list, list_bytes));
         pb_put32(front + PB_SHARD_TABLE_CRC, pb_crc32c(0, table.memory, (size_t)table.size));
         pb_put32(front + PB_SHARD_HEADER_CRC, pb_crc32c(0, front, PB_SHARD_HEADER_CRC));
-        plan->report.bytes = PB_SHARD_HEADER_BYTES + list_bytes + table.size;
+        plan->job.report.bytes = PB_SHARD_HEADER_BYTES + list_bytes + table.size;
         status = pb_output_write(file, front, PB_SHARD_HEADER_BYTES + list_bytes, error);
     }
     if (status == PB_OK)
@@ -44,7 +44,7 @@ static pb_status write_sheet(pb_plan *plan, const pb_sheet_store *store, uint32_
                              pb_output *file, pb_error *error) {
     const pb_stored_sheet *stored = &store->sheets[piece];
     size_t size = (size_t)pb_get64(stored->bytes + PB_SHEET_BYTES);
-    plan->report.bytes += size;
+    plan->job.report.bytes += size;
     if (stored->whole) {
         pb_seal_sheet(stored->bytes, piece, plan->fingerprint);
         return pb_output_write(file, stored->bytes, size, error);
@@ -69,7 +69,7 @@ static pb_status bake_shard(pb_plan *plan, pb_sheet_store *store, uint32_t index
     double start = pb_now();
     for (uint32_t piece = first; piece < end && status == PB_OK; piece++)
         status = write_sheet(plan, store, piece, file, error);
-    plan->report.write_seconds += pb_now() - start;
+    plan->job.report.write_seconds += pb_now() - start;
     return status;
 }
 

@@ -83,6 +83,7 @@ static void print_json(const pb_input *input, const pb_map_info *map, const pb_t
     }
     pb_json_number(&json, "scale", map->scale);
     if (table) {
+        pb_json_text(&json, "method", pb_table_method_name(table->method));
         pb_json_count(&json, "version", table->version);
         pb_json_count(&json, "row_coding", table->row_coding);
         pb_json_count(&json, "runs", table->runs);
@@ -120,8 +121,10 @@ static void print_text(const pb_input *input, const pb_map_info *map, const pb_t
         printf(", which one-way moves split into %u", map->strong_components);
     putchar('\n');
     if (table)
-        printf("table       %s, %s, format version %u\n", pb_cli_bytes(table->bytes).text,
-               pb_cli_amount(table->runs, "run").text, table->version);
+        printf("table       %s, %s%sby the method %s, format version %u\n",
+               pb_cli_bytes(table->bytes).text,
+               table->runs ? pb_cli_amount(table->runs, "run").text : "", table->runs ? ", " : "",
+               pb_table_method_name(table->method), table->version);
     if (map->layout.placement.cell_size > 0)
         print_placement(&map->layout);
     print_reading(input->reading);

@@ -64,10 +64,12 @@ static pb_status run_bake(pb_cli *cli) {
     pb_status status = pb_cli_check_table_name(cli, path, false);
     if (status == PB_OK)
         status = pb_mpi_set_engine(cli, pb_job.own_threads);
+    pb_bake_options options;
+    if (status == PB_OK)
+        status = pb_cli_bake_options(cli, &options);
     if (status != PB_OK)
         return status;
     pb_input input;
-    pb_bake_options options = pb_cli_bake_options(cli);
     status = pb_input_open_map(cli, map, &input);
     pb_signals_wait_for_checkpoint(pb_job.rank == 0);
     if (status == PB_OK)
@@ -90,7 +92,8 @@ pb_command pb_mpi_bake_command(void) {
         .example = pb_bake_command.example,
         .least_operands = 1,
         .most_operands = 1,
-        .options = {&output_option, &pb_optimize_option, &pb_checkpoint_option, &pb_depfile_option},
+        .options = {&output_option, &pb_table_method_option, &pb_max_size_option,
+                    &pb_optimize_option, &pb_checkpoint_option, &pb_depfile_option},
         .reads_map = true,
         .run = run_bake,
     };

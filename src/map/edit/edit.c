@@ -1,10 +1,9 @@
 /* Checks a list of edits, and takes a copy of the map through the stages of applying them. */
 #include "map/edit/edit.h"
 
-#include "base/shared.h"
-
 #include <string.h>
 
+#include "base/shared.h"
 #include "map/directions.h"
 
 static pb_status check_edit(const pb_layout *layout, const pb_edit *edit, pb_error *error) {
@@ -14,6 +13,24 @@ static pb_status check_edit(const pb_layout *layout, const pb_edit *edit, pb_err
     if (grid ? edit->cost < 0 && edit->cost != PB_WATER : !(edit->cost >= 0))
         return pb_fail(error, PB_ERR_ARGUMENT, "its cost must be 0 or more, not %g", edit->cost);
     return PB_OK;
+}
+
+/* A table without an origin knows neither the cells where a large agent does not fit, nor the links
+ * and forbidden moves that walls hide. It can still take an edit that opens nothing. */
+static pb_status check_known(const pb_map *map, const pb_edit *edit, pb_error *error) {
+    if (map->origin && !map->origin->inferred)
+        return PB_OK;
+    bool known = map->rules.agent_size == 1;
+    if (map->layout.kind == PB_MAP_GRID)
+        known &= pb_site_is_open(map, edit->site) || !pb_cost_is_open(edit->cost);
+    else
+        known = isinf(edit->cost) ||
+                bsearch(&edit->to, map->arc_head + map->first_arc[edit->site],
+                        pb_move_count(map, edit->site), sizeof(pb_site), pb_compare_sites);
+    return known ? PB_OK
+                 : pb_fail(error, PB_ERR_ARGUMENT,
+                           "the table was baked by a release that kept too little of its map for "
+                           "this edit; bake it again");
 }
 
 typedef struct numbered_edit {
@@ -158,6 +175,7 @@ static pb_status apply(pb_editing *editing, const pb_edit *edits, size_t count) 
     pb_retain(map->layout.mesh);
     if (!map->origin || !keep_latest(editing, edits, count))
         return pb_fail_memory(draft->error);
+    map->origin->inferred = origin->inferred;
     pb_status status = old->layout.kind == PB_MAP_GRID ? edit_grid(editing) : edit_graph(editing);
     if (status == PB_OK)
         status = pb_draft_scale(draft);
@@ -174,6 +192,8 @@ pb_status pb_map_edit(const pb_map *map, const pb_edit *edits, size_t count, pb_
         return pb_fail(error, PB_ERR_ARGUMENT, "the map, edits and edited map must not be NULL");
     for (size_t i = 0; i < count; i++) {
         pb_status status = check_edit(&map->layout, &edits[i], error);
+        if (status == PB_OK)
+            status = check_known(map, &edits[i], error);
         if (status != PB_OK) {
             pb_prefix_error(error, "edit %zu", i);
             return status;

@@ -217,18 +217,19 @@ class pb_table(Struct):
 
 
 class pb_table_info(Struct):
-    _fields_ = _fields(size=c_size_t, version=u32, row_coding=u32, runs=u64, bytes=u64)
+    _fields_ = _fields(size=c_size_t, version=u32, row_coding=u32, runs=u64, bytes=u64,
+                       method=c_int)
 
 
 class pb_bake_options(Struct):
     _fields_ = _fields(size=c_size_t, wide_lanes=c_bool, optimize=c_int,
-                       checkpoint_seconds=c_double)
+                       checkpoint_seconds=c_double, method=c_int, purpose=c_int, max_size=u64)
 
 
 class pb_bake_estimate(Struct):
     _fields_ = _fields(size=c_size_t, seconds=c_double, memory_bytes=u64, table_bytes=u64,
                        spilled_bytes=u64, runs=u64, nodes=u32, workers=c_uint,
-                       spent_seconds=c_double)
+                       spent_seconds=c_double, method=c_int)
 
 
 class pb_verify_options(Struct):

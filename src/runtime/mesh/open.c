@@ -96,8 +96,8 @@ pb_status pb_mesh_table_open_memory(pb_mesh_table *table, const void *bytes, siz
                                     unsigned flags, pb_error *error) {
     /* A table that failed to open has no triangles, so that queries on it find nothing. */
     memset(table, 0, sizeof *table);
-    static const pb_table_kind kind = {true, PB_TABLE_UNCHECKED, PB_MESH_SECTION_COUNT,
-                                       PB_MESH_META, pb_mesh_section_tag};
+    static const pb_table_kind kind = {true, PB_TABLE_UNCHECKED | PB_TABLE_MAPPED,
+                                       PB_MESH_SECTION_COUNT, PB_MESH_META, pb_mesh_section_tag};
     pb_section sections[PB_MESH_SECTION_COUNT] = {{0}};
     pb_status status =
         pb_read_container((const uint8_t *)bytes, size, flags, &kind, sections, error);
@@ -117,25 +117,26 @@ pb_status pb_mesh_table_open_memory(pb_mesh_table *table, const void *bytes, siz
 pb_status pb_mesh_table_open(pb_mesh_table *table, const char *path, unsigned flags,
                              pb_error *error) {
     memset(table, 0, sizeof *table);
-    pb_mapped_file file;
-    pb_status status = pb_mapped_file_open(path, &file, error);
+    pb_file_image file;
+    pb_status status = pb_file_image_open(
+        path, flags & PB_TABLE_MAPPED ? PB_MAP_FILE : PB_READ_WHOLE, &file, error);
     if (status != PB_OK)
         return status;
     status = pb_mesh_table_open_memory(table, file.bytes, file.size, flags, error);
-    return pb_keep_mapping(status, path, &file, &((pb_baked_mesh *)table)->file, error);
+    return pb_keep_image(status, path, &file, &((pb_baked_mesh *)table)->file, error);
 }
 
 void pb_mesh_table_close(pb_mesh_table *table) {
-    pb_mapped_file file = pb_baked_mesh_of(table)->file;
-    pb_mapped_file_close(&file);
+    pb_file_image file = pb_baked_mesh_of(table)->file;
+    pb_file_image_close(&file);
     memset(table, 0, sizeof *table);
 }
 
 bool pb_is_mesh_table_file(const char *path) {
-    pb_mapped_file file;
-    bool table = pb_mapped_file_open(path, &file, NULL) == PB_OK &&
+    pb_file_image file;
+    bool table = pb_file_image_open(path, PB_HEADER_BYTES + PB_ENTRY_BYTES, &file, NULL) == PB_OK &&
                  pb_holds_mesh((const uint8_t *)file.bytes, file.size);
-    pb_mapped_file_close(&file);
+    pb_file_image_close(&file);
     return table;
 }
 

@@ -10,7 +10,7 @@ typedef struct PB_MAY_ALIAS pb_baked_mesh {
     pb_mesh_moves moves;
     pb_mesh_table_info info;
     pb_mesh_info mesh;
-    pb_mapped_file file;
+    pb_file_image file;
 } pb_baked_mesh;
 
 _Static_assert(sizeof(pb_baked_mesh) <= sizeof(pb_mesh_table), "it must fit the caller's room");

@@ -105,8 +105,8 @@ Test(bake, writes_wide_runs_for_a_hub_in_a_large_graph) {
     for (pb_optimize goal = PB_OPTIMIZE_SIZE; goal <= PB_OPTIMIZE_SPEED; goal++) {
         baked table = bake_for(map, goal);
         const pb_view *view = pb_view_of(&table.table);
-        cr_assert(goal == PB_OPTIMIZE_SIZE ? view->packed_bits == 33
-                                           : view->sections[PB_SECTION_RUNS].width == 8);
+        cr_assert(goal == PB_OPTIMIZE_SIZE ? view->as.moves.packed_bits == 33
+                                           : view->as.moves.runs.width == 8);
         for (pb_site node = 1; node <= SPOKES; node++)
             if (pb_table_cost(&table.table, 0, node) != 1 + node % 5)
                 cr_assert_fail("wrong cost to node %u", node);
@@ -131,8 +131,20 @@ Test(bake, is_exact_where_every_node_has_many_one_way_arcs) {
     check_and_destroy(graph_of(SIDE * SIDE, list), 60);
 }
 
-Test(bake, bakes_a_graph_without_nodes) {
-    cr_assert_eq(check_and_destroy(graph_of(0, room_for(1)), 1).runs, 0);
+Test(bake, refuses_a_map_with_nothing_open) {
+    pb_engine *engine = make_engine(1, PB_ISA_AUTO);
+    pb_map *maps[2] = {graph_of(0, room_for(1))};
+    cr_assert_eq(pb_map_from_costs(2, 1, (const double[]){0, 0}, NULL, &maps[1], NULL), PB_OK);
+    for (size_t i = 0; i < 2; i++) {
+        void *bytes;
+        size_t size;
+        pb_error error;
+        cr_expect_eq(pb_bake_memory(engine, maps[i], NULL, &bytes, &size, NULL, &error),
+                     PB_ERR_ARGUMENT);
+        cr_expect_not_null(strstr(error.message, "no open"));
+        pb_map_destroy(maps[i]);
+    }
+    pb_engine_destroy(engine);
 }
 
 static bool stop_at_once(const pb_progress *progress, void *context) {

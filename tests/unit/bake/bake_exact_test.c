@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "map/map.h"
 #include "support/baked.h"
 #include "support/sample_map.h"
 
@@ -11,9 +12,11 @@ static void check_samples(uint64_t first_seed, unsigned count, uint32_t max_side
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         sample_map *sample = sample_map_random(seed, max_side);
         pb_optimize goal = seed % 4 == 3 ? PB_OPTIMIZE_SPEED : PB_OPTIMIZE_SIZE;
-        baked table = bake_with(engine, sample->map, goal, false);
-        assert_table_is_exact(&table.table, sample->map, goals, sample->description);
-        baked_free(&table);
+        if (sample->map->nodes) {
+            baked table = bake_with(engine, sample->map, goal, false);
+            assert_table_is_exact(&table.table, sample->map, goals, sample->description);
+            baked_free(&table);
+        }
         sample_map_destroy(sample);
     }
     pb_engine_destroy(engine);

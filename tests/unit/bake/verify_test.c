@@ -17,10 +17,10 @@ static pb_verify_report verify(pb_engine *engine, const pb_table *table, uint64_
 /* Makes every plain run take this move. */
 static void redirect(baked *table, unsigned move) {
     const pb_view *view = pb_view_of(&table->table);
-    uint8_t *runs = (uint8_t *)view->sections[PB_SECTION_RUNS].bytes;
-    for (uint64_t run = 0; run < view->sections[PB_SECTION_RUNS].count; run++) {
-        uint8_t *low = runs + run * view->sections[PB_SECTION_RUNS].width;
-        *low = (uint8_t)(*low >> view->move_bits << view->move_bits | move);
+    uint8_t *runs = (uint8_t *)view->as.moves.runs.bytes;
+    for (uint64_t run = 0; run < view->as.moves.runs.count; run++) {
+        uint8_t *low = runs + run * view->as.moves.runs.width;
+        *low = (uint8_t)(*low >> view->as.moves.move_bits << view->as.moves.move_bits | move);
     }
 }
 

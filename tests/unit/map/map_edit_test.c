@@ -113,29 +113,50 @@ static pb_map *edited_by(const pb_map *map, pb_edit edit) {
     return edited;
 }
 
-Test(map_edit, a_map_from_a_table_keeps_its_links_and_forbidden_moves) {
-    static const double costs[12] = {1, 1, 1, 1, 1, 2, 1, 1, 1, 1, 1, 1};
-    pb_map_options options;
-    pb_map_options_default(&options, sizeof options);
-    options.links = &(pb_arc){5, 11, 0.35};
-    options.forbidden = &(pb_query){5, 6};
-    options.link_count = options.forbidden_count = 1;
-    for (options.rules.agent_size = 1; options.rules.agent_size < 3; options.rules.agent_size++) {
-        pb_map *made, *loaded;
-        cr_assert_eq(pb_map_from_costs(4, 3, costs, &options, &made, NULL), PB_OK);
-        baked table = bake_plainly(made);
-        cr_assert_eq(pb_map_from_table(&table.table, &loaded, NULL), PB_OK);
-        pb_map *blocked = edited_by(loaded, (pb_edit){.site = 5});
-        pb_map *restored = edited_by(blocked, (pb_edit){.site = 5, .cost = 2});
-        cr_expect_eq(blocked->nodes, made->nodes - 1);
-        cr_expect_eq(blocked->arc_count, 0);
-        cr_expect_null(difference(restored, made));
-        pb_map_destroy(restored);
-        pb_map_destroy(blocked);
+Test(map_edit, a_map_from_a_table_takes_edits_as_the_baked_map_does) {
+    pb_edit edits[MAX_SAMPLE_EDITS];
+    pb_engine *engine = make_engine(1, PB_ISA_AUTO);
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        sample_map *sample = sample_map_random(seed, 9);
+        if (seed % 5 == 0)
+            sample_map_add_water(sample, seed);
+        pb_map *loaded = NULL, *expected, *edited;
+        if (sample->map->nodes) {
+            baked table = bake_on(engine, sample->map, false);
+            cr_assert_eq(pb_map_from_table(&table.table, &loaded, NULL), PB_OK);
+            baked_free(&table);
+        }
+        for (uint64_t round = 0, random = seed; loaded && round < 4; round++) {
+            size_t count = sample_edits(sample->map, &random, edits);
+            pb_map_edit(sample->map, edits, count, &expected, NULL);
+            pb_map_edit(loaded, edits, count, &edited, NULL);
+            const char *wrong = expected && edited ? difference(expected, edited) : "a failure";
+            if (wrong)
+                cr_assert_fail("%s: %s", sample->description, wrong);
+            pb_map_destroy(expected);
+            pb_map_destroy(edited);
+        }
         pb_map_destroy(loaded);
-        pb_map_destroy(made);
-        baked_free(&table);
+        sample_map_destroy(sample);
     }
+    pb_engine_destroy(engine);
+}
+
+Test(map_edit, a_table_that_lacks_its_origin_refuses_only_what_it_cannot_know) {
+    pb_table table;
+    pb_map *map, *edited;
+    pb_error error;
+    cr_assert_eq(pb_table_open(&table, PB_SOURCE_DIR "/tests/tables/v1-plain.pbt", 0, NULL), PB_OK);
+    cr_assert_eq(pb_map_from_table(&table, &map, NULL), PB_OK);
+    pb_map *blocked = edited_by(map, (pb_edit){.site = 0});
+    cr_expect_eq(blocked->nodes, map->nodes - 1);
+    cr_expect_eq(pb_map_edit(blocked, &(pb_edit){.cost = 1}, 1, &edited, &error), PB_ERR_ARGUMENT);
+    cr_expect_not_null(strstr(error.message, "bake it again"));
+    map->rules.agent_size = 2;
+    cr_expect_eq(pb_map_edit(map, &(pb_edit){.site = 0}, 1, &edited, NULL), PB_ERR_ARGUMENT);
+    pb_map_destroy(blocked);
+    pb_map_destroy(map);
+    pb_table_close(&table);
 }
 
 Test(map_edit, names_a_bad_edit) {

@@ -17,27 +17,32 @@ static baked bake_sample(uint64_t seed, uint32_t max_side) {
     return table;
 }
 
-static uint8_t *entry_of(const baked *table, pb_section_id id) {
-    return (uint8_t *)table->bytes + PB_HEADER_BYTES + id * PB_ENTRY_BYTES;
+static uint8_t *entry_of(const baked *table, const char *tag) {
+    uint8_t *entry = (uint8_t *)table->bytes + PB_HEADER_BYTES;
+    while (memcmp(entry, tag, PB_TAG_BYTES) != 0)
+        entry += PB_ENTRY_BYTES;
+    return entry;
 }
 
-static uint8_t *section_of(const baked *table, pb_section_id id) {
-    return (uint8_t *)table->bytes + pb_get64(entry_of(table, id) + PB_ENTRY_OFFSET);
+static uint8_t *section_of(const baked *table, const char *tag) {
+    return (uint8_t *)table->bytes + pb_get64(entry_of(table, tag) + PB_ENTRY_OFFSET);
 }
 
 /* Makes the checksums right again, as a faulty writer would. */
 static void reseal(const baked *table) {
     uint8_t *bytes = table->bytes;
-    for (pb_section_id id = 0; id < PB_SECTION_COUNT; id++) {
-        uint8_t *entry = entry_of(table, id);
+    uint64_t directory = (uint64_t)pb_get32(bytes + PB_HEADER_SECTIONS) * PB_ENTRY_BYTES;
+    if (directory > table->size - PB_HEADER_BYTES)
+        return;
+    for (uint64_t at = 0; at < directory; at += PB_ENTRY_BYTES) {
+        uint8_t *entry = bytes + PB_HEADER_BYTES + at;
         uint64_t offset = pb_get64(entry + PB_ENTRY_OFFSET);
         uint64_t size =
             pb_padded_bytes(pb_get64(entry + PB_ENTRY_COUNT) * pb_get32(entry + PB_ENTRY_WIDTH));
         if (offset <= table->size && size <= table->size - offset)
             pb_put32(entry + PB_ENTRY_CRC, pb_crc32c(0, bytes + offset, size));
     }
-    pb_put32(bytes + PB_HEADER_DIRECTORY_CRC,
-             pb_crc32c(0, bytes + PB_HEADER_BYTES, PB_SECTION_COUNT * PB_ENTRY_BYTES));
+    pb_put32(bytes + PB_HEADER_DIRECTORY_CRC, pb_crc32c(0, bytes + PB_HEADER_BYTES, directory));
     pb_put32(bytes + PB_HEADER_CRC, pb_crc32c(0, bytes, PB_HEADER_CRC));
 }
 
@@ -72,10 +77,10 @@ Test(table_damage, messages_name_the_cause) {
     table.size--;
     assert_refused(&table, PB_ERR_DAMAGED, "truncated");
     table.size++;
-    section_of(&table, PB_SECTION_RUNS)[0] ^= 1;
+    section_of(&table, "RUNS")[0] ^= 1;
     assert_refused(&table, PB_ERR_DAMAGED, "RUNS section");
 
-    section_of(&table, PB_SECTION_META)[8 * PB_META_ROW_CODING] = 9;
+    section_of(&table, "META")[8 * PB_META_ROW_CODING] = 9;
     reseal(&table);
     assert_refused(&table, PB_ERR_VERSION, "row coding 9");
     bytes[PB_HEADER_VERSION] = 2;
@@ -89,7 +94,7 @@ Test(table_damage, messages_name_the_cause) {
 
 Test(table_damage, an_unknown_section_is_skipped_only_if_it_says_so) {
     baked table = bake_sample(3, 9);
-    uint8_t *entry = entry_of(&table, PB_SECTION_COORDINATES);
+    uint8_t *entry = entry_of(&table, "XYCO");
     entry[0] = 'N';
     reseal(&table);
     assert_refused(&table, PB_ERR_VERSION, "NYCO section");
@@ -104,7 +109,7 @@ Test(table_damage, a_loop_of_moves_ends_as_a_bad_table) {
     pb_map *map;
     cr_assert_eq(pb_map_from_costs(4, 1, costs, NULL, &map, NULL), PB_OK);
     baked table = bake_for(map, PB_OPTIMIZE_SPEED);
-    uint8_t *runs = section_of(&table, PB_SECTION_RUNS);
+    uint8_t *runs = section_of(&table, "RUNS");
     for (uint64_t run = 0; run < table.report.runs; run++)
         runs[4 * run] = (uint8_t)((runs[4 * run] & ~7) | (run ? PB_WEST : PB_EAST));
     cr_assert_eq(pb_table_path(&table.table, 0, 3, NULL, 0).outcome, PB_BAD_TABLE);
@@ -113,9 +118,9 @@ Test(table_damage, a_loop_of_moves_ends_as_a_bad_table) {
 }
 
 /* Bakes the map, flips bits of one byte as a faulty writer might, and asks for the map back. */
-static pb_status rebuild(const pb_map *map, pb_section_id id, size_t at, uint8_t bits) {
+static pb_status rebuild(const pb_map *map, const char *tag, size_t at, uint8_t bits) {
     baked table = bake_plainly(map);
-    section_of(&table, id)[at] ^= bits;
+    section_of(&table, tag)[at] ^= bits;
     pb_map *rebuilt;
     pb_status status = pb_map_from_table(&table.table, &rebuilt, NULL);
     pb_map_destroy(rebuilt);
@@ -128,18 +133,18 @@ Test(table_damage, a_map_that_breaks_what_searches_assume_is_refused) {
     const double costs[] = {1, 0, 3, 1};
     pb_map *map;
     cr_assert_eq(pb_map_from_costs(2, 2, costs, NULL, &map, NULL), PB_OK);
-    cr_expect_eq(rebuild(map, PB_SECTION_DIRECTIONS, 0, 1 << PB_SOUTH), PB_OK, "a forbidden move");
-    cr_expect_eq(rebuild(map, PB_SECTION_DIRECTIONS, 0, 1 << PB_SOUTH_EAST), PB_ERR_DAMAGED);
-    cr_expect_eq(rebuild(map, PB_SECTION_PRICES, 4, 1), PB_ERR_DAMAGED, "the cheapest is dearest");
-    cr_expect_eq(rebuild(map, PB_SECTION_PRICES, TERRAIN + PB_PRICE_COST * ITEM + 6, 1),
-                 PB_ERR_DAMAGED, "a cost that is not its price");
+    cr_expect_eq(rebuild(map, "DIRS", 0, 1 << PB_SOUTH), PB_OK, "a forbidden move");
+    cr_expect_eq(rebuild(map, "DIRS", 0, 1 << PB_SOUTH_EAST), PB_ERR_DAMAGED);
+    cr_expect_eq(rebuild(map, "PRIC", 4, 1), PB_ERR_DAMAGED, "the cheapest is dearest");
+    cr_expect_eq(rebuild(map, "PRIC", TERRAIN + PB_PRICE_COST * ITEM + 6, 1), PB_ERR_DAMAGED,
+                 "a cost that is not its price");
     pb_map_destroy(map);
 
     pb_map_options options;
     pb_map_options_default(&options, sizeof options);
     options.coordinates = (const double[]){1, 1};
     cr_assert_eq(pb_map_from_arcs(1, NULL, 0, &options, &map, NULL), PB_OK);
-    cr_expect_eq(rebuild(map, PB_SECTION_COORDINATES, 7, 0x40), PB_ERR_DAMAGED, "infinite");
+    cr_expect_eq(rebuild(map, "XYCO", 7, 0x40), PB_ERR_DAMAGED, "infinite");
     pb_map_destroy(map);
 }
 

@@ -29,6 +29,7 @@ static const pb_option estimate_option = {
 static void print_estimate(const pb_cli *cli, const pb_bake_estimate *estimate) {
     if (cli->json) {
         pb_json json = pb_json_begin(stdout);
+        pb_json_text(&json, "method", pb_table_method_name(estimate->method));
         pb_json_count(&json, "nodes", estimate->nodes);
         pb_json_number(&json, "estimated_seconds", estimate->seconds);
         pb_json_count(&json, "estimated_memory", estimate->memory_bytes);
@@ -40,24 +41,24 @@ static void print_estimate(const pb_cli *cli, const pb_bake_estimate *estimate) 
         pb_json_end(&json);
         return;
     }
-    printf("baking %s would take about %s (%s) and %s of memory, for a table of %s\n",
-           pb_cli_amount(estimate->nodes, "node").text, pb_cli_duration(estimate->seconds).text,
-           pb_cli_engine_phrase(cli).text, pb_cli_bytes(estimate->memory_bytes).text,
-           pb_cli_bytes(estimate->table_bytes).text);
+    printf(
+        "baking %s by the method %s would take about %s (%s) and %s of memory, for a table of %s\n",
+        pb_cli_amount(estimate->nodes, "node").text, pb_table_method_name(estimate->method),
+        pb_cli_duration(estimate->seconds).text, pb_cli_engine_phrase(cli).text,
+        pb_cli_bytes(estimate->memory_bytes).text, pb_cli_bytes(estimate->table_bytes).text);
     if (estimate->spilled_bytes)
         printf("about %s of finished pieces would wait on disk\n",
                pb_cli_bytes(estimate->spilled_bytes).text);
 }
 
-static pb_status run_estimate(pb_cli *cli) {
+static pb_status run_estimate(pb_cli *cli, const pb_bake_options *options) {
     if (pb_option_given(&cli->arguments, &shard_option))
         return pb_cli_refuse(&cli->error, "--estimate is for a whole bake; leave out --shard");
     pb_input input;
-    pb_bake_options options = pb_cli_bake_options(cli);
     pb_bake_estimate estimate = {.size = sizeof estimate};
     pb_status status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
     if (status == PB_OK)
-        status = pb_estimate_bake(cli->engine, input.map, &options, &estimate, &cli->error);
+        status = pb_estimate_bake(cli->engine, input.map, options, &estimate, &cli->error);
     pb_input_close(&input);
     pb_bar_clear();
     if (status == PB_OK)
@@ -103,19 +104,22 @@ static pb_status run_bake(pb_cli *cli) {
     const char *path = pb_option_text(&cli->arguments, &output_option);
     if (pb_cli_has_mesh(cli))
         return bake_mesh(cli, path);
+    pb_bake_options options;
+    pb_status status = pb_cli_bake_options(cli, &options);
+    if (status != PB_OK)
+        return status;
     if (pb_option_given(&cli->arguments, &estimate_option))
-        return run_estimate(cli);
+        return run_estimate(cli, &options);
     if (!path)
         return pb_cli_refuse(&cli->error, "-o is missing; only --estimate goes without it");
     uint32_t shard = 0, shards = 0;
-    pb_status status = read_shard_option(cli, &shard, &shards);
+    status = read_shard_option(cli, &shard, &shards);
     if (status == PB_OK)
         status = pb_cli_check_table_name(cli, path, shards);
     if (status != PB_OK)
         return status;
 
     pb_input input;
-    pb_bake_options options = pb_cli_bake_options(cli);
     pb_bake_report report = {.size = sizeof report};
     status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
     if (status == PB_OK)
@@ -144,8 +148,9 @@ const pb_command pb_bake_command = {
     .example = "bake maps/town.map -o town.pbt",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&output_option, &pb_optimize_option, &estimate_option, &pb_checkpoint_option,
-                &shard_option, &pb_depfile_option, &pb_radius_option, &pb_up_option},
+    .options = {&output_option, &pb_table_method_option, &pb_purpose_option, &pb_max_size_option,
+                &estimate_option, &pb_optimize_option, &pb_checkpoint_option, &shard_option,
+                &pb_depfile_option, &pb_radius_option, &pb_up_option},
     .reads_map = true,
     .run = run_bake,
 };

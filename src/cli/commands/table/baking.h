@@ -6,9 +6,10 @@
 
 #include "cli/command.h"
 
-extern const pb_option pb_optimize_option, pb_checkpoint_option;
+extern const pb_option pb_table_method_option, pb_purpose_option, pb_max_size_option,
+    pb_optimize_option, pb_checkpoint_option;
 
-pb_bake_options pb_cli_bake_options(const pb_cli *cli);
+pb_status pb_cli_bake_options(pb_cli *cli, pb_bake_options *chosen);
 
 /* Refuses a name that does not end as a table's, or a shard's, should. */
 pb_status pb_cli_check_table_name(pb_cli *cli, const char *path, bool shard);

@@ -1,6 +1,6 @@
 /* Works out the headings of many walkers at once, one to a vector lane. */
-#ifndef PB_RUNTIME_COMPASS_H
-#define PB_RUNTIME_COMPASS_H
+#ifndef PB_RUNTIME_MOVES_COMPASS_H
+#define PB_RUNTIME_MOVES_COMPASS_H
 
 #include "base/bytes.h"
 #include "kernels/heading.h"

@@ -1,10 +1,14 @@
-/* Maps a file, on Windows. */
-#include "base/mapped_file.h"
+/* Reads or maps a file, on Windows. A file that is mapped can't shrink, so a view is safe to copy.
+ */
+#include "base/file_image.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/windows/win32.h"
 
-static pb_status map_whole_file(HANDLE handle, const char *path, pb_mapped_file *file,
+static pb_status map_whole_file(HANDLE handle, const char *path, pb_file_image *file,
                                 pb_error *error) {
     BY_HANDLE_FILE_INFORMATION about;
     if (GetFileType(handle) != FILE_TYPE_DISK || !GetFileInformationByHandle(handle, &about) ||
@@ -24,9 +28,19 @@ static pb_status map_whole_file(HANDLE handle, const char *path, pb_mapped_file 
     return status;
 }
 
-pb_status pb_mapped_file_open(const char *path, pb_mapped_file *file, pb_error *error) {
-    file->bytes = NULL;
-    file->size = 0;
+static pb_status copy_view(size_t most, const char *path, pb_file_image *file, pb_error *error) {
+    pb_file_image view = *file;
+    file->mapped = false;
+    file->size = view.size < most ? view.size : most;
+    file->bytes = malloc(file->size);
+    if (file->bytes)
+        memcpy(file->bytes, view.bytes, file->size);
+    pb_file_image_close(&view);
+    return file->bytes ? PB_OK : pb_fail_errno(error, ENOMEM, path, "read");
+}
+
+pb_status pb_file_image_open(const char *path, size_t most, pb_file_image *file, pb_error *error) {
+    memset(file, 0, sizeof *file);
     pb_wide_path wide;
     HANDLE handle = pb_widen(path, &wide)
                         ? pb_open_shared(wide.text, GENERIC_READ, FILE_FLAG_BACKUP_SEMANTICS)
@@ -35,12 +49,14 @@ pb_status pb_mapped_file_open(const char *path, pb_mapped_file *file, pb_error *
         return pb_fail_errno(error, pb_last_errno(), path, "open");
     pb_status status = map_whole_file(handle, path, file, error);
     CloseHandle(handle);
-    return status;
+    file->mapped = file->bytes != NULL;
+    return file->mapped && most != PB_MAP_FILE ? copy_view(most, path, file, error) : status;
 }
 
-void pb_mapped_file_close(pb_mapped_file *file) {
-    if (file->bytes)
+void pb_file_image_close(pb_file_image *file) {
+    if (file->mapped)
         UnmapViewOfFile(file->bytes);
-    file->bytes = NULL;
-    file->size = 0;
+    else
+        free(file->bytes);
+    memset(file, 0, sizeof *file);
 }

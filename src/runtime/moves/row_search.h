@@ -1,8 +1,9 @@
 /* Finds the last run of a row that is at or below a key, without branches that depend on it. */
-#ifndef PB_RUNTIME_ROW_SEARCH_H
-#define PB_RUNTIME_ROW_SEARCH_H
+#ifndef PB_RUNTIME_MOVES_ROW_SEARCH_H
+#define PB_RUNTIME_MOVES_ROW_SEARCH_H
 
 #include "base/bytes.h"
+#include "base/compiler.h"
 
 #if defined(__SSE2__) && defined(__GNUC__)
 #include <emmintrin.h>
@@ -10,18 +11,6 @@
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
-#define PB_MODERN __attribute__((target("avx2,bmi,bmi2,popcnt")))
-#endif
-
-#ifdef __GNUC__
-#define PB_SPECIALISED static inline __attribute__((always_inline))
-#define PB_PREFETCH(address) __builtin_prefetch(address)
-/* Makes the compiler choose with a conditional move. */
-#define PB_COIN_TOSS(condition) __builtin_expect_with_probability(condition, 1, 0.5)
-#else
-#define PB_SPECIALISED static inline
-#define PB_PREFETCH(address) ((void)(address))
-#define PB_COIN_TOSS(condition) (condition)
 #endif
 
 enum {

@@ -1,0 +1,240 @@
+/* Lists the sections that describe a table's map, and those that edits of it need. */
+#include "bake/map_sections.h"
+
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "map/origin.h"
+
+typedef struct map_subject {
+    const pb_map *map;
+    const pb_components *components;
+    const pb_reach *reach;
+    pb_table_coding coding;
+} map_subject;
+
+static uint64_t bits_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static void list_meta(pb_item_list *list, const map_subject *subject) {
+    const pb_map *map = subject->map;
+    const uint64_t meta[PB_META_COUNT] = {
+        [PB_META_ROW_CODING] = subject->coding.coding,
+        [PB_META_MOVE_BITS] = subject->coding.move_bits,
+        [PB_META_KIND] = map->layout.kind,
+        [PB_META_SITES] = map->layout.sites,
+        [PB_META_WIDTH] = map->layout.width,
+        [PB_META_HEIGHT] = map->layout.height,
+        [PB_META_FIRST_NODE] = map->layout.first_node,
+        [PB_META_NODES] = map->nodes,
+        [PB_META_COMPONENTS] = subject->components->weak_count,
+        [PB_META_STRONG_COMPONENTS] = subject->components->strong_count,
+        [PB_META_MOVES] = map->rules.moves,
+        [PB_META_CORNERS] = map->rules.corners,
+        [PB_META_STEP_COST] = map->rules.step_cost,
+        [PB_META_AGENT_SIZE] = map->rules.agent_size,
+        [PB_META_DIAGONAL] = bits_of(map->rules.diagonal),
+        [PB_META_SCALE] = bits_of(map->scale),
+        [PB_META_RUNS] = subject->coding.runs,
+    };
+    for (unsigned field = 0; field < PB_META_COUNT; field++)
+        pb_add_item(list, meta[field]);
+    const pb_placement *at = &map->layout.placement;
+    const double placement[] = {at->cell_size, at->origin_x, at->origin_y, at->cos_yaw,
+                                at->sin_yaw};
+    if (at->cell_size == 0)
+        return;
+    for (unsigned i = 0; i < sizeof placement / sizeof *placement; i++)
+        pb_add_item(list, bits_of(placement[i]));
+    pb_add_item(list, map->layout.in_metres);
+}
+
+static void list_open_cells(pb_item_list *list, const pb_map *map) {
+    uint32_t before = 0, sites = map->layout.kind == PB_MAP_GRID ? map->layout.sites : 0;
+    for (pb_site first = 0; first < sites; first += PB_SITES_PER_WORD) {
+        uint32_t open = 0;
+        for (uint32_t bit = 0; bit < PB_SITES_PER_WORD && first + bit < sites; bit++)
+            open |= (uint32_t)(pb_terrain_at(map, first + bit) != 0) << bit;
+        pb_add_item(list, open);
+        pb_add_item(list, before);
+        before += pb_count_bits(open);
+    }
+}
+
+/* The sections with an item for each node, which is each open site in turn. */
+static void list_nodes(pb_item_list *list, const map_subject *subject, pb_section_id id) {
+    const pb_map *map = subject->map;
+    const uint32_t *strong = subject->components->strong;
+    for (pb_site site = 0, sites = map->layout.sites; site < sites; site++)
+        if (strong[site] != PB_NO_COMPONENT)
+            pb_add_item(list, id == PB_SECTION_COMPONENT    ? strong[site]
+                              : id == PB_SECTION_DIRECTIONS ? map->directions[site]
+                              : id == PB_SECTION_TERRAIN    ? pb_terrain_at(map, site) - 1
+                                                            : map->first_arc[site]);
+}
+
+static void list_section(pb_item_list *list, const void *context, unsigned which) {
+    const map_subject *subject = context;
+    pb_section_id id = (pb_section_id)which;
+    const pb_map *map = subject->map;
+    const pb_reach *reach = subject->reach;
+    bool grid = map->layout.kind == PB_MAP_GRID;
+    switch (id) {
+    case PB_SECTION_META:
+        list_meta(list, subject);
+        break;
+    case PB_SECTION_OPEN:
+        list_open_cells(list, map);
+        break;
+    case PB_SECTION_COMPONENT:
+        if (subject->components->strong_count > 1)
+            list_nodes(list, subject, id);
+        break;
+    case PB_SECTION_REACH_FIRST:
+        for (uint32_t at = 0; reach->intervals && at <= subject->components->strong_count; at++)
+            pb_add_item(list, 2 * reach->first_interval[at]);
+        break;
+    case PB_SECTION_REACH:
+        for (uint64_t at = 0; reach->intervals && at < reach->interval_count; at++) {
+            pb_add_item(list, reach->intervals[at].first);
+            pb_add_item(list, reach->intervals[at].last);
+        }
+        break;
+    case PB_SECTION_DIRECTIONS:
+        if (grid)
+            list_nodes(list, subject, id);
+        break;
+    case PB_SECTION_TERRAIN:
+        if (map->terrain_count > 1)
+            list_nodes(list, subject, id);
+        break;
+    case PB_SECTION_PRICES:
+        for (uint32_t at = 1; at <= map->terrain_count; at++) {
+            pb_add_item(list, map->terrains[at].price[0]);
+            pb_add_item(list, map->terrains[at].price[1]);
+            pb_add_item(list, bits_of(map->terrains[at].cost));
+        }
+        break;
+    case PB_SECTION_ARC_FIRST:
+        if (!grid || map->arc_count) {
+            list_nodes(list, subject, id);
+            pb_add_item(list, map->arc_count);
+        }
+        break;
+    case PB_SECTION_ARC_HEAD:
+    case PB_SECTION_ARC_WEIGHT:
+        for (uint32_t arc = 0; arc < map->arc_count; arc++)
+            pb_add_item(list,
+                        id == PB_SECTION_ARC_HEAD ? map->arc_head[arc] : map->arc_weight[arc]);
+        break;
+    case PB_SECTION_COORDINATES:
+        for (size_t at = 0; map->coordinates && at < 2 * (size_t)map->nodes; at++)
+            pb_add_item(list, bits_of(map->coordinates[at]));
+        break;
+    case PB_SECTION_COUNT:
+        break;
+    }
+}
+
+static void list_cramped(pb_item_list *list, const pb_map_origin *origin, bool costs) {
+    size_t count = origin->cramped_count, alike = 1;
+    while (costs && alike < count && origin->cramped[alike].cost == origin->cramped[0].cost)
+        alike++;
+    for (size_t i = 0; costs && i < (alike == count ? 1 : count); i++)
+        pb_add_double(list, origin->cramped[i].cost);
+    for (size_t i = 0; !costs && i < count; i++)
+        pb_add_item(list, origin->cramped[i].site - (i ? origin->cramped[i - 1].site + 1 : 0));
+}
+
+static void list_arc_costs(pb_item_list *list, const pb_map *map) {
+    const double *costs = map->origin->arc_costs;
+    uint32_t exact = 0;
+    while (exact < map->arc_count && (double)map->arc_weight[exact] / map->scale == costs[exact])
+        exact++;
+    for (uint32_t arc = 0; exact < map->arc_count && arc < map->arc_count; arc++)
+        pb_add_double(list, costs[arc]);
+}
+
+static void list_water(pb_item_list *list, const pb_map *map) {
+    uint32_t sites = map->layout.sites;
+    for (pb_site first = 0; first < sites; first += 8) {
+        unsigned bits = 0;
+        for (unsigned bit = 0; bit < 8 && first + bit < sites; bit++)
+            bits |= (unsigned)map->water[first + bit] << bit;
+        pb_add_item(list, bits);
+    }
+}
+
+static void list_origin(pb_item_list *list, const void *context, unsigned which) {
+    const pb_map *map = context;
+    const pb_map_origin *origin = map->origin;
+    for (size_t i = 0; which == PB_ORIGIN_FORBIDDEN && i < origin->forbidden_count; i++) {
+        pb_add_item(list, origin->forbidden[i].from);
+        pb_add_item(list, origin->forbidden[i].to);
+    }
+    for (size_t i = 0; which == PB_ORIGIN_LINKS && i < origin->link_count; i++) {
+        pb_add_item(list, origin->links[i].from);
+        pb_add_item(list, origin->links[i].to);
+        pb_add_double(list, origin->links[i].cost);
+    }
+    if (which == PB_ORIGIN_CRAMPED || which == PB_ORIGIN_CRAMPED_COSTS)
+        list_cramped(list, origin, which == PB_ORIGIN_CRAMPED_COSTS);
+    if (which == PB_ORIGIN_ARC_COSTS)
+        list_arc_costs(list, map);
+    if (which == PB_ORIGIN_WATER && map->water)
+        list_water(list, map);
+}
+
+/* Queries and doubles need a fixed width. */
+static unsigned least_width(unsigned id) {
+    return id == PB_SECTION_META || id == PB_SECTION_PRICES || id == PB_SECTION_COORDINATES ? 8
+           : id == PB_SECTION_OPEN                                                          ? 4
+                                                                                            : 1;
+}
+
+static unsigned least_origin_width(unsigned id) {
+    return id == PB_ORIGIN_FORBIDDEN || id == PB_ORIGIN_CRAMPED || id == PB_ORIGIN_WATER ? 1 : 8;
+}
+
+/* A map from a table that had none must not pass for one with nothing to tell. */
+static unsigned origin_sections(const pb_map *map) {
+    return map->origin && !map->origin->inferred ? PB_ORIGIN_SECTIONS : 0;
+}
+
+pb_status pb_start_map_table(const pb_map *map, const char *tags, pb_table_writer *writer) {
+    return pb_start_table(writer, pb_tag_count(tags) + PB_SECTION_COUNT + origin_sections(map));
+}
+
+pb_status pb_finish_map_table(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,
+                              pb_table_writer *writer) {
+    map_subject subject = {job->map, &job->components, &job->reach, coding};
+    pb_status status = PB_OK;
+    for (unsigned id = 0; id < PB_SECTION_COUNT && status == PB_OK; id++)
+        status = pb_write_items(worker, writer, pb_tag_at(PB_MAP_TAGS, id), least_width(id),
+                                list_section, &subject, id);
+    for (unsigned id = 0; id < origin_sections(job->map) && status == PB_OK; id++) {
+        status = pb_write_items(worker, writer, pb_tag_at(PB_ORIGIN_TAGS, id),
+                                least_origin_width(id), list_origin, job->map, id);
+        writer->sections[writer->section_count - 1].skippable = true;
+    }
+    if (status != PB_OK || !job->options.max_size || writer->size <= job->options.max_size)
+        return status == PB_OK ? pb_finish_table(worker, writer) : status;
+    pb_error error;
+    pb_set_error(&error, PB_ERR_LIMIT,
+                 "a table by the method %s takes %" PRIu64 " bytes, and `max_size` is %" PRIu64,
+                 pb_table_method_name(job->report.method), writer->size, job->options.max_size);
+    return pb_worker_fail(worker, PB_ERR_LIMIT, error.message);
+}
+
+uint64_t pb_map_table_bytes(const pb_bake_job *job) {
+    map_subject subject = {job->map, &job->components, &job->reach, {0}};
+    uint64_t bytes = PB_HEADER_BYTES + (uint64_t)PB_MAX_SECTIONS * PB_ENTRY_BYTES;
+    for (unsigned id = 0; id < PB_SECTION_COUNT; id++)
+        bytes += pb_measure_items(least_width(id), list_section, &subject, id);
+    for (unsigned id = 0; id < origin_sections(job->map); id++)
+        bytes += pb_measure_items(least_origin_width(id), list_origin, job->map, id);
+    return bytes;
+}
