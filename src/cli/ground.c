@@ -158,14 +158,11 @@ pb_status pb_ground_place(pb_cli *cli, const pb_ground *ground, const pb_value *
 }
 
 void pb_cli_json_point(pb_json *json, const char *key, pb_up up, pb_point point) {
-    char text[PB_POINT_TEXT_SIZE];
-    pb_format_point(point, up, text);
     pb_json_begin_array(json, key);
-    for (const char *at = text; *at; at++)
-        if (*at == ',')
-            fputs(", ", json->file);
-        else
-            fputc(*at, json->file);
+    pb_json_exact(json, NULL, point.x + 0.0);
+    pb_json_exact(json, NULL, point.y + 0.0);
+    if (up != PB_UP_FLAT)
+        pb_json_exact(json, NULL, point.z + 0.0);
     pb_json_end_array(json);
 }
 
