@@ -51,6 +51,18 @@ typedef struct pb_read_options {
     /* For edge lists: the ends are names, or ids of any size. The nodes are numbered from 1 in the
      * order of their first use, and the reading has their names. */
     bool named_nodes;
+
+    /* What may have two meanings is refused, and these say which is meant. NULL leaves it open. */
+    /* For a CSV grid, its labels: "none", "row", "column" or "both". For an edge list that has no
+     * header, its columns, such as "from,to,cost". */
+    const char *header;
+    /* The columns of an edge list, of links and of forbidden moves, each in the files that have it;
+     * or "none", for a cost of 1 on every edge, or to ignore all columns of direction. */
+    const char *cost_column, *direction_column;
+    /* What the direction's values mean, such as "F=forward,T=backward,N=closed,other=both". */
+    const char *directions;
+    /* Read a picture by its brightness, even if it is a ROS map's or only transparency marks it. */
+    bool as_picture;
 } pb_read_options;
 
 PB_API void pb_read_options_default(pb_read_options *options, size_t size);

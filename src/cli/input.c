@@ -100,6 +100,34 @@ static const pb_option unknown_option = {
     .kind = PB_OPTION_CHOICE,
     .choice = unknown_name,
 };
+static const pb_option header_option = {
+    .name = "--header",
+    .value_name = "WHAT",
+    .help = "a CSV grid's labels (none, row, column, both), or an edge list's missing header",
+    .kind = PB_OPTION_TEXT,
+};
+static const pb_option cost_column_option = {
+    .name = "--cost-column",
+    .value_name = "NAME",
+    .help = "the column that prices edges or links, or none",
+    .kind = PB_OPTION_TEXT,
+};
+static const pb_option direction_column_option = {
+    .name = "--direction-column",
+    .value_name = "NAME",
+    .help = "the column that says which ways a row goes, or none",
+    .kind = PB_OPTION_TEXT,
+};
+static const pb_option directions_option = {
+    .name = "--directions",
+    .value_name = "LIST",
+    .help = "that column's values, such as F=forward,T=backward,other=both",
+    .kind = PB_OPTION_TEXT,
+};
+static const pb_option as_picture_option = {
+    .name = "--as-picture",
+    .help = "read a picture by brightness alone, even a ROS map's",
+};
 static const pb_option world_option = {
     .name = "--world",
     .help = "places and costs are in metres, on a ROS map or its table",
@@ -113,19 +141,15 @@ const pb_option pb_names_option = {
 };
 
 const pb_option *const pb_movement_options[] = {
-    &moves_option,
-    &corners_option,
-    &step_cost_option,
-    &diagonal_option,
-    &agent_size_option,
-    &terrain_option,
-    &links_option,
-    &forbid_option,
-    &layer_option,
-    &level_option,
-    &unknown_option,
-    &world_option,
-    NULL,
+    &moves_option,       &corners_option,
+    &step_cost_option,   &diagonal_option,
+    &agent_size_option,  &terrain_option,
+    &links_option,       &forbid_option,
+    &layer_option,       &level_option,
+    &unknown_option,     &header_option,
+    &cost_column_option, &direction_column_option,
+    &directions_option,  &as_picture_option,
+    &world_option,       NULL,
 };
 
 pb_read_options pb_cli_read_options(const pb_cli *cli) {
@@ -143,6 +167,11 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     options.forbid_path = pb_option_text(given, &forbid_option);
     options.layer = pb_option_text(given, &layer_option);
     options.level = pb_option_text(given, &level_option);
+    options.header = pb_option_text(given, &header_option);
+    options.cost_column = pb_option_text(given, &cost_column_option);
+    options.direction_column = pb_option_text(given, &direction_column_option);
+    options.directions = pb_option_text(given, &directions_option);
+    options.as_picture = pb_option_given(given, &as_picture_option);
     options.unknown = (pb_unknown)pb_option_count(given, &unknown_option, options.unknown);
     options.in_metres = pb_option_given(given, &world_option);
     options.up = pb_cli_up(cli);

@@ -98,6 +98,10 @@ static pb_status check_options(const char *path, const map_format *format,
         stray = "`unknown` is for a ROS map's .yaml";
     if (options->in_metres && !(format->takes & WORLD))
         stray = "`in_metres` is for a ROS map's .yaml";
+    if (options->header && format->read != pb_read_csv_map)
+        stray = "`header` is for a CSV map";
+    if (options->as_picture && format->read != pb_read_picture)
+        stray = "`as_picture` is for a picture";
     if (options->named_nodes && !(format->takes & NAMES))
         stray = "`named_nodes` is for an edge list";
     if ((options->up != PB_UP_Y || options->snap >= 0 || options->radius != 0) &&
@@ -161,19 +165,26 @@ static pb_status make_map(const pb_map_source *source, const pb_map_options *opt
 
 /* Makes the map, and blames any fault on the file and line that it came from. */
 static pb_status apply_options(const char *path, const pb_read_options *options,
-                               const pb_map_source *source, const pb_move_list *links,
-                               const pb_move_list *forbidden, pb_map **map, pb_error *error) {
+                               const pb_map_source *source, const pb_arc_rows *links,
+                               const pb_arc_rows *forbidden, pb_map **map, pb_error *error) {
     pb_map_options map_options;
     pb_map_options_default(&map_options, sizeof map_options);
     map_options.rules = options->rules;
-    map_options.links = links->moves.items;
-    map_options.link_count = links->moves.count;
-    map_options.forbidden = forbidden->moves.items;
-    map_options.forbidden_count = forbidden->moves.count;
+    map_options.links = links->arcs.items;
+    map_options.link_count = links->arcs.count;
+    pb_query *moves = calloc(forbidden->arcs.count + 1, sizeof *moves);
+    if (!moves)
+        return pb_fail_memory(error);
+    const pb_arc *arcs = forbidden->arcs.items;
+    for (size_t i = 0; i < forbidden->arcs.count; i++)
+        moves[i] = (pb_query){arcs[i].from, arcs[i].to};
+    map_options.forbidden = moves;
+    map_options.forbidden_count = forbidden->arcs.count;
     map_options.first_node = source->layout.first_node;
     map_options.coordinates = source->coordinates;
     pb_map_fault fault = {PB_FAULT_OTHER, 0};
     pb_status status = make_map(source, &map_options, map, &fault, error);
+    free(moves);
     if (status == PB_OK)
         return PB_OK;
     if (fault.kind == PB_FAULT_OTHER) {
@@ -221,17 +232,21 @@ pb_status pb_map_read_noted(const char *path, const pb_read_options *options, pb
     pb_read_options chosen;
     pb_read_options_default(&chosen, sizeof chosen);
     pb_copy_sized(&chosen, options);
-    pb_map_source source = {.reading = calloc(1, sizeof(pb_reading))};
+    pb_map_source source = {.reading = calloc(1, sizeof(pb_reading)), .columns.options = &chosen};
     if (!source.reading)
         return pb_fail_memory(error);
-    pb_move_list links = {0}, forbidden = {0};
+    pb_arc_rows links = {0}, forbidden = {0};
     pb_status status = read_source(path, &chosen, &source, error);
     if (status == PB_OK)
         status = adapt_options(path, &chosen, &source, error);
     if (status == PB_OK)
-        status = pb_read_move_list(chosen.links_path, &source.layout, true, &links, error);
+        status = pb_read_move_list(chosen.links_path, &source.layout, PB_LINKS, &source.columns,
+                                   &links, error);
     if (status == PB_OK)
-        status = pb_read_move_list(chosen.forbid_path, &source.layout, false, &forbidden, error);
+        status = pb_read_move_list(chosen.forbid_path, &source.layout, PB_FORBIDDEN,
+                                   &source.columns, &forbidden, error);
+    if (status == PB_OK)
+        status = pb_check_column_choice(path, &source.columns, error);
     if (status == PB_OK)
         status = apply_options(path, &chosen, &source, &links, &forbidden, map, error);
     if (status == PB_OK)
@@ -244,8 +259,8 @@ pb_status pb_map_read_noted(const char *path, const pb_read_options *options, pb
         *reading = source.reading;
     else
         pb_reading_destroy(source.reading);
-    pb_move_list_free(&links);
-    pb_move_list_free(&forbidden);
+    pb_arc_rows_free(&links);
+    pb_arc_rows_free(&forbidden);
     pb_map_source_free(&source);
     return status;
 }

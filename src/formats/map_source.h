@@ -4,12 +4,14 @@
 
 #include <pathbake/map_file.h>
 
+#include "formats/graph/arc_columns.h"
 #include "formats/reading.h"
 #include "text/tree.h"
 
 /* Starts as all zero but for `reading`. Its owner frees it, also after a reader fails. */
 typedef struct pb_map_source {
     pb_reading *reading; /* borrowed */
+    pb_column_choice columns;
     pb_layout layout;
     pb_moves moves;  /* the layout of a map of hexes; else 0 */
     bool coded;      /* the symbols are the reader's own codes, and mean nothing to the user */

@@ -29,6 +29,12 @@ static uint64_t hash_reading(uint64_t hash, const pb_read_options *read) {
                            read->level};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         hash = hash_text(hash, texts[i]);
+    const char *choices[] = {read->header, read->cost_column, read->direction_column,
+                             read->directions};
+    for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
+        if (choices[i])
+            hash = hash_text(hash + i, choices[i]);
+    hash += read->as_picture;
     return XXH3_64bits_withSeed(numbers, sizeof numbers, hash);
 }
 

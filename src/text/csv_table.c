@@ -9,15 +9,21 @@ static bool is_name_byte(char c) {
     return pb_is_letter(c) || pb_is_digit(c) || (unsigned char)c >= 0x80;
 }
 
+static const char *skip_punctuation(const char *name) {
+    while (*name && !is_name_byte(*name))
+        name++;
+    return name;
+}
+
 bool pb_csv_is_named(pb_span field, const char *name) {
     for (size_t i = 0; i < field.size; i++) {
         if (!is_name_byte(field.bytes[i]))
             continue;
-        name += *name == '_';
-        if (pb_lower(field.bytes[i]) != *name++)
+        name = skip_punctuation(name);
+        if (pb_lower(field.bytes[i]) != pb_lower(*name++))
             return false;
     }
-    return !*name;
+    return !*skip_punctuation(name);
 }
 
 size_t pb_csv_find_field(const pb_csv *csv, const char *name, size_t start) {
@@ -146,6 +152,49 @@ pb_status pb_csv_table_open(pb_csv_table *table, pb_text *text, const pb_column 
     pb_csv_use_delimiter(&table->csv, nearest.delimiter);
     status = skip_titles(&table->csv, nearest.line, error);
     return status == PB_OK ? place_columns(table, error) : status;
+}
+
+/* Leaves in use the first delimiter that gives the first row of data so many fields. Tools that
+ * write no header often part their fields with spaces. */
+static pb_status fit_delimiter(pb_csv *csv, size_t width, pb_error *error) {
+    char delimiters[sizeof csv->candidates + 1];
+    snprintf(delimiters, sizeof delimiters, "%s ", csv->candidates);
+    for (const char *at = delimiters; *at; at++) {
+        pb_csv_use_delimiter(csv, *at);
+        pb_text_bookmark(csv->text);
+        pb_status status;
+        do
+            status = pb_csv_next(csv, error);
+        while (status == PB_OK && csv->count && (!pb_csv_filled(csv) || pb_csv_is_comment(csv)));
+        pb_text_rewind(csv->text);
+        if (status != PB_OK && (status != PB_ERR_FORMAT || csv->text->refusal))
+            return status;
+        if (status == PB_OK && pb_csv_filled(csv) <= width && width <= csv->count)
+            return PB_OK;
+    }
+    return pb_fail_at(error, PB_ERR_FORMAT, csv->text->path, csv->line,
+                      "the first row does not have the %zu fields that `header` names", width);
+}
+
+pb_status pb_csv_table_open_headless(pb_csv_table *table, pb_text *text, const char *header,
+                                     const pb_column *columns, size_t column_count,
+                                     pb_error *error) {
+    *table = (pb_csv_table){.column_count = column_count};
+    memcpy(table->columns, columns, column_count * sizeof *columns);
+    pb_csv *csv = &table->csv;
+    size_t width = 1;
+    for (const char *at = header; *at; at++)
+        width += *at == ',';
+    pb_status status = pb_csv_open(csv, text, error);
+    if (status == PB_OK)
+        status = fit_delimiter(csv, width, error);
+    if (status != PB_OK)
+        return status;
+    pb_span *names = csv->spans.items; /* which has just held a row as wide */
+    for (size_t i = 0; i < width; header += strcspn(header, ",") + 1)
+        names[i++] = pb_span_trim((pb_span){header, strcspn(header, ",")});
+    csv->count = width;
+    return place_columns(table, error);
 }
 
 static bool repeats_header(const pb_csv_table *table) {

@@ -30,6 +30,12 @@ typedef struct pb_csv_table {
 pb_status pb_csv_table_open(pb_csv_table *table, pb_text *text, const pb_column *columns,
                             size_t column_count, pb_error *error);
 
+/* The same for a file without one. `header` has two names or more, parted by commas, and among them
+ * those of `columns`. It becomes the current row. */
+pb_status pb_csv_table_open_headless(pb_csv_table *table, pb_text *text, const char *header,
+                                     const pb_column *columns, size_t column_count,
+                                     pb_error *error);
+
 /* Moves to the next row of data, past blank rows, comments and repeats of the header. */
 pb_status pb_csv_table_next(pb_csv_table *table, bool *found, pb_error *error);
 

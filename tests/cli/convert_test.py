@@ -44,10 +44,21 @@ class Pictures(MapFileTest):
                         b"P3 3 1 9  0 0 9  0 9 0  9 0 0"):
             self.assertEqual(self.walls(self.save("a.pgm", content)), ["@.@"], content)
 
-    def test_a_robot_maps_picture_gives_a_warning(self):
-        self.assertFalse(self.call("info", self.save("a.pgm", "P2 1 1 255 205")).stderr)
-        self.save("a.yaml", "image: a.pgm")
-        self.assertIn("give a.yaml", self.call("info", "a.pgm").stderr)
+    def test_a_robot_maps_picture_is_refused_if_its_cells_differ(self):
+        settings = "resolution: 1\norigin: [0, 0, 0]\nnegate: 0\n" \
+                   "occupied_thresh: 0.65\nfree_thresh: 0.196\n"
+        self.save("a.yaml", "title: a")
+        self.call("info", self.save("a.pgm", "P2 2 1 255 205 254"))
+        for name in "other.yml", "a.yaml":
+            self.save(name, "image: a.pgm\n" + settings)
+            self.refused(["info", "a.pgm"], name, "--as-picture")
+        self.assertEqual(self.json("info", "a.pgm", "--as-picture")["nodes"], 2)
+        self.assertFalse(self.call("info", self.save("a.pgm", "P2 2 1 255 0 254")).stderr)
+
+    def test_transparency_alone_is_refused(self):
+        self.save("a.png", png(2, 1, 8, 4, [b"\xff\xff\0\0"]))
+        self.refused(["info", "a.png"], "transparency", "--as-picture")
+        self.assertEqual(self.json("info", "a.png", "--as-picture")["nodes"], 2)
 
     def test_bad_pictures(self):
         sound = png(2, 1, 8, 0, [b"\0\0"])
@@ -108,11 +119,6 @@ class EdgeLists(MapFileTest):
         self.assertEqual(self.json("info", name)["read_as"]["format"], "CSV edge list")
         self.assertIn("without arcs: 1 of 4", self.call("info", name).stderr)
 
-    def test_a_grid_warns_of_empty_edges(self):
-        for rows, phrase in (["1,2,", "3,4,"], "blocked column"), (["1,2", "3,4", ","], "line 3"):
-            self.assertIn(phrase, self.call("info", self.write("a.csv", *rows)).stderr)
-        self.assertFalse(self.call("info", self.write("a.csv", "1,,", "3,4,", ",,")).stderr)
-
     def test_arcs_without_costs_or_in_both_directions(self):
         for header, rows in ("oneway", ["no", "TRUE"]), ("Type", ["Undirected", "Directed"]), \
                             ("Bidirectional", ["1", ""]), ("two-way", ["Y", "N"]), \
@@ -136,14 +142,6 @@ class EdgeLists(MapFileTest):
                           for start, goal in (("1,0", "0,0"), ("3,0", "4,0"), ("4,0", "3,0"))],
                          [None, None, 1])
 
-    def test_what_may_be_misread_gives_a_warning(self):
-        for rows, phrase in [(["u,v,length,Weight (s)", "1,2,3,4"], "'Weight (s)', rename it cost"),
-                             (["u,v,cost,direction", "1,2,3,B"], "'direction' is ignored"),
-                             (["0,1,2.5", "1,2,3", "2,0,1", "2,3,1"], "line from,to,cost")]:
-            self.assertIn(phrase, self.call("info", self.write("a.csv", *rows)).stderr)
-        for rows in ["u,v,cost,length,name", "1,2,3,4,a"], ["1,2,1", "1,1,1", "0,1,1", "1,1,1"]:
-            self.assertFalse(self.call("info", self.write("a.csv", *rows)).stderr)
-
     def test_named_nodes_are_numbered_by_their_first_use(self):
         name = self.write("a.csv", "from;to;cost", 'Zürich;"the ""Hub"", east";1,5',
                           "-53424217310; Zürich ;2", "Zür;-53424217310;3")
@@ -164,7 +162,7 @@ class EdgeLists(MapFileTest):
 
     def test_bad_lists(self):
         for content, phrase in [
-                ("from,to,minutes\n1,2,3", "rename 'minutes'"), ("from,to\nParis,Rome", "'Paris'"),
+                ("from,to,lanes\n1,2,3", "to 'lanes'"), ("from,to\nParis,Rome", "'Paris'"),
                 ("from,to,cost\n1,2,-3", "a.csv:2"), ("from,to,cost\n1,2,", "missing"),
                 ("from,to\n1,900000000", "without gaps"), ("from,to\n-1,2", "from 0 or 1"),
                 ("from,to,oneway,bidirectional\n1,2,1,1", "both say"),

@@ -89,7 +89,7 @@ class Tiled(MapFileTest):
         self.refused(["info", name, "--level", "1"], "--level is for LDtk")
         self.assertEqual(self.walls(name, "--layer", "Up/Walls"), PLAIN)
         self.assertEqual(self.walls(name, "--layer", "#3"), ["...", "..."])
-        self.assertIn("every cell", self.call("info", name, "--layer", "Böden").stderr)
+        self.refused(["info", name, "--layer", "Böden"], "every cell", "--terrain: 0=blocked")
         self.assertEqual(self.json("info", name, "--layer", "#2")["read_as"]["layer"], "Up/Walls")
 
     def test_an_infinite_map_spans_the_chunks_of_all_layers(self):

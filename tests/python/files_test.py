@@ -42,6 +42,15 @@ class Files(PythonTest):
         self.assertEqual([map.names[node - 1] for node in path.places], ["Lima", "Rome", "Oslo"])
         self.assertEqual((path.cost, map.edit([(1, 2)], 5).names), (5, map.names))
 
+    def test_options_settle_what_is_in_doubt(self):
+        file = self.folder / "e.csv"
+        file.write_text("1,2,9,4,F\n2,3,9,5,T\n")
+        options = dict(header="u,v,km,time,way", cost_column="time", direction_column="way")
+        with self.assertRaisesRegex(ValueError, "directions"):
+            pb.Map.read(file, **options)
+        map = pb.Map.read(file, **options, directions={"F": "backward", "T": "both"})
+        self.assertEqual(map.path(3, 1).cost, 9)
+
     def test_writing_and_editing(self):
         costs = np.array([[1, 2.5, np.inf], [3, 1, 1]])
         map = pb.Map.from_costs(costs)

@@ -1,17 +1,31 @@
 /* Reads a graph from a CSV of arcs, and tells such a file from a cost grid by its header. */
 #include <inttypes.h>
 
-#include "formats/graph/arc_ways.h"
+#include "formats/graph/arc_rows.h"
 #include "formats/map_source.h"
 
-enum { FROM, TO, COST, LENGTH, COLUMNS };
+enum { FROM, TO, COLUMNS };
 enum { MOST_GAPS = 1 << 22 }; /* numbers cost memory, whether or not an arc uses them */
 
 /* The names that graph tools give an arc's two ends. */
-static const char *const end_names[][2] = {
-    {"from", "to"},       {"source", "target"}, {"src", "dst"},
-    {"u", "v"},           {"tail", "head"},     {"from_node", "to_node"},
-    {"from_id", "to_id"}, {"node1", "node2"},   {"origin", "destination"}};
+static const char *const end_names[][2] = {{"from", "to"},
+                                           {"source", "target"},
+                                           {"src", "dst"},
+                                           {"u", "v"},
+                                           {"tail", "head"},
+                                           {"from_node", "to_node"},
+                                           {"from_id", "to_id"},
+                                           {"node1", "node2"},
+                                           {"origin", "destination"},
+                                           {"from_node_id", "to_node_id"},
+                                           {"source_id", "target_id"},
+                                           {"source_node", "target_node"},
+                                           {"start_node", "end_node"},
+                                           {"init_node", "term_node"},
+                                           {"f_node", "t_node"},
+                                           {"a_node", "b_node"},
+                                           {"src", "dest"},
+                                           {"source", "destination"}};
 
 #define NUMBER_THEM "`named_nodes` numbers nodes that have names or large ids"
 
@@ -26,6 +40,20 @@ static bool has_field(pb_span line, const char *name) {
     return false;
 }
 
+static bool has_word(pb_span line) {
+    for (size_t i = 0; i < line.size; i++)
+        if (pb_is_letter(line.bytes[i]))
+            return true;
+    return false;
+}
+
+static const char *const *ends_named_in(pb_span line) {
+    for (size_t i = 0; i < sizeof end_names / sizeof *end_names; i++)
+        if (has_field(line, end_names[i][0]) && has_field(line, end_names[i][1]))
+            return end_names[i];
+    return NULL;
+}
+
 /* Looks ahead for a header that names two ends, and sets *ends to those names or to NULL. */
 static pb_status find_ends(pb_text *text, const char *const **ends, pb_error *error) {
     enum { MOST_LINES = 1001, MOST_BYTES = 1 << 16 };
@@ -37,9 +65,8 @@ static pb_status find_ends(pb_text *text, const char *const **ends, pb_error *er
         status = pb_text_line(text, &line, error);
         if (status != PB_OK || !line.bytes)
             break;
-        for (size_t i = 0; !*ends && i < sizeof end_names / sizeof *end_names; i++)
-            if (has_field(line, end_names[i][0]) && has_field(line, end_names[i][1]))
-                *ends = end_names[i];
+        if (has_word(line))
+            *ends = ends_named_in(line);
     }
     pb_text_rewind(text);
     return status;
@@ -47,64 +74,25 @@ static pb_status find_ends(pb_text *text, const char *const **ends, pb_error *er
 
 typedef struct edge_reader {
     pb_csv_table table;
-    pb_arc_ways ways;
+    pb_arc_rows rows;
     bool named;
     int64_t lowest, highest;
     pb_map_source *source;
 } edge_reader;
 
-static bool is_used(const edge_reader *reader, size_t field) {
-    const pb_arc_ways *ways = &reader->ways;
-    return field == reader->table.position[FROM] || field == reader->table.position[TO] ||
-           field == ways->cost || field == ways->reverse_cost || field == ways->flag ||
-           field == ways->type;
-}
-
-static bool has_part(pb_span name, const char *part) {
-    for (size_t size = strlen(part); name.size >= size; name = pb_span_after(name, 1))
-        if (pb_span_is((pb_span){name.bytes, size}, part))
-            return true;
-    return false;
-}
-
-/* A column that is not known may well hold the costs or the directions, so it is not always passed
- * over in silence. */
-static pb_status check_unused(const edge_reader *reader, pb_span name, pb_error *error) {
-    const pb_csv_table *table = &reader->table;
+static void note_columns(const edge_reader *reader) {
+    const pb_arc_columns *columns = &reader->rows.columns;
     pb_reading *reading = reader->source->reading;
-    if (!name.size || pb_csv_is_named(name, "id") || pb_csv_is_named(name, "label"))
-        return PB_OK;
-    if (reader->ways.cost == SIZE_MAX)
-        return pb_text_fail(table->csv.text, error,
-                            "no column is named cost, weight, length or distance; rename %s if "
-                            "it holds the costs, or remove it to make every arc cost 1",
-                            pb_quoted(name).text);
-    if (!pb_csv_table_has(table, COST) && (has_part(name, "cost") || has_part(name, "weight")))
-        pb_note_warning(reading, "the costs are from the column %s; to use %s, rename it cost",
-                        pb_quoted(pb_csv_field(&table->csv, reader->ways.cost)).text,
-                        pb_quoted(name).text);
-    if (pb_csv_is_named(name, "direction") || pb_csv_is_named(name, "dir"))
-        pb_note_warning(reading,
-                        "the column %s is ignored; a row goes both ways if its oneway is false",
-                        pb_quoted(name).text);
-    return PB_OK;
-}
-
-static pb_status choose_columns(edge_reader *reader, pb_error *error) {
-    const pb_csv_table *table = &reader->table;
-    pb_reading *reading = reader->source->reading;
-    size_t cost = table->position[pb_csv_table_has(table, COST) ? COST : LENGTH];
-    pb_status status = pb_find_arc_ways(table, cost, &reader->ways, error);
-    if (cost == SIZE_MAX)
+    pb_quote cost = pb_quoted(pb_csv_field(&reader->table.csv, columns->cost));
+    if (columns->cost == SIZE_MAX)
         pb_note(reading, "costs", "1 for every arc");
+    else if (columns->reverse_cost == SIZE_MAX)
+        pb_note(reading, "costs", "the column %s", cost.text);
     else
-        pb_note(reading, "costs", "the column %s%s",
-                pb_quoted(pb_csv_field(&table->csv, cost)).text,
-                reader->ways.reverse_cost == SIZE_MAX ? "" : ", and reverse_cost for the way back");
-    for (size_t i = 0; status == PB_OK && i < table->csv.count; i++)
-        if (!is_used(reader, i))
-            status = check_unused(reader, table->csv.fields[i], error);
-    return status;
+        pb_note(reading, "costs", "the column %s, and %s for the way back", cost.text,
+                pb_quoted(reader->table.csv.fields[columns->reverse_cost]).text);
+    if (columns->direction != SIZE_MAX)
+        pb_note(reading, "directions", "the column %s", columns->direction_name.text);
 }
 
 static pb_status read_number(edge_reader *reader, size_t column, int64_t *number, pb_error *error) {
@@ -145,21 +133,10 @@ static pb_status read_end(edge_reader *reader, size_t column, pb_site *site, pb_
 
 static pb_status add_row(edge_reader *reader, pb_error *error) {
     pb_query ends;
-    pb_arc arcs[2];
-    size_t count;
     pb_status status = read_end(reader, FROM, &ends.from, error);
     if (status == PB_OK)
         status = read_end(reader, TO, &ends.to, error);
-    if (status == PB_OK)
-        status =
-            pb_read_arcs(&reader->table, &reader->ways, ends.from, ends.to, arcs, &count, error);
-    if (status != PB_OK)
-        return status;
-    pb_arc *added = pb_list_extend(&reader->source->arcs, count, sizeof *added);
-    if (!added)
-        return pb_fail_memory(error);
-    memcpy(added, arcs, count * sizeof *added);
-    return PB_OK;
+    return status == PB_OK ? pb_arc_rows_add(&reader->rows, ends.from, ends.to, error) : status;
 }
 
 static pb_status warn_of_gaps(pb_map_source *source, pb_error *error) {
@@ -206,39 +183,55 @@ static pb_status number_nodes(const edge_reader *reader, pb_error *error) {
     return warn_of_gaps(source, error);
 }
 
-static pb_status read_edges(pb_text *text, const char *const *ends, bool named,
+static pb_status read_edges(pb_text *text, const char *const *ends, const pb_read_options *options,
                             pb_map_source *source, pb_error *error) {
-    const pb_column columns[COLUMNS] = {[FROM] = {ends[0], NULL, false},
-                                        [TO] = {ends[1], NULL, false},
-                                        [COST] = {"cost", "weight", true},
-                                        [LENGTH] = {"length", "distance", true}};
-    edge_reader reader = {.named = named, .lowest = INT64_MAX, .source = source};
+    const pb_column columns[COLUMNS] = {[FROM] = {.name = ends[0]}, [TO] = {.name = ends[1]}};
+    edge_reader reader = {.named = options->named_nodes, .lowest = INT64_MAX, .source = source};
+    pb_csv_table *table = &reader.table;
     pb_note(source->reading, "format", "CSV edge list");
-    pb_status status = pb_csv_table_open(&reader.table, text, columns, COLUMNS, error);
+    pb_status status =
+        options->header && strchr(options->header, ',')
+            ? pb_csv_table_open_headless(table, text, options->header, columns, COLUMNS, error)
+            : pb_csv_table_open(table, text, columns, COLUMNS, error);
     if (status == PB_OK)
-        status = choose_columns(&reader, error);
+        status = pb_arc_rows_start(&reader.rows, table, PB_EDGES, &source->columns, error);
+    if (status == PB_OK)
+        note_columns(&reader);
     for (bool found = true; status == PB_OK && found;) {
-        status = pb_csv_table_next(&reader.table, &found, error);
+        status = pb_csv_table_next(table, &found, error);
         if (found)
             status = add_row(&reader, error);
     }
     if (status == PB_OK)
+        status = pb_arc_rows_finish(&reader.rows, error);
+    source->arcs = reader.rows.arcs;
+    reader.rows.arcs = (pb_list){0};
+    if (status == PB_OK)
         status = number_nodes(&reader, error);
-    pb_csv_close(&reader.table.csv);
+    pb_arc_rows_free(&reader.rows);
+    pb_csv_close(&table->csv);
     return status;
 }
 
 pb_status pb_read_csv_map(pb_text *text, const pb_read_options *options, pb_map_source *source,
                           pb_error *error) {
-    const char *const *ends;
+    const char *header = options->header;
+    const char *const *ends = header ? ends_named_in(pb_span_of(header)) : NULL;
+    if (ends && strchr(header, ','))
+        return read_edges(text, ends, options, source, error);
+    if (header && !pb_is_among(pb_span_of(header), "none row column both "))
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "`header` is %s; expected a grid's labels (none, row, column or both), or "
+                       "an edge list's columns, such as from,to,cost",
+                       pb_quoted(pb_span_of(header)).text);
     pb_status status = find_ends(text, &ends, error);
     if (status != PB_OK)
         return status;
-    if (ends)
-        return read_edges(text, ends, options->named_nodes, source, error);
+    if (ends && (!header || pb_span_is(pb_span_of(header), "row")))
+        return read_edges(text, ends, options, source, error);
     if (options->named_nodes)
         return pb_fail_at(error, PB_ERR_ARGUMENT, text->path, 0,
                           "`named_nodes` is for an edge list, which starts with a header such as "
-                          "from,to,cost");
+                          "from,to,cost, or is given one as `header`");
     return pb_read_csv_grid(text, options, source, error);
 }

@@ -1,13 +1,12 @@
 /* Reads a bare CSV of costs as a grid. A row or column too many would shift every coordinate, so
- * whatever might be either labels or cells is refused. */
+ * whatever might be either labels or cells is refused, unless `header` says which. */
 #include <inttypes.h>
 #include <math.h>
 
 #include "formats/map_source.h"
 #include "text/csv_rows.h"
 
-#define DROP_LABELS                                                                                \
-    "a cost grid has no header row or index column (in pandas: header=False, index=False)"
+#define DROP_LABELS "to drop labels, set `header` to row, column or both"
 
 static size_t count_numbers(const pb_csv *csv, size_t *others) {
     size_t numbers = 0;
@@ -90,15 +89,20 @@ typedef struct grid_reader {
     pb_csv csv;
     pb_map_source *source;
     size_t likely_width;
+    bool labels_known; /* from the options */
+    bool skip_row;     /* a row of labels is yet to come */
+    bool skip_column;
     uint64_t first_line; /* of the cells */
     uint64_t title_line; /* the last title's, or 0 */
     uint64_t blank_line; /* the first since the cells began, or 0 */
     uint64_t empty_line; /* the first row of empty fields only, or 0 */
     bool empty_above;    /* a row with a number comes after that one */
     size_t filled;       /* fields up to the last number, in the latest row that has one */
+    size_t filled_rows;  /* rows up to that one */
     bool empty_is_wall;  /* some empty field lies among numbers, so it is no padding */
     bool written_wall;   /* some wall is written as 0, inf or nan */
     bool corner_empty, corner_zero;
+    bool has_fractions;  /* some row but the first ends in a number such as 1.0 */
     label_run top, left; /* without the corner */
 } grid_reader;
 
@@ -145,16 +149,18 @@ static pb_status start_grid(grid_reader *reader, pb_error *error) {
     if (is_parted_by_spaces(csv))
         return pb_text_fail(csv->text, error,
                             "the row has spaces between its digits; part cells with commas (in "
-                            "numpy: delimiter=\",\"), and write no thousands separators");
+                            "numpy: delimiter=\",\"), and write no thousands separators; for an "
+                            "edge list, set `header` to its columns, such as from,to,cost");
     if (!numbers && others > 1)
-        return pb_text_fail(
-            csv->text, error,
-            "the row holds text, such as %s, not costs; %s, and a graph's header is from,to,cost",
-            pb_quoted(csv->fields[pb_csv_filled(csv) - 1]).text, DROP_LABELS);
+        return pb_text_fail(csv->text, error,
+                            "the row holds text, such as %s, not costs; " DROP_LABELS
+                            "; an edge list has a header such as from,to,cost, or is given one as "
+                            "`header`",
+                            pb_quoted(csv->fields[pb_csv_filled(csv) - 1]).text);
     reader->first_line = csv->line;
     reader->corner_empty = !csv->fields[0].size;
     reader->corner_zero = pb_span_is(csv->fields[0], "0");
-    for (size_t x = 1; x < csv->count; x++)
+    for (size_t x = 1, filled = pb_csv_filled(csv); x < filled; x++)
         extend_run(&reader->top, csv->fields[x]);
     return PB_OK;
 }
@@ -171,7 +177,10 @@ static pb_status continue_grid(grid_reader *reader, pb_error *error) {
         return pb_fail_at(error, PB_ERR_FORMAT, csv->text->path, reader->blank_line,
                           "in a grid of one column, a blank line may be a blocked cell; "
                           "remove it, or write 0");
-    extend_run(&reader->left, csv->fields[0]);
+    if (pb_csv_filled(csv))
+        extend_run(&reader->left, csv->fields[0]);
+    pb_span last = csv->fields[width - 1];
+    reader->has_fractions |= last.size && memchr(last.bytes, '.', last.size);
     return PB_OK;
 }
 
@@ -193,6 +202,7 @@ static void note_walls(grid_reader *reader) {
     if (reader->filled && filled != reader->filled)
         reader->empty_is_wall = true;
     reader->filled = filled;
+    reader->filled_rows = reader->source->layout.height;
 }
 
 static pb_status add_cells(grid_reader *reader, pb_error *error) {
@@ -210,7 +220,7 @@ static pb_status add_cells(grid_reader *reader, pb_error *error) {
 }
 
 static pb_status take_row(grid_reader *reader, pb_error *error) {
-    const pb_csv *csv = &reader->csv;
+    pb_csv *csv = &reader->csv;
     pb_map_source *source = reader->source;
     if (csv->count == 1 && !csv->fields[0].size) {
         if (source->layout.height && !reader->blank_line)
@@ -221,12 +231,24 @@ static pb_status take_row(grid_reader *reader, pb_error *error) {
     bool drawn_wall = pb_span_is(csv->fields[0], "#") && csv->count == reader->likely_width;
     if (pb_csv_is_comment(csv) && !drawn_wall)
         return PB_OK;
+    /* Labels may be words, so above them only a row of one field is a title. */
+    if (reader->skip_row) {
+        reader->skip_row = pb_csv_filled(csv) < 2 && reader->likely_width != 1;
+        return PB_OK;
+    }
+    if (reader->skip_column && csv->count > 1) {
+        csv->fields++;
+        csv->count--;
+        return add_cells(reader, error);
+    }
     if (!is_title(reader))
         return add_cells(reader, error);
     /* Empty rows above a title were no cells after all. */
     *reader = (grid_reader){.csv = *csv,
                             .source = source,
                             .likely_width = reader->likely_width,
+                            .labels_known = reader->labels_known,
+                            .skip_column = reader->skip_column,
                             .title_line = csv->line};
     source->costs.count = 0;
     source->layout = (pb_layout){0};
@@ -237,17 +259,25 @@ static bool counts_up(const label_run *run, size_t least_length) {
     return !run->broken && run->length >= least_length && run->first <= 1;
 }
 
-/* Refuses the labels that data frames write by default. Short runs are taken for costs. */
+/* Refuses the labels that data frames write by default. A run of two, 0 and 1, is taken for costs
+ * unless it stands beside numbers such as 1.0. */
 static pb_status check_labels(const grid_reader *reader, pb_error *error) {
-    bool both = reader->corner_empty && counts_up(&reader->top, 2) && counts_up(&reader->left, 2);
-    bool top = reader->corner_zero && counts_up(&reader->top, 3) && reader->top.first == 1;
-    bool left = reader->corner_zero && counts_up(&reader->left, 3) && reader->left.first == 1;
+    size_t least = reader->has_fractions ? 1 : 2;
+    bool both =
+        reader->corner_empty && counts_up(&reader->top, least) && counts_up(&reader->left, least);
+    bool top = reader->corner_zero && counts_up(&reader->top, least) && reader->top.first == 1;
+    bool left = reader->corner_zero && counts_up(&reader->left, least) && reader->left.first == 1;
     if (!both && !top && !left)
         return PB_OK;
     return pb_fail_at(error, PB_ERR_FORMAT, reader->csv.text->path, reader->first_line,
-                      "the first %s counts up like labels; %s. If these are costs, write cell 0,0 "
-                      "as inf",
-                      both || top ? "row" : "column", DROP_LABELS);
+                      "the first %s up like labels; set `header` to %s to drop them, or to none "
+                      "if they are costs",
+                      both  ? "row and column count"
+                      : top ? "row counts"
+                            : "column counts",
+                      both  ? "both"
+                      : top ? "row"
+                            : "column");
 }
 
 /* Spreadsheets write a blank row as delimiters, and reading that as a wall would move the cells
@@ -261,38 +291,82 @@ static pb_status check_padding(const grid_reader *reader, pb_error *error) {
                       "its cells as 0");
 }
 
-/* A blocked edge moves no cell, but a stray delimiter or blank row changes the grid's size. */
-static void warn_of_empty_edges(const grid_reader *reader) {
-    pb_reading *reading = reader->source->reading;
-    if (reader->empty_is_wall || !reader->filled)
-        return;
-    if (reader->filled < reader->source->layout.width)
-        pb_note_warning(reading, "every row ends in an empty field, which adds a blocked column");
-    if (reader->empty_line && !reader->empty_above)
-        pb_note_warning(reading,
-                        "the empty rows from line %" PRIu64 " on are read as blocked cells",
-                        reader->empty_line);
+/* A delimiter at the end of every row, or rows of delimiters at the bottom, would change the grid's
+ * size. They are padding in a file that writes its walls in another way. */
+static pb_status trim_edges(const grid_reader *reader, pb_error *error) {
+    pb_map_source *source = reader->source;
+    size_t width = source->layout.width, height = source->layout.height;
+    size_t rows = reader->filled_rows, columns = reader->filled;
+    if (reader->empty_is_wall || !columns || (columns == width && rows == height))
+        return PB_OK;
+    if (!reader->written_wall && reader->labels_known)
+        return PB_OK;
+    if (!reader->written_wall)
+        return pb_fail_at(error, PB_ERR_FORMAT, reader->csv.text->path,
+                          columns < width ? reader->first_line : reader->empty_line,
+                          "%s, which may be blocked cells or padding; remove them, or set `header` "
+                          "to none if they are cells",
+                          columns < width ? "every row ends in empty fields"
+                                          : "the file ends in rows of empty fields");
+    double *costs = source->costs.items;
+    for (size_t y = 1; y < rows; y++)
+        memmove(costs + y * columns, costs + y * width, columns * sizeof *costs);
+    source->costs.count = rows * columns;
+    return pb_set_grid_size(reader->csv.text, (int64_t)columns, (int64_t)rows, source, error);
 }
 
-/* An edge list without its header is a legal grid, but few grids have two unequal whole numbers at
- * the start of every one of many short rows. */
-static void warn_of_arcs(const pb_map_source *source) {
-    enum { LEAST_ROWS = 4 };
-    const pb_layout *layout = &source->layout;
-    if (layout->width < 2 || layout->width > 3 || layout->height < LEAST_ROWS)
-        return;
-    uint32_t unequal = 0;
-    for (size_t y = 0; y < layout->height; y++) {
-        const double *row = (const double *)source->costs.items + y * layout->width;
-        if (!isfinite(row[0] + row[1]) || row[0] != floor(row[0]) || row[1] != floor(row[1]))
-            return;
-        unequal += row[0] != row[1];
+static int compare_keys(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static size_t count_distinct(uint64_t *keys, size_t count) {
+    qsort(keys, count, sizeof *keys, compare_keys);
+    size_t distinct = 1;
+    for (size_t i = 1; i < count; i++)
+        distinct += keys[i] != keys[i - 1];
+    return distinct;
+}
+
+/* An edge list without its header is a legal grid. But few grids have short rows that start with
+ * two unequal whole numbers, in pairs that seldom repeat and yet share their numbers. The fewer
+ * the rows, the more is asked of them. */
+static bool looks_like_arcs(const pb_map_source *source) {
+    enum { SAMPLE = 512 };
+    size_t width = source->layout.width;
+    size_t rows = source->layout.height < SAMPLE ? source->layout.height : SAMPLE;
+    if (width < 2 || width > 5 || rows < 2 || (width > 3 && rows < 4 * width))
+        return false;
+    uint64_t pairs[SAMPLE], nodes[2 * SAMPLE];
+    size_t unequal = 0;
+    for (size_t i = 0; i < 2 * rows; i++) {
+        double node = ((const double *)source->costs.items)[i / 2 * width + i % 2];
+        if (!(node < 0x1p63) || node != floor(node))
+            return false;
+        nodes[i] = (uint64_t)node;
+        if (i % 2) {
+            pairs[i / 2] = nodes[i - 1] << 32 ^ nodes[i];
+            unequal += nodes[i - 1] != nodes[i];
+        }
     }
-    if (unequal >= layout->height - layout->height / 10) /* a few arcs may be loops */
-        pb_note_warning(source->reading,
-                        "this is read as a cost grid of %" PRIu32 " x %" PRIu32
-                        "; if it is an edge list, start it with the line from,to%s",
-                        layout->width, layout->height, layout->width == 3 ? ",cost" : "");
+    bool chained = nodes[1] == nodes[2];
+    size_t pair_count = count_distinct(pairs, rows), node_count = count_distinct(nodes, 2 * rows);
+    if (unequal < rows - rows / 10 || node_count < (width > 3 ? 10 : 3)) /* some may be loops */
+        return false;
+    if (rows >= 4)
+        return 2 * pair_count > rows && (node_count < 2 * rows || rows >= 16);
+    return pair_count == rows && node_count <= rows + 1 && (rows == 3 || (chained && width == 3));
+}
+
+static pb_status check_for_arcs(const grid_reader *reader, pb_error *error) {
+    const pb_layout *layout = &reader->source->layout;
+    if (!looks_like_arcs(reader->source))
+        return PB_OK;
+    return pb_fail_at(error, PB_ERR_FORMAT, reader->csv.text->path, 0,
+                      "this may be an edge list without a header, or a cost grid of %" PRIu32
+                      " x %" PRIu32 "; set `header` to its columns, such as from,to%s, or to none "
+                      "for a grid",
+                      layout->width, layout->height, layout->width > 2 ? ",cost" : "");
 }
 
 static pb_status read_rows(grid_reader *reader, pb_error *error) {
@@ -310,18 +384,23 @@ static pb_status read_rows(grid_reader *reader, pb_error *error) {
         return status;
     if (!reader->source->layout.height)
         return pb_fail_at(error, PB_ERR_FORMAT, csv->text->path, 0, "the file has no row of costs");
-    warn_of_empty_edges(reader);
-    warn_of_arcs(reader->source);
-    status = check_labels(reader, error);
+    status = check_padding(reader, error);
     if (status == PB_OK)
-        status = check_padding(reader, error);
+        status = trim_edges(reader, error);
+    if (status == PB_OK && !reader->labels_known)
+        status = check_labels(reader, error);
+    if (status == PB_OK && !reader->labels_known)
+        status = check_for_arcs(reader, error);
     return status == PB_OK ? pb_text_settle_mark(csv->text, error) : status;
 }
 
 pb_status pb_read_csv_grid(pb_text *text, const pb_read_options *options, pb_map_source *source,
                            pb_error *error) {
-    (void)options;
-    grid_reader reader = {.source = source};
+    pb_span labels = pb_span_of(options->header ? options->header : "");
+    grid_reader reader = {.source = source,
+                          .labels_known = labels.size,
+                          .skip_row = pb_is_among(labels, "row both "),
+                          .skip_column = pb_is_among(labels, "column both ")};
     pb_status status = pb_csv_open(&reader.csv, text, error);
     if (status == PB_OK)
         status = read_rows(&reader, error);

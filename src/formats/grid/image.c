@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 
-#include "base/folder.h"
 #include "formats/map_source.h"
 #include "text/whole_file.h"
 
@@ -51,7 +50,8 @@ pb_status pb_read_image(pb_text *file, pb_image *image, pb_reading *reading, pb_
 }
 
 /* What is transparent is seen against white, as on a page. */
-static pb_status mark_light(const pb_image *image, pb_map_source *source, pb_error *error) {
+static pb_status mark_light(const char *path, const pb_image *image, const pb_read_options *options,
+                            pb_map_source *source, pb_error *error) {
     uint8_t *open = pb_make_coded_cells(source);
     if (!open)
         return pb_fail_memory(error);
@@ -65,37 +65,23 @@ static pb_status mark_light(const pb_image *image, pb_map_source *source, pb_err
     }
     if (transparent)
         pb_note_number(source->reading, "transparent", (double)transparent);
-    if (transparent && !memchr(open, 0, source->layout.sites))
-        pb_note_warning(source->reading, "no cell is blocked; transparent pixels count as white");
-    return PB_OK;
-}
-
-/* ROS saves a map as a picture and a .yaml of one name, and its unknown cells are light. */
-static pb_status warn_of_robot_map(const char *path, pb_reading *reading, pb_error *error) {
-    size_t stem = strlen(path) - strlen("png");
-    char *yaml = malloc(stem + sizeof "yaml");
-    if (!yaml)
-        return pb_fail_memory(error);
-    memcpy(yaml, path, stem + sizeof "png");
-    memcpy(yaml + stem, "yaml", sizeof "yaml");
-    if (pb_identify_file(yaml).kind == PB_FILE_REGULAR)
-        pb_note_warning(reading,
-                        "this is read as a picture, where light grey is open; if it is a ROS map, "
-                        "give %s",
-                        yaml);
-    free(yaml);
+    if (transparent && !memchr(open, 0, source->layout.sites) && !options->as_picture)
+        return pb_fail_at(error, PB_ERR_FORMAT, path, 0,
+                          "no pixel is dark, and transparency may be what marks the walls; paint "
+                          "them black, or set `as_picture` to leave every cell open");
     return PB_OK;
 }
 
 pb_status pb_read_picture(pb_text *text, const pb_read_options *options, pb_map_source *source,
                           pb_error *error) {
-    (void)options;
     pb_image image = {0};
     pb_status status = pb_read_image(text, &image, source->reading, error);
     if (status == PB_OK)
         status = pb_set_grid_size(text, image.width, image.height, source, error);
     if (status == PB_OK)
-        status = mark_light(&image, source, error);
+        status = mark_light(text->path, &image, options, source, error);
+    if (status == PB_OK && !options->as_picture)
+        status = pb_check_robot_picture(text->path, &image, source, error);
     pb_image_free(&image);
-    return status == PB_OK ? warn_of_robot_map(text->path, source->reading, error) : status;
+    return status;
 }

@@ -2,7 +2,7 @@
 #ifndef PB_FORMATS_GRID_IMAGE_H
 #define PB_FORMATS_GRID_IMAGE_H
 
-#include "formats/reading.h"
+#include "formats/map_source.h"
 
 #define PB_MAX_PIXELS (UINT64_C(1) << 28)
 
@@ -36,5 +36,9 @@ pb_status pb_image_reserve(pb_image *image, uint64_t width, uint64_t height, uin
 static inline uint16_t pb_image_grey(uint32_t red, uint32_t green, uint32_t blue) {
     return (uint16_t)((299 * red + 587 * green + 114 * blue + 500) / 1000);
 }
+
+/* Fails if a ROS map beside the picture names it, and has other cells than `picture`. */
+pb_status pb_check_robot_picture(const char *path, const pb_image *image,
+                                 const pb_map_source *picture, pb_error *error);
 
 #endif

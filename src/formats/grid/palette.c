@@ -48,16 +48,36 @@ pb_status pb_palette_count(pb_palette *palette, const char *path, uint32_t *cell
     return status;
 }
 
+/* That every tile blocks is a guess, which a layer of floor tiles proves wrong. */
+static pb_status check_open(const pb_palette *palette, pb_reading *reading, pb_error *error) {
+    const pb_kind *kinds = palette->kinds.items;
+    for (size_t i = 0; i < palette->kinds.count; i++)
+        if (kinds[i].cells && kinds[i].cost > 0)
+            return PB_OK;
+    if (palette->repriced) {
+        pb_note_warning(reading, "`terrain` leaves no cell open");
+        return PB_OK;
+    }
+    if (reading->incomplete)
+        return pb_fail_memory(error);
+    const char *cells = "";
+    const pb_fact *fact;
+    for (size_t i = 0; (fact = pb_reading_fact(reading, i)); i++)
+        if (strcmp(fact->key, "cells") == 0)
+            cells = fact->text;
+    return pb_fail_at(error, PB_ERR_FORMAT, pb_reading_file(reading, 0), 0,
+                      "every cell of the layer is filled, and so blocked; choose a layer of "
+                      "obstacles with `layer`, or price its cells with `terrain`: %s",
+                      cells);
+}
+
 pb_status pb_palette_paint(const pb_palette *palette, const uint32_t *cells, pb_map_source *source,
                            pb_error *error) {
     const pb_kind *kinds = palette->kinds.items;
     size_t sites = source->layout.sites;
-    bool any_open = false;
-    for (size_t i = 0; i < palette->kinds.count; i++)
-        any_open |= kinds[i].cells && kinds[i].cost > 0;
-    if (!any_open)
-        pb_note_warning(source->reading, "every cell of the layer is blocked; choose a layer of "
-                                         "obstacles, or price its cells with `terrain`");
+    pb_status status = check_open(palette, source->reading, error);
+    if (status != PB_OK)
+        return status;
     if (palette->kinds.count <= UINT8_MAX + 1) {
         uint8_t *codes = pb_make_coded_cells(source);
         if (!codes)

@@ -23,6 +23,7 @@ typedef struct pb_kind {
 typedef struct pb_palette {
     pb_list kinds; /* pb_kind */
     pb_hash_table by_value;
+    bool repriced; /* by a terrain text */
 } pb_palette;
 
 void pb_palette_free(pb_palette *palette);

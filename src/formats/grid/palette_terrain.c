@@ -168,6 +168,7 @@ pb_status pb_palette_price(pb_palette *palette, const char *terrain, pb_reading 
                            pb_error *error) {
     pb_list rules = {0};
     pb_names kinds = {0};
+    palette->repriced = terrain != NULL;
     pb_status status = parse_rules(terrain ? terrain : "", &rules, error);
     for (size_t i = 0; status == PB_OK && i < palette->kinds.count; i++)
         status = price_kind((pb_kind *)palette->kinds.items + i, &rules, error);

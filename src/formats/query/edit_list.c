@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "formats/map_source.h"
+#include "formats/query/move_list.h"
 #include "formats/query/places.h"
 
 static pb_status read_cell(pb_csv_table *table, const pb_layout *layout, pb_site *site,
@@ -14,18 +14,9 @@ static pb_status read_cell(pb_csv_table *table, const pb_layout *layout, pb_site
     return status == PB_OK ? pb_find_site(text, layout, place, site, error) : status;
 }
 
-static pb_status read_ends(pb_csv_table *table, const pb_layout *layout, pb_edit *edit,
-                           pb_error *error) {
-    pb_place from, to;
-    pb_status status = pb_read_places(table, layout, &from, &to, error);
-    if (status == PB_OK)
-        status = pb_find_site(table->csv.text, layout, from, &edit->site, error);
-    return status == PB_OK ? pb_find_site(table->csv.text, layout, to, &edit->to, error) : status;
-}
-
 /* An empty cost is refused, unlike a cost grid's: here it is more likely a row cut short. */
-static pb_status read_cost(pb_text *text, pb_span word, bool grid, double *cost, pb_error *error) {
-    if (grid && pb_span_is(word, "water")) {
+static pb_status read_cost(pb_text *text, pb_span word, double *cost, pb_error *error) {
+    if (pb_span_is(word, "water")) {
         *cost = PB_WATER;
         return PB_OK;
     }
@@ -34,8 +25,6 @@ static pb_status read_cost(pb_text *text, pb_span word, bool grid, double *cost,
         return pb_text_fail(text, error, "the cost is %s; write a number of 0 or more, or blocked",
                             pb_quoted(word).text);
     *cost = number.value;
-    if (!grid && !isinf(*cost))
-        return pb_read_arc_cost(text, word, cost, error);
     return pb_text_note_mark(text, word, &number, error);
 }
 
@@ -45,12 +34,10 @@ static pb_status add_edit(pb_csv_table *table, const pb_layout *layout, pb_list 
     if (!edit)
         return pb_fail_memory(error);
     edit->to = PB_NO_SITE;
-    bool grid = layout->kind == PB_MAP_GRID;
-    pb_status status =
-        grid ? read_cell(table, layout, &edit->site, error) : read_ends(table, layout, edit, error);
+    pb_status status = read_cell(table, layout, &edit->site, error);
     if (status != PB_OK)
         return status;
-    status = read_cost(table->csv.text, pb_csv_table_field(table, table->column_count - 1), grid,
+    status = read_cost(table->csv.text, pb_csv_table_field(table, table->column_count - 1),
                        &edit->cost, error);
     if (status == PB_OK && layout->in_metres &&
         edit->cost > 0) /* the file's cost is that of a metre */
@@ -58,19 +45,37 @@ static pb_status add_edit(pb_csv_table *table, const pb_layout *layout, pb_list 
     return status;
 }
 
-static pb_status read_rows(pb_text *text, const pb_layout *layout, pb_list *list, pb_error *error) {
-    pb_column columns[PB_MAX_COLUMNS] = {{"x", NULL, false}, {"y", NULL, false}};
-    size_t count =
-        layout->kind == PB_MAP_GRID ? 2 : pb_place_columns(pb_place_axes(layout), columns);
-    columns[count++] = (pb_column){"cost", "weight", false};
+static pb_status read_cells(const char *path, const pb_layout *layout, pb_list *list,
+                            pb_error *error) {
+    static const pb_column columns[] = {{.name = "x"}, {.name = "y"}, {"cost", "weight", false}};
+    pb_text text;
     pb_csv_table table = {0};
-    pb_status status = pb_csv_table_open(&table, text, columns, count, error);
+    pb_status status = pb_text_open(&text, path, NULL, error);
+    if (status == PB_OK)
+        status = pb_csv_table_open(&table, &text, columns, 3, error);
     for (bool found = true; status == PB_OK && found;) {
         status = pb_csv_table_next(&table, &found, error);
         if (found)
             status = add_edit(&table, layout, list, error);
     }
     pb_csv_close(&table.csv);
+    pb_text_close(&text);
+    return status;
+}
+
+static pb_status read_arcs(const char *path, const pb_layout *layout, pb_list *list,
+                           pb_error *error) {
+    pb_arc_rows rows = {0};
+    pb_status status = pb_read_move_list(path, layout, PB_EDITED_ARCS, NULL, &rows, error);
+    const pb_arc *arcs = rows.arcs.items;
+    for (size_t i = 0; status == PB_OK && i < rows.arcs.count; i++) {
+        pb_edit *edit = pb_list_extend(list, 1, sizeof *edit);
+        if (edit)
+            *edit = (pb_edit){.site = arcs[i].from, .to = arcs[i].to, .cost = arcs[i].cost};
+        else
+            status = pb_fail_memory(error);
+    }
+    pb_arc_rows_free(&rows);
     return status;
 }
 
@@ -79,12 +84,9 @@ pb_status pb_edits_read(const char *path, const pb_layout *layout, pb_edit **edi
     if (!path || !layout || !edits || !count)
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "the path, layout, edits and count must not be NULL");
-    pb_text text;
     pb_list list = {0};
-    pb_status status = pb_text_open(&text, path, NULL, error);
-    if (status == PB_OK)
-        status = read_rows(&text, layout, &list, error);
-    pb_text_close(&text);
+    pb_status status =
+        (layout->kind == PB_MAP_GRID ? read_cells : read_arcs)(path, layout, &list, error);
     if (status != PB_OK) {
         free(list.items);
         list = (pb_list){0};

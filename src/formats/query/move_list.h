@@ -1,21 +1,12 @@
-/* CSV files of links and of forbidden moves. */
+/* CSV files of links, of forbidden moves and of edited arcs. */
 #ifndef PB_FORMATS_QUERY_MOVE_LIST_H
 #define PB_FORMATS_QUERY_MOVE_LIST_H
 
-#include <pathbake/map.h>
+#include "formats/graph/arc_rows.h"
 
-#include "base/list.h"
-
-/* Starts as all zero. Its owner frees it, also after a read fails. */
-typedef struct pb_move_list {
-    pb_list moves; /* pb_arc for links, and pb_query for forbidden moves */
-    pb_list lines; /* uint64_t: where each one was written */
-} pb_move_list;
-
-/* Reads links if `priced`, and otherwise forbidden moves. A NULL path gives none. */
-pb_status pb_read_move_list(const char *path, const pb_layout *layout, bool priced,
-                            pb_move_list *list, pb_error *error);
-
-void pb_move_list_free(pb_move_list *list);
+/* Reads the rows of any `kind` but edges. A NULL path gives none. `rows` starts as all zero, and
+ * its owner frees it, also on failure. */
+pb_status pb_read_move_list(const char *path, const pb_layout *layout, pb_arc_list_kind kind,
+                            pb_column_choice *choice, pb_arc_rows *rows, pb_error *error);
 
 #endif

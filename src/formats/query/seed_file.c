@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/list.h"
+#include "formats/graph/column_names.h"
 #include "formats/query/places.h"
 
 enum { LONGEST_PLACE = 127 };
@@ -71,12 +72,39 @@ static pb_status add_seed(pb_csv_table *table, const pb_map *map, pb_list *seeds
     return status;
 }
 
+/* Without a column `start`, one such as `cost` gives the start values. A weight or a priority may
+ * just as well draw agents as deter them, so it is refused. */
+static pb_status find_start(pb_csv_table *table, pb_error *error) {
+    const pb_csv *csv = &table->csv;
+    size_t *start = &table->position[table->column_count - 1];
+    if (*start != SIZE_MAX)
+        return PB_OK;
+    for (size_t field = 0; field < csv->count; field++) {
+        pb_column_name name = pb_read_column_name(csv->fields[field]);
+        pb_span stem = pb_span_of(name.stem);
+        bool sure = pb_is_among(stem, "cost startvalue startcost initial initialvalue initialcost "
+                                      "offset penalty handicap ");
+        if (!sure && name.role != PB_COLUMN_COST && name.role != PB_COLUMN_AMOUNT &&
+            !pb_is_among(stem, "value bias priority reward price delay "))
+            continue;
+        if (!sure || *start != SIZE_MAX)
+            return pb_text_fail(csv->text, error,
+                                "the column %s may hold the cost that each place starts with; "
+                                "rename it start if it does, and otherwise remove it",
+                                pb_quoted(csv->fields[field]).text);
+        *start = field;
+    }
+    return PB_OK;
+}
+
 static pb_status read_rows(pb_text *text, const pb_map *map, pb_list *seeds, pb_error *error) {
     pb_column columns[PB_MAX_COLUMNS];
     size_t count = pb_site_columns(pb_map_layout(map), columns);
     columns[count++] = (pb_column){"start", NULL, true};
     pb_csv_table table = {0};
     pb_status status = pb_csv_table_open(&table, text, columns, count, error);
+    if (status == PB_OK)
+        status = find_start(&table, error);
     for (bool found = true; status == PB_OK && found;) {
         status = pb_csv_table_next(&table, &found, error);
         if (status == PB_OK)

@@ -143,7 +143,8 @@ class pb_read_options(Struct):
     _fields_ = _fields(size=c_size_t, rules=pb_rules, terrain=c_char_p, links_path=c_char_p,
                        forbid_path=c_char_p, layer=c_char_p, level=c_char_p, unknown=c_int,
                        in_metres=c_bool, up=c_int, snap=c_double, radius=c_double,
-                       named_nodes=c_bool)
+                       named_nodes=c_bool, header=c_char_p, cost_column=c_char_p,
+                       direction_column=c_char_p, directions=c_char_p, as_picture=c_bool)
 
 
 class pb_fact(Struct):

@@ -58,14 +58,17 @@ class Map(Space):
              links: check.FilePath | None = None, forbid: check.FilePath | None = None,
              layer: str | None = None, level: str | None = None, unknown: str = "blocked",
              world: bool = False, up: str | None = None, snap: float | None = None,
-             radius: float | None = None, names: bool = False) -> Map:
+             radius: float | None = None, names: bool = False, header: str | None = None,
+             cost_column: str | None = None, direction_column: str | None = None,
+             directions: str | Mapping[Any, str] | None = None, as_picture: bool = False) -> Map:
         """Reads any file that the command does, under the options of the same names.
 
         `moves` is 8, 4, or a hex layout such as "hex-odd-r". `terrain` prices symbols, tiles or
         values, as in {"S": 3, "T": "blocked"}. `links` and `forbid` are CSV files. With `world`,
         a ROS map's places and costs are in metres. A mesh, which takes `up`, `snap` and `radius`,
         is read as the graph of its faces. With `names`, an edge list's nodes may have any names.
-        What is legal but odd gives a warning.
+        A file that may have two meanings is refused, and the error names which of the last five
+        options settles it. What is legal but odd gives a warning.
         """
         name, options = check.file_path("path", path), defaults(c.pb_read_options)
         _set_rules(options.rules, 8 if moves is None else moves, corners, step_cost, diagonal,
@@ -73,12 +76,16 @@ class Map(Space):
         if isinstance(terrain, Mapping):
             terrain = ",".join(f"{key}={'blocked' if cost == math.inf else cost}"
                                for key, cost in terrain.items()) or None
-        for key, text in ("terrain", terrain), ("layer", layer), ("level", level):
+        if isinstance(directions, Mapping):
+            directions = ",".join(f"{key}={way}" for key, way in directions.items()) or None
+        for key, text in dict(terrain=terrain, layer=layer, level=level, header=header,
+                              cost_column=cost_column, direction_column=direction_column,
+                              directions=directions).items():
             setattr(options, key, None if text is None else check.text(key, text))
         for key, file in ("links", links), ("forbid", forbid):
             setattr(options, f"{key}_path", None if file is None else check.file_path(key, file))
         options.unknown, options.in_metres = check.choice("unknown", unknown, c.UNKNOWNS), world
-        options.named_nodes = names
+        options.named_nodes, options.as_picture = names, as_picture
         if up is not None:
             options.up = check.choice("up", up, c.UPS)
         for key, length in ("snap", snap), ("radius", radius):

@@ -168,9 +168,9 @@ Test(map_file, csv_grids_as_people_save_them) {
     expect_grid("a.csv", "1.250;2.5\n", "1.25 2.5");
 }
 
-Test(map_file, empty_rows_and_columns_are_walls) {
-    expect_grid("a.csv", "1,0,\n1,1,\n", "1 0 0/1 1 0");
-    expect_grid("a.csv", "1;0\n1;1\n;\n;\n", "1 0/1 1/0 0/0 0");
+Test(map_file, empty_rows_and_columns_are_walls_unless_padding) {
+    expect_grid("a.csv", "1,0,\n2,3,\n", "1 0/2 3");
+    expect_grid("a.csv", "1;0\n1;1\n;\n;\n", "1 0/1 1");
     expect_grid("a.csv", "1,2\n,\n3,4\n", "1 2/0 0/3 4");
     expect_grid("a.csv", "1,,2\n3,,4\n", "1 0 2/3 0 4");
 }
@@ -187,8 +187,8 @@ Test(map_file, doubtful_csv_grids_are_refused) {
     expect_bad("a.csv", "wall,1,1\n1,1,1\n", "cell 0,0 is 'wall'");
     expect_bad("a.csv", "1,1e999\n", "cell 1,0");
     expect_bad("a.csv", "1,1e-999\n", "cell 1,0");
-    expect_bad("a.csv", "one,two,three\n1,1,1\n", "no header row or index column");
-    expect_bad("a.csv", ",0,1\n0,5,5\n1,5,5\n", "first row counts up like labels");
+    expect_bad("a.csv", "one,two,three\n1,1,1\n", "set `header` to row");
+    expect_bad("a.csv", ",0,1\n0,5,5\n1,5,5\n", "row and column count up like labels");
     expect_bad("a.csv", "0,1,2,3\n5,5,5,5\n", "first row counts up like labels");
     expect_bad("a.csv", "0,5\n1,5\n2,5\n3,5\n", "first column counts up like labels");
     expect_bad("a.csv", "Costs,,\n,,\n1,1,1\n", ":2: this empty row may be blocked cells");
