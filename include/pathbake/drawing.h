@@ -7,6 +7,7 @@
 #define PATHBAKE_DRAWING_H
 
 #include <pathbake/draw.h>
+#include <pathbake/mesh.h>
 #include <pathbake/mesh_table.h>
 #include <pathbake/world.h>
 

@@ -3,6 +3,7 @@
 #define PATHBAKE_MESH_BAKE_H
 
 #include <pathbake/bake.h>
+#include <pathbake/mesh.h>
 #include <pathbake/mesh_table.h>
 #include <pathbake/verify.h>
 

@@ -30,6 +30,7 @@
 #include <pathbake/mesh_build.h>
 #include <pathbake/mesh_file.h>
 #include <pathbake/mesh_graph.h>
+#include <pathbake/mesh_info.h>
 #include <pathbake/mesh_table.h>
 #include <pathbake/particle_simulation.h>
 #include <pathbake/particles.h>

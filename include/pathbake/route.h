@@ -6,6 +6,7 @@
 #define PATHBAKE_ROUTE_H
 
 #include <pathbake/engine.h>
+#include <pathbake/mesh.h>
 #include <pathbake/mesh_table.h>
 #include <pathbake/point.h>
 #include <pathbake/query.h>

@@ -60,6 +60,16 @@ class DropIn(PackagingTest):
     def test_c(self):
         self.check(["cc", "-std=c11", "-pedantic"])
 
+    def test_every_declared_function_links(self):
+        names = re.findall(r"^PB_API [^(]*?(\w+)\(", (self.folder / "pathbake_runtime.h").read_text(),
+                           re.MULTILINE)
+        self.assertIn("pb_mesh_table_path", names)
+        (self.folder / "all.c").write_text(
+            '#include "pathbake_runtime.h"\ntypedef void (*any)(void);\n'
+            f"any all[] = {{{', '.join('(any)' + name for name in names)}}};\n"
+            "int main(void) { return 0; }\n")
+        self.call("cc", "all.c", "pathbake_runtime.c", "-lm", "-o", "all")
+
     def test_cpp(self):
         self.check(["c++", "-std=c++17"])
         self.call("clang++", "-x", "c++", "-std=c++17", *STRICT, "-fsyntax-only",

@@ -3,7 +3,7 @@
 #define PB_RUNTIME_MESH_PLAN_H
 
 #include <math.h>
-#include <pathbake/mesh.h>
+#include <pathbake/mesh_info.h>
 
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
@@ -58,6 +58,12 @@ static inline pb_point pb_point_between(pb_point a, pb_point b, double share) {
         return share >= 1 ? b : a;
     return (pb_point){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share,
                       a.z + (b.z - a.z) * share};
+}
+
+/* The point of the edge from `right` to `left` over which the line from a to b passes. */
+static inline pb_point pb_plan_crossing(pb_point a, pb_point b, pb_point right, pb_point left) {
+    double to_right = -pb_plan_turn(a, b, right), to_left = pb_plan_turn(a, b, left);
+    return pb_point_between(right, left, to_right / (to_right + to_left));
 }
 
 #endif
