@@ -50,8 +50,9 @@ typedef struct pb_mesh_place {
 } pb_mesh_place;
 
 /* Finds the mesh's nearest point within `snap`; a negative one means 0 if the mesh is flat, and 1
- * in 3D. A place is never moved through a wall or to another floor. If there is none, it returns PB_OUT_OF_BOUNDS beyond the box of a flat mesh, and otherwise
- * PB_START_BLOCKED, and the place's triangle is PB_NO_FACE. */
+ * in 3D. A place is never moved through a wall or to another floor. If there is none, it returns
+ * PB_OUT_OF_BOUNDS beyond the box of a flat mesh, and otherwise PB_START_BLOCKED, and the place's
+ * triangle is PB_NO_FACE. */
 PB_API pb_outcome pb_mesh_table_locate(const pb_mesh_table *table, pb_point point, double snap,
                                        pb_mesh_place *place);
 

@@ -168,9 +168,8 @@ void pb_cli_json_point(pb_json *json, const char *key, pb_up up, pb_point point)
 
 pb_phrase pb_cli_point_phrase(pb_up up, pb_point point) {
     pb_phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text,
-             up == PB_UP_FLAT ? "%.10g,%.10g" : "%.10g,%.10g,%.10g", point.x + 0.0, point.y + 0.0,
-             point.z + 0.0);
+    _Static_assert(sizeof phrase.text >= PB_POINT_TEXT_SIZE, "a point must fit");
+    pb_format_point(point, up, phrase.text);
     return phrase;
 }
 

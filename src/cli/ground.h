@@ -67,7 +67,7 @@ pb_status pb_ground_place(pb_cli *cli, const pb_ground *ground, const pb_value *
 
 void pb_cli_json_point(pb_json *json, const char *key, pb_up up, pb_point point);
 
-/* "3.5,7", to ten digits. */
+/* "3.5,7", with digits enough to be typed back in. */
 pb_phrase pb_cli_point_phrase(pb_up up, pb_point point);
 
 /* The commands' work on a ground. Each takes those of the command's own options that it reads. */

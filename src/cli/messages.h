@@ -30,7 +30,7 @@ void pb_cli_list_add(char *list, size_t size, const char *item);
 
 /* Returned by value, so that `pb_cli_bytes(n).text` can be an argument of printf. */
 typedef struct pb_phrase {
-    char text[72];
+    char text[100];
 } pb_phrase;
 
 pb_phrase pb_cli_bytes(uint64_t bytes);                    /* "1.8 MB" */

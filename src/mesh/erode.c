@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "base/error.h"
+#include "mesh/serial.h"
 #include "mesh/subdivision.h"
 
 /* A band's ends are rounded by the same directions for every wall, so that where two walls meet,
@@ -138,7 +138,7 @@ static bool remove_band(erosion *job, uint32_t piece) {
 
 static pb_status erode_walls(pb_worker *worker, void *context) {
     erosion *job = context;
-    pb_begin_stage(worker, "shrinking", job->wall_count);
+    pb_serial_stage(worker, "shrinking", job->wall_count);
     for (uint32_t index = 0;
          index < job->wall_count && job->removed_count < job->pieces.piece_count; index++) {
         if (job->found_room < job->pieces.piece_count) {
@@ -153,7 +153,8 @@ static pb_status erode_walls(pb_worker *worker, void *context) {
         for (uint32_t i = 0; i < count; i++)
             if (!job->pieces.pieces[job->found[i]].removed && !remove_band(job, job->found[i]))
                 return PB_ERR_MEMORY;
-        pb_status status = index % WALLS_PER_CHECK ? PB_OK : pb_advance(worker, WALLS_PER_CHECK);
+        pb_status status =
+            index % WALLS_PER_CHECK ? PB_OK : pb_serial_advance(worker, WALLS_PER_CHECK);
         if (status != PB_OK)
             return status;
     }
@@ -182,11 +183,13 @@ pb_status pb_mesh_erode(pb_engine *engine, const pb_mesh *mesh, double radius, p
     *eroded = NULL;
     pb_status status;
     /* Far above rounding, so that the shortest edges still have a direction. */
-    double tolerance =
-        0x1p10 * pb_mesh_tolerance(&(pb_mesh_view){.low = mesh->info.low, .high = mesh->info.high});
+    pb_point low = mesh->info.low, high = mesh->info.high;
+    pb_point size = {high.x - low.x, high.y - low.y, high.z - low.z};
+    double tolerance = fmax(0x1p10 * pb_mesh_tolerance(&(pb_mesh_view){.high = size}),
+                            0x1p4 * pb_mesh_tolerance(&(pb_mesh_view){.low = low, .high = high}));
     erosion job = {.reach = fmax(radius, 4 * tolerance)};
     if (pb_subdivision_start(&job.pieces, mesh, tolerance) && list_walls(&job))
-        status = pb_engine_run(engine, 1, erode_walls, &job, error);
+        status = pb_run_serial(engine, erode_walls, &job, error);
     else
         status = pb_fail_memory(error);
     if (status == PB_OK) {

@@ -6,8 +6,8 @@
 #include <pathbake/mesh.h>
 
 /* Sets *eroded to what lies, as seen from above, at least `radius` from every wall of its own
- * floor; that includes all that lies 1.02 radii from them. Returns PB_ERR_LIMIT, PB_ERR_MEMORY or
- * PB_ERR_CANCELLED. */
+ * floor; that includes all that lies 1.02 radii from them. The engine may be NULL. Returns
+ * PB_ERR_LIMIT, PB_ERR_MEMORY or PB_ERR_CANCELLED. */
 pb_status pb_mesh_erode(pb_engine *engine, const pb_mesh *mesh, double radius, pb_mesh **eroded,
                         pb_error *error);
 

@@ -29,15 +29,16 @@ const pb_mesh_view *pb_mesh_sites_view(const pb_mesh_sites *sites) {
 
 pb_outcome pb_mesh_sites_outcome(const pb_mesh_sites *sites, pb_point from, pb_point to) {
     pb_mesh_place ends[2];
-    pb_outcome outcome = pb_mesh_view_ends(&sites->triangles.view, from, to, sites->snap, ends);
+    pb_outcome outcome = pb_mesh_view_ends(&sites->triangles.view, &sites->triangles.floor, from,
+                                           to, sites->snap, ends);
     return outcome == PB_NO_PATH ? PB_FOUND : outcome; /* links may join components */
 }
 
 pb_site pb_point_site(const pb_layout *layout, pb_point point) {
     const pb_mesh_sites *sites = layout->mesh;
     pb_mesh_place place;
-    if (!sites ||
-        pb_mesh_view_locate(&sites->triangles.view, point, sites->snap, &place) != PB_FOUND)
+    if (!sites || pb_mesh_view_locate(&sites->triangles.view, &sites->triangles.floor, point,
+                                      sites->snap, &place) != PB_FOUND)
         return PB_NO_SITE;
     return pb_triangle_item(&sites->triangles.view, place.triangle, PB_TRIANGLE_FACE);
 }
@@ -93,7 +94,8 @@ pb_status pb_mesh_graph_parts(const pb_mesh *mesh, const pb_mesh *whole, double 
     if (!sites)
         return pb_fail_memory(error);
     pb_shared_init(&sites->shared, destroy_sites);
-    sites->snap = snap;
+    /* A place is rounded to billionths, which may put one that lay on a wall just off the mesh. */
+    sites->snap = pb_snap_distance(info->up, snap) + 1e-9;
     parts->layout.mesh = sites;
     parts->arcs = calloc(info->corners, sizeof *parts->arcs);
     parts->coordinates = calloc(info->faces, 2 * sizeof *parts->coordinates);

@@ -122,3 +122,19 @@ pb_status pb_mesh_join(pb_mesh *mesh, const pb_mesh_source *source, pb_error *er
     free(table.corners.slots);
     return status;
 }
+
+bool pb_mesh_add_walls(pb_mesh *mesh, const bool *walls) {
+    uint32_t *stack = calloc((size_t)mesh->info.faces + 1, sizeof *stack);
+    if (!stack)
+        return false;
+    for (uint32_t face = 0, corner = 0; face < mesh->info.faces; face++)
+        for (; corner < mesh->first_corner[face + 1]; corner++)
+            if (walls[corner] && mesh->neighbours[corner] != PB_NO_FACE) {
+                mesh->neighbours[pb_mesh_twin_corner(mesh, face, corner)] = PB_NO_FACE;
+                mesh->neighbours[corner] = PB_NO_FACE;
+            }
+    mesh->info.components = 0;
+    number_components(mesh, stack);
+    free(stack);
+    return true;
+}

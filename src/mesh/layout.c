@@ -94,18 +94,10 @@ static bool has_vertex(const pb_mesh_layout *layout, pb_side corner) {
 /* Gives a vertex to all the corners that can be reached by turning around it. Returns whether
  * they go all the way round. */
 static bool name_fan(pb_mesh_layout *layout, pb_side first, uint32_t vertex) {
-    put_item(layout, first / 4, PB_TRIANGLE_VERTICES + first % 4 * 4, vertex);
-    for (int clockwise = 0; clockwise < 2; clockwise++)
-        for (pb_side corner = first;;) {
-            corner = pb_side_across(&layout->view, clockwise ? corner : pb_previous_side(corner));
-            if (corner == PB_WALL)
-                break;
-            corner = clockwise ? pb_next_side(corner) : corner;
-            if (corner == first)
-                return true;
-            put_item(layout, corner / 4, PB_TRIANGLE_VERTICES + corner % 4 * 4, vertex);
-        }
-    return false;
+    pb_fan fan = pb_fan_start(&layout->view, first);
+    while (pb_fan_next(&fan))
+        put_item(layout, fan.corner / 4, PB_TRIANGLE_VERTICES + fan.corner % 4 * 4, vertex);
+    return !fan.clockwise;
 }
 
 static bool write_vertices(pb_mesh_layout *layout, const pb_mesh *mesh, const ordering *order) {
@@ -158,10 +150,19 @@ bool pb_mesh_layout_make(const pb_mesh *mesh, const pb_mesh *whole, pb_mesh_layo
     free(unordered);
     free(order.ranks);
     free(order.visits);
+    if (made && whole != mesh) {
+        layout->whole = malloc(sizeof *layout->whole);
+        made = layout->whole && pb_mesh_layout_make(whole, whole, layout->whole);
+        if (made)
+            layout->floor.view = layout->whole->view;
+    }
     return made && pb_mesh_layout_add_cells(layout);
 }
 
 void pb_mesh_layout_free(pb_mesh_layout *layout) {
+    if (layout->whole)
+        pb_mesh_layout_free(layout->whole);
+    free(layout->whole);
     free(layout->goals);
     free(layout->inland);
     free(layout->vertices);

@@ -14,8 +14,10 @@ typedef struct pb_goal_range {
 /* Each component is a range of triangles. Where faces only touch at a vertex, each has its own. */
 typedef struct pb_mesh_layout {
     pb_mesh_view view;
-    pb_goal_range *goals; /* by side */
-    bool *inland;         /* by vertex, and false one past the last: no wall touches it */
+    pb_mesh_floor floor;
+    struct pb_mesh_layout *whole; /* owns the floor's view, if there is one */
+    pb_goal_range *goals;         /* by side */
+    bool *inland;                 /* by vertex, and false one past the last: no wall touches it */
     uint8_t *vertices, *heights, *triangles, *cell_first, *cell_triangles; /* owned for the view */
 } pb_mesh_layout;
 
@@ -23,8 +25,8 @@ static inline bool pb_side_leads_to(const pb_mesh_layout *layout, pb_side side, 
     return goal - layout->goals[side].first < layout->goals[side].count;
 }
 
-/* Places are in bounds within the box of `whole`, which the mesh may have been shrunk from. Returns
- * false if there is no memory. Free the layout either way. */
+/* `whole` is what the mesh was shrunk from, or the mesh itself. It sets the bounds and the floor.
+ * Returns false if there is no memory. Free the layout either way. */
 bool pb_mesh_layout_make(const pb_mesh *mesh, const pb_mesh *whole, pb_mesh_layout *layout);
 void pb_mesh_layout_free(pb_mesh_layout *layout);
 

@@ -159,7 +159,9 @@ static const char *face_fault(const pb_mesh *mesh, const uint32_t *corners, uint
             return "degenerate: one of its corners is right above another";
         double onwards = (b.x - a.x) * (c.x - b.x) + (b.y - a.y) * (c.y - b.y);
         double turn = pb_plan_turn(a, b, c);
-        if (turn <= 0 && -turn > BEND_TOLERANCE * onwards)
+        if (turn <= 0 && -turn > BEND_TOLERANCE * onwards &&
+            (onwards <= 0 ||
+             -turn > 3 * pb_mesh_seam_width(mesh) * sqrt(pb_plan_distance_squared(a, c))))
             return "not convex";
         if (turn > BEND_TOLERANCE * onwards)
             rounds += !heads_north(a, b) && heads_north(b, c);
@@ -239,6 +241,7 @@ pb_status pb_mesh_create(const pb_mesh_source *given, pb_mesh **mesh, pb_error *
     if (source.neighbours)
         memcpy(made->neighbours, source.neighbours, corners * sizeof(uint32_t));
     status = weld(made, &source, error);
+    measure_box(made);
     if (status == PB_OK)
         status = wind_faces(made, &source, error);
     if (status == PB_OK)
@@ -247,7 +250,6 @@ pb_status pb_mesh_create(const pb_mesh_source *given, pb_mesh **mesh, pb_error *
         pb_mesh_destroy(made);
         return status;
     }
-    measure_box(made);
     *mesh = made;
     return PB_OK;
 }

@@ -33,6 +33,14 @@ static inline uint32_t pb_mesh_twin_corner(const pb_mesh *mesh, uint32_t face, u
     return twin;
 }
 
+/* Edges that lie within this of each other differ by the rounding of a file: that of three
+ * decimals, or on a large mesh that of single precision. The mesh's box must have been measured. */
+static inline double pb_mesh_seam_width(const pb_mesh *mesh) {
+    pb_point low = mesh->info.low, high = mesh->info.high;
+    double size = fmax(high.x - low.x, fmax(high.y - low.y, high.z - low.z));
+    return fmax(fmin(9e-4, 2e-4 * size), 0x1p-21 * size);
+}
+
 /* The number that errors give a face. */
 static inline unsigned long long pb_source_face_number(const pb_mesh_source *source,
                                                        uint32_t face) {
@@ -43,5 +51,8 @@ static inline unsigned long long pb_source_face_number(const pb_mesh_source *sou
 /* Fills `neighbours` and `components`, once the faces are wound counter-clockwise. If the source
  * has neighbours, the mesh's start as those. */
 pb_status pb_mesh_join(pb_mesh *mesh, const pb_mesh_source *source, pb_error *error);
+
+/* Parts the faces along each edge that `walls` marks, by corner. False if there is no memory. */
+bool pb_mesh_add_walls(pb_mesh *mesh, const bool *walls);
 
 #endif

@@ -10,6 +10,7 @@ enum { USUAL_POINTS = 256 };
 typedef struct mesh_routing {
     pb_router_options options;
     const pb_mesh_view *view;
+    const pb_mesh_floor *floor;
     const pb_mesh_moves *moves; /* NULL without a table... */
     pb_mesh_layout layout;      /* ...and then this is searched */
     size_t max_memory;
@@ -49,8 +50,8 @@ static pb_status find(void *state, pb_route_job *job) {
     const mesh_desk *desk = state;
     const mesh_routing *routing = desk->routing;
     pb_mesh_place ends[2];
-    job->route.outcome = pb_mesh_view_ends(routing->view, job->query.from, job->query.to,
-                                           routing->options.snap, ends);
+    job->route.outcome = pb_mesh_view_ends(routing->view, routing->floor, job->query.from,
+                                           job->query.to, routing->options.snap, ends);
     if (job->route.outcome != PB_FOUND)
         return PB_OK;
     pb_corridor corridor = {routing->view, ends[0], ends[1], routing->moves, NULL};
@@ -98,6 +99,7 @@ pb_status pb_router_from_mesh(pb_engine *engine, const pb_mesh *mesh,
     routing->options = plan.options;
     routing->max_memory = pb_engine_max_memory(engine);
     routing->view = &routing->layout.view;
+    routing->floor = &routing->layout.floor;
     plan.method = &by_search;
     plan.shared = routing;
     plan.up = mesh->info.up;
@@ -121,8 +123,10 @@ pb_status pb_router_from_mesh_table(pb_engine *engine, const pb_mesh_table *tabl
     mesh_routing *routing = malloc(sizeof *routing);
     if (!routing)
         return pb_fail_memory(error);
-    *routing =
-        (mesh_routing){.options = plan.options, .view = &baked->view, .moves = &baked->moves};
+    *routing = (mesh_routing){.options = plan.options,
+                              .view = &baked->view,
+                              .floor = &baked->floor,
+                              .moves = &baked->moves};
     plan.method = &by_table;
     plan.shared = routing;
     plan.up = baked->view.up;

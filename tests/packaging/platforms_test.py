@@ -61,8 +61,8 @@ class DropIn(PackagingTest):
         self.check(["cc", "-std=c11", "-pedantic"])
 
     def test_every_declared_function_links(self):
-        names = re.findall(r"^PB_API [^(]*?(\w+)\(", (self.folder / "pathbake_runtime.h").read_text(),
-                           re.MULTILINE)
+        header = (self.folder / "pathbake_runtime.h").read_text()
+        names = re.findall(r"^PB_API [^(]*?(\w+)\(", header, re.MULTILINE)
         self.assertIn("pb_mesh_table_path", names)
         (self.folder / "all.c").write_text(
             '#include "pathbake_runtime.h"\ntypedef void (*any)(void);\n'

@@ -86,6 +86,22 @@ static void put_pairs(const pb_move_changes *changes, const pb_mesh_view *view, 
         set_pair(pairs, goal * count + goal, PB_ARRIVED);
 }
 
+typedef struct part {
+    uint64_t count;
+    const uint8_t *ready; /* or NULL, if it is made in place */
+} part;
+
+static void list_view(const pb_mesh_view *view, part *parts) {
+    const pb_mesh_cells *cells = &view->cells;
+    parts[PB_MESH_META] = (part){PB_MESH_FIELD_COUNT, NULL};
+    parts[PB_MESH_VERTICES] = (part){2 * (uint64_t)view->vertex_count, view->vertices};
+    parts[PB_MESH_HEIGHTS] = (part){view->up == PB_UP_FLAT ? 0 : view->vertex_count, view->heights};
+    parts[PB_MESH_TRIANGLES] =
+        (part){(uint64_t)view->triangle_count * PB_TRIANGLE_BYTES / 4, view->triangles};
+    parts[PB_MESH_CELL_FIRST] = (part){(uint64_t)cells->columns * cells->rows + 1, cells->first};
+    parts[PB_MESH_CELL_TRIANGLES] = (part){cells->entries, cells->triangles};
+}
+
 pb_status pb_mesh_image_make(const pb_mesh *mesh, const pb_mesh_layout *layout,
                              const pb_move_changes *changes, const pb_mesh_bake_options *options,
                              size_t most_bytes, pb_mesh_image *image, pb_error *error) {
@@ -96,24 +112,18 @@ pb_status pb_mesh_image_make(const pb_mesh *mesh, const pb_mesh_layout *layout,
     if (runs && changes->count > UINT32_MAX)
         return pb_fail(error, PB_ERR_LIMIT, "the table has %" PRIu64 " runs; the limit is 2^32 - 1",
                        changes->count);
-    const struct {
-        uint64_t count;
-        const uint8_t *ready; /* or NULL, if it is made in place */
-    } parts[PB_MESH_SECTION_COUNT] = {
-        [PB_MESH_META] = {PB_MESH_FIELD_COUNT, NULL},
-        [PB_MESH_VERTICES] = {2 * (uint64_t)view->vertex_count, view->vertices},
-        [PB_MESH_HEIGHTS] = {view->up == PB_UP_FLAT ? 0 : view->vertex_count, view->heights},
-        [PB_MESH_TRIANGLES] = {triangles * PB_TRIANGLE_BYTES / 4, view->triangles},
-        [PB_MESH_CELL_FIRST] = {(uint64_t)view->cells.columns * view->cells.rows + 1,
-                                view->cells.first},
-        [PB_MESH_CELL_TRIANGLES] = {view->cells.entries, view->cells.triangles},
+    part parts[PB_MESH_SECTION_COUNT] = {
         [PB_MESH_PAIRS] = {runs ? 0 : pair_bytes, NULL},
         [PB_MESH_ROWS] = {runs ? triangles + 1 : 0, NULL},
         [PB_MESH_RUNS] = {runs ? changes->count : 0, NULL},
     };
+    list_view(view, parts);
+    unsigned count = layout->whole ? PB_MESH_SECTION_COUNT : PB_MESH_FLOOR;
+    if (layout->whole)
+        list_view(&layout->floor.view, parts + PB_MESH_FLOOR);
     pb_written_section sections[PB_MESH_SECTION_COUNT];
-    uint64_t size = PB_FRONT_BYTES(PB_MESH_SECTION_COUNT);
-    for (unsigned id = 0; id < PB_MESH_SECTION_COUNT; id++) {
+    uint64_t size = PB_FRONT_BYTES(count);
+    for (unsigned id = 0; id < count; id++) {
         unsigned width = pb_mesh_section_width(id);
         sections[id] = (pb_written_section){.tag = pb_mesh_section_tag(id),
                                             .offset = size,
@@ -126,21 +136,25 @@ pb_status pb_mesh_image_make(const pb_mesh *mesh, const pb_mesh_layout *layout,
         return pb_fail(error, PB_ERR_MEMORY, "out of memory for a table of %" PRIu64 " bytes",
                        size);
 
-    put_meta(bytes + sections[PB_MESH_META].offset, &mesh->info, view,
-             runs ? PB_MESH_CODING_RUNS : PB_MESH_CODING_PAIRS, options->radius + 0.0);
+    pb_mesh_coding coding = runs ? PB_MESH_CODING_RUNS : PB_MESH_CODING_PAIRS;
+    put_meta(bytes + sections[PB_MESH_META].offset, &mesh->info, view, coding,
+             options->radius + 0.0);
+    if (layout->whole)
+        put_meta(bytes + sections[PB_MESH_FLOOR].offset, &(pb_mesh_info){0}, &layout->floor.view,
+                 coding, 0);
     if (runs)
         put_runs(changes, view->triangle_count, bytes + sections[PB_MESH_ROWS].offset,
                  bytes + sections[PB_MESH_RUNS].offset);
     else
         put_pairs(changes, view, bytes + sections[PB_MESH_PAIRS].offset);
-    for (unsigned id = 0; id < PB_MESH_SECTION_COUNT; id++) {
+    for (unsigned id = 0; id < count; id++) {
         size_t length = (size_t)sections[id].bytes;
         if (parts[id].ready)
             memcpy(bytes + sections[id].offset, parts[id].ready, length);
         sections[id].crc =
             pb_crc32c(0, bytes + sections[id].offset, (size_t)pb_padded_bytes(length));
     }
-    pb_put_table_front(bytes, sections, PB_MESH_SECTION_COUNT, size);
+    pb_put_table_front(bytes, sections, count, size);
     *image = (pb_mesh_image){bytes, (size_t)size};
     return PB_OK;
 }

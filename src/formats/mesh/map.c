@@ -6,14 +6,7 @@
 
 /* What an agent of this radius can stand on. */
 static pb_status make_room(const pb_mesh *mesh, double radius, pb_mesh **shrunk, pb_error *error) {
-    pb_engine_options options;
-    pb_engine_options_default(&options, sizeof options);
-    options.threads = 1;
-    pb_engine *engine = NULL;
-    pb_status status = pb_engine_create(&options, &engine, error);
-    if (status == PB_OK)
-        status = pb_mesh_for_radius(engine, mesh, radius, shrunk, error);
-    pb_engine_destroy(engine);
+    pb_status status = pb_mesh_for_radius(NULL, mesh, radius, shrunk, error);
     if (status == PB_OK && !pb_mesh_face(*shrunk, 0).corner_count)
         return pb_fail(error, PB_ERR_ARGUMENT, "an agent of radius %g fits nowhere", radius);
     return status;

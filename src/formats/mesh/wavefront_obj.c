@@ -1,12 +1,13 @@
 /* Reads and writes Wavefront .obj meshes.
  *
- * Equal vertices are welded, so faces alone can't tell of a wall without thickness. Such walls are
- * line elements in a group of their own, which other programs show as edges or pass over. */
+ * Faces are joined wherever they meet, so they can't tell of a wall without thickness. Such walls
+ * are line elements in a group of their own, which other programs show as edges or pass over. */
 #include <inttypes.h>
 
 #include "formats/mesh/builder.h"
 #include "mesh/flatten.h"
 #include "mesh/mesh.h"
+#include "mesh/seams.h"
 
 #define WALL_GROUP "pathbake_walls"
 
@@ -176,22 +177,31 @@ static pb_status check_indices(const reader *in) {
     return PB_OK;
 }
 
-/* Replaces the mesh with one whose faces are parted along the walls. */
-static pb_status raise_walls(reader *in, pb_mesh **mesh) {
-    pb_mesh *open = *mesh;
-    *mesh = NULL;
-    qsort(in->walls.items, in->walls.count, sizeof(wall), compare_walls);
-    for (uint32_t face = 0; face < open->info.faces; face++)
-        for (uint32_t corner = open->first_corner[face]; corner < open->first_corner[face + 1];
-             corner++) {
-            wall edge = wall_after(open, face, corner);
-            if (bsearch(&edge, in->walls.items, in->walls.count, sizeof edge, compare_walls))
-                open->neighbours[corner] = PB_NO_FACE;
-        }
-    pb_status status =
-        pb_mesh_remake(open, in->up, open->vertices, open->neighbours, mesh, in->error);
-    pb_mesh_destroy(open);
-    return status;
+/* Parts the faces along the listed walls, and joins them along all other seams. */
+static pb_status settle_edges(reader *in, pb_mesh **mesh) {
+    pb_mesh *read = *mesh, *joined = NULL;
+    bool *walls = calloc(read->info.corners, sizeof *walls);
+    if (walls && in->walls.count) {
+        qsort(in->walls.items, in->walls.count, sizeof(wall), compare_walls);
+        for (uint32_t face = 0, corner = 0; face < read->info.faces; face++)
+            for (; corner < read->first_corner[face + 1]; corner++) {
+                wall edge = wall_after(read, face, corner);
+                walls[corner] =
+                    bsearch(&edge, in->walls.items, in->walls.count, sizeof edge, compare_walls);
+            }
+    }
+    pb_status status = walls && pb_mesh_add_walls(read, walls)
+                           ? pb_mesh_close_seams(read, walls, &joined, in->error)
+                           : (pb_status)pb_fail_memory(in->error);
+    free(walls);
+    if (status != PB_OK || joined) {
+        pb_mesh_destroy(read);
+        *mesh = joined;
+    }
+    if (status != PB_ERR_ARGUMENT)
+        return status;
+    pb_prefix_error(in->error, "%s: once its seams are joined", in->text->path);
+    return PB_ERR_FORMAT;
 }
 
 pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_builder *builder, pb_mesh **mesh,
@@ -208,14 +218,15 @@ pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_builder *builder, pb_mesh
         status = check_indices(&in);
     if (status == PB_OK)
         status = pb_mesh_builder_finish(text, builder, up, mesh, error);
-    if (status == PB_OK && in.walls.count)
-        status = raise_walls(&in, mesh);
+    if (status == PB_OK)
+        status = settle_edges(&in, mesh);
     free(in.joined.items);
     free(in.walls.items);
     return status;
 }
 
-/* Lists the walls that have a face on each side, which are those that welding alone would open. */
+/* Lists the walls that reading would open: those that two faces share, or all if there are seams.
+ */
 static void print_walls(pb_printer *printer, const pb_mesh *mesh) {
     pb_mesh *open = NULL;
     if (printer->status == PB_OK)
@@ -223,11 +234,14 @@ static void print_walls(pb_printer *printer, const pb_mesh *mesh) {
             pb_mesh_remake(mesh, mesh->info.up, mesh->vertices, NULL, &open, printer->error);
     if (printer->status != PB_OK)
         return;
+    pb_mesh *joined;
+    bool all = pb_mesh_close_seams(open, NULL, &joined, NULL) != PB_OK || joined;
+    pb_mesh_destroy(joined);
     const char *heading = "g " WALL_GROUP "\n";
     for (uint32_t face = 0; face < mesh->info.faces; face++)
         for (uint32_t corner = mesh->first_corner[face]; corner < mesh->first_corner[face + 1];
              corner++) {
-            if (mesh->neighbours[corner] != PB_NO_FACE || open->neighbours[corner] > face)
+            if (mesh->neighbours[corner] != PB_NO_FACE || (!all && open->neighbours[corner] > face))
                 continue;
             pb_print(printer, heading);
             heading = "";

@@ -70,7 +70,7 @@ pb_status pb_contours_grid(pb_worker *worker, const pb_map *map, pb_lattice_poin
     grid_tracer tracer = {map, calloc(map->layout.sites, 1), origin, cell};
     pb_status status = tracer.traced ? PB_OK : PB_ERR_MEMORY;
     for (pb_site row = 0; status == PB_OK && row < map->layout.sites; row += map->layout.width) {
-        status = outline->vertices.count > most ? PB_ERR_LIMIT : pb_advance(worker, 0);
+        status = outline->vertices.count > most ? PB_ERR_LIMIT : pb_serial_advance(worker, 0);
         for (pb_site site = row; status == PB_OK && site < row + map->layout.width; site++) {
             if (pb_medium_at(map, site) != PB_MEDIUM_LAND)
                 continue;

@@ -302,7 +302,7 @@ static void count_windings(pb_triangulation *result, uint32_t outer_edge, uint32
 
 static bool goes_on(builder *b, pb_worker *worker, size_t step) {
     if (step % STEPS_BETWEEN_CHECKS == 0 && b->status == PB_OK)
-        b->status = pb_advance(worker, 0);
+        b->status = pb_serial_advance(worker, 0);
     return b->status == PB_OK;
 }
 

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "map/map.h"
+#include "mesh/build/clearance.h"
 #include "mesh/build/job.h"
-#include "mesh/erode.h"
 #include "mesh/flatten.h"
 #include "mesh/mesh.h"
 
@@ -165,10 +165,9 @@ static pb_status trace_mesh(pb_mesh_job *job) {
         pb_lattice_point middle;
         if (job->triangles.windings[i] < 2 || measure_triangle(&job->triangles, i, &middle) < 2)
             continue;
-        pb_error error;
         pb_point at = pb_job_from_lattice(job, middle);
-        pb_set_error(&error, PB_ERR_ARGUMENT, "the mesh's faces overlap at %g,%g", at.x, at.y);
-        status = pb_worker_fail(job->pslg.worker, error.status, error.message);
+        status = pb_fail(&job->fault, PB_ERR_ARGUMENT, "the mesh's faces overlap at %.10g,%.10g",
+                         at.x, at.y);
     }
     return status == PB_OK ? pb_contours_triangles(&job->triangles, &job->outline) : status;
 }
@@ -194,14 +193,9 @@ static pb_status rebuild_level(pb_engine *engine, const pb_mesh *floor,
     return status;
 }
 
-pb_status pb_mesh_shrink(pb_engine *engine, const pb_mesh *floor,
-                         const pb_mesh_build_options *options, pb_mesh **mesh, pb_error *error) {
-    pb_mesh_build_options chosen;
-    pb_status status = check_pointers(engine, floor, mesh, error);
-    if (status == PB_OK)
-        status = pb_choose_build_options(options, &chosen, error);
-    if (status != PB_OK)
-        return status;
+static pb_status shrink_mesh(pb_engine *engine, const pb_mesh *floor, pb_mesh_build_options chosen,
+                             pb_mesh **mesh, pb_error *error) {
+    pb_status status;
     if (floor->info.up == PB_UP_FLAT)
         return rebuild_flat(engine, floor, &chosen, mesh, error);
     /* Triangulating anew makes far fewer faces than cutting, but can't take any that overlap. */
@@ -212,4 +206,25 @@ pb_status pb_mesh_shrink(pb_engine *engine, const pb_mesh *floor,
         return pb_mesh_remake(floor, floor->info.up, floor->vertices, floor->neighbours, mesh,
                               error);
     return pb_mesh_erode(engine, floor, fmin(chosen.radius, PB_MAX_COORDINATE), mesh, error);
+}
+
+pb_status pb_mesh_shrink(pb_engine *engine, const pb_mesh *floor,
+                         const pb_mesh_build_options *options, pb_mesh **mesh, pb_error *error) {
+    pb_mesh_build_options chosen;
+    pb_status status = check_pointers(engine, floor, mesh, error);
+    if (status == PB_OK)
+        status = pb_choose_build_options(options, &chosen, error);
+    return status == PB_OK ? shrink_mesh(engine, floor, chosen, mesh, error) : status;
+}
+
+pb_status pb_mesh_for_radius(pb_engine *engine, const pb_mesh *mesh, double radius,
+                             pb_mesh **shrunk, pb_error *error) {
+    *shrunk = NULL;
+    pb_status status = pb_check_agent_radius(radius, error);
+    if (status != PB_OK || radius == 0)
+        return status;
+    pb_mesh_build_options options;
+    pb_mesh_build_options_default(&options, sizeof options);
+    options.radius = radius;
+    return shrink_mesh(engine, mesh, options, shrunk, error);
 }

@@ -33,7 +33,7 @@ static void choose_lattice(pb_mesh_job *job) {
     double far = fmax(fmax(fabs(low.x), fabs(high.x)), fmax(fabs(low.y), fabs(high.y)));
     job->exponent = FINEST_EXPONENT;
     while (shift_decimal(half, job->exponent) > PB_FLOOR_BOUND - 2 ||
-           shift_decimal(far, job->exponent) > 0x1p44)
+           shift_decimal(far, job->exponent) > 0x1p48)
         job->exponent--;
     job->centre_x = llround(shift_decimal((low.x + high.x) / 2, job->exponent));
     job->centre_y = llround(shift_decimal((low.y + high.y) / 2, job->exponent));
@@ -100,7 +100,6 @@ static pb_status make_mesh(pb_mesh_job *job) {
     size_t count = triangles->triangle_count;
     uint32_t *face_of = calloc(count, 7 * sizeof *face_of);
     pb_point *vertices = calloc(triangles->vertex_count, sizeof *vertices);
-    pb_error error = {PB_ERR_MEMORY, "out of memory"};
     pb_status status = PB_ERR_MEMORY;
     if (face_of && vertices) {
         uint32_t *corners = face_of + count, *neighbours = corners + 3 * count, faces = 0;
@@ -121,11 +120,11 @@ static pb_status make_mesh(pb_mesh_job *job) {
                                  .vertices = vertices,
                                  .corners = corners,
                                  .neighbours = neighbours};
-        status = pb_mesh_create(&source, &job->mesh, &error);
+        status = pb_mesh_create(&source, &job->mesh, &job->fault);
     }
     free(face_of);
     free(vertices);
-    return status == PB_OK ? PB_OK : pb_worker_fail(job->pslg.worker, status, error.message);
+    return status;
 }
 
 static pb_status triangulate_outline(pb_mesh_job *job) {
@@ -142,20 +141,20 @@ static pb_status run_job(pb_worker *worker, void *context) {
     pb_status (*const stages[STAGES])(pb_mesh_job *) = {job->source.trace, shrink,
                                                         triangulate_outline};
     job->pslg.worker = worker;
-    pb_begin_stage(worker, "meshing", STAGES);
+    pb_serial_stage(worker, "meshing", STAGES);
     pb_status status = PB_OK;
     for (unsigned i = 0; status == PB_OK && i < STAGES; i++) {
         status = stages[i](job);
         if (status == PB_OK)
-            status = pb_advance(worker, 1);
+            status = pb_serial_advance(worker, 1);
     }
-    if (status != PB_ERR_LIMIT)
+    if (status != PB_ERR_LIMIT || job->fault.status)
         return status;
     if (job->pslg.most < MOST_VERTICES)
-        return pb_worker_fail(worker, PB_ERR_MEMORY,
-                              "the walls have too many corners to mesh within the memory limit");
-    return pb_worker_fail(
-        worker, status,
+        return pb_fail(&job->fault, PB_ERR_MEMORY,
+                       "the walls have too many corners to mesh within the memory limit");
+    return pb_fail(
+        &job->fault, PB_ERR_LIMIT,
         "the walls have more than 2^25 corners and crossings, which is the limit for a mesh");
 }
 
@@ -178,11 +177,13 @@ pb_status pb_build_mesh(pb_engine *engine, const pb_floor_source *source,
     pb_status status = pb_choose_build_options(options, &job.options, error);
     if (status != PB_OK)
         return status;
-    size_t memory = pb_engine_max_memory(engine);
+    size_t memory = engine ? pb_engine_max_memory(engine) : 0;
     if (memory && memory / BYTES_PER_VERTEX < MOST_VERTICES)
         job.pslg.most = memory / BYTES_PER_VERTEX;
     choose_lattice(&job);
-    status = pb_engine_run(engine, 1, run_job, &job, error);
+    status = pb_run_serial(engine, run_job, &job, error);
+    if (job.fault.status && error)
+        *error = job.fault;
     pb_pslg_clear(&job.pslg);
     pb_triangulation_free(&job.triangles);
     pb_contours_clear(&job.outline);

@@ -25,6 +25,7 @@ struct pb_mesh_job {
     pb_triangulation triangles;
     pb_contours outline;
     pb_mesh *mesh;
+    pb_error fault; /* of a stage that has more to say than its status */
 };
 
 /* A point must be within the source's bounds. */

@@ -3,11 +3,10 @@
 #ifndef PB_MESH_BUILD_PSLG_H
 #define PB_MESH_BUILD_PSLG_H
 
-#include <pathbake/engine.h>
-
 #include "base/hash_table.h"
 #include "base/list.h"
 #include "mesh/build/lattice.h"
+#include "mesh/serial.h"
 
 typedef struct pb_pslg_segment {
     uint32_t from, to;
@@ -16,8 +15,8 @@ typedef struct pb_pslg_segment {
 
 /* After a failure nothing more is added, so `status` need only be read at the end. */
 typedef struct pb_pslg {
-    pb_worker *worker;
-    size_t most; /* vertices, and segments: past it the status is PB_ERR_LIMIT */
+    pb_worker *worker; /* or NULL */
+    size_t most;       /* vertices, and segments: past it the status is PB_ERR_LIMIT */
     pb_status status;
     pb_list vertices; /* pb_lattice_point */
     pb_list segments; /* pb_pslg_segment */

@@ -140,7 +140,7 @@ static void count_pairs(pb_pslg *pslg, size_t *pairs, size_t more) {
     *pairs += more;
     if (*pairs >= PAIRS_BETWEEN_CHECKS && pslg->status == PB_OK) {
         *pairs = 0;
-        pslg->status = pb_advance(pslg->worker, 0);
+        pslg->status = pb_serial_advance(pslg->worker, 0);
     }
 }
 

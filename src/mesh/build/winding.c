@@ -141,7 +141,7 @@ static pb_status cast_rays(web *w, const pb_pslg *pslg) {
              r < end && r->start.y < high.y; r++)
             w->around[r->group] += pb_lattice_side(low, high, r->start) < 0 ? winding : 0;
         if (i % SEGMENTS_BETWEEN_CHECKS == 0)
-            status = pb_advance(pslg->worker, 0);
+            status = pb_serial_advance(pslg->worker, 0);
     }
     return status;
 }

@@ -3,11 +3,9 @@
  * It keeps a fixed number of each chain's vertices. If the path turns out to follow a longer chain,
  * the funnel starts again from the last one kept, so it needs no memory but its stack. */
 #include "runtime/mesh/corridor.h"
+#include "runtime/mesh/polyline.h"
 
 enum { CHAIN_ROOM = 64, LEFT = 0, RIGHT = 1 };
-
-/* A change of slope below this is not worth a point. */
-static const double LEAST_BEND = 1e-6;
 
 /* Where a path may turn. */
 typedef struct bend {
@@ -24,55 +22,26 @@ typedef struct chain {
 
 typedef struct path_writer {
     const pb_corridor *corridor;
-    pb_point *points;
-    size_t capacity;
-    pb_answer answer;
-    pb_point last;
+    pb_polyline line;
     pb_portal ahead; /* in 3D, the first portal that the path has yet to cross */
 } path_writer;
-
-static void write_point(path_writer *out, pb_point point) {
-    double distance = pb_space_distance_squared(out->last, point);
-    if (distance == 0 && out->answer.length > 0)
-        return;
-    out->answer.cost += pb_root(distance);
-    out->last = point;
-    if (out->answer.length < out->capacity)
-        out->points[out->answer.length] = pb_from_plan(out->corridor->view->up, point);
-    out->answer.length++;
-}
-
-/* Whether the slope changes at b, which the plan has on the way from a to c. */
-static bool slope_changes(pb_point a, pb_point b, pb_point c) {
-    double before = pb_root(pb_plan_distance_squared(a, b));
-    double after = pb_root(pb_plan_distance_squared(b, c));
-    return fabs((b.z - a.z) * after - (c.z - b.z) * before) > LEAST_BEND * before * after;
-}
 
 /* Lays the segment to `end` on the surface, across the portals below `end_index`. */
 static void drape(path_writer *out, pb_point end, uint32_t end_index) {
     const pb_mesh_view *view = out->corridor->view;
     double tolerance = pb_mesh_tolerance(view), apart = tolerance * tolerance;
-    pb_point start = out->last, held = start;
+    pb_point start = out->line.last;
     for (; pb_is_open(out->ahead) && out->ahead.index < end_index;
          out->ahead = pb_next_portal(out->corridor, out->ahead)) {
-        pb_point right = pb_side_point(view, out->ahead.side);
-        pb_point left = pb_side_point(view, pb_next_side(out->ahead.side));
-        double to_right = -pb_plan_turn(start, end, right),
-               to_left = pb_plan_turn(start, end, left);
-        pb_point crossing = pb_point_between(right, left, to_right / (to_right + to_left));
+        pb_point crossing = pb_plan_crossing(start, end, pb_side_point(view, out->ahead.side),
+                                             pb_side_point(view, pb_next_side(out->ahead.side)));
         /* A portal that lies along the segment gives no crossing further on. */
         double remaining = pb_plan_distance_squared(crossing, end);
-        if (pb_plan_distance_squared(held, crossing) <= apart || remaining <= apart ||
-            remaining >= pb_plan_distance_squared(held, end) ||
-            pb_plan_distance_squared(start, crossing) >= pb_plan_distance_squared(start, end))
-            continue;
-        if (slope_changes(out->last, held, crossing))
-            write_point(out, held);
-        held = crossing;
+        if (pb_plan_distance_squared(out->line.last, crossing) > apart && remaining > apart &&
+            remaining < pb_plan_distance_squared(out->line.last, end) &&
+            pb_plan_distance_squared(start, crossing) < pb_plan_distance_squared(start, end))
+            pb_polyline_add(&out->line, crossing);
     }
-    if (slope_changes(out->last, held, end))
-        write_point(out, held);
 }
 
 static void write_bend(path_writer *out, const bend *at, unsigned hand) {
@@ -85,7 +54,7 @@ static void write_bend(path_writer *out, const bend *at, unsigned hand) {
                     : corridor->to.point;
         drape(out, point, at->portal.index);
     }
-    write_point(out, point);
+    pb_polyline_add(&out->line, point);
 }
 
 static bend *bend_at(chain *of, uint32_t place) {
@@ -135,10 +104,10 @@ static pb_portal pull(path_writer *out, pb_portal portal) {
     chain chains[2];
     for (unsigned hand = LEFT; hand <= RIGHT; hand++) {
         pb_point end = pb_side_plan(view, hand == LEFT ? pb_next_side(portal.side) : portal.side);
-        chains[hand].ring[0] = (bend){out->last.x, out->last.y, portal};
+        chains[hand].ring[0] = (bend){out->line.last.x, out->line.last.y, portal};
         chains[hand].ring[1] = (bend){end.x, end.y, portal};
         chains[hand].head = 0;
-        chains[hand].tail = end.x != out->last.x || end.y != out->last.y;
+        chains[hand].tail = end.x != out->line.last.x || end.y != out->line.last.y;
         chains[hand].cut = false;
     }
     /* Reading one portal ahead lets its loads overlap the funnel's mispredicted branches. */
@@ -166,21 +135,24 @@ static pb_portal pull(path_writer *out, pb_portal portal) {
 
 static pb_portal pass_middle(path_writer *out, pb_portal portal) {
     const pb_mesh_view *view = out->corridor->view;
-    write_point(out, pb_point_between(pb_side_point(view, portal.side),
-                                      pb_side_point(view, pb_next_side(portal.side)), 0.5));
+    pb_polyline_add(&out->line,
+                    pb_point_between(pb_side_point(view, portal.side),
+                                     pb_side_point(view, pb_next_side(portal.side)), 0.5));
+    out->line.pinned = true;
     return pb_next_portal(out->corridor, portal);
 }
 
 pb_answer pb_corridor_path(const pb_corridor *corridor, bool taut, pb_point *points,
                            size_t capacity) {
     pb_portal portal = pb_first_portal(corridor);
-    path_writer out = {corridor, points, capacity, {0, 0, PB_FOUND}, corridor->from.point, portal};
-    write_point(&out, corridor->from.point);
+    path_writer out = {corridor,
+                       pb_polyline_start(corridor->view, corridor->from.point, points, capacity),
+                       portal};
     while (pb_is_open(portal))
         portal = taut ? pull(&out, portal) : pass_middle(&out, portal);
     if (portal.side == PB_BROKEN)
         return (pb_answer){INFINITY, 0, PB_BAD_TABLE};
-    if (out.last.x != corridor->to.point.x || out.last.y != corridor->to.point.y)
-        write_point(&out, corridor->to.point);
-    return out.answer;
+    if (out.line.last.x != corridor->to.point.x || out.line.last.y != corridor->to.point.y)
+        pb_polyline_add(&out.line, corridor->to.point);
+    return out.line.answer;
 }

@@ -1,7 +1,5 @@
 /* Finds the triangle under a point, or the mesh's nearest point, through the view's cells. */
-#include "runtime/mesh/view.h"
-
-static const double DEFAULT_SNAP_3D = 1;
+#include "runtime/mesh/ray.h"
 
 typedef struct entry_range {
     uint32_t begin, end;
@@ -71,7 +69,30 @@ typedef struct nearest_search {
     pb_point point;
     double reach; /* squared: the snap, and then the distance of the best so far */
     pb_mesh_place best;
+    const pb_mesh_floor *floor; /* NULL if any point will do */
+    pb_mesh_place footing;      /* where the point is on the floor */
 } nearest_search;
+
+static double height_in(const pb_mesh_view *view, uint32_t triangle, pb_point point) {
+    pb_point a = pb_side_point(view, 4 * triangle), b = pb_side_point(view, 4 * triangle + 1),
+             c = pb_side_point(view, 4 * triangle + 2);
+    return a.z +
+           (pb_plan_turn(c, a, point) * (b.z - a.z) + pb_plan_turn(a, b, point) * (c.z - a.z)) /
+               pb_plan_turn(a, b, c);
+}
+
+/* Whether one could walk straight from the point to a place on the shrunk mesh. */
+static bool may_snap_to(const nearest_search *search, pb_point place) {
+    const pb_mesh_floor *floor = search->floor;
+    if (!floor)
+        return true;
+    if (!floor->view.triangle_count)
+        return pb_root(pb_plan_distance_squared(search->point, place)) <=
+               floor->longest_snap * (1 + 0x1p-10);
+    pb_ray ray = pb_ray_start(&floor->view, search->footing, (pb_mesh_place){place, PB_NO_FACE});
+    return pb_ray_arrives(&ray) && fabs(height_in(&floor->view, ray.triangle, place) - place.z) <=
+                                       0x1p20 * pb_mesh_tolerance(&floor->view);
+}
 
 static void search_cell(nearest_search *search, int64_t column, int64_t row) {
     const pb_mesh_view *view = search->view;
@@ -85,7 +106,7 @@ static void search_cell(nearest_search *search, int64_t column, int64_t row) {
             corners[k] = pb_side_point(view, 4 * triangle + k);
         pb_point nearest = nearest_in_triangle(corners, search->point);
         double distance = pb_space_distance_squared(search->point, nearest);
-        if (distance < search->reach) {
+        if (distance < search->reach && may_snap_to(search, nearest)) {
             search->reach = distance;
             search->best = (pb_mesh_place){nearest, triangle};
         }
@@ -136,35 +157,45 @@ static bool near_box(const pb_mesh_view *view, pb_point point, double reach) {
            point.z >= view->low.z - reach && point.z <= view->high.z + reach;
 }
 
-pb_outcome pb_mesh_view_locate(const pb_mesh_view *view, pb_point point, double snap,
-                               pb_mesh_place *place) {
-    bool flat = view->up == PB_UP_FLAT;
-    point = flat ? (pb_point){point.x, point.y, 0} : pb_to_plan(view->up, point);
-    *place = (pb_mesh_place){point, PB_NO_FACE};
-    double reach = (snap >= 0 ? snap : flat ? 0 : DEFAULT_SNAP_3D) + pb_mesh_tolerance(view);
-    if (!near_box(view, point, reach))
-        return flat ? PB_OUT_OF_BOUNDS : PB_START_BLOCKED;
+/* Moves a place, which has no triangle yet, to the nearest point that the floor allows. */
+static bool find_nearest(const pb_mesh_view *view, const pb_mesh_floor *floor, double reach,
+                         pb_mesh_place *place) {
     if (view->triangle_count == 0)
-        return PB_START_BLOCKED;
-
+        return false;
+    pb_point point = place->point;
     const pb_mesh_cells *cells = &view->cells;
     uint32_t column = pb_cell_index(cells, point.x - cells->x, cells->columns);
     uint32_t row = pb_cell_index(cells, point.y - cells->y, cells->rows);
-    if (flat && find_under(view, column, row, place))
-        return PB_FOUND;
-    nearest_search search = {view, point, reach * reach, *place};
+    if (view->up == PB_UP_FLAT && find_under(view, column, row, place))
+        return true;
+    nearest_search search = {view, point, reach * reach, *place, floor, *place};
+    if (floor && floor->view.triangle_count &&
+        !find_nearest(&floor->view, NULL, reach, &search.footing))
+        return false;
     search_rings(&search, column, row);
     if (search.best.triangle == PB_NO_FACE)
-        return PB_START_BLOCKED;
+        return false;
     *place = search.best;
     settle(view, point, place);
-    return PB_FOUND;
+    return true;
 }
 
-pb_outcome pb_mesh_view_ends(const pb_mesh_view *view, pb_point from, pb_point to, double snap,
-                             pb_mesh_place ends[2]) {
-    pb_outcome start = pb_mesh_view_locate(view, from, snap, &ends[0]);
-    pb_outcome goal = pb_mesh_view_locate(view, to, snap, &ends[1]);
+pb_outcome pb_mesh_view_locate(const pb_mesh_view *view, const pb_mesh_floor *floor, pb_point point,
+                               double snap, pb_mesh_place *place) {
+    bool flat = view->up == PB_UP_FLAT;
+    point = flat ? (pb_point){point.x, point.y, 0} : pb_to_plan(view->up, point);
+    *place = (pb_mesh_place){point, PB_NO_FACE};
+    double reach = pb_snap_distance(view->up, snap) + pb_mesh_tolerance(view);
+    if (!near_box(view, point, reach))
+        return flat ? PB_OUT_OF_BOUNDS : PB_START_BLOCKED;
+    bool shrunk = floor->view.triangle_count || floor->longest_snap > 0;
+    return find_nearest(view, shrunk ? floor : NULL, reach, place) ? PB_FOUND : PB_START_BLOCKED;
+}
+
+pb_outcome pb_mesh_view_ends(const pb_mesh_view *view, const pb_mesh_floor *floor, pb_point from,
+                             pb_point to, double snap, pb_mesh_place ends[2]) {
+    pb_outcome start = pb_mesh_view_locate(view, floor, from, snap, &ends[0]);
+    pb_outcome goal = pb_mesh_view_locate(view, floor, to, snap, &ends[1]);
     if (goal == PB_OUT_OF_BOUNDS || start != PB_FOUND)
         return goal == PB_OUT_OF_BOUNDS ? goal : start;
     if (goal != PB_FOUND)

@@ -13,83 +13,117 @@ static pb_point point_field(const pb_section *meta, unsigned field) {
                       real_field(meta, field + 2)};
 }
 
-static pb_status read_mesh_meta(pb_baked_mesh *baked, const pb_section *meta, pb_error *error) {
-    const char *tag = pb_mesh_section_tag(PB_MESH_META);
+static uint32_t count_field(const pb_section *meta, unsigned field) {
+    return pb_get32(meta->bytes + (size_t)field * 8);
+}
+
+/* Lists of any length have it in 32 bits. */
+static uint64_t any_count(const pb_section *sections, unsigned id) {
+    return (uint32_t)sections[id].count;
+}
+
+static pb_status expect_counts(const pb_section *sections, unsigned first, const uint64_t *counts,
+                               unsigned section_count, pb_error *error) {
+    for (unsigned id = first; id < first + section_count; id++)
+        if (sections[id].count != counts[id - first] ||
+            (sections[id].count && sections[id].width != pb_mesh_section_width(id)))
+            return pb_fail_section(error, pb_mesh_section_tag(id),
+                                   "has the wrong size for its mesh");
+    return PB_OK;
+}
+
+static pb_status check_mesh_meta(const pb_section *meta, const char *tag, pb_error *error) {
     if (meta->count < PB_MESH_FIELD_COUNT || meta->width != 8)
         return pb_fail_section(error, tag, "is missing or short");
-    uint32_t counts[PB_MESH_FIELD_LOW];
-    for (size_t field = 0; field < PB_MESH_FIELD_LOW; field++) {
+    for (size_t field = 0; field < PB_MESH_FIELD_LOW; field++)
         if (pb_get64(meta->bytes + field * 8) > 3 * (uint64_t)PB_MAX_MESH_CORNERS)
             return pb_fail_section(error, tag, "has a value out of range");
-        counts[field] = pb_get32(meta->bytes + field * 8);
-    }
-    uint32_t coding = counts[PB_MESH_FIELD_CODING];
-    if ((coding != PB_MESH_CODING_PAIRS && coding != PB_MESH_CODING_RUNS) ||
-        counts[PB_MESH_FIELD_UP] > PB_UP_Z)
+    uint32_t coding = count_field(meta, PB_MESH_FIELD_CODING);
+    if (coding < PB_MESH_CODING_PAIRS || coding > PB_MESH_CODING_RUNS ||
+        count_field(meta, PB_MESH_FIELD_UP) > PB_UP_Z)
         return pb_fail(error, PB_ERR_VERSION,
                        "the table has a coding or axes that this release does not know" PB_UPGRADE);
+    return PB_OK;
+}
 
+/* Reads the six sections from `first` on. */
+static pb_status take_view(pb_mesh_view *view, const pb_section *sections, unsigned first,
+                           pb_error *error) {
+    const pb_section *meta = &sections[first];
+    pb_status status = check_mesh_meta(meta, pb_mesh_section_tag(first), error);
+    if (status != PB_OK)
+        return status;
     pb_point low = point_field(meta, PB_MESH_FIELD_LOW);
-    pb_mesh_view *view = &baked->view;
-    *view = (pb_mesh_view){.up = (pb_up)counts[PB_MESH_FIELD_UP],
-                           .vertex_count = counts[PB_MESH_FIELD_VERTICES],
-                           .triangle_count = counts[PB_MESH_FIELD_TRIANGLES],
+    *view = (pb_mesh_view){.up = (pb_up)count_field(meta, PB_MESH_FIELD_UP),
+                           .vertex_count = count_field(meta, PB_MESH_FIELD_VERTICES),
+                           .triangle_count = count_field(meta, PB_MESH_FIELD_TRIANGLES),
+                           .vertices = meta[PB_MESH_VERTICES].bytes,
+                           .heights = meta[PB_MESH_HEIGHTS].bytes,
+                           .triangles = meta[PB_MESH_TRIANGLES].bytes,
                            .low = low,
                            .high = point_field(meta, PB_MESH_FIELD_HIGH),
                            .cells = {.x = low.x,
                                      .y = low.y,
                                      .per_unit = real_field(meta, PB_MESH_FIELD_CELLS_PER_UNIT),
-                                     .columns = counts[PB_MESH_FIELD_COLUMNS],
-                                     .rows = counts[PB_MESH_FIELD_ROWS]}};
-    baked->info.coding = baked->moves.coding = (pb_mesh_coding)coding;
+                                     .columns = count_field(meta, PB_MESH_FIELD_COLUMNS),
+                                     .rows = count_field(meta, PB_MESH_FIELD_ROWS),
+                                     .first = meta[PB_MESH_CELL_FIRST].bytes,
+                                     .triangles = meta[PB_MESH_CELL_TRIANGLES].bytes,
+                                     .entries = (uint32_t)meta[PB_MESH_CELL_TRIANGLES].count}};
+    if (!(view->cells.columns && view->cells.rows && view->cells.per_unit > 0 &&
+          isfinite(pb_mesh_tolerance(view)) && (view->vertex_count || !view->triangle_count)))
+        return pb_fail_section(error, pb_mesh_section_tag(first), "contradicts itself");
+    const uint64_t counts[PB_MESH_PAIRS] = {meta->count,
+                                            2 * (uint64_t)view->vertex_count,
+                                            view->up == PB_UP_FLAT ? 0 : view->vertex_count,
+                                            (uint64_t)view->triangle_count * PB_TRIANGLE_BYTES / 4,
+                                            (uint64_t)view->cells.columns * view->cells.rows + 1,
+                                            view->cells.entries};
+    return expect_counts(sections, first, counts, PB_MESH_PAIRS, error);
+}
+
+static void take_description(pb_baked_mesh *baked, const pb_section *meta) {
+    const pb_mesh_view *view = &baked->view;
+    uint32_t faces = count_field(meta, PB_MESH_FIELD_FACES);
+    baked->info.coding = (pb_mesh_coding)count_field(meta, PB_MESH_FIELD_CODING);
     baked->info.radius = real_field(meta, PB_MESH_FIELD_RADIUS);
     baked->mesh = (pb_mesh_info){.size = sizeof baked->mesh,
                                  .up = view->up,
-                                 .vertices = counts[PB_MESH_FIELD_WELDED_VERTICES],
-                                 .faces = counts[PB_MESH_FIELD_FACES],
-                                 .corners = view->triangle_count + 2 * counts[PB_MESH_FIELD_FACES],
+                                 .vertices = count_field(meta, PB_MESH_FIELD_WELDED_VERTICES),
+                                 .faces = faces,
+                                 .corners = view->triangle_count + 2 * faces,
                                  .triangles = view->triangle_count,
-                                 .components = counts[PB_MESH_FIELD_COMPONENTS],
+                                 .components = count_field(meta, PB_MESH_FIELD_COMPONENTS),
                                  .low = pb_from_plan(view->up, view->low),
                                  .high = pb_from_plan(view->up, view->high),
                                  .area = real_field(meta, PB_MESH_FIELD_AREA)};
-    bool sound = view->cells.columns && view->cells.rows && view->cells.per_unit > 0 &&
-                 isfinite(pb_mesh_tolerance(view)) && (view->vertex_count || !view->triangle_count);
-    return sound ? PB_OK : pb_fail_section(error, tag, "contradicts itself");
 }
 
-static pb_status take_sections(pb_baked_mesh *baked, const pb_section *sections, pb_error *error) {
-    pb_mesh_view *view = &baked->view;
-    uint64_t triangles = view->triangle_count;
-    bool runs = baked->moves.coding == PB_MESH_CODING_RUNS;
-    /* Lists of any length have it in 32 bits. */
-    const uint64_t expected[PB_MESH_SECTION_COUNT] = {
-        [PB_MESH_META] = sections[PB_MESH_META].count,
-        [PB_MESH_VERTICES] = 2 * (uint64_t)view->vertex_count,
-        [PB_MESH_HEIGHTS] = view->up == PB_UP_FLAT ? 0 : view->vertex_count,
-        [PB_MESH_TRIANGLES] = triangles * PB_TRIANGLE_BYTES / 4,
-        [PB_MESH_CELL_FIRST] = (uint64_t)view->cells.columns * view->cells.rows + 1,
-        [PB_MESH_CELL_TRIANGLES] = (uint32_t)sections[PB_MESH_CELL_TRIANGLES].count,
-        [PB_MESH_PAIRS] = runs ? 0 : (triangles * triangles + 3) / 4,
-        [PB_MESH_ROWS] = runs ? triangles + 1 : 0,
-        [PB_MESH_RUNS] = runs ? (uint32_t)sections[PB_MESH_RUNS].count : 0,
-    };
-    for (unsigned id = 0; id < PB_MESH_SECTION_COUNT; id++)
-        if (sections[id].count != expected[id] ||
-            (sections[id].count && sections[id].width != pb_mesh_section_width(id)))
-            return pb_fail_section(error, pb_mesh_section_tag(id),
-                                   "has the wrong size for its mesh");
-    view->vertices = sections[PB_MESH_VERTICES].bytes;
-    view->heights = sections[PB_MESH_HEIGHTS].bytes;
-    view->triangles = sections[PB_MESH_TRIANGLES].bytes;
-    view->cells.first = sections[PB_MESH_CELL_FIRST].bytes;
-    view->cells.triangles = sections[PB_MESH_CELL_TRIANGLES].bytes;
-    view->cells.entries = (uint32_t)expected[PB_MESH_CELL_TRIANGLES];
-    baked->moves.pairs = sections[PB_MESH_PAIRS].bytes;
-    baked->moves.rows = sections[PB_MESH_ROWS].bytes;
-    baked->moves.runs = sections[PB_MESH_RUNS].bytes;
-    baked->info.runs = baked->moves.run_count = (uint32_t)expected[PB_MESH_RUNS];
-    return PB_OK;
+static pb_status take_moves(pb_baked_mesh *baked, const pb_section *sections, pb_error *error) {
+    uint64_t triangles = baked->view.triangle_count;
+    pb_mesh_coding coding = baked->info.coding;
+    const uint64_t counts[] = {coding == PB_MESH_CODING_PAIRS ? (triangles * triangles + 3) / 4 : 0,
+                               coding == PB_MESH_CODING_RUNS ? triangles + 1 : 0,
+                               coding == PB_MESH_CODING_RUNS ? any_count(sections, PB_MESH_RUNS)
+                                                             : 0};
+    baked->moves =
+        (pb_mesh_moves){coding, sections[PB_MESH_PAIRS].bytes, sections[PB_MESH_ROWS].bytes,
+                        sections[PB_MESH_RUNS].bytes, (uint32_t)counts[2]};
+    baked->info.runs = counts[2];
+    return expect_counts(sections, PB_MESH_PAIRS, counts, 3, error);
+}
+
+static pb_status take_mesh_sections(pb_baked_mesh *baked, const pb_section *sections,
+                                    pb_error *error) {
+    pb_status status = take_view(&baked->view, sections, PB_MESH_META, error);
+    if (status != PB_OK)
+        return status;
+    take_description(baked, &sections[PB_MESH_META]);
+    if (sections[PB_MESH_FLOOR].count)
+        status = take_view(&baked->floor.view, sections, PB_MESH_FLOOR, error);
+    else
+        baked->floor.longest_snap = baked->info.radius;
+    return status == PB_OK ? take_moves(baked, sections, error) : status;
 }
 
 pb_status pb_mesh_table_open_memory(pb_mesh_table *table, const void *bytes, size_t size,
@@ -106,9 +140,7 @@ pb_status pb_mesh_table_open_memory(pb_mesh_table *table, const void *bytes, siz
     pb_baked_mesh baked = {.info = {.size = sizeof baked.info,
                                     .version = pb_get32((const uint8_t *)bytes + PB_HEADER_VERSION),
                                     .bytes = size}};
-    status = read_mesh_meta(&baked, &sections[PB_MESH_META], error);
-    if (status == PB_OK)
-        status = take_sections(&baked, sections, error);
+    status = take_mesh_sections(&baked, sections, error);
     if (status == PB_OK)
         memcpy(table, &baked, sizeof baked);
     return status;

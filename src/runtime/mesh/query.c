@@ -4,7 +4,8 @@
 pb_outcome pb_mesh_table_locate(const pb_mesh_table *table, pb_point point, double snap,
                                 pb_mesh_place *place) {
     const pb_mesh_view *view = &pb_baked_mesh_of(table)->view;
-    pb_outcome outcome = pb_mesh_view_locate(view, point, snap, place);
+    pb_outcome outcome =
+        pb_mesh_view_locate(view, &pb_baked_mesh_of(table)->floor, point, snap, place);
     place->point = pb_from_plan(view->up, place->point);
     return outcome;
 }
@@ -63,7 +64,7 @@ pb_answer pb_mesh_table_path(const pb_mesh_table *table, pb_point from, pb_point
                              pb_point *points, size_t capacity) {
     const pb_baked_mesh *baked = pb_baked_mesh_of(table);
     pb_mesh_place ends[2];
-    pb_outcome outcome = pb_mesh_view_ends(&baked->view, from, to, snap, ends);
+    pb_outcome outcome = pb_mesh_view_ends(&baked->view, &baked->floor, from, to, snap, ends);
     if (outcome != PB_FOUND)
         return (pb_answer){INFINITY, 0, outcome};
     pb_corridor corridor = {&baked->view, ends[0], ends[1], &baked->moves, NULL};

@@ -7,6 +7,7 @@
 
 typedef struct PB_MAY_ALIAS pb_baked_mesh {
     pb_mesh_view view;
+    pb_mesh_floor floor;
     pb_mesh_moves moves;
     pb_mesh_table_info info;
     pb_mesh_info mesh;

@@ -105,18 +105,61 @@ static inline uint32_t pb_cell_index(const pb_mesh_cells *cells, double offset, 
     return index >= count ? count - 1 : index > 0 ? (uint32_t)index : 0;
 }
 
-/* Places closer than this differ by rounding alone. */
+/* Visits the corners that share a vertex, turning each way until it meets a wall. */
+typedef struct pb_fan {
+    const pb_mesh_view *view;
+    pb_side first, corner;
+    uint32_t count;
+    bool clockwise;
+} pb_fan;
+
+static inline pb_fan pb_fan_start(const pb_mesh_view *view, pb_side corner) {
+    return (pb_fan){view, corner, corner, 0, false};
+}
+
+/* Moves `corner` on, to the first at the first call. False after the last. */
+static inline bool pb_fan_next(pb_fan *fan) {
+    if (fan->count++ == 0)
+        return true;
+    if (!fan->clockwise) {
+        pb_side next = pb_side_across(fan->view, pb_previous_side(fan->corner));
+        fan->clockwise = !pb_is_side(fan->view, next);
+        fan->corner = fan->clockwise ? fan->first : next;
+    }
+    if (fan->clockwise) {
+        pb_side across = pb_side_across(fan->view, fan->corner);
+        fan->corner = pb_is_side(fan->view, across) ? pb_next_side(across) : fan->first;
+    }
+    return fan->corner != fan->first && fan->count <= fan->view->triangle_count;
+}
+
+/* Places closer than this differ by rounding alone: that of arithmetic across the mesh, and that of
+ * the coordinates themselves, which is the greater far from the origin. */
 static inline double pb_mesh_tolerance(const pb_mesh_view *view) {
-    return 0x1p-42 * (fabs(view->low.x) + fabs(view->low.y) + fabs(view->low.z) +
-                      fabs(view->high.x) + fabs(view->high.y) + fabs(view->high.z));
+    pb_point low = view->low, high = view->high;
+    return 0x1p-42 * (fabs(high.x - low.x) + fabs(high.y - low.y) + fabs(high.z - low.z)) +
+           0x1p-51 * (fabs(low.x + high.x) + fabs(low.y + high.y) + fabs(low.z + high.z));
+}
+
+/* What a mesh was shrunk from. Its walls and storeys decide where a place may snap to. All zero for
+ * a mesh that was not shrunk. */
+typedef struct pb_mesh_floor {
+    pb_mesh_view view;
+    /* For a shrunk table that lacks that view: its radius, as no shorter move can cross a wall. */
+    double longest_snap;
+} pb_mesh_floor;
+
+/* A negative `snap` stands for the default. */
+static inline double pb_snap_distance(pb_up up, double snap) {
+    return snap >= 0 ? snap : up == PB_UP_FLAT ? 0 : 1;
 }
 
 /* As pb_mesh_table_locate, but the place's point is left in the plan's axes. */
-pb_outcome pb_mesh_view_locate(const pb_mesh_view *view, pb_point point, double snap,
-                               pb_mesh_place *place);
+pb_outcome pb_mesh_view_locate(const pb_mesh_view *view, const pb_mesh_floor *floor, pb_point point,
+                               double snap, pb_mesh_place *place);
 
-/* Locates both ends of a query, and says whether a path joins them. */
-pb_outcome pb_mesh_view_ends(const pb_mesh_view *view, pb_point from, pb_point to, double snap,
-                             pb_mesh_place ends[2]);
+/* Locates both ends of a query. It is PB_NO_PATH if they are in different components. */
+pb_outcome pb_mesh_view_ends(const pb_mesh_view *view, const pb_mesh_floor *floor, pb_point from,
+                             pb_point to, double snap, pb_mesh_place ends[2]);
 
 #endif
