@@ -115,6 +115,10 @@ PB_API pb_outcome pb_cursor_start(pb_cursor *cursor, const pb_table *table, pb_s
  * of all the goal, and after that, or without a path, PB_NO_SITE. */
 PB_API pb_site pb_cursor_next(pb_cursor *cursor, const pb_table *table);
 
+/* As pb_cursor_next for each cursor. */
+PB_API void pb_cursors_next(pb_cursor *cursors, size_t count, const pb_table *table,
+                            pb_site *sites);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,5 +1,6 @@
 /* Checks a table against the verifier: one flood towards each sampled goal gives every site's true
  * cost, and a next move is right if it keeps to that cost and leads on to the goal. */
+#include <math.h>
 #include <pathbake/verify.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +12,11 @@
 #include "base/threads.h"
 #include "search/verifier.h"
 
-enum { DEFAULT_SAMPLES = 64 };
+enum { DEFAULT_SAMPLES = 64, SITES_PER_PATH = 61 /* whose whole path is walked */ };
 
 typedef struct audit {
     const pb_table *table;
+    bool has_labels;
     pb_map *map;
     pb_verifier *verifier;
     pb_site *goals;
@@ -28,6 +30,8 @@ typedef struct goal_check {
     pb_weight *weights;
     pb_site *next;    /* by site, where the move is right; else PB_NO_SITE */
     pb_site *visitor; /* by site: the source whose moves first came here */
+    double *costs;    /* by site, as the table gives them; NULL for first moves */
+    pb_site *path;
     uint64_t wrong;
     pb_site first_wrong;
 } goal_check;
@@ -65,6 +69,38 @@ static bool move_is_right(const audit *job, goal_check *check, pb_site from) {
         !takes_cheaper_move(job, check, from, next))
         return false;
     check->next[from] = next;
+    return true;
+}
+
+/* A table of labels finds costs and whole paths apart from its next moves. One of first moves walks
+ * those for both, so it is not asked for every cost. */
+static bool cost_is_right(const audit *job, const goal_check *check, pb_site from) {
+    pb_weight weight = check->weights[from];
+    return !check->costs ||
+           check->costs[from] ==
+               (weight == PB_WEIGHT_FAR ? INFINITY : (double)weight / job->map->scale);
+}
+
+static bool path_is_right(const audit *job, const goal_check *check, pb_site from) {
+    pb_weight weight = check->weights[from];
+    if (!check->costs || weight == PB_WEIGHT_FAR || (from + check->goal) % SITES_PER_PATH)
+        return true;
+    pb_answer answer = pb_table_path(job->table, from, check->goal, check->path, job->map->nodes);
+    return answer.cost == (double)weight / job->map->scale &&
+           pb_table_cost(job->table, from, check->goal) == answer.cost &&
+           pb_verifier_check_path(job->verifier, from, check->goal, check->path, answer.length,
+                                  weight) == PB_PATH_RIGHT;
+}
+
+static bool ask_for_costs(pb_worker *worker, const audit *job, goal_check *check) {
+    uint32_t sites = job->map->layout.sites;
+    check->costs = pb_scratch(worker, sites, sizeof *check->costs);
+    check->path = pb_scratch(worker, sites, sizeof *check->path);
+    if (!check->costs || !check->path)
+        return false;
+    for (pb_site site = 0; site < sites; site++)
+        check->path[site] = site;
+    pb_table_costs_to(job->table, check->path, sites, check->goal, check->costs);
     return true;
 }
 
@@ -107,13 +143,16 @@ static pb_status check_goal(pb_worker *worker, size_t begin, size_t end, void *c
     check.next = pb_scratch(worker, sites, sizeof *check.next);
     check.visitor = pb_scratch(worker, sites, sizeof *check.visitor);
     void *scratch = pb_scratch(worker, pb_verifier_scratch_bytes(job->verifier), 1);
-    if (!check.weights || !check.next || !check.visitor || !scratch)
+    if (!check.weights || !check.next || !check.visitor || !scratch ||
+        (job->has_labels && !ask_for_costs(worker, job, &check)))
         return PB_ERR_MEMORY;
     memset(check.next, 0xff, sites * sizeof *check.next);
     memset(check.visitor, 0xff, sites * sizeof *check.visitor);
     pb_verifier_flood(job->verifier, check.goal, true, check.weights, scratch);
     for (pb_site from = 0; from < sites; from++)
-        if (pb_site_is_open(job->map, from) && !move_is_right(job, &check, from))
+        if (pb_site_is_open(job->map, from) &&
+            !(move_is_right(job, &check, from) && cost_is_right(job, &check, from) &&
+              path_is_right(job, &check, from)))
             note_wrong(&check, from);
     find_loops(&check, sites);
     add_to_report(job, &check);
@@ -145,8 +184,9 @@ static bool pick_goals(audit *job, const pb_verify_options *options) {
 }
 
 static pb_status run_audit(pb_engine *engine, audit *job, pb_error *error) {
-    size_t each = pb_verifier_scratch_bytes(job->verifier) +
-                  job->map->layout.sites * (sizeof(pb_weight) + 2 * sizeof(pb_site));
+    size_t each =
+        pb_verifier_scratch_bytes(job->verifier) +
+        job->map->layout.sites * (sizeof(pb_weight) + sizeof(double) + 3 * sizeof(pb_site));
     size_t limit = pb_engine_max_memory(engine);
     if (limit && each > limit)
         return pb_fail(error, PB_ERR_MEMORY,
@@ -170,7 +210,10 @@ pb_status pb_table_verify(pb_engine *engine, const pb_table *table,
     if (!chosen.samples)
         return pb_fail(error, PB_ERR_ARGUMENT, "at least one goal must be sampled");
 
+    pb_table_info info = {.size = sizeof info};
+    pb_table_describe(table, &info, NULL);
     audit job = {.table = table,
+                 .has_labels = info.method != PB_TABLE_MOVES,
                  .report = {.size = sizeof job.report, .first_wrong = {PB_NO_SITE, PB_NO_SITE}}};
     double start = pb_now();
     pb_status status = pb_map_from_table(table, &job.map, error);

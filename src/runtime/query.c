@@ -196,3 +196,8 @@ pb_site pb_cursor_next(pb_cursor *cursor, const pb_table *table) {
     state->steps_left = state->at < view->map.layout.sites ? state->steps_left - 1 : 0;
     return state->at < view->map.layout.sites ? state->at : PB_NO_SITE;
 }
+
+void pb_cursors_next(pb_cursor *cursors, size_t count, const pb_table *table, pb_site *sites) {
+    for (size_t i = 0; i < count; i++)
+        sites[i] = pb_cursor_next(&cursors[i], table);
+}

@@ -18,6 +18,8 @@ SCALARS = {"void": None, "bool": ctypes.c_bool, "char": ctypes.c_char, "double":
            "pb_site": ctypes.c_uint32, "uint64_t": ctypes.c_uint64, "int64_t": ctypes.c_int64,
            **dict.fromkeys(ENUMS, ctypes.c_int)}
 WORDS = {
+    "pb_table_method": ("PB_TABLE_", _abi.TABLE_METHODS),
+    "pb_table_purpose": ("PB_FOR_", _abi.PURPOSES),
     "pb_status": ("PB_(ERR_)?", _abi.STATUSES),
     "pb_isa": ("PB_ISA_", _abi.ISAS),
     "pb_map_kind": ("PB_MAP_", _abi.KINDS),

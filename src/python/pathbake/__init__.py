@@ -11,6 +11,7 @@ from . import _library
 from ._abi import NO_SITE, Flow, Status
 from .answers import Answers, Path, Paths, Queries
 from .baking import Estimate, bake, bake_shard, estimate_bake, merge_shards
+from .cursors import Cursors
 from .engine import Engine
 from .errors import (ArgumentError, DamagedError, Error, FormatError, LimitError, OutOfMemoryError,
                      PathError, SystemFailure, VersionError)
@@ -25,7 +26,8 @@ from .table import Table
 __version__ = _library.decode(_library.lib.pb_version())
 
 __all__ = [
-    "NO_SITE", "Answers", "ArgumentError", "DamagedError", "Engine", "Error", "Estimate", "Field",
+    "NO_SITE", "Answers", "ArgumentError", "Cursors", "DamagedError",
+    "Engine", "Error", "Estimate", "Field",
     "Flood", "Flow", "FormatError", "Info", "Layout", "LimitError", "Map", "OutOfMemoryError",
     "Path", "PathError", "Paths", "Queries", "Solver", "Space", "Status", "SystemFailure", "Table",
     "VersionError", "bake", "bake_shard", "estimate_bake", "matrix", "merge_shards",

@@ -14,6 +14,7 @@ MAX_SITES = 2**30
 MAX_THREADS = 1024
 TABLE_UNCHECKED = 1
 TABLE_IN_METRES = 2
+TABLE_MAPPED = 4
 VERIFY_ALL = 2**64 - 1
 FLEE_FACTOR = -1.2
 PLACE_METRE = 1e9
@@ -34,6 +35,8 @@ MATRIX_METHODS = ("auto", "floods", "lanes", "dissection", "floyd-warshall")
 MATRIX_TYPES = ("float64", "float32", "uint32", "uint16")
 FALLOFFS = ("gaussian", "constant", "linear")
 OPTIMIZE = ("size", "speed")
+TABLE_METHODS = ("auto", "moves", "corners", "cuts")
+PURPOSES = ("paths", "costs")
 
 
 class Status(IntEnum):
@@ -215,6 +218,10 @@ class pb_field_options(Struct):
 
 class pb_table(Struct):
     _fields_ = _fields(opaque=u64 * 128)
+
+
+class pb_cursor(Struct):
+    _fields_ = _fields(opaque=u32 * 32)
 
 
 class pb_table_info(Struct):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import math
 import os
 from dataclasses import dataclass
 from typing import Iterable
@@ -15,23 +16,38 @@ from .map import Map
 from .table import Table
 
 
-def _options(optimize: str, checkpoint_seconds: float | None) -> c.pb_bake_options:
+def _options(optimize: str | None, checkpoint_seconds: float | None, method: str = "auto",
+             purpose: str = "paths", max_size: int | None = None) -> c.pb_bake_options:
     options = defaults(c.pb_bake_options)
-    options.optimize = check.choice("optimize", optimize, c.OPTIMIZE)
+    options.method = check.choice("method", method, c.TABLE_METHODS)
+    options.purpose = check.choice("purpose", purpose, c.PURPOSES)
+    if max_size is not None:
+        options.max_size = check.whole("max_size", max_size, 1, 2**64 - 1)
+    if optimize is not None:
+        options.optimize = check.choice("optimize", optimize, c.OPTIMIZE)
     if checkpoint_seconds is not None:
         options.checkpoint_seconds = check.real("checkpoint_seconds", checkpoint_seconds)
+    saves = checkpoint_seconds is not None and options.checkpoint_seconds != math.inf
+    if not options.method and (saves or optimize is not None):
+        options.method = c.TABLE_METHODS.index("moves")
     return options
 
 
-def bake(map: Map, path: check.FilePath | None = None, *, optimize: str = "size",
+def bake(map: Map, path: check.FilePath | None = None, *, method: str = "auto",
+         purpose: str = "paths", max_size: int | None = None, optimize: str | None = None,
          checkpoint_seconds: float | None = None, engine: Engine | None = None) -> Table:
     """Bakes the paths between all pairs, into a file or else in memory, and returns the table.
 
-    `optimize` is "size" or "speed". A bake to a file saves its work every `checkpoint_seconds` (30
-    by default; infinity for never), and takes that up again after an interrupt.
+    `method` is "auto", "moves", "corners" or "cuts". The table is quickest for its `purpose`,
+    "paths" or "costs", and has at most `max_size` bytes.
+
+    The other two imply "moves". `optimize` is "size" or "speed". A bake to a file saves its work
+    every `checkpoint_seconds` (30 by default; infinity for never), and takes that up again after an
+    interrupt.
     """
     source = check.instance("map", map, Map)._handle
-    options, runner = _options(optimize, checkpoint_seconds), engine_or_default(engine)
+    options = _options(optimize, checkpoint_seconds, method, purpose, max_size)
+    runner = engine_or_default(engine)
     if path is not None:
         name = check.file_path("path", path)
         runner._run(lambda native: call(lib.pb_bake_file, native, source, options, name, None))
@@ -51,15 +67,19 @@ class Estimate:
     seconds: float
     memory_bytes: int
     table_bytes: int
+    method: str
 
 
-def estimate_bake(map: Map, *, optimize: str = "size", engine: Engine | None = None) -> Estimate:
-    """Bakes a few pieces, and predicts the whole on this engine from those."""
+def estimate_bake(map: Map, *, method: str = "auto", purpose: str = "paths",
+                  max_size: int | None = None, optimize: str | None = None,
+                  engine: Engine | None = None) -> Estimate:
+    """Predicts what `bake` would take on this engine, and the method that it would use."""
     source = check.instance("map", map, Map)._handle
-    options, found = _options(optimize, None), c.pb_bake_estimate()
+    options, found = _options(optimize, None, method, purpose, max_size), c.pb_bake_estimate()
     engine_or_default(engine)._run(
         lambda native: call(lib.pb_estimate_bake, native, source, options, found))
-    return Estimate(found.seconds, found.memory_bytes, found.table_bytes)
+    return Estimate(found.seconds, found.memory_bytes, found.table_bytes,
+                    c.TABLE_METHODS[found.method])
 
 
 def bake_shard(map: Map, path: check.FilePath, index: int, count: int, *, optimize: str = "size",

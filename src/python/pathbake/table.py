@@ -7,17 +7,18 @@ import os
 from typing import Any, Callable, NoReturn
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as c
 from . import _checks as check
 from ._library import Handle, call, defaults, lib
 from .answers import Path
+from .cursors import Cursors
 from .engine import Engine, engine_or_default, interruptibly
 from .errors import ArgumentError, DamagedError, Error, SystemFailure
 from .layout import Layout
 from .map import Map
-from .space import Info, Space
+from .space import Info, Space, _common_shape
 
 _USUAL_PATH = 4096  # sites; a longer path is walked twice
 
@@ -45,6 +46,7 @@ class Table(Space):
     _flags: int
     _info: Info
     _nbytes: int
+    _method: str
 
     def __init__(self, *_arguments: NoReturn) -> None:
         raise TypeError("get a Table from bake, Table.open or Table.from_bytes")
@@ -54,12 +56,13 @@ class Table(Space):
         if isinstance(source, bytes):
             handle = _open(lib.pb_table_open_memory, source, source, len(source), flags)
         else:
-            handle = _open(lib.pb_table_open, None, os.fsencode(source), flags)
+            handle = _open(lib.pb_table_open, None, os.fsencode(source), flags | c.TABLE_MAPPED)
             source = os.path.abspath(source)
         info, map_info = c.pb_table_info(), c.pb_map_info()
         lib.pb_table_describe(handle, info, map_info)
         made = cls.__new__(cls)
         made._opened, made._flags, made._nbytes = (handle, source), flags, info.bytes
+        made._method = c.TABLE_METHODS[info.method]
         made._layout, made._info = Layout(map_info.layout), Info._of(map_info)
         return made
 
@@ -125,21 +128,58 @@ class Table(Space):
     def nbytes(self) -> int:
         return self._nbytes
 
+    @property
+    def method(self) -> str:
+        """One of "moves", "corners" and "cuts"."""
+        return self._method
+
     def to_map(self) -> Map:
-        """The map that the table was baked from, as its agent sees it."""
+        """The map that the table was baked from."""
         table = self._native()
         return Map._make(lambda out: call(lib.pb_map_from_table, table, out), self._layout.size)
 
     def path(self, start: ArrayLike, goal: ArrayLike) -> Path:
         """Looks up one shortest path, without an engine. For many, `solve` is quicker."""
+        return self._look_up(lib.pb_table_path, start, goal)
+
+    def turns(self, start: ArrayLike, goal: ArrayLike) -> Path:
+        """As `path`, but its places are only its ends, its turns and the ends of its links."""
+        return self._look_up(lib.pb_table_turns, start, goal)
+
+    def _look_up(self, query: Callable[..., Any], start: ArrayLike, goal: ArrayLike) -> Path:
         table, layout = self._native(), self._layout
         ends = layout._site("start", start), layout._site("goal", goal)
         sites = np.empty(_USUAL_PATH, np.uint32)
-        answer = lib.pb_table_path(table, *ends, sites.ctypes, len(sites))
+        answer = query(table, *ends, sites.ctypes, len(sites))
         if answer.length > len(sites):
             sites = np.empty(answer.length, np.uint32)
-            lib.pb_table_path(table, *ends, sites.ctypes, len(sites))
+            query(table, *ends, sites.ctypes, len(sites))
         return Path(c.Status(answer.outcome), answer.cost, layout._places(sites[:answer.length]))
+
+    def _queries(self, starts: ArrayLike, goals: ArrayLike) -> NDArray[np.uint32]:
+        ends = self._layout._sites("starts", starts), self._layout._sites("goals", goals)
+        queries = np.empty((*_common_shape(ends[0].shape, ends[1].shape), 2), np.uint32)
+        queries[..., 0], queries[..., 1] = ends
+        return queries
+
+    def costs(self, starts: ArrayLike, goals: ArrayLike) -> NDArray[np.float64]:
+        """Costs alone, on this thread: pairwise, or from many places to one goal.
+
+        Starts and goals broadcast against each other. Without a path, a cost is infinite.
+        """
+        table, queries = self._native(), self._queries(starts, goals)
+        costs = np.empty(queries.shape[:-1])
+        if costs.size > 1 and self._layout._sites("goals", goals).size == 1:
+            sites = np.ascontiguousarray(queries[..., 0])
+            lib.pb_table_costs_to(table, sites.ctypes, costs.size, int(queries.flat[1]),
+                                  costs.ctypes)
+        else:
+            lib.pb_table_costs(table, queries.ctypes, costs.size, costs.ctypes)
+        return costs
+
+    def cursors(self, starts: ArrayLike, goals: ArrayLike) -> Cursors:
+        """Units that step from their starts to their goals, without a query for each step."""
+        return Cursors(self._native(), self._layout, self._queries(starts, goals))
 
     def next(self, start: ArrayLike, goal: ArrayLike) -> Any:
         """The place after `start` on a shortest path: the goal on arrival, None without a path."""

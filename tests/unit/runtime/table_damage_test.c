@@ -164,7 +164,12 @@ static unsigned query_damaged(const pb_table *table, uint64_t *state) {
                       next >= sites;
         for (size_t at = 0; at < answers[i].length && at < ROOM; at++)
             strays |= paths[i * ROOM + at] >= sites;
-        if (strays || answers[i].length > sites)
+        pb_answer turns = pb_table_turns(table, queries[i].from, queries[i].to, paths, 1);
+        pb_cursor cursor;
+        pb_cursor_start(&cursor, table, queries[i].from, queries[i].to);
+        for (uint32_t steps = 0; (next = pb_cursor_next(&cursor, table)) != PB_NO_SITE; steps++)
+            strays |= next >= sites || steps > sites;
+        if (strays || turns.length > sites || answers[i].length > sites)
             cr_assert_fail("a path leaves the map");
     }
     return bad;

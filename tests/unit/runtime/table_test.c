@@ -8,6 +8,7 @@
 #include "support/baked.h"
 #include "support/random.h"
 #include "support/sample_map.h"
+#include "support/scratch_dir.h"
 
 Test(crc32c, matches_the_standard_and_joins) {
     cr_assert_eq(pb_crc32c(0, "123456789", 9), 0xe3069283);
@@ -99,6 +100,26 @@ static pb_map_info open_stored(pb_table *table, const char *path) {
     pb_map_info info = {.size = sizeof info};
     pb_table_describe(table, NULL, &info);
     return info;
+}
+
+Test(table, stays_what_it_was_when_its_file_is_overwritten) {
+    scratch_dir *dir = scratch_dir_create();
+    pb_engine *engine = make_engine(1, PB_ISA_AUTO);
+    pb_map *map;
+    cr_assert_eq(pb_map_from_costs(3, 1, (const double[]){1, 1, 1}, NULL, &map, NULL), PB_OK);
+    const char *path = scratch_dir_write_text(dir, "t.pbt", "");
+    cr_assert_eq(pb_bake_file(engine, map, NULL, path, NULL, NULL), PB_OK);
+    pb_table table, mapped;
+    cr_assert_eq(pb_table_open(&mapped, path, PB_TABLE_MAPPED, NULL), PB_OK);
+    cr_expect_eq(pb_table_cost(&mapped, 0, 2), 2);
+    pb_table_close(&mapped);
+    cr_assert_eq(pb_table_open(&table, path, 0, NULL), PB_OK);
+    fclose(fopen(path, "wb"));
+    cr_expect_eq(pb_table_cost(&table, 0, 2), 2);
+    pb_table_close(&table);
+    pb_map_destroy(map);
+    pb_engine_destroy(engine);
+    scratch_dir_remove(dir);
 }
 
 /* tests/tables/README.md shows the maps. */
