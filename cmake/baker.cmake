@@ -31,11 +31,17 @@ if(WIN32)
   enable_language(RC)
   list(APPEND cli_sources src/cli/windows/pathbake.rc)
 endif()
+# What a program made of the command's objects links. src/cli/memory_limit.c counts allocations.
+add_library(pathbake-cli-links INTERFACE)
+target_link_libraries(pathbake-cli-links INTERFACE pathbake m)
+target_link_options(pathbake-cli-links INTERFACE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free
+  LINKER:--wrap=pb_meter_memory)
 add_executable(pathbake-cli ${cli_sources})
 add_executable(pathbake::cli ALIAS pathbake-cli)
 set_target_properties(pathbake-cli PROPERTIES OUTPUT_NAME pathbake EXPORT_NAME cli)
 target_include_directories(pathbake-cli PRIVATE src .)
-target_link_libraries(pathbake-cli PRIVATE pathbake m)
+target_link_libraries(pathbake-cli PRIVATE pathbake-cli-links ${pathbake_links})
 pathbake_strict(pathbake-cli)
 
 # A subproject that installs nothing has no use for it, and the sanitizers would report on MPI.

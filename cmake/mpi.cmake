@@ -9,5 +9,5 @@ add_executable(pathbake-mpi ${mpi_sources}
                "$<FILTER:$<TARGET_OBJECTS:pathbake-cli>,EXCLUDE,/main[.]c[.]o$>")
 add_dependencies(pathbake-mpi pathbake-cli)
 target_include_directories(pathbake-mpi PRIVATE src .)
-target_link_libraries(pathbake-mpi PRIVATE pathbake MPI::MPI_C Threads::Threads m)
+target_link_libraries(pathbake-mpi PRIVATE pathbake-cli-links MPI::MPI_C Threads::Threads)
 pathbake_strict(pathbake-mpi)

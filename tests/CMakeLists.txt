@@ -26,7 +26,7 @@ add_test(NAME engine-stress COMMAND engine-stress)
 
 # The command with a solver that lies on request, to show that `bench` catches it.
 add_executable(pathbake-faulty cli/faulty_solver.c $<TARGET_OBJECTS:pathbake-cli>)
-target_link_libraries(pathbake-faulty PRIVATE pathbake m)
+target_link_libraries(pathbake-faulty PRIVATE pathbake-cli-links)
 target_link_options(pathbake-faulty PRIVATE LINKER:--wrap=pb_solve,--wrap=pb_solver_path)
 pathbake_strict(pathbake-faulty)
 

@@ -11,7 +11,7 @@
 /* Makes it exactly `count` items long. */
 #define PB_RESIZE(items, count) pb_array_resize(&(items), count, sizeof *(items))
 
-/* Makes room for `needed` items, with as many again to spare. `capacity` is a size_t. */
+/* Makes room for `needed` items, and some to spare. `capacity` is a size_t. */
 #define PB_RESERVE(items, capacity, needed)                                                        \
     pb_array_reserve(&(items), &(capacity), needed, sizeof *(items))
 
@@ -43,9 +43,12 @@ static inline bool pb_array_reserve_exact(void *pointer, size_t *capacity, size_
 
 static inline bool pb_array_reserve(void *pointer, size_t *capacity, size_t needed,
                                     size_t item_size) {
-    return __builtin_expect(needed <= *capacity, 1) ||
-           (needed <= SIZE_MAX / 4 &&
-            pb_array_reserve_exact(pointer, capacity, 2 * needed + 16, item_size));
+    if (__builtin_expect(needed <= *capacity, 1))
+        return true;
+    /* Spare room counts against a memory limit, and a large block moves without being copied. */
+    size_t spare = needed < ((size_t)8 << 20) / item_size ? needed + 16 : needed / 8;
+    return needed <= SIZE_MAX / 2 &&
+           pb_array_reserve_exact(pointer, capacity, needed + spare, item_size);
 }
 
 #endif

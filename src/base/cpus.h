@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <stdbool.h>
 
+#include "base/cgroup.h"
+
 enum { PB_MAX_CPUS = 4096, PB_CPUS_PER_WORD = sizeof(unsigned long) * CHAR_BIT };
 
 /* Hardware threads, by the system's numbers. */
@@ -36,10 +38,6 @@ void pb_set_affinity(const pb_cpu_set *set);
 
 /* Where the calling thread is now; 0 if that is unknown. Below PB_MAX_CPUS. */
 unsigned pb_current_cpu(void);
-
-/* The tightest quota on the process's control groups, in CPUs rounded up; UINT_MAX if there is
- * none. `root` is put before /proc and /sys: "" for the system's own. */
-unsigned pb_cpu_quota(const char *root);
 
 /* How many CPUs the calling thread's mask and the quota allow. */
 static inline unsigned pb_usable_cpus(void) {

@@ -4,6 +4,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -31,4 +32,10 @@ uint64_t pb_free_space(const char *path) {
 uint64_t pb_physical_memory(void) {
     long pages = sysconf(_SC_PHYS_PAGES), size = sysconf(_SC_PAGESIZE);
     return pages > 0 && size > 0 ? (uint64_t)pages * (uint64_t)size : UINT64_MAX;
+}
+
+bool pb_address_space_is_limited(void) {
+    struct rlimit all, data;
+    return getrlimit(RLIMIT_AS, &all) == 0 && getrlimit(RLIMIT_DATA, &data) == 0 &&
+           (all.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY);
 }

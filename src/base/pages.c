@@ -8,7 +8,6 @@
 #include <malloc.h>
 #endif
 
-#define HUGE_PAGE ((size_t)2 << 20)
 #define MAX_DENSE_BLOCK ((size_t)16 << 20)
 
 static size_t page_size(void) {
@@ -28,35 +27,35 @@ static char *map_zeroes(size_t length) {
     return pages == MAP_FAILED ? NULL : pages;
 }
 
-void *pb_pages_alloc(size_t bytes) {
+void *pb_pages_reserve(size_t bytes) {
     if (bytes > SIZE_MAX / 2)
         return NULL;
     size_t length = mapped_length(bytes);
-    if (length < HUGE_PAGE)
+    if (length < PB_HUGE_PAGE)
         return map_zeroes(length);
 
     /* Huge pages need an aligned address: map too much, and cut off both ends. */
-    char *padded = map_zeroes(length + HUGE_PAGE);
+    char *padded = map_zeroes(length + PB_HUGE_PAGE);
     if (!padded)
         return NULL;
-    size_t lead = round_up((uintptr_t)padded, HUGE_PAGE) - (uintptr_t)padded;
+    size_t lead = round_up((uintptr_t)padded, PB_HUGE_PAGE) - (uintptr_t)padded;
     char *pages = padded + lead;
     if (lead)
         munmap(padded, lead);
-    munmap(pages + length, HUGE_PAGE - lead);
+    munmap(pages + length, PB_HUGE_PAGE - lead);
 #ifdef MADV_HUGEPAGE
     madvise(pages, length, MADV_HUGEPAGE);
 #endif
     return pages;
 }
 
-void *pb_pages_alloc_sparse(size_t bytes) {
-    void *pages = pb_pages_alloc(bytes);
+void pb_pages_advise_sparse(void *pages, size_t bytes) {
 #ifdef MADV_NOHUGEPAGE
-    if (pages && bytes > MAX_DENSE_BLOCK)
+    if (bytes > MAX_DENSE_BLOCK)
         madvise(pages, mapped_length(bytes), MADV_NOHUGEPAGE);
+#else
+    (void)pages, (void)bytes;
 #endif
-    return pages;
 }
 
 void pb_pages_commit(void *start, size_t bytes) {
@@ -65,7 +64,7 @@ void pb_pages_commit(void *start, size_t bytes) {
         first[at] = 0;
 }
 
-void pb_pages_free(void *pages, size_t bytes) {
+void pb_pages_unreserve(void *pages, size_t bytes) {
     if (pages)
         munmap(pages, mapped_length(bytes));
 }
@@ -81,5 +80,12 @@ void pb_pages_release(void *pages, size_t begin, size_t end) {
 void pb_pages_trim_heap(void) {
 #ifdef __GLIBC__
     malloc_trim(0);
+#endif
+}
+
+/* Setting the threshold, even to its usual value, stops glibc from raising it. */
+void pb_pages_keep_heap_small(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
 #endif
 }

@@ -9,6 +9,8 @@
 #include "cli/ground.h"
 #include "cli/help.h"
 #include "cli/input.h"
+#include "cli/memory_limit.h"
+#include "engine/budget.h"
 
 enum { EXIT_DONE, EXIT_CHECK_FAILED, EXIT_BAD_INPUT, EXIT_SYSTEM };
 enum { MAX_PATH_BYTES = 4096 };
@@ -35,7 +37,7 @@ static const pb_option isa_option = {
 static const pb_option memory_option = {
     .name = "--max-memory",
     .value_name = "SIZE",
-    .help = "memory to plan on, such as 512M or 8G; fewer workers run at once if need be",
+    .help = "the most memory to use, such as 512M or 8G; fewer workers run at once if need be",
     .kind = PB_OPTION_SIZE,
 };
 static const pb_option json_option = {.name = "--json", .help = "print one JSON object on stdout"};
@@ -173,6 +175,7 @@ static pb_status protect_inputs(pb_cli *cli) {
 }
 
 void pb_cli_guard_outputs(pb_cli *cli) {
+    pb_engine_set_budget(cli->engine, pb_memory_limit_budget(cli->processes));
     if (cli->writes_files)
         pb_signals_cancel_engine(cli->engine);
 }
@@ -197,7 +200,11 @@ static pb_status start_engine(pb_cli *cli) {
     options->max_memory = (size_t)pb_option_count(&cli->arguments, &memory_option, 0);
     options->progress = pb_bar_start();
     options->threads = (unsigned)pb_option_count(&cli->arguments, &threads_option, 0);
-    return pb_engine_create(options, &cli->engine, &cli->error);
+    pb_memory_limit_start(options->max_memory);
+    pb_status status = pb_engine_create(options, &cli->engine, &cli->error);
+    if (status == PB_OK)
+        pb_engine_set_budget(cli->engine, pb_memory_limit_budget(cli->processes));
+    return status;
 }
 
 int pb_cli_finish(pb_status status, const pb_error *error) {
@@ -223,7 +230,7 @@ int pb_command_run(const pb_command *command, char **words, size_t word_count) {
         return pb_cli_finish(PB_OK, NULL);
     }
 
-    pb_cli cli = {0};
+    pb_cli cli = {.processes = 1};
     pb_status status = pb_arguments_parse(words, word_count, lists.all, &cli.arguments, &cli.error);
     pb_cli_set_flag_names(lists.all, &cli.arguments);
     cli.json = pb_option_given(&cli.arguments, &json_option);
@@ -237,6 +244,8 @@ int pb_command_run(const pb_command *command, char **words, size_t word_count) {
         pb_cli_guard_outputs(&cli);
     if (status == PB_OK)
         status = command->run(&cli);
+    if (status == PB_ERR_MEMORY)
+        pb_memory_limit_explain(&cli.error);
     if (command->conclude)
         status = command->conclude(status, &cli.error);
     int exit_status = pb_cli_finish(status, &cli.error);

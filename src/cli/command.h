@@ -18,10 +18,11 @@ typedef struct pb_cli {
     pb_arguments arguments;
     pb_engine_options engine_options;
     pb_engine *engine;
-    bool json;                       /* print one JSON object on stdout, and nothing else */
-    bool writes_files;               /* an output option was given */
-    bool check_failed;               /* set it and return PB_OK to exit with 1 */
-    pb_error error;                  /* filled by whatever makes `run` fail */
+    unsigned processes; /* that share this machine, and the memory that their job allows */
+    bool json;          /* print one JSON object on stdout, and nothing else */
+    bool writes_files;  /* an output option was given */
+    bool check_failed;  /* set it and return PB_OK to exit with 1 */
+    pb_error error;     /* filled by whatever makes `run` fail */
     void (*add_json)(pb_json *json); /* or NULL: more fields, after those of pb_cli_json_work */
 } pb_cli;
 
@@ -64,7 +65,8 @@ int pb_command_run(const pb_command *command, char **words, size_t word_count);
 int pb_cli_finish(pb_status status, const pb_error *error);
 
 /* Until this call an interrupt exits at once; after it, it cancels the engine so that the command
- * can discard its output. The frame makes the call once the first map is read, or at the start. */
+ * can discard its output. The frame makes the call once the first map is read, or at the start.
+ * It also takes what the input holds out of the engine's memory budget. */
 void pb_cli_guard_outputs(pb_cli *cli);
 
 /* Replaces cli->engine with one of this many threads; 0 is the default. */

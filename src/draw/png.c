@@ -141,12 +141,15 @@ pb_status pb_encode_png(const pb_colour *pixels, uint32_t width, uint32_t height
     size_t count = (size_t)width * height;
     png_alloc_size_t room = PNG_IMAGE_PNG_SIZE_MAX(image);
     uint8_t *rgb = calloc(count, 3);
-    *bytes = malloc(room);
     for (size_t i = 0; rgb && i < count; i++) {
         rgb[3 * i] = (uint8_t)(pixels[i] >> 16);
         rgb[3 * i + 1] = (uint8_t)(pixels[i] >> 8);
         rgb[3 * i + 2] = (uint8_t)pixels[i];
     }
+    *bytes = rgb ? malloc(room) : NULL;
+    /* Without room for the worst case, encode once more to learn the true size. */
+    if (rgb && !*bytes && png_image_write_get_memory_size(image, room, 0, rgb, 0, NULL))
+        *bytes = malloc(room);
     bool encoded =
         rgb && *bytes && png_image_write_to_memory(&image, *bytes, &room, 0, rgb, 0, NULL);
     free(rgb);

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/memory_meter.h"
 #include "base/pages.h"
 
 #if defined(__has_feature)
@@ -27,11 +28,12 @@
 
 #define ALIGNMENT ((size_t)64)
 #define FIRST_CHUNK ((size_t)1 << 20) /* below a huge page, so a small job touches little */
+#define METER_STEP ((size_t)16 << 10)
 #define MAX_BYTES (SIZE_MAX / 8)
 
 static void free_chunk(const pb_arena_chunk *chunk) {
     ASAN_UNPOISON_MEMORY_REGION(chunk->pages, chunk->size);
-    pb_pages_free(chunk->pages, chunk->size);
+    pb_pages_unreserve(chunk->pages, chunk->size);
 }
 
 static void shorten(pb_arena_chunk *chunk, size_t end) {
@@ -54,15 +56,25 @@ static bool grow(pb_arena *arena, size_t needed) {
     if (arena->outgrown_count == PB_ARENA_MAX_CHUNKS || needed > MAX_BYTES)
         return false;
     size_t size = needed <= FIRST_CHUNK ? FIRST_CHUNK : 2 * needed;
-    char *pages = pb_pages_alloc(size);
+    char *pages = pb_pages_reserve(size);
     if (!pages) {
         size = needed + needed / 16; /* address space is short */
-        pages = pb_pages_alloc(size);
+        pages = pb_pages_reserve(size);
     }
     if (!pages)
         return false;
     retire_current(arena);
     arena->current = (pb_arena_chunk){pages, size, arena->position, size};
+    return true;
+}
+
+/* A chunk on huge pages is committed a whole one at a time. */
+static bool meter(pb_arena *arena, size_t end) {
+    size_t step = arena->current.size < PB_HUGE_PAGE ? METER_STEP : PB_HUGE_PAGE;
+    size_t more = (end + step - 1) / step * step - arena->metered;
+    if (!pb_meter_memory((ptrdiff_t)more))
+        return false;
+    arena->metered += more;
     return true;
 }
 
@@ -73,6 +85,8 @@ void *pb_arena_take(pb_arena *arena, size_t count, size_t item_size) {
     size_t padded = ((bytes ? bytes : 1) + RED_ZONE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     size_t end = arena->position + padded;
     if (end > arena->current.size && !grow(arena, end))
+        return NULL;
+    if (end > arena->metered && !meter(arena, end))
         return NULL;
     char *block = arena->current.pages + arena->position;
     arena->position = end;
@@ -114,4 +128,6 @@ void pb_arena_clear(pb_arena *arena) {
     pb_arena_rewind(arena, 0);
     free_chunk(&arena->current);
     arena->current = (pb_arena_chunk){0};
+    pb_meter_memory(-(ptrdiff_t)arena->metered);
+    arena->metered = 0;
 }

@@ -14,6 +14,7 @@ typedef struct pb_arena_chunk {
 
 typedef struct pb_arena {
     size_t position; /* bytes in use */
+    size_t metered;  /* what pb_meter_memory has been told: a little above the highest position */
     pb_arena_chunk current;
     size_t outgrown_count;
     pb_arena_chunk outgrown[PB_ARENA_MAX_CHUNKS];

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/pages.h"
 #include "base/sized.h"
+#include "engine/budget.h"
 #include "engine/state.h"
 #include "kernels/isa.h"
 
@@ -99,6 +100,7 @@ pb_status pb_engine_create(const pb_engine_options *options, pb_engine **engine,
     if (!created)
         return pb_fail_memory(error);
     created->options = chosen;
+    created->budget = chosen.max_memory;
     created->usable = usable;
     created->workers = (pb_worker *)(created + 1);
     created->stats.size = sizeof created->stats;
@@ -131,6 +133,14 @@ pb_isa pb_engine_isa(const pb_engine *engine) {
 }
 
 size_t pb_engine_max_memory(const pb_engine *engine) {
+    return engine->budget;
+}
+
+void pb_engine_set_budget(pb_engine *engine, size_t bytes) {
+    engine->budget = bytes;
+}
+
+size_t pb_engine_memory_option(const pb_engine *engine) {
     return engine->options.max_memory;
 }
 

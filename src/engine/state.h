@@ -42,6 +42,7 @@ typedef struct pb_team {
     pb_thread leader;
     pb_event ready;
     atomic_bool stopping;
+    bool defers_topology;            /* a new worker loads it */
     _Atomic(pb_topology *) topology; /* NULL until it is loaded, or if it is of no use */
 } pb_team;
 
@@ -55,6 +56,7 @@ typedef struct pb_stage {
 
 struct pb_engine { /* NOLINT(clang-analyzer-optin.performance.Padding): it parts cache lines */
     pb_engine_options options; /* with the threads and the instruction set resolved */
+    size_t budget;
     pb_worker *workers;
     pb_cpu_set usable;
     atomic_bool cancelled;
@@ -109,7 +111,8 @@ pb_worker *pb_find_victim(pb_worker *thief, pb_offer *offer);
 
 void pb_team_usable_cpus(pb_cpu_set *usable);
 
-/* Returns at once; the workers join in as they arrive. */
+/* Returns at once; the workers join in as they arrive. Fails the run if there is no room for them.
+ */
 void pb_team_start(pb_engine *engine);
 
 /* Waits for a start to be complete. */

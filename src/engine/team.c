@@ -7,7 +7,11 @@
 #include <omp.h>
 #include <stdlib.h>
 
+#include "base/free_space.h"
+#include "base/pages.h"
 #include "engine/state.h"
+
+enum { TOPOLOGY_BYTES = 4 << 20, LEAST_THREAD_BYTES = 64 << 10 };
 
 /* With OMP_PROC_BIND or OMP_PLACES, OpenMP narrows the host's thread to one place. The places
  * together are what the process was given. */
@@ -48,7 +52,7 @@ void pb_team_locate(pb_worker *worker) {
 
 /* Runs while the other workers are at work already. A lone victim needs no ranking. */
 static void finish_start(pb_engine *engine, int arrived) {
-    if (arrived > 1)
+    if (arrived > 1 && engine->team.defers_topology)
         atomic_store(&engine->team.topology, pb_topology_load(&engine->usable));
     pb_event_raise(&engine->team.ready);
 }
@@ -80,7 +84,26 @@ static void *lead(void *engine) {
     return NULL;
 }
 
+/* hwloc crashes if malloc fails. So under a limit on address space the topology is loaded first,
+ * before the threads' stacks and their work can use up the room. False if there is too little. */
+static bool load_topology_early(pb_engine *engine) {
+    size_t bytes = TOPOLOGY_BYTES + (size_t)engine->options.threads * LEAST_THREAD_BYTES;
+    void *room = pb_pages_reserve(bytes);
+    pb_pages_unreserve(room, bytes);
+    if (room && !atomic_load(&engine->team.topology))
+        atomic_store(&engine->team.topology, pb_topology_load(&engine->usable));
+    return room != NULL;
+}
+
 void pb_team_start(pb_engine *engine) {
+    unsigned threads = engine->options.threads;
+    engine->team.defers_topology = threads <= 2 || !pb_address_space_is_limited();
+    if (!engine->team.defers_topology && !load_topology_early(engine)) {
+        pb_worker_fail(engine->workers, PB_ERR_MEMORY,
+                       "out of memory for starting so many threads");
+        engine->team.state = PB_TEAM_REFUSED;
+        return;
+    }
     bool started =
         omp_get_thread_limit() > 1 && pb_thread_start(&engine->team.leader, lead, engine);
     engine->team.state = started ? PB_TEAM_STARTING : PB_TEAM_REFUSED;
@@ -98,11 +121,11 @@ void pb_team_settle(pb_engine *engine) {
 }
 
 void pb_team_stop(pb_engine *engine) {
-    if (engine->team.state != PB_TEAM_READY)
-        return;
-    atomic_store(&engine->team.stopping, true);
-    for (unsigned i = 1; i < engine->options.threads; i++)
-        pb_wake(&engine->workers[i]);
-    pb_thread_join(engine->team.leader);
+    if (engine->team.state == PB_TEAM_READY) {
+        atomic_store(&engine->team.stopping, true);
+        for (unsigned i = 1; i < engine->options.threads; i++)
+            pb_wake(&engine->workers[i]);
+        pb_thread_join(engine->team.leader);
+    }
     free(atomic_load(&engine->team.topology));
 }

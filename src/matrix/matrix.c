@@ -143,7 +143,7 @@ static pb_status share_room(making *work, pb_error *error) {
            row_bytes = job->targets.count * job->value_size;
     size_t held = job->graph.map->nodes * sizeof(pb_site);
     /* A slower method is better than being killed for want of memory. */
-    job->limit = job->room = limit ? limit : (size_t)(pb_physical_memory() / 2);
+    job->limit = job->room = limit ? limit : (size_t)(pb_usable_memory() / 2);
     job->block_rows = job->sources.count;
     if (work->writer) {
         size_t bytes = job->room > held ? pb_matrix_least(BLOCK_BYTES, (job->room - held) / 4) : 0;

@@ -1,6 +1,7 @@
 /* Hands out room for paths by moving one shared position through segments of doubling size. */
 #include "solve/path_store.h"
 
+#include "base/memory_meter.h"
 #include "base/pages.h"
 
 #define FIRST_SEGMENT (UINT64_C(4) * PB_STORE_PIECE)
@@ -20,7 +21,8 @@ void pb_path_store_init(pb_path_store *store) {
 
 void pb_path_store_free(pb_path_store *store) {
     for (unsigned segment = 0; segment < PB_STORE_SEGMENTS; segment++)
-        pb_pages_free(store->segments[segment], segment_size(segment) * sizeof(pb_site));
+        pb_pages_unreserve(store->segments[segment], segment_size(segment) * sizeof(pb_site));
+    pb_meter_memory(-(ptrdiff_t)(store->metered * sizeof(pb_site)));
     pb_mutex_destroy(&store->growing);
 }
 
@@ -37,13 +39,26 @@ static pb_site *open_segment(pb_path_store *store, unsigned segment) {
         return sites;
     pb_mutex_lock(&store->growing);
     if (!store->segments[segment])
-        store->segments[segment] = pb_pages_alloc(segment_size(segment) * sizeof *sites);
+        store->segments[segment] = pb_pages_reserve(segment_size(segment) * sizeof *sites);
     pb_mutex_unlock(&store->growing);
     return store->segments[segment];
 }
 
+/* Accounts for the pages before a position, in whole huge ones. */
+static bool meter(pb_path_store *store, uint64_t end) {
+    if (end <= store->metered)
+        return true;
+    const uint64_t step = PB_HUGE_PAGE / sizeof(pb_site);
+    pb_mutex_lock(&store->growing);
+    uint64_t more = end > store->metered ? (end - store->metered + step - 1) / step * step : 0;
+    bool allowed = pb_meter_memory((ptrdiff_t)(more * sizeof(pb_site)));
+    store->metered += allowed ? more : 0;
+    pb_mutex_unlock(&store->growing);
+    return allowed;
+}
+
 bool pb_path_store_open(pb_path_store *store) {
-    pb_site *sites = open_segment(store, 0);
+    pb_site *sites = meter(store, 1) ? open_segment(store, 0) : NULL;
     if (sites)
         pb_pages_commit(sites, 1);
     return sites != NULL;
@@ -67,7 +82,7 @@ pb_site *pb_path_store_claim(pb_path_store *store, size_t count) {
                 break;
         }
     } while (!atomic_compare_exchange_weak(&store->position, &position, start + count));
-    pb_site *sites = open_segment(store, segment);
+    pb_site *sites = meter(store, start + count) ? open_segment(store, segment) : NULL;
     return sites ? sites + (start - segment_start(segment)) : NULL;
 }
 

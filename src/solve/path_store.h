@@ -19,6 +19,7 @@ typedef struct pb_path_store {
     uint64_t limit; /* in sites, as are the rest */
     uint64_t peak;
     _Atomic uint64_t position, claimed, largest_claim;
+    _Atomic uint64_t metered; /* what pb_meter_memory has been told */
 } pb_path_store;
 
 void pb_path_store_init(pb_path_store *store);

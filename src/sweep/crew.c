@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "base/threads.h"
+#include "engine/budget.h"
 #include "sweep/piece.h"
 
 struct pb_sweep_leader {
@@ -130,7 +131,7 @@ static pb_status resume_piece(const uint8_t *bytes, size_t size, void *context, 
 
 static pb_status resume(pb_sweep_leader *leader, pb_error *error) {
     /* Members may differ in these, but times that were measured under others are not wanted. */
-    const uint64_t setting = pb_engine_max_memory(leader->engine) * 8 + leader->sweep->isa;
+    const uint64_t setting = pb_engine_memory_option(leader->engine) * 8 + leader->sweep->isa;
     leader->checkpoint = (pb_sweep_checkpoint){
         .path = leader->count > 1 ? leader->options.checkpoint : NULL,
         .key = pb_sweep_options_key(leader->engine, &leader->options) + setting,

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/free_space.h"
+#include "engine/budget.h"
 #include "kernels/lane_flood.h"
 
 /* Enough for noisy maps, on which the regions' graphs shrink slowly. */
@@ -29,6 +30,12 @@ enum {
 
 static uint64_t smaller(uint64_t a, uint64_t b) {
     return a < b ? a : b;
+}
+
+/* This plan counts the map and the process itself, so it starts from the whole of a given limit. */
+static uint64_t limit_of(const pb_engine *engine) {
+    size_t given = pb_engine_memory_option(engine);
+    return given ? given : pb_engine_max_memory(engine);
 }
 
 typedef struct needs {
@@ -67,8 +74,8 @@ static uint64_t spare_bytes(const needs *n, uint64_t limit) {
 
 /* `extra` is what each worker's piece gets beyond the usual, out of the spare bytes. */
 static pb_memory_plan divide(const pb_engine *engine, const needs *n, uint64_t extra) {
-    uint64_t workers = pb_engine_threads(engine), limit = pb_engine_max_memory(engine),
-             sheets = pb_physical_memory() / 2, scratch = n->scratch,
+    uint64_t workers = pb_engine_threads(engine), limit = limit_of(engine),
+             sheets = pb_usable_memory() / 2, scratch = n->scratch,
              piece = n->rest + MARGIN_BYTES + extra;
     if (limit) {
         uint64_t spare = spare_bytes(n, limit) - extra;
@@ -97,7 +104,7 @@ static pb_memory_plan divide(const pb_engine *engine, const needs *n, uint64_t e
 pb_status pb_plan_memory(const pb_engine *engine, const pb_map *map, pb_memory_plan *plan,
                          pb_error *error) {
     needs n = needs_of(map);
-    uint64_t limit = pb_engine_max_memory(engine);
+    uint64_t limit = limit_of(engine);
     if (limit && n.least >= limit)
         return pb_fail(error, PB_ERR_MEMORY,
                        "baking this map needs more than %" PRIu64
@@ -110,7 +117,7 @@ pb_status pb_plan_memory(const pb_engine *engine, const pb_map *map, pb_memory_p
 pb_status pb_widen_pieces(const pb_engine *engine, const pb_map *map, pb_memory_plan *plan,
                           pb_error *error) {
     needs n = needs_of(map);
-    uint64_t limit = pb_engine_max_memory(engine), spare = spare_bytes(&n, limit),
+    uint64_t limit = limit_of(engine), spare = spare_bytes(&n, limit),
              extra = plan->piece_bytes - n.rest - MARGIN_BYTES;
     if (extra >= spare)
         return pb_fail(error, PB_ERR_MEMORY,

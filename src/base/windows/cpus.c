@@ -23,8 +23,3 @@ void pb_set_affinity(const pb_cpu_set *set) {
 unsigned pb_current_cpu(void) {
     return GetCurrentProcessorNumber();
 }
-
-unsigned pb_cpu_quota(const char *root) {
-    (void)root;
-    return UINT_MAX;
-}

@@ -20,3 +20,7 @@ uint64_t pb_physical_memory(void) {
     MEMORYSTATUSEX memory = {.dwLength = sizeof memory};
     return GlobalMemoryStatusEx(&memory) ? memory.ullTotalPhys : UINT64_MAX;
 }
+
+bool pb_address_space_is_limited(void) {
+    return false;
+}

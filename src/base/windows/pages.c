@@ -5,12 +5,12 @@
 
 enum { PAGE = 4096 };
 
-void *pb_pages_alloc(size_t bytes) {
+void *pb_pages_reserve(size_t bytes) {
     return VirtualAlloc(NULL, bytes ? bytes : 1, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 }
 
-void *pb_pages_alloc_sparse(size_t bytes) {
-    return pb_pages_alloc(bytes);
+void pb_pages_advise_sparse(void *pages, size_t bytes) {
+    (void)pages, (void)bytes;
 }
 
 void pb_pages_commit(void *start, size_t bytes) {
@@ -18,7 +18,7 @@ void pb_pages_commit(void *start, size_t bytes) {
         ((volatile char *)start)[at] = 0;
 }
 
-void pb_pages_free(void *pages, size_t bytes) {
+void pb_pages_unreserve(void *pages, size_t bytes) {
     (void)bytes;
     if (pages)
         VirtualFree(pages, 0, MEM_RELEASE);
@@ -32,3 +32,4 @@ void pb_pages_release(void *pages, size_t begin, size_t end) {
 
 /* Its malloc gives large blocks pages of their own. */
 void pb_pages_trim_heap(void) {}
+void pb_pages_keep_heap_small(void) {}

@@ -11,6 +11,7 @@
 pb_status pb_mpi_set_engine(pb_cli *cli, unsigned threads) {
     if (pb_job.rank > 0)
         cli->engine_options.progress = pb_member_may_go_on;
+    cli->processes = pb_job.host_ranks;
     return pb_cli_set_threads(cli,
                               cli->engine_options.threads ? cli->engine_options.threads : threads);
 }

@@ -41,6 +41,9 @@ static MPI_Comm neighbours(void) {
             lowest++;
     MPI_Comm host, alike;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    int host_ranks;
+    MPI_Comm_size(host, &host_ranks);
+    pb_job.host_ranks = (unsigned)host_ranks;
     MPI_Comm_split(host, (int)lowest, 0, &alike);
     MPI_Comm_free(&host);
     return alike;
@@ -61,6 +64,7 @@ static void share_cores(void) {
 }
 
 pb_status pb_ranks_start(int *argc, char ***argv, pb_error *error) {
+    pb_job.host_ranks = 1;
     pb_job.own_threads = pb_job.leader_threads = usable_cores();
     if (!has_launcher())
         return PB_OK;

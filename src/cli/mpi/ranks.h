@@ -10,6 +10,7 @@
 
 typedef struct pb_ranks {
     int rank, count;
+    unsigned host_ranks;     /* on this machine, itself included */
     unsigned own_threads;    /* this rank's share of the cores that it may use */
     unsigned leader_threads; /* all the cores that rank 0 may use */
     unsigned least_cores;    /* the fewest that any rank has to itself, which may be 0 */
