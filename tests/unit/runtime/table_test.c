@@ -1,6 +1,7 @@
 /* The runtime on sound tables: queries, the map inside, and files of every released version. */
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
