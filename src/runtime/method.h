@@ -46,6 +46,7 @@ struct pb_table_reader {
 };
 
 extern const pb_table_reader pb_moves_reader;
+extern const pb_table_reader pb_corners_reader;
 
 /* For a table of several strong components. */
 pb_outcome pb_node_reaches(const pb_view *view, uint32_t from, uint32_t to);

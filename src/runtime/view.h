@@ -10,6 +10,7 @@
 #include "base/bytes.h"
 #include "kernels/steps.h"
 #include "runtime/container.h"
+#include "runtime/corners/view.h"
 #include "runtime/format.h"
 #include "runtime/moves/view.h"
 
@@ -28,6 +29,7 @@ typedef struct PB_MAY_ALIAS pb_view {
     pb_file_image file;
     union {
         pb_moves_view moves;
+        pb_corners_view corners;
     } as;
 } pb_view;
 

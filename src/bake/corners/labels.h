@@ -1,0 +1,12 @@
+/* Turns the corners' hub labels into those of the jump points, with the trees that paths follow. */
+#ifndef PB_BAKE_CORNERS_LABELS_H
+#define PB_BAKE_CORNERS_LABELS_H
+
+#include "bake/corners/grid.h"
+#include "bake/hubs/hubs.h"
+
+/* Makes CPAR, CJMP, CLAB, CTR0 and CTRE. Sets *wide if narrow numbers will not do. */
+pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, const pb_hubs *hubs,
+                                bool *wide);
+
+#endif

@@ -1,0 +1,95 @@
+/* Turns a bit of each cell's byte into bits in line order, and numbers the runs of leading steps.
+ */
+#include <stdlib.h>
+
+#include "bake/corners/grid.h"
+#include "engine/scratch.h"
+
+#define LOW_BITS UINT64_C(0x0101010101010101)
+
+enum { MOST_PLANES = 8, PARTS = 16 };
+
+typedef struct plane {
+    const uint8_t *cells;
+    unsigned bit;
+    pb_line_order order;
+    uint8_t *bits;
+} plane;
+
+static void gather_row(const plane *p, size_t part) {
+    size_t bytes = p->order.length / 8;
+    for (size_t i = bytes * part / PARTS; i < bytes * (part + 1) / PARTS; i++)
+        p->bits[i] = (uint8_t)((pb_get64(p->cells + 8 * i) >> p->bit & LOW_BITS) *
+                                   UINT64_C(0x0102040810204080) >>
+                               56);
+}
+
+/* Eight steps along eight lines at a time. */
+static void gather_lines(const plane *p, size_t part) {
+    size_t step = p->order.step, bytes = p->order.length / 8, blocks = (step + 7) / 8;
+    size_t begin = blocks * part / PARTS * 8, end = blocks * (part + 1) / PARTS * 8;
+    for (size_t i = 0; i < bytes; i++)
+        for (size_t line = begin; line < end; line += 8) {
+            uint64_t square = 0;
+            for (size_t k = 0; k < 8; k++)
+                square |= (pb_get64(p->cells + (8 * i + k) * step + line) >> p->bit & LOW_BITS)
+                          << k;
+            for (size_t k = line; square && k < step; k++, square >>= 8)
+                p->bits[k * bytes + i] = (uint8_t)square;
+        }
+}
+
+static pb_status gather_part(pb_worker *worker, size_t index, size_t end, void *context) {
+    (void)end;
+    const plane *p = (const plane *)context + index / PARTS;
+    (p->order.step == 1 ? gather_row : gather_lines)(p, index % PARTS);
+    return pb_advance(worker, 0);
+}
+
+static void number_runs(pb_corner_grid *grid, const uint8_t *starts, uint64_t words) {
+    uint8_t *to = grid->sections[PB_CORNER_RUNS].bytes;
+    uint32_t runs = 0;
+    for (uint64_t i = 0; i < words; i++, to += PB_RUN_WORD_BYTES) {
+        uint64_t word = pb_get64(starts + 8 * i);
+        pb_put64(to, word);
+        pb_put32(to + 8, runs);
+        runs += pb_count_bits((uint32_t)word) + pb_count_bits((uint32_t)(word >> 32));
+    }
+    grid->run_count = runs;
+}
+
+pb_status pb_make_lines(pb_worker *worker, pb_corner_grid *grid) {
+    pb_leg_grid *legs = &grid->legs;
+    unsigned orders = pb_lead_orders(legs);
+    uint64_t tail_words[3] = {0}, lead_words[3] = {0};
+    for (unsigned i = 0; i < orders; i++) {
+        tail_words[i + 1] = tail_words[i] + pb_order_words(legs->tails[i]);
+        lead_words[i + 1] = lead_words[i] + pb_order_words(legs->leads[i]);
+    }
+    uint8_t *steps = pb_new_corner_section(grid, PB_CORNER_STEPS, tail_words[orders] * 8);
+    uint8_t *runs =
+        pb_new_corner_section(grid, PB_CORNER_RUNS, lead_words[orders] * PB_RUN_WORD_BYTES);
+    uint8_t *starts = PB_TAKE_ZEROED(worker, uint8_t, (size_t)lead_words[orders] * 8);
+    if (!steps || !runs || !starts)
+        return PB_ERR_MEMORY;
+    plane planes[MOST_PLANES];
+    size_t count = 0;
+    for (unsigned i = 0; i < orders; i++) {
+        planes[count++] = (plane){grid->steps, i, legs->tails[i], steps + tail_words[i] * 8};
+        planes[count++] =
+            (plane){grid->marks, PB_MARK_RUN + i, legs->leads[i], starts + lead_words[i] * 8};
+        legs->tails[i].bits = steps + tail_words[i] * 8;
+        legs->leads[i].bits = runs + lead_words[i] * PB_RUN_WORD_BYTES;
+        for (unsigned direction = i; direction < 4; direction += 2) {
+            grid->halts[direction] = calloc((size_t)pb_order_words(legs->tails[i]), 8);
+            if (!grid->halts[direction])
+                return PB_ERR_MEMORY;
+            planes[count++] =
+                (plane){grid->marks, direction, legs->tails[i], grid->halts[direction]};
+        }
+    }
+    pb_status status = pb_for(worker, count * PARTS, 1, gather_part, planes);
+    if (status == PB_OK)
+        number_runs(grid, starts, lead_words[orders]);
+    return status;
+}
