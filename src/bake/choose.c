@@ -2,9 +2,10 @@
 #include "bake/choose.h"
 
 #include "bake/corners/bake.h"
+#include "bake/cuts/cuts.h"
 #include "base/error.h"
 
-static const pb_label_baker *const bakers[] = {&pb_corners_baker, NULL};
+static const pb_label_baker *const bakers[] = {&pb_corners_baker, &pb_cuts_baker, NULL};
 
 pb_status pb_choose_method(pb_bake_job *job, const pb_label_baker **baker, pb_error *error) {
     pb_table_method method = job->options.method;

@@ -5,25 +5,21 @@
 
 #include "engine/scratch.h"
 #include "hierarchy/dissection.h"
-#include "map/cut.h"
+#include "hierarchy/separator.h"
 
 enum {
     LEAF_NODES = 24,
+    FINE_LEAF_NODES = 12,
+    FLOW_CELLS = 512, /* in a smaller region of a grid, a line is nearly as short as any cut */
     MAX_TOP_LINKS = 256, /* so few links can all start in the top separator */
     THOROUGH_NODES = 256,
     MALLOC_BYTES = 16, /* what the allocator adds to a block */
 };
 
-enum { SEPARATOR, FIRST_HALF, SECOND_HALF, PARTS };
-
-typedef struct cell {
-    uint32_t along[2]; /* x and y */
-} cell;
-
 typedef struct region {
     pb_dissection *whole;
     pb_front *front;
-    cell *cells; /* by position; NULL unless it is cut along lines */
+    pb_point *cells; /* from its first position on; NULL unless it is cut along lines */
 } region;
 
 bool pb_dissects_by_lines(const pb_map *map) {
@@ -49,11 +45,11 @@ static void try_lines(const uint32_t *counts, uint32_t span, uint32_t nodes, lin
     }
 }
 
-/* Moves join only cells that touch, so none crosses a line. More than LEAF_NODES cells span at
+/* Moves join only cells that touch, so none crosses a line. More than four cells span at
  * least three lines one way. */
-static pb_status cut_along_line(pb_worker *worker, const cell *cells, uint32_t nodes,
+static pb_status cut_along_line(pb_worker *worker, const pb_point *cells, uint32_t nodes,
                                 uint8_t *part) {
-    cell low = cells[0], high = cells[0];
+    pb_point low = cells[0], high = cells[0];
     for (uint32_t i = 0; i < nodes; i++)
         for (unsigned axis = 0; axis < 2; axis++) {
             uint32_t at = cells[i].along[axis];
@@ -73,7 +69,7 @@ static pb_status cut_along_line(pb_worker *worker, const cell *cells, uint32_t n
     try_lines(counts + width, height, nodes, (line){1, low.along[1], 0}, &best);
     for (uint32_t i = 0; i < nodes; i++) {
         uint32_t at = cells[i].along[best.axis];
-        part[i] = (uint8_t)((at < best.at) * FIRST_HALF + (at > best.at) * SECOND_HALF);
+        part[i] = (uint8_t)((at < best.at) * PB_FIRST_HALF + (at > best.at) * PB_SECOND_HALF);
     }
     return PB_OK;
 }
@@ -124,8 +120,43 @@ static pb_status cut_graph(pb_worker *worker, const region *area, uint8_t *part)
     }
     unsigned shorter = banks[1] < banks[0];
     for (uint32_t i = 0; i < nodes; i++)
-        part[i] = part[i] && side[i] == shorter ? SEPARATOR : (uint8_t)(FIRST_HALF + side[i]);
+        part[i] = part[i] && side[i] == shorter ? PB_SEPARATOR : (uint8_t)(PB_FIRST_HALF + side[i]);
     return PB_OK;
+}
+
+static pb_point cell_of(const pb_layout *layout, pb_site site) {
+    return (pb_point){{pb_site_x(layout, site), pb_site_y(layout, site)}};
+}
+
+/* NULL if there is no memory. */
+static pb_point *list_cells(pb_worker *worker, const region *area) {
+    const pb_front *front = area->front;
+    pb_point *cells = PB_TAKE(worker, pb_point, front->end - front->begin + 1);
+    for (uint32_t at = front->begin; cells && at < front->end; at++)
+        cells[at - front->begin] = cell_of(&area->whole->graph->map->layout, area->whole->site_at[at]);
+    return cells;
+}
+
+static pb_status cut_by_flow(pb_worker *worker, const region *area, uint8_t *part) {
+    const pb_point *cells = NULL;
+    if (area->whole->graph->map->layout.kind == PB_MAP_GRID && !(cells = list_cells(worker, area)))
+        return PB_ERR_MEMORY;
+    pb_neighbours within;
+    pb_status status = list_neighbours(worker, area, &within);
+    return status == PB_OK ? pb_find_separator(worker, &within, cells, area->whole->effort == PB_CUT_BY_FLOW, part) : status;
+}
+
+/* Whether a region is left to rows and columns, which a link might cross. */
+static bool suits_lines(const pb_dissection *whole, const pb_front *front) {
+    const pb_map *map = whole->graph->map;
+    if (whole->effort != PB_CUT_BY_FLOW)
+        return pb_dissects_by_lines(map);
+    if (map->layout.kind != PB_MAP_GRID || front->end - front->begin >= FLOW_CELLS)
+        return false;
+    for (uint32_t at = front->begin; map->first_arc && at < front->end; at++)
+        if (map->first_arc[whole->site_at[at] + 1] > map->first_arc[whole->site_at[at]])
+            return false;
+    return true;
 }
 
 static pb_status choose_parts(pb_worker *worker, const region *area, uint8_t *part) {
@@ -133,40 +164,40 @@ static pb_status choose_parts(pb_worker *worker, const region *area, uint8_t *pa
     const pb_front *front = area->front;
     const pb_map *map = whole->graph->map;
     if (!area->cells)
-        return cut_graph(worker, area, part);
+        return (whole->effort == PB_CUT_QUICKLY ? cut_graph : cut_by_flow)(worker, area, part);
     pb_status status =
-        cut_along_line(worker, area->cells + front->begin, front->end - front->begin, part);
+        cut_along_line(worker, area->cells, front->end - front->begin, part);
     if (front == &whole->root && map->first_arc)
         for (uint32_t i = 0; i < front->end; i++)
             if (map->first_arc[whole->site_at[i] + 1] > map->first_arc[whole->site_at[i]])
-                part[i] = SEPARATOR;
+                part[i] = PB_SEPARATOR;
     return status;
 }
 
 /* Sorts the region by part, and starts its halves. Only one of `cells` and `site_at` is kept up. */
 static pb_status split(pb_worker *worker, const region *area) {
     pb_front *front = area->front;
-    uint32_t nodes = front->end - front->begin, counts[PARTS] = {0};
+    uint32_t nodes = front->end - front->begin, counts[PB_PARTS] = {0};
     uint8_t *part = PB_TAKE(worker, uint8_t, nodes);
-    cell *old = PB_TAKE(worker, cell, nodes);
+    pb_point *old = PB_TAKE(worker, pb_point, nodes);
     front->halves = calloc(2, sizeof *front->halves);
     pb_status status =
         part && old && front->halves ? choose_parts(worker, area, part) : PB_ERR_MEMORY;
     if (status != PB_OK)
         return status;
     for (uint32_t i = 0; i < nodes; i++) {
-        counts[SEPARATOR] += part[i] == SEPARATOR;
-        counts[FIRST_HALF] += part[i] == FIRST_HALF;
+        counts[PB_SEPARATOR] += part[i] == PB_SEPARATOR;
+        counts[PB_FIRST_HALF] += part[i] == PB_FIRST_HALF;
     }
-    front->own = counts[SEPARATOR];
-    uint32_t first = front->begin + front->own, second = first + counts[FIRST_HALF];
-    uint32_t next[PARTS] = {front->begin, first, second}, slot = front->slot + front->own;
+    front->own = counts[PB_SEPARATOR];
+    uint32_t first = front->begin + front->own, second = first + counts[PB_FIRST_HALF];
+    uint32_t next[PB_PARTS] = {front->begin, first, second}, slot = front->slot + front->own;
     front->halves[0] = (pb_front){.begin = first, .end = second, .slot = slot};
     front->halves[1] = (pb_front){.begin = second, .end = front->end, .slot = slot};
     if (area->cells) {
-        memcpy(old, area->cells + front->begin, nodes * sizeof *old);
+        memcpy(old, area->cells, nodes * sizeof *old);
         for (uint32_t i = 0; i < nodes; i++)
-            area->cells[next[part[i]]++] = old[i];
+            area->cells[next[part[i]]++ - front->begin] = old[i];
         return PB_OK;
     }
     const pb_site *sites = memcpy(old, area->whole->site_at + front->begin, nodes * sizeof *sites);
@@ -177,29 +208,26 @@ static pb_status split(pb_worker *worker, const region *area) {
     return PB_OK;
 }
 
-static void number_node(const region *area, uint32_t node, const cell *place) {
+/* A separator's nodes go from coarse to fine: the middle, the quarters, and so on. Most then have
+ * a near neighbour above them on each side, which stands in for many shortcuts. */
+static pb_status number_own_nodes(pb_worker *worker, const region *area) {
     pb_dissection *whole = area->whole;
-    pb_site site = pb_cell_site(&whole->graph->map->layout, place->along[0], place->along[1]);
-    whole->site_at[area->front->begin + node] = site;
-    whole->position[site] = area->front->begin + node;
-    whole->slot[site] = area->front->slot + node;
-}
-
-/* A line's cells go from coarse to fine: the middle, the quarters, and so on. Most then have a near
- * neighbour above them on each side, which stands in for many shortcuts. */
-static void number_own_nodes(const region *area) {
     const pb_front *front = area->front;
+    pb_site *sites = PB_TAKE(worker, pb_site, front->own + 1);
+    if (!sites)
+        return PB_ERR_MEMORY;
+    for (uint32_t i = 0; i < front->own; i++)
+        sites[i] = area->cells ? pb_cell_site(&whole->graph->map->layout, area->cells[i].along[0],
+                                              area->cells[i].along[1])
+                               : whole->site_at[front->begin + i];
     uint32_t node = 0;
-    if (!area->cells)
-        for (; node < front->own; node++)
-            area->whole->slot[area->whole->site_at[front->begin + node]] = front->slot + node;
-    else if (!front->halves)
-        for (; node < front->own; node++)
-            number_node(area, node, &area->cells[front->begin + node]);
-    else if (front->own)
-        for (uint32_t step = UINT32_C(1) << (31 - __builtin_clz(front->own)); step; step /= 2)
-            for (uint32_t at = step - 1; at < front->own; at += 2 * step)
-                number_node(area, node++, &area->cells[front->begin + at]);
+    for (uint32_t step = UINT32_C(1) << (31 - __builtin_clz(front->own | 1)); step; step /= 2)
+        for (uint32_t at = step - 1; at < front->own; at += 2 * step, node++) {
+            whole->site_at[front->begin + node] = sites[at];
+            whole->position[sites[at]] = front->begin + node;
+            whole->slot[sites[at]] = front->slot + node;
+        }
+    return PB_OK;
 }
 
 /* Slots from `limit` on all mark the bit of `limit` itself, which spares a branch. */
@@ -241,11 +269,15 @@ static void add_up(pb_front *front, bool wide) {
     front->depth = front->slot + front->own;
     front->tree_bytes =
         sizeof *front + 2 * (size_t)MALLOC_BYTES + front->border_count * sizeof *front->border;
+    front->fronts = 1;
+    front->label_lanes = (uint64_t)front->own * (2 * (uint64_t)front->slot + front->own + 1) / 2;
     front->row_bytes = front->own * stride;
     front->triangles = (size * size * size - border * border * border) / 6;
     for (const pb_front *half = front->halves; half && half < front->halves + 2; half++) {
         front->depth = half->depth > front->depth ? half->depth : front->depth;
         front->tree_bytes += half->tree_bytes;
+        front->fronts += half->fronts;
+        front->label_lanes += half->label_lanes;
         front->row_bytes += half->row_bytes;
         front->triangles += half->triangles;
         below = half->path_bytes > below ? half->path_bytes : below;
@@ -254,36 +286,42 @@ static void add_up(pb_front *front, bool wide) {
 }
 
 static pb_status dissect_region(pb_worker *worker, void *context) {
-    const region *area = context;
+    region *area = context;
     pb_front *front = area->front;
+    if (!area->cells && suits_lines(area->whole, front) && !(area->cells = list_cells(worker, area)))
+        return PB_ERR_MEMORY;
     size_t mark = pb_scratch_mark(worker);
     front->own = front->end - front->begin;
     pb_status status = pb_front_is_large(front) ? pb_advance(worker, 0) : PB_OK;
-    if (status == PB_OK && front->own > LEAF_NODES)
+    if (status == PB_OK && front->own > (area->whole->effort == PB_CUT_QUICKLY ? LEAF_NODES : FINE_LEAF_NODES))
         status = split(worker, area);
+    if (status == PB_OK)
+        status = number_own_nodes(worker, area);
     pb_scratch_rewind(worker, mark);
     if (status != PB_OK)
         return status;
-    number_own_nodes(area);
     if (front->halves) {
-        region first = {area->whole, &front->halves[0], area->cells};
-        region second = {area->whole, &front->halves[1], area->cells};
-        status = pb_on_halves(worker, pb_front_is_large(front), dissect_region, &first, &second);
+        region halves[2];
+        for (unsigned i = 0; i < 2; i++)
+            halves[i] = (region){area->whole, &front->halves[i],
+                                 area->cells ? area->cells + (front->halves[i].begin - front->begin) : NULL};
+        if (area->whole->effort == PB_CUT_SAMPLE)
+            return dissect_region(worker, &halves[pb_larger_half(front) - front->halves]);
+        status = pb_on_halves(worker, pb_front_is_large(front), dissect_region, &halves[0], &halves[1]);
     }
-    if (status == PB_OK)
+    if (status == PB_OK && area->whole->effort != PB_CUT_SAMPLE)
         status = find_border(worker, area->whole, front);
     add_up(front, area->whole->graph->wide);
-    return status;
+    return status == PB_OK ? pb_count_front(worker, front) : status;
 }
 
 pb_status pb_dissect(pb_worker *worker, void *dissection) {
     pb_dissection *whole = dissection;
     const pb_map *map = whole->graph->map;
     const pb_layout *layout = &map->layout;
-    bool by_lines = pb_dissects_by_lines(map);
-    region all = {whole, &whole->root, by_lines ? PB_TAKE(worker, cell, map->nodes + 1) : NULL};
+    region all = {whole, &whole->root, NULL};
     whole->position = malloc((2 * (size_t)layout->sites + map->nodes) * sizeof(uint32_t));
-    if (!whole->position || (by_lines && !all.cells))
+    if (!whole->position)
         return PB_ERR_MEMORY;
     whole->slot = whole->position + layout->sites;
     whole->site_at = whole->slot + layout->sites;
@@ -292,10 +330,8 @@ pb_status pb_dissect(pb_worker *worker, void *dissection) {
             continue;
         uint32_t at = whole->position[site] = whole->root.end++;
         whole->site_at[at] = site;
-        if (by_lines)
-            all.cells[at] = (cell){{pb_site_x(layout, site), pb_site_y(layout, site)}};
     }
-    pb_begin_stage(worker, "dissecting", 1);
+    pb_begin_stage(worker, "dissecting", whole->root.end);
     return dissect_region(worker, &all);
 }
 

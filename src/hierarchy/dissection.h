@@ -30,15 +30,25 @@ typedef struct pb_front {
     size_t row_bytes;  /* the own rows of each front, on one side */
     size_t path_bytes; /* the most that the fronts on a path down take as squares, on one side */
     double triangles;  /* steps of elimination */
+    uint32_t fronts;
+    uint64_t label_lanes; /* for each node, the slots down to its own */
+    size_t arc_count;     /* once they are found */
 
-    /* The arcs up from own node i on side s start at arc_first[i * sides + s]. Rows are slots. */
+    /* The arcs up from own node i on side s start at arc_first[i * sides + s]. Rows are slots.
+     * For labels, those fall, and every arc is the only shortest way that stays so low. */
     size_t *arc_first;
     pb_row_arc *arcs;
 } pb_front;
 
+typedef enum pb_cut_effort {
+    PB_CUT_QUICKLY,
+    PB_CUT_BY_FLOW, /* several times as long, for shorter separators */
+    PB_CUT_SAMPLE,  /* roughly, and only each larger half: enough to foretell the rest */
+} pb_cut_effort;
+
 typedef struct pb_dissection {
     const pb_arc_graph *graph;
-    bool by_flow;    /* spend several times as long, for shorter separators */
+    pb_cut_effort effort;
     size_t arc_room; /* the most bytes that the arcs may take */
 
     pb_site *site_at;   /* by position */
@@ -71,6 +81,11 @@ static inline uint32_t pb_front_size(const pb_front *front) {
     return front->border_count + front->own;
 }
 
+static inline const pb_front *pb_larger_half(const pb_front *front) {
+    const pb_front *halves = front->halves;
+    return halves + (halves[1].end - halves[1].begin > halves[0].end - halves[0].begin);
+}
+
 /* The arcs up from a front's own node. */
 static inline const pb_row_arc *pb_arcs_up(const pb_dissection *whole, const pb_front *front,
                                            uint32_t node, unsigned side, size_t *count) {
@@ -96,6 +111,16 @@ static inline pb_status pb_on_halves(pb_worker *worker, bool at_once, pb_task_fn
 
 static inline bool pb_front_is_large(const pb_front *front) {
     return front->end - front->begin >= PB_FORK_NODES;
+}
+
+/* Advances a stage that counts nodes, by the largest regions that are not shared out. */
+static inline pb_status pb_count_front(pb_worker *worker, const pb_front *front) {
+    if (!pb_front_is_large(front))
+        return PB_OK;
+    uint32_t nodes = front->own;
+    for (const pb_front *half = front->halves; half && half < front->halves + 2; half++)
+        nodes += pb_front_is_large(half) ? 0 : half->end - half->begin;
+    return pb_advance(worker, nodes);
 }
 
 #endif

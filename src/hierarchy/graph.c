@@ -1,6 +1,7 @@
 /* Lists a map's moves, and decides how wide a lane must be. */
 #include "hierarchy/graph.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -100,10 +101,21 @@ static uint32_t bound_paths(const forest *trees, pb_weight dearest) {
     return bound;
 }
 
+/* With tie bits, and capped at PB_MIN_PLUS_FAR. */
+static uint32_t shifted_bound(const pb_arc_graph *graph, double weight) {
+    double shifted = ldexp(weight + (graph->tie_bits != 0), (int)graph->tie_bits);
+    return shifted < PB_MIN_PLUS_FAR ? (uint32_t)shifted : PB_MIN_PLUS_FAR;
+}
+
+/* Looks for a closer bound only where that might narrow the lanes, which for labels go down to 16 bits. */
 static pb_status choose_width(pb_worker *worker, pb_arc_graph *graph, pb_weight dearest) {
+    enum { LIGHT_MOVE = INT16_MAX / 16 };
     const pb_map *map = graph->map;
-    graph->wide = dearest >= PB_MIN_PLUS_FAR;
-    if (graph->wide || dearest * map->nodes < PB_MIN_PLUS_FAR)
+    const uint32_t move = shifted_bound(graph, (double)dearest);
+    graph->path_bound = shifted_bound(graph, (double)dearest * map->nodes);
+    graph->wide = move == PB_MIN_PLUS_FAR;
+    if (graph->wide ||
+        graph->path_bound < (graph->for_labels && move <= LIGHT_MOVE ? INT16_MAX : PB_MIN_PLUS_FAR))
         return PB_OK;
     pb_components components = {0};
     if (!map->symmetric && pb_components_find(map, &components, NULL) != PB_OK)
@@ -112,7 +124,9 @@ static pb_status choose_width(pb_worker *worker, pb_arc_graph *graph, pb_weight 
     pb_status status = room ? PB_OK : PB_ERR_MEMORY;
     if (room) {
         forest trees = {worker, map, components.strong, room, room + map->layout.sites};
-        graph->wide = bound_paths(&trees, dearest) == PB_MIN_PLUS_FAR;
+        uint32_t bound = shifted_bound(graph, bound_paths(&trees, dearest));
+        graph->path_bound = bound < graph->path_bound ? bound : graph->path_bound;
+        graph->wide = graph->path_bound == PB_MIN_PLUS_FAR;
     }
     free(room);
     pb_components_free(&components);
@@ -123,12 +137,28 @@ pb_status pb_arc_graph_survey(pb_worker *worker, void *context) {
     pb_arc_graph *graph = context;
     const pb_map *map = graph->map;
     graph->sides = map->symmetric ? 1 : 2;
-    pb_weight dearest = 0;
-    for (pb_site site = 0; site < map->layout.sites && !is_cancelled(worker, site); site++)
-        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);) {
-            dearest = move.weight > dearest ? move.weight : dearest;
-            graph->arc_count++;
+    pb_weight dearest = 0, longest = 0; /* no path without loops weighs more than `longest` */
+    uint32_t free_sites = 0;
+    for (pb_site site = 0; site < map->layout.sites && !is_cancelled(worker, site); site++) {
+        pb_weight dearest_here = 0;
+        uint32_t moves = 0;
+        bool has_free = false;
+        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move); moves++) {
+            dearest_here = move.weight > dearest_here ? move.weight : dearest_here;
+            has_free |= !move.weight;
         }
+        dearest = dearest_here > dearest ? dearest_here : dearest;
+        longest += dearest_here;
+        free_sites += has_free;
+        graph->arc_count += moves;
+        graph->most_moves = moves > graph->most_moves ? moves : graph->most_moves;
+    }
+    if (graph->for_labels && free_sites)
+        graph->tie_bits = 32 - (unsigned)__builtin_clz(free_sites);
+    if (graph->tie_bits && longest >= PB_WEIGHT_FAR >> graph->tie_bits)
+        return pb_worker_fail(worker, PB_ERR_LIMIT,
+                              "the map has zero-cost moves among costs too large to break their "
+                              "ties; round the costs, or give those moves a small one");
     pb_status status = pb_advance(worker, 0);
     if (status == PB_OK)
         status = choose_width(worker, graph, dearest);
@@ -150,7 +180,8 @@ static void list_forward(pb_worker *worker, const pb_arc_graph *graph, pb_arc_li
     for (pb_site site = 0; site < map->layout.sites && !is_cancelled(worker, site); site++) {
         for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move); arc++) {
             lists.other_end[arc] = move.to;
-            pb_set_lane(lists.weights, arc, move.weight, graph->wide);
+            pb_set_lane(lists.weights, arc,
+ move.weight << graph->tie_bits | (graph->tie_bits && !move.weight), graph->wide);
         }
         lists.first[site + 1] = arc;
     }

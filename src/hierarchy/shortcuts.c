@@ -158,16 +158,6 @@ static pb_status eliminate(pb_worker *worker, visit *at) {
     return status == PB_OK ? pb_for(worker, border, ROWS_AT_ONCE, eliminate_from_rows, at) : status;
 }
 
-/* Progress counts nodes, by the largest regions that are not shared out. */
-static pb_status count_front(pb_worker *worker, const pb_front *front) {
-    if (!pb_front_is_large(front))
-        return PB_OK;
-    uint32_t nodes = front->own;
-    for (const pb_front *half = front->halves; half && half < front->halves + 2; half++)
-        nodes += pb_front_is_large(half) ? 0 : half->end - half->begin;
-    return pb_advance(worker, nodes);
-}
-
 static pb_status go_up(pb_worker *worker, void *context) {
     visit *at = context, halves[2];
     const pb_front *front = at->front;
@@ -191,7 +181,7 @@ static pb_status go_up(pb_worker *worker, void *context) {
         status = enter_half(worker, at, &halves[i], index);
     if (status == PB_OK)
         status = eliminate(worker, at);
-    return status == PB_OK ? count_front(worker, front) : status;
+    return status == PB_OK ? pb_count_front(worker, front) : status;
 }
 
 static pb_status inherit_costs(pb_worker *worker, const visit *at, const pb_rows costs[2]) {
@@ -221,6 +211,43 @@ static void mirror_row(const shared *all, const pb_rows costs[2], uint32_t index
     }
 }
 
+/* Pruning takes arcs only roughly by weight, so it may keep one that a lighter one stands in for.
+ * Returns how many are left without those. */
+static size_t finish_pruning(pb_row_arc *arcs, size_t count, pb_rows among, bool wide) {
+    bool in_order = true;
+    for (size_t i = 1; i < count; i++)
+        in_order &= arcs[i - 1].weight <= arcs[i].weight;
+    if (in_order)
+        return count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool needed = true;
+        for (size_t later = i + 1; later < count; later++)
+            needed &= arcs[later].weight + pb_lane_at(pb_row(among, arcs[later].row), arcs[i].row, wide) >
+                      arcs[i].weight;
+        arcs[kept] = arcs[i];
+        kept += needed;
+    }
+    return kept;
+}
+
+/* Counting spares the branches of a sort, and takes no longer than pruning did. */
+static void sort_by_falling_row(pb_row_arc *arcs, size_t count, pb_row_arc *copy, uint32_t *rows) {
+    enum { BLOCK = 8 };
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (copy[i] = arcs[i]).row;
+    memset(rows + count, 0, BLOCK * sizeof *rows);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t before[BLOCK] = {0}, place = 0;
+        for (size_t block = 0; block < count; block += BLOCK)
+            for (size_t lane = 0; lane < BLOCK; lane++)
+                before[lane] += (int32_t)rows[block + lane] > (int32_t)rows[i];
+        for (size_t lane = 0; lane < BLOCK; lane++)
+            place += before[lane];
+        arcs[place] = copy[i];
+    }
+}
+
 /* `first` has where each row's arcs start in `kept`, by own node and then by side. */
 static pb_status keep_arcs(const visit *at, const size_t *first, const pb_row_arc *kept) {
     pb_front *front = at->front;
@@ -232,6 +259,7 @@ static pb_status keep_arcs(const visit *at, const size_t *first, const pb_row_ar
     front->arc_first = malloc(bytes);
     if (!front->arc_first)
         return PB_ERR_MEMORY;
+    front->arc_count = count;
     memcpy(front->arc_first, first, (lists + 1) * sizeof *first);
     front->arcs = (pb_row_arc *)(front->arc_first + lists + 1);
     for (size_t i = 0; i < count; i++) {
@@ -248,15 +276,22 @@ static pb_status prune_front(pb_worker *worker, const visit *at, const pb_rows c
     size_t *first = PB_TAKE(worker, size_t, lists + 1);
     pb_row_arc *kept =
         PB_TAKE(worker, pb_row_arc, lists * (front->border_count + front->own / 2) + 1);
-    if (!first || !kept)
+    pb_row_arc *copy = PB_TAKE(worker, pb_row_arc, pb_front_size(front) + 1);
+    uint32_t *rows = PB_TAKE(worker, uint32_t, pb_front_size(front) + PB_GROUP_LANES);
+    if (!first || !kept || !copy || !rows)
         return PB_ERR_MEMORY;
     first[0] = 0;
     for (uint32_t i = 0, index = front->border_count; i < front->own; i++, index++) {
-        for (unsigned side = 0; side < at->all->sides; side++, list++)
-            first[list + 1] =
-                first[list] + at->all->kernels->prune(pb_row(costs[side], index),
-                                                      pb_row(own_rows(at, side), i), index,
-                                                      costs[side], kept + first[list]);
+        for (unsigned side = 0; side < at->all->sides; side++, list++) {
+            pb_row_arc *arcs = kept + first[list];
+            size_t count = at->all->kernels->prune(pb_row(costs[side], index),
+                                                   pb_row(own_rows(at, side), i), index, costs[side], arcs);
+            if (at->all->whole->graph->for_labels) {
+                count = finish_pruning(arcs, count, costs[side], at->all->wide);
+                sort_by_falling_row(arcs, count, copy, rows);
+            }
+            first[list + 1] = first[list] + count;
+        }
         mirror_row(at->all, costs, index);
         pb_status status =
             index >= LARGE_FRONT && i % ROWS_AT_ONCE == 0 ? pb_advance(worker, 0) : PB_OK;
@@ -278,7 +313,7 @@ static pb_status go_down(pb_worker *worker, void *context) {
         status = prune_front(worker, at, costs);
     pb_scratch_rewind(worker, mark);
     if (status == PB_OK)
-        status = count_front(worker, front);
+        status = pb_count_front(worker, front);
     if (status != PB_OK || !front->halves)
         return status;
     visit halves[2];
@@ -287,7 +322,9 @@ static pb_status go_down(pb_worker *worker, void *context) {
     halves[0].index_above = halves[1].index_above = index_slots(worker, front);
     if (!halves[0].index_above)
         return PB_ERR_MEMORY;
-    return pb_on_halves(worker, pb_front_is_large(front), go_down, &halves[0], &halves[1]);
+    status = pb_on_halves(worker, pb_front_is_large(front), go_down, &halves[0], &halves[1]);
+    at->front->arc_count += front->halves[0].arc_count + front->halves[1].arc_count;
+    return status;
 }
 
 pb_status pb_find_shortcuts(pb_worker *worker, void *dissection) {

@@ -47,9 +47,13 @@ struct pb_table_reader {
 
 extern const pb_table_reader pb_moves_reader;
 extern const pb_table_reader pb_corners_reader;
+extern const pb_table_reader pb_cuts_reader;
 
 /* For a table of several strong components. */
 pb_outcome pb_node_reaches(const pb_view *view, uint32_t from, uint32_t to);
+
+/* What stands in for a reader's `next`. */
+pb_site pb_next_by_path(const pb_view *view, const pb_ends *ends);
 
 /* PB_FOUND if there is a path, or why not. */
 PB_SPECIALISED pb_outcome pb_find_ends(const pb_view *view, pb_site from, pb_site to,

@@ -134,20 +134,25 @@ static pb_site step_along(const pb_view *view, pb_site at, pb_site end, unsigned
     return direction == PB_LEG_ARC ? end : at + view->offsets[direction];
 }
 
+pb_site pb_next_by_path(const pb_view *view, const pb_ends *ends) {
+    pb_site end = PB_NO_SITE;
+    uint8_t direction = PB_LEG_ARC;
+    return read_legs(view, ends->from, ends->to, &end, &direction, 1).length
+               ? step_along(view, ends->from, end, direction)
+               : PB_NO_SITE;
+}
+
 pb_outcome pb_table_next(const pb_table *table, pb_site from, pb_site to, pb_site *next) {
     const pb_view *view = pb_view_of(table);
     pb_ends ends;
     pb_outcome outcome = pb_find_ends(view, from, to, &ends);
-    pb_site end = PB_NO_SITE;
-    uint8_t direction = PB_LEG_ARC;
+    pb_site end;
     if (outcome != PB_FOUND || from == to)
         end = outcome == PB_FOUND ? to : PB_NO_SITE;
     else if (view->reader->next)
         end = view->reader->next(view, &ends);
-    else if (read_legs(view, from, to, &end, &direction, 1).length)
-        end = step_along(view, from, end, direction);
     else
-        end = PB_NO_SITE;
+        end = pb_next_by_path(view, &ends);
     *next = end < view->map.layout.sites ? end : PB_NO_SITE;
     return outcome == PB_FOUND && *next == PB_NO_SITE ? PB_BAD_TABLE : outcome;
 }

@@ -11,6 +11,7 @@
 #include "kernels/steps.h"
 #include "runtime/container.h"
 #include "runtime/corners/view.h"
+#include "runtime/cuts/view.h"
 #include "runtime/format.h"
 #include "runtime/moves/view.h"
 
@@ -30,6 +31,7 @@ typedef struct PB_MAY_ALIAS pb_view {
     union {
         pb_moves_view moves;
         pb_corners_view corners;
+        pb_cuts_view cuts;
     } as;
 } pb_view;
 

@@ -2,6 +2,7 @@
 #include "runtime/moves/walk.h"
 
 #include "runtime/moves/compass.h"
+#include "runtime/step.h"
 
 /* Functions that take a `kind` of walk are compiled once for each. For the special kinds, that
  * removes every test of a width or a coding from the inner loop. */
@@ -123,30 +124,6 @@ PB_SPECIALISED void find_move(const pb_view *view, walker *walk, pb_walk_kind ki
     walk->move = (uint32_t)(run & ((UINT64_C(1) << (plain ? 3 : view->as.moves.move_bits)) - 1));
 }
 
-/* 0 for a blocked cell. */
-static pb_weight node_price(const pb_view *view, uint32_t node, bool diagonal) {
-    if (node == PB_NO_NODE)
-        return 0;
-    uint64_t terrain = pb_node_terrain(view, node);
-    return terrain < view->map.terrains
-               ? pb_item(view, PB_SECTION_PRICES, terrain * PB_PRICE_ITEMS + diagonal)
-               : 0;
-}
-
-static pb_weight terrain_step_weight(const pb_view *view, const walker *walk, unsigned direction,
-                                     uint32_t to) {
-    bool diagonal = pb_is_diagonal(direction);
-    pb_weight side = 0, other_side = 0;
-    if (diagonal && pb_sides_are_priced(&view->map.rules)) {
-        uint32_t across = (uint32_t)pb_direction_x(direction);
-        side = node_price(view, pb_cell_node(view, walk->at + across), true);
-        other_side = node_price(
-            view, pb_cell_node(view, walk->at + view->offsets[direction] - across), true);
-    }
-    return pb_step_weight(view->map.rules.step_cost, node_price(view, walk->node, diagonal),
-                          node_price(view, to, diagonal), side, other_side);
-}
-
 static bool follow_arc(const pb_view *view, walker *walk, uint64_t index) {
     uint64_t begin, end;
     if (!view->map.arcs ||
@@ -170,7 +147,7 @@ PB_SPECIALISED bool take_step(const pb_view *view, walker *walk, pb_walk_kind ki
         uint32_t node = pb_cell_node(view, to);
         walk->weight += uniform || view->map.terrains == 1
                             ? view->as.moves.prices[move]
-                            : terrain_step_weight(view, walk, (unsigned)move, node);
+                            : pb_table_step_weight(view, walk->at, walk->node, (unsigned)move, node);
         walk->at = to;
         walk->node = node;
     } else if (uniform || !follow_arc(view, walk, move - directions)) {

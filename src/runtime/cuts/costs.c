@@ -1,0 +1,171 @@
+/* Finds costs where every node has a label. Two labels start with the same cuts, and every path
+ * between the two nodes crosses one, so their cost is the least sum over that common start. */
+#include "runtime/cuts/lanes.h"
+#include "runtime/cuts/query.h"
+
+enum {
+    LABEL_LINE = 64,
+    PAIRS_AHEAD = 16, /* so many pairs' labels are on their way while one is summed */
+};
+
+/* The common start of two labels. */
+typedef struct label_pair {
+    const uint8_t *from, *to;
+    size_t count;
+} label_pair;
+
+/* The slots down to the end of the lowest front above both nodes. */
+static uint32_t slots_in_common(const pb_view *view, uint32_t from, uint32_t to) {
+    uint32_t a = pb_front_of_node(view, from), b = pb_front_of_node(view, to);
+    while (a != b) {
+        uint32_t lower = a > b ? a : b;
+        if (lower >= view->as.cuts.front_count)
+            return 0;
+        a = a > b ? b : a;
+        b = pb_get32(view->as.cuts.fronts + (size_t)lower * PB_FRONT_ITEMS * 4);
+        if (b >= lower)
+            return 0;
+    }
+    pb_front_cursor at;
+    return pb_read_front(view, a, &at) ? at.end : 0;
+}
+
+static inline unsigned bit_length(uint32_t bits) {
+#ifdef __GNUC__
+    return 32 - (unsigned)__builtin_clz(bits);
+#else
+    return pb_bits_for(bits + 1);
+#endif
+}
+
+/* A zone is a node's first few turns down the tree, so most pairs need no walk up it. */
+PB_SPECIALISED label_pair pair_labels(const pb_view *view, uint32_t from, uint32_t to,
+                                      unsigned width) {
+    const pb_cuts_view *cuts = &view->as.cuts;
+    const uint64_t a = pb_node_record(view, from), b = pb_node_record(view, to);
+    const uint32_t apart = (uint32_t)((a ^ b) >> PB_NODE_ZONE_SHIFT);
+    const uint32_t zone = ((uint32_t)(a >> PB_NODE_ZONE_SHIFT) & (cuts->zone_limit - 1)) | cuts->zone_limit;
+    uint32_t count = apart ? (uint32_t)pb_get_lane(cuts->zones, zone >> bit_length(apart), 2)
+                           : slots_in_common(view, from, to);
+    count = count < pb_label_length(a) ? count : pb_label_length(a);
+    count = count < pb_label_length(b) ? count : pb_label_length(b);
+    label_pair pair = {cuts->labels[0], cuts->labels[0], 0};
+    if ((uint32_t)a + (uint64_t)count <= cuts->label_lanes &&
+        (uint32_t)b + (uint64_t)count <= cuts->label_lanes) {
+        pair.from = cuts->labels[0] + (size_t)(uint32_t)a * width;
+        pair.to = cuts->labels[1] + (size_t)(uint32_t)b * width;
+        pair.count = count;
+    }
+    return pair;
+}
+
+PB_SPECIALISED pb_weight weigh_pair(const pb_view *view, label_pair pair, unsigned width,
+                                    bool modern) {
+    uint64_t least = pb_least_sum(pair.from, pair.to, pair.count, width, modern);
+    return least < pb_no_path_lane(width) ? least >> view->as.cuts.tie_bits : PB_WEIGHT_FAR;
+}
+
+/* From each of `from` to its `to`. Those are `from_step` and `to_step` bytes apart. */
+typedef struct cost_batch {
+    const uint8_t *from, *to;
+    size_t from_step, to_step, count;
+    double *costs;
+} cost_batch;
+
+PB_SPECIALISED uint32_t node_in_batch(const pb_view *view, const uint8_t *site_bytes) {
+    pb_site site;
+    memcpy(&site, site_bytes, sizeof site);
+    uint32_t node = pb_site_node(view, site);
+    PB_PREFETCH(view->as.cuts.nodes + (size_t)(node == PB_NO_NODE ? 0 : node) * 8);
+    return node;
+}
+
+PB_SPECIALISED label_pair fetch_pair(const pb_view *view, const uint32_t nodes[2], unsigned width) {
+    label_pair pair = {view->as.cuts.labels[0], view->as.cuts.labels[0], 0};
+    if (nodes[0] != PB_NO_NODE && nodes[1] != PB_NO_NODE)
+        pair = pair_labels(view, nodes[0], nodes[1], width);
+    size_t bytes = pair.count * width;
+    for (size_t at = 0; at < bytes; at += LABEL_LINE) {
+        PB_PREFETCH(pair.from + at);
+        PB_PREFETCH(pair.to + at);
+    }
+    PB_PREFETCH(pair.from + bytes);
+    PB_PREFETCH(pair.to + bytes);
+    return pair;
+}
+
+/* Three stages, each fetching what the next will read. Labels show a missing path by themselves. */
+PB_SPECIALISED void weigh_batch(const pb_view *view, const cost_batch *batch, unsigned width,
+                                bool modern) {
+    uint32_t nodes[PAIRS_AHEAD][2];
+    label_pair pairs[PAIRS_AHEAD];
+    const size_t count = batch->count, lag = 2 * (size_t)PAIRS_AHEAD;
+    for (size_t i = 0; i < count + lag; i++) {
+        const size_t turn = i % PAIRS_AHEAD;
+        if (i >= lag)
+            batch->costs[i - lag] =
+                pb_cost_of_weight(view, weigh_pair(view, pairs[turn], width, modern));
+        if (i >= PAIRS_AHEAD && i - PAIRS_AHEAD < count)
+            pairs[turn] = fetch_pair(view, nodes[turn], width);
+        if (i < count) {
+            nodes[turn][0] = node_in_batch(view, batch->from + i * batch->from_step);
+            nodes[turn][1] = node_in_batch(view, batch->to + i * batch->to_step);
+        }
+    }
+}
+
+static cost_batch batch_of_queries(const pb_query *queries, size_t count, double *costs) {
+    cost_batch batch = {NULL, NULL, sizeof *queries, sizeof *queries, count, costs};
+    if (count) {
+        batch.from = (const uint8_t *)queries + offsetof(pb_query, from);
+        batch.to = (const uint8_t *)queries + offsetof(pb_query, to);
+    }
+    return batch;
+}
+
+static pb_weight path_with_labels(const pb_view *view, const pb_ends *ends,
+                                  pb_path_writer *writer) {
+    return (view->as.cuts.first_arcs ? pb_climb : pb_step_by_labels)(view, ends, writer);
+}
+
+/* Each width of lane and kind of CPU has a reader of its own, so that a cost tests neither. */
+#define LABEL_READER(name, TARGET, width, modern)                                                  \
+    TARGET static pb_weight name##_weight(const pb_view *view, const pb_ends *ends) {              \
+        return weigh_pair(view, pair_labels(view, ends->from_node, ends->to_node, width), width,   \
+                          modern);                                                                 \
+    }                                                                                              \
+    TARGET static void name##_costs(const pb_view *view, const pb_query *queries, size_t count,    \
+                                    double *costs) {                                               \
+        cost_batch batch = batch_of_queries(queries, count, costs);                                \
+        weigh_batch(view, &batch, width, modern);                                                  \
+    }                                                                                              \
+    TARGET static void name##_costs_to(const pb_view *view, const pb_site *from, size_t count,     \
+                                       pb_site to, double *costs) {                                \
+        cost_batch batch = {                                                                       \
+            (const uint8_t *)from, (const uint8_t *)&to, sizeof *from, 0, count, costs};           \
+        weigh_batch(view, &batch, width, modern);                                                  \
+    }                                                                                              \
+    static const pb_table_reader name = {PB_TABLE_CUTS,    PB_CUTS_TAGS,  pb_open_cuts,            \
+                                         path_with_labels, name##_weight, pb_next_by_labels,       \
+                                         NULL,             name##_costs,  name##_costs_to}
+
+#define ANY_CPU
+LABEL_READER(plain_labels16, ANY_CPU, 2, false);
+LABEL_READER(plain_labels32, ANY_CPU, 4, false);
+LABEL_READER(plain_labels64, ANY_CPU, 8, false);
+#ifdef PB_MODERN
+LABEL_READER(modern_labels16, PB_MODERN, 2, true);
+LABEL_READER(modern_labels32, PB_MODERN, 4, true);
+LABEL_READER(modern_labels64, PB_MODERN, 8, true);
+#endif
+
+void pb_choose_label_reader(pb_view *view) {
+    unsigned width = view->as.cuts.lane_bytes;
+    view->reader = width == 2 ? &plain_labels16 : width == 4 ? &plain_labels32 : &plain_labels64;
+#ifdef PB_MODERN
+    if (pb_cpu_is_modern())
+        view->reader = width == 2   ? &modern_labels16
+                       : width == 4 ? &modern_labels32
+                                    : &modern_labels64;
+#endif
+}
