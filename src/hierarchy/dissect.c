@@ -10,7 +10,7 @@
 enum {
     LEAF_NODES = 24,
     FINE_LEAF_NODES = 12,
-    FLOW_CELLS = 512, /* in a smaller region of a grid, a line is nearly as short as any cut */
+    FLOW_CELLS = 512,    /* in a smaller region of a grid, a line is nearly as short as any cut */
     MAX_TOP_LINKS = 256, /* so few links can all start in the top separator */
     THOROUGH_NODES = 256,
     MALLOC_BYTES = 16, /* what the allocator adds to a block */
@@ -24,6 +24,18 @@ typedef struct region {
 
 bool pb_dissects_by_lines(const pb_map *map) {
     return map->layout.kind == PB_MAP_GRID && map->arc_count <= MAX_TOP_LINKS;
+}
+
+size_t pb_dissection_bytes(const pb_dissection *whole) {
+    enum { SITE_BYTES = 32, NODE_BYTES = 160, FLOW_NODE_BYTES = 64, ARC_BYTES = 16 };
+    const pb_map *map = whole->graph->map;
+    size_t bytes = (size_t)map->layout.sites * SITE_BYTES;
+    if (whole->effort == PB_CUT_BY_FLOW)
+        return bytes / 2 + (size_t)map->nodes * FLOW_NODE_BYTES +
+               whole->graph->arc_count * whole->graph->sides * sizeof(uint32_t);
+    return pb_dissects_by_lines(map)
+               ? bytes
+               : bytes + (size_t)map->nodes * NODE_BYTES + whole->graph->arc_count * ARC_BYTES;
 }
 
 typedef struct line {
@@ -133,7 +145,8 @@ static pb_point *list_cells(pb_worker *worker, const region *area) {
     const pb_front *front = area->front;
     pb_point *cells = PB_TAKE(worker, pb_point, front->end - front->begin + 1);
     for (uint32_t at = front->begin; cells && at < front->end; at++)
-        cells[at - front->begin] = cell_of(&area->whole->graph->map->layout, area->whole->site_at[at]);
+        cells[at - front->begin] =
+            cell_of(&area->whole->graph->map->layout, area->whole->site_at[at]);
     return cells;
 }
 
@@ -143,7 +156,9 @@ static pb_status cut_by_flow(pb_worker *worker, const region *area, uint8_t *par
         return PB_ERR_MEMORY;
     pb_neighbours within;
     pb_status status = list_neighbours(worker, area, &within);
-    return status == PB_OK ? pb_find_separator(worker, &within, cells, area->whole->effort == PB_CUT_BY_FLOW, part) : status;
+    return status == PB_OK ? pb_find_separator(worker, &within, cells,
+                                               area->whole->effort == PB_CUT_BY_FLOW, part)
+                           : status;
 }
 
 /* Whether a region is left to rows and columns, which a link might cross. */
@@ -165,8 +180,7 @@ static pb_status choose_parts(pb_worker *worker, const region *area, uint8_t *pa
     const pb_map *map = whole->graph->map;
     if (!area->cells)
         return (whole->effort == PB_CUT_QUICKLY ? cut_graph : cut_by_flow)(worker, area, part);
-    pb_status status =
-        cut_along_line(worker, area->cells, front->end - front->begin, part);
+    pb_status status = cut_along_line(worker, area->cells, front->end - front->begin, part);
     if (front == &whole->root && map->first_arc)
         for (uint32_t i = 0; i < front->end; i++)
             if (map->first_arc[whole->site_at[i] + 1] > map->first_arc[whole->site_at[i]])
@@ -288,12 +302,14 @@ static void add_up(pb_front *front, bool wide) {
 static pb_status dissect_region(pb_worker *worker, void *context) {
     region *area = context;
     pb_front *front = area->front;
-    if (!area->cells && suits_lines(area->whole, front) && !(area->cells = list_cells(worker, area)))
+    if (!area->cells && suits_lines(area->whole, front) &&
+        !(area->cells = list_cells(worker, area)))
         return PB_ERR_MEMORY;
     size_t mark = pb_scratch_mark(worker);
     front->own = front->end - front->begin;
     pb_status status = pb_front_is_large(front) ? pb_advance(worker, 0) : PB_OK;
-    if (status == PB_OK && front->own > (area->whole->effort == PB_CUT_QUICKLY ? LEAF_NODES : FINE_LEAF_NODES))
+    if (status == PB_OK &&
+        front->own > (area->whole->effort == PB_CUT_QUICKLY ? LEAF_NODES : FINE_LEAF_NODES))
         status = split(worker, area);
     if (status == PB_OK)
         status = number_own_nodes(worker, area);
@@ -304,10 +320,12 @@ static pb_status dissect_region(pb_worker *worker, void *context) {
         region halves[2];
         for (unsigned i = 0; i < 2; i++)
             halves[i] = (region){area->whole, &front->halves[i],
-                                 area->cells ? area->cells + (front->halves[i].begin - front->begin) : NULL};
+                                 area->cells ? area->cells + (front->halves[i].begin - front->begin)
+                                             : NULL};
         if (area->whole->effort == PB_CUT_SAMPLE)
             return dissect_region(worker, &halves[pb_larger_half(front) - front->halves]);
-        status = pb_on_halves(worker, pb_front_is_large(front), dissect_region, &halves[0], &halves[1]);
+        status =
+            pb_on_halves(worker, pb_front_is_large(front), dissect_region, &halves[0], &halves[1]);
     }
     if (status == PB_OK && area->whole->effort != PB_CUT_SAMPLE)
         status = find_border(worker, area->whole, front);

@@ -58,12 +58,11 @@ typedef struct pb_dissection {
     size_t arc_bytes;
 } pb_dissection;
 
-/* What ordering needs at its peak, for each site and each arc of the map. */
-enum {
-    PB_DISSECT_SITE_BYTES = 32,
-    PB_DISSECT_GRAPH_SITE_BYTES = 160,
-    PB_DISSECT_GRAPH_ARC_BYTES = 16
-};
+/* What pb_dissect needs at its peak. */
+size_t pb_dissection_bytes(const pb_dissection *whole);
+
+/* What pb_find_shortcuts is then likely to need, with so many workers. */
+size_t pb_shortcut_bytes(const pb_dissection *whole, unsigned workers);
 
 /* Whether rows and columns of cells will do as separators. */
 bool pb_dissects_by_lines(const pb_map *map);

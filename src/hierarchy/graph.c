@@ -107,7 +107,8 @@ static uint32_t shifted_bound(const pb_arc_graph *graph, double weight) {
     return shifted < PB_MIN_PLUS_FAR ? (uint32_t)shifted : PB_MIN_PLUS_FAR;
 }
 
-/* Looks for a closer bound only where that might narrow the lanes, which for labels go down to 16 bits. */
+/* Looks for a closer bound only where that might narrow the lanes, which for labels go down to 16
+ * bits. */
 static pb_status choose_width(pb_worker *worker, pb_arc_graph *graph, pb_weight dearest) {
     enum { LIGHT_MOVE = INT16_MAX / 16 };
     const pb_map *map = graph->map;
@@ -181,7 +182,8 @@ static void list_forward(pb_worker *worker, const pb_arc_graph *graph, pb_arc_li
         for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move); arc++) {
             lists.other_end[arc] = move.to;
             pb_set_lane(lists.weights, arc,
- move.weight << graph->tie_bits | (graph->tie_bits && !move.weight), graph->wide);
+                        move.weight << graph->tie_bits | (graph->tie_bits && !move.weight),
+                        graph->wide);
         }
         lists.first[site + 1] = arc;
     }

@@ -24,14 +24,15 @@ typedef struct pb_arc_graph {
 
     unsigned tie_bits;
     size_t arc_count;
-    uint32_t most_moves; /* out of one site */
-    uint32_t path_bound; /* on the weight of every shortest path, unless `wide` */
+    uint32_t most_moves;  /* out of one site */
+    uint32_t path_bound;  /* on the weight of every shortest path, unless `wide` */
     unsigned sides;       /* 1 or 2 */
     bool wide;            /* a shortest path may be too dear for a 32-bit lane */
     pb_arc_lists arcs[2]; /* by side */
 } pb_arc_graph;
 
-/* A task that takes a pb_arc_graph with only `map` and `for_labels` set, and sets all but the lists. Fails with PB_ERR_LIMIT if there is no room for `tie_bits`. */
+/* A task that takes a pb_arc_graph with only `map` and `for_labels` set, and sets all but the
+ * lists. Fails with PB_ERR_LIMIT if there is no room for `tie_bits`. */
 pb_status pb_arc_graph_survey(pb_worker *worker, void *context);
 
 /* What the lists will take. */

@@ -1,5 +1,5 @@
-/* Finds paths one at a time, by a depth-first search that heads along the order. A search that fails
- * leaves its marks, since no later path can open a way out of them. */
+/* Finds paths one at a time, by a depth-first search that heads along the order. A search that
+ * fails leaves its marks, since no later path can open a way out of them. */
 #include "hierarchy/max_flow.h"
 
 #include "engine/scratch.h"
@@ -109,7 +109,7 @@ static uint32_t search_from(pb_max_flow *flow, unsigned end, uint32_t terminal) 
 }
 
 pb_status pb_max_flow_cut(pb_worker *worker, pb_max_flow *flow, unsigned end, double most_paths,
-                      uint32_t *near) {
+                          uint32_t *near) {
     const uint32_t nodes = flow->graph->nodes;
     memset(flow->reached, 0, nodes);
     flow->reached[nodes] = 1;

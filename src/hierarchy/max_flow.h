@@ -33,7 +33,7 @@ void pb_max_flow_add_terminals(pb_max_flow *flow, uint32_t terminals);
 /* Adds paths until no more fit, and sets `reached` by the least cut that is nearest to `end`, and
  * `near` to how many that is. Returns PB_ERR_LIMIT instead once there are over `most_paths`. */
 pb_status pb_max_flow_cut(pb_worker *worker, pb_max_flow *flow, unsigned end, double most_paths,
-                      uint32_t *near);
+                          uint32_t *near);
 
 /* Writes the `paths` nodes of the cut that pb_max_flow_cut has just found for that end. */
 void pb_max_flow_list_cut(const pb_max_flow *flow, unsigned end, uint32_t *cut);

@@ -232,8 +232,13 @@ static pb_status cut_members(pb_worker *worker, task *job, uint8_t *part) {
 }
 
 pb_status pb_find_separator(pb_worker *worker, const pb_neighbours *graph, const pb_point *points,
-bool thorough, uint8_t *part) {
-    task job = {.graph = graph, .points = points, .directions = thorough ? DIRECTIONS : points ? 2 : 1, .bound = INFINITY};
+                            bool thorough, uint8_t *part) {
+    task job = {.graph = graph,
+                .points = points,
+                .directions = thorough ? DIRECTIONS
+                              : points ? 2
+                                       : 1,
+                .bound = INFINITY};
     uint32_t *level = PB_TAKE(worker, uint32_t, graph->nodes),
              *queue = PB_TAKE(worker, uint32_t, graph->nodes + 1);
     if (!level || !queue)

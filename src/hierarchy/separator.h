@@ -11,8 +11,9 @@ typedef struct pb_point {
 } pb_point;
 
 /* Sets each node's pb_part, so that no edge joins the halves and neither has every node. `points`
- * are the nodes' places on a grid, or NULL. A thorough search tries more ways. The graph needs at least eight nodes. */
+ * are the nodes' places on a grid, or NULL. A thorough search tries more ways. The graph needs at
+ * least eight nodes. */
 pb_status pb_find_separator(pb_worker *worker, const pb_neighbours *graph, const pb_point *points,
-bool thorough, uint8_t *part);
+                            bool thorough, uint8_t *part);
 
 #endif

@@ -223,8 +223,9 @@ static size_t finish_pruning(pb_row_arc *arcs, size_t count, pb_rows among, bool
     for (size_t i = 0; i < count; i++) {
         bool needed = true;
         for (size_t later = i + 1; later < count; later++)
-            needed &= arcs[later].weight + pb_lane_at(pb_row(among, arcs[later].row), arcs[i].row, wide) >
-                      arcs[i].weight;
+            needed &=
+                arcs[later].weight + pb_lane_at(pb_row(among, arcs[later].row), arcs[i].row, wide) >
+                arcs[i].weight;
         arcs[kept] = arcs[i];
         kept += needed;
     }
@@ -284,8 +285,9 @@ static pb_status prune_front(pb_worker *worker, const visit *at, const pb_rows c
     for (uint32_t i = 0, index = front->border_count; i < front->own; i++, index++) {
         for (unsigned side = 0; side < at->all->sides; side++, list++) {
             pb_row_arc *arcs = kept + first[list];
-            size_t count = at->all->kernels->prune(pb_row(costs[side], index),
-                                                   pb_row(own_rows(at, side), i), index, costs[side], arcs);
+            size_t count =
+                at->all->kernels->prune(pb_row(costs[side], index), pb_row(own_rows(at, side), i),
+                                        index, costs[side], arcs);
             if (at->all->whole->graph->for_labels) {
                 count = finish_pruning(arcs, count, costs[side], at->all->wide);
                 sort_by_falling_row(arcs, count, copy, rows);
@@ -325,6 +327,14 @@ static pb_status go_down(pb_worker *worker, void *context) {
     status = pb_on_halves(worker, pb_front_is_large(front), go_down, &halves[0], &halves[1]);
     at->front->arc_count += front->halves[0].arc_count + front->halves[1].arc_count;
     return status;
+}
+
+size_t pb_shortcut_bytes(const pb_dissection *whole, unsigned workers) {
+    enum { LIKELY_ARCS = 8, SQUARES = 3 };
+    const pb_front *root = &whole->root;
+    return whole->graph->sides *
+           (root->row_bytes + (size_t)root->end * LIKELY_ARCS * sizeof(pb_row_arc) +
+            workers * (SQUARES * root->path_bytes));
 }
 
 pb_status pb_find_shortcuts(pb_worker *worker, void *dissection) {

@@ -87,18 +87,12 @@ static void trim(const pb_matrix_job *job) {
 }
 
 static pb_status find_fronts(pb_matrix_job *job, pb_dissection *whole, pb_error *error) {
-    const pb_map *map = job->graph.map;
-    size_t bytes = (size_t)map->layout.sites * PB_DISSECT_SITE_BYTES;
-    if (!pb_dissects_by_lines(map))
-        bytes += (size_t)map->nodes * PB_DISSECT_GRAPH_SITE_BYTES +
-                 job->graph.arc_count * PB_DISSECT_GRAPH_ARC_BYTES;
-    pb_status status = pb_matrix_fit_workers(job, bytes, 0, error);
+    pb_status status = pb_matrix_fit_workers(job, pb_dissection_bytes(whole), 0, error);
     return status == PB_OK ? pb_engine_run(job->engine, job->workers, pb_dissect, whole, error)
                            : status;
 }
 
 static pb_status prepare_dissection(pb_matrix_job *job, double rival, pb_error *error) {
-    enum { LIKELY_ARCS = 8 };
     pb_dissection *whole = job->prepared = calloc(1, sizeof *whole);
     if (!whole)
         return pb_fail_memory(error);
@@ -111,10 +105,11 @@ static pb_status prepare_dissection(pb_matrix_job *job, double rival, pb_error *
     if (fronts_price(job, root) > rival)
         return PB_ERR_LIMIT;
 
-    size_t sides = job->graph.sides, shared_bytes, worker_bytes = 3 * root->path_bytes * sides;
+    size_t sides = job->graph.sides, shared_bytes,
+           worker_bytes = pb_shortcut_bytes(whole, 1) - pb_shortcut_bytes(whole, 0);
     size_t tree = root->tree_bytes + 3 * sizeof(uint32_t) * job->graph.map->layout.sites;
     size_t held = tree + root->row_bytes * sides,
-           likely = sides * root->end * LIKELY_ARCS * sizeof(pb_row_arc);
+           likely = tree + pb_shortcut_bytes(whole, 0) - held;
     status = pb_matrix_fit_workers(job, held + likely, worker_bytes, error);
     if (status != PB_OK)
         return status;

@@ -15,15 +15,15 @@ static inline pb_weight pb_node_price(const pb_view *view, uint32_t node, bool d
 }
 
 /* From the cell `at`, which is `node`, to the node `to`. */
-static inline pb_weight pb_table_step_weight(const pb_view *view, pb_site at, uint32_t node, unsigned direction,
-                                     uint32_t to) {
+static inline pb_weight pb_table_step_weight(const pb_view *view, pb_site at, uint32_t node,
+                                             unsigned direction, uint32_t to) {
     bool diagonal = pb_is_diagonal(direction);
     pb_weight side = 0, other_side = 0;
     if (diagonal && pb_sides_are_priced(&view->map.rules)) {
         uint32_t across = (uint32_t)pb_direction_x(direction);
         side = pb_node_price(view, pb_cell_node(view, at + across), true);
-        other_side = pb_node_price(
-            view, pb_cell_node(view, at + view->offsets[direction] - across), true);
+        other_side =
+            pb_node_price(view, pb_cell_node(view, at + view->offsets[direction] - across), true);
     }
     return pb_step_weight(view->map.rules.step_cost, pb_node_price(view, node, diagonal),
                           pb_node_price(view, to, diagonal), side, other_side);

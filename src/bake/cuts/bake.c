@@ -15,6 +15,8 @@
 
 enum {
     FRONTS_AT_ONCE = 512,
+    WORKER_NODE_BYTES = 160, /* a flow takes a quarter of this, and the rest needs the room */
+    PACKED_ARC_BYTES = 24,   /* at the least, while they are packed */
     CHUNK_BYTES = 1 << 20,
     MOST_MOVES = 32, /* of a node, if a step is to try them all */
 };
@@ -69,7 +71,8 @@ static pb_status list_fronts(pb_worker *worker, void *context) {
         halves[i].level += at->level < bits;
     }
     if (at->level < bits)
-        pb_put_sized(at->bake->images[PB_CUTS_ZONES].bytes + 2 * (size_t)(1u << at->level | at->turns),
+        pb_put_sized(at->bake->images[PB_CUTS_ZONES].bytes +
+                         2 * (size_t)(1u << at->level | at->turns),
                      2, front->slot + front->own);
     return pb_on_halves(worker, pb_front_is_large(front), list_fronts, &halves[0], &halves[1]);
 }
@@ -81,11 +84,13 @@ static pb_status store_fronts(pb_worker *worker, size_t begin, size_t end, void 
         const uint32_t items[PB_FRONT_ITEMS] = {at->parent, at->slot, at->front->own, at->begin,
                                                 at->label};
         for (size_t i = 0; i < PB_FRONT_ITEMS; i++)
-            pb_put32(bake->images[PB_CUTS_FRONTS].bytes + (index * PB_FRONT_ITEMS + i) * 4, items[i]);
+            pb_put32(bake->images[PB_CUTS_FRONTS].bytes + (index * PB_FRONT_ITEMS + i) * 4,
+                     items[i]);
         for (uint32_t own = 0; own < at->front->own; own++) {
             size_t node = bake->node_at[at->begin + own];
-            uint64_t label = at->label == PB_UNLABELLED ? PB_UNLABELLED
-                                                        : at->label + pb_lanes_before(at->slot, own);
+            uint64_t label = at->label == PB_UNLABELLED
+                                 ? PB_UNLABELLED
+                                 : at->label + pb_lanes_before(at->slot, own);
             pb_put64(bake->images[PB_CUTS_NODES].bytes + node * 8,
                      label | (uint64_t)(at->slot + own + 1) << PB_NODE_LENGTH_SHIFT |
                          (uint64_t)at->zone << PB_NODE_ZONE_SHIFT);
@@ -110,8 +115,9 @@ static pb_status store_tree(pb_worker *worker, pb_cuts_bake *bake) {
         bake->node_at = bake->whole.site_at;
     }
     const uint32_t shape[PB_CUTS_SHAPE_ITEMS] = {
-        bake->graph.sides,    bake->whole.root.depth, bake->lane_bytes,
-        bake->graph.tie_bits, bake->zone_bits,        bake->label_lanes == bake->whole.root.label_lanes};
+        bake->graph.sides, bake->whole.root.depth,
+        bake->lane_bytes,  bake->graph.tie_bits,
+        bake->zone_bits,   bake->label_lanes == bake->whole.root.label_lanes};
     for (size_t i = 0; i < PB_CUTS_SHAPE_ITEMS; i++)
         pb_put32(bake->images[PB_CUTS_SHAPE].bytes + i * 4, shape[i]);
     return pb_for(worker, bake->whole.root.fronts, FRONTS_AT_ONCE, store_fronts, bake);
@@ -119,8 +125,8 @@ static pb_status store_tree(pb_worker *worker, pb_cuts_bake *bake) {
 
 static pb_status list_tree(pb_worker *worker, pb_cuts_bake *bake) {
     const pb_front *root = &bake->whole.root;
-    bake->zone_bits = pb_bits_for(root->fronts) < PB_MAX_ZONE_BITS ? pb_bits_for(root->fronts)
-                                                                   : PB_MAX_ZONE_BITS;
+    bake->zone_bits =
+        pb_bits_for(root->fronts) < PB_MAX_ZONE_BITS ? pb_bits_for(root->fronts) : PB_MAX_ZONE_BITS;
     bake->arc_count = (uint32_t)root->arc_count;
     bake->fronts = PB_TAKE(worker, pb_listed_front, root->fronts);
     if (!bake->fronts || !pb_take_image(bake, PB_CUTS_SHAPE, PB_CUTS_SHAPE_ITEMS, 4) ||
@@ -137,8 +143,9 @@ static uint64_t lanes_within(const pb_front *front, uint64_t least) {
     if (front->end - front->begin < least)
         return 0;
     return pb_lanes_before(front->slot, front->own) +
-           (front->halves ? lanes_within(front->halves, least) + lanes_within(front->halves + 1, least)
-                          : 0);
+           (front->halves
+                ? lanes_within(front->halves, least) + lanes_within(front->halves + 1, least)
+                : 0);
 }
 
 /* Gives labels to the fronts of the largest regions, as far as the bytes go. */
@@ -174,6 +181,30 @@ static uint64_t bytes_so_far(const pb_cuts_bake *bake) {
     return bytes;
 }
 
+/* The map's lists, and the dissection without its arcs. */
+static size_t tree_bytes(const pb_cuts_bake *bake) {
+    return pb_arc_graph_bytes(&bake->graph) + bake->whole.root.tree_bytes +
+           3 * sizeof(uint32_t) * bake->graph.map->layout.sites;
+}
+
+static pb_status check_memory(pb_worker *worker, const pb_cuts_bake *bake, size_t needed) {
+    size_t limit = pb_engine_max_memory(bake->job->engine);
+    if (!limit || needed <= limit)
+        return PB_OK;
+    char message[128];
+    snprintf(message, sizeof message,
+             "the bake needs at least %zu MiB of memory, which is more than the limit",
+             (needed >> 20) + 1);
+    return pb_worker_fail(worker, PB_ERR_MEMORY, message);
+}
+
+/* Beside the images so far, the bake is to take so much more. */
+static pb_status check_images(pb_worker *worker, const pb_cuts_bake *bake, uint64_t more) {
+    uint64_t bytes = tree_bytes(bake) + bake->whole.arc_bytes + bytes_so_far(bake) + more +
+                     bake->whole.root.fronts * sizeof *bake->fronts;
+    return check_memory(worker, bake, bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX);
+}
+
 static pb_status fail_for_cuts(pb_worker *worker, uint32_t slots) {
     char message[160];
     snprintf(message, sizeof message,
@@ -193,10 +224,13 @@ static pb_status plan_table(pb_worker *worker, pb_cuts_bake *bake) {
     const pb_bake_options *options = &bake->job->options;
     const pb_front *root = &bake->whole.root;
     const uint64_t all_labels = root->label_lanes * bake->lane_bytes * bake->graph.sides;
-    const bool labels_will_do = pb_labels_suffice(&bake->graph) && root->label_lanes < PB_UNLABELLED &&
+    const bool labels_will_do = pb_labels_suffice(&bake->graph) &&
+                                root->label_lanes < PB_UNLABELLED &&
                                 all_labels <= pb_label_budget(bake->job, bytes_so_far(bake));
     if (!labels_will_do || options->purpose == PB_FOR_PATHS) {
-        pb_status status = pb_pack_arcs(worker, bake);
+        pb_status status = check_images(worker, bake, (uint64_t)bake->arc_count * PACKED_ARC_BYTES);
+        if (status == PB_OK)
+            status = pb_pack_arcs(worker, bake);
         if (status != PB_OK)
             return status;
         if (labels_will_do && options->max_size && bytes_so_far(bake) > options->max_size)
@@ -223,7 +257,8 @@ static pb_status write_chunk(pb_worker *worker, size_t chunk, size_t end, void *
     const uint8_t *bytes = work->image->bytes + chunk * CHUNK_BYTES;
     const size_t size = chunk_size(work->image, chunk);
     work->crcs[chunk] = pb_crc32c(0, bytes, size);
-    pb_status status = pb_write_at(worker, work->writer, work->offset + chunk * CHUNK_BYTES, bytes, size);
+    pb_status status =
+        pb_write_at(worker, work->writer, work->offset + chunk * CHUNK_BYTES, bytes, size);
     return status == PB_OK ? pb_advance(worker, (end - chunk) * size) : status;
 }
 
@@ -231,8 +266,8 @@ static pb_status write_image(pb_worker *worker, pb_cuts_bake *bake, pb_cuts_sect
     const pb_cuts_image *image = &bake->images[id];
     const size_t count = (image_bytes(image) + CHUNK_BYTES - 1) / CHUNK_BYTES;
     chunks work = {image, bake->writer, bake->writer->size, PB_TAKE(worker, uint32_t, count + 1)};
-    pb_written_section *section =
-        pb_begin_section(bake->writer, pb_tag_at(PB_CUTS_TAGS, id), image->width ? image->width : 1);
+    pb_written_section *section = pb_begin_section(bake->writer, pb_tag_at(PB_CUTS_TAGS, id),
+                                                   image->width ? image->width : 1);
     pb_status status =
         work.crcs ? pb_extend_section(bake->writer, image_bytes(image), 0) : PB_ERR_MEMORY;
     if (status == PB_OK)
@@ -256,9 +291,12 @@ static pb_status write_images(pb_worker *worker, pb_cuts_bake *bake) {
     return status;
 }
 
-static pb_status make_hierarchy(pb_worker *worker, pb_cuts_bake *bake) {
+static pb_status make_tree(pb_worker *worker, void *context) {
+    pb_cuts_bake *bake = context;
     const pb_front *root = &bake->whole.root;
     pb_status status = pb_arc_graph_survey(worker, &bake->graph);
+    if (status == PB_OK)
+        status = check_memory(worker, bake, tree_bytes(bake) + pb_dissection_bytes(&bake->whole));
     if (status == PB_OK)
         status = pb_arc_graph_list(worker, &bake->graph);
     if (status == PB_OK)
@@ -268,30 +306,53 @@ static pb_status make_hierarchy(pb_worker *worker, pb_cuts_bake *bake) {
     bake->lane_bytes = pb_lane_bytes_for(&bake->graph);
     if (pb_climb_bytes(root->depth, bake->lane_bytes) > PB_MAX_CLIMB_BYTES)
         return fail_for_cuts(worker, root->depth);
-    status = pb_find_shortcuts(worker, &bake->whole);
-    if (status == PB_OK && root->arc_count >= UINT32_MAX)
-        return pb_worker_fail(worker, PB_ERR_LIMIT, "the map has too many shortcuts for cut labels");
-    return status;
+    return check_memory(worker, bake, tree_bytes(bake) + pb_shortcut_bytes(&bake->whole, 1));
 }
 
 static pb_status bake_sections(pb_worker *worker, void *context) {
     pb_cuts_bake *bake = context;
-    pb_status status = make_hierarchy(worker, bake);
-    if (status == PB_OK)
-        status = list_tree(worker, bake);
+    if (bake->whole.root.arc_count >= UINT32_MAX)
+        return pb_worker_fail(worker, PB_ERR_LIMIT,
+                              "the map has too many shortcuts for cut labels");
+    pb_status status = list_tree(worker, bake);
     if (status == PB_OK)
         status = plan_table(worker, bake);
     if (status == PB_OK)
         status = store_tree(worker, bake);
     if (status == PB_OK)
+        status =
+            check_images(worker, bake, bake->label_lanes * bake->lane_bytes * bake->graph.sides);
+    if (status == PB_OK)
         status = pb_sweep_labels(worker, bake);
     return status == PB_OK ? write_images(worker, bake) : status;
 }
 
+/* Under a limit, one stage's scratch must not stay on into the next. */
+static pb_status run_stage(const pb_bake_job *job, pb_task_fn stage, void *context,
+                           pb_error *error) {
+    pb_status status = pb_engine_run(job->engine, job->report.workers, stage, context, error);
+    if (pb_engine_max_memory(job->engine))
+        pb_engine_trim(job->engine);
+    return status;
+}
+
 static pb_status bake_cuts(pb_bake_job *job, pb_table_writer *writer, pb_error *error) {
-    pb_cuts_bake bake = {.job = job, .writer = writer, .graph = {.map = job->map, .for_labels = true}};
-    bake.whole = (pb_dissection){.graph = &bake.graph, .effort = PB_CUT_BY_FLOW, .arc_room = SIZE_MAX};
-    pb_status status = pb_engine_run(job->engine, 0, bake_sections, &bake, error);
+    pb_cuts_bake bake = {
+        .job = job, .writer = writer, .graph = {.map = job->map, .for_labels = true}};
+    bake.whole =
+        (pb_dissection){.graph = &bake.graph, .effort = PB_CUT_BY_FLOW, .arc_room = SIZE_MAX};
+    const size_t limit = pb_engine_max_memory(job->engine);
+    while (limit && job->report.workers > 1 &&
+           job->report.workers * (size_t)WORKER_NODE_BYTES * job->map->nodes > limit)
+        job->report.workers--;
+    pb_status status = run_stage(job, make_tree, &bake, error);
+    while (status == PB_OK && limit && job->report.workers > 1 &&
+           tree_bytes(&bake) + pb_shortcut_bytes(&bake.whole, job->report.workers) > limit)
+        job->report.workers--;
+    if (status == PB_OK)
+        status = run_stage(job, pb_find_shortcuts, &bake.whole, error);
+    if (status == PB_OK)
+        status = run_stage(job, bake_sections, &bake, error);
     for (unsigned section = 0; section < PB_CUTS_SECTIONS; section++)
         pb_drop_image(&bake, section);
     pb_dissection_free(&bake.whole);

@@ -7,12 +7,12 @@
 #include "bake/cuts/cuts.h"
 #include "bake/map_sections.h"
 
-#define NODE_BYTES 15.0 /* of the tree */
-#define LISTED_ARC 8.0  /* surveying and listing a move, which is serial */
+#define NODE_BYTES 15.0  /* of the tree */
+#define LISTED_ARC 8.0   /* surveying and listing a move, which is serial */
 #define GRID_NODE 1000.0 /* dissecting */
 #define GRAPH_ARC 1100.0
 #define MIN_PLUS 0.04
-#define KEPT_ARC 45.0  /* finding one */
+#define KEPT_ARC 45.0 /* finding one */
 #define PACKED_ARC 45.0
 #define LABEL_BYTE 0.6 /* sweeping and writing */
 #define CLIMBED_ARC 1.0
@@ -71,21 +71,24 @@ static void foretell(const pb_bake_job *job, const sample *taken, pb_forecast *f
     const bool has_arcs = job->options.purpose == PB_FOR_PATHS || !pb_labels_suffice(graph) ||
                           all_labels > (double)pb_label_budget(job, map_bytes + (uint64_t)bytes);
     bytes += has_arcs ? arcs * arc_bytes + nodes * sides * 4 : 0;
-    const double labels = fmin(all_labels, (double)pb_label_budget(job, map_bytes + (uint64_t)bytes));
+    const double labels =
+        fmin(all_labels, (double)pb_label_budget(job, map_bytes + (uint64_t)bytes));
     const double rows = tree.row_lanes * (double)pb_lane_size(graph->wide) * sides;
     const double climb = 2 * CLIMBED_ARC * 1.2 * pow(tree.label, 1.55);
     const double sum = 15 + SUMMED_BYTE * tree.label * lane_bytes, steps = 1.5 * sqrt(nodes);
     *forecast = (pb_forecast){
         .table_bytes = bytes + labels,
-        .memory_bytes = (double)pb_arc_graph_bytes(graph) + 12.0 * job->map->layout.sites + 60 * nodes +
-                        arcs * sizeof(pb_row_arc) + fmax(rows, bytes + fmax(labels, has_arcs * 9 * arcs)),
+        .memory_bytes = (double)pb_arc_graph_bytes(graph) + 12.0 * job->map->layout.sites +
+                        60 * nodes + arcs * sizeof(pb_row_arc) +
+                        fmax(rows, bytes + fmax(labels, has_arcs * 9 * arcs)),
         .serial_seconds = 1e-9 * LISTED_ARC * moves,
         .parallel_seconds =
             1e-9 * ((on_grid ? GRID_NODE * nodes : GRAPH_ARC * moves) +
                     MIN_PLUS * (graph->wide ? 3 : 1) * tree.triangles * sides +
                     (KEPT_ARC + has_arcs * PACKED_ARC) * arcs + LABEL_BYTE * (bytes + labels)),
-        .path_seconds = 1e-9 * (has_arcs ? (labels < all_labels ? climb : 1000) + UNPACKED_MOVE * steps
-                                         : 2 * sum * steps),
+        .path_seconds =
+            1e-9 * (has_arcs ? (labels < all_labels ? climb : 1000) + UNPACKED_MOVE * steps
+                             : 2 * sum * steps),
         .cost_seconds = 1e-9 * (labels < all_labels ? climb : sum)};
     if (pb_climb_bytes((uint32_t)tree.label, lane_bytes) > PB_MAX_CLIMB_BYTES)
         forecast->path_seconds = forecast->cost_seconds = INFINITY;

@@ -11,7 +11,8 @@ typedef struct region {
 
 static uint8_t *label_at(const pb_cuts_bake *bake, const pb_listed_front *at, uint32_t slot,
                          unsigned side) {
-    uint64_t lane = side * bake->label_lanes + at->label + pb_lanes_before(at->slot, slot - at->slot);
+    uint64_t lane =
+        side * bake->label_lanes + at->label + pb_lanes_before(at->slot, slot - at->slot);
     return bake->images[PB_CUTS_LABELS].bytes + lane * bake->lane_bytes;
 }
 

@@ -86,7 +86,8 @@ static pb_status copy_arcs(pb_worker *worker, size_t begin, size_t end, void *co
         return PB_ERR_MEMORY;
     for (const pb_listed_front *at = bake->fronts + begin; at < bake->fronts + end; at++) {
         const pb_front *front = at->front;
-        for (size_t i = 0, arc = at->first_arc, count = arcs_in(work, front); i < count; i++, arc++) {
+        for (size_t i = 0, arc = at->first_arc, count = arcs_in(work, front); i < count;
+             i++, arc++) {
             pb_put_sized(heads + arc * 2, 2, front->arcs[i].row);
             pb_put_sized(weights + arc * width, width, front->arcs[i].weight);
             atomic_init(&work->halves[arc], NO_HALVES);
@@ -207,7 +208,8 @@ static bool fill_front(const packing *work, pb_listed_front *at) {
         const uint64_t halves = halves_of(work, arc);
         if (!halves)
             continue;
-        uint64_t back = piece_of(work, halves >> 32), onward = piece_of(work, (uint32_t)halves), piece;
+        uint64_t back = piece_of(work, halves >> 32), onward = piece_of(work, (uint32_t)halves),
+                 piece;
         if (work->moves[arc] == UNJOINED) {
             pb_put64(pairs + pair * 16, back);
             pb_put64(pairs + pair * 16 + 8, onward);
@@ -238,7 +240,8 @@ static pb_status ascend(pb_worker *worker, void *context) {
         if (status != PB_OK)
             return status;
     }
-    const size_t index = (size_t)(up->at - fronts), count = pb_front_is_large(front) ? 1 : front->fronts;
+    const size_t index = (size_t)(up->at - fronts),
+                 count = pb_front_is_large(front) ? 1 : front->fronts;
     for (size_t i = count; i--;)
         if (!up->visit(up->work, &fronts[index + i]))
             return pb_worker_fail(worker, PB_ERR_LIMIT, "a shortcut stands for no path of the map");
@@ -254,8 +257,10 @@ static pb_status take_pairs_and_runs(pb_worker *worker, pb_cuts_bake *bake) {
         at->first_run = (uint32_t)runs - at->first_run;
     }
     if (pairs > INT32_MAX || runs > UINT32_MAX)
-        return pb_worker_fail(worker, PB_ERR_LIMIT, "the map has too many shortcuts for cut labels");
-    return pb_take_image(bake, PB_CUTS_PAIRS, 2 * pairs, 8) && pb_take_image(bake, PB_CUTS_RUNS, runs, 4)
+        return pb_worker_fail(worker, PB_ERR_LIMIT,
+                              "the map has too many shortcuts for cut labels");
+    return pb_take_image(bake, PB_CUTS_PAIRS, 2 * pairs, 8) &&
+                   pb_take_image(bake, PB_CUTS_RUNS, runs, 4)
                ? PB_OK
                : PB_ERR_MEMORY;
 }
@@ -283,7 +288,8 @@ pb_status pb_pack_arcs(pb_worker *worker, pb_cuts_bake *bake) {
                     .pieces = pb_take_image(bake, PB_CUTS_PIECES, arcs, 8),
                     .halves = pb_pages_alloc(bytes)};
     pb_status status = PB_ERR_MEMORY;
-    if (work.first_arcs && work.pieces && work.halves && pb_take_image(bake, PB_CUTS_HEADS, arcs, 2) &&
+    if (work.first_arcs && work.pieces && work.halves &&
+        pb_take_image(bake, PB_CUTS_HEADS, arcs, 2) &&
         pb_take_image(bake, PB_CUTS_WEIGHTS, arcs, bake->lane_bytes)) {
         work.moves = (uint8_t *)(work.halves + arcs);
         pb_put32(work.first_arcs + lists * 4, bake->arc_count);

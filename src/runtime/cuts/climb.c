@@ -28,7 +28,8 @@ typedef struct arc_range {
 PB_SPECIALISED arc_range arcs_from_slot(const pb_cuts_view *cuts, const pb_front_cursor *at,
                                         uint32_t slot, unsigned side) {
     size_t position = at->front.position + (slot - at->front.slot);
-    const uint8_t *first = cuts->first_arcs + (position * cuts->sides + (side & (cuts->sides - 1))) * 4;
+    const uint8_t *first =
+        cuts->first_arcs + (position * cuts->sides + (side & (cuts->sides - 1))) * 4;
     arc_range arcs = {pb_get32(first), pb_get32(first + 4)};
     arcs.end = arcs.end <= cuts->arc_count ? arcs.end : 0;
     return arcs;

@@ -44,7 +44,8 @@ PB_SPECIALISED label_pair pair_labels(const pb_view *view, uint32_t from, uint32
     const pb_cuts_view *cuts = &view->as.cuts;
     const uint64_t a = pb_node_record(view, from), b = pb_node_record(view, to);
     const uint32_t apart = (uint32_t)((a ^ b) >> PB_NODE_ZONE_SHIFT);
-    const uint32_t zone = ((uint32_t)(a >> PB_NODE_ZONE_SHIFT) & (cuts->zone_limit - 1)) | cuts->zone_limit;
+    const uint32_t zone =
+        ((uint32_t)(a >> PB_NODE_ZONE_SHIFT) & (cuts->zone_limit - 1)) | cuts->zone_limit;
     uint32_t count = apart ? (uint32_t)pb_get_lane(cuts->zones, zone >> bit_length(apart), 2)
                            : slots_in_common(view, from, to);
     count = count < pb_label_length(a) ? count : pb_label_length(a);
@@ -145,9 +146,9 @@ static pb_weight path_with_labels(const pb_view *view, const pb_ends *ends,
             (const uint8_t *)from, (const uint8_t *)&to, sizeof *from, 0, count, costs};           \
         weigh_batch(view, &batch, width, modern);                                                  \
     }                                                                                              \
-    static const pb_table_reader name = {PB_TABLE_CUTS,    PB_CUTS_TAGS,  pb_open_cuts,            \
-                                         path_with_labels, name##_weight, pb_next_by_labels,       \
-                                         NULL,             name##_costs,  name##_costs_to}
+    static const pb_table_reader name = {                                                          \
+        PB_TABLE_CUTS,     PB_CUTS_TAGS, pb_open_cuts, path_with_labels, name##_weight,            \
+        pb_next_by_labels, NULL,         name##_costs, name##_costs_to}
 
 #define ANY_CPU
 LABEL_READER(plain_labels16, ANY_CPU, 2, false);

@@ -64,7 +64,8 @@ static bool unpack_moves(unpacker *work, uint64_t piece, bool backwards) {
         unpack_run(work, cuts->runs + content * 4, count, backwards);
         break;
     default:
-        pb_write_move(work->writer, work->writer->at + (pb_site)(backwards ? 0 - content : content));
+        pb_write_move(work->writer,
+                      work->writer->at + (pb_site)(backwards ? 0 - content : content));
     }
     return true;
 }
@@ -74,7 +75,8 @@ static void fetch_piece(const pb_cuts_view *cuts, uint64_t piece) {
     const bool is_pair = pb_kind_of_piece(piece) == PB_PIECE_PAIR;
     const uint64_t count = is_pair ? cuts->pair_count : cuts->run_count;
     if (is_pair || pb_kind_of_piece(piece) == PB_PIECE_RUN)
-    PB_PREFETCH((is_pair ? cuts->pairs : cuts->runs) + (content < count ? content : 0) * (is_pair ? 16 : 4));
+        PB_PREFETCH((is_pair ? cuts->pairs : cuts->runs) +
+                    (content < count ? content : 0) * (is_pair ? 16 : 4));
 }
 
 /* Either way round, one piece of a pair is walked backwards and then the other forwards. The stack

@@ -145,9 +145,10 @@ PB_SPECIALISED bool take_step(const pb_view *view, walker *walk, pb_walk_kind ki
     if (move < directions) {
         pb_site to = walk->at + view->offsets[move];
         uint32_t node = pb_cell_node(view, to);
-        walk->weight += uniform || view->map.terrains == 1
-                            ? view->as.moves.prices[move]
-                            : pb_table_step_weight(view, walk->at, walk->node, (unsigned)move, node);
+        walk->weight +=
+            uniform || view->map.terrains == 1
+                ? view->as.moves.prices[move]
+                : pb_table_step_weight(view, walk->at, walk->node, (unsigned)move, node);
         walk->at = to;
         walk->node = node;
     } else if (uniform || !follow_arc(view, walk, move - directions)) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "map/map.h"
 #include "runtime/view.h"
 #include "support/baked.h"
 #include "support/random.h"
@@ -176,7 +177,8 @@ Test(cuts, the_bytes_are_the_same_on_any_engine) {
                 continue;
             engine = make_engine(1 + 2 * isa, isa);
             baked other = bake_cuts(engine, maps[i], PB_FOR_PATHS, 4 << 20);
-            cr_assert(other.size == first.size && memcmp(other.bytes, first.bytes, first.size) == 0);
+            cr_assert(other.size == first.size &&
+                      memcmp(other.bytes, first.bytes, first.size) == 0);
             baked_free(&other);
             pb_engine_destroy(engine);
         }
