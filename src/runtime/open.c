@@ -7,7 +7,8 @@
 #include "base/sized.h"
 #include "runtime/method.h"
 
-static const pb_table_reader *const readers[] = {&pb_moves_reader, &pb_corners_reader, &pb_cuts_reader};
+static const pb_table_reader *const readers[] = {&pb_moves_reader, &pb_corners_reader,
+                                                 &pb_cuts_reader};
 enum { READERS = sizeof readers / sizeof readers[0] };
 
 /* The map's sections, and then a block for each reader's. */

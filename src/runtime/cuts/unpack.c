@@ -12,62 +12,71 @@ static bool has_room_for_sites(const pb_path_writer *writer, uint32_t count) {
     return writer->form == PB_FORM_SITES && writer->length + count <= writer->capacity;
 }
 
-static void unpack_steps(const unpacker *work, uint64_t steps, uint32_t count, bool backwards) {
+/* These two return the highest site that they pass. */
+static pb_site unpack_steps(const unpacker *work, uint64_t steps, uint32_t count, bool backwards) {
     pb_path_writer *writer = work->writer;
     const unsigned turn = backwards ? pb_opposite(0) : 0, stride = backwards ? 0u - 3 : 3;
     unsigned shift = backwards ? 3 * (count - 1) : 0;
+    pb_site highest = 0;
     if (!has_room_for_sites(writer, count)) {
-        for (; count; count--, shift += stride)
+        for (; count; count--, shift += stride) {
             pb_write_steps(writer, (unsigned)(steps >> shift & 7) ^ turn, 1);
-        return;
+            highest = writer->at > highest ? writer->at : highest;
+        }
+        return highest;
     }
     pb_site at = writer->at, *sites = writer->sites + writer->length;
-    for (uint32_t i = 0; i < count; i++, shift += stride)
+    for (uint32_t i = 0; i < count; i++, shift += stride) {
         sites[i] = at += work->view->offsets[(steps >> shift & 7) ^ turn];
+        highest = at > highest ? at : highest;
+    }
     writer->at = at;
     writer->length += count;
+    return highest;
 }
 
-static void unpack_run(const unpacker *work, const uint8_t *run, uint32_t count, bool backwards) {
+static pb_site unpack_run(const unpacker *work, const uint8_t *run, uint32_t count,
+                          bool backwards) {
     pb_path_writer *writer = work->writer;
     const uint32_t sign = backwards ? UINT32_MAX : 1;
     uint32_t item = backwards ? count - 1 : 0;
+    pb_site highest = 0;
     if (!has_room_for_sites(writer, count)) {
-        for (; count; count--, item += sign)
+        for (; count; count--, item += sign) {
             pb_write_arc(writer, writer->at + sign * pb_get32(run + (size_t)item * 4));
-        return;
+            highest = writer->at > highest ? writer->at : highest;
+        }
+        return highest;
     }
     pb_site at = writer->at, *sites = writer->sites + writer->length;
-    for (uint32_t i = 0; i < count; i++, item += sign)
+    for (uint32_t i = 0; i < count; i++, item += sign) {
         sites[i] = at += sign * pb_get32(run + (size_t)item * 4);
+        highest = at > highest ? at : highest;
+    }
     writer->at = at;
     writer->length += count;
+    return highest;
 }
 
 /* Writes any piece but a pair. */
 static bool unpack_moves(unpacker *work, uint64_t piece, bool backwards) {
     const pb_cuts_view *cuts = &work->view->as.cuts;
     const uint64_t content = pb_piece_content(piece);
-    const uint32_t count = pb_piece_count(piece);
+    const uint32_t count = pb_piece_count(piece), sites = work->view->map.layout.sites;
     if (count > work->moves_left)
         return false;
     work->moves_left -= count;
     switch (pb_kind_of_piece(piece)) {
     case PB_PIECE_STEPS:
-        if (count > PB_MAX_PIECE_STEPS)
-            return false;
-        unpack_steps(work, content, count, backwards);
-        break;
+        return count <= PB_MAX_PIECE_STEPS && unpack_steps(work, content, count, backwards) < sites;
     case PB_PIECE_RUN:
-        if (content + count > cuts->run_count)
-            return false;
-        unpack_run(work, cuts->runs + content * 4, count, backwards);
-        break;
+        return content + count <= cuts->run_count &&
+               unpack_run(work, cuts->runs + content * 4, count, backwards) < sites;
     default:
         pb_write_move(work->writer,
                       work->writer->at + (pb_site)(backwards ? 0 - content : content));
+        return work->writer->at < sites;
     }
-    return true;
 }
 
 static void fetch_piece(const pb_cuts_view *cuts, uint64_t piece) {
