@@ -237,6 +237,8 @@ int pb_command_run(const pb_command *command, char **words, size_t word_count) {
     if (status == PB_OK)
         status = check_usage(&cli, command);
     if (status == PB_OK)
+        status = pb_arguments_check(&cli.arguments, lists.all, &cli.error);
+    if (status == PB_OK)
         status = protect_inputs(&cli);
     if (status == PB_OK)
         status = start_engine(&cli);

@@ -189,6 +189,71 @@ pb_status pb_arguments_parse(char **words, size_t word_count, const pb_option *c
     return PB_OK;
 }
 
+/* Returns the first of the options named in `list` that was given. Otherwise it returns NULL, and
+ * writes those that the command has, joined by "or". */
+static const pb_option *find_given(const pb_arguments *arguments, const pb_option *const *options,
+                                   const char *list, char *known, size_t size) {
+    *known = '\0';
+    for (size_t length; list && (length = strcspn(list += strspn(list, ", "), ","));
+         list += length) {
+        const pb_option *option = find_option(options, list, length);
+        if (option && pb_option_given(arguments, option))
+            return option;
+        size_t used = strlen(known);
+        if (option)
+            snprintf(known + used, size - used, "%s%s", used ? " or " : "", option->name);
+    }
+    return NULL;
+}
+
+pb_status pb_arguments_check(const pb_arguments *arguments, const pb_option *const *options,
+                             pb_error *error) {
+    for (size_t i = 0; i < arguments->value_count; i++) {
+        const pb_option *option = arguments->values[i].option;
+        char known[256];
+        const pb_option *rival = find_given(arguments, options, option->excludes, known, sizeof known);
+        if (rival)
+            return pb_cli_refuse(error, "%s can't be used with %s", option->name, rival->name);
+        if (!find_given(arguments, options, option->needs, known, sizeof known) && *known)
+            return pb_cli_refuse(error, "%s needs %s", option->name, known);
+    }
+    return PB_OK;
+}
+
+static const char *input_noun(unsigned kinds) {
+    switch (kinds) {
+    case PB_ON_GRID:
+        return "a grid";
+    case PB_ON_GRAPH:
+        return "a graph";
+    case PB_ON_TABLE:
+        return "a table, whose movement rules were fixed when it was baked";
+    case PB_ON_RASTER:
+        return "a world's raster, which this command uses; `pathbake mesh` makes a world's mesh";
+    case PB_ON_MESH_GRAPH:
+        return "a mesh's graph";
+    case PB_ON_MESH:
+        return "a mesh";
+    case PB_ON_MESH_TABLE:
+        return "a mesh's table";
+    case PB_ON_WORLD:
+        return "a world";
+    default:
+        return "a grid or a graph";
+    }
+}
+
+pb_status pb_arguments_check_input(const pb_arguments *arguments, const char *path, unsigned kinds,
+                                   pb_error *error) {
+    for (size_t i = 0; i < arguments->value_count; i++) {
+        const pb_option *option = arguments->values[i].option;
+        if (option->inputs && !(option->inputs & kinds))
+            return pb_cli_refuse(error, "%s: %s does not apply to %s", path, option->name,
+                                 input_noun(kinds));
+    }
+    return PB_OK;
+}
+
 void pb_arguments_free(pb_arguments *arguments) {
     free(arguments->values);
     free(arguments->operands);
