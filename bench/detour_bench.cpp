@@ -130,7 +130,7 @@ struct Result {
 
 // `solve` sets every length. The result keeps the best time of its rounds.
 template <typename Solve>
-void measure(const std::vector<pb_route_row> &rows, Result *result, Solve solve) {
+void measure(const std::vector<pb_query_row> &rows, Result *result, Solve solve) {
     std::vector<double> lengths(rows.size());
     double count = static_cast<double>(rows.size());
     std::clock_t start = std::clock();
@@ -144,13 +144,14 @@ void measure(const std::vector<pb_route_row> &rows, Result *result, Solve solve)
     }
 }
 
-std::vector<pb_route_row> read_rows(const char *path) {
-    std::vector<pb_route_row> rows(MOST_QUERIES);
-    pb_route_reader *reader = nullptr;
+std::vector<pb_query_row> read_rows(const char *path) {
+    std::vector<pb_query_row> rows(MOST_QUERIES);
+    pb_query_reader *reader = nullptr;
     size_t count = 0;
-    check(pb_route_reader_open(path, PB_UP_FLAT, &reader, &error));
-    check(pb_route_reader_read(reader, rows.data(), rows.size(), &count, &error));
-    pb_route_reader_close(reader);
+    const pb_layout layout = pb_point_layout(PB_UP_FLAT);
+    check(pb_query_reader_open(path, &layout, &reader, &error));
+    check(pb_query_reader_read(reader, rows.data(), rows.size(), &count, &error));
+    pb_query_reader_close(reader);
     rows.resize(count);
     return rows;
 }
@@ -167,28 +168,29 @@ int main(int argc, char **argv) {
     check(pb_mesh_table_open(&table, argv[2], 0, &error));
     check(pb_engine_create(nullptr, &engine, &error));
     check(pb_router_from_mesh(engine, mesh, nullptr, &router, &error));
-    const std::vector<pb_route_row> rows = read_rows(argv[3]);
+    const std::vector<pb_query_row> rows = read_rows(argv[3]);
     static Detour detour(mesh);
     static pb_point points[MOST_POINTS];
 
     Result by_detour, by_search, by_table;
     for (int round = 0; round < ROUNDS; round++) {
         measure(rows, &by_detour, [&](double *length) {
-            for (const pb_route_row &row : rows)
-                *length++ = detour.length(row.query);
+            for (const pb_query_row &row : rows)
+                *length++ = detour.length(pb_row_route(&row));
         });
         measure(rows, &by_search, [&](double *length) {
-            for (const pb_route_row &row : rows) {
+            for (const pb_query_row &row : rows) {
                 pb_route route;
-                check(pb_route_one(router, &row.query, &route, &error));
+                const pb_route_query query = pb_row_route(&row);
+                check(pb_route_one(router, &query, &route, &error));
                 *length++ = route.length;
             }
         });
         measure(rows, &by_table, [&](double *length) {
-            for (const pb_route_row &row : rows)
-                *length++ =
-                    pb_mesh_table_path(&table, row.query.from, row.query.to, 0, points, MOST_POINTS)
-                        .cost;
+            for (const pb_query_row &row : rows)
+                *length++ = pb_mesh_table_path(&table, pb_place_point(row.from),
+                                               pb_place_point(row.to), 0, points, MOST_POINTS)
+                                .cost;
         });
     }
     std::printf("{\"detour\": %g, \"search\": %g, \"table\": %g, \"detour_excess\": %g, "

@@ -12,7 +12,13 @@ extern "C" {
 typedef uint32_t pb_site;
 #define PB_NO_SITE UINT32_MAX /* out of bounds on every map */
 
-typedef enum pb_map_kind { PB_MAP_GRID = 0, PB_MAP_GRAPH = 1 } pb_map_kind;
+typedef enum pb_map_kind {
+    PB_MAP_GRID = 0,
+    PB_MAP_GRAPH = 1,
+    /* Only in a router's layout (route.h), which has no sites: its places are points. */
+    PB_MAP_POINTS_2D = 2,
+    PB_MAP_POINTS_3D = 3,
+} pb_map_kind;
 
 /* Where a grid lies in the world, whose y axis points up: a robot's map says so. All zero if that
  * is not known. placement.h converts between cells and metres. */

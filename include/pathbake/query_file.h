@@ -1,9 +1,11 @@
-/* Queries from files and results to files, streamed in bounded memory, and the text forms of places
- * and costs. A reader or writer belongs to one thread at a time. Nothing depends on the locale. */
+/* Queries from files, streamed in bounded memory, and the text forms of places
+ * and costs. A reader belongs to one thread at a time. Nothing depends on the locale. */
 #ifndef PATHBAKE_QUERY_FILE_H
 #define PATHBAKE_QUERY_FILE_H
 
+#include <pathbake/point.h>
 #include <pathbake/query.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -11,10 +13,16 @@ extern "C" {
 
 /* A place as it was written, which may lie off the map. On a graph x is the node's number. With
  * a layout in metres or a mesh's, the numbers count billionths, so that a place is written back as
- * it was given. */
+ * it was given. With a router's layout, read it by pb_place_point. */
 typedef struct pb_place {
     int64_t x, y, z;
 } pb_place;
+
+static inline pb_point pb_place_point(pb_place place) {
+    pb_point point;
+    memcpy(&point, &place, sizeof point);
+    return point;
+}
 
 /* The numbers in a place: 1 for a node, 2 for a cell or a point, and 3 on a 3D mesh. */
 PB_API size_t pb_place_axes(const pb_layout *layout);
@@ -74,53 +82,13 @@ PB_API void pb_query_reader_close(pb_query_reader *reader); /* takes NULL too */
  * or not computed. Length 0 from a place to itself also agrees with that place being blocked. */
 PB_API bool pb_answer_matches(const pb_query_row *row, const pb_answer *answer);
 
-/* Which fields follow the places, `status` and `cost`. */
-typedef struct pb_result_options {
-    size_t size;
-    bool expansions;
-    bool seconds;
-    bool paths;
-    bool ends; /* where each path ends: end_x and end_y, or a graph's `end` */
-} pb_result_options;
-
-PB_API void pb_result_options_default(pb_result_options *options, size_t size); /* none of them */
-
-typedef struct pb_result {
-    pb_place from, to;
-    pb_answer answer;
-    const pb_site *path; /* answer.length sites; needed only if paths are written */
-    uint64_t expansions;
-    double seconds;
-    pb_site end; /* needed only if ends are written, for an answer that has a cost */
-} pb_result;
-
-typedef struct pb_result_writer pb_result_writer;
-
-/* Starts a .csv or .jsonl file, which takes its name only when committed. Takes NULL for the
- * default options, and keeps no pointer to its arguments; *writer is NULL on failure.
- * Returns PB_ERR_ARGUMENT for another extension, PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
-PB_API pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
-                                       const pb_result_options *options, pb_result_writer **writer,
-                                       pb_error *error);
-
-/* Appends one result. Returns PB_ERR_ARGUMENT if its path is needed and NULL, or PB_ERR_SYSTEM,
- * after which the file can't be committed. */
-PB_API pb_status pb_result_writer_write(pb_result_writer *writer, const pb_result *result,
-                                        pb_error *error);
-
-/* Puts the file in place. Frees `writer`, also on failure, which leaves any old file as it was. */
-PB_API pb_status pb_result_writer_commit(pb_result_writer *writer, pb_error *error);
-
-/* Frees `writer` and leaves nothing behind. Takes NULL too. */
-PB_API void pb_result_writer_discard(pb_result_writer *writer);
-
 #define PB_COST_TEXT_SIZE 32
 
 /* Writes a cost and a NUL, and returns its length: a whole number exactly, any other to at least 10
  * significant digits without trailing zeros, and "inf" or "nan". A finite one is valid JSON. */
 PB_API size_t pb_format_cost(double cost, char text[PB_COST_TEXT_SIZE]);
 
-#define PB_PLACE_TEXT_SIZE 72
+#define PB_PLACE_TEXT_SIZE 100
 
 /* Writes "x,y", "x,y,z" or a node's number, and a NUL, and returns its length. */
 PB_API size_t pb_format_place(const pb_layout *layout, pb_place place,

@@ -9,7 +9,7 @@
 #include <pathbake/mesh.h>
 #include <pathbake/mesh_table.h>
 #include <pathbake/point.h>
-#include <pathbake/query.h>
+#include <pathbake/query_file.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -23,6 +23,7 @@ typedef struct pb_router_options {
     double snap;
     bool smooth; /* pull paths taut; the default */
     bool paths;  /* keep the paths of a batch, for pb_router_path */
+    bool effort; /* write each query's nodes to result files, as `expansions` */
 } pb_router_options;
 
 PB_API void pb_router_options_default(pb_router_options *options, size_t size);
@@ -62,6 +63,20 @@ PB_API void pb_router_describe(const pb_router *router, pb_router_info *info);
 typedef struct pb_route_query {
     pb_point from, to;
 } pb_route_query;
+
+/* How a router's places are named, for pb_query_reader_open. `up` is that of its pb_router_info. */
+static inline pb_layout pb_point_layout(pb_up up) {
+    pb_layout layout;
+    memset(&layout, 0, sizeof layout);
+    layout.kind = up == PB_UP_FLAT ? PB_MAP_POINTS_2D : PB_MAP_POINTS_3D;
+    return layout;
+}
+
+/* The query of a row that was read with such a layout. */
+static inline pb_route_query pb_row_route(const pb_query_row *row) {
+    pb_route_query query = {pb_place_point(row->from), pb_place_point(row->to)};
+    return query;
+}
 
 typedef struct pb_route {
     double length;   /* infinite without a path */

@@ -171,6 +171,9 @@ typedef struct pb_solve_file_options {
     bool check;
     pb_mismatch_fn on_mismatch; /* or NULL */
     void *mismatch_context;
+    /* Only for pb_route_file: the share by which a checked path may be longer than the file's.
+     * Negative, the default, means 0 for a router that is exact, and otherwise no limit. */
+    double max_excess;
 } pb_solve_file_options;
 
 PB_API void pb_solve_file_options_default(pb_solve_file_options *options, size_t size);
@@ -188,8 +191,13 @@ typedef struct pb_solve_report {
     double prepare_seconds;
     uint64_t floods, flooded_queries; /* as in pb_solver_info; a goal counts once in 65,536 rows */
     uint64_t held;                    /* as in pb_answer_detail, summed */
-    double trail_seconds;             /* the same, so over all the threads */
-    double stretch; /* the checked paths' costs over the file's lengths, both summed; 1 of none */
+    double trail_seconds;             /* summed too, so over all the threads */
+    /* The total cost of the checked paths, divided by the file's total; 1 if none was checked. */
+    double stretch;
+    /* The shares by which checked paths were longer than the file's: 0.01 is 1 %. A difference
+     * within the file's written precision counts as none. NaN if no path was compared. */
+    double mean_excess, worst_excess;
+    uint64_t worst_line;
 } pb_solve_report;
 
 /* Streams a file of queries, as pb_query_reader_open takes, through the solver in bounded memory.

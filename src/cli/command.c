@@ -6,7 +6,6 @@
 #include <strings.h>
 
 #include "cli/flag_names.h"
-#include "cli/ground.h"
 #include "cli/help.h"
 #include "cli/input.h"
 #include "cli/memory_limit.h"
@@ -257,6 +256,12 @@ int pb_command_run(const pb_command *command, char **words, size_t word_count) {
     pb_cli_set_flag_names(NULL, NULL);
     pb_arguments_free(&cli.arguments);
     return exit_status == EXIT_DONE && cli.check_failed ? EXIT_CHECK_FAILED : exit_status;
+}
+
+pb_status pb_cli_blame(pb_cli *cli, pb_status status, const char *culprit) {
+    return status == PB_OK
+               ? PB_OK
+               : pb_cli_fail(&cli->error, status, "%s: %s", culprit, cli->error.message);
 }
 
 bool pb_cli_has_extension(const char *path, const char *extension) {

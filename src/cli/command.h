@@ -76,6 +76,9 @@ pb_status pb_cli_set_threads(pb_cli *cli, unsigned threads);
  * options; call it for files found in other ways. */
 pb_status pb_cli_protect_input(pb_cli *cli, const char *path);
 
+/* Returns the status. If that is a failure, its message now starts with "CULPRIT: ". */
+pb_status pb_cli_blame(pb_cli *cli, pb_status status, const char *culprit);
+
 /* `extension` includes its dot. Letter case does not matter. */
 bool pb_cli_has_extension(const char *path, const char *extension);
 

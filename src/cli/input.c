@@ -1,9 +1,9 @@
-/* Opens a command's map or table, under the movement options. */
+/* Opens a command's input under the map options: a map, a table, a mesh or a world. */
 #include "cli/input.h"
 
+#include <pathbake/mesh_file.h>
+#include <pathbake/world_file.h>
 #include <string.h>
-
-#include "cli/ground.h"
 
 #define NAME_AT(names, index) ((index) < sizeof(names) / sizeof *(names) ? (names)[index] : NULL)
 
@@ -34,6 +34,7 @@ static const pb_option moves_option = {
     .help = "a cell's neighbours (default first)",
     .kind = PB_OPTION_CHOICE,
     .choice = pb_cli_moves_name,
+    .inputs = PB_ON_CELLS,
 };
 static const pb_option corners_option = {
     .name = "--corners",
@@ -41,6 +42,7 @@ static const pb_option corners_option = {
     .help = "when a diagonal may cut a corner (default first)",
     .kind = PB_OPTION_CHOICE,
     .choice = pb_cli_corners_name,
+    .inputs = PB_ON_CELLS,
 };
 static const pb_option step_cost_option = {
     .name = "--step-cost",
@@ -48,12 +50,14 @@ static const pb_option step_cost_option = {
     .help = "which cells price a step (default first)",
     .kind = PB_OPTION_CHOICE,
     .choice = pb_cli_step_cost_name,
+    .inputs = PB_ON_CELLS,
 };
 static const pb_option diagonal_option = {
     .name = "--diagonal",
     .value_name = "X",
     .help = "a diagonal's length (default: the square root of 2)",
     .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_CELLS,
 };
 static const pb_option agent_size_option = {
     .name = "--agent-size",
@@ -62,36 +66,42 @@ static const pb_option agent_size_option = {
     .kind = PB_OPTION_COUNT,
     .least = 1,
     .most = UINT32_MAX,
+    .inputs = PB_ON_CELLS,
 };
 static const pb_option terrain_option = {
     .name = "--terrain",
     .value_name = "COSTS",
     .help = "costs by symbol, tile id or value, such as S=3,T=blocked or 0-7=1,12=2.5",
     .kind = PB_OPTION_TEXT,
+    .inputs = PB_ON_GRID,
 };
 static const pb_option links_option = {
     .name = "--links",
     .value_name = "FILE",
     .help = "extra arcs: CSV with from_x,from_y,to_x,to_y,cost",
     .kind = PB_OPTION_INPUT,
+    .inputs = PB_ON_MAPS,
 };
 static const pb_option forbid_option = {
     .name = "--forbid",
     .value_name = "FILE",
     .help = "moves to leave out: CSV with from_x,from_y,to_x,to_y",
     .kind = PB_OPTION_INPUT,
+    .inputs = PB_ON_MAPS,
 };
 static const pb_option layer_option = {
     .name = "--layer",
     .value_name = "NAME",
     .help = "the Tiled or LDtk layer whose filled cells are blocked",
     .kind = PB_OPTION_TEXT,
+    .inputs = PB_ON_GRID,
 };
 static const pb_option level_option = {
     .name = "--level",
     .value_name = "NAME",
     .help = "the level of an LDtk project",
     .kind = PB_OPTION_TEXT,
+    .inputs = PB_ON_GRID,
 };
 static const pb_option unknown_option = {
     .name = "--unknown",
@@ -99,38 +109,72 @@ static const pb_option unknown_option = {
     .help = "a ROS map's unknown cells (default first)",
     .kind = PB_OPTION_CHOICE,
     .choice = unknown_name,
+    .inputs = PB_ON_GRID,
 };
 static const pb_option header_option = {
     .name = "--header",
     .value_name = "WHAT",
     .help = "a CSV grid's labels (none, row, column, both), or an edge list's missing header",
     .kind = PB_OPTION_TEXT,
+    .inputs = PB_ON_GRID | PB_ON_GRAPH,
 };
 static const pb_option cost_column_option = {
     .name = "--cost-column",
     .value_name = "NAME",
     .help = "the column that prices edges or links, or none",
     .kind = PB_OPTION_TEXT,
+    .inputs = PB_ON_MAPS,
 };
 static const pb_option direction_column_option = {
     .name = "--direction-column",
     .value_name = "NAME",
     .help = "the column that says which ways a row goes, or none",
     .kind = PB_OPTION_TEXT,
+    .inputs = PB_ON_MAPS,
 };
 static const pb_option directions_option = {
     .name = "--directions",
     .value_name = "LIST",
     .help = "that column's values, such as F=forward,T=backward,other=both",
     .kind = PB_OPTION_TEXT,
+    .inputs = PB_ON_MAPS,
 };
 static const pb_option as_picture_option = {
     .name = "--as-picture",
     .help = "read a picture by brightness alone, even a ROS map's",
+    .inputs = PB_ON_GRID,
 };
 static const pb_option world_option = {
     .name = "--world",
     .help = "places and costs are in metres, on a ROS map or its table",
+    .inputs = PB_ON_GRID | PB_ON_TABLE,
+};
+
+static const char *up_name(unsigned index) {
+    return index == 0 ? "y" : index == 1 ? "z" : NULL;
+}
+
+const pb_option pb_radius_option = {
+    .name = "--radius",
+    .value_name = "R",
+    .help = "the agent's radius, in a mesh or a world",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_POINTS | PB_ON_MESH_GRAPH,
+};
+const pb_option pb_up_option = {
+    .name = "--up",
+    .value_name = "AXIS",
+    .help = "the axis of an .obj mesh that points up (default first)",
+    .kind = PB_OPTION_CHOICE,
+    .choice = up_name,
+    .inputs = PB_ON_MESH | PB_ON_MESH_TABLE | PB_ON_MESH_GRAPH,
+};
+const pb_option pb_snap_option = {
+    .name = "--snap",
+    .value_name = "D",
+    .help = "move a place onto a mesh that is within D (default: 0 if flat, 1 in 3D)",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_MESH | PB_ON_MESH_TABLE | PB_ON_MESH_GRAPH,
 };
 
 const pb_option pb_names_option = {
@@ -138,6 +182,7 @@ const pb_option pb_names_option = {
     .value_name = "FILE",
     .help = "number an edge list's named nodes from 1, and write this CSV of node,name",
     .kind = PB_OPTION_OUTPUT,
+    .inputs = PB_ON_GRAPH,
 };
 
 const pb_option *const pb_movement_options[] = {
@@ -151,6 +196,21 @@ const pb_option *const pb_movement_options[] = {
     &directions_option,  &as_picture_option,
     &world_option,       NULL,
 };
+
+const pb_option *const pb_mesh_options[] = {&pb_radius_option, &pb_up_option, &pb_snap_option,
+                                            NULL};
+
+pb_up pb_cli_up(const pb_cli *cli) {
+    return pb_option_count(&cli->arguments, &pb_up_option, 0) ? PB_UP_Z : PB_UP_Y;
+}
+
+pb_status pb_cli_refuse_any(pb_cli *cli, const pb_option *const *options, const char *noun) {
+    for (; *options; options++)
+        if (pb_option_given(&cli->arguments, *options))
+            return pb_cli_refuse(&cli->error, "%s: %s does not apply to %s",
+                                 cli->arguments.operands[0], (*options)->name, noun);
+    return PB_OK;
+}
 
 pb_read_options pb_cli_read_options(const pb_cli *cli) {
     const pb_arguments *given = &cli->arguments;
@@ -193,6 +253,12 @@ static pb_status check_moves(pb_cli *cli, const pb_input *input) {
     return PB_OK;
 }
 
+/* `kinds` is one kind, or those that the input may still turn out to be. */
+static pb_status set_kind(pb_cli *cli, pb_input *input, unsigned kinds) {
+    input->kind = kinds;
+    return pb_arguments_check_input(&cli->arguments, input->path, kinds, &cli->error);
+}
+
 static pb_status read_map(pb_cli *cli, pb_input *input) {
     pb_read_options options = pb_cli_read_options(cli);
     pb_status status =
@@ -200,7 +266,10 @@ static pb_status read_map(pb_cli *cli, pb_input *input) {
     if (status != PB_OK)
         return status;
     input->layout = *pb_map_layout(input->map);
-    status = check_moves(cli, input);
+    if (input->kind & PB_ON_GRAPH)
+        status = set_kind(cli, input, input->layout.kind == PB_MAP_GRID ? PB_ON_GRID : PB_ON_GRAPH);
+    if (status == PB_OK)
+        status = check_moves(cli, input);
     for (size_t i = 0; status == PB_OK && pb_reading_file(input->reading, i); i++)
         status = pb_cli_protect_input(cli, pb_reading_file(input->reading, i));
     for (size_t i = 0; status == PB_OK && pb_reading_warning(input->reading, i); i++)
@@ -209,12 +278,6 @@ static pb_status read_map(pb_cli *cli, pb_input *input) {
 }
 
 static pb_status open_table(pb_cli *cli, pb_input *input) {
-    for (const pb_option *const *option = pb_movement_options; *option; option++)
-        if (*option != &world_option && pb_option_given(&cli->arguments, *option))
-            return pb_cli_refuse(&cli->error,
-                                 "%s: %s does not apply to a table, whose movement rules were "
-                                 "fixed when it was baked",
-                                 input->path, (*option)->name);
     unsigned flags = pb_option_given(&cli->arguments, &world_option) ? PB_TABLE_IN_METRES : 0;
     pb_status status = pb_table_open(&input->table, input->path, flags, &cli->error);
     if (status == PB_OK)
@@ -222,23 +285,83 @@ static pb_status open_table(pb_cli *cli, pb_input *input) {
     return status;
 }
 
-pb_status pb_input_open(pb_cli *cli, const char *path, pb_input *input) {
-    *input = (pb_input){.path = path};
-    if (pb_cli_refuse_ground_options(cli, path) != PB_OK)
-        return PB_ERR_ARGUMENT;
-    input->is_table = pb_cli_has_extension(path, ".pbt") || pb_is_table_file(path);
-    pb_status status = input->is_table ? open_table(cli, input) : read_map(cli, input);
+pb_mesh_info pb_input_mesh_info(const pb_input *input) {
+    pb_mesh_info info = {.size = sizeof info};
+    if (input->mesh)
+        pb_mesh_describe(input->mesh, &info);
+    else
+        pb_mesh_table_describe(&input->mesh_table, NULL, &info);
+    return info;
+}
+
+static pb_status open_mesh(pb_cli *cli, pb_input *input) {
+    pb_mesh_read_options options;
+    pb_mesh_read_options_default(&options, sizeof options);
+    options.up = pb_cli_up(cli);
+    pb_status status = input->kind == PB_ON_MESH
+                           ? pb_mesh_read(input->path, &options, &input->mesh, &cli->error)
+                           : pb_mesh_table_open(&input->mesh_table, input->path, 0, &cli->error);
+    if (status != PB_OK)
+        return status;
+    pb_mesh_info info = pb_input_mesh_info(input);
+    input->up = info.up;
+    input->low = info.low;
+    input->high = info.high;
+    input->layout = pb_point_layout(info.up);
+    if (pb_option_given(&cli->arguments, &pb_up_option) && info.up != options.up)
+        return pb_cli_refuse(&cli->error, "%s: --up %s does not apply to a mesh that %s",
+                             input->path, pb_option_text(&cli->arguments, &pb_up_option),
+                             info.up == PB_UP_FLAT ? "is flat" : "has the other axis up");
+    return PB_OK;
+}
+
+static pb_status open_world(pb_cli *cli, pb_input *input) {
+    pb_status status = pb_world_read(input->path, &input->world, &cli->error);
+    if (status != PB_OK)
+        return status;
+    input->up = PB_UP_FLAT;
+    input->low = pb_world_get_plan(input->world)->low;
+    input->high = pb_world_get_plan(input->world)->high;
+    input->layout = pb_point_layout(PB_UP_FLAT);
+    return PB_OK;
+}
+
+static pb_status open_as(pb_cli *cli, const char *path, unsigned kinds, pb_input *input) {
+    *input = (pb_input){.path = path, .is_table = kinds == PB_ON_TABLE};
+    pb_status status = set_kind(cli, input, kinds);
+    if (status != PB_OK)
+        return status;
+    if (pb_cli_has_extension(path, ".mesh") && pb_option_given(&cli->arguments, &pb_up_option))
+        return pb_cli_refuse(&cli->error, "%s: --up does not apply to a mesh that is flat", path);
+    status = kinds == PB_ON_TABLE   ? open_table(cli, input)
+             : kinds == PB_ON_WORLD ? open_world(cli, input)
+             : kinds & PB_ON_POINTS ? open_mesh(cli, input)
+                                    : read_map(cli, input);
     pb_cli_guard_outputs(cli);
     return pb_cli_interrupted() ? PB_ERR_CANCELLED : status;
+}
+
+pb_status pb_input_open(pb_cli *cli, const char *path, pb_input *input) {
+    unsigned kinds = pb_cli_has_extension(path, ".pbt") || pb_is_table_file(path) ? PB_ON_TABLE
+                     : pb_is_mesh_path(path)                                      ? PB_ON_MESH_GRAPH
+                     : pb_is_world_file(path)                                     ? PB_ON_RASTER
+                                              : PB_ON_GRID | PB_ON_GRAPH;
+    return open_as(cli, path, kinds, input);
+}
+
+pb_status pb_input_open_any(pb_cli *cli, const char *path, pb_input *input) {
+    unsigned kind = pb_is_mesh_table_file(path) ? PB_ON_MESH_TABLE
+                    : pb_is_mesh_path(path)     ? PB_ON_MESH
+                    : pb_is_world_file(path)    ? PB_ON_WORLD
+                                                : 0;
+    return kind ? open_as(cli, path, kind, input) : pb_input_open(cli, path, input);
 }
 
 pb_status pb_input_need_map(pb_cli *cli, pb_input *input) {
     if (input->map)
         return PB_OK;
-    pb_status status = pb_map_from_table(&input->table, &input->map, &cli->error);
-    if (status != PB_OK)
-        return pb_cli_fail(&cli->error, status, "%s: %s", input->path, cli->error.message);
-    return PB_OK;
+    return pb_cli_blame(cli, pb_map_from_table(&input->table, &input->map, &cli->error),
+                        input->path);
 }
 
 pb_status pb_input_open_map(pb_cli *cli, const char *path, pb_input *input) {
@@ -252,74 +375,9 @@ void pb_input_close(pb_input *input) {
     pb_reading_destroy(input->reading);
     input->reading = NULL;
     pb_table_close(&input->table);
-}
-
-pb_status pb_input_place(pb_cli *cli, const pb_input *input, const pb_value *value, pb_site *site,
-                         pb_place *place) {
-    pb_status status = pb_parse_place(value->text, &input->layout, site, place, &cli->error);
-    if (status != PB_OK)
-        return pb_cli_fail(&cli->error, status, "%s: %s", value->option->name, cli->error.message);
-    return PB_OK;
-}
-
-pb_outcome pb_input_outcome(const pb_cli *cli, const pb_input *input, const pb_option *from,
-                            const pb_option *to, pb_outcome outcome) {
-    const pb_layout *layout = &input->layout;
-    const pb_value *start = pb_option_next(&cli->arguments, from, NULL);
-    if (outcome != PB_OUT_OF_BOUNDS || !layout->mesh || !start)
-        return outcome;
-    pb_site site;
-    pb_place ends[2] = {{0}};
-    pb_parse_place(start->text, layout, &site, &ends[0], NULL);
-    for (const pb_value *goal = NULL;
-         outcome == PB_OUT_OF_BOUNDS && (goal = pb_option_next(&cli->arguments, to, goal));) {
-        pb_parse_place(goal->text, layout, &site, &ends[1], NULL);
-        outcome = pb_place_outcome(layout, ends[0], ends[1]);
-    }
-    return outcome;
-}
-
-pb_place pb_cli_site_place(const pb_layout *layout, pb_site site) {
-    return pb_site_place(layout, site);
-}
-
-pb_phrase pb_cli_place_phrase(const pb_layout *layout, pb_place place) {
-    pb_phrase phrase;
-    pb_format_place(layout, place, phrase.text);
-    return phrase;
-}
-
-void pb_cli_json_place(pb_json *json, const char *key, const pb_layout *layout, pb_place place) {
-    const int64_t numbers[] = {place.x, place.y, place.z};
-    size_t axes = pb_place_axes(layout);
-    if (axes == 1) {
-        pb_json_integer(json, key, place.x);
-        return;
-    }
-    pb_json_begin_array(json, key);
-    for (size_t axis = 0; axis < axes && axis < 3; axis++) {
-        if (layout->in_metres || layout->mesh)
-            pb_json_number(json, NULL, (double)numbers[axis] / PB_PLACE_METRE);
-        else
-            pb_json_integer(json, NULL, numbers[axis]);
-    }
-    pb_json_end_array(json);
-}
-
-void pb_cli_json_path(pb_json *json, const char *key, const pb_layout *layout, const pb_site *sites,
-                      size_t length) {
-    pb_json_begin_array(json, key);
-    for (size_t i = 0; i < length; i++)
-        pb_cli_json_place(json, NULL, layout, pb_cli_site_place(layout, sites[i]));
-    pb_json_end_array(json);
-}
-
-void pb_cli_print_path(const pb_layout *layout, double cost, const pb_site *sites, size_t length,
-                       const char *step_noun) {
-    char text[PB_COST_TEXT_SIZE];
-    pb_format_cost(cost, text);
-    printf(": cost %s, %s\n", text, pb_cli_amount(length - 1, step_noun).text);
-    for (size_t i = 0; i < length; i++)
-        printf("%s%s", i ? " " : "",
-               pb_cli_place_phrase(layout, pb_cli_site_place(layout, sites[i])).text);
+    pb_mesh_destroy(input->mesh);
+    input->mesh = NULL;
+    pb_mesh_table_close(&input->mesh_table);
+    pb_world_destroy(input->world);
+    input->world = NULL;
 }

@@ -211,7 +211,8 @@ pb_status pb_arguments_check(const pb_arguments *arguments, const pb_option *con
     for (size_t i = 0; i < arguments->value_count; i++) {
         const pb_option *option = arguments->values[i].option;
         char known[256];
-        const pb_option *rival = find_given(arguments, options, option->excludes, known, sizeof known);
+        const pb_option *rival =
+            find_given(arguments, options, option->excludes, known, sizeof known);
         if (rival)
             return pb_cli_refuse(error, "%s can't be used with %s", option->name, rival->name);
         if (!find_given(arguments, options, option->needs, known, sizeof known) && *known)
@@ -220,16 +221,20 @@ pb_status pb_arguments_check(const pb_arguments *arguments, const pb_option *con
     return PB_OK;
 }
 
-static const char *input_noun(unsigned kinds) {
+static const char *input_noun(unsigned kinds, const pb_option *option) {
     switch (kinds) {
     case PB_ON_GRID:
         return "a grid";
     case PB_ON_GRAPH:
         return "a graph";
     case PB_ON_TABLE:
-        return "a table, whose movement rules were fixed when it was baked";
+        return option->inputs & PB_ON_GRID
+                   ? "a table, whose movement rules were fixed when it was baked"
+                   : "the table of a grid or a graph";
     case PB_ON_RASTER:
-        return "a world's raster, which this command uses; `pathbake mesh` makes a world's mesh";
+        return option->inputs & PB_ON_WORLD ? "a world's raster, which this command uses; give it "
+                                              "to `pathbake mesh`, and use the mesh here"
+                                            : "a world's raster";
     case PB_ON_MESH_GRAPH:
         return "a mesh's graph";
     case PB_ON_MESH:
@@ -249,7 +254,7 @@ pb_status pb_arguments_check_input(const pb_arguments *arguments, const char *pa
         const pb_option *option = arguments->values[i].option;
         if (option->inputs && !(option->inputs & kinds))
             return pb_cli_refuse(error, "%s: %s does not apply to %s", path, option->name,
-                                 input_noun(kinds));
+                                 input_noun(kinds, option));
     }
     return PB_OK;
 }

@@ -43,7 +43,7 @@ typedef struct pb_option {
     bool repeatable;
     double least, most;                    /* `most` is 0 for no limit */
     const char *(*choice)(unsigned index); /* NULL past the last */
-    const char *implied; /* if not NULL, a number that stands in for one that is left out */
+    const char *implied;  /* if not NULL, a number that stands in for one that is left out */
     unsigned inputs;      /* the PB_ON_ kinds that it applies to; 0 for all */
     const char *needs;    /* "--from, --queries": one of these, if the command has any; or NULL */
     const char *excludes; /* likewise: none of these */

@@ -20,34 +20,15 @@ pb_status pb_cli_check_scale(pb_cli *cli, bool draws) {
     return PB_OK;
 }
 
-pb_status pb_cli_start_picture(pb_cli *cli, const pb_input *input, pb_picture **picture) {
+pb_picture_options pb_cli_picture_options(const pb_cli *cli) {
     pb_picture_options options;
     pb_picture_options_default(&options, sizeof options);
     options.scale = pb_option_number(&cli->arguments, &pb_picture_scale_option, 0);
-    pb_status status = pb_picture_create(input->map, &options, picture, &cli->error);
-    if (status != PB_OK)
-        return pb_cli_fail(&cli->error, status, "%s: %s", input->path, cli->error.message);
-    return PB_OK;
+    return options;
 }
 
-void pb_cli_report_drawn(const pb_cli *cli, const pb_drawn *drawn, const char *method,
-                         const pb_option *output_option) {
-    pb_bar_clear();
-    if (cli->json) {
-        pb_json json = pb_json_begin(stdout);
-        pb_json_count(&json, "queries", drawn->queries);
-        pb_json_count(&json, "paths", drawn->paths);
-        pb_json_text(&json, "algo", method);
-        pb_cli_json_work(cli, &json, drawn->seconds, drawn->prepare_seconds);
-        pb_json_end(&json);
-        return;
-    }
-    if (drawn->queries == 1)
-        printf("%s, by %s\n", pb_outcome_name(drawn->last_outcome), method);
-    else if (drawn->queries > 1)
-        printf("%s for %s, by %s\n", pb_cli_amount(drawn->paths, "path").text,
-               pb_cli_amount(drawn->queries, "query").text, method);
-    for (const pb_value *output = NULL;
-         (output = pb_option_next(&cli->arguments, output_option, output));)
-        printf("wrote %s\n", output->text);
+pb_status pb_cli_start_picture(pb_cli *cli, const pb_input *input, pb_picture **picture) {
+    pb_picture_options options = pb_cli_picture_options(cli);
+    return pb_cli_blame(cli, pb_picture_create(input->map, &options, picture, &cli->error),
+                        input->path);
 }

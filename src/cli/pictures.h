@@ -14,18 +14,9 @@ bool pb_cli_is_picture(const char *path);
 /* Refuses a --scale of 0, or one given to a command that `draws` nothing. */
 pb_status pb_cli_check_scale(pb_cli *cli, bool draws);
 
+pb_picture_options pb_cli_picture_options(const pb_cli *cli);
+
 /* A picture of the bare map at --scale. */
 pb_status pb_cli_start_picture(pb_cli *cli, const pb_input *input, pb_picture **picture);
-
-/* The queries that `draw` showed. */
-typedef struct pb_drawn {
-    uint64_t queries, paths;
-    pb_outcome last_outcome;
-    double seconds, prepare_seconds;
-} pb_drawn;
-
-/* Prints its report. `method` is NULL if nothing was solved. */
-void pb_cli_report_drawn(const pb_cli *cli, const pb_drawn *drawn, const char *method,
-                         const pb_option *output_option);
 
 #endif

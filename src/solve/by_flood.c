@@ -26,7 +26,7 @@ static pb_site *store_path(const drainage *job, pb_site from, uint32_t *length) 
     const pb_basin *basin = job->basin;
     pb_site sites[SHORT_PATH];
     *length = (uint32_t)pb_flow_walk(basin->flood, basin->next, from, sites, SHORT_PATH);
-    pb_site *path = pb_path_store_claim(&job->batch->solver->store, *length);
+    pb_site *path = pb_path_store_claim(&job->batch->solver->runner.store, *length);
     if (path && *length <= SHORT_PATH)
         memcpy(path, sites, *length * sizeof *path);
     else if (path)
@@ -49,9 +49,9 @@ static pb_status read_answers(pb_worker *worker, size_t begin, size_t end, void 
             if (!path)
                 return PB_ERR_MEMORY;
         }
-        pb_batch_file(job->batch, index, (pb_target){PB_FOUND, 0, job->goal}, answer, path);
+        pb_batch_record(job->batch, index, (pb_target){PB_FOUND, 0, job->goal}, answer, path);
         if (solver->options.effort)
-            solver->records[index].seconds = job->seconds_each + pb_now() - start;
+            solver->runner.records[index].seconds = job->seconds_each + pb_now() - start;
     }
     return pb_advance(worker, end - begin);
 }

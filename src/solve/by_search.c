@@ -4,9 +4,9 @@
 #include "base/clock.h"
 #include "solve/state.h"
 
-static pb_status search(const pb_solver *solver, const pb_desk *desk,
+static pb_status search(const pb_solver *solver, const pb_workspace *workspace,
                         const pb_search_request *request, pb_search_result *result) {
-    return solver->method->search(solver->shared, desk->search_state, request, result);
+    return solver->method->search(solver->shared, workspace->search_state, request, result);
 }
 
 static void put_likeliest_first(const pb_heuristic *heuristic, pb_site from, pb_site *goals,
@@ -25,7 +25,7 @@ static void put_likeliest_first(const pb_heuristic *heuristic, pb_site from, pb_
 
 /* For a method that takes one goal: a search for each that could still win, on one budget. The
  * winner's is then repeated for its path, which the count of expansions leaves out. */
-static pb_status search_each(const pb_solver *solver, const pb_desk *desk,
+static pb_status search_each(const pb_solver *solver, const pb_workspace *workspace,
                              const pb_search_request *request, pb_search_result *best) {
     pb_search_request single = *request;
     single.goal_count = 1;
@@ -33,15 +33,15 @@ static pb_status search_each(const pb_solver *solver, const pb_desk *desk,
     uint64_t expansions = 0, held = 0;
     double trail_seconds = 0;
     *best = (pb_search_result){.outcome = PB_NO_PATH};
-    put_likeliest_first(&solver->heuristic, request->from, desk->goals, request->goal_count);
+    put_likeliest_first(&solver->heuristic, request->from, workspace->goals, request->goal_count);
     for (uint32_t i = 0; i < request->goal_count && best->outcome != PB_OVER_BUDGET; i++) {
-        if (best->outcome == PB_FOUND &&
-            pb_heuristic_between(&solver->heuristic, request->from, desk->goals[i]) >= best->weight)
+        if (best->outcome == PB_FOUND && pb_heuristic_between(&solver->heuristic, request->from,
+                                                              workspace->goals[i]) >= best->weight)
             continue;
         pb_search_result result;
-        single.goals = &desk->goals[i];
+        single.goals = &workspace->goals[i];
         single.max_expansions = request->max_expansions - expansions;
-        pb_status status = search(solver, desk, &single, &result);
+        pb_status status = search(solver, workspace, &single, &result);
         if (status != PB_OK)
             return status;
         expansions += result.expansions;
@@ -58,7 +58,7 @@ static pb_status search_each(const pb_solver *solver, const pb_desk *desk,
         single = *request;
         single.goals = &winner;
         single.goal_count = 1;
-        status = search(solver, desk, &single, best);
+        status = search(solver, workspace, &single, best);
     }
     best->expansions = expansions;
     best->held = held;
@@ -66,23 +66,23 @@ static pb_status search_each(const pb_solver *solver, const pb_desk *desk,
     return status;
 }
 
-/* Lists on the desk the sites that are worth a search, and returns how many. */
-static uint32_t list_goals(const pb_survey *survey, const pb_goals_query *query, pb_desk *desk,
-                           pb_target *target) {
+/* Lists in the workspace the sites that are worth a search, and returns how many. */
+static uint32_t list_goals(const pb_survey *survey, const pb_goals_query *query,
+                           pb_workspace *workspace, pb_target *target) {
     uint32_t count = 0;
     pb_outcome reason = PB_OUT_OF_BOUNDS;
     for (uint32_t i = 0; i < query->goal_count; i++) {
         pb_outcome outcome = pb_survey_reach(survey, query->from, query->goals[i]);
         if (outcome == PB_FOUND)
-            desk->goals[count++] = query->goals[i];
+            workspace->goals[count++] = query->goals[i];
         reason = pb_closer_outcome(reason, outcome);
     }
     if (count) {
-        *target = (pb_target){PB_FOUND, 0, desk->goals[0]};
+        *target = (pb_target){PB_FOUND, 0, workspace->goals[0]};
         return count;
     }
     *target = pb_survey_fall_back(survey, query, reason);
-    desk->goals[0] = target->site;
+    workspace->goals[0] = target->site;
     return target->site != PB_NO_SITE;
 }
 
@@ -93,15 +93,15 @@ static pb_target goal_reached(const pb_goals_query *query, pb_site site) {
     return (pb_target){PB_FOUND, goal, site};
 }
 
-static pb_status answer_one(const pb_batch *batch, pb_desk *desk, size_t index) {
+static pb_status answer_one(const pb_batch *batch, pb_workspace *workspace, size_t index) {
     pb_solver *solver = batch->solver;
     const pb_solver_options *options = &solver->options;
     pb_goals_query query = pb_batch_query(batch, index);
     pb_target target;
     pb_search_request request = {
         .from = query.from,
-        .goals = desk->goals,
-        .goal_count = list_goals(&solver->survey, &query, desk, &target),
+        .goals = workspace->goals,
+        .goal_count = list_goals(&solver->survey, &query, workspace, &target),
         .wants_path = pb_solver_builds_paths(solver),
         .heuristic_weight = options->heuristic_weight,
         .max_expansions = options->max_expansions ? options->max_expansions : UINT64_MAX,
@@ -110,7 +110,7 @@ static pb_status answer_one(const pb_batch *batch, pb_desk *desk, size_t index) 
     pb_search_result result = {.outcome = PB_NO_PATH};
     if (request.goal_count) {
         bool at_once = request.goal_count == 1 || solver->method->takes_several_goals;
-        pb_status status = (at_once ? search : search_each)(solver, desk, &request, &result);
+        pb_status status = (at_once ? search : search_each)(solver, workspace, &request, &result);
         if (status != PB_OK)
             return status;
     }
@@ -123,16 +123,16 @@ static pb_status answer_one(const pb_batch *batch, pb_desk *desk, size_t index) 
             target = goal_reached(&query, result.goal);
         if (request.wants_path) {
             answer.length = result.length;
-            path = pb_path_store_claim(&solver->store, result.length);
+            path = pb_path_store_claim(&solver->runner.store, result.length);
             if (!path)
                 return PB_ERR_MEMORY;
             memcpy(path, result.path, result.length * sizeof *path);
         }
     }
-    pb_batch_file(batch, index, target, answer, path);
-    solver->records[index].expansions = result.expansions;
-    solver->records[index].held = result.held;
-    solver->records[index].trail_seconds = result.trail_seconds;
+    pb_batch_record(batch, index, target, answer, path);
+    solver->runner.records[index].expansions = result.expansions;
+    solver->runner.records[index].held = result.held;
+    solver->runner.records[index].trail_seconds = result.trail_seconds;
     return PB_OK;
 }
 
@@ -145,11 +145,11 @@ pb_status pb_answer_by_search(pb_worker *worker, size_t begin, size_t end, void 
             continue;
         searched++;
         double start = solver->options.effort ? pb_now() : 0;
-        pb_status status = answer_one(batch, &solver->desks[pb_worker_index(worker)], index);
+        pb_status status = answer_one(batch, &solver->workspaces[pb_worker_index(worker)], index);
         if (status != PB_OK)
             return status;
         if (solver->options.effort)
-            solver->records[index].seconds = pb_now() - start;
+            solver->runner.records[index].seconds = pb_now() - start;
     }
     return pb_advance(worker, searched);
 }

@@ -1,6 +1,6 @@
 /* Answers queries from a table, a group at a time so that the runtime can interleave their walks.
- * Lengths are unknown until then, so paths go to the worker's desk at a fixed stride and are packed
- * into the store afterwards. */
+ * Lengths are unknown until then, so paths go to the worker's workspace at a fixed stride and are
+ * packed into the store afterwards. */
 #include <math.h>
 #include <string.h>
 
@@ -23,7 +23,9 @@ typedef struct group {
 } group;
 
 size_t pb_table_grain(const pb_solver *solver, size_t queries) {
-    size_t grain = solver->workers == 1 ? queries : queries / solver->workers / GRAINS_PER_WORKER;
+    size_t grain = solver->runner.workers == 1
+                       ? queries
+                       : queries / solver->runner.workers / GRAINS_PER_WORKER;
     return grain < SMALLEST_GRAIN ? SMALLEST_GRAIN : grain > LARGEST_GROUP ? LARGEST_GROUP : grain;
 }
 
@@ -68,35 +70,36 @@ static bool is_damaged(const group *work) {
     return false;
 }
 
-/* Moves the paths from the desk to the store. One that was cut short is walked again. */
-static pb_status file_paths(const pb_batch *batch, pb_desk *desk, const group *work) {
+/* Moves the paths from the workspace to the store. One that was cut short is walked again. */
+static pb_status store_paths(const pb_batch *batch, pb_workspace *workspace, const group *work) {
     pb_solver *solver = batch->solver;
-    size_t stride = desk->walk_stride, whole = 0, longest = 0;
+    size_t stride = workspace->walk_stride, whole = 0, longest = 0;
     for (size_t i = 0; i < work->count; i++) {
         size_t length = work->answers[i].length;
         whole += length <= stride ? length : 0;
         longest = length > longest ? length : longest;
     }
-    pb_site *packed = whole ? pb_path_store_claim(&solver->store, whole) : NULL;
+    pb_site *packed = whole ? pb_path_store_claim(&solver->runner.store, whole) : NULL;
     for (size_t i = 0; i < work->count; i++) {
         size_t length = work->answers[i].length;
-        pb_site *path = length > stride ? pb_path_store_claim(&solver->store, length) : packed;
+        pb_site *path =
+            length > stride ? pb_path_store_claim(&solver->runner.store, length) : packed;
         if (length && !path)
             return PB_ERR_MEMORY;
         if (length > stride) {
             pb_table_path(solver->table, work->walks[i].from, work->walks[i].to, path, length);
         } else if (length) {
-            memcpy(path, desk->walks + i * stride, length * sizeof *path);
+            memcpy(path, workspace->walks + i * stride, length * sizeof *path);
             packed += length;
         }
-        pb_batch_file(batch, work->first + i, work->targets[i], work->answers[i], path);
+        pb_batch_record(batch, work->first + i, work->targets[i], work->answers[i], path);
     }
     if (longest + longest / 2 > stride)
-        desk->walk_stride = stride_for(2 * longest);
+        workspace->walk_stride = stride_for(2 * longest);
     return PB_OK;
 }
 
-static pb_status answer_group(pb_worker *worker, const pb_batch *batch, pb_desk *desk,
+static pb_status answer_group(pb_worker *worker, const pb_batch *batch, pb_workspace *workspace,
                               group *work) {
     const pb_solver *solver = batch->solver;
     for (size_t i = 0; i < work->count; i++) {
@@ -104,36 +107,38 @@ static pb_status answer_group(pb_worker *worker, const pb_batch *batch, pb_desk 
         work->targets[i] = choose_target(solver, &query);
         work->walks[i] = (pb_query){query.from, work->targets[i].site};
     }
-    pb_table_paths(solver->table, work->walks, work->count, work->answers, desk->walks,
-                   desk->walk_stride);
+    pb_table_paths(solver->table, work->walks, work->count, work->answers, workspace->walks,
+                   workspace->walk_stride);
     if (is_damaged(work))
         return pb_worker_fail(worker, PB_ERR_DAMAGED,
                               "the table is damaged: it contradicts itself");
-    if (desk->walks)
-        return file_paths(batch, desk, work);
+    if (workspace->walks)
+        return store_paths(batch, workspace, work);
     for (size_t i = 0; i < work->count; i++)
-        pb_batch_file(batch, work->first + i, work->targets[i], work->answers[i], NULL);
+        pb_batch_record(batch, work->first + i, work->targets[i], work->answers[i], NULL);
     return PB_OK;
 }
 
 pb_status pb_answer_by_table(pb_worker *worker, size_t begin, size_t end, void *context) {
     const pb_batch *batch = context;
     pb_solver *solver = batch->solver;
-    pb_desk *desk = &solver->desks[pb_worker_index(worker)];
-    if (desk->walks && !desk->walk_stride)
-        desk->walk_stride = first_stride(&solver->layout);
+    pb_workspace *workspace = &solver->workspaces[pb_worker_index(worker)];
+    if (workspace->walks && !workspace->walk_stride)
+        workspace->walk_stride = first_stride(&solver->layout);
     bool timed = solver->options.effort; /* then each query walks alone */
     group work = {0};
     for (work.first = begin; work.first < end; work.first += work.count) {
-        size_t room = timed ? 1 : desk->walks ? PB_STORE_PIECE / desk->walk_stride : LARGEST_GROUP;
+        size_t room = timed              ? 1
+                      : workspace->walks ? PB_STORE_PIECE / workspace->walk_stride
+                                         : LARGEST_GROUP;
         size_t groups = (end - work.first + room - 1) / room;
         work.count = (end - work.first + groups - 1) / groups;
         double start = timed ? pb_now() : 0;
-        pb_status status = answer_group(worker, batch, desk, &work);
+        pb_status status = answer_group(worker, batch, workspace, &work);
         if (status != PB_OK)
             return status;
         if (timed)
-            solver->records[work.first].seconds = pb_now() - start;
+            solver->runner.records[work.first].seconds = pb_now() - start;
     }
     return pb_advance(worker, end - begin);
 }

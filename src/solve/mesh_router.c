@@ -16,28 +16,29 @@ typedef struct mesh_routing {
     size_t max_memory;
 } mesh_routing;
 
-typedef struct mesh_desk {
+typedef struct mesh_workspace {
     const mesh_routing *routing;
     pb_mesh_search *search;
-} mesh_desk;
+} mesh_workspace;
 
-static void *open_desk(const void *shared) {
-    mesh_desk *desk = calloc(1, sizeof *desk);
-    if (!desk)
+static void *open_workspace(const void *shared) {
+    mesh_workspace *workspace = calloc(1, sizeof *workspace);
+    if (!workspace)
         return NULL;
-    desk->routing = shared;
-    if (desk->routing->moves ||
-        (desk->search = pb_mesh_search_create(&desk->routing->layout, desk->routing->max_memory)))
-        return desk;
-    free(desk);
+    workspace->routing = shared;
+    if (workspace->routing->moves ||
+        (workspace->search =
+             pb_mesh_search_create(&workspace->routing->layout, workspace->routing->max_memory)))
+        return workspace;
+    free(workspace);
     return NULL;
 }
 
-static void close_desk(void *state) {
-    mesh_desk *desk = state;
-    if (desk->search)
-        pb_mesh_search_destroy(desk->search);
-    free(desk);
+static void close_workspace(void *state) {
+    mesh_workspace *workspace = state;
+    if (workspace->search)
+        pb_mesh_search_destroy(workspace->search);
+    free(workspace);
 }
 
 static void release(void *shared) {
@@ -47,19 +48,20 @@ static void release(void *shared) {
 }
 
 static pb_status find(void *state, pb_route_job *job) {
-    const mesh_desk *desk = state;
-    const mesh_routing *routing = desk->routing;
+    const mesh_workspace *workspace = state;
+    const mesh_routing *routing = workspace->routing;
     pb_mesh_place ends[2];
     job->route.outcome = pb_mesh_view_ends(routing->view, routing->floor, job->query.from,
                                            job->query.to, routing->options.snap, ends);
     if (job->route.outcome != PB_FOUND)
         return PB_OK;
     pb_corridor corridor = {routing->view, ends[0], ends[1], routing->moves, NULL};
-    pb_status status =
-        desk->search ? pb_mesh_search_run(desk->search, ends, job, &corridor.sides) : PB_OK;
+    pb_status status = workspace->search
+                           ? pb_mesh_search_run(workspace->search, ends, job, &corridor.sides)
+                           : PB_OK;
     if (status != PB_OK)
         return status;
-    if (desk->search && !corridor.sides) {
+    if (workspace->search && !corridor.sides) {
         job->route.outcome = PB_NO_PATH;
         return PB_OK;
     }
@@ -75,8 +77,8 @@ static pb_status find(void *state, pb_route_job *job) {
     return answer.outcome == PB_FOUND ? PB_OK : PB_ERR_DAMAGED;
 }
 
-static const pb_route_method by_search = {"mesh", open_desk, close_desk, find, release};
-static const pb_route_method by_table = {"table", open_desk, close_desk, find, release};
+static const pb_route_method by_search = {"mesh", open_workspace, close_workspace, find, release};
+static const pb_route_method by_table = {"table", open_workspace, close_workspace, find, release};
 
 pb_status pb_router_from_mesh(pb_engine *engine, const pb_mesh *mesh,
                               const pb_router_options *options, pb_router **router,

@@ -10,13 +10,13 @@
 
 enum {
     PB_STORE_SEGMENTS = 24,
-    PB_STORE_PIECE = 1 << 19, /* sites; see pb_path_store_settle */
+    PB_STORE_PIECE = 1 << 19, /* words; see pb_path_store_settle */
 };
 
 typedef struct pb_path_store {
     _Atomic(pb_site *) segments[PB_STORE_SEGMENTS]; /* each twice the one before */
     pb_mutex growing;
-    uint64_t limit; /* in sites, as are the rest */
+    uint64_t limit; /* in 32-bit words, as are the rest; a site is one */
     uint64_t peak;
     _Atomic uint64_t position, claimed, largest_claim;
     _Atomic uint64_t metered; /* what pb_meter_memory has been told */
@@ -29,10 +29,11 @@ void pb_path_store_free(pb_path_store *store);
  * that takes as long as a table takes for a hundred paths. False if there is no memory. */
 bool pb_path_store_open(pb_path_store *store);
 
-/* Drops every path. Claims will fail once they come to more than `limit` sites. */
+/* Drops every path. Claims will fail once they come to more than `limit` words. */
 void pb_path_store_reset(pb_path_store *store, uint64_t limit);
 
-/* Room for `count` sites, from any thread. NULL past the limit, or if there is no memory. */
+/* Room for `count` words, from any thread. NULL past the limit, or if there is no memory. While
+ * every count is even, the room is aligned for doubles. */
 pb_site *pb_path_store_claim(pb_path_store *store, size_t count);
 
 static inline bool pb_path_store_is_full(const pb_path_store *store) {

@@ -1,38 +1,34 @@
-/* The router: runs any method's queries, singly or in batches, and keeps their paths. */
+/* The router: runs any method's queries, singly, in batches or from a file. */
 #include "solve/router.h"
 
 #include <math.h>
-#include <stdatomic.h>
+#include <pathbake/route_file.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/sized.h"
 #include "mesh/erode.h"
+#include "solve/stream.h"
 
-enum { QUERIES_PER_TASK = 16 };
+enum { QUERIES_PER_TASK = 16, WORDS_PER_POINT = sizeof(pb_point) / sizeof(uint32_t) };
 
 /* What one worker writes. */
-typedef struct desk {
+typedef struct workspace {
     void *state;
-    pb_point_list path, kept;
-    char apart[64]; /* from the next desk's cache line */
-} desk;
-
-typedef struct kept_path {
-    size_t first; /* in the desk's kept points; SIZE_MAX without a path */
-    unsigned desk;
-} kept_path;
+    pb_point_list path;
+    pb_point_list task_paths; /* end to end, so that a task claims their room in the store once */
+    char apart[64];           /* from the next one's cache line */
+} workspace;
 
 struct pb_router {
-    pb_engine *engine;
+    pb_runner runner;
     pb_router_plan plan;
-    pb_router_info info;
-    kept_path *paths;
-    size_t path_count, path_capacity;
+    pb_layout layout;
+    double prepare_seconds;
     pb_point_list closed, open;
-    unsigned desk_count;
-    desk desks[];
+    unsigned workspace_count;
+    workspace workspaces[];
 };
 
 void pb_router_options_default(pb_router_options *options, size_t size) {
@@ -53,20 +49,17 @@ pb_status pb_router_begin(const pb_router_options *options, pb_router_plan *plan
 
 pb_status pb_router_finish(pb_engine *engine, const pb_router_plan *plan, pb_router **router,
                            pb_error *error) {
-    unsigned desks = pb_engine_threads(engine);
-    pb_router *made = calloc(1, sizeof *made + desks * sizeof(desk));
+    unsigned threads = pb_engine_threads(engine);
+    pb_router *made = calloc(1, sizeof *made + threads * sizeof(workspace));
     if (!made) {
         plan->method->release(plan->shared);
         return pb_fail_memory(error);
     }
-    made->engine = engine;
+    pb_runner_init(&made->runner, engine);
     made->plan = *plan;
-    made->desk_count = desks;
-    made->info = (pb_router_info){.size = sizeof made->info,
-                                  .method = plan->method->name,
-                                  .up = plan->up,
-                                  .exact = plan->exact,
-                                  .prepare_seconds = pb_now() - plan->began};
+    made->workspace_count = threads;
+    made->layout = pb_point_layout(plan->up);
+    made->prepare_seconds = pb_now() - plan->began;
     *router = made;
     return PB_OK;
 }
@@ -74,29 +67,25 @@ pb_status pb_router_finish(pb_engine *engine, const pb_router_plan *plan, pb_rou
 void pb_router_destroy(pb_router *router) {
     if (!router)
         return;
-    for (desk *at = router->desks; at < router->desks + router->desk_count; at++) {
+    for (workspace *at = router->workspaces; at < router->workspaces + router->workspace_count;
+         at++) {
         if (at->state)
             router->plan.method->close(at->state);
         free(at->path.points);
-        free(at->kept.points);
+        free(at->task_paths.points);
     }
     router->plan.method->release(router->plan.shared);
-    free(router->paths);
+    pb_runner_free(&router->runner);
     free(router->closed.points);
     free(router->open.points);
     free(router);
 }
 
-const pb_router_plan *pb_router_plan_of(const pb_router *router) {
-    return &router->plan;
-}
-
-pb_engine *pb_router_engine(const pb_router *router) {
-    return router->engine;
-}
-
 void pb_router_describe(const pb_router *router, pb_router_info *info) {
-    pb_copy_sized(info, &router->info);
+    const pb_router_plan *plan = &router->plan;
+    pb_copy_sized(info, &(pb_router_info){sizeof *info, plan->method->name, plan->up, plan->exact,
+                                          router->runner.workers, router->prepare_seconds,
+                                          router->runner.seconds});
 }
 
 static bool in_range(pb_point point) {
@@ -104,7 +93,7 @@ static bool in_range(pb_point point) {
            fabs(point.z) <= PB_MAX_COORDINATE;
 }
 
-static pb_status answer(const pb_router *router, desk *at, pb_route_job *job) {
+static pb_status answer(const pb_router *router, workspace *at, pb_route_job *job) {
     const pb_router_plan *plan = &router->plan;
     job->route = (pb_route){.length = INFINITY, .outcome = PB_NO_PATH};
     job->path = &at->path;
@@ -123,42 +112,20 @@ static pb_status answer(const pb_router *router, desk *at, pb_route_job *job) {
     return status;
 }
 
-static bool keep_path(pb_router *router, unsigned worker, size_t index, size_t points) {
-    desk *at = &router->desks[worker];
-    router->paths[index] = (kept_path){points ? at->kept.count : SIZE_MAX, worker};
-    if (!points)
-        return true;
-    if (!pb_point_list_reserve(&at->kept, points))
-        return false;
-    memcpy(at->kept.points + at->kept.count, at->path.points, points * sizeof(pb_point));
-    at->kept.count += points;
-    return true;
-}
-
-/* Drops the paths that are kept, and makes room to note `count` others. */
-static bool reset_paths(pb_router *router, size_t count) {
-    router->path_count = 0;
-    for (unsigned i = 0; i < router->desk_count; i++)
-        router->desks[i].kept.count = 0;
-    if (count <= router->path_capacity)
-        return true;
-    free(router->paths);
-    router->paths = calloc(count, sizeof *router->paths);
-    router->path_capacity = router->paths ? count : 0;
-    return router->paths != NULL;
-}
-
+/* The path stays where the search left it. */
 static pb_status route_here(pb_router *router, pb_route_job *job, pb_route *route,
                             pb_error *error) {
     double began = pb_now();
-    pb_status status = reset_paths(router, 1) ? answer(router, router->desks, job) : PB_ERR_MEMORY;
-    if (status == PB_OK && !keep_path(router, 0, 0, job->route.points))
-        status = PB_ERR_MEMORY;
+    pb_runner *runner = &router->runner;
+    pb_status status = pb_runner_begin(runner, 1, error);
+    if (status == PB_OK)
+        status = answer(router, router->workspaces, job);
     if (status != PB_OK)
         return pb_fail(error, status, "%s", pb_status_name(status));
     *route = job->route;
-    router->path_count = router->info.workers = 1;
-    router->info.seconds = pb_now() - began;
+    runner->records->path = route->points ? job->path->points : NULL;
+    runner->record_count = runner->workers = 1;
+    runner->seconds = pb_now() - began;
     return PB_OK;
 }
 
@@ -182,69 +149,121 @@ pb_status pb_route_traced(pb_router *router, const pb_route_query *query, pb_rou
 typedef struct batch {
     pb_router *router;
     const pb_route_query *queries;
-    pb_route *routes;
     size_t count;
-    size_t spare_points; /* that the paths may come to within max_memory */
-    _Atomic size_t kept_points;
+    pb_route *routes;   /* NULL for a part of a file... */
+    pb_answer *answers; /* ...which wants these, and a record of each query */
 } batch;
 
+static uint32_t points_of(const batch *work, size_t index) {
+    return work->routes ? work->routes[index].points : work->answers[index].length;
+}
+
+static pb_status store_paths(const batch *work, const pb_point_list *paths, size_t begin,
+                             size_t end) {
+    pb_runner *runner = &work->router->runner;
+    pb_point *room = NULL;
+    if (paths->count) {
+        room = (void *)pb_path_store_claim(&runner->store, paths->count * WORDS_PER_POINT);
+        if (!room)
+            return PB_ERR_MEMORY;
+        memcpy(room, paths->points, paths->count * sizeof *room);
+    }
+    for (size_t i = begin, used = 0; i < end; used += points_of(work, i++))
+        runner->records[i].path = points_of(work, i) ? room + used : NULL;
+    return PB_OK;
+}
+
 static pb_status route_range(pb_worker *worker, size_t begin, size_t end, void *context) {
-    batch *work = context;
+    const batch *work = context;
     pb_router *router = work->router;
-    unsigned index = pb_worker_index(worker);
-    size_t kept = 0;
+    workspace *at = &router->workspaces[pb_worker_index(worker)];
+    pb_point_list *paths = &at->task_paths;
+    paths->count = 0;
     for (size_t i = begin; i < end; i++) {
         pb_route_job job = {.query = work->queries[i], .worker = worker};
-        pb_status status = answer(router, &router->desks[index], &job);
+        pb_status status = answer(router, at, &job);
         if (status != PB_OK)
             return status;
-        work->routes[i] = job.route;
-        if (!router->plan.options.paths)
+        const pb_route *route = &job.route;
+        if (work->routes) {
+            work->routes[i] = *route;
+        } else {
+            work->answers[i] = (pb_answer){route->length, route->points, route->outcome};
+            router->runner.records[i] =
+                (pb_query_record){.unsmoothed_cost = route->length, .expansions = route->nodes};
+        }
+        if (!router->plan.options.paths || !route->points)
             continue;
-        if (!keep_path(router, index, i, job.route.points))
+        if (!pb_point_list_reserve(paths, route->points))
             return PB_ERR_MEMORY;
-        kept += job.route.points;
+        memcpy(paths->points + paths->count, at->path.points, route->points * sizeof(pb_point));
+        paths->count += route->points;
     }
-    if (kept && atomic_fetch_add(&work->kept_points, kept) + kept > work->spare_points)
-        return pb_worker_fail(worker, PB_ERR_MEMORY, "the paths do not fit the memory limit");
-    return pb_advance(worker, end - begin);
+    pb_status status = router->plan.options.paths ? store_paths(work, paths, begin, end) : PB_OK;
+    return status == PB_OK ? pb_advance(worker, end - begin) : status;
 }
 
 static pb_status route_all(pb_worker *worker, void *context) {
     batch *work = context;
-    pb_begin_stage(worker, "solving", work->count);
     return pb_for(worker, work->count, QUERIES_PER_TASK, route_range, work);
+}
+
+static pb_status run_batch(batch *work, pb_batch_part part, pb_error *error) {
+    pb_runner *runner = &work->router->runner;
+    const pb_router_plan *plan = &work->router->plan;
+    bool records = plan->options.paths || !work->routes;
+    pb_status status = pb_runner_begin(runner, records ? work->count : 0, error);
+    size_t shared = pb_runner_record_bytes(runner);
+    if (status == PB_OK && work->count)
+        status = pb_runner_plan_workers(runner, work->count, shared, plan->state_bytes, error);
+    if (status != PB_OK || !work->count)
+        return status;
+    if (plan->options.paths && !pb_path_store_open(&runner->store))
+        return pb_fail_memory(error);
+    status = pb_runner_run(runner, work->count, part, shared + runner->workers * plan->state_bytes,
+                           route_all, work, error);
+    if (!records)
+        runner->record_count = 0;
+    return status;
 }
 
 pb_status pb_route_batch(pb_router *router, const pb_route_query *queries, size_t count,
                          pb_route *routes, pb_error *error) {
-    double began = pb_now();
-    size_t paths = router->plan.options.paths ? count : 0;
-    if (!reset_paths(router, paths))
-        return pb_fail_memory(error);
-    batch work = {router, queries, routes, count, SIZE_MAX, 0};
-    unsigned workers = router->desk_count;
-    size_t limit = pb_engine_max_memory(router->engine), each = router->plan.state_bytes;
-    if (limit) {
-        if (each > limit)
-            return pb_fail(error, PB_ERR_MEMORY,
-                           "a search needs %zu bytes, and the memory limit is %zu", each, limit);
-        size_t for_states = paths ? limit / 2 : limit;
-        while (workers > 1 && each > for_states / workers)
-            workers--;
-        work.spare_points = (limit - workers * each) / sizeof(pb_point);
-    }
-    pb_status status = pb_engine_run(router->engine, workers, route_all, &work, error);
-    if (status != PB_OK)
-        return status;
-    router->path_count = paths;
-    router->info.workers = workers;
-    router->info.seconds = pb_now() - began;
-    return PB_OK;
+    return run_batch(&(batch){router, queries, count, routes, NULL}, (pb_batch_part){0}, error);
 }
 
 const pb_point *pb_router_path(const pb_router *router, size_t index) {
-    if (index >= router->path_count || router->paths[index].first == SIZE_MAX)
-        return NULL;
-    return router->desks[router->paths[index].desk].kept.points + router->paths[index].first;
+    return pb_runner_path(&router->runner, index);
+}
+
+static pb_status answer_part(void *owner, const void *queries, size_t count, pb_batch_part part,
+                             pb_answer *answers, pb_solve_report *report, pb_error *error) {
+    (void)report;
+    return run_batch(&(batch){owner, queries, count, NULL, answers}, part, error);
+}
+
+pb_status pb_route_file(pb_router *router, const char *queries_path,
+                        const pb_solve_file_options *options, pb_solve_report *report,
+                        pb_error *error) {
+    pb_solve_file_options chosen;
+    pb_solve_file_options_default(&chosen, sizeof chosen);
+    pb_copy_sized(&chosen, options);
+    if (isnan(chosen.max_excess))
+        return pb_fail(error, PB_ERR_ARGUMENT, "`max_excess` must be a number, not nan");
+    const pb_router_plan *plan = &router->plan;
+    pb_answerer answerer = {
+        .owner = router,
+        .runner = &router->runner,
+        .layout = &router->layout,
+        .fields = {.expansions = plan->options.effort, .paths = plan->options.paths},
+        .builds_paths = plan->options.paths,
+        .bound = chosen.max_excess >= 0 ? 1 + chosen.max_excess
+                 : plan->exact          ? 1
+                                        : INFINITY,
+        .answer = answer_part,
+    };
+    pb_solve_report whole = {.size = sizeof whole, .prepare_seconds = router->prepare_seconds};
+    pb_status status = pb_stream_file(&answerer, queries_path, &chosen, &whole, error);
+    pb_copy_sized(report, &whole);
+    return status;
 }

@@ -24,7 +24,4 @@ pb_status pb_router_begin(const pb_router_options *options, pb_router_plan *plan
 pb_status pb_router_finish(pb_engine *engine, const pb_router_plan *plan, pb_router **router,
                            pb_error *error);
 
-const pb_router_plan *pb_router_plan_of(const pb_router *router);
-pb_engine *pb_router_engine(const pb_router *router);
-
 #endif

@@ -69,7 +69,7 @@ static size_t basins_that_fit(pb_solver *solver, size_t capacity) {
         if (pb_solver_builds_paths(solver))
             sharing->basin_bytes += sites * sizeof(pb_site) + sharing->free_arcs * sizeof(pb_query);
     }
-    size_t limit = pb_engine_max_memory(solver->engine);
+    size_t limit = pb_engine_max_memory(solver->runner.engine);
     size_t room = limit ? limit / 4 : SIZE_MAX;
     size_t others = capacity * BYTES_PER_QUERY + sites * SEARCH_BYTES_PER_SITE;
     return room > others ? (room - others) / sharing->basin_bytes : 0;
@@ -167,7 +167,7 @@ static void sort_queries(const pb_batch *batch, pb_sharing *sharing) {
 static bool add_basin(pb_solver *solver) {
     pb_sharing *sharing = &solver->sharing;
     if (!sharing->basins)
-        sharing->basins = calloc(pb_engine_threads(solver->engine), sizeof *sharing->basins);
+        sharing->basins = calloc(pb_engine_threads(solver->runner.engine), sizeof *sharing->basins);
     if (!sharing->basins)
         return false;
     double start = pb_now();
@@ -198,7 +198,8 @@ pb_status pb_floods_ready(const pb_batch *batch, pb_error *error) {
     if (!sharing->flooded_goals)
         return PB_OK;
     sort_queries(batch, sharing);
-    size_t wanted = sharing->floods < solver->workers ? sharing->floods : solver->workers;
+    size_t wanted =
+        sharing->floods < solver->runner.workers ? sharing->floods : solver->runner.workers;
     size_t fitting = basins_that_fit(solver, sharing->capacity);
     while (sharing->basin_count < wanted &&
            (!sharing->basin_count || sharing->basin_count < fitting))

@@ -61,7 +61,7 @@ static pb_status check_map(const pb_solver_options *options, const pb_map *map, 
 }
 
 static void release_method(pb_solver *solver) {
-    pb_desks_clear(solver);
+    pb_workspaces_clear(solver);
     if (solver->method)
         solver->method->release(solver->shared);
 }
@@ -80,7 +80,7 @@ static pb_status prepare_task(pb_worker *worker, void *context) {
     bool updates = method == solver->method && method->update;
     void *shared = updates ? solver->shared : NULL;
     uint32_t blocks = 0;
-    pb_desks_clear(solver);
+    pb_workspaces_clear(solver);
     pb_status status;
     if (updates)
         status = method->update(worker, &shared, job->map, &blocks);
@@ -113,7 +113,7 @@ static pb_status prepare_method(pb_solver *solver, const pb_map *map, const pb_d
         job.algorithm = pb_choose_algorithm(map, &solver->workload, demand, &rates);
     }
     pb_error failure;
-    pb_status status = pb_engine_run(solver->engine, 0, prepare_task, &job, &failure);
+    pb_status status = pb_engine_run(solver->runner.engine, 0, prepare_task, &job, &failure);
     if (!job.done) /* if it is, the run may still have been cancelled a moment later */
         return pb_fail(error, status, "%s", failure.message);
     solver->sharing.rates = rates;
@@ -150,7 +150,7 @@ static pb_status adopt_map(pb_solver *solver, const pb_map *map, pb_error *error
     pb_sharing_drain(&solver->sharing);
     solver->survey = survey;
     solver->map = map;
-    solver->record_count = 0;
+    solver->runner.record_count = 0;
     return PB_OK;
 }
 
@@ -175,18 +175,17 @@ static pb_status create(pb_engine *engine, const pb_map *map, const pb_table *ta
     pb_solver *made = calloc(1, sizeof *made);
     if (!made)
         return pb_fail_memory(error);
-    made->engine = engine;
+    pb_runner_init(&made->runner, engine);
     made->layout = map ? map->layout : *pb_table_layout(table);
-    pb_path_store_init(&made->store);
     pb_solver_options_default(&made->options, sizeof made->options);
     pb_copy_sized(&made->options, options);
     uint64_t expected = made->options.expected_queries;
     made->workload = (pb_workload){expected, expected, pb_engine_max_memory(engine)};
-    made->desks = calloc(pb_engine_threads(engine), sizeof *made->desks);
+    made->workspaces = calloc(pb_engine_threads(engine), sizeof *made->workspaces);
     pb_status status = check_options(&made->options, error);
     if (status == PB_OK && pb_algorithm_is_guided(made->options.algorithm))
         status = adopt_guidance(made, error);
-    if (status == PB_OK && !made->desks)
+    if (status == PB_OK && !made->workspaces)
         status = pb_fail_memory(error);
     if (status == PB_OK)
         status = map ? adopt_map(made, map, error) : adopt_table(made, table, error);
@@ -217,10 +216,9 @@ void pb_solver_destroy(pb_solver *solver) {
     pb_survey_free(&solver->survey);
     pb_sharing_free(&solver->sharing);
     pb_map_destroy(solver->map_of_table);
-    pb_path_store_free(&solver->store);
+    pb_runner_free(&solver->runner);
     free(solver->sources);
-    free(solver->desks);
-    free(solver->records);
+    free(solver->workspaces);
     free(solver);
 }
 
@@ -248,10 +246,10 @@ const pb_trek *pb_solver_trek(const pb_solver *solver) {
 }
 
 size_t pb_solver_bytes(const pb_solver *solver) {
-    return sizeof *solver + pb_survey_bytes(&solver->survey) + pb_desks_bytes(solver) +
+    return sizeof *solver + pb_survey_bytes(&solver->survey) + pb_workspaces_bytes(solver) +
            pb_sharing_bytes(&solver->sharing) +
            (solver->method ? solver->method->shared_bytes(solver->shared) : 0) +
-           solver->record_capacity * sizeof *solver->records;
+           pb_runner_record_bytes(&solver->runner);
 }
 
 void pb_solver_describe(const pb_solver *solver, pb_solver_info *info) {
@@ -259,11 +257,11 @@ void pb_solver_describe(const pb_solver *solver, pb_solver_info *info) {
         .size = sizeof whole,
         .uses_table = solver->table != NULL,
         .algorithm = solver->algorithm,
-        .workers = solver->workers,
+        .workers = solver->runner.workers,
         .blocks_rebuilt = solver->blocks_rebuilt,
         .prepare_seconds = solver->prepare_seconds,
-        .seconds = solver->seconds,
-        .memory_bytes = pb_solver_bytes(solver) + pb_path_store_bytes(&solver->store),
+        .seconds = solver->runner.seconds,
+        .memory_bytes = pb_solver_bytes(solver) + pb_path_store_bytes(&solver->runner.store),
         .floods = solver->sharing.floods,
         .flooded_queries = solver->sharing.flooded_queries,
     };

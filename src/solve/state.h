@@ -4,30 +4,21 @@
 
 #include "search/heuristic.h"
 #include "solve/algorithms.h"
-#include "solve/path_store.h"
+#include "solve/runner.h"
 #include "solve/sharing.h"
 #include "solve/survey.h"
 
 /* What one worker keeps between batches. */
-typedef struct pb_desk {
+typedef struct pb_workspace {
     void *search_state;
     pb_site *goals; /* those of one query that are worth a search */
     uint32_t goal_capacity;
     pb_site *walks;     /* PB_STORE_PIECE sites, where a table's paths go before they are packed */
     size_t walk_stride; /* the room that each of them gets */
-} pb_desk;
-
-/* What is kept of a query, beside its answer. */
-typedef struct pb_record {
-    const pb_site *path;
-    double unsmoothed_cost, seconds, trail_seconds;
-    uint64_t expansions, held;
-    uint32_t goal;
-    pb_site end;
-} pb_record;
+} pb_workspace;
 
 struct pb_solver {
-    pb_engine *engine;
+    pb_runner runner;
     pb_solver_options options;
     pb_trek_options guidance; /* for a guided algorithm; it points to the next */
     pb_source *sources;
@@ -44,15 +35,11 @@ struct pb_solver {
     pb_heuristic heuristic; /* for a method that takes one goal at a time */
     pb_sharing sharing;
 
-    pb_desk *desks; /* one for each of the engine's threads */
-    unsigned desks_ready;
-    pb_record *records;
-    size_t record_count, record_capacity;
-    pb_path_store store;
+    pb_workspace *workspaces; /* one for each of the engine's threads */
+    unsigned workspaces_ready;
 
-    unsigned workers;
     uint32_t blocks_rebuilt;
-    double prepare_seconds, seconds;
+    double prepare_seconds;
 };
 
 typedef struct pb_batch {
@@ -62,8 +49,7 @@ typedef struct pb_batch {
     size_t count;
     pb_answer *answers;
     uint8_t *visited;
-    uint64_t max_path_sites;                /* 0 for no limit but the engine's */
-    uint64_t queries_before, queries_after; /* of the same job, for its progress */
+    pb_batch_part part;
     bool is_planned; /* it is a part of the queries last given to pb_solver_plan */
 } pb_batch;
 
@@ -84,24 +70,23 @@ pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, uint64_t goals,
  * flood. The decision holds however the batch is then cut up, at a cost planned for `parts`. */
 pb_status pb_solver_plan(const pb_batch *batch, pb_workload work, uint32_t parts, pb_error *error);
 
-/* Sorts out the batch's flooded queries, and makes floods for them. Call it after pb_desks_ready.
+/* Sorts out the batch's flooded queries, and makes floods for them. Call it after
+ * pb_workspaces_ready.
  */
 pb_status pb_floods_ready(const pb_batch *batch, pb_error *error);
 
 /* The memory held, without the paths. */
 size_t pb_solver_bytes(const pb_solver *solver);
 
-/* Readies a desk for each worker that the batch can use and the memory limit allows, and sets
- * solver->workers. */
-pb_status pb_desks_ready(pb_solver *solver, size_t queries, uint32_t most_goals, pb_error *error);
+/* Readies a workspace for each worker that the batch can use and the memory limit allows. */
+pb_status pb_workspaces_ready(pb_solver *solver, size_t queries, uint32_t most_goals,
+                              pb_error *error);
 
 /* After a batch, gives every search state the room of the largest. */
-void pb_desks_even_out(const pb_solver *solver);
+void pb_workspaces_even_out(const pb_solver *solver);
 
-void pb_desks_clear(pb_solver *solver);
-size_t pb_desks_bytes(const pb_solver *solver);
-
-pb_status pb_batch_run(pb_batch *batch, pb_error *error);
+void pb_workspaces_clear(pb_solver *solver);
+size_t pb_workspaces_bytes(const pb_solver *solver);
 
 /* Both answer the batch that is their context, or a range of it. */
 pb_status pb_answer_by_search(pb_worker *worker, size_t begin, size_t end, void *context);
@@ -111,9 +96,9 @@ size_t pb_table_grain(const pb_solver *solver, size_t queries);
 /* Answers the flooded queries of its batch, which pb_answer_by_search skips. */
 pb_status pb_answer_by_floods(pb_worker *worker, void *context);
 
-/* Files a query's answer, and smooths it if asked. `path` is in the store, or NULL if none is
+/* Records a query's answer, and smooths it if asked. `path` is in the store, or NULL if none is
  * built. The answer's own outcome counts only where the target has a site. */
-void pb_batch_file(const pb_batch *batch, size_t index, pb_target target, pb_answer answer,
-                   pb_site *path);
+void pb_batch_record(const pb_batch *batch, size_t index, pb_target target, pb_answer answer,
+                     pb_site *path);
 
 #endif

@@ -155,7 +155,7 @@ class EdgeLists(MapFileTest):
         self.call("convert", "ring.csv", "--names", "n.csv", "-o", "a.gr")
         self.assertEqual(self.cost("a.gr", 3, 2), 999)
         for source in "a.gr", self.bake("a.gr"), self.write("grid.csv", "1,1"):
-            self.refused(["convert", source, "--names", "m.csv", "-o", "b.gr"], "edge list")
+            self.refused(["convert", source, "--names", "m.csv", "-o", "b.gr"], "--names")
         self.refused(["convert", name, "--names", name, "-o", "b.gr"], "overwrite")
         self.refused(["convert", name, "--names", "m.txt", "-o", "b.gr"], ".csv")
         self.assertNotIn("b.gr", self.listing())

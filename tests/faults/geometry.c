@@ -60,8 +60,8 @@ static void use_router(pb_router *router) {
     note(pb_router_path(router, 0), route.points * sizeof(pb_point));
 
     input("q.csv", "from_x,from_y,from_z,to_x,to_y,to_z\n1.5,3.5,0,8.5,7.5,0\n");
-    pb_route_file_options options;
-    pb_route_file_options_default(&options, sizeof options);
+    pb_solve_file_options options;
+    pb_solve_file_options_default(&options, sizeof options);
     options.results_path = output("a.jsonl");
     TRY(pb_route_file(router, "q.csv", &options, NULL, &error));
     pb_router_destroy(router);
@@ -101,7 +101,7 @@ void play_mesh_building(unsigned variant) {
 
 void play_mesh_routes(unsigned variant) {
     pb_mesh *mesh = make_mesh(variant ? PB_UP_Z : PB_UP_FLAT);
-    pb_router_options options = {sizeof options, 0.2, 0.1, true, true};
+    pb_router_options options = {sizeof options, 0.2, 0.1, true, true, false};
     pb_router *router;
     TRY(pb_router_from_mesh(engine, mesh, &options, &router, &error));
     use_router(router);
@@ -122,7 +122,7 @@ void play_mesh_tables(unsigned variant) {
 
     pb_mesh_table table;
     pb_verify_report report = {.size = sizeof report};
-    pb_router_options with_paths = {sizeof with_paths, 0, 0, true, true};
+    pb_router_options with_paths = {sizeof with_paths, 0, 0, true, true, false};
     pb_router *router;
     pb_drawing *drawing;
     TRY(pb_mesh_table_open(&table, "a.pbt", 0, &error));
@@ -179,7 +179,7 @@ void play_world_files(unsigned variant) {
 
 void play_world_routes(unsigned variant) {
     pb_world *world = make_world();
-    pb_router_options options = {sizeof options, 0.2 * variant, 0, true, true};
+    pb_router_options options = {sizeof options, 0.2 * variant, 0, true, true, false};
     pb_router *router;
     TRY(pb_router_from_world(engine, world, &options, &router, &error));
     use_router(router);

@@ -62,21 +62,24 @@ static pb_up up_of(const list_job *job) {
 }
 
 static void read_routes(const list_job *job, const char *name) {
-    pb_route_reader *reader;
+    pb_layout layout = pb_point_layout(up_of(job));
+    pb_query_reader *reader;
     pb_error *error = job->input->error;
-    if (!fuzz_succeeded(job->input, pb_route_reader_open(name, up_of(job), &reader, error)))
+    if (!fuzz_succeeded(job->input, pb_query_reader_open(name, &layout, &reader, error)))
         return;
-    pb_route_row row;
+    pb_query_row row;
     size_t count;
-    while (fuzz_succeeded(job->input, pb_route_reader_read(reader, &row, 1, &count, error)) &&
+    while (fuzz_succeeded(job->input, pb_query_reader_read(reader, &row, 1, &count, error)) &&
            count) {
-        char text[PB_POINT_TEXT_SIZE];
-        pb_point again;
-        pb_format_point(row.query.from, up_of(job), text);
-        REQUIRE(pb_parse_point(text, up_of(job), &again, error) == PB_OK);
-        REQUIRE(again.x == row.query.from.x && again.y == row.query.from.y);
+        char text[PB_PLACE_TEXT_SIZE];
+        pb_place again;
+        pb_site site;
+        pb_format_place(&layout, row.from, text);
+        REQUIRE(pb_parse_place(text, &layout, &site, &again, error) == PB_OK);
+        REQUIRE(pb_place_point(again).x == pb_place_point(row.from).x &&
+                pb_place_point(again).y == pb_place_point(row.from).y);
     }
-    pb_route_reader_close(reader);
+    pb_query_reader_close(reader);
 }
 
 static void read_moves(const list_job *job, const char *links, const char *forbidden) {

@@ -92,9 +92,6 @@ static pb_status run_convert(pb_cli *cli) {
     pb_map_info map = {.size = sizeof map};
     pb_write_report report = {.size = sizeof report};
     pb_status status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
-    if (status == PB_OK && names && input.is_table)
-        status =
-            pb_cli_refuse(&cli->error, "%s: --names is for an edge list, not a table", input.path);
     if (status == PB_OK)
         status = pb_map_describe(input.map, &map, &cli->error);
     if (status == PB_OK)

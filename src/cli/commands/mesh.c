@@ -3,7 +3,6 @@
 #include <pathbake/mesh_file.h>
 #include <pathbake/world_file.h>
 
-#include "cli/ground.h"
 #include "cli/input.h"
 
 static const pb_option output_option = {

@@ -1,7 +1,7 @@
 /* pathbake-mpi bake: one table from the pieces of every rank. */
 #include "cli/commands/table/baking.h"
+#include "cli/commands/table/meshes.h"
 #include "cli/depfile.h"
-#include "cli/mesh_ground.h"
 #include "cli/mpi/commands.h"
 #include "cli/mpi/leader.h"
 #include "cli/mpi/member.h"

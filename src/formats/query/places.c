@@ -1,4 +1,4 @@
-/* Places as text: in columns, or on their own; as cells, as nodes, in metres or on a mesh. */
+/* Places as text: in columns, or on their own; as cells, as nodes, in metres or as points. */
 #include "formats/query/places.h"
 
 #include <inttypes.h>
@@ -13,7 +13,19 @@ static int64_t to_nanometres(double metres) {
     return (int64_t)round(fmax(-FARTHEST_METRES, fmin(metres, FARTHEST_METRES)) * PB_PLACE_METRE);
 }
 
+static bool takes_fractions(const pb_layout *layout) {
+    return pb_has_real_places(layout) || pb_has_points(layout);
+}
+
+static int64_t to_coordinate(const pb_layout *layout, double number) {
+    int64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return pb_has_points(layout) ? bits : to_nanometres(number);
+}
+
 size_t pb_place_axes(const pb_layout *layout) {
+    if (pb_has_points(layout))
+        return layout->kind == PB_MAP_POINTS_2D ? 2 : 3;
     if (layout->mesh)
         return pb_mesh_sites_view(layout->mesh)->up == PB_UP_FLAT ? 2 : 3;
     return layout->kind == PB_MAP_GRID ? 2 : 1;
@@ -49,6 +61,14 @@ pb_place pb_site_place(const pb_layout *layout, pb_site site) {
     if (layout->kind != PB_MAP_GRID)
         return (pb_place){.x = (int64_t)site + layout->first_node};
     return (pb_place){pb_site_x(layout, site), pb_site_y(layout, site), 0};
+}
+
+pb_place pb_path_place(const pb_layout *layout, const void *path, size_t step) {
+    if (!pb_has_points(layout))
+        return pb_site_place(layout, ((const pb_site *)path)[step]);
+    pb_point at = ((const pb_point *)path)[step]; /* adding 0 turns -0 into 0 */
+    return (pb_place){to_coordinate(layout, at.x + 0.0), to_coordinate(layout, at.y + 0.0),
+                      to_coordinate(layout, at.z + 0.0)};
 }
 
 char *pb_put_metres(char *out, int64_t nanometres) {
@@ -94,14 +114,14 @@ size_t pb_place_columns(size_t axes, pb_column columns[6]) {
 
 pb_status pb_read_coordinate(pb_text *text, const pb_layout *layout, pb_span word, const char *name,
                              int64_t *value, pb_error *error) {
-    if (!pb_has_real_places(layout))
+    if (!takes_fractions(layout))
         return pb_text_integer(text, word, name, value, error);
     pb_number number;
     pb_status status = pb_text_number(text, word, name, &number, error);
     if (status == PB_OK && !isfinite(number.value))
         return pb_text_fail(text, error, "%s is %s; expected %s", name, pb_quoted(word).text,
-                            layout->mesh ? "a finite number" : "metres");
-    *value = status == PB_OK ? to_nanometres(number.value) : 0;
+                            layout->in_metres ? "metres" : "a finite number");
+    *value = status == PB_OK ? to_coordinate(layout, number.value) : 0;
     return status;
 }
 
@@ -146,11 +166,11 @@ pb_status pb_find_site(const pb_text *text, const pb_layout *layout, pb_place pl
 
 static bool parse_coordinate(const pb_layout *layout, pb_span word, int64_t *value) {
     pb_number number;
-    if (!pb_has_real_places(layout))
+    if (!takes_fractions(layout))
         return pb_parse_integer(word, value);
     if (!pb_parse_number(word, &number) || !isfinite(number.value) || number.mark == ',')
         return false;
-    *value = to_nanometres(number.value);
+    *value = to_coordinate(layout, number.value);
     return true;
 }
 
@@ -167,6 +187,9 @@ static bool parse_coordinates(const pb_layout *layout, pb_span text, pb_place *p
 }
 
 static const char *advice_on_places(const pb_layout *layout) {
+    if (pb_has_points(layout))
+        return pb_place_axes(layout) == 3 ? "a place; write x,y,z on a 3D mesh, such as 3.5,0,7"
+                                          : "a place; write x,y, such as 3.5,7";
     if (layout->mesh)
         return pb_place_axes(layout) == 3 ? "a place; on a 3D mesh, write x,y,z, such as 1.5,0,-2"
                                           : "a place; on a flat mesh, write x,y, such as 1.5,2";

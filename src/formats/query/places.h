@@ -11,6 +11,14 @@ static inline bool pb_has_real_places(const pb_layout *layout) {
     return layout->in_metres || layout->mesh;
 }
 
+/* Whether they are the bits of a router's doubles. */
+static inline bool pb_has_points(const pb_layout *layout) {
+    return layout->kind >= PB_MAP_POINTS_2D;
+}
+
+/* The place of a step of a path, which is of sites or, with such a layout, of points. */
+pb_place pb_path_place(const pb_layout *layout, const void *path, size_t step);
+
 static inline int64_t *pb_place_axis(pb_place *place, size_t axis) {
     return axis == 0 ? &place->x : axis == 1 ? &place->y : &place->z;
 }
@@ -39,6 +47,8 @@ pb_status pb_find_site(const pb_text *text, const pb_layout *layout, pb_place pl
 /* Writes one of a place's numbers in at most PB_PLACE_TEXT_SIZE / 3 bytes, and returns the end. */
 char *pb_put_metres(char *out, int64_t nanometres);
 static inline char *pb_put_coordinate(const pb_layout *layout, char *out, int64_t value) {
+    if (pb_has_points(layout))
+        return pb_put_exact(out, pb_place_point((pb_place){.x = value}).x);
     return pb_has_real_places(layout) ? pb_put_metres(out, value) : pb_put_integer(out, value);
 }
 

@@ -5,12 +5,18 @@
 
 #include "base/file_size.h"
 #include "formats/query/places.h"
-#include "formats/query/query_source.h"
 #include "formats/query/scenario.h"
+
+enum { COST, STATUS }; /* the columns after the places */
 
 struct pb_query_reader {
     pb_layout layout;
-    pb_query_source source;
+    size_t axes;
+    pb_text text;
+    size_t scenario_columns; /* 0 for a CSV */
+    pb_csv_table table;
+    int decimals; /* the most that any length has had */
+    bool failed;
 };
 
 static bool is_same_place(const pb_query_row *row) {
@@ -29,35 +35,137 @@ bool pb_answer_matches(const pb_query_row *row, const pb_answer *answer) {
     return answer->outcome == PB_START_BLOCKED && row->expected == 0 && is_same_place(row);
 }
 
-static pb_status next_row(void *context, void *out, bool *found, pb_error *error) {
-    pb_query_reader *reader = context;
-    pb_query_source *source = &reader->source;
+/* A length's own text understates its precision, because writers drop trailing zeros: "3" beside
+ * "3.41421" means 3.00000. So a length is taken to have as many decimals as any in its file, unless
+ * that would give it more significant digits than both its own and the six that %g writes. */
+static double tolerance_of(const pb_query_reader *reader, const pb_number *length) {
+    enum { LEAST_DIGITS = 6 };
+    const double promised_accuracy = 1e-6; /* of an answer, relative */
+    int dropped = length->digits < LEAST_DIGITS ? LEAST_DIGITS - length->digits : 0;
+    int decimals = length->decimals + dropped;
+    if (reader->decimals > 0 && reader->decimals < decimals)
+        decimals = reader->decimals;
+    bool exact = reader->axes == 1 && reader->decimals == 0;
+    return 0.5 * pb_power_of_ten(-decimals) + (exact ? 0 : promised_accuracy * length->value);
+}
+
+/* Any other word in a `status` column is the user's own business. */
+static bool says_no_path(pb_span status) {
+    for (pb_outcome outcome = PB_OUT_OF_BOUNDS; status.size && outcome <= PB_NO_PATH; outcome++)
+        if (pb_span_is(status, pb_outcome_name(outcome)))
+            return true;
+    return pb_span_is(status, pb_outcome_name(PB_NEAREST)); /* its cost is to another place */
+}
+
+/* Sets what the row says of its answer. `scenario_length` is a scenario's word for it. */
+static pb_status read_expectation(pb_query_reader *reader, pb_span scenario_length,
+                                  pb_query_row *row, pb_error *error) {
+    const bool in_csv = !reader->scenario_columns;
+    const size_t after = 2 * reader->axes;
+    if (in_csv && says_no_path(pb_csv_table_field(&reader->table, after + STATUS))) {
+        row->expectation = PB_EXPECT_NO_PATH;
+        return PB_OK;
+    }
+    pb_span word = in_csv ? pb_csv_table_field(&reader->table, after + COST) : scenario_length;
+    if (!word.size)
+        return PB_OK;
+    const char *what = in_csv ? "the expected cost" : "the length";
+    pb_number length;
+    pb_status status = pb_text_number(&reader->text, word, what, &length, error);
+    if (status != PB_OK || isnan(length.value))
+        return status;
+    if (length.value < 0)
+        return pb_text_fail(&reader->text, error,
+                            "%s %s is negative; write inf where there is no path", what,
+                            pb_quoted(word).text);
+    if (isinf(length.value)) {
+        row->expectation = PB_EXPECT_NO_PATH;
+        return PB_OK;
+    }
+    if (length.decimals > reader->decimals)
+        reader->decimals = length.decimals;
+    if (in_csv || length.value > 0 || is_same_place(row)) {
+        row->expectation = PB_EXPECT_COST;
+        row->expected = length.value;
+        row->tolerance = tolerance_of(reader, &length);
+    }
+    return PB_OK;
+}
+
+static pb_status next_row(pb_query_reader *reader, pb_query_row *row, bool *found,
+                          pb_error *error) {
     const pb_layout *layout = &reader->layout;
-    pb_query_row *row = out;
     *row = (pb_query_row){0};
     pb_span length = {0};
     pb_status status;
-    if (source->scenario_columns) {
+    if (reader->scenario_columns) {
         status =
-            pb_scenario_next(&source->text, layout, source->scenario_columns, row, &length, error);
+            pb_scenario_next(&reader->text, layout, reader->scenario_columns, row, &length, error);
         *found = status == PB_OK && length.bytes;
     } else {
-        status = pb_csv_table_next(&source->table, found, error);
-        row->line = source->table.csv.line;
+        status = pb_csv_table_next(&reader->table, found, error);
+        row->line = reader->table.csv.line;
         if (*found)
-            status = pb_read_places(&source->table, layout, &row->from, &row->to, error);
+            status = pb_read_places(&reader->table, layout, &row->from, &row->to, error);
     }
     if (!*found)
         return status;
-    pb_expected expected = {0};
-    if (status == PB_OK && (!source->scenario_columns || pb_query_reader_has_costs(reader)))
-        status = pb_query_source_expect(source, length, !is_same_place(row), &expected, error);
+    if (status == PB_OK && (!reader->scenario_columns || pb_query_reader_has_costs(reader)))
+        status = read_expectation(reader, length, row, error);
     row->query = (pb_query){pb_place_site(layout, row->from), pb_place_site(layout, row->to)};
-    row->expectation = expected.kind;
-    row->expected = expected.cost;
-    row->tolerance = expected.tolerance;
     *found = status == PB_OK;
     return status;
+}
+
+static pb_status open_csv(pb_query_reader *reader, pb_error *error) {
+    pb_column columns[PB_MAX_COLUMNS];
+    size_t count = pb_place_columns(reader->axes, columns);
+    columns[count++] = (pb_column){"cost", "length", true};
+    columns[count++] = (pb_column){"status", NULL, true};
+    return pb_csv_table_open(&reader->table, &reader->text, columns, count, error);
+}
+
+static pb_status open_scenario(pb_query_reader *reader, pb_error *error) {
+    const char *path = reader->text.path;
+    if (reader->axes == 3)
+        return pb_fail_at(error, PB_ERR_FORMAT, path, 0,
+                          "a scenario's places are x,y, but the mesh is 3D; use a CSV with "
+                          "from_x,from_y,from_z,to_x,to_y,to_z");
+    if (reader->axes == 1)
+        return pb_fail_at(error, PB_ERR_FORMAT, path, 0,
+                          "a scenario names cells, but the map is a graph; use a CSV with from,to");
+    if (reader->layout.in_metres)
+        return pb_fail_at(
+            error, PB_ERR_FORMAT, path, 0,
+            "a scenario is in cells, and this map is in metres (`in_metres`); give the "
+            "queries as a CSV");
+    return pb_scenario_open(&reader->text, &reader->scenario_columns, error);
+}
+
+/* Learns the file's decimals from its first rows. A bad row is reported when its turn comes. */
+static pb_status sample_lengths(pb_query_reader *reader, pb_error *error) {
+    enum { SAMPLE_BYTES = 1 << 16 };
+    pb_text *text = &reader->text;
+    pb_text_bookmark(text);
+    pb_status status = PB_OK;
+    pb_error cause;
+    for (bool found = true; found && pb_text_looked_ahead(text) < SAMPLE_BYTES;)
+        status = next_row(reader, &(pb_query_row){0}, &found, &cause);
+    pb_text_rewind(text);
+    if (status == PB_OK || status == PB_ERR_FORMAT)
+        return PB_OK;
+    return pb_fail(error, status, "%s", cause.message);
+}
+
+/* The name tells a scenario from a CSV, or else the content does. */
+static pb_status open_file(pb_query_reader *reader, const char *path, pb_error *error) {
+    bool is_scenario = pb_has_extension(path, ".scen");
+    pb_status status = pb_text_open(&reader->text, path, NULL, error);
+    if (status == PB_OK && !is_scenario && !pb_has_extension(path, ".csv"))
+        status = pb_scenario_detect(&reader->text, &is_scenario, error);
+    if (status == PB_OK)
+        status = is_scenario ? open_scenario(reader, error) : open_csv(reader, error);
+    return status == PB_OK ? sample_lengths(reader, error) : status;
 }
 
 pb_status pb_query_reader_open(const char *path, const pb_layout *layout, pb_query_reader **reader,
@@ -70,10 +178,8 @@ pb_status pb_query_reader_open(const char *path, const pb_layout *layout, pb_que
     if (!opened)
         return pb_fail_memory(error);
     opened->layout = *layout;
-    opened->source =
-        (pb_query_source){.next = next_row, .reader = opened, .axes = pb_place_axes(layout)};
-    pb_query_row spare;
-    pb_status status = pb_query_source_open(&opened->source, path, layout, &spare, error);
+    opened->axes = pb_place_axes(layout);
+    pb_status status = open_file(opened, path, error);
     if (status == PB_OK)
         *reader = opened;
     else
@@ -83,11 +189,18 @@ pb_status pb_query_reader_open(const char *path, const pb_layout *layout, pb_que
 
 pb_status pb_query_reader_read(pb_query_reader *reader, pb_query_row *rows, size_t capacity,
                                size_t *count, pb_error *error) {
-    return pb_query_source_read(&reader->source, rows, sizeof *rows, capacity, count, error);
+    *count = 0;
+    if (reader->failed)
+        return pb_fail(error, PB_ERR_ARGUMENT, "%s: an earlier read failed", reader->text.path);
+    pb_status status = PB_OK;
+    for (bool found = true; found && *count < capacity; *count += found)
+        status = next_row(reader, &rows[*count], &found, error);
+    reader->failed = status != PB_OK;
+    return status;
 }
 
 uint64_t pb_query_reader_guess_rest(const pb_query_reader *reader, uint64_t rows_read) {
-    const pb_text *text = &reader->source.text;
+    const pb_text *text = &reader->text;
     double unread = (double)(text->end - text->next);
     double used = (double)ftello(text->file) - unread;
     double size = (double)pb_file_size(text->file);
@@ -96,13 +209,14 @@ uint64_t pb_query_reader_guess_rest(const pb_query_reader *reader, uint64_t rows
 
 bool pb_query_reader_has_costs(const pb_query_reader *reader) {
     /* A mesh's scenario has any-angle lengths, which are not its graph's. */
-    return pb_query_source_has_lengths(&reader->source) &&
-           !(reader->source.scenario_columns && reader->layout.mesh);
+    return reader->scenario_columns ? !reader->layout.mesh
+                                    : pb_csv_table_has(&reader->table, 2 * reader->axes + COST);
 }
 
 void pb_query_reader_close(pb_query_reader *reader) {
     if (!reader)
         return;
-    pb_query_source_close(&reader->source);
+    pb_csv_close(&reader->table.csv);
+    pb_text_close(&reader->text);
     free(reader);
 }

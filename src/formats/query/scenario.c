@@ -80,16 +80,6 @@ static pb_status split_row(pb_text *text, size_t columns, pb_span words[MOST_WOR
     return PB_OK;
 }
 
-pb_status pb_scenario_next_words(pb_text *text, size_t columns, pb_span last[PB_QUERY_WORDS],
-                                 pb_error *error) {
-    pb_span words[MOST_WORDS];
-    size_t count;
-    pb_status status = split_row(text, columns, words, &count, error);
-    for (size_t i = 0; i < PB_QUERY_WORDS; i++)
-        last[i] = status == PB_OK && count ? words[count - PB_QUERY_WORDS + i] : (pb_span){0};
-    return status;
-}
-
 pb_status pb_scenario_next(pb_text *text, const pb_layout *layout, size_t columns,
                            pb_query_row *row, pb_span *length, pb_error *error) {
     static const char *const names[] = {"the width", "the height", "start x",
@@ -101,7 +91,7 @@ pb_status pb_scenario_next(pb_text *text, const pb_layout *layout, size_t column
     pb_status status = split_row(text, columns, words, &count, error);
     if (status != PB_OK || count == 0)
         return status;
-    bool sized = columns == COLUMNS;
+    bool sized = columns == COLUMNS && !pb_has_points(layout);
     int64_t values[NAME_COUNT] = {layout->width, layout->height};
     for (size_t i = sized ? 0 : 2; status == PB_OK && i < NAME_COUNT; i++)
         status = pb_read_coordinate(text, layout, words[count + i - NAME_COUNT - 1], names[i],

@@ -17,13 +17,6 @@ pb_status pb_scenario_open(pb_text *text, size_t *columns, pb_error *error);
 pb_status pb_scenario_next(pb_text *text, const pb_layout *layout, size_t columns,
                            pb_query_row *row, pb_span *length, pb_error *error);
 
-enum { PB_QUERY_WORDS = 5 };
-
-/* The same for a map without cells: gives the row's coordinates
- * and length as written. */
-pb_status pb_scenario_next_words(pb_text *text, size_t columns, pb_span last[PB_QUERY_WORDS],
-                                 pb_error *error);
-
 /* Writes the map that the file's first row names, without its folders; empty if there is none. */
 pb_status pb_scenario_map_name(const char *path, char *name, size_t size, pb_error *error);
 

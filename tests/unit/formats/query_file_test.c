@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/number.h"
+#include "formats/query/result_writer.h"
 #include "support/random.h"
 #include "support/scratch_dir.h"
 
@@ -172,8 +173,7 @@ Test(query_file, lines_stay_counted_across_reads) {
 }
 
 static const char *write_results(const char *name, const pb_layout *layout, bool everything) {
-    pb_result_options options;
-    pb_result_options_default(&options, sizeof options);
+    pb_result_options options = {0};
     options.paths = options.expansions = options.seconds = everything;
     const pb_result results[] = {
         {{1, 0, 0}, {2, 1, 0}, {sqrt(2), 2, PB_FOUND}, (pb_site[]){1, 22}, 9, 0.00025, 22},
@@ -208,7 +208,7 @@ Test(query_file, results_are_written_and_read_back) {
 Test(query_file, long_paths_are_whole_and_discarded_results_leave_nothing) {
     enum { STEPS = 50000 };
     static const pb_site sites[STEPS];
-    pb_result_options options = {.size = sizeof options, .paths = true};
+    pb_result_options options = {.paths = true};
     pb_result result = {.answer = {1, STEPS, PB_FOUND}, .path = sites};
     const char *path = scratch_dir_path(dir, "r.csv");
     pb_result_writer *writer;

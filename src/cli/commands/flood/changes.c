@@ -58,7 +58,8 @@ static pb_status read_blockers_place(pb_cli *cli, pb_flood_changes *changes) {
     const char *path = pb_option_text(&cli->arguments, &pb_blockers_option);
     if (path && !pb_cli_has_extension(path, ".csv"))
         return pb_cli_refuse(&cli->error, "%s: the blockers' file must end in .csv", path);
-    return from ? pb_input_place(cli, changes->input, from, &changes->site, &changes->place)
+    return from ? pb_cli_read_place(cli, &changes->input->layout, from, &changes->site,
+                                    &changes->place)
                 : PB_OK;
 }
 
@@ -176,8 +177,7 @@ static void print_bridge(const pb_layout *layout, const pb_bridge *bridge) {
     char text[PB_COST_TEXT_SIZE];
     printf("  open");
     for (uint32_t i = 0; i < bridge->cell_count; i++)
-        printf(" %s",
-               pb_cli_place_phrase(layout, pb_cli_site_place(layout, bridge->cells[i])).text);
+        printf(" %s", pb_cli_place_phrase(layout, pb_site_place(layout, bridge->cells[i])).text);
     pb_format_cost(bridge->cost, text);
     printf(": cost %s", text);
     pb_format_cost(bridge->saving, text);

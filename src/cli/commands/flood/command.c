@@ -157,7 +157,8 @@ static pb_status add_seed_file(pb_cli *cli, flood_job *job, const char *path) {
 
 static pb_status add_walk(pb_cli *cli, flood_job *job, const pb_value *value) {
     pb_site site;
-    return pb_input_place(cli, &job->input, value, &site, &job->walks[job->walk_count++].from);
+    return pb_cli_read_place(cli, &job->input.layout, value, &site,
+                             &job->walks[job->walk_count++].from);
 }
 
 static pb_status read_places(pb_cli *cli, flood_job *job) {

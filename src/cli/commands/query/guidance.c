@@ -12,12 +12,14 @@ const pb_option pb_trail_option = {
         "what xTrek, RAP and CAN place attractors along (default: shortest; none with --sources)",
     .kind = PB_OPTION_CHOICE,
     .choice = trail_choice,
+    .inputs = PB_ON_SITES,
 };
 const pb_option pb_influence_sources_option = {
     .name = "--sources",
     .value_name = "FILE",
     .help = "your own attractors and repulsors for them: a CSV with x,y,amplitude,sigma",
     .kind = PB_OPTION_INPUT,
+    .inputs = PB_ON_SITES,
 };
 const pb_option pb_sigma_option = {
     .name = "--sigma",
@@ -25,12 +27,14 @@ const pb_option pb_sigma_option = {
     .help = "the width of the sources on trails and doors (default: 1.5)",
     .kind = PB_OPTION_NUMBER,
     .least = 1e-100,
+    .inputs = PB_ON_SITES,
 };
 const pb_option pb_amplitude_option = {
     .name = "--amplitude",
     .value_name = "A",
     .help = "their strength, above 0.1 (default: 1)",
     .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_SITES,
 };
 const pb_option pb_spacing_option = {
     .name = "--spacing",
@@ -39,6 +43,7 @@ const pb_option pb_spacing_option = {
     .kind = PB_OPTION_COUNT,
     .least = 1,
     .most = UINT32_MAX,
+    .inputs = PB_ON_SITES,
 };
 
 pb_status pb_cli_read_guidance(pb_cli *cli, bool is_used, pb_guidance *guidance) {

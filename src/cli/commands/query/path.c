@@ -1,8 +1,5 @@
 /* pathbake path: answers one query. */
-#include <stdlib.h>
-
 #include "cli/commands/query/reshaping.h"
-#include "cli/ground.h"
 
 static const pb_option from_option = {
     .name = "--from",
@@ -25,113 +22,72 @@ static const pb_option stats_option = {
 };
 
 typedef struct path_job {
-    pb_input input;
-    pb_solver_options options;
-    pb_solver *solver;
-    pb_site *goals;
-    pb_goals_query query;
-    pb_answer answer;
-    const pb_site *path;
+    pb_finder finder;
+    pb_trip trip;
     pb_reshaping reshaping;
-    pb_answer_detail detail;
-    pb_solver_info info;
 } path_job;
 
-static pb_status read_query(pb_cli *cli, path_job *job) {
-    const pb_arguments *given = &cli->arguments;
-    job->goals = calloc(pb_option_uses(given, &to_option), sizeof *job->goals);
-    if (!job->goals)
-        return pb_cli_out_of_memory(&cli->error);
-    job->query.goals = job->goals;
-    const pb_value *from = pb_option_next(given, &from_option, NULL);
-    pb_status status = pb_input_place(cli, &job->input, from, &job->query.from, NULL);
-    for (const pb_value *to = pb_option_next(given, &to_option, NULL); to && status == PB_OK;
-         to = pb_option_next(given, &to_option, to))
-        status = pb_input_place(cli, &job->input, to, &job->goals[job->query.goal_count++], NULL);
-    return status;
-}
-
-static pb_status solve(pb_cli *cli, path_job *job) {
-    job->options = pb_cli_solver_options(cli);
-    job->options.expected_queries = 1;
-    job->options.paths = true;
-    pb_status status = pb_cli_open_solver(cli, &job->input, &job->options, &job->solver);
-    if (status == PB_OK)
-        status = pb_solve_goals(job->solver, &job->query, 1, &job->answer, &cli->error);
-    if (status != PB_OK)
-        return status;
-    job->detail.size = sizeof job->detail;
-    job->info.size = sizeof job->info;
-    pb_solver_detail(job->solver, 0, &job->detail);
-    pb_solver_describe(job->solver, &job->info);
-    job->path = pb_solver_path(job->solver, 0);
-    return pb_reshape(cli, &job->reshaping, &job->query, &job->answer, &job->path, NULL);
-}
-
 static void print_json(const pb_cli *cli, const path_job *job) {
-    const pb_layout *layout = &job->input.layout;
+    const pb_finder *finder = &job->finder;
+    const pb_trip *trip = &job->trip;
     pb_json json = pb_json_begin(stdout);
-    pb_json_text(&json, "status", pb_outcome_name(job->answer.outcome));
-    pb_json_number(&json, "cost", job->answer.cost);
-    pb_cli_json_path(&json, "path", layout, job->path, job->answer.length);
-    if (job->answer.length > 0)
-        pb_json_count(&json, "goal", job->query.goal_count > 1 ? job->detail.goal : 0);
+    pb_json_text(&json, "status", pb_outcome_name(pb_trip_outcome(trip, &finder->input.layout)));
+    pb_json_number(&json, "cost", trip->answer.cost);
+    pb_cli_json_path(&json, "path", &finder->input.layout, trip->path, trip->answer.length);
+    if (trip->answer.length > 0)
+        pb_json_count(&json, "goal", trip->detail.goal);
     else
         pb_json_null(&json, "goal");
-    if (job->options.smooth)
-        pb_json_number(&json, "unsmoothed_cost", job->detail.unsmoothed_cost);
+    if (finder->solver && finder->options.smooth)
+        pb_json_number(&json, "unsmoothed_cost", trip->detail.unsmoothed_cost);
     pb_reshaping_json(cli, &job->reshaping, &json);
-    pb_cli_json_method(&json, job->solver, &job->options);
-    pb_json_count(&json, "expansions", job->detail.expansions);
-    pb_cli_json_guided(&json, job->solver, job->detail.held, job->detail.trail_seconds);
-    pb_cli_json_work(cli, &json, job->info.seconds, job->info.prepare_seconds);
+    pb_finder_json_method(&json, finder);
+    pb_json_count(&json, "expansions", trip->detail.expansions);
+    pb_finder_json_guided(&json, finder, trip->detail.held, trip->detail.trail_seconds);
+    pb_cli_json_work(cli, &json, trip->seconds, pb_finder_describe(finder).prepare_seconds);
     pb_json_end(&json);
 }
 
 static void print_text(const pb_cli *cli, const path_job *job) {
-    fputs(pb_outcome_name(job->answer.outcome), stdout);
-    if (job->answer.length > 0)
-        pb_cli_print_path(&job->input.layout, job->answer.cost, job->path, job->answer.length,
-                          job->options.smooth ? "segment" : "step");
+    const pb_finder *finder = &job->finder;
+    const pb_trip *trip = &job->trip;
+    fputs(pb_outcome_name(pb_trip_outcome(trip, &finder->input.layout)), stdout);
+    if (trip->answer.length > 0)
+        pb_cli_print_path(&finder->input.layout, trip->answer.cost, trip->path, trip->answer.length,
+                          finder->router || finder->options.smooth ? "segment" : "step");
     putchar('\n');
     pb_reshaping_print(&job->reshaping);
-    pb_cli_print_bound(&job->options);
+    pb_finder_print_bound(finder);
     if (!pb_option_given(&cli->arguments, &stats_option))
         return;
-    printf("%s: %s in %s, after %s of preparation\n", pb_cli_method_name(job->solver),
-           pb_cli_amount(job->detail.expansions, "expansion").text,
-           pb_cli_duration(job->info.seconds).text,
-           pb_cli_duration(job->info.prepare_seconds).text);
-    pb_cli_print_guided(job->solver, job->detail.held, job->detail.trail_seconds);
+    pb_finder_info info = pb_finder_describe(finder);
+    printf("%s: %s in %s, after %s of preparation\n", info.method,
+           pb_cli_amount(trip->detail.expansions, finder->router ? "node" : "expansion").text,
+           pb_cli_duration(trip->seconds).text, pb_cli_duration(info.prepare_seconds).text);
+    pb_finder_print_guided(finder, trip->detail.held, trip->detail.trail_seconds);
 }
 
 static pb_status run_path(pb_cli *cli) {
-    pb_status status = pb_reshaping_check(cli, pb_option_uses(&cli->arguments, &to_option));
-    if (status != PB_OK)
-        return status;
-    if (pb_cli_has_ground(cli))
-        return pb_ground_path(cli, &from_option, &to_option,
-                              pb_option_given(&cli->arguments, &stats_option));
     path_job job = {0};
-    status = pb_input_open(cli, cli->arguments.operands[0], &job.input);
+    pb_status status = pb_finder_open(cli, &job.finder);
+    job.finder.options.expected_queries = 1;
+    job.finder.options.paths = true;
     if (status == PB_OK)
-        status = read_query(cli, &job);
+        status = pb_trip_read(cli, &job.finder.input.layout, &from_option, &to_option, &job.trip);
     if (status == PB_OK)
-        status = pb_reshaping_open(cli, &job.input, &job.reshaping);
+        status = pb_reshaping_open(cli, &job.finder.input, &job.reshaping);
     if (status == PB_OK)
-        status = solve(cli, &job);
+        status = pb_finder_start(cli, &job.finder);
     if (status == PB_OK)
-        job.answer.outcome =
-            pb_input_outcome(cli, &job.input, &from_option, &to_option, job.answer.outcome);
+        status = pb_trip_find(cli, &job.finder, &job.trip, NULL, NULL);
+    if (status == PB_OK)
+        status = pb_reshape(cli, &job.reshaping, &job.trip, NULL);
     pb_bar_clear();
-    if (status == PB_OK && cli->json)
-        print_json(cli, &job);
-    else if (status == PB_OK)
-        print_text(cli, &job);
+    if (status == PB_OK)
+        (cli->json ? print_json : print_text)(cli, &job);
     pb_reshaping_close(&job.reshaping);
-    pb_solver_destroy(job.solver);
-    free(job.goals);
-    pb_input_close(&job.input);
+    pb_trip_free(&job.trip);
+    pb_finder_close(&job.finder);
     return status;
 }
 
@@ -144,8 +100,8 @@ const pb_command pb_path_command = {
     .example = "path maps/town.map --from 0,0 --to 191,127",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&from_option, &to_option, PB_SOLVER_OPTIONS, &stats_option, PB_RESHAPING_OPTIONS,
-                PB_GROUND_OPTIONS},
+    .options = {&from_option, &to_option, PB_FINDER_OPTIONS, &stats_option, PB_RESHAPING_OPTIONS,
+                PB_GUIDANCE_OPTIONS},
     .reads_map = true,
     .run = run_path,
 };

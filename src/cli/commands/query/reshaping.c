@@ -6,14 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/ground.h"
-
 const pb_option pb_path_edit_option = {
     .name = "--edit",
     .value_name = "FILE",
     .help = "after the search, change the cells in this CSV (x,y,cost; from,to,cost for a graph) "
             "and repair the path",
     .kind = PB_OPTION_INPUT,
+    .inputs = PB_ON_SITES,
+    .needs = "--from",
+    .excludes = "--smooth, --nearest, --queries",
 };
 const pb_option pb_repel_option = {
     .name = "--repel",
@@ -21,10 +22,16 @@ const pb_option pb_repel_option = {
     .help = "after the search, add the repulsors in this CSV (x,y,amplitude,sigma) and repair the "
             "path round them",
     .kind = PB_OPTION_INPUT,
+    .inputs = PB_ON_SITES,
+    .needs = "--from",
+    .excludes = "--smooth, --nearest, --queries",
 };
 const pb_option pb_curve_option = {
     .name = "--curve",
     .help = "also fit a smooth curve (PCHIP) that keeps clear of corners",
+    .inputs = PB_ON_SITES,
+    .needs = "--from",
+    .excludes = "--smooth, --queries",
 };
 const pb_option pb_clearance_option = {
     .name = "--clearance",
@@ -32,6 +39,7 @@ const pb_option pb_clearance_option = {
     .help = "how far the curve keeps from corners, where there is room (1)",
     .kind = PB_OPTION_NUMBER,
     .most = PB_MAX_CLEARANCE,
+    .needs = "--curve",
 };
 
 static bool given(const pb_cli *cli, const pb_option *option) {
@@ -42,31 +50,6 @@ static bool repairs(const pb_cli *cli) {
     return given(cli, &pb_path_edit_option) || given(cli, &pb_repel_option);
 }
 
-pb_status pb_reshaping_check(pb_cli *cli, size_t goals) {
-    static const pb_option *const options[] = {PB_RESHAPING_OPTIONS, NULL};
-    if (pb_cli_has_ground(cli))
-        return pb_cli_refuse_any(cli, options, "a mesh or a world");
-    for (size_t i = 0; options[i]; i++) {
-        if (given(cli, options[i]) && !goals)
-            return pb_cli_refuse(&cli->error, "%s needs one query, from --from and --to",
-                                 options[i]->name);
-        if (given(cli, options[i]) && given(cli, &pb_smooth_option))
-            return pb_cli_refuse(&cli->error, "%s needs every step, which --smooth leaves out",
-                                 options[i]->name);
-    }
-    if (given(cli, &pb_clearance_option) && !given(cli, &pb_curve_option))
-        return pb_cli_refuse(&cli->error, "--clearance needs --curve");
-    if (repairs(cli) && (goals > 1 || given(cli, &pb_nearest_option)))
-        return pb_cli_refuse(&cli->error,
-                             "a repair keeps its goal, so it takes one --to and no --nearest");
-    return PB_OK;
-}
-
-static pb_status name_file(pb_cli *cli, pb_status status, const char *path) {
-    return status == PB_OK ? PB_OK
-                           : pb_cli_fail(&cli->error, status, "%s: %s", path, cli->error.message);
-}
-
 static pb_status edit_map(pb_cli *cli, pb_reshaping *reshaping, const char *path) {
     pb_status status = pb_edits_read(path, &reshaping->input.layout, &reshaping->edits,
                                      &reshaping->edit_count, &cli->error);
@@ -75,7 +58,7 @@ static pb_status edit_map(pb_cli *cli, pb_reshaping *reshaping, const char *path
     status = pb_map_edit(reshaping->input.map, reshaping->edits, reshaping->edit_count,
                          &reshaping->edited, &cli->error);
     reshaping->input.map = reshaping->edited;
-    return name_file(cli, status, path);
+    return pb_cli_blame(cli, status, path);
 }
 
 static pb_status add_repulsors(pb_cli *cli, pb_reshaping *reshaping, const char *path) {
@@ -88,7 +71,7 @@ static pb_status add_repulsors(pb_cli *cli, pb_reshaping *reshaping, const char 
     status = pb_field_create(cli->engine, reshaping->input.map, sources, count, NULL,
                              &reshaping->field, &cli->error);
     pb_sources_free(sources);
-    return name_file(cli, status, path);
+    return pb_cli_blame(cli, status, path);
 }
 
 pb_status pb_reshaping_open(pb_cli *cli, pb_input *input, pb_reshaping *reshaping) {
@@ -143,27 +126,28 @@ static pb_status repair(pb_cli *cli, pb_reshaping *reshaping, const pb_goals_que
     return status;
 }
 
-pb_status pb_reshape(pb_cli *cli, pb_reshaping *reshaping, const pb_goals_query *query,
-                     pb_answer *answer, const pb_site **path, uint8_t *visited) {
+pb_status pb_reshape(pb_cli *cli, pb_reshaping *reshaping, pb_trip *trip, uint8_t *visited) {
     if (reshaping->repairer) {
-        reshaping->original = *answer;
-        reshaping->original_path = *path;
-        pb_status status = repair(cli, reshaping, query, visited);
+        if (trip->query.goal_count > 1)
+            return pb_cli_refuse(&cli->error, "a repair keeps its goal, so it takes one --to");
+        reshaping->original = trip->answer;
+        reshaping->original_path = trip->path;
+        pb_status status = repair(cli, reshaping, &trip->query, visited);
         if (status != PB_OK)
             return status;
-        *answer = reshaping->repair.answer;
-        *path = reshaping->repair.path;
+        trip->answer = reshaping->repair.answer;
+        trip->path = reshaping->repair.path;
     }
-    if (!given(cli, &pb_curve_option) || !answer->length)
+    if (!given(cli, &pb_curve_option) || !trip->answer.length)
         return PB_OK;
     pb_curve_options options;
     pb_curve_options_default(&options, sizeof options);
     options.clearance = pb_option_number(&cli->arguments, &pb_clearance_option, options.clearance);
     options.field = field_values(reshaping);
-    return name_file(cli,
-                     pb_curve_create(reshaping->input.map, *path, answer->length, &options,
-                                     &reshaping->curve, &cli->error),
-                     reshaping->input.path);
+    return pb_cli_blame(cli,
+                        pb_curve_create(reshaping->input.map, trip->path, trip->answer.length,
+                                        &options, &reshaping->curve, &cli->error),
+                        reshaping->input.path);
 }
 
 static pb_point placed(const pb_layout *layout, pb_point point) {

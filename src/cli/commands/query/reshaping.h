@@ -7,7 +7,7 @@
 #include <pathbake/field.h>
 #include <pathbake/path_repair.h>
 
-#include "cli/commands/query/solving.h"
+#include "cli/commands/query/trip.h"
 
 extern const pb_option pb_path_edit_option, pb_repel_option, pb_curve_option, pb_clearance_option;
 
@@ -29,17 +29,13 @@ typedef struct pb_reshaping {
     pb_curve *curve; /* NULL unless one is asked for, and there is a path */
 } pb_reshaping;
 
-/* Refuses those options where they do not apply: they need one query, with `goals` goals. */
-pb_status pb_reshaping_check(pb_cli *cli, size_t goals);
-
 /* Reads their files. Close it also on failure. */
 pb_status pb_reshaping_open(pb_cli *cli, pb_input *input, pb_reshaping *reshaping);
 void pb_reshaping_close(pb_reshaping *reshaping);
 
-/* Replaces a query's answer and path with any repaired ones, and `visited`, which may be NULL, with
+/* Replaces a trip's answer and path with any repaired ones, and `visited`, which may be NULL, with
  * what the repair expanded. Then fits any curve. */
-pb_status pb_reshape(pb_cli *cli, pb_reshaping *reshaping, const pb_goals_query *query,
-                     pb_answer *answer, const pb_site **path, uint8_t *visited);
+pb_status pb_reshape(pb_cli *cli, pb_reshaping *reshaping, pb_trip *trip, uint8_t *visited);
 
 /* Each adds whatever was asked for. The picture gets the repulsors, the old path and the curve. */
 void pb_reshaping_json(const pb_cli *cli, const pb_reshaping *reshaping, pb_json *json);

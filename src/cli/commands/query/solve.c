@@ -1,9 +1,9 @@
-/* pathbake solve: streams a file of queries through a solver. */
+/* pathbake solve: streams a file of queries through a solver or a router. */
+#include <inttypes.h>
 #include <math.h>
+#include <pathbake/route_file.h>
 
-#include "cli/commands/query/outcomes.h"
-#include "cli/commands/query/solving.h"
-#include "cli/ground.h"
+#include "cli/commands/query/finder.h"
 
 static const pb_option output_option = {
     .name = "--output",
@@ -24,106 +24,157 @@ static const pb_option stats_option = {
     .name = "--stats",
     .help = "add each query's expansions and time to the results",
 };
+static const pb_option max_excess_option = {
+    .name = "--max-excess",
+    .value_name = "PERCENT",
+    .help = "how much longer --check lets a path in a mesh or a world be (default: 0 where the "
+            "search is exact, else any)",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_POINTS,
+    .needs = "--check",
+};
+
+enum { MISMATCHES_NAMED = 10 };
 
 typedef struct solve_job {
-    pb_input input;
-    pb_solver_options options;
-    pb_solve_file_options file_options;
-    pb_solver *solver;
+    pb_finder finder;
+    const char *queries_path;
+    pb_solve_file_options options;
     pb_solve_report report;
-    pb_mismatch_notes notes;
+    unsigned named; /* mismatches */
 } solve_job;
 
 static void name_mismatch(const pb_query_row *row, const pb_answer *answer, void *context) {
     solve_job *job = context;
-    pb_cli_note_mismatch(&job->notes, row->line, pb_cli_place_phrase(&job->input.layout, row->from),
-                         pb_cli_place_phrase(&job->input.layout, row->to),
-                         row->expectation == PB_EXPECT_COST ? row->expected : INFINITY,
-                         answer->outcome, answer->cost);
+    if (job->named == MISMATCHES_NAMED)
+        return;
+    job->named++;
+    char expected[PB_COST_TEXT_SIZE] = "no path", cost[PB_COST_TEXT_SIZE];
+    if (row->expectation == PB_EXPECT_COST)
+        pb_format_cost(row->expected, expected);
+    pb_format_cost(answer->cost, cost);
+    const pb_layout *layout = &job->finder.input.layout;
+    pb_cli_note("%s:%" PRIu64 ": from %s to %s: expected %s, got %s", job->queries_path, row->line,
+                pb_cli_place_phrase(layout, row->from).text,
+                pb_cli_place_phrase(layout, row->to).text, expected,
+                answer->outcome == PB_FOUND ? cost : pb_outcome_name(answer->outcome));
 }
 
 static pb_status solve(pb_cli *cli, solve_job *job) {
-    job->options = pb_cli_solver_options(cli);
-    job->options.paths = pb_option_given(&cli->arguments, &paths_option);
-    job->options.effort = pb_option_given(&cli->arguments, &stats_option);
-    pb_status status = pb_cli_open_solver(cli, &job->input, &job->options, &job->solver);
+    const pb_arguments *given = &cli->arguments;
+    pb_finder *finder = &job->finder;
+    finder->options.paths = pb_option_given(given, &paths_option);
+    finder->options.effort = pb_option_given(given, &stats_option);
+    pb_status status = pb_finder_start(cli, finder);
     if (status != PB_OK)
         return status;
 
-    pb_solve_file_options *options = &job->file_options;
+    pb_solve_file_options *options = &job->options;
     pb_solve_file_options_default(options, sizeof *options);
-    options->results_path = pb_option_text(&cli->arguments, &output_option);
-    options->check = pb_option_given(&cli->arguments, &check_option);
+    options->results_path = pb_option_text(given, &output_option);
+    options->check = pb_option_given(given, &check_option);
+    options->max_excess = pb_option_number(given, &max_excess_option, -100) / 100;
     options->on_mismatch = name_mismatch;
     options->mismatch_context = job;
-    job->report.size = sizeof job->report;
-    return pb_solve_file(job->solver, job->notes.queries_path, options, &job->report, &cli->error);
+    return finder->router ? pb_route_file(finder->router, job->queries_path, options, &job->report,
+                                          &cli->error)
+                          : pb_solve_file(finder->solver, job->queries_path, options, &job->report,
+                                          &cli->error);
 }
 
 static void print_json(const pb_cli *cli, const solve_job *job) {
+    const pb_finder *finder = &job->finder;
     const pb_solve_report *report = &job->report;
     pb_json json = pb_json_begin(stdout);
     pb_json_count(&json, "queries", report->queries);
     pb_json_count(&json, "checked", report->checked);
     pb_json_count(&json, "mismatches", report->mismatches);
-    if (job->file_options.check)
+    if (finder->router) {
+        pb_json_number(&json, "mean_excess", report->mean_excess);
+        pb_json_number(&json, "worst_excess", report->worst_excess);
+    } else if (job->options.check) {
         pb_json_number(&json, "stretch", report->stretch);
-    pb_cli_json_outcomes(&json, report->outcomes);
-    pb_json_text(&json, "output", job->file_options.results_path);
-    pb_cli_json_method(&json, job->solver, &job->options);
-    pb_json_count(&json, "floods", report->floods);
-    pb_json_count(&json, "flooded_queries", report->flooded_queries);
+    }
+    pb_json_begin_object(&json, "statuses");
+    for (unsigned outcome = 0; outcome < PB_OUTCOME_SLOTS; outcome++)
+        if (report->outcomes[outcome] > 0)
+            pb_json_count(&json, pb_outcome_name((pb_outcome)outcome), report->outcomes[outcome]);
+    pb_json_end_object(&json);
+    pb_json_text(&json, "output", job->options.results_path);
+    pb_finder_json_method(&json, finder);
+    if (finder->solver) {
+        pb_json_count(&json, "floods", report->floods);
+        pb_json_count(&json, "flooded_queries", report->flooded_queries);
+    }
     pb_json_count(&json, "expansions", report->expansions);
-    pb_cli_json_guided(&json, job->solver, report->held, report->trail_seconds);
+    pb_finder_json_guided(&json, finder, report->held, report->trail_seconds);
     pb_cli_json_work(cli, &json, report->seconds, report->prepare_seconds);
     pb_json_end(&json);
 }
 
+static void print_outcomes(const pb_solve_report *report) {
+    const char *separator = "\n";
+    for (unsigned outcome = 0; outcome < PB_OUTCOME_SLOTS; outcome++) {
+        if (report->outcomes[outcome] == 0)
+            continue;
+        printf("%s%s %s", separator, pb_cli_count(report->outcomes[outcome]).text,
+               pb_outcome_name((pb_outcome)outcome));
+        separator = ", ";
+    }
+    putchar('\n');
+}
+
+static void print_check(const pb_finder *finder, const pb_solve_report *report) {
+    if (pb_finder_trek(finder))
+        printf("the paths cost %.4g times the file's lengths\n", report->stretch);
+    printf("checked %s: %s\n", pb_cli_amount(report->checked, "length").text,
+           pb_cli_amount(report->mismatches, "mismatch").text);
+    if (finder->router && report->worst_excess > 0)
+        printf("paths are %.3g %% longer on average, and %.3g %% at worst (line %" PRIu64 ")\n",
+               100 * report->mean_excess, 100 * report->worst_excess, report->worst_line);
+    else if (finder->router && report->mean_excess <= 0)
+        puts("no path is longer than the file's");
+}
+
 static void print_text(const pb_cli *cli, const solve_job *job) {
+    const pb_finder *finder = &job->finder;
     const pb_solve_report *report = &job->report;
-    pb_cli_print_solved(cli, report->queries, report->seconds, pb_cli_method_name(job->solver),
-                        report->outcomes);
+    printf("solved %s in %s", pb_cli_amount(report->queries, "query").text,
+           pb_cli_duration(report->seconds).text);
+    if (report->queries > 0)
+        printf(", %s each", pb_cli_duration(report->seconds / (double)report->queries).text);
+    printf(" (%s, %s)", pb_finder_describe(finder).method, pb_cli_engine_phrase(cli).text);
+    print_outcomes(report);
     if (report->floods)
         printf("%s to common goals answered %s\n", pb_cli_amount(report->floods, "flood").text,
                pb_cli_amount(report->flooded_queries, "query").text);
-    pb_cli_print_bound(&job->options);
-    if (job->options.effort)
-        printf("%s, after %s of preparation\n", pb_cli_amount(report->expansions, "expansion").text,
+    pb_finder_print_bound(finder);
+    if (finder->options.effort) {
+        printf("%s, after %s of preparation\n",
+               pb_cli_amount(report->expansions, finder->router ? "node" : "expansion").text,
                pb_cli_duration(report->prepare_seconds).text);
-    if (job->options.effort)
-        pb_cli_print_guided(job->solver, report->held, report->trail_seconds);
-    if (job->file_options.check && pb_solver_trek(job->solver))
-        printf("the paths cost %.4g times the file's lengths\n", report->stretch);
-    if (job->file_options.check)
-        printf("checked %s: %s\n", pb_cli_amount(report->checked, "length").text,
-               pb_cli_amount(report->mismatches, "mismatch").text);
-    if (job->file_options.results_path)
-        printf("wrote %s\n", job->file_options.results_path);
-}
-
-static void report(pb_cli *cli, const solve_job *job) {
-    pb_cli_end_mismatches(cli, &job->notes, job->report.mismatches);
-    pb_bar_clear();
-    if (cli->json)
-        print_json(cli, job);
-    else
-        print_text(cli, job);
+        pb_finder_print_guided(finder, report->held, report->trail_seconds);
+    }
+    if (job->options.check)
+        print_check(finder, report);
+    if (job->options.results_path)
+        printf("wrote %s\n", job->options.results_path);
 }
 
 static pb_status run_solve(pb_cli *cli) {
-    const pb_arguments *given = &cli->arguments;
-    if (pb_cli_has_ground(cli))
-        return pb_ground_solve(
-            cli, pb_option_text(given, &output_option), pb_option_given(given, &paths_option),
-            pb_option_given(given, &check_option), pb_option_given(given, &stats_option));
-    solve_job job = {.notes = {given->operands[1], 0}};
-    pb_status status = pb_input_open(cli, cli->arguments.operands[0], &job.input);
+    solve_job job = {.queries_path = cli->arguments.operands[1], .report.size = sizeof job.report};
+    pb_status status = pb_finder_open(cli, &job.finder);
     if (status == PB_OK)
         status = solve(cli, &job);
-    if (status == PB_OK)
-        report(cli, &job);
-    pb_solver_destroy(job.solver);
-    pb_input_close(&job.input);
+    if (status == PB_OK) {
+        if (job.report.mismatches > job.named)
+            pb_cli_note("%s: and %s more", job.queries_path,
+                        pb_cli_count(job.report.mismatches - job.named).text);
+        cli->check_failed = job.report.mismatches > 0;
+        pb_bar_clear();
+        (cli->json ? print_json : print_text)(cli, &job);
+    }
+    pb_finder_close(&job.finder);
     return status;
 }
 
@@ -138,8 +189,8 @@ const pb_command pb_solve_command = {
     .example = "solve maps/town.map maps/town.map.scen --check -o results.csv",
     .least_operands = 2,
     .most_operands = 2,
-    .options = {&output_option, &paths_option, &check_option, PB_SOLVER_OPTIONS, &stats_option,
-                PB_GROUND_OPTIONS, &pb_max_excess_option},
+    .options = {&output_option, &paths_option, &check_option, &max_excess_option, &stats_option,
+                PB_FINDER_OPTIONS, PB_GUIDANCE_OPTIONS},
     .reads_map = true,
     .run = run_solve,
 };

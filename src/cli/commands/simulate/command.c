@@ -109,7 +109,7 @@ static pb_status start(pb_cli *cli, simulate_job *job) {
     pb_simulation_options_default(&options, sizeof options);
     options.agents = (uint32_t)pb_option_count(arguments, &agents_option, options.agents);
     options.seed = pb_option_count(arguments, &seed_option, options.seed);
-    pb_status status = pb_input_place(cli, &job->input, to, &options.goal, NULL);
+    pb_status status = pb_cli_read_place(cli, &job->input.layout, to, &options.goal, NULL);
     if (status != PB_OK)
         return status;
     if (!pb_map_is_open(job->input.map, options.goal))
@@ -159,7 +159,7 @@ static void print_json(const pb_cli *cli, const simulate_job *job) {
     pb_json_count(&json, "agents", job->state.agents);
     pb_json_count(&json, "ticks", job->state.ticks);
     pb_json_count(&json, "arrived", job->state.arrived);
-    pb_cli_json_place(&json, "goal", layout, pb_cli_site_place(layout, job->state.goal));
+    pb_cli_json_place(&json, "goal", layout, pb_site_place(layout, job->state.goal));
     pb_cli_json_work(cli, &json, job->seconds, job->prepare_seconds);
     pb_json_end(&json);
 }

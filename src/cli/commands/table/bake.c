@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "cli/commands/table/baking.h"
+#include "cli/commands/table/meshes.h"
 #include "cli/depfile.h"
-#include "cli/mesh_ground.h"
 
 static const pb_option output_option = {
     .name = "--output",

@@ -1,8 +1,8 @@
 /* pathbake verify: checks a table's checksums, and its moves against Dijkstra. */
 #include <pathbake/verify.h>
 
+#include "cli/commands/table/meshes.h"
 #include "cli/input.h"
-#include "cli/mesh_ground.h"
 
 static const pb_option samples_option = {
     .name = "--samples",
@@ -41,8 +41,8 @@ static void print_text(const pb_cli *cli, const pb_verify_report *report) {
 
 static void name_first_wrong(const char *path, const pb_layout *layout, pb_query pair) {
     pb_cli_note("%s: the first wrong move is from %s towards %s", path,
-                pb_cli_place_phrase(layout, pb_cli_site_place(layout, pair.from)).text,
-                pb_cli_place_phrase(layout, pb_cli_site_place(layout, pair.to)).text);
+                pb_cli_place_phrase(layout, pb_site_place(layout, pair.from)).text,
+                pb_cli_place_phrase(layout, pb_site_place(layout, pair.to)).text);
 }
 
 static pb_status verify(pb_cli *cli, const char *path, pb_verify_report *report) {

@@ -1,10 +1,10 @@
-/* What the commands do with meshes and their tables, beyond what they do with any ground. */
-#ifndef PB_CLI_MESH_GROUND_H
-#define PB_CLI_MESH_GROUND_H
+/* What `bake` and `verify` do with meshes and their tables. */
+#ifndef PB_CLI_COMMANDS_TABLE_MESHES_H
+#define PB_CLI_COMMANDS_TABLE_MESHES_H
 
 #include <pathbake/mesh_bake.h>
 
-#include "cli/ground.h"
+#include "cli/input.h"
 
 /* Whether the first operand is a mesh or a mesh's table. */
 bool pb_cli_has_mesh(const pb_cli *cli);

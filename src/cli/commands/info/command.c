@@ -2,8 +2,7 @@
 #include <math.h>
 #include <pathbake/placement.h>
 
-#include "cli/ground.h"
-#include "cli/input.h"
+#include "cli/commands/info/geometry.h"
 
 static void add_rules(pb_json *json, const pb_rules *rules) {
     pb_json_text(json, "moves", pb_cli_moves_name(rules->moves));
@@ -130,21 +129,24 @@ static void print_text(const pb_input *input, const pb_map_info *map, const pb_t
     print_reading(input->reading);
 }
 
-static pb_status run_info(pb_cli *cli) {
-    if (pb_cli_has_ground(cli))
-        return pb_ground_info(cli);
-    pb_input input;
+static pb_status describe_map(pb_cli *cli, const pb_input *input) {
     pb_map_info map = {.size = sizeof map};
     pb_table_info table = {.size = sizeof table};
-    pb_status status = pb_input_open(cli, cli->arguments.operands[0], &input);
-    if (status == PB_OK && input.is_table)
-        pb_table_describe(&input.table, &table, &map);
-    else if (status == PB_OK)
-        status = pb_map_describe(input.map, &map, &cli->error);
-    if (status == PB_OK && cli->json)
-        print_json(&input, &map, input.is_table ? &table : NULL);
-    else if (status == PB_OK)
-        print_text(&input, &map, input.is_table ? &table : NULL);
+    pb_status status = PB_OK;
+    if (input->is_table)
+        pb_table_describe(&input->table, &table, &map);
+    else
+        status = pb_map_describe(input->map, &map, &cli->error);
+    if (status == PB_OK)
+        (cli->json ? print_json : print_text)(input, &map, input->is_table ? &table : NULL);
+    return status;
+}
+
+static pb_status run_info(pb_cli *cli) {
+    pb_input input;
+    pb_status status = pb_input_open_any(cli, cli->arguments.operands[0], &input);
+    if (status == PB_OK)
+        status = (input.kind & PB_ON_POINTS ? pb_cli_describe_geometry : describe_map)(cli, &input);
     pb_input_close(&input);
     return status;
 }
@@ -156,7 +158,6 @@ const pb_command pb_info_command = {
     .example = "info maps/town.map --agent-size 2",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&pb_up_option},
     .reads_map = true,
     .run = run_info,
 };

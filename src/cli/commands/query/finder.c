@@ -1,0 +1,203 @@
+/* Makes the solver or router that a command's options ask for, and reports on it. */
+#include "cli/commands/query/finder.h"
+
+#include <math.h>
+#include <pathbake/hybrid.h>
+#include <pathbake/mesh_file.h>
+
+static const char *algorithm_choice(unsigned index) {
+    return pb_algorithm_name((pb_algorithm)index);
+}
+
+const pb_option pb_algo_option = {
+    .name = "--algo",
+    .value_name = "NAME",
+    .help = "how to search; the default is the table, or the fastest for the map",
+    .kind = PB_OPTION_CHOICE,
+    .choice = algorithm_choice,
+    .needs = "--from, --queries",
+};
+const pb_option pb_weight_option = {
+    .name = "--weight",
+    .value_name = "W",
+    .help = "weighted A*: faster, and at most W times the optimal cost",
+    .kind = PB_OPTION_NUMBER,
+    .least = 1,
+    .inputs = PB_ON_SITES,
+    .needs = "--from, --queries",
+};
+const pb_option pb_nearest_option = {
+    .name = "--nearest",
+    .help = "if the goal is blocked or sealed off, go to the reachable place closest to it",
+    .inputs = PB_ON_SITES,
+    .needs = "--from, --queries",
+};
+const pb_option pb_smooth_option = {
+    .name = "--smooth",
+    .help = "pull paths straight, keeping only the cells where they turn",
+    .needs = "--from, --queries",
+};
+const pb_option pb_budget_option = {
+    .name = "--budget",
+    .value_name = "N",
+    .help = "give up on a query after N expansions",
+    .kind = PB_OPTION_COUNT,
+    .least = 1,
+    .inputs = PB_ON_SITES,
+    .needs = "--from, --queries",
+};
+const pb_option pb_no_smooth_option = {
+    .name = "--no-smooth",
+    .help = "don't pull paths taut, in a mesh or a world",
+    .inputs = PB_ON_POINTS,
+    .needs = "--from, --queries",
+    .excludes = "--smooth",
+};
+
+static pb_solver_options read_options(const pb_cli *cli) {
+    const pb_arguments *given = &cli->arguments;
+    pb_solver_options options;
+    pb_solver_options_default(&options, sizeof options);
+    options.algorithm = (pb_algorithm)pb_option_count(given, &pb_algo_option, options.algorithm);
+    options.heuristic_weight = pb_option_number(given, &pb_weight_option, options.heuristic_weight);
+    options.max_expansions = pb_option_count(given, &pb_budget_option, options.max_expansions);
+    options.nearest = pb_option_given(given, &pb_nearest_option);
+    options.smooth = pb_option_given(given, &pb_smooth_option);
+    return options;
+}
+
+pb_status pb_finder_open(pb_cli *cli, pb_finder *finder) {
+    const char *path = cli->arguments.operands[0];
+    *finder = (pb_finder){.options = read_options(cli)};
+    bool as_graph = pb_algorithm_is_guided(finder->options.algorithm) && pb_is_mesh_path(path);
+    return (as_graph ? pb_input_open : pb_input_open_any)(cli, path, &finder->input);
+}
+
+static pb_status start_solver(pb_cli *cli, pb_finder *finder) {
+    const pb_input *input = &finder->input;
+    pb_guidance guidance;
+    pb_solver_options options = finder->options;
+    options.trek = &guidance.options;
+    pb_status status =
+        pb_cli_read_guidance(cli, pb_algorithm_is_guided(options.algorithm), &guidance);
+    pb_sources_to_cells(&input->layout, guidance.sources, guidance.options.source_count);
+    if (status == PB_OK && input->is_table)
+        status = pb_solver_from_table(cli->engine, &input->table, &options, &finder->solver,
+                                      &cli->error);
+    else if (status == PB_OK)
+        status =
+            pb_solver_from_map(cli->engine, input->map, &options, &finder->solver, &cli->error);
+    pb_sources_free(guidance.sources);
+    return status;
+}
+
+/* A router's search is A*, and its paths are smooth, so those may be asked for. */
+static pb_status check_router_algorithm(pb_cli *cli, const pb_input *input,
+                                        pb_algorithm algorithm) {
+    if (algorithm == PB_ALGORITHM_AUTO ||
+        (algorithm == PB_ALGORITHM_ASTAR && input->kind != PB_ON_MESH_TABLE))
+        return PB_OK;
+    return pb_cli_refuse(&cli->error, "%s: --algo %s does not apply to %s", input->path,
+                         pb_algorithm_name(algorithm),
+                         input->mesh    ? "a mesh; the valid ones are auto, astar, dj-trek, "
+                                          "astar-trek, dj-rap, astar-rap, dj-can and astar-can"
+                         : input->world ? "a world; the valid ones are auto and astar"
+                                        : "a mesh's table, which searches nothing");
+}
+
+static pb_status start_router(pb_cli *cli, pb_finder *finder) {
+    const pb_arguments *given = &cli->arguments;
+    const pb_input *input = &finder->input;
+    pb_status status = check_router_algorithm(cli, input, finder->options.algorithm);
+    if (status != PB_OK)
+        return status;
+    pb_router_options options;
+    pb_router_options_default(&options, sizeof options);
+    options.radius = pb_option_number(given, &pb_radius_option, options.radius);
+    options.snap = pb_option_number(given, &pb_snap_option, options.snap);
+    options.smooth = !pb_option_given(given, &pb_no_smooth_option);
+    options.paths = finder->options.paths;
+    options.effort = finder->options.effort;
+    pb_router **router = &finder->router;
+    if (input->mesh)
+        status = pb_router_from_mesh(cli->engine, input->mesh, &options, router, &cli->error);
+    else if (input->world)
+        status = pb_router_from_world(cli->engine, input->world, &options, router, &cli->error);
+    else
+        status = pb_router_from_mesh_table(cli->engine, &input->mesh_table, &options, router,
+                                           &cli->error);
+    return pb_cli_blame(cli, status, input->path);
+}
+
+pb_status pb_finder_start(pb_cli *cli, pb_finder *finder) {
+    return (finder->input.kind & PB_ON_POINTS ? start_router : start_solver)(cli, finder);
+}
+
+void pb_finder_close(pb_finder *finder) {
+    pb_solver_destroy(finder->solver);
+    pb_router_destroy(finder->router);
+    pb_input_close(&finder->input);
+}
+
+pb_finder_info pb_finder_describe(const pb_finder *finder) {
+    if (finder->router) {
+        pb_router_info info = {.size = sizeof info};
+        pb_router_describe(finder->router, &info);
+        return (pb_finder_info){info.method, info.exact, info.seconds, info.prepare_seconds};
+    }
+    if (!finder->solver)
+        return (pb_finder_info){0};
+    pb_solver_info info = {.size = sizeof info};
+    pb_solver_describe(finder->solver, &info);
+    return (pb_finder_info){info.uses_table ? "table" : pb_algorithm_name(info.algorithm),
+                            .seconds = info.seconds, info.prepare_seconds};
+}
+
+const pb_trek *pb_finder_trek(const pb_finder *finder) {
+    return finder->solver ? pb_solver_trek(finder->solver) : NULL;
+}
+
+static pb_trek_info trek_info(const pb_finder *finder) {
+    pb_trek_info info = {.size = sizeof info};
+    pb_trek_describe(pb_finder_trek(finder), &info);
+    return info;
+}
+
+void pb_finder_json_guided(pb_json *json, const pb_finder *finder, uint64_t held,
+                           double trail_seconds) {
+    if (!pb_finder_trek(finder))
+        return;
+    pb_json_count(json, "regions", trek_info(finder).regions);
+    pb_json_count(json, "doors", trek_info(finder).doors);
+    pb_json_count(json, "held", held);
+    pb_json_number(json, "trail_seconds", trail_seconds);
+}
+
+void pb_finder_print_guided(const pb_finder *finder, uint64_t held, double trail_seconds) {
+    if (!pb_finder_trek(finder))
+        return;
+    printf("%s held; %s, %s", pb_cli_amount(held, "node").text,
+           pb_cli_amount(trek_info(finder).regions, "region").text,
+           pb_cli_amount(trek_info(finder).doors, "door").text);
+    if (trail_seconds > 0)
+        printf("; %s went to shortest trails", pb_cli_duration(trail_seconds).text);
+    putchar('\n');
+}
+
+void pb_finder_json_method(pb_json *json, const pb_finder *finder) {
+    pb_finder_info info = pb_finder_describe(finder);
+    pb_json_text(json, "algo", info.method);
+    if (finder->router)
+        pb_json_bool(json, "exact", info.exact);
+    else
+        pb_json_number(json, "bound",
+                       pb_finder_trek(finder) ? INFINITY : finder->options.heuristic_weight);
+}
+
+void pb_finder_print_bound(const pb_finder *finder) {
+    if (pb_finder_trek(finder))
+        puts("guided search: a cost may be above the optimum");
+    if (finder->options.heuristic_weight > 1)
+        printf("weighted A*: a cost is at most %.10g times the optimum\n",
+               finder->options.heuristic_weight);
+}

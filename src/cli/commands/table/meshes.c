@@ -1,0 +1,41 @@
+/* Bakes and verifies the tables of meshes. */
+#include "cli/commands/table/meshes.h"
+
+#include <pathbake/mesh_file.h>
+
+#include "cli/depfile.h"
+
+bool pb_cli_has_mesh(const pb_cli *cli) {
+    const char *path = cli->arguments.operands[0];
+    return pb_is_mesh_path(path) || pb_is_mesh_table_file(path);
+}
+
+pb_status pb_cli_bake_mesh(pb_cli *cli, const char *path, pb_bake_report *report) {
+    pb_mesh_bake_options options;
+    pb_mesh_bake_options_default(&options, sizeof options);
+    options.radius = pb_option_number(&cli->arguments, &pb_radius_option, options.radius);
+    pb_input input;
+    pb_status status = pb_input_open_any(cli, cli->arguments.operands[0], &input);
+    if (status == PB_OK && !input.mesh)
+        status = pb_cli_refuse(
+            &cli->error, "%s: a mesh's table can't be baked; give a .mesh or an .obj", input.path);
+    if (status == PB_OK)
+        status = pb_cli_write_depfile(cli, &input, path);
+    if (status == PB_OK)
+        status = pb_mesh_bake_file(cli->engine, input.mesh, &options, path, report, &cli->error);
+    pb_input_close(&input);
+    return status;
+}
+
+pb_status pb_cli_verify_mesh_table(pb_cli *cli, const char *path, const pb_verify_options *options,
+                                   pb_verify_report *report) {
+    pb_mesh_table table;
+    pb_status status = pb_mesh_table_open(&table, path, 0, &cli->error);
+    if (status == PB_OK)
+        status = pb_mesh_table_verify(cli->engine, &table, options, report, &cli->error);
+    if (status == PB_OK && report->wrong > 0)
+        pb_cli_note("%s: the first wrong move is from triangle %u towards triangle %u", path,
+                    report->first_wrong.from, report->first_wrong.to);
+    pb_mesh_table_close(&table);
+    return status;
+}

@@ -1,0 +1,44 @@
+/* Streams the results of queries to a file. A writer belongs to one thread at a time. */
+#ifndef PB_FORMATS_QUERY_RESULT_WRITER_H
+#define PB_FORMATS_QUERY_RESULT_WRITER_H
+
+#include <pathbake/query_file.h>
+
+/* Which fields follow the places, `status` and `cost`. */
+typedef struct pb_result_options {
+    bool expansions;
+    bool seconds;
+    bool paths;
+    bool ends; /* where each path ends: end_x and end_y, or a graph's `end` */
+} pb_result_options;
+
+typedef struct pb_result {
+    pb_place from, to;
+    pb_answer answer;
+    const void *path; /* answer.length sites, or points; needed only if paths are written */
+    uint64_t expansions;
+    double seconds;
+    pb_site end; /* needed only if ends are written, for an answer that has a cost */
+} pb_result;
+
+typedef struct pb_result_writer pb_result_writer;
+
+/* Starts a .csv or .jsonl file, which takes its name only when committed. Takes NULL for no
+ * further fields, and keeps no pointer to its arguments; *writer is NULL on failure.
+ * Returns PB_ERR_ARGUMENT for another extension, PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
+pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
+                                const pb_result_options *options, pb_result_writer **writer,
+                                pb_error *error);
+
+/* Appends one result. Returns PB_ERR_ARGUMENT if its path is needed and NULL, or PB_ERR_SYSTEM,
+ * after which the file can't be committed. */
+pb_status pb_result_writer_write(pb_result_writer *writer, const pb_result *result,
+                                 pb_error *error);
+
+/* Puts the file in place. Frees `writer`, also on failure, which leaves any old file as it was. */
+pb_status pb_result_writer_commit(pb_result_writer *writer, pb_error *error);
+
+/* Frees `writer` and leaves nothing behind. Takes NULL too. */
+void pb_result_writer_discard(pb_result_writer *writer);
+
+#endif
