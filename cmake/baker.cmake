@@ -22,6 +22,7 @@ endif()
 pathbake_add_libraries(pathbake pathbake SOURCES ${library_sources} LINKS ${pathbake_links}
                        INSTALLED_LINKS ${pathbake_link_flags})
 if(WIN32)
+  target_link_directories(pathbake INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}>)
   set_property(SOURCE src/engine/topology.c APPEND PROPERTY COMPILE_DEFINITIONS PB_WITHOUT_HWLOC)
 endif()
 

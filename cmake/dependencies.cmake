@@ -61,17 +61,34 @@ if(NOT PATHBAKE_STB_INCLUDE_DIR)
   list(APPEND missing libstb-dev)
 endif()
 
-if(missing)
+if(missing AND PATHBAKE_WINDOWS_LIBRARIES)
+  message(FATAL_ERROR "pathbake needs Windows builds of: ${missing}\n"
+          "`./dev windows-libraries` makes them.")
+elseif(missing)
   list(JOIN missing " " missing)
   message(FATAL_ERROR "pathbake needs packages that were not found. On Debian or Ubuntu:\n"
           "  apt-get install ${missing}\n"
-          "For Windows, `./dev windows` builds them. The runtime alone needs none: "
-          "-DPATHBAKE_RUNTIME_ONLY=ON")
+          "The runtime alone needs none: -DPATHBAKE_RUNTIME_ONLY=ON")
 endif()
 include_directories(SYSTEM ${PATHBAKE_CSV_INCLUDE_DIR} ${PATHBAKE_XXHASH_INCLUDE_DIR}
                     ${PATHBAKE_STB_INCLUDE_DIR})
 list(APPEND pathbake_links ${PATHBAKE_CSV_LIBRARY})
 list(APPEND pathbake_link_flags -lcsv)
+
+# The zip carries the libraries, with their licences.
+if(PATHBAKE_WINDOWS_LIBRARIES)
+  set(carried ${PATHBAKE_WINDOWS_LIBRARIES})
+  list(FILTER pathbake_link_flags EXCLUDE REGEX "^-L")
+  file(COPY ${carried}/bin/libcsv.dll DESTINATION ${PROJECT_BINARY_DIR})
+  if(PATHBAKE_INSTALL)
+    list(TRANSFORM pathbake_link_flags REPLACE "^-l(.*)" "${carried}/lib/lib\\1.a"
+         OUTPUT_VARIABLE archives)
+    list(TRANSFORM archives REPLACE "libcsv\\.a$" "libcsv.dll.a")
+    install(FILES ${archives} TYPE LIB)
+    install(FILES ${carried}/bin/libcsv.dll TYPE BIN)
+    install(DIRECTORY ${carried}/share/licences TYPE DOC)
+  endif()
+endif()
 
 if(MINGW)
   # OpenMP's target names a DLL, where the flag lets the linker take the static library.

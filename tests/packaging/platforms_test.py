@@ -1,12 +1,15 @@
 """The two-file runtime on each platform, and the command on Windows, against this build."""
 
+import base64
 import json
 import math
 import os
 import platform
 import re
 import shutil
+import struct
 import unittest
+import zlib
 
 from common import ACROSS, BUILD, HERE, MAPS, ROOT, STRICT, WALK_SOURCE, PackagingTest
 from harness import BINARY, SAMPLES
@@ -91,6 +94,7 @@ class Windows(PackagingTest):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
+        cls.call(ROOT / "cmake/windows-libraries.sh", ROOT / "build-windows-libraries")
         cls.call("cmake", "-S", ROOT, "-B", WINDOWS_BUILD, "-G", "Ninja", "--toolchain",
                  ROOT / "cmake/mingw-w64.cmake", "-DCMAKE_BUILD_TYPE=None", "-DPATHBAKE_WERROR=ON")
         cls.call("cmake", "--build", WINDOWS_BUILD, "-j", os.cpu_count(),
@@ -127,6 +131,34 @@ class Windows(PackagingTest):
         self.check_same_output("mesh", "mesh", "linux.map", "--radius", 0.3)
         self.check_same_output("csv", "simulate", "flock", town, "--to", "0,0", "--ticks", 20)
 
+    def test_every_library_reads_its_format(self):
+        tiles = struct.pack("<6I", 0, 1, 0, 0, 0, 0)
+        stored = b"\x28\xb5\x2f\xfd\x20\x18" + (24 << 3 | 1).to_bytes(3, "little") + tiles
+        self.call("wine", self.command, "convert", "room.map", "-o", "room.png")
+        files = {
+            f"{method}.tmx": '<map orientation="orthogonal" width="3" height="2" tilewidth="8" '
+            'tileheight="8"><tileset firstgid="1" name="t"/><layer name="a" width="3" height="2">'
+            f'<data encoding="base64" compression="{method}">{base64.b64encode(packed).decode()}'
+            '</data></layer></map>'
+            for method, packed in [("zlib", zlib.compress(tiles)), ("zstd", stored)]}
+        files["a.ldtk"] = json.dumps({"defs": {"layers": []}, "levels": [{
+            "identifier": "L", "layerInstances": [{
+                "__identifier": "Walls", "__type": "IntGrid", "__cWid": 3, "__cHei": 2,
+                "intGridCsv": [0, 1, 0, 0, 0, 0]}]}]})
+        files["a.yaml"] = ("image: room.png\nresolution: 0.05\norigin: [0, 0, 0]\nnegate: 0\n"
+                           "occupied_thresh: 0.65\nfree_thresh: 0.196\n")
+        for name, text in files.items():
+            (self.folder / name).write_text(text)
+        (self.folder / "wide.csv").write_text("# 地図 🗺\n1;0\n2,5;1\n", encoding="utf-16")
+        for name in *files, "room.png", "wide.csv":
+            self.check_same_output("pbt", "bake", name)
+
+    def test_only_libcsv_is_a_dll_and_its_source_comes_along(self):
+        imports = self.call("x86_64-w64-mingw32-objdump", "-p", self.command)
+        self.assertEqual(re.findall(r"DLL Name: ((?:lib|zlib).*)", imports), ["libcsv.dll"])
+        for name in "COPYING.LESSER", "libcsv.c":
+            self.assertTrue(next(self.folder.glob(f"windows/**/licences/libcsv/{name}"), None))
+
     def test_paths_are_unicode_and_stdout_is_binary(self):
         (self.folder / "地図 é").mkdir()
         shutil.copy(self.folder / "room.map", self.folder / "地図 é/部屋.map")
@@ -139,8 +171,7 @@ class Windows(PackagingTest):
         before = set(self.folder.iterdir())
         for words, message in [("bake absent.map -o t.pbt", "absent.map: cannot open"),
                                ("bake room.map -o absent/t.pbt", "t.pbt: cannot write"),
-                               ("bake room.map -o .\\ROOM.map", "would overwrite the input"),
-                               ("draw room.map -o t.png", "built without libpng")]:
+                               ("bake room.map -o .\\ROOM.map", "would overwrite the input")]:
             self.assertIn(message, self.call("wine", self.command, *words.split(), status=2))
         self.assertEqual(set(self.folder.iterdir()), before)
 
