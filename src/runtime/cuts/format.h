@@ -21,7 +21,7 @@ typedef enum pb_cuts_section {
     PB_CUTS_SECTIONS
 } pb_cuts_section;
 
-#define PB_CUTS_TAGS "CUTS CNOD CZON CFRN CTRE CUP0 CUPH CUPW CUPP CPAR CRUN CLAB"
+#define PB_CUTS_TAGS "CUTS CUTN CUTZ CUTF CUTT UPA0 UPAH UPAW UPAP PAIR MOVS CUTL"
 
 /* The items of CUTS. */
 enum {
@@ -34,18 +34,18 @@ enum {
     PB_CUTS_SHAPE_ITEMS
 };
 
-/* An item of CNOD is where the node's label starts, its length, and the node's zone. */
+/* An item of CUTN is where the node's label starts, its length, and the node's zone. */
 enum { PB_NODE_LENGTH_SHIFT = 32, PB_NODE_ZONE_SHIFT = 48, PB_MAX_ZONE_BITS = 15 };
 
 enum {
     PB_MAX_SLOTS = 0xffff,
-    PB_LABEL_SLACK = 32,         /* bytes at the end of CLAB, so that a vector may overshoot */
+    PB_LABEL_SLACK = 32,         /* bytes at the end of CUTL, so that a vector may overshoot */
     PB_MAX_CLIMB_BYTES = 1 << 18 /* of stack */
 };
 
 #define PB_UNLABELLED UINT32_MAX
 
-/* Five items of CTRE. Parents come before their children. */
+/* Five items of CUTT. Parents come before their children. */
 typedef struct pb_stored_front {
     uint32_t parent;
     uint32_t slot, own; /* its nodes have `own` slots from `slot` on */
@@ -75,9 +75,9 @@ static inline size_t pb_climb_bytes(uint32_t slots, unsigned lane_bytes) {
  * it has a kind, a count less one, and its content. */
 typedef enum pb_piece_kind {
     PB_PIECE_STEPS, /* directions on a grid, of three bits each */
-    PB_PIECE_RUN,   /* where its moves start in CRUN */
-    PB_PIECE_MOVE,  /* the difference of two sites, as the items of CRUN are */
-    PB_PIECE_PAIR,  /* a pair in CPAR: its first piece backwards, and then its second */
+    PB_PIECE_RUN,   /* where its moves start in MOVS */
+    PB_PIECE_MOVE,  /* the difference of two sites, as the items of MOVS are */
+    PB_PIECE_PAIR,  /* a pair in PAIR: its first piece backwards, and then its second */
 } pb_piece_kind;
 
 enum {
