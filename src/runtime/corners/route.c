@@ -277,16 +277,28 @@ PB_SPECIALISED void merge_sources(const pb_corners_view *corners, corner_sources
     }
 }
 
-/* Tries the jump points that the goal reaches by a leg that does not stop at them. */
-PB_SPECIALISED void try_two_legs(const pb_leg_grid *grid, const corner_sources *start,
+/* The direction in which the leg from `goal` to `turn` is left when it is walked backwards. */
+PB_SPECIALISED unsigned exit_towards(bool diagonals, pb_xy turn, pb_xy goal) {
+    /* Four bits each, by whether the goal is west, north, more across than down, and less. */
+    const uint64_t exits = UINT64_C(0x331120206754);
+    uint32_t across = pb_apart(turn.x, goal.x), down = pb_apart(turn.y, goal.y);
+    unsigned index = (uint32_t)(goal.x - turn.x) >> 31 | (uint32_t)(goal.y - turn.y) >> 31 << 1;
+    index += diagonals ? (down - across) >> 31 << 2 | (across - down) >> 31 << 3 : across ? 4U : 8U;
+    return exits >> 4 * index & 7;
+}
+
+/* Tries the jump points that the goal reaches by a leg that does not stop at them. This spoils the
+ * start's list. */
+PB_SPECIALISED void try_two_legs(const pb_leg_grid *grid, corner_sources *start,
                                  pb_corner_route *route) {
+    unsigned count = 0;
     for (unsigned i = 0; i < start->listed_count; i++) {
-        const uint8_t *point = start->listed[i];
+        const uint8_t *point = start->listed[count] = start->listed[i];
         pb_xy turn = pb_xy_of_place(grid, pb_get32(point + PB_JUMP_PLACE));
-        pb_leg back = pb_leg_between(grid->diagonals, route->ends[1], turn);
-        unsigned exit = pb_opposite(back.tail_steps ? back.tail : back.lead);
-        if (!(point[PB_JUMP_EXITS] >> exit & 1))
-            continue;
+        count += point[PB_JUMP_EXITS] >> exit_towards(grid->diagonals, turn, route->ends[1]) & 1;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        pb_xy turn = pb_xy_of_place(grid, pb_get32(start->listed[i] + PB_JUMP_PLACE));
         pb_weight weight =
             pb_leg_weight(grid, route->ends[0], turn) + pb_leg_weight(grid, turn, route->ends[1]);
         if (weight < route->weight && pb_xy_is_inside(grid, turn) &&
