@@ -1,6 +1,7 @@
 /* Bakes corner labels on one thread and answers a scenario from them. Prints seconds as JSON.
  *
- * Like the baseline, it times one pass of each kind in CPU time, whole paths straight after the bake. */
+ * Like the baseline, it times one pass of each kind in CPU time, whole paths straight after the
+ * bake. */
 #include <pathbake/bake.h>
 #include <pathbake/map_file.h>
 #include <pathbake/query_file.h>
@@ -68,8 +69,11 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*answer)(void);
-    } kinds[] = {{"path", single_paths}, {"batch", batched_paths}, {"turns", turning_points},
-                 {"next", next_steps},   {"cost", all_costs}};
+    } kinds[] = {{"path", single_paths},
+                 {"batch", batched_paths},
+                 {"turns", turning_points},
+                 {"next", next_steps},
+                 {"cost", all_costs}};
     if (argc != 3) {
         fputs("usage: corners-bench MAP SCENARIO\n", stderr);
         return 2;

@@ -8,7 +8,7 @@
 enum {
     CORNER_TURNS = 128, /* of each half, that are gathered at once */
     CORNER_LANES = 8,
-    CORNER_BURST = 32,  /* cells that are written without asking how long the leg is */
+    CORNER_BURST = 32, /* cells that are written without asking how long the leg is */
 };
 
 /* Marks the place at which a link arrives. */
@@ -125,14 +125,15 @@ static bool write_route(const pb_corners_view *corners, const pb_corner_route *r
     return write_turns(&writer, &goal, 1, true);
 }
 
-/* The usual route, with no link and not too many turns, is worked out as arrays. Leg i is `first[i]`
- * steps of `first_step[i]`, and then steps of `second_step[i]`, `steps[i]` in all. */
+/* The usual route, with no link and not too many turns, is worked out as arrays. Leg i is
+ * `first[i]` steps of `first_step[i]`, and then steps of `second_step[i]`, `steps[i]` in all. */
 typedef struct leg_list {
     size_t count, tail_first; /* the second is the first such leg */
     uint32_t places[2 * CORNER_TURNS + CORNER_LANES + 1];
     int32_t starts[2 * CORNER_TURNS + CORNER_LANES], steps[2 * CORNER_TURNS + CORNER_LANES];
     int32_t first[2 * CORNER_TURNS + CORNER_LANES];
-    int32_t first_step[2 * CORNER_TURNS + CORNER_LANES], second_step[2 * CORNER_TURNS + CORNER_LANES];
+    int32_t first_step[2 * CORNER_TURNS + CORNER_LANES],
+        second_step[2 * CORNER_TURNS + CORNER_LANES];
 } leg_list;
 
 /* Climbs both trees at once, so that the waits for memory overlap. False if there is no room. */
@@ -168,8 +169,8 @@ PB_SPECIALISED bool gather_turns(const pb_leg_grid *grid, const pb_corner_route 
     return true;
 }
 
-/* Returns the steps of all the legs, or UINT32_MAX if one leaves the grid or is a link. Masks rather than
- * branches, so that it vectorises. */
+/* Returns the steps of all the legs, or UINT32_MAX if one leaves the grid or is a link. Masks
+ * rather than branches, so that it vectorises. */
 PB_SPECIALISED uint32_t measure_legs(const pb_leg_grid *grid, leg_list *legs) {
     const int32_t width = (int32_t)grid->width, height = (int32_t)grid->height;
     const int32_t diagonals = -(int32_t)grid->diagonals, tail_first = (int32_t)legs->tail_first;
@@ -210,12 +211,13 @@ PB_SPECIALISED pb_site site_on_leg(const leg_list *legs, size_t leg, int32_t ste
 PB_MODERN static inline void store_sites_modern(pb_site *to, const leg_list *legs, size_t leg,
                                                 int32_t done, int32_t count) {
     uint32_t second = (uint32_t)legs->second_step[leg];
-    __m256i factors =
-        _mm256_set1_epi32((int)(((uint32_t)legs->first_step[leg] - second) << 16 | (second & 0xffff)));
+    __m256i factors = _mm256_set1_epi32(
+        (int)(((uint32_t)legs->first_step[leg] - second) << 16 | (second & 0xffff)));
     __m256i cap = _mm256_set1_epi32(legs->first[leg] << 16 | 0xffff);
     __m256i start = _mm256_set1_epi32(legs->starts[leg]);
-    __m256i steps = _mm256_add_epi16(_mm256_setr_epi16(1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8),
-                                     _mm256_set1_epi16((short)done));
+    __m256i steps =
+        _mm256_add_epi16(_mm256_setr_epi16(1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8),
+                         _mm256_set1_epi16((short)done));
     for (int32_t i = 0; i < count; i += CORNER_LANES) {
         __m256i offsets = _mm256_madd_epi16(_mm256_min_epu16(steps, cap), factors);
         _mm256_storeu_si256((__m256i *)(void *)(to + done + i), _mm256_add_epi32(start, offsets));
