@@ -90,7 +90,7 @@ static bool load_topology_early(pb_engine *engine) {
     size_t bytes = TOPOLOGY_BYTES + (size_t)engine->options.threads * LEAST_THREAD_BYTES;
     void *room = pb_pages_reserve(bytes);
     pb_pages_unreserve(room, bytes);
-    if (room && !atomic_load(&engine->team.topology))
+    if (room)
         atomic_store(&engine->team.topology, pb_topology_load(&engine->usable));
     return room != NULL;
 }
@@ -107,6 +107,8 @@ void pb_team_start(pb_engine *engine) {
     bool started =
         omp_get_thread_limit() > 1 && pb_thread_start(&engine->team.leader, lead, engine);
     engine->team.state = started ? PB_TEAM_STARTING : PB_TEAM_REFUSED;
+    if (!started)
+        free(atomic_exchange(&engine->team.topology, NULL));
 }
 
 void pb_team_settle(pb_engine *engine) {
@@ -121,11 +123,11 @@ void pb_team_settle(pb_engine *engine) {
 }
 
 void pb_team_stop(pb_engine *engine) {
-    if (engine->team.state == PB_TEAM_READY) {
-        atomic_store(&engine->team.stopping, true);
-        for (unsigned i = 1; i < engine->options.threads; i++)
-            pb_wake(&engine->workers[i]);
-        pb_thread_join(engine->team.leader);
-    }
+    if (engine->team.state != PB_TEAM_READY)
+        return;
+    atomic_store(&engine->team.stopping, true);
+    for (unsigned i = 1; i < engine->options.threads; i++)
+        pb_wake(&engine->workers[i]);
+    pb_thread_join(engine->team.leader);
     free(atomic_load(&engine->team.topology));
 }
