@@ -1,9 +1,6 @@
 /* Packs a job's records into bytes, and unpacks them. */
 #include "sweep/piece.h"
 
-#include "base/bytes.h"
-#include "base/crc32c.h"
-
 #define AT(field) offsetof(pb_sweep_record, field)
 
 /* A record is four small numbers, then these of 64 bits, and then these texts with their NULs. */
@@ -21,7 +18,7 @@ enum {
 };
 
 pb_status pb_sweep_piece_add(const pb_sweep_record *record, void *piece, pb_error *error) {
-    size_t head = ((pb_list *)piece)->count ? 0 : PB_PIECE_RECORDS;
+    size_t head = ((pb_list *)piece)->count ? 0 : PB_JOURNAL_BODY;
     uint8_t *at = pb_list_extend(piece, head + NUMBER_BYTES, 1);
     if (!at)
         return pb_fail_memory(error);
@@ -44,19 +41,9 @@ pb_status pb_sweep_piece_add(const pb_sweep_record *record, void *piece, pb_erro
             return pb_fail_memory(error);
         memcpy(at, text, size);
     }
+    const pb_list *bytes = piece;
+    pb_put64((uint8_t *)bytes->items + PB_JOURNAL_SIZE, bytes->count);
     return PB_OK;
-}
-
-static uint32_t checksum_of(const uint8_t *bytes, size_t size) {
-    return pb_crc32c(0, bytes + PB_PIECE_JOB, size - PB_PIECE_JOB);
-}
-
-void pb_sweep_piece_seal(pb_list *piece, uint32_t job, uint64_t key) {
-    uint8_t *bytes = piece->items;
-    pb_put32(bytes + PB_PIECE_JOB, job);
-    pb_put64(bytes + PB_PIECE_SIZE, piece->count);
-    pb_put64(bytes + PB_PIECE_KEY, key);
-    pb_put32(bytes, checksum_of(bytes, piece->count));
 }
 
 /* Returns where the next record starts, or NULL if this one is not sound. */
@@ -84,12 +71,11 @@ static const uint8_t *unpack(const uint8_t *at, const uint8_t *end, pb_sweep_rec
 }
 
 bool pb_sweep_piece_is_sound(const pb_sweep *sweep, const uint8_t *bytes, size_t size) {
-    if (size < PB_PIECE_RECORDS || pb_get64(bytes + PB_PIECE_SIZE) != size ||
-        pb_get32(bytes) != checksum_of(bytes, size))
+    if (!pb_entry_is_intact(bytes, size))
         return false;
     pb_sweep_record record = {0};
     size_t count = 0;
-    const uint8_t *at = bytes + PB_PIECE_RECORDS;
+    const uint8_t *at = bytes + PB_JOURNAL_BODY;
     for (; at && at < bytes + size; count++)
         at = unpack(at, bytes + size, &record);
     return at && (count == sweep->algorithm_count * sweep->thread_count ||
@@ -98,10 +84,10 @@ bool pb_sweep_piece_is_sound(const pb_sweep *sweep, const uint8_t *bytes, size_t
 
 pb_status pb_sweep_piece_replay(const uint8_t *bytes, const pb_sweep_job *job, pb_record_sink *sink,
                                 void *context, pb_error *error) {
-    const uint8_t *end = bytes + pb_get64(bytes + PB_PIECE_SIZE);
+    const uint8_t *end = bytes + pb_entry_bytes(bytes);
     pb_sweep_record record = {.map = job->map, .scenario = job->scenario};
     pb_status status = PB_OK;
-    for (const uint8_t *at = bytes + PB_PIECE_RECORDS;
+    for (const uint8_t *at = bytes + PB_JOURNAL_BODY;
          status == PB_OK && (at = unpack(at, end, &record));)
         status = sink(&record, context, error);
     return status;

@@ -9,7 +9,7 @@ import subprocess
 import time
 import unittest
 
-from harness import BINARY, MAPS, PATIENCE, SANITIZED, CommandTest
+from harness import BINARY, MAPS, PATIENCE, ROOT, SANITIZED, CommandTest
 
 TOWN = MAPS / "town.map"
 
@@ -55,6 +55,14 @@ class Checkpoints(CommandTest):
     def test_an_interrupted_bake_resumes(self):
         self.stop_with(signal.SIGINT, 130)
         self.assert_resumes()
+
+    def test_a_version_1_checkpoint_is_taken_up_whole(self):
+        self.checkpoint.write_bytes((ROOT / "tests/tables/v1.checkpoint").read_bytes())
+        words = ["bake", self.grid(["...@.", "@..@S", "...@."]), "--terrain", "S=3", "-o"]
+        report = self.json(*words, "t.pbt")
+        self.assertTrue(0 < report["resumed_pieces"] == report["pieces"], report)
+        self.call(*words, "fresh.pbt")
+        self.assertEqual(self.read("t.pbt"), self.read("fresh.pbt"))
 
     def test_a_killed_bake_resumes(self):
         self.stop_with(signal.SIGKILL, -signal.SIGKILL)

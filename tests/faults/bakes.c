@@ -130,7 +130,7 @@ static pb_status lead(const pb_map *map, bool with_member, const char *path) {
     return status;
 }
 
-void play_bake_crew(unsigned variant) {
+void play_shared_bake(unsigned variant) {
     TRY(lead(small_map((map_kind)variant), true, output("a.pbt")));
     TRY(lead(small_map((map_kind)variant), false, output("b.pbt")));
 }

@@ -237,7 +237,7 @@ static pb_status lead(const pb_sweep_options *options, bool with_member, pb_swee
     return pb_sweep_leader_finish(leader, sweep, &error);
 }
 
-void play_sweep_crew(unsigned variant) {
+void play_shared_sweep(unsigned variant) {
     const char *algorithm = "auto";
     pb_sweep_options options = sweep_options(&algorithm);
     options.reports = (const char *[]){timed_output("r.csv")};

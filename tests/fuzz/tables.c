@@ -16,11 +16,11 @@ static void seal_table(fuzz_bytes table) {
     uint8_t *bytes = table.bytes;
     if (table.size < PB_HEADER_BYTES)
         return;
-    size_t directory = (size_t)pb_get32(bytes + PB_HEADER_SECTIONS) * PB_ENTRY_BYTES;
+    size_t directory = (size_t)pb_get32(bytes + PB_HEADER_SECTIONS) * PB_JOURNAL_SIZE;
     if (directory > table.size - PB_HEADER_BYTES)
         directory = 0;
     size_t offset = PB_HEADER_BYTES + directory;
-    for (size_t at = 0; at < directory; at += PB_ENTRY_BYTES) {
+    for (size_t at = 0; at < directory; at += PB_JOURNAL_SIZE) {
         uint8_t *entry = bytes + PB_HEADER_BYTES + at;
         uint64_t size =
             pb_padded_bytes(pb_get64(entry + PB_ENTRY_COUNT) * pb_get32(entry + PB_ENTRY_WIDTH));
@@ -128,10 +128,10 @@ static fuzz_bytes seal_shard(fuzz_bytes shard) {
         left -= list_bytes + table.size;
         for (uint64_t size; left >= PB_SHEET_ORDER; left -= size) {
             uint8_t *sheet = shard.bytes + shard.size - left;
-            size = pb_get64(sheet + PB_SHEET_BYTES);
+            size = pb_get64(sheet + PB_JOURNAL_SIZE);
             if (size < PB_SHEET_ORDER || size > left)
                 break;
-            pb_seal_sheet(sheet, pb_get32(sheet + PB_SHEET_PIECE),
+            pb_entry_seal(sheet, pb_get32(sheet + PB_JOURNAL_JOB),
                           pb_get64(header + PB_SHARD_FINGERPRINT));
         }
     }

@@ -44,7 +44,7 @@ static pb_status measure_sheet(pb_worker *worker, uint32_t piece, uint8_t *sheet
     (void)worker;
     forecast *f = context;
     size_t head = pb_head_bytes(&f->plan->pieces, piece),
-           words = ((size_t)pb_get64(sheet + PB_SHEET_BYTES) - head) / PB_WORD_BYTES, later = 0;
+           words = ((size_t)pb_get64(sheet + PB_JOURNAL_SIZE) - head) / PB_WORD_BYTES, later = 0;
     for (size_t at = 0; at < words; at++) {
         uint32_t code = pb_get_word(sheet + head, at) >> PB_SYMBOL_BITS;
         later += code == PB_SAME_SOURCE;

@@ -1,61 +1,39 @@
-/* Hands out the pieces of a shared bake and gathers them.
- *
- * Each member starts with a run of the pieces and works through it from the front. One that runs
- * out takes the back half of another's, if that repays making the graphs above those pieces. */
+/* Gathers the pieces of a shared bake, and writes the table. */
 #include <stdlib.h>
 
 #include "bake/moves/member.h"
 #include "base/clock.h"
 #include "base/error.h"
-
-enum {
-    HELPINGS = 4,          /* a member is given this share of what is left of its run */
-    PIECES_PER_THREAD = 2, /* but at least so many */
-    /* Moving some pieces away costs about as much as baking a sixth of those passed over, and at
-     * most a twenty-fourth of all. */
-    DISTANCE_SHARE = 6,
-    WHOLE_SHARE = 24,
-};
-
-/* Places in the list of the pieces to bake. */
-typedef struct share {
-    uint32_t next, end;
-} share;
+#include "engine/leader.h"
 
 struct pb_bake_leader {
+    pb_job_leader jobs;
     pb_plan plan;
     pb_sheet_store store;
     pb_table_writer writer;
-    uint32_t *to_bake, count; /* the pieces that the checkpoint lacked, rising */
-    share *shares;
-    uint32_t members;
     double ordered_at;
-    pb_mutex lock; /* for the shares */
 };
 
-static pb_status deal(pb_bake_leader *leader, pb_error *error) {
-    uint32_t pieces = leader->plan.pieces.count;
-    leader->to_bake = malloc(((size_t)pieces + 1) * sizeof *leader->to_bake);
-    leader->shares = calloc(leader->members, sizeof *leader->shares);
-    if (!leader->to_bake || !leader->shares)
-        return pb_fail_memory(error);
-    for (uint32_t piece = 0; piece < pieces; piece++)
-        if (!leader->store.sheets[piece].bytes)
-            leader->to_bake[leader->count++] = piece;
-    for (uint64_t member = 0; member < leader->members; member++)
-        leader->shares[member] =
-            (share){(uint32_t)(leader->count * member / leader->members),
-                    (uint32_t)(leader->count * (member + 1) / leader->members)};
-    return PB_OK;
+static bool is_baked(const pb_job_leader *jobs, uint32_t piece) {
+    return ((const pb_bake_leader *)jobs)->store.sheets[piece].bytes != NULL;
 }
+
+static pb_status accept_piece(pb_job_leader *jobs, const void *bytes, size_t size,
+                              pb_error *error) {
+    return pb_leader_accept((pb_bake_leader *)jobs, bytes, size, error);
+}
+
+static pb_status work(pb_job_leader *jobs, uint32_t member, pb_error *error) {
+    return pb_leader_work((pb_bake_leader *)jobs, member, error);
+}
+
+static const pb_job_kind baking = {is_baked, accept_piece, work};
 
 static pb_status conclude(pb_bake_leader *leader, pb_status status, pb_bake_report *report,
                           pb_error *error) {
     status =
         pb_plan_conclude(&leader->plan, &leader->store, leader->writer.file, status, report, error);
-    pb_mutex_destroy(&leader->lock);
-    free(leader->shares);
-    free(leader->to_bake);
+    pb_job_leader_stop(&leader->jobs);
     free(leader);
     return status;
 }
@@ -70,8 +48,6 @@ pb_status pb_leader_open(pb_engine *engine, const pb_map *map, const pb_bake_opt
     pb_bake_leader *made = calloc(1, sizeof *made);
     if (!made)
         return pb_fail_memory(error);
-    made->members = members;
-    pb_mutex_init(&made->lock);
     pb_status status = pb_output_open(path, &made->writer.file, error);
     if (status == PB_OK)
         status = pb_plan_open(&made->plan, engine, map, options, error);
@@ -80,7 +56,7 @@ pb_status pb_leader_open(pb_engine *engine, const pb_map *map, const pb_bake_opt
     if (status == PB_OK)
         status = pb_plan_open_store(&made->plan, path, &made->store, error);
     if (status == PB_OK)
-        status = deal(made, error);
+        status = pb_job_leader_start(&made->jobs, &baking, made->plan.pieces.count, members, error);
     if (status != PB_OK)
         return conclude(made, status, NULL, error);
     made->ordered_at = pb_now();
@@ -88,42 +64,8 @@ pb_status pb_leader_open(pb_engine *engine, const pb_map *map, const pb_bake_opt
     return PB_OK;
 }
 
-static void take_from_another(pb_bake_leader *leader, share *mine) {
-    share *best = NULL;
-    int64_t best_gain = 0;
-    for (share *other = leader->shares; other < leader->shares + leader->members; other++) {
-        uint32_t half = (other->end - other->next + 1) / 2, start = other->end - half;
-        uint32_t cost = (start > mine->next ? start - mine->next : mine->next - start) /
-                        DISTANCE_SHARE,
-                 most = leader->plan.pieces.count / WHOLE_SHARE;
-        int64_t gain = (int64_t)half - (cost < most ? cost : most);
-        best = gain > best_gain ? other : best;
-        best_gain = gain > best_gain ? gain : best_gain;
-    }
-    if (!best)
-        return;
-    *mine = (share){best->end - (best->end - best->next + 1) / 2, best->end};
-    best->end = mine->next;
-}
-
 pb_piece_range pb_leader_assign(pb_bake_leader *leader, uint32_t member, unsigned threads) {
-    pb_piece_range range = {0};
-    if (member >= leader->members)
-        return range;
-    pb_mutex_lock(&leader->lock);
-    share *mine = &leader->shares[member];
-    if (mine->next == mine->end)
-        take_from_another(leader, mine);
-    uint64_t least = threads > 1 ? (uint64_t)threads * PIECES_PER_THREAD : 1,
-             helping = (mine->end - mine->next) / HELPINGS;
-    helping = threads > 1 && helping > least ? helping : least;
-    range.first = mine->next < mine->end ? leader->to_bake[mine->next] : 0;
-    for (; range.count < helping && mine->next < mine->end &&
-           leader->to_bake[mine->next] == range.first + range.count;
-         mine->next++)
-        range.count++;
-    pb_mutex_unlock(&leader->lock);
-    return range;
+    return pb_job_leader_assign(&leader->jobs, member, threads);
 }
 
 pb_status pb_leader_accept(pb_bake_leader *leader, const void *bytes, size_t size,
@@ -136,24 +78,8 @@ pb_status pb_leader_accept(pb_bake_leader *leader, const void *bytes, size_t siz
     return pb_store_accept(&leader->store, sheet, size, error);
 }
 
-typedef struct own_link {
-    pb_bake_leader *leader;
-    uint32_t member;
-} own_link;
-
-static pb_status ask_self(unsigned threads, pb_piece_range *range, void *context, pb_error *error) {
-    (void)error;
-    const own_link *link = context;
-    *range = pb_leader_assign(link->leader, link->member, threads);
-    return PB_OK;
-}
-
-static pb_status deliver_to_self(const void *bytes, size_t size, void *context, pb_error *error) {
-    return pb_leader_accept(((const own_link *)context)->leader, bytes, size, error);
-}
-
 pb_status pb_leader_work(pb_bake_leader *leader, uint32_t member, pb_error *error) {
-    pb_leader_link link = {sizeof link, ask_self, deliver_to_self, &(own_link){leader, member}};
+    pb_leader_link link = pb_local_link(&(pb_local_member){&leader->jobs, member});
     return pb_work_as_member(&leader->plan, &leader->store, &link, error);
 }
 
@@ -171,7 +97,7 @@ pb_status pb_leader_finish(pb_bake_leader *leader, pb_bake_report *report, pb_er
     pb_plan *plan = &leader->plan;
     plan->job.report.seconds = plan->job.report.order_seconds + pb_now() - leader->ordered_at;
     pb_status status = pb_plan_bake(plan, 0, plan->pieces.count, &leader->store, error);
-    plan->job.report.resumed_pieces = plan->pieces.count - leader->count;
+    plan->job.report.resumed_pieces = plan->pieces.count - leader->jobs.to_do_count;
     if (status == PB_OK)
         status = pb_plan_write(plan, &leader->store, &leader->writer, error);
     return conclude(leader, status, report, error);

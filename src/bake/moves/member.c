@@ -4,13 +4,12 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/sized.h"
+#include "engine/leader.h"
 #include "engine/scratch.h"
 
 typedef struct member {
     pb_plan *plan;
-    pb_leader_link link;
-    pb_mutex turn;        /* at the link */
+    pb_job_member link;
     pb_piece_range range; /* the last that it was given */
     bool *owed;           /* by piece, since a piece that outgrows its room cuts a run short */
 } member;
@@ -18,11 +17,8 @@ typedef struct member {
 static pb_status deliver(pb_worker *worker, uint32_t piece, uint8_t *sheet, void *context) {
     member *self = context;
     pb_error error = {.message = "a piece could not be sent to the leader"};
-    pb_seal_sheet(sheet, piece, self->plan->fingerprint);
-    pb_mutex_lock(&self->turn);
-    pb_status status = self->link.deliver(sheet, (size_t)pb_get64(sheet + PB_SHEET_BYTES),
-                                          self->link.context, &error);
-    pb_mutex_unlock(&self->turn);
+    pb_entry_seal(sheet, piece, self->plan->fingerprint);
+    pb_status status = pb_job_member_deliver(&self->link, sheet, pb_entry_bytes(sheet), &error);
     free(sheet);
     self->owed[piece] = false;
     return status == PB_OK ? PB_OK : pb_worker_fail(worker, status, error.message);
@@ -30,14 +26,10 @@ static pb_status deliver(pb_worker *worker, uint32_t piece, uint8_t *sheet, void
 
 static pb_status ask_leader(pb_worker *worker, member *self) {
     pb_error error = {.message = "the leader did not answer"};
-    pb_piece_range range = {0};
-    pb_status status =
-        self->link.ask(self->plan->memory.workers, &range, self->link.context, &error);
+    pb_piece_range range;
+    pb_status status = pb_job_member_ask(&self->link, self->plan->memory.workers, &range, &error);
     if (status != PB_OK)
         return pb_worker_fail(worker, status, error.message);
-    if (range.count && (uint64_t)range.first + range.count > self->plan->pieces.count)
-        return pb_worker_fail(worker, PB_ERR_ARGUMENT,
-                              "the leader has another map, or other options, than this member");
     self->range = range;
     for (uint32_t at = 0; at < range.count; at++)
         self->owed[range.first + at] = true;
@@ -74,16 +66,16 @@ static pb_status work(pb_worker *worker, void *context) {
 
 pb_status pb_work_as_member(pb_plan *plan, pb_sheet_store *store, const pb_leader_link *link,
                             pb_error *error) {
-    member self = {plan, .link.size = sizeof self.link};
-    pb_copy_sized(&self.link, link);
-    if (!self.link.ask || !self.link.deliver)
-        return pb_fail(error, PB_ERR_ARGUMENT, "a member needs a link that can ask and deliver");
+    member self = {.plan = plan};
+    pb_status status = pb_job_member_join(&self.link, link, plan->pieces.count, error);
+    if (status != PB_OK)
+        return status;
     self.owed = calloc((size_t)plan->pieces.count + 1, sizeof *self.owed);
-    if (!self.owed)
-        return pb_fail_memory(error);
-    pb_mutex_init(&self.turn);
-    pb_status status = pb_plan_run_pieces(plan, store, work, &self, error);
-    pb_mutex_destroy(&self.turn);
+    if (self.owed)
+        status = pb_plan_run_pieces(plan, store, work, &self, error);
+    else
+        status = pb_fail_memory(error);
+    pb_job_member_leave(&self.link);
     free(self.owed);
     return status;
 }

@@ -112,7 +112,7 @@ static pb_status read_sheet(merger *m, pb_shard_reader *shard, uint32_t piece, p
     pb_status status = pb_shard_take(shard, NULL, 0, PB_SHEET_ORDER, &front, error);
     if (status != PB_OK)
         return status;
-    uint64_t size = pb_get64(front + PB_SHEET_BYTES);
+    uint64_t size = pb_get64(front + PB_JOURNAL_SIZE);
     status = pb_shard_take(shard, front, PB_SHEET_ORDER, size, &sheet, error);
     free(front);
     if (status != PB_OK)

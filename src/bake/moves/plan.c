@@ -235,7 +235,7 @@ pb_status pb_plan_write(pb_plan *plan, pb_sheet_store *store, pb_table_writer *w
 
 pb_status pb_plan_conclude(pb_plan *plan, pb_sheet_store *store, pb_output *file, pb_status status,
                            pb_bake_report *report, pb_error *error) {
-    plan->job.report.spilled_bytes = store->spilled ? store->file_end : 0;
+    plan->job.report.spilled_bytes = store->spilled ? store->journal.end : 0;
     /* First, since the checkpoint may need the room of a file that is discarded. */
     status = pb_bake_job_commit(&plan->job, file, status, report, error);
     pb_store_close(store, status == PB_OK);

@@ -164,7 +164,7 @@ pb_status pb_recorder_close(pb_worker *worker, pb_recorder *recorder, uint8_t **
     *sheet = words <= UINT32_MAX && bytes <= SIZE_MAX / 2 ? malloc((size_t)bytes) : NULL;
     if (!*sheet)
         return PB_ERR_MEMORY;
-    pb_put64(*sheet + PB_SHEET_BYTES, bytes);
+    pb_put64(*sheet + PB_JOURNAL_SIZE, bytes);
     for (uint32_t at = 0; at < targets; at++)
         pb_put_word(*sheet + PB_SHEET_ORDER, at, recorder->order[at]);
     t.words = *sheet + head;

@@ -43,10 +43,10 @@ static pb_status write_front(pb_plan *plan, uint32_t index, uint32_t count, pb_o
 static pb_status write_sheet(pb_plan *plan, const pb_sheet_store *store, uint32_t piece,
                              pb_output *file, pb_error *error) {
     const pb_stored_sheet *stored = &store->sheets[piece];
-    size_t size = (size_t)pb_get64(stored->bytes + PB_SHEET_BYTES);
+    size_t size = (size_t)pb_get64(stored->bytes + PB_JOURNAL_SIZE);
     plan->job.report.bytes += size;
     if (stored->whole) {
-        pb_seal_sheet(stored->bytes, piece, plan->fingerprint);
+        pb_entry_seal(stored->bytes, piece, plan->fingerprint);
         return pb_output_write(file, stored->bytes, size, error);
     }
     uint8_t *sheet = malloc(size);

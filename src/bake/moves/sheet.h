@@ -6,7 +6,7 @@
 #ifndef PB_BAKE_MOVES_SHEET_H
 #define PB_BAKE_MOVES_SHEET_H
 
-#include "base/bytes.h"
+#include "base/journal.h"
 #include "kernels/tile_fold.h"
 
 enum {
@@ -14,13 +14,9 @@ enum {
     PB_MAX_PIECE_NODES = 1 << 16,
 };
 
-/* Byte offsets. The order has 2 bytes for each target, the index 4 for each block. */
-enum {
-    PB_SHEET_PIECE = 4, /* the checksum of all that follows comes first */
-    PB_SHEET_BYTES = 8,
-    PB_SHEET_FINGERPRINT = 16,
-    PB_SHEET_ORDER = 24,
-};
+/* A sheet is a journal entry. Its body has the order, of 2 bytes for each target; the index, of 4
+ * for each block; and the words. */
+enum { PB_SHEET_ORDER = PB_JOURNAL_BODY };
 
 /* A stretch is a 16-bit word of symbols, with a code above them. Other codes are how many sources
  * further on in the block it is, and it starts at the piece's first target. */

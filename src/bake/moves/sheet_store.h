@@ -1,12 +1,11 @@
-/* Keeps the finished pieces' sheets: in memory, and in a file when a checkpoint is due or memory is
- * short. The file is a signature and then sheets, so a kill can tear only the last. */
+/* Keeps the finished pieces' sheets: in memory, and in a journal when a checkpoint is due or memory
+ * is short. */
 #ifndef PB_BAKE_MOVES_SHEET_STORE_H
 #define PB_BAKE_MOVES_SHEET_STORE_H
 
 #include "bake/moves/pieces.h"
 #include "bake/moves/sheet.h"
 #include "base/threads.h"
-#include "base/work_file.h"
 
 typedef struct pb_stored_sheet {
     uint8_t *bytes;  /* NULL until the piece is baked */
@@ -26,12 +25,11 @@ typedef struct pb_sheet_store {
     pb_store_options options;
     pb_stored_sheet *sheets; /* by piece */
     uint32_t stored, resumed;
-    size_t held;      /* bytes of whole sheets */
-    bool spilled;     /* some went to the file for want of memory */
-    char *checkpoint; /* its path; NULL if there is to be none */
-    pb_work_file *file;
-    uint64_t file_end;
-    double opened_at, saved_at;
+    size_t held;  /* bytes of whole sheets */
+    bool spilled; /* some went to the file for want of memory */
+    char *checkpoint_path;
+    pb_journal journal;
+    double opened_at;
     pb_mutex lock;
 } pb_sheet_store;
 
@@ -63,8 +61,5 @@ static inline size_t pb_head_bytes(const pb_pieces *pieces, uint32_t piece) {
     return pb_sheet_head_bytes(pb_piece_nodes(pieces, piece),
                                pb_block_count(pieces->begins[pieces->count]));
 }
-
-/* Fills in the fields that a sheet needs to leave the process. */
-void pb_seal_sheet(uint8_t *sheet, uint32_t piece, uint64_t fingerprint);
 
 #endif

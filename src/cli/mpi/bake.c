@@ -16,18 +16,6 @@ static const pb_option output_option = {
     .required = true,
 };
 
-static pb_piece_range assign(void *leader, uint32_t member, unsigned threads) {
-    return pb_leader_assign(leader, member, threads);
-}
-
-static pb_status accept_piece(void *leader, const void *bytes, size_t size, pb_error *error) {
-    return pb_leader_accept(leader, bytes, size, error);
-}
-
-static pb_status work(void *leader, pb_error *error) {
-    return pb_leader_work(leader, 0, error);
-}
-
 static pb_status lead(pb_cli *cli, const pb_input *input, const pb_bake_options *options,
                       const char *path) {
     pb_bake_leader *leader = NULL;
@@ -36,7 +24,7 @@ static pb_status lead(pb_cli *cli, const pb_input *input, const pb_bake_options 
         status = pb_leader_open(cli->engine, input->map, options, path, (uint32_t)pb_job.count,
                                 &leader, &cli->error);
     if (status == PB_OK)
-        status = pb_lead(cli, &(pb_shared_work){leader, assign, accept_piece, work});
+        status = pb_lead(cli, (pb_job_leader *)leader);
     if (status != PB_OK) {
         pb_leader_abandon(leader);
         return status;

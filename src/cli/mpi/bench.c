@@ -7,19 +7,6 @@
 #include "cli/mpi/member.h"
 #include "cli/mpi/ranks.h"
 
-static pb_piece_range assign(void *leader, uint32_t member, unsigned threads) {
-    (void)member, (void)threads;
-    return pb_sweep_leader_assign(leader);
-}
-
-static pb_status accept_piece(void *leader, const void *bytes, size_t size, pb_error *error) {
-    return pb_sweep_leader_accept(leader, bytes, size, error);
-}
-
-static pb_status work(void *leader, pb_error *error) {
-    return pb_sweep_leader_work(leader, error);
-}
-
 static unsigned most_threads(const pb_sweep_options *options) {
     unsigned most = options->thread_count ? 0 : pb_job.leader_threads;
     for (size_t i = 0; i < options->thread_count; i++)
@@ -33,7 +20,7 @@ static pb_status lead(pb_cli *cli, const pb_sweep_options *options, pb_sweep **s
         pb_sweep_leader_open(cli->engine, cli->arguments.operands, cli->arguments.operand_count,
                              options, &leader, &cli->error);
     if (status == PB_OK)
-        status = pb_lead(cli, &(pb_shared_work){leader, assign, accept_piece, work});
+        status = pb_lead(cli, (pb_job_leader *)leader);
     if (status != PB_OK) {
         pb_sweep_leader_abandon(leader);
         return status;

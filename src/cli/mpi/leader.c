@@ -23,7 +23,7 @@ static atomic_bool server_should_stop, server_has_stopped;
 /* The server uses the rest only with this lock, and only while there is work. It never holds the
  * lock during a call to MPI. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static const pb_shared_work *work; /* NULL after a failure or the end: what comes is dropped */
+static pb_job_leader *work; /* NULL after a failure or the end: what comes is dropped */
 static pb_engine *engine;
 static rank_account *accounts; /* by rank */
 static pb_error failure;
@@ -46,7 +46,7 @@ static void answer(int rank) {
     if (work) {
         rank_account *account = &accounts[rank];
         range = account->reserved.count ? account->reserved
-                                        : work->assign(work->leader, (uint32_t)rank, threads);
+                                        : pb_job_leader_assign(work, (uint32_t)rank, threads);
         account->reserved.count = 0;
         account->threads = threads;
     }
@@ -72,7 +72,7 @@ static void take_piece(int rank) {
     if (work) {
         pb_error error = {.message = "out of memory"};
         pb_status status =
-            bytes ? work->accept(work->leader, bytes, (size_t)size, &error) : PB_ERR_MEMORY;
+            bytes ? work->kind->accept(work, bytes, (size_t)size, &error) : PB_ERR_MEMORY;
         accounts[rank].pieces++;
         if (status != PB_OK)
             fail_job(status == PB_ERR_DAMAGED ? rank : 0, status, error.message);
@@ -124,27 +124,27 @@ static pb_status await_server(pthread_t server) {
 }
 
 static pb_status work_beside_server(pb_error *error) {
-    const pb_shared_work own = *work;
+    pb_job_leader *leader = work;
     pthread_t server;
     int cause = pthread_create(&server, NULL, serve, NULL);
     if (cause)
         return pb_cli_fail(error, PB_ERR_SYSTEM, "cannot start a thread: %s", strerror(cause));
-    pb_status status = own.work(own.leader, error);
+    pb_status status = leader->kind->work(leader, 0, error);
     if (status != PB_OK)
         atomic_store(&server_should_stop, true);
     return await_server(server) == PB_OK ? status : PB_ERR_CANCELLED;
 }
 
-pb_status pb_lead(pb_cli *cli, const pb_shared_work *shared) {
+pb_status pb_lead(pb_cli *cli, pb_job_leader *leader) {
     accounts = calloc((size_t)pb_job.count, sizeof *accounts);
     if (!accounts)
         return pb_cli_out_of_memory(&cli->error);
-    work = shared;
+    work = leader;
     engine = cli->engine;
     accounts[0].threads = pb_engine_threads(engine);
     /* A rank with other inputs is found out by its pieces, so even a late one gets some. */
     for (int rank = 1; rank < pb_job.count; rank++)
-        accounts[rank].reserved = work->assign(work->leader, (uint32_t)rank, accounts[0].threads);
+        accounts[rank].reserved = pb_job_leader_assign(work, (uint32_t)rank, accounts[0].threads);
 
     pb_status status = work_beside_server(&cli->error);
     pthread_mutex_lock(&lock);

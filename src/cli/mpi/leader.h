@@ -2,20 +2,11 @@
 #ifndef PB_CLI_MPI_LEADER_H
 #define PB_CLI_MPI_LEADER_H
 
-#include <pathbake/bake_crew.h>
-
 #include "cli/command.h"
-
-/* The leader of a bake or a sweep, as the library gives it. */
-typedef struct pb_shared_work {
-    void *leader;
-    pb_piece_range (*assign)(void *leader, uint32_t member, unsigned threads);
-    pb_status (*accept)(void *leader, const void *bytes, size_t size, pb_error *error);
-    pb_status (*work)(void *leader, pb_error *error);
-} pb_shared_work;
+#include "engine/leader.h"
 
 /* Serves the members and works beside them, until all are done or one fails. */
-pb_status pb_lead(pb_cli *cli, const pb_shared_work *shared);
+pb_status pb_lead(pb_cli *cli, pb_job_leader *leader);
 
 /* The threads of all the ranks, after pb_lead. */
 uint64_t pb_lead_threads(void);

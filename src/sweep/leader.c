@@ -2,13 +2,15 @@
  * without members. */
 #include <pathbake/sweep_crew.h>
 
-#include "base/bytes.h"
 #include "base/clock.h"
-#include "base/threads.h"
 #include "engine/budget.h"
+#include "engine/leader.h"
 #include "sweep/piece.h"
 
+enum { SYNC_SECONDS = 5 };
+
 struct pb_sweep_leader {
+    pb_job_leader jobs;
     pb_engine *engine;
     pb_sweep_options options;
     pb_sweep *sweep;
@@ -17,9 +19,8 @@ struct pb_sweep_leader {
 
     pb_mutex lock;     /* for the rest, and the sweep's records */
     uint8_t **waiting; /* by job: a piece that came in before its turn */
-    uint32_t assigned; /* the jobs below this are handed out, or done */
-    uint32_t recorded; /* and those below this are in the sweep */
-    pb_sweep_checkpoint checkpoint;
+    uint32_t recorded; /* the jobs below this are in the sweep */
+    pb_journal checkpoint;
 };
 
 static pb_sweep_job *job_at(const pb_sweep *sweep, uint32_t index) {
@@ -67,36 +68,35 @@ static bool has_come_in(const pb_sweep_leader *leader, uint32_t job) {
     return job < leader->recorded || leader->waiting[job];
 }
 
-static pb_status hold(pb_sweep_leader *leader, const uint8_t *bytes, size_t size, pb_error *error) {
-    uint8_t *copy = malloc(size);
-    if (!copy)
-        return pb_fail_memory(error);
-    leader->waiting[pb_get32(bytes + PB_PIECE_JOB)] = memcpy(copy, bytes, size);
-    return PB_OK;
-}
-
 static pb_status refuse_failure(const pb_sweep_record *record, void *context, pb_error *error) {
     (void)context, (void)error;
     return record->status;
 }
 
 /* A job with a failure is left out, so that a rerun tries it again. */
-static pb_status save(pb_sweep_leader *leader, const uint8_t *bytes, size_t size, pb_error *error) {
-    const pb_sweep_job *job = job_at(leader->sweep, pb_get32(bytes + PB_PIECE_JOB));
-    if (pb_get64(bytes + PB_PIECE_KEY) == PB_KEY_UNKNOWN ||
+static pb_status save(pb_sweep_leader *leader, const uint8_t *bytes, pb_error *error) {
+    const pb_sweep_job *job = job_at(leader->sweep, pb_entry_job(bytes));
+    if (pb_entry_key(bytes) == PB_KEY_UNKNOWN ||
         pb_sweep_piece_replay(bytes, job, refuse_failure, NULL, NULL) != PB_OK)
         return PB_OK;
-    return pb_sweep_checkpoint_add(&leader->checkpoint, bytes, size, error);
+    uint64_t offset;
+    pb_status status = pb_journal_append(&leader->checkpoint, bytes, &offset, error);
+    bool is_due = status == PB_OK && pb_now() - leader->checkpoint.synced_at >= SYNC_SECONDS;
+    return is_due ? pb_journal_sync(&leader->checkpoint, error) : status;
 }
 
 static pb_status take_in(pb_sweep_leader *leader, const uint8_t *bytes, size_t size,
                          pb_error *error) {
     pb_status status = PB_OK;
     pb_mutex_lock(&leader->lock);
-    if (!has_come_in(leader, pb_get32(bytes + PB_PIECE_JOB))) {
-        status = hold(leader, bytes, size, error);
-        if (status == PB_OK)
-            status = save(leader, bytes, size, error);
+    if (!has_come_in(leader, pb_entry_job(bytes))) {
+        uint8_t *copy = malloc(size);
+        if (copy) {
+            leader->waiting[pb_entry_job(bytes)] = memcpy(copy, bytes, size);
+            status = save(leader, bytes, error);
+        } else {
+            status = pb_fail_memory(error);
+        }
     }
     if (status == PB_OK)
         status = record_waiting(leader, error);
@@ -107,54 +107,77 @@ static pb_status take_in(pb_sweep_leader *leader, const uint8_t *bytes, size_t s
 /* Returns PB_ERR_DAMAGED unless a sound piece came from the leader's own files and options. */
 static pb_status check_origin(const pb_sweep_leader *leader, const uint8_t *bytes,
                               pb_error *error) {
-    uint32_t index = pb_get32(bytes + PB_PIECE_JOB);
+    uint32_t index = pb_entry_job(bytes);
     if (index >= leader->count)
         return pb_fail(error, PB_ERR_DAMAGED, "a piece belongs to a sweep of other files");
     const pb_sweep_job *job = job_at(leader->sweep, index);
     uint64_t key;
     pb_status status = pb_sweep_job_key(leader->engine, &leader->options, job, &key, error);
-    if (status != PB_OK || key == pb_get64(bytes + PB_PIECE_KEY))
+    if (status != PB_OK || key == pb_entry_key(bytes))
         return status;
     return pb_fail(error, PB_ERR_DAMAGED,
                    "%s: it was swept from other files, or with other options, than the leader has",
                    *job->map ? job->map : job->scenario);
 }
 
-static pb_status resume_piece(const uint8_t *bytes, size_t size, void *context, pb_error *error) {
+static pb_status resume_piece(uint8_t *piece, uint64_t offset, void *context, pb_error *error) {
+    (void)offset, (void)error;
     pb_sweep_leader *leader = context;
-    if (check_origin(leader, bytes, NULL) != PB_OK ||
-        has_come_in(leader, pb_get32(bytes + PB_PIECE_JOB)))
-        return PB_OK;
-    leader->sweep->resumed_jobs++;
-    return hold(leader, bytes, size, error);
+    bool is_sound = pb_sweep_piece_is_sound(leader->sweep, piece, pb_entry_bytes(piece));
+    if (is_sound && check_origin(leader, piece, NULL) == PB_OK &&
+        !has_come_in(leader, pb_entry_job(piece))) {
+        leader->sweep->resumed_jobs++;
+        leader->waiting[pb_entry_job(piece)] = piece;
+    } else {
+        free(piece);
+    }
+    return is_sound ? PB_OK : PB_ERR_DAMAGED;
 }
 
+/* The key covers the release, so no other ever reads the checkpoint. */
 static pb_status resume(pb_sweep_leader *leader, pb_error *error) {
     /* Members may differ in these, but times that were measured under others are not wanted. */
     const uint64_t setting = pb_engine_memory_option(leader->engine) * 8 + leader->sweep->isa;
-    leader->checkpoint = (pb_sweep_checkpoint){
-        .path = leader->count > 1 ? leader->options.checkpoint : NULL,
-        .key = pb_sweep_options_key(leader->engine, &leader->options) + setting,
-        .synced_at = pb_now()};
-    pb_status status =
-        pb_sweep_checkpoint_read(&leader->checkpoint, leader->sweep, resume_piece, leader, error);
+    leader->checkpoint =
+        (pb_journal){.path = leader->count > 1 ? leader->options.checkpoint : NULL,
+                     .signature = PB_SWEEP_SIGNATURE,
+                     .key = pb_sweep_options_key(leader->engine, &leader->options) + setting,
+                     .key_in_head = true};
+    pb_status status = pb_journal_resume(&leader->checkpoint, resume_piece, leader, error);
     return status == PB_OK ? record_waiting(leader, error) : status;
 }
 
 void pb_sweep_leader_abandon(pb_sweep_leader *leader) {
     if (!leader)
         return;
-    pb_sweep_checkpoint_close(&leader->checkpoint, false);
+    pb_journal_close(&leader->checkpoint, false);
     for (size_t i = 0; leader->printers && i < leader->options.report_count; i++)
         pb_output_discard(leader->printers[i].output);
     for (uint32_t job = 0; leader->waiting && job < leader->count; job++)
         free(leader->waiting[job]);
+    pb_job_leader_stop(&leader->jobs);
     free(leader->printers);
     free(leader->waiting);
     pb_sweep_destroy(leader->sweep);
     pb_mutex_destroy(&leader->lock);
     free(leader);
 }
+
+static bool is_done(const pb_job_leader *jobs, uint32_t job) {
+    return has_come_in((const pb_sweep_leader *)jobs, job);
+}
+
+static pb_status accept_piece(pb_job_leader *jobs, const void *bytes, size_t size,
+                              pb_error *error) {
+    return pb_sweep_leader_accept((pb_sweep_leader *)jobs, bytes, size, error);
+}
+
+static pb_status work(pb_job_leader *jobs, uint32_t member, pb_error *error) {
+    (void)member;
+    return pb_sweep_leader_work((pb_sweep_leader *)jobs, error);
+}
+
+static const pb_job_kind sweeping = {is_done, accept_piece, work};
 
 static pb_status prepare(pb_sweep_leader *leader, pb_error *error) {
     leader->count = (uint32_t)leader->sweep->jobs.count;
@@ -164,7 +187,12 @@ static pb_status prepare(pb_sweep_leader *leader, pb_error *error) {
         return pb_fail_memory(error);
     pb_status status =
         pb_sweep_open_reports(leader->sweep, &leader->options, leader->printers, error);
-    return status == PB_OK ? resume(leader, error) : status;
+    if (status == PB_OK)
+        status = resume(leader, error);
+    if (status == PB_OK)
+        status =
+            pb_job_leader_start(&leader->jobs, &sweeping, leader->count, PB_ANY_MEMBERS, error);
+    return status;
 }
 
 pb_status pb_sweep_leader_open(pb_engine *engine, const char *const *paths, size_t path_count,
@@ -188,13 +216,7 @@ pb_status pb_sweep_leader_open(pb_engine *engine, const char *const *paths, size
 }
 
 pb_piece_range pb_sweep_leader_assign(pb_sweep_leader *leader) {
-    pb_mutex_lock(&leader->lock);
-    while (leader->assigned < leader->count && has_come_in(leader, leader->assigned))
-        leader->assigned++;
-    pb_piece_range range = {leader->assigned, leader->assigned < leader->count};
-    leader->assigned += range.count;
-    pb_mutex_unlock(&leader->lock);
-    return range;
+    return pb_job_leader_assign(&leader->jobs, 0, 1);
 }
 
 pb_status pb_sweep_leader_accept(pb_sweep_leader *leader, const void *bytes, size_t size,
@@ -229,10 +251,10 @@ static pb_status run_own_job(pb_sweep_leader *leader, uint32_t index, bool in_tu
     pb_status status =
         pb_sweep_run_job(leader->engine, &leader->options, job, add_own_record, &own, error);
     if (status == PB_OK) {
-        pb_sweep_piece_seal(&own.piece, index, key);
+        pb_entry_seal(own.piece.items, index, key);
         if (in_turn)
             leader->recorded++;
-        status = in_turn ? save(leader, own.piece.items, own.piece.count, error)
+        status = in_turn ? save(leader, own.piece.items, error)
                          : take_in(leader, own.piece.items, own.piece.count, error);
     }
     free(own.piece.items);
@@ -257,7 +279,7 @@ pb_status pb_sweep_leader_finish(pb_sweep_leader *leader, pb_sweep **sweep, pb_e
     if (status == PB_OK)
         status = pb_sweep_write_reports(leader->sweep, &leader->options, leader->printers, error);
     if (status == PB_OK) {
-        pb_sweep_checkpoint_close(&leader->checkpoint, true);
+        pb_journal_close(&leader->checkpoint, true);
         *sweep = leader->sweep;
         leader->sweep = NULL;
     }

@@ -34,7 +34,7 @@ static void tear_down(void) {
     scratch_dir_remove(dir);
 }
 
-TestSuite(sweep_crew, .init = set_up, .fini = tear_down);
+TestSuite(sweep_leader, .init = set_up, .fini = tear_down);
 
 static pb_sweep_leader *open_leader(void) {
     pb_sweep_leader *leader;
@@ -95,7 +95,7 @@ static void leave_checkpoint(void) {
     pb_sweep_leader_abandon(leader);
 }
 
-Test(sweep_crew, records_keep_their_order_and_a_lost_piece_is_made_up) {
+Test(sweep_leader, records_keep_their_order_and_a_lost_piece_is_made_up) {
     pb_sweep_leader *leader = open_leader();
     cr_expect_eq(pb_sweep_leader_assign(leader).count, 1);
     cr_expect_eq(work_for(leader, NULL), PB_OK);
@@ -103,7 +103,7 @@ Test(sweep_crew, records_keep_their_order_and_a_lost_piece_is_made_up) {
     cr_expect_eq(scratch_dir_count(dir), MAPS);
 }
 
-Test(sweep_crew, a_member_with_other_options_or_files_is_refused) {
+Test(sweep_leader, a_member_with_other_options_or_files_is_refused) {
     pb_sweep_leader *leader = open_leader();
     pb_error error;
     options.seed++;
@@ -115,7 +115,7 @@ Test(sweep_crew, a_member_with_other_options_or_files_is_refused) {
     pb_sweep_leader_abandon(leader);
 }
 
-Test(sweep_crew, only_pieces_of_the_same_files_and_options_are_resumed) {
+Test(sweep_leader, only_pieces_of_the_same_files_and_options_are_resumed) {
     leave_checkpoint();
     cr_expect_eq(finish(open_leader()), MAPS);
 
@@ -129,13 +129,13 @@ Test(sweep_crew, only_pieces_of_the_same_files_and_options_are_resumed) {
     cr_expect_eq(finish(open_leader()), 0);
 }
 
-Test(sweep_crew, a_piece_that_failed_is_tried_again) {
+Test(sweep_leader, a_piece_that_failed_is_tried_again) {
     scratch_dir_write_text(dir, "a.csv", "1,-2\n");
     leave_checkpoint();
     cr_expect_eq(finish(open_leader()), MAPS - 1);
 }
 
-Test(sweep_crew, a_torn_checkpoint_gives_its_whole_pieces) {
+Test(sweep_leader, a_torn_checkpoint_gives_its_whole_pieces) {
     leave_checkpoint();
     size_t size, resumed = 0;
     const char *saved = scratch_dir_read(dir, "saved", &size);
@@ -148,7 +148,7 @@ Test(sweep_crew, a_torn_checkpoint_gives_its_whole_pieces) {
     cr_expect_eq(resumed, MAPS - 1);
 }
 
-Test(sweep_crew, a_file_that_is_no_checkpoint_is_left_alone) {
+Test(sweep_leader, a_file_that_is_no_checkpoint_is_left_alone) {
     scratch_dir_write_text(dir, "saved", "my notes");
     cr_expect_eq(finish(open_leader()), 0);
     cr_expect_str_eq(scratch_dir_read(dir, "saved", NULL), "my notes");
