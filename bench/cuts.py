@@ -89,7 +89,8 @@ def costs(bench: Bench) -> None:
 def compare_paths(bench: Bench, grid: Path, searches: list[str], *rules: str) -> None:
     table, queries = bench.scratch / "cuts.pbt", bench.scratch / "queries.csv"
     cells = spread_cells(grid, PATH_QUERIES)
-    queries.write_text("".join(f"{cell},{cells[(i * 131 + 7) % len(cells)]}\n"
+    queries.write_text("from_x,from_y,to_x,to_y\n" +
+                       "".join(f"{cell},{cells[(i * 131 + 7) % len(cells)]}\n"
                                for i, cell in enumerate(cells)))
     bake = bench.pathbake("bake", grid, *rules, "--method", "cuts", "--threads", 1, "-o", table)
     path = least(bench.repeated(bench.build / "cuts-bench", table), "path")

@@ -43,6 +43,7 @@ struct pb_table_reader {
     void (*costs)(const pb_view *view, const pb_query *queries, size_t count, double *costs);
     void (*costs_to)(const pb_view *view, const pb_site *from, size_t count, pb_site to,
                      double *costs);
+    double (*cost)(const pb_view *view, pb_site from, pb_site to);
 };
 
 extern const pb_table_reader pb_moves_reader;

@@ -84,6 +84,8 @@ pb_answer pb_table_turns(const pb_table *table, pb_site from, pb_site to, pb_sit
 
 double pb_table_cost(const pb_table *table, pb_site from, pb_site to) {
     const pb_view *view = pb_view_of(table);
+    if (view->reader && view->reader->cost)
+        return view->reader->cost(view, from, to);
     pb_ends ends;
     if (pb_find_ends(view, from, to, &ends) != PB_FOUND)
         return INFINITY;

@@ -396,4 +396,5 @@ const pb_table_reader pb_corners_reader = {PB_TABLE_CORNERS,
                                            NULL,
                                            NULL,
                                            NULL,
+                                           NULL,
                                            NULL};

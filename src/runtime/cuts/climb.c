@@ -155,7 +155,7 @@ PB_SPECIALISED bool meet_by_labels(const pb_view *view, const climber ends[2], u
     for (unsigned side = 0; side < 2; side++)
         if (!merge_labels(view, &ends[side], count, best->weight, width, modern))
             return false;
-    const uint64_t least = pb_least_sum(ends[0].label, ends[1].label, count, width, modern);
+    const uint64_t least = pb_least_sum(ends[0].label, ends[1].label, count, width, modern, false);
     if (least >= best->weight)
         return true;
     best->weight = least;

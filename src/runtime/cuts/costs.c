@@ -5,7 +5,8 @@
 
 enum {
     LABEL_LINE = 64,
-    PAIRS_AHEAD = 16, /* so many pairs' labels are on their way while one is summed */
+    LINES_AT_ONCE = 3, /* are fetched, for the same reason as vectors are summed so */
+    PAIRS_AT_ONCE = 64,
 };
 
 /* The common start of two labels. */
@@ -61,9 +62,19 @@ PB_SPECIALISED label_pair pair_labels(const pb_view *view, uint32_t from, uint32
 }
 
 PB_SPECIALISED pb_weight weigh_pair(const pb_view *view, label_pair pair, unsigned width,
-                                    bool modern) {
-    uint64_t least = pb_least_sum(pair.from, pair.to, pair.count, width, modern);
+                                    bool modern, bool in_batch) {
+    uint64_t least = pb_least_sum(pair.from, pair.to, pair.count, width, modern, in_batch);
     return least < pb_no_path_lane(width) ? least >> view->as.cuts.tie_bits : PB_WEIGHT_FAR;
+}
+
+/* Labels show a missing path by themselves, so the components need no look. */
+PB_SPECIALISED double cost_by_labels(const pb_view *view, pb_site from, pb_site to, unsigned width,
+                                     bool modern) {
+    const uint32_t a = pb_site_node(view, from), b = pb_site_node(view, to);
+    if (a == PB_NO_NODE || b == PB_NO_NODE)
+        return INFINITY;
+    return pb_cost_of_weight(
+        view, weigh_pair(view, pair_labels(view, a, b, width), width, modern, false));
 }
 
 /* From each of `from` to its `to`. Those are `from_step` and `to_step` bytes apart. */
@@ -86,32 +97,38 @@ PB_SPECIALISED label_pair fetch_pair(const pb_view *view, const uint32_t nodes[2
     if (nodes[0] != PB_NO_NODE && nodes[1] != PB_NO_NODE)
         pair = pair_labels(view, nodes[0], nodes[1], width);
     size_t bytes = pair.count * width;
-    for (size_t at = 0; at < bytes; at += LABEL_LINE) {
-        PB_PREFETCH(pair.from + at);
-        PB_PREFETCH(pair.to + at);
-    }
+    size_t next = 0;
+    do {
+        for (unsigned i = 0; i < LINES_AT_ONCE; i++, next += LABEL_LINE) {
+            const size_t at = i && PB_COIN_TOSS(next > bytes) ? bytes : next;
+            PB_PREFETCH(pair.from + at);
+            PB_PREFETCH(pair.to + at);
+        }
+    } while (next < bytes);
     PB_PREFETCH(pair.from + bytes);
     PB_PREFETCH(pair.to + bytes);
     return pair;
 }
 
-/* Three stages, each fetching what the next will read. Labels show a missing path by themselves. */
+/* In stages, each fetching what the next will read, so that the waits for memory overlap. */
 PB_SPECIALISED void weigh_batch(const pb_view *view, const cost_batch *batch, unsigned width,
                                 bool modern) {
-    uint32_t nodes[PAIRS_AHEAD][2];
-    label_pair pairs[PAIRS_AHEAD];
-    const size_t count = batch->count, lag = 2 * (size_t)PAIRS_AHEAD;
-    for (size_t i = 0; i < count + lag; i++) {
-        const size_t turn = i % PAIRS_AHEAD;
-        if (i >= lag)
-            batch->costs[i - lag] =
-                pb_cost_of_weight(view, weigh_pair(view, pairs[turn], width, modern));
-        if (i >= PAIRS_AHEAD && i - PAIRS_AHEAD < count)
-            pairs[turn] = fetch_pair(view, nodes[turn], width);
-        if (i < count) {
-            nodes[turn][0] = node_in_batch(view, batch->from + i * batch->from_step);
-            nodes[turn][1] = node_in_batch(view, batch->to + i * batch->to_step);
+    uint32_t nodes[PAIRS_AT_ONCE][2];
+    label_pair pairs[PAIRS_AT_ONCE];
+    pb_weight weights[PAIRS_AT_ONCE];
+    for (size_t first = 0; first < batch->count; first += PAIRS_AT_ONCE) {
+        const size_t left = batch->count - first,
+                     count = left < PAIRS_AT_ONCE ? left : (size_t)PAIRS_AT_ONCE;
+        for (size_t i = 0; i < count; i++) {
+            nodes[i][0] = node_in_batch(view, batch->from + (first + i) * batch->from_step);
+            nodes[i][1] = node_in_batch(view, batch->to + (first + i) * batch->to_step);
         }
+        for (size_t i = 0; i < count; i++)
+            pairs[i] = fetch_pair(view, nodes[i], width);
+        for (size_t i = 0; i < count; i++)
+            weights[i] = weigh_pair(view, pairs[i], width, modern, true);
+        for (size_t i = 0; i < count; i++)
+            batch->costs[first + i] = pb_cost_of_weight(view, weights[i]);
     }
 }
 
@@ -133,7 +150,10 @@ static pb_weight path_with_labels(const pb_view *view, const pb_ends *ends,
 #define LABEL_READER(name, TARGET, width, modern)                                                  \
     TARGET static pb_weight name##_weight(const pb_view *view, const pb_ends *ends) {              \
         return weigh_pair(view, pair_labels(view, ends->from_node, ends->to_node, width), width,   \
-                          modern);                                                                 \
+                          modern, false);                                                          \
+    }                                                                                              \
+    TARGET static double name##_cost(const pb_view *view, pb_site from, pb_site to) {              \
+        return cost_by_labels(view, from, to, width, modern);                                      \
     }                                                                                              \
     TARGET static void name##_costs(const pb_view *view, const pb_query *queries, size_t count,    \
                                     double *costs) {                                               \
@@ -148,7 +168,7 @@ static pb_weight path_with_labels(const pb_view *view, const pb_ends *ends,
     }                                                                                              \
     static const pb_table_reader name = {                                                          \
         PB_TABLE_CUTS,     PB_CUTS_TAGS, pb_open_cuts, path_with_labels, name##_weight,            \
-        pb_next_by_labels, NULL,         name##_costs, name##_costs_to}
+        pb_next_by_labels, NULL,         name##_costs, name##_costs_to,  name##_cost}
 
 #define ANY_CPU
 LABEL_READER(plain_labels16, ANY_CPU, 2, false);

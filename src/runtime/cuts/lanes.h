@@ -50,19 +50,28 @@ PB_MODERN static inline __m256i pb_splat_lane(uint64_t weight, unsigned width) {
                         : _mm256_set1_epi64x((long long)weight);
 }
 
+/* A loop of varying length is mispredicted, so it takes several vectors a turn. Those past the end
+ * repeat the last one, which does no harm to a minimum. */
 PB_MODERN static inline uint64_t pb_least_sum_by_vectors(const uint8_t *a, const uint8_t *b,
-                                                         size_t bytes, unsigned width) {
+                                                         size_t bytes, unsigned width,
+                                                         unsigned at_once) {
     const __m256i none = pb_splat_lane(pb_no_path_lane(width), width);
     const __m256i index = _mm256_setr_epi64x(0x0706050403020100, 0x0f0e0d0c0b0a0908,
                                              0x1716151413121110, 0x1f1e1d1c1b1a1918);
-    __m256i least = none;
-    size_t at = 0;
-    for (; at + PB_VECTOR_BYTES < bytes; at += PB_VECTOR_BYTES)
-        least = pb_least_lanes(
-            least, pb_add_lanes(pb_load_lanes(a + at), pb_load_lanes(b + at), width), width);
-    __m256i within = _mm256_cmpgt_epi8(_mm256_set1_epi8((char)(bytes - at)), index);
-    __m256i last = pb_add_lanes(pb_load_lanes(a + at), pb_load_lanes(b + at), width);
-    least = pb_least_lanes(least, _mm256_blendv_epi8(none, last, within), width);
+    const size_t first = PB_COIN_TOSS(bytes < PB_VECTOR_BYTES) ? bytes : (size_t)PB_VECTOR_BYTES;
+    const size_t last = bytes - first;
+    __m256i least = pb_least_lanes(
+        none, pb_add_lanes(pb_load_lanes(a + last), pb_load_lanes(b + last), width), width);
+    size_t next = 0;
+    do {
+        for (unsigned i = 0; i < at_once; i++, next += PB_VECTOR_BYTES) {
+            const size_t at = i && PB_COIN_TOSS(next > last) ? last : next;
+            least = pb_least_lanes(
+                least, pb_add_lanes(pb_load_lanes(a + at), pb_load_lanes(b + at), width), width);
+        }
+    } while (next < last);
+    least =
+        _mm256_blendv_epi8(none, least, _mm256_cmpgt_epi8(_mm256_set1_epi8((char)first), index));
     least = pb_least_lanes(least, _mm256_permute2x128_si256(least, least, 1), width);
     if (width == 2)
         return (uint16_t)_mm_cvtsi128_si32(_mm_minpos_epu16(_mm256_castsi256_si128(least)));
@@ -94,12 +103,13 @@ PB_MODERN static inline void pb_lower_by_vectors(uint8_t *lanes, const uint8_t *
 
 /* The least a[i] + b[i], or no path. It may read PB_LABEL_SLACK bytes past each. */
 PB_SPECIALISED uint64_t pb_least_sum(const uint8_t *a, const uint8_t *b, size_t count,
-                                     unsigned width, bool modern) {
+                                     unsigned width, bool modern, bool in_batch) {
 #ifdef PB_MODERN
     if (modern)
-        return pb_least_sum_by_vectors(a, b, count * width, width);
+        return pb_least_sum_by_vectors(a, b, count * width, width, in_batch ? 4 : 2);
 #endif
     (void)modern;
+    (void)in_batch;
     uint64_t least = pb_no_path_lane(width);
     for (size_t i = 0; i < count; i++) {
         uint64_t sum = pb_get_lane(a, i, width) + pb_get_lane(b, i, width);

@@ -93,4 +93,5 @@ static pb_weight weigh_by_climbing(const pb_view *view, const pb_ends *ends) {
 }
 
 const pb_table_reader pb_cuts_reader = {
-    PB_TABLE_CUTS, PB_CUTS_TAGS, pb_open_cuts, pb_climb, weigh_by_climbing, NULL, NULL, NULL, NULL};
+    PB_TABLE_CUTS, PB_CUTS_TAGS, pb_open_cuts, pb_climb, weigh_by_climbing,
+    NULL,          NULL,         NULL,         NULL,     NULL};

@@ -344,6 +344,6 @@ static pb_site walk_one_step(const pb_view *view, const pb_ends *ends) {
     return walk_from(view, ends, 1, NULL, &end) == PB_DAMAGED_WEIGHT ? PB_NO_SITE : end;
 }
 
-const pb_table_reader pb_moves_reader = {PB_TABLE_MOVES, PB_MOVES_TAGS,   pb_open_moves,
-                                         walk_path,      walk_for_weight, walk_one_step,
-                                         walk_queries,   walk_for_costs,  NULL};
+const pb_table_reader pb_moves_reader = {
+    PB_TABLE_MOVES, PB_MOVES_TAGS, pb_open_moves,  walk_path, walk_for_weight,
+    walk_one_step,  walk_queries,  walk_for_costs, NULL,      NULL};
