@@ -27,7 +27,8 @@ class Directions(MeaningTest):
                 ("is_directed", "F", BOTH), ("bidir", "1", BOTH), ("Two Way", "", FORWARD),
                 ("symmetric", "TRUE", BOTH), ("direction", "both", BOTH), ("DIR_TRAVEL", "B", BOTH),
                 ("direction", "one way", FORWARD), ("dir", "reverse", BACKWARD),
-                ("Type", "Mutual", BOTH), ("type", "b", FORWARD), ("reversed", "True", FORWARD)]:
+                ("Type", "Mutual", BOTH), ("type", "b", FORWARD), ("reversed", "True", FORWARD),
+                ("director", "Lang", FORWARD)]:
             with self.subTest(name=name, value=value):
                 self.assertEqual(self.ways(f"u,v,cost,{name}", f"1,2,5,{value}"), ways)
 
@@ -37,6 +38,8 @@ class Directions(MeaningTest):
         self.assertEqual(self.ways(header, "1,2,5,F", "3,4,1,B"), FORWARD)
         self.assertEqual(self.ways(header, "1,2,5,N", "3,4,1,FT"), CLOSED)
         self.unread([header, "1,2,5,F", "3,4,1,T"], "a.csv:2", "'oneway'", "--directions")
+        self.unread([header, "1,2,5,N", "3,4,1,"], "ArcGIS", "--directions")
+        self.assertEqual(self.ways(header, "1,2,5,N", "3,4,1,Y"), BOTH)
         for meaning, ways in ("F=both,T=forward", BOTH), ("F=forward,other=backward", FORWARD):
             self.assertEqual(self.ways(header, "1,2,5,F", "3,4,1,T",
                                        options=["--directions", meaning]), ways)
@@ -130,6 +133,7 @@ class Headers(MeaningTest):
                      ["1;2;5", "2;3;5", "3;4;7", "4;1;2"], ["# u v w", "1 2 5", "3 1 9"]):
             self.unread(rows, "edge list", "--header")
             self.assertEqual(self.ways(*rows, options=["--header", "from,to,cost"])[0], 5)
+        self.unread(["0,1,2", "1,2,5", "2,3,5", "3,1,7"], "edge list", "first row")
         self.unread(["1,2,5"], "2 fields", options=["--header", "from,to"])
 
     def test_small_grids_need_no_option(self):

@@ -87,10 +87,11 @@ void play_map_readers(unsigned variant) {
         {"a.map", GRID, "S=3", "links.csv", "from_x,from_y,to_x,to_y,cost\n0,0,1,0,1\n"},
         {"a.map", "type octile-corner\nheight 2\nwidth 2\nmap\n01\n23\n..\n.@\n", 0, 0, 0},
         {"a.csv", "1,2.5\n\"3\",inf\n", 0, 0, 0},
-        {"a.csv", "from,to,cost\n1,2,3\n", 0, 0, 0},
+        {"a.csv", "from,to,cost,oneway\n1,2,3,no\n", 0, 0, 0},
         {"a.asc", "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 3\n1 2\n", 0, 0, 0},
         {"a.gr", "p sp 2 1\na 1 2 3\n", 0, "a.co", "p aux sp co 2\nv 1 0 0\nv 2 1 1\n"},
-        {"a.pgm", "P2 3 1 9 9 9 0", 0, 0, 0},
+        {"a.pgm", "P2 3 1 9 9 9 0", 0, "a.yaml",
+         "{image: a.pgm, resolution: 1, origin: [0,0,0], occupied_thresh: 0.6, free_thresh: 0.2}"},
         {"a.yaml",
          "{image: a.pgm, resolution: 1, origin: [0,0,0], occupied_thresh: 1, "
          "free_thresh: 0}",

@@ -79,6 +79,9 @@ void fuzz_grids(const fuzz_input *input) {
     pb_read_options options = options_of(input);
     if ((input->options & TERRAIN) && input->second.bytes && input->second.size < sizeof terrain)
         options.terrain = memcpy(terrain, input->second.bytes, input->second.size);
+    static const char *const headers[] = {NULL, "none", "row", "column", "both", "u,v,cost,dir"};
+    if (input->format % COUNT(names) == 1)
+        options.header = headers[input->format / COUNT(names) % COUNT(headers)];
     read_map(input, names[input->format % COUNT(names)], &options);
 }
 

@@ -18,8 +18,8 @@ static const char *const way_words[] = {
     [CLOSED] = "closed neither ",
     [FORWARD] = "forward forwards fwd ft ab oneway one-way one_way directed unidirectional -> ",
     [BACKWARD] = "backward backwards bwd reverse reversed tf ba <- ",
-    [BOTH] = "both b bothways both-ways both_ways twoway two-way two_way bidirectional "
-             "bi-directional bi undirected mutual <-> "};
+    [BOTH] = ("both b bothways both-ways both_ways twoway two-way two_way bidirectional "
+             "bi-directional bi undirected mutual <-> ")};
 
 #define TRUE_WORDS "1 1.0 true t yes y "
 #define FALSE_WORDS "0 0.0 false f no n "
@@ -241,6 +241,12 @@ pb_status pb_arc_rows_finish(pb_arc_rows *rows, pb_error *error) {
                           rows->takes_options
                               ? "set `directions` to F=both,T=forward or to F=forward,T=backward"
                               : "write those words in full");
+    if (rows->seen == (1u << LETTER_N | 1u << BOTH) && !rows->codes)
+        return pb_fail_at(error, PB_ERR_FORMAT, path, 0,
+                          "in the column %s, N may mean no, or closed as in ArcGIS; %s",
+                          rows->columns.direction_name.text,
+                          rows->takes_options ? "set `directions` to N=both or to N=closed"
+                                              : "write that word in full");
     if (!(rows->seen & ~(1u << FORWARD)))
         return PB_OK;
     if (rows->arcs.count >= UINT32_MAX)

@@ -308,6 +308,7 @@ static pb_status trim_edges(const grid_reader *reader, pb_error *error) {
                           "to none if they are cells",
                           columns < width ? "every row ends in empty fields"
                                           : "the file ends in rows of empty fields");
+    pb_note(source->reading, "padding", "empty fields beyond %zu x %zu", columns, rows);
     double *costs = source->costs.items;
     for (size_t y = 1; y < rows; y++)
         memmove(costs + y * columns, costs + y * width, columns * sizeof *costs);
@@ -337,11 +338,11 @@ static bool looks_like_arcs(const pb_map_source *source) {
     size_t rows = source->layout.height < SAMPLE ? source->layout.height : SAMPLE;
     if (width < 2 || width > 5 || rows < 2 || (width > 3 && rows < 4 * width))
         return false;
-    uint64_t pairs[SAMPLE], nodes[2 * SAMPLE];
+    uint64_t pairs[SAMPLE], nodes[2 * SAMPLE] = {0};
     size_t unequal = 0;
     for (size_t i = 0; i < 2 * rows; i++) {
         double node = ((const double *)source->costs.items)[i / 2 * width + i % 2];
-        if (!(node < 0x1p63) || node != floor(node))
+        if (!(node >= 0 && node < 0x1p63) || node != floor(node))
             return false;
         nodes[i] = (uint64_t)node;
         if (i % 2) {
@@ -360,13 +361,19 @@ static bool looks_like_arcs(const pb_map_source *source) {
 
 static pb_status check_for_arcs(const grid_reader *reader, pb_error *error) {
     const pb_layout *layout = &reader->source->layout;
-    if (!looks_like_arcs(reader->source))
+    if (reader->corner_empty || !looks_like_arcs(reader->source))
         return PB_OK;
+    const char *labels = "";
+    if (reader->corner_zero && counts_up(&reader->top, 1) && reader->top.first == 1)
+        labels = "; also, the first row counts up like labels, and must go if it is";
+    else if (reader->corner_zero && counts_up(&reader->left, 2) && reader->left.first == 1)
+        labels = ", or to column, as the first column counts up like labels";
     return pb_fail_at(error, PB_ERR_FORMAT, reader->csv.text->path, 0,
                       "this may be an edge list without a header, or a cost grid of %" PRIu32
                       " x %" PRIu32 "; set `header` to its columns, such as from,to%s, or to none "
-                      "for a grid",
-                      layout->width, layout->height, layout->width > 2 ? ",cost" : "");
+                      "for a grid%s",
+                      layout->width, layout->height, layout->width > 2 ? ",cost" : "",
+                      labels);
 }
 
 static pb_status read_rows(grid_reader *reader, pb_error *error) {
@@ -388,9 +395,9 @@ static pb_status read_rows(grid_reader *reader, pb_error *error) {
     if (status == PB_OK)
         status = trim_edges(reader, error);
     if (status == PB_OK && !reader->labels_known)
-        status = check_labels(reader, error);
-    if (status == PB_OK && !reader->labels_known)
         status = check_for_arcs(reader, error);
+    if (status == PB_OK && !reader->labels_known)
+        status = check_labels(reader, error);
     return status == PB_OK ? pb_text_settle_mark(csv->text, error) : status;
 }
 
