@@ -63,8 +63,8 @@ class Files(PythonTest):
         self.assert_same(map.edit([(2, 0), (0, 1)], [4, 0]).costs(), [[1, 2.5, 4], [np.inf, 1, 1]])
         self.assert_same(map.costs(), costs)
         self.assertEqual(pb.Map.from_arcs([0, 1], [1, 2]).edit((0, 2), 0.5).path(0, 2).cost, 0.5)
-        (self.folder / "edge.csv").write_text("1,2,\n3,4,\n")
-        with self.assertWarnsRegex(UserWarning, "edge.csv: every row"):
+        (self.folder / "edge.csv").write_text("from,to\n1,3\n")
+        with self.assertWarnsRegex(UserWarning, "edge.csv: gaps"):
             pb.Map.read(self.folder / "edge.csv")
 
     def test_tiled_layers(self):
