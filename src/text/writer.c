@@ -14,9 +14,13 @@ void pb_json_flush(pb_json *json) {
     json->used = 0;
 }
 
+static inline bool is_full(const pb_json *json) {
+    return json->used > sizeof json->buffer - 2 * (size_t)PB_JSON_ROOM;
+}
+
 /* There is then room for a value, and for the punctuation before it. */
 static inline char *make_room(pb_json *json) {
-    if (json->used > sizeof json->buffer - 2 * (size_t)PB_JSON_ROOM)
+    if (is_full(json))
         pb_json_flush(json);
     return json->buffer + json->used;
 }
@@ -71,7 +75,7 @@ static void add_line_break(pb_json *json) {
     json->line_break = NULL;
 }
 
-char *pb_json_begin_value(pb_json *json, const char *key) {
+__attribute__((noinline)) static char *begin_any_value(pb_json *json, const char *key) {
     if (json->syntax == PB_CSV_HEADER && json->depth > 1)
         return make_room(json);
     bool spaced = json->syntax == PB_JSON_SPACED;
@@ -94,17 +98,32 @@ char *pb_json_begin_value(pb_json *json, const char *key) {
     return json->buffer + json->used;
 }
 
-static void add_value(pb_json *json, const char *key, const char *text) {
-    pb_json_end_value(json, put_text(pb_json_begin_value(json, key), text));
+/* Rows of CSV and the steps of paths come by the million, and need no more than a comma. */
+static inline char *begin_value(pb_json *json, const char *key) {
+    bool plain = json->syntax == PB_CSV_ROWS || (json->syntax == PB_JSON_COMPACT && !key);
+    if (!plain || json->line_break || is_full(json))
+        return begin_any_value(json, key);
+    json->buffer[json->used] = ',';
+    json->used += json->needs_comma;
+    json->needs_comma = true;
+    return json->buffer + json->used;
 }
 
-static void open_bracket(pb_json *json, const char *key, const char *bracket) {
+char *pb_json_begin_value(pb_json *json, const char *key) {
+    return begin_value(json, key);
+}
+
+static inline void add_value(pb_json *json, const char *key, const char *text) {
+    pb_json_end_value(json, put_text(begin_value(json, key), text));
+}
+
+static inline void open_bracket(pb_json *json, const char *key, const char *bracket) {
     add_value(json, key, bracket);
     json->depth++;
     json->needs_comma = false;
 }
 
-static void close_bracket(pb_json *json, const char *bracket) {
+static inline void close_bracket(pb_json *json, const char *bracket) {
     if (json->line_break)
         add_line_break(json);
     pb_json_end_value(json, put_text(make_room(json), bracket));
@@ -147,7 +166,7 @@ static void add_text(pb_json *json, const char *key, const char *text, bool keep
     }
     char first = text[strspn(text, " \t\r\n")];
     bool formula = is_csv(json) && !keep_bytes && first && strchr("=+-@", first);
-    pb_json_begin_value(json, key);
+    begin_value(json, key);
     add_quoted(json, formula ? "\"'" : "\"", text, keep_bytes);
 }
 
@@ -161,16 +180,16 @@ void pb_json_name(pb_json *json, const char *key, const char *name) {
 
 void pb_json_word(pb_json *json, const char *key, const char *word) {
     const char *quote = is_csv(json) ? "" : "\"";
-    char *out = put_text(pb_json_begin_value(json, key), quote);
+    char *out = put_text(begin_value(json, key), quote);
     pb_json_end_value(json, put_text(put_text(out, word), quote));
 }
 
 void pb_json_count(pb_json *json, const char *key, uint64_t count) {
-    pb_json_end_value(json, pb_put_unsigned(pb_json_begin_value(json, key), count));
+    pb_json_end_value(json, pb_put_unsigned(begin_value(json, key), count));
 }
 
 void pb_json_integer(pb_json *json, const char *key, int64_t integer) {
-    pb_json_end_value(json, pb_put_integer(pb_json_begin_value(json, key), integer));
+    pb_json_end_value(json, pb_put_integer(begin_value(json, key), integer));
 }
 
 void pb_json_number(pb_json *json, const char *key, double number) {
@@ -178,13 +197,13 @@ void pb_json_number(pb_json *json, const char *key, double number) {
         pb_json_null(json, key);
         return;
     }
-    char *out = pb_json_begin_value(json, key);
+    char *out = begin_value(json, key);
     pb_json_end_value(json, out + pb_format_cost(number, out));
 }
 
 void pb_json_exact(pb_json *json, const char *key, double number) {
     if (isfinite(number))
-        pb_json_end_value(json, pb_put_exact(pb_json_begin_value(json, key), number));
+        pb_json_end_value(json, pb_put_exact(begin_value(json, key), number));
     else
         pb_json_null(json, key);
 }

@@ -19,7 +19,7 @@ static const char *const way_words[] = {
     [FORWARD] = "forward forwards fwd ft ab oneway one-way one_way directed unidirectional -> ",
     [BACKWARD] = "backward backwards bwd reverse reversed tf ba <- ",
     [BOTH] = ("both b bothways both-ways both_ways twoway two-way two_way bidirectional "
-             "bi-directional bi undirected mutual <-> ")};
+              "bi-directional bi undirected mutual <-> ")};
 
 #define TRUE_WORDS "1 1.0 true t yes y "
 #define FALSE_WORDS "0 0.0 false f no n "

@@ -92,8 +92,8 @@ pb_column_name pb_read_column_name(pb_span name) {
     if ((read.role = role_by_whole_name(pb_span_of(read.stem))) != PB_COLUMN_OTHER)
         return read;
     bool is_way = strstr(read.stem, "oneway") || strstr(read.stem, "twoway") ||
-                  strstr(read.stem, "bothway") || strstr(read.stem, "direction") || strstr(read.stem, "directed") ||
-                  has_word(name, "dir ") ||
+                  strstr(read.stem, "bothway") || strstr(read.stem, "direction") ||
+                  strstr(read.stem, "directed") || has_word(name, "dir ") ||
                   pb_is_among(pb_span_of(read.stem), "reverse backward forward return ");
 
     join_words(name, BACK_WORDS "forward fwd ft ab ", &read);

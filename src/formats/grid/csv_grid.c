@@ -372,8 +372,7 @@ static pb_status check_for_arcs(const grid_reader *reader, pb_error *error) {
                       "this may be an edge list without a header, or a cost grid of %" PRIu32
                       " x %" PRIu32 "; set `header` to its columns, such as from,to%s, or to none "
                       "for a grid%s",
-                      layout->width, layout->height, layout->width > 2 ? ",cost" : "",
-                      labels);
+                      layout->width, layout->height, layout->width > 2 ? ",cost" : "", labels);
 }
 
 static pb_status read_rows(grid_reader *reader, pb_error *error) {
