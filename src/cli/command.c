@@ -91,7 +91,7 @@ static void print_help(const pb_command *command, const pb_option_lists *lists) 
     if (command->details)
         pb_help_paragraph(command->details);
     pb_help_options("Options", lists->own);
-    pb_help_options("Movement, for a map (a table holds its own rules)", lists->movement);
+    pb_help_names("Map options, which `pathbake help maps` explains", lists->movement);
     pb_help_options("Common options", lists->common);
     printf("\nExample:\n  %s %s\n", program_of(command), command->example);
 }

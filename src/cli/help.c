@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/messages.h"
+
 enum { PAGE_COLUMNS = 80, HELP_COLUMN = 24 };
 
 /* The cursor is at column `indent` already. */
@@ -43,6 +45,16 @@ static void print_option(const pb_option *option) {
         pb_option_list_choices(option, choices, sizeof choices);
     snprintf(text, sizeof text, "%s%s%s", option->help, option->choice ? ": " : "", choices);
     print_wrapped(text, HELP_COLUMN);
+}
+
+void pb_help_names(const char *title, const pb_option *const *options) {
+    char names[2048] = "";
+    for (; *options; options++)
+        pb_cli_list_add(names, sizeof names, (*options)->name);
+    if (!*names)
+        return;
+    printf("\n%s:\n  ", title);
+    print_wrapped(names, 2);
 }
 
 void pb_help_options(const char *title, const pb_option *const *options) {

@@ -8,4 +8,7 @@
 void pb_help_paragraph(const char *text);
 void pb_help_options(const char *title, const pb_option *const *options);
 
+/* The same, with only their names. */
+void pb_help_names(const char *title, const pb_option *const *options);
+
 #endif

@@ -1,6 +1,7 @@
 /* The pathbake command: finds the subcommand and runs it. */
 #include <string.h>
 
+#include "cli/help.h"
 #include "cli/manual.h"
 
 static const pb_command *const commands[] = {
@@ -16,6 +17,7 @@ static void print_overview(FILE *file) {
     for (size_t i = 0; commands[i]; i++)
         fprintf(file, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`pathbake COMMAND --help` gives a command's options and an example.\n"
+          "`pathbake help maps` explains the options for reading a map and moving on it.\n"
           "`pathbake --version` gives the release, `--manual` a man page, and\n"
           "`--completion bash|zsh|fish` a script for that shell.\n\n"
           "Exit status: 0 done, 1 a check failed, 2 bad usage or input, 3 out of memory or\n"
@@ -66,6 +68,13 @@ int main(int argc, char **argv) {
     }
     if (strcmp(first, "--help") != 0 && strcmp(first, "-h") != 0 && strcmp(first, "help") != 0)
         return run_command(first, argv + 2, (size_t)argc - 2);
+    if (argc > 2 && strcmp(argv[2], "maps") == 0) {
+        puts("These say how a map is read, and how an agent moves on it. A table holds its own\n"
+             "rules. An option that does not apply to the input or the command is refused.");
+        pb_option_lists lists = pb_command_options(&(pb_command){.reads_map = true});
+        pb_help_options("Map options", lists.movement);
+        return pb_cli_finish(PB_OK, NULL);
+    }
     if (argc > 2 && argv[2][0] != '-')
         return run_command(argv[2], (char *[]){"--help"}, 1);
     print_overview(stdout);

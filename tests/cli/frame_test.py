@@ -20,6 +20,16 @@ class Help(CommandTest):
                 self.assertIn(phrase, text)
             self.assertEqual(self.call("help", command).stdout, text)
 
+    def test_the_map_options_follow_the_commands_own_in_a_few_lines(self):
+        for command in ("path", "flood", "bake"):
+            sections = self.call(command, "--help").stdout.split("\n\n")
+            titles = [section.split()[0] for section in sections]
+            self.assertLess(titles.index("Options:"), titles.index("Map"))
+            brief = sections[titles.index("Map")]
+            self.assertLess(len(brief.splitlines()), 8)
+            self.assertIn("--corners", brief)
+        self.assertRegex(self.call("help", "maps").stdout, r"--corners RULE +when a diagonal")
+
     def test_the_examples_run(self):
         (self.folder / "maps").symlink_to(MAPS)
         for command in ("bake", "path", "solve", "info", "verify", "draw", "bench", "follow"):
