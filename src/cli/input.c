@@ -200,6 +200,12 @@ const pb_option *const pb_movement_options[] = {
 const pb_option *const pb_mesh_options[] = {&pb_radius_option, &pb_up_option, &pb_snap_option,
                                             NULL};
 
+pb_status pb_cli_refuse_moves(pb_cli *cli, const char *noun) {
+    static const pb_option *const options[] = {&corners_option, &step_cost_option, &diagonal_option,
+                                               &links_option,   &forbid_option,    NULL};
+    return pb_cli_refuse_any(cli, options, noun);
+}
+
 pb_up pb_cli_up(const pb_cli *cli) {
     return pb_option_count(&cli->arguments, &pb_up_option, 0) ? PB_UP_Z : PB_UP_Y;
 }

@@ -25,6 +25,9 @@ pb_up pb_cli_up(const pb_cli *cli); /* of an .obj */
 /* Refuses any of the options, which end with NULL, as not applying to `noun`. */
 pb_status pb_cli_refuse_any(pb_cli *cli, const pb_option *const *options, const char *noun);
 
+/* The same for the options that only shape moves, where no move is used. */
+pb_status pb_cli_refuse_moves(pb_cli *cli, const char *noun);
+
 typedef struct pb_input {
     const char *path;
     unsigned kind; /* a PB_ON_ bit */

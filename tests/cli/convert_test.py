@@ -193,8 +193,10 @@ class Convert(MapFileTest):
 
     def test_what_a_grid_cannot_hold_is_said(self):
         town, _, options = SAMPLES[1]
-        self.assertEqual(self.lost(town, *options, "--moves", "4", "-o", "a.npy"),
+        self.call("bake", town, *options, "--moves", "4", "-o", "town.pbt")
+        self.assertEqual(self.lost("town.pbt", "-o", "a.npy"),
                          ["rules", "links", "forbidden", "water"])
+        self.refused(["convert", town, *options, "-o", "a.npy"], "--links", ".gr")
         self.assertEqual(self.walls(self.grid(["...", "..@"]), "--agent-size", 2), [".@@", "@@@"])
 
     def test_a_graph_holds_every_move(self):

@@ -46,7 +46,7 @@ class MatrixTest(CommandTest):
         words = ["matrix", self.grid(DEPOT), "-o", "m.npy"]
         places = self.write("p.csv", "x,y", "0,0", "4,0")
         self.refused(words + ["--targets", places], "p.csv:3", "4,0 is outside")
-        self.refused(words + ["--targets", places, "--targets-symbol", "E"], "not both")
+        self.refused(words + ["--targets", places, "--targets-symbol", "E"], "can't be used with")
         self.refused(words + ["--dtype", "u16", "--scale", "1e5"], "u16 can't hold")
         self.refused(words + ["--scale", "2"], "only to u32 and u16")
         self.refused(words + ["--dtype", "u8"], "f64, f32, u32, u16")

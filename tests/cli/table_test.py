@@ -135,7 +135,7 @@ class Tables(CommandTest):
             report = self.json("verify", table, *options)
             self.assertEqual([report[key] for key in ("goals", "pairs", "wrong", "damaged")],
                              [goals, goals * 16, 0, False])
-        self.refused(["verify", table, "--all", "--samples", 5], "not both")
+        self.refused(["verify", table, "--all", "--samples", 5], "can't be used with")
 
     def test_verify_finds_a_wrong_move(self):
         graph = self.write("g.gr", "p sp 3 3", "a 1 2 1", "a 2 3 1", "a 1 3 5")

@@ -88,6 +88,10 @@ static pb_status run_convert(pb_cli *cli) {
     const char *names = pb_option_text(&cli->arguments, &pb_names_option);
     if (names && !pb_cli_has_extension(names, ".csv"))
         return pb_cli_refuse(&cli->error, "%s: the names are written as .csv", names);
+    if (!pb_cli_has_extension(path, ".gr") &&
+        pb_cli_refuse_moves(cli, "a grid's file, which holds only cells; a .gr holds moves") !=
+            PB_OK)
+        return PB_ERR_ARGUMENT;
     pb_input input;
     pb_map_info map = {.size = sizeof map};
     pb_write_report report = {.size = sizeof report};

@@ -67,7 +67,8 @@ static pb_status check_usage(pb_cli *cli, bool *draws) {
                                  "%s: a field's name must end in .csv, .npy, .png or .svg",
                                  output->text);
     }
-    return pb_cli_check_scale(cli, *draws);
+    pb_status status = pb_cli_refuse_moves(cli, "a field, which spreads without moves");
+    return status == PB_OK ? pb_cli_check_scale(cli, *draws) : status;
 }
 
 static pb_status create_field(pb_cli *cli, field_job *job) {

@@ -55,6 +55,7 @@ static const pb_option queries_option = {
     .kind = PB_OPTION_COUNT,
     .least = 1,
     .most = 1000000,
+    .needs = "--scenario",
 };
 
 /* Returns what follows the digits, or NULL. */
@@ -81,9 +82,6 @@ static pb_status read_options(pb_cli *cli, pb_generate_options *options) {
             return pb_cli_refuse(
                 &cli->error, "--size takes a width and height, such as 256x128, not '%s'", size);
     }
-    if (pb_option_given(arguments, &queries_option) &&
-        !pb_option_given(arguments, &scenario_option))
-        return pb_cli_refuse(&cli->error, "--queries needs --scenario FILE");
     pb_value kind = {0};
     pb_status status = pb_option_convert(&kind_operand, arguments->operands[0], &kind, &cli->error);
     options->kind = (pb_world_kind)kind.count;

@@ -24,12 +24,14 @@ static const pb_option sources_option = {
     .value_name = "FILE",
     .help = "the rows: a CSV with x,y, or node on a graph (default: every open cell)",
     .kind = PB_OPTION_INPUT,
+    .excludes = "--sources-symbol",
 };
 static const pb_option targets_option = {
     .name = "--targets",
     .value_name = "FILE",
     .help = "the columns, likewise",
     .kind = PB_OPTION_INPUT,
+    .excludes = "--targets-symbol",
 };
 static const pb_option sources_symbol_option = {
     .name = "--sources-symbol",
@@ -69,9 +71,6 @@ static pb_status choose_sites(pb_cli *cli, const pb_input *input, const pb_optio
                               const pb_option *symbol_option, pb_site **sites, size_t *count) {
     const char *path = pb_option_text(&cli->arguments, file_option);
     const char *symbols = pb_option_text(&cli->arguments, symbol_option);
-    if (path && symbols)
-        return pb_cli_refuse(&cli->error, "give %s or %s, not both", file_option->name,
-                             symbol_option->name);
     if (!path && !symbols)
         return PB_OK;
     if (path) {

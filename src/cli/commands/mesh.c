@@ -26,6 +26,7 @@ static const pb_option corner_steps_option = {
     .kind = PB_OPTION_COUNT,
     .least = 1,
     .most = PB_MAX_CORNER_STEPS,
+    .needs = "--radius",
 };
 
 /* What the mesh is built from: one of these. */
@@ -37,6 +38,8 @@ typedef struct source {
 
 static pb_status read_source(pb_cli *cli, const char *path, source *from) {
     bool is_mesh = pb_is_mesh_path(path);
+    if (pb_cli_refuse_moves(cli, "building a mesh, which takes only the floor") != PB_OK)
+        return PB_ERR_ARGUMENT;
     if (!is_mesh && !pb_is_world_file(path))
         return pb_input_open_map(cli, path, &from->input);
     const pb_option *const idle[] = {

@@ -23,12 +23,14 @@ const pb_option pb_blockers_option = {
     .value_name = "FILE",
     .help = "write those walls to a .csv",
     .kind = PB_OPTION_OUTPUT,
+    .needs = "--blockers-from",
 };
 const pb_option pb_bridge_cost_option = {
     .name = "--bridge-cost",
     .value_name = "COST",
     .help = "what an opened cell would cost (1)",
     .kind = PB_OPTION_NUMBER,
+    .needs = "--blockers-from",
 };
 const pb_option pb_bridge_length_option = {
     .name = "--bridge-length",
@@ -37,6 +39,7 @@ const pb_option pb_bridge_length_option = {
     .kind = PB_OPTION_COUNT,
     .least = 1,
     .most = PB_MAX_BRIDGE_CELLS,
+    .needs = "--blockers-from",
 };
 const pb_option pb_bridges_option = {
     .name = "--bridges",
@@ -44,17 +47,13 @@ const pb_option pb_bridges_option = {
     .help = "how many of the best bridges to rank (100); up to 10 are printed",
     .kind = PB_OPTION_COUNT,
     .most = UINT32_MAX,
+    .needs = "--blockers-from",
 };
 
 enum { PRINTED_BRIDGES = 10 };
 
 static pb_status read_blockers_place(pb_cli *cli, pb_flood_changes *changes) {
-    static const pb_option *const dependent[] = {&pb_blockers_option, &pb_bridge_cost_option,
-                                                 &pb_bridge_length_option, &pb_bridges_option};
     const pb_value *from = pb_option_next(&cli->arguments, &pb_blockers_from_option, NULL);
-    for (size_t i = 0; !from && i < sizeof dependent / sizeof(const pb_option *); i++)
-        if (pb_option_given(&cli->arguments, dependent[i]))
-            return pb_cli_refuse(&cli->error, "%s needs --blockers-from", dependent[i]->name);
     const char *path = pb_option_text(&cli->arguments, &pb_blockers_option);
     if (path && !pb_cli_has_extension(path, ".csv"))
         return pb_cli_refuse(&cli->error, "%s: the blockers' file must end in .csv", path);

@@ -59,6 +59,7 @@ static const pb_option flee_option = {
     .kind = PB_OPTION_NUMBER,
     .least = -DBL_MAX,
     .implied = "-1.2",
+    .excludes = "--labels, --budget",
 };
 static const pb_option budget_option = {
     .name = "--budget",
@@ -66,10 +67,12 @@ static const pb_option budget_option = {
     .help = "stop after about N places' worth of work, and write what is known",
     .kind = PB_OPTION_COUNT,
     .least = 1,
+    .excludes = "--edit",
 };
 static const pb_option each_option = {
     .name = "--each",
     .help = "a flood for each goal or source, side by side, stacked in one .npy",
+    .excludes = "--labels, --path-from, --edit, --blockers-from",
 };
 
 enum { BUDGET_AT_ONCE = 1 << 20, FLOODS_PER_THREAD = 2, MOST_MARKS = 1000 };
@@ -106,21 +109,12 @@ static bool given(const pb_cli *cli, const pb_option *option) {
 }
 
 static pb_status check_usage(pb_cli *cli, flood_job *job) {
-    static const pb_option *const clashes[][2] = {
-        {&each_option, &pb_labels_option},       {&each_option, &path_option},
-        {&flee_option, &pb_labels_option},       {&flee_option, &budget_option},
-        {&each_option, &pb_edit_option},         {&budget_option, &pb_edit_option},
-        {&each_option, &pb_blockers_from_option}};
     bool goals = given(cli, &to_option) || given(cli, &goals_option);
     bool sources = given(cli, &from_option) || given(cli, &sources_option);
     if (goals == sources)
         return pb_cli_refuse(&cli->error, "give either goals (--to, --goals) or sources (--from, "
                                           "--sources)");
     job->direction = goals ? PB_FLOOD_TO_GOALS : PB_FLOOD_FROM_SOURCES;
-    for (size_t i = 0; i < sizeof clashes / sizeof *clashes; i++)
-        if (given(cli, clashes[i][0]) && given(cli, clashes[i][1]))
-            return pb_cli_refuse(&cli->error, "%s can't be used with %s", clashes[i][0]->name,
-                                 clashes[i][1]->name);
     if (pb_option_number(&cli->arguments, &flee_option, PB_FLEE_FACTOR) >= 0)
         return pb_cli_refuse(&cli->error, "--flee: the factor must be negative, such as -1.2");
     return PB_OK;

@@ -118,6 +118,16 @@ static pb_status start_router(pb_cli *cli, pb_finder *finder) {
     options.smooth = !pb_option_given(given, &pb_no_smooth_option);
     options.paths = finder->options.paths;
     options.effort = finder->options.effort;
+    if (input->kind == PB_ON_MESH_TABLE && pb_option_given(given, &pb_radius_option) &&
+        options.radius == 0) {
+        pb_mesh_table_info table = {.size = sizeof table}; /* to the library, 0 means the table's */
+        pb_mesh_table_describe(&input->mesh_table, &table, NULL);
+        if (table.radius != 0)
+            return pb_cli_refuse(
+                &cli->error,
+                "%s: the table was baked for a radius of %g; bake it again for --radius 0",
+                input->path, table.radius);
+    }
     pb_router **router = &finder->router;
     if (input->mesh)
         status = pb_router_from_mesh(cli->engine, input->mesh, &options, router, &cli->error);

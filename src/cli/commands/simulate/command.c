@@ -38,6 +38,7 @@ static const pb_option every_option = {
     .help = "record only every Nth tick, and the last (1)",
     .kind = PB_OPTION_COUNT,
     .least = 1,
+    .needs = "--output",
 };
 static const pb_option output_option = {
     .name = "--output",

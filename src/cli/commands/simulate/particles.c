@@ -48,6 +48,7 @@ const pb_option pb_simulate_scent_fade_option = {
     .help = "particles: how fast trails fade, from 1/256 to 255/256 (0.125)",
     .kind = PB_OPTION_NUMBER,
     .most = 1,
+    .excludes = "--no-scent",
 };
 
 pb_status pb_cli_simulate_particles(pb_cli *cli, const pb_input *input,
@@ -64,8 +65,6 @@ pb_status pb_cli_simulate_particles(pb_cli *cli, const pb_input *input,
     own.momentum = pb_option_number(given, &pb_simulate_momentum_option, own.momentum);
     own.scent = !pb_option_given(given, &pb_simulate_no_scent_option);
     own.scent_fade = pb_option_number(given, &pb_simulate_scent_fade_option, own.scent_fade);
-    if (!own.scent && pb_option_given(given, &pb_simulate_scent_fade_option))
-        return pb_cli_refuse(&cli->error, "--scent-fade has nothing to fade with --no-scent");
     if (own.rate == 0 && pb_option_given(given, &pb_simulate_rate_option))
         return pb_cli_refuse(&cli->error, "--rate must be above 0; --count 0 gives no particles");
     return pb_simulate_particles(cli->engine, input->map, options, &own, simulation, &cli->error);

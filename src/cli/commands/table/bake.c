@@ -24,6 +24,7 @@ static const pb_option estimate_option = {
     .name = "--estimate",
     .help = "predict the time, the memory and the file's size, and write nothing",
     .kind = PB_OPTION_FLAG,
+    .excludes = "--shard, --depfile, --checkpoint-every",
 };
 
 static void print_estimate(const pb_cli *cli, const pb_bake_estimate *estimate) {
@@ -52,8 +53,6 @@ static void print_estimate(const pb_cli *cli, const pb_bake_estimate *estimate) 
 }
 
 static pb_status run_estimate(pb_cli *cli, const pb_bake_options *options) {
-    if (pb_option_given(&cli->arguments, &shard_option))
-        return pb_cli_refuse(&cli->error, "--estimate is for a whole bake; leave out --shard");
     pb_input input;
     pb_bake_estimate estimate = {.size = sizeof estimate};
     pb_status status = pb_input_open_map(cli, cli->arguments.operands[0], &input);

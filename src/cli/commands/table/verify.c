@@ -11,7 +11,11 @@ static const pb_option samples_option = {
     .kind = PB_OPTION_COUNT,
     .least = 1,
 };
-static const pb_option all_option = {.name = "--all", .help = "check the moves to every goal"};
+static const pb_option all_option = {
+    .name = "--all",
+    .help = "check the moves to every goal",
+    .excludes = "--samples, --seed",
+};
 static const pb_option seed_option = {
     .name = "--seed",
     .value_name = "N",
@@ -70,9 +74,6 @@ static pb_status verify(pb_cli *cli, const char *path, pb_verify_report *report)
 }
 
 static pb_status run_verify(pb_cli *cli) {
-    if (pb_option_given(&cli->arguments, &all_option) &&
-        pb_option_given(&cli->arguments, &samples_option))
-        return pb_cli_refuse(&cli->error, "give --samples or --all, not both");
     pb_verify_report report = {.size = sizeof report};
     pb_status status = verify(cli, cli->arguments.operands[0], &report);
     /* Damage is bad input to other commands, but here it is what the check looks for. */
