@@ -29,7 +29,7 @@ VERSION = re.findall(r'define PB_VERSION "(.*)"',
 NAME = f"pathbake-{VERSION}"
 TAG = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())  # ctypes suits any Python 3
 METADATA = f"""\
-Metadata-Version: 2.1
+Metadata-Version: 2.2
 Name: pathbake
 Version: {VERSION}
 Summary: Exact shortest paths in bulk, on grids, hexes and graphs

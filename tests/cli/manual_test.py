@@ -141,7 +141,7 @@ class Examples(CommandTest):
     def test_each_pages_commands_and_c(self):
         ran = 0
         for page in PAGES:
-            lines = [line for block in blocks(page, "sh") if "#SBATCH" not in block
+            lines = [line for block in blocks(page, "sh")
                      for line in block.splitlines() if re.match("(build/)?pathbake |printf ", line)]
             for line in lines:
                 with self.subTest(page=page.name, line=line):
