@@ -1,21 +1,100 @@
-/* Chooses a table's method. */
+/* Chooses a table's method from the map and the options alone, so that it is the same everywhere. */
 #include "bake/choose.h"
+
+#include <math.h>
 
 #include "bake/corners/bake.h"
 #include "bake/cuts/cuts.h"
-#include "base/error.h"
+#include "bake/map_sections.h"
+#include "bake/moves/size_model.h"
+#include "base/clock.h"
 
-static const pb_label_baker *const bakers[] = {&pb_corners_baker, &pb_cuts_baker, NULL};
+static const double small_moves = 1.6e6; /* as guessed; such tables come to about 2 MB at most */
+static const double near_fastest = 1.5;
+static const double forecast_margin = 2.5; /* on a size that the method can't cut down */
+
+static const pb_label_baker *const bakers[] = {&pb_corners_baker, &pb_cuts_baker};
+enum { BAKERS = sizeof bakers / sizeof bakers[0] };
+
+static pb_status moves_are_small(const pb_bake_job *job, bool *small, pb_error *error) {
+    double most = small_moves, bytes = job->map->nodes * PB_LEAST_MOVE_BYTES;
+    if (job->options.max_size)
+        most = fmin(most, ((double)job->options.max_size - (double)pb_map_table_bytes(job)) /
+                              forecast_margin);
+    pb_status status = bytes <= most ? pb_guess_moves_bytes(job->map, &bytes, error) : PB_OK;
+    *small = bytes <= most;
+    return status;
+}
+
+typedef struct candidate {
+    double seconds; /* of the query that matters; infinite if it can't take the map */
+    double bytes;
+} candidate;
+
+static pb_status consider(const pb_bake_job *job, const pb_label_baker *baker, candidate *result,
+                          pb_error *error) {
+    *result = (candidate){INFINITY, INFINITY};
+    if (baker->check && baker->check(job->map, NULL) != PB_OK)
+        return PB_OK;
+    pb_forecast forecast;
+    pb_status status = baker->forecast(job, &forecast, error);
+    if (status == PB_OK)
+        *result = (candidate){job->options.purpose == PB_FOR_COSTS ? forecast.cost_seconds
+                                                                   : forecast.path_seconds,
+                              forecast.table_bytes};
+    return status;
+}
+
+/* The smallest table that is nearly as fast as any. Cut labels shrink to fit `max_size`, so others
+ * must surely fit it, or else be the smallest. */
+static pb_status choose_labels(const pb_bake_job *job, const pb_label_baker **baker,
+                               pb_error *error) {
+    candidate found[BAKERS];
+    double least_bytes = INFINITY, least_seconds = INFINITY;
+    for (size_t i = 0; i < BAKERS; i++) {
+        pb_status status = consider(job, bakers[i], &found[i], error);
+        if (status != PB_OK)
+            return status;
+        if (isfinite(found[i].seconds))
+            least_bytes = fmin(least_bytes, found[i].bytes);
+    }
+    double room = job->options.max_size
+                      ? (double)job->options.max_size - (double)pb_map_table_bytes(job)
+                      : INFINITY;
+    for (size_t i = 0; i < BAKERS; i++) {
+        bool fits = bakers[i] == &pb_cuts_baker || found[i].bytes * forecast_margin <= room;
+        if (!fits && found[i].bytes > least_bytes)
+            found[i].seconds = INFINITY;
+        least_seconds = fmin(least_seconds, found[i].seconds);
+    }
+    least_bytes = INFINITY;
+    for (size_t i = 0; i < BAKERS && isfinite(least_seconds); i++) {
+        if (found[i].seconds <= near_fastest * least_seconds && found[i].bytes < least_bytes) {
+            least_bytes = found[i].bytes;
+            *baker = bakers[i];
+        }
+    }
+    return PB_OK;
+}
 
 pb_status pb_choose_method(pb_bake_job *job, const pb_label_baker **baker, pb_error *error) {
-    pb_table_method method = job->options.method;
-    job->report.method = method == PB_TABLE_AUTO ? PB_TABLE_MOVES : method;
+    double start = pb_now();
+    pb_status status = PB_OK;
     *baker = NULL;
-    for (size_t i = 0; bakers[i]; i++)
-        if (bakers[i]->method == method)
+    for (size_t i = 0; i < BAKERS; i++)
+        if (bakers[i]->method == job->options.method)
             *baker = bakers[i];
-    if (!*baker && method > PB_TABLE_MOVES)
-        return pb_fail(error, PB_ERR_ARGUMENT, "this build has no method %s",
-                       pb_table_method_name(method));
-    return *baker && (*baker)->check ? (*baker)->check(job->map, error) : PB_OK;
+    if (*baker && (*baker)->check)
+        status = (*baker)->check(job->map, error);
+    if (job->options.method == PB_TABLE_AUTO) {
+        bool small = false;
+        if (job->options.purpose == PB_FOR_PATHS)
+            status = moves_are_small(job, &small, error);
+        if (status == PB_OK && !small)
+            status = choose_labels(job, baker, error);
+    }
+    job->report.method = *baker ? (*baker)->method : PB_TABLE_MOVES;
+    job->report.choose_seconds = pb_now() - start;
+    job->report.prepare_seconds += job->report.choose_seconds;
+    return status;
 }

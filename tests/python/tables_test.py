@@ -8,7 +8,7 @@ class Tables(PythonTest):
         town = pb.Map.read(MAPS / "town.map")
         queries = town.read_queries(MAPS / "town.map.scen")
         starts, goals, lengths = queries.starts[::20], queries.goals[::20], queries.expected[::20]
-        for method in ("moves",):
+        for method in ("moves", "corners", "cuts"):
             table = pb.bake(town, method=method)
             self.assertEqual(table.method, method)
             self.assert_close(table.costs(starts, goals), lengths)

@@ -1,0 +1,12 @@
+/* Guesses the size of a table of first moves from the shape of its map, in one pass. */
+#ifndef PB_BAKE_MOVES_SIZE_MODEL_H
+#define PB_BAKE_MOVES_SIZE_MODEL_H
+
+#include "map/map.h"
+
+#define PB_LEAST_MOVE_BYTES 8.3 /* for each node */
+
+/* Sets *bytes to within a factor of about two, for tables of a few megabytes. */
+pb_status pb_guess_moves_bytes(const pb_map *map, double *bytes, pb_error *error);
+
+#endif
