@@ -1,4 +1,5 @@
-/* Chooses a table's method from the map and the options alone, so that it is the same everywhere. */
+/* Chooses a table's method from the map and the options alone, so that it is the same everywhere.
+ */
 #include "bake/choose.h"
 
 #include <math.h>

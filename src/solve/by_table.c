@@ -48,15 +48,16 @@ static pb_target choose_target(const pb_solver *solver, const pb_goals_query *qu
     pb_outcome reason = PB_OUT_OF_BOUNDS;
     for (uint32_t goal = 0; goal < query->goal_count; goal++) {
         pb_site site = query->goals[goal];
-        pb_answer answer =
-            query->goal_count > 1
-                ? pb_table_path(solver->table, query->from, site, NULL, 0)
-                : (pb_answer){.outcome = pb_table_reach(solver->table, query->from, site)};
-        if (answer.outcome == PB_FOUND && answer.cost < least) {
+        pb_outcome outcome = pb_table_reach(solver->table, query->from, site);
+        double cost = outcome == PB_FOUND && query->goal_count > 1
+                          ? pb_table_cost(solver->table, query->from, site)
+                          : 0;
+        outcome = isfinite(cost) ? outcome : PB_BAD_TABLE;
+        if (outcome == PB_FOUND && cost < least) {
             best = (pb_target){PB_FOUND, goal, site};
-            least = answer.cost;
+            least = cost;
         }
-        reason = pb_closer_outcome(reason, answer.outcome);
+        reason = pb_closer_outcome(reason, outcome);
     }
     if (best.site != PB_NO_SITE && reason != PB_BAD_TABLE)
         return best;
@@ -99,6 +100,19 @@ static pb_status store_paths(const pb_batch *batch, pb_workspace *workspace, con
     return PB_OK;
 }
 
+/* Labels give a cost far sooner than its path. */
+static void look_up_costs(const pb_table *table, group *work) {
+    double costs[LARGEST_GROUP];
+    pb_table_costs(table, work->walks, work->count, costs);
+    for (size_t i = 0; i < work->count; i++) {
+        work->answers[i] = (pb_answer){.cost = costs[i]};
+        if (isfinite(costs[i]))
+            continue;
+        pb_outcome reason = pb_table_reach(table, work->walks[i].from, work->walks[i].to);
+        work->answers[i].outcome = reason == PB_FOUND ? PB_BAD_TABLE : reason;
+    }
+}
+
 static pb_status answer_group(pb_worker *worker, const pb_batch *batch, pb_workspace *workspace,
                               group *work) {
     const pb_solver *solver = batch->solver;
@@ -107,8 +121,11 @@ static pb_status answer_group(pb_worker *worker, const pb_batch *batch, pb_works
         work->targets[i] = choose_target(solver, &query);
         work->walks[i] = (pb_query){query.from, work->targets[i].site};
     }
-    pb_table_paths(solver->table, work->walks, work->count, work->answers, workspace->walks,
-                   workspace->walk_stride);
+    if (!workspace->walks)
+        look_up_costs(solver->table, work);
+    else
+        pb_table_paths(solver->table, work->walks, work->count, work->answers, workspace->walks,
+                       workspace->walk_stride);
     if (is_damaged(work))
         return pb_worker_fail(worker, PB_ERR_DAMAGED,
                               "the table is damaged: it contradicts itself");

@@ -11,8 +11,8 @@
 /* Bytes for each node and unit of width. */
 static const double on_open_cells = 0.065, for_obstacles = 4.7, for_terrain = 1.9, on_graphs = 2;
 
-/* The size of the breadth-first level that a typical node is in. A node of high degree makes a large
- * level, as it makes large rows. */
+/* The size of the breadth-first level that a typical node is in. A node of high degree makes a
+ * large level, as it makes large rows. */
 static double mean_width(const pb_map *map, pb_site *queue, bool *seen, double *searches) {
     double squares = 0;
     for (pb_site start = 0; start < map->layout.sites; start++) {
@@ -27,7 +27,8 @@ static double mean_width(const pb_map *map, pb_site *queue, bool *seen, double *
                 level_end = end;
             }
             pb_site site = queue[at];
-            for (unsigned left = map->directions ? map->directions[site] : 0; left; left &= left - 1) {
+            for (unsigned left = map->directions ? map->directions[site] : 0; left;
+                 left &= left - 1) {
                 pb_site to =
                     site + pb_direction_offset((unsigned)__builtin_ctz(left), map->layout.width);
                 queue[end] = to;
@@ -48,7 +49,8 @@ static double mean_width(const pb_map *map, pb_site *queue, bool *seen, double *
 static bool is_two_way(const pb_map *map, pb_site site, unsigned direction) {
     return map->directions[site] >> direction & 1 &&
            map->directions[site + pb_direction_offset(direction, map->layout.width)] >>
-                   pb_opposite(direction) & 1;
+                   pb_opposite(direction) &
+               1;
 }
 
 /* Obstacles are counted by Euler's formula. A link makes a loop as one does. */
@@ -60,8 +62,8 @@ static double grid_factor(const pb_map *map, double components) {
             continue;
         bool east = is_two_way(map, site, PB_EAST), south = is_two_way(map, site, PB_SOUTH);
         edges += east + south;
-        one_way += (map->directions[site] >> PB_EAST & 1) + (map->directions[site] >> PB_SOUTH & 1) -
-                   east - south;
+        one_way += (map->directions[site] >> PB_EAST & 1) +
+                   (map->directions[site] >> PB_SOUTH & 1) - east - south;
         squares += east && south && is_two_way(map, site + 1, PB_SOUTH) &&
                    is_two_way(map, site + width, PB_EAST);
         borders += (east && pb_terrain_at(map, site) != pb_terrain_at(map, site + 1)) +
