@@ -43,9 +43,9 @@ static pb_status make_trees(pb_worker *worker, size_t task, size_t end, void *co
     return status == PB_OK ? pb_advance(worker, 0) : status;
 }
 
-static unsigned tier_of(uint32_t rank, uint32_t top, uint32_t growth) {
+static unsigned tier_of(uint32_t rank) {
     unsigned tier = 0;
-    for (uint64_t end = top; rank >= end; end *= growth)
+    for (uint64_t end = 256; rank >= end; end *= 16)
         tier++;
     return tier;
 }
@@ -53,17 +53,17 @@ static unsigned tier_of(uint32_t rank, uint32_t top, uint32_t growth) {
 /* By tiers of rank, and within each by place. Two far cells then share only the first bands, and
  * two near ones a few stretches of the others. */
 static pb_status number_hubs(pb_worker *worker, packing *p) {
-    uint32_t count = p->hubs->nodes, next[32] = {0}, top = 128, growth = 8;
+    uint32_t count = p->hubs->nodes, next[8] = {0};
     uint32_t *rank_of = PB_TAKE(worker, uint32_t, count);
     if (!rank_of)
         return PB_ERR_MEMORY;
     for (uint32_t rank = count; rank-- > 0;) {
         rank_of[p->hubs->order[rank]] = rank;
-        next[tier_of(rank, top, growth)] = rank;
+        next[tier_of(rank)] = rank;
     }
     for (uint32_t corner = 0; corner < count; corner++) {
         uint32_t rank = rank_of[corner];
-        p->numbers[rank] = next[tier_of(rank, top, growth)]++;
+        p->numbers[rank] = next[tier_of(rank)]++;
         p->ranks[p->numbers[rank]] = rank;
     }
     return PB_OK;
