@@ -194,25 +194,46 @@ typedef struct tiling {
     bool counted;
 } tiling;
 
+static uint8_t slopes_of(unsigned arrival, unsigned exits, bool diagonals) {
+    for (unsigned side = PB_SOUTH; side <= PB_NORTH && !diagonals; side += 2)
+        exits |= (exits >> side & 1) << diagonal_between(arrival, side);
+    return (exits >> PB_SOUTH_EAST | exits >> PB_NORTH_WEST) & 3;
+}
+
+/* The exits that are no longer than another way round the corner's cell. */
+static unsigned gentle_exits(const pb_leg_grid *legs, unsigned arrival) {
+    if (legs->diagonal == 2 * legs->straight)
+        return ~(1U << pb_opposite(arrival));
+    return 1U << arrival |
+           (pb_is_diagonal(arrival)
+                ? 1U << arrival % 4 | 1U << (arrival + 1) % 4
+                : 1U << (PB_SOUTH_EAST + arrival) | 1U << (PB_SOUTH_EAST + (arrival + 3) % 4));
+}
+
 static void add_corner(pb_corner_grid *grid, pb_xy at, tile *next) {
     pb_site site = pb_site_of_xy(&grid->legs, at);
     uint32_t corner = next->corners++;
     grid->corners[corner] = at;
     grid->corner_at[site] = corner;
     grid->first_jump[corner] = next->jump_points;
-    if (grid->arrivals[site] == PB_ANY_ARRIVAL) {
+    bool diagonals = grid->legs.diagonals, ends_link = grid->arrivals[site] == PB_ANY_ARRIVAL;
+    if (ends_link)
         grid->jump_points[next->jump_points++] = (pb_jump_point){corner, PB_ANY_ARRIVAL, UINT8_MAX};
-        return;
-    }
     cells c = cells_at(grid, site);
-    for (unsigned left = grid->arrivals[site]; left; left &= left - 1) {
-        unsigned arrival = (unsigned)__builtin_ctz(left), exits = 1U << arrival;
-        if (pb_is_diagonal(arrival))
-            exits |= 1U << arrival % 4 | 1U << (arrival + 1) % 4;
-        exits |= (uint8_t)forced_exits(&c, arrival, grid->legs.diagonals);
+    pb_corner_turns turns = {.slopes = ends_link ? 3 : 0};
+    for (unsigned arrival = 0; arrival < PB_DIRECTIONS; arrival++) {
+        bool stops = grid->arrivals[site] >> arrival & 1;
+        unsigned exits = stops ? (uint8_t)forced_exits(&c, arrival, diagonals) : 0;
+        turns.detours[arrival] = (uint8_t) ~(exits | gentle_exits(&grid->legs, arrival));
+        if (!stops || ends_link)
+            continue;
+        exits |= (pb_is_diagonal(arrival) ? gentle_exits(&grid->legs, arrival) : 1U << arrival) &
+                 (uint8_t)c.own;
+        turns.slopes |= slopes_of(arrival, exits, diagonals);
         grid->jump_points[next->jump_points++] =
-            (pb_jump_point){corner, (uint8_t)(1U << arrival), (uint8_t)(exits & c.own)};
+            (pb_jump_point){corner, (uint8_t)(1U << arrival), (uint8_t)exits};
     }
+    grid->turns[corner] = turns;
 }
 
 static pb_status visit_tiles(pb_worker *worker, size_t begin, size_t end, void *context) {
@@ -271,7 +292,7 @@ static pb_status number_corners(pb_worker *worker, pb_corner_grid *grid) {
     grid->corner_count = (uint32_t)sums[0];
     grid->jump_count = (uint32_t)sums[1];
     if (!PB_RESIZE(grid->corners, sums[0]) || !PB_RESIZE(grid->first_jump, sums[0] + 1) ||
-        !PB_RESIZE(grid->jump_points, sums[1]) ||
+        !PB_RESIZE(grid->jump_points, sums[1]) || !PB_RESIZE(grid->turns, sums[0]) ||
         !PB_RESIZE(grid->corner_at, grid->map->layout.sites))
         return PB_ERR_MEMORY;
     grid->first_jump[grid->corner_count] = grid->jump_count;
@@ -308,6 +329,7 @@ void pb_corner_grid_free(pb_corner_grid *grid) {
     free(grid->corner_at);
     free(grid->first_jump);
     free(grid->jump_points);
+    free(grid->turns);
     for (size_t i = 0; i < 4; i++)
         free(grid->halts[i]);
     for (size_t i = 0; i < PB_CORNER_SECTIONS; i++)

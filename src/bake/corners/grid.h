@@ -20,6 +20,14 @@ typedef struct pb_jump_point {
     uint8_t exits;    /* in which a path may go on */
 } pb_jump_point;
 
+/* How shortest paths may pass a corner. */
+typedef struct pb_corner_turns {
+    /* The lines that touch its obstacle without entering it: 1 for those from north-west to
+     * south-east, and 2 for those from north-east to south-west. */
+    uint8_t slopes;
+    uint8_t detours[PB_DIRECTIONS]; /* by arrival: the exits to which there is a shorter way */
+} pb_corner_turns;
+
 /* The bytes of a section. */
 typedef struct pb_corner_bytes {
     uint8_t *bytes; /* from malloc */
@@ -40,6 +48,7 @@ typedef struct pb_corner_grid {
     uint32_t *corner_at;  /* by site, where it is a corner */
     uint32_t *first_jump; /* by corner, and one more */
     pb_jump_point *jump_points;
+    pb_corner_turns *turns; /* by corner */
     uint8_t *halts[4]; /* by straight direction, in line order: corners, and cells without it */
 
     pb_corner_bytes sections[PB_CORNER_SECTIONS];

@@ -80,13 +80,12 @@ pb_status pb_make_lines(pb_worker *worker, pb_corner_grid *grid) {
             (plane){grid->marks, PB_MARK_RUN + i, legs->leads[i], starts + lead_words[i] * 8};
         legs->tails[i].bits = steps + tail_words[i] * 8;
         legs->leads[i].bits = runs + lead_words[i] * PB_RUN_WORD_BYTES;
-        for (unsigned direction = i; direction < 4; direction += 2) {
-            grid->halts[direction] = calloc((size_t)pb_order_words(legs->tails[i]), 8);
-            if (!grid->halts[direction])
-                return PB_ERR_MEMORY;
-            planes[count++] =
-                (plane){grid->marks, direction, legs->tails[i], grid->halts[direction]};
-        }
+    }
+    for (unsigned direction = 0; direction < 4; direction++) {
+        pb_line_order order = legs->tails[direction % 2];
+        if (!(grid->halts[direction] = calloc((size_t)pb_order_words(order), 8)))
+            return PB_ERR_MEMORY;
+        planes[count++] = (plane){grid->marks, direction, order, grid->halts[direction]};
     }
     pb_status status = pb_for(worker, count * PARTS, 1, gather_part, planes);
     if (status == PB_OK)

@@ -132,26 +132,37 @@ static pb_status label_batch(pb_worker *worker, pb_hub_work *work, uint32_t firs
     return status;
 }
 
-/* The reverse is in scratch. */
-static pb_status reverse_graph(pb_worker *worker, const pb_hub_graph *graph,
-                               pb_hub_graph *reverse) {
-    uint32_t arcs = graph->first[graph->nodes];
-    uint32_t *first = PB_TAKE_ZEROED(worker, uint32_t, (size_t)graph->nodes + 2);
-    uint32_t *head = PB_TAKE(worker, uint32_t, arcs);
-    pb_weight *weight = PB_TAKE(worker, pb_weight, arcs);
-    if (!first || !head || !weight)
+static pb_hub_arc arc_at(const pb_hub_graph *graph, size_t arc) {
+    return (pb_hub_arc){2 * graph->weight[arc], graph->head[arc],
+                        graph->starts ? graph->starts[arc] : 0, graph->ends ? graph->ends[arc] : 0};
+}
+
+/* These two leave the arcs in scratch. */
+static pb_status copy_arcs(pb_worker *worker, const pb_hub_graph *graph, pb_hub_arcs *copy) {
+    pb_hub_arc *arcs = PB_TAKE(worker, pb_hub_arc, graph->first[graph->nodes]);
+    if (!arcs)
         return PB_ERR_MEMORY;
-    for (uint32_t arc = 0; arc < arcs; arc++)
+    for (size_t arc = 0; arc < graph->first[graph->nodes]; arc++)
+        arcs[arc] = arc_at(graph, arc);
+    *copy = (pb_hub_arcs){graph->first, arcs};
+    return PB_OK;
+}
+
+static pb_status reverse_arcs(pb_worker *worker, const pb_hub_graph *graph, pb_hub_arcs *reverse) {
+    uint32_t *first = PB_TAKE_ZEROED(worker, uint32_t, (size_t)graph->nodes + 2);
+    pb_hub_arc *arcs = PB_TAKE(worker, pb_hub_arc, graph->first[graph->nodes]);
+    if (!first || !arcs)
+        return PB_ERR_MEMORY;
+    for (uint32_t arc = 0; arc < graph->first[graph->nodes]; arc++)
         first[graph->head[arc] + 2]++;
     for (uint32_t node = 0; node < graph->nodes; node++)
         first[node + 2] += first[node + 1];
     for (uint32_t node = 0; node < graph->nodes; node++)
         for (uint32_t arc = graph->first[node]; arc < graph->first[node + 1]; arc++) {
-            uint32_t place = first[graph->head[arc] + 1]++;
-            head[place] = node;
-            weight[place] = graph->weight[arc];
+            pb_hub_arc own = arc_at(graph, arc);
+            arcs[first[own.head + 1]++] = (pb_hub_arc){own.key, node, own.ends, own.starts};
         }
-    *reverse = (pb_hub_graph){graph->nodes, first, head, weight, false};
+    *reverse = (pb_hub_arcs){first, arcs};
     return PB_OK;
 }
 
@@ -164,7 +175,6 @@ static pb_status start_work(pb_worker *worker, const pb_hub_graph *graph, pb_hub
         hubs->trees[way] = own ? calloc(room, sizeof(pb_hub_tree)) : hubs->trees[0];
         if (!hubs->labels[way] || !hubs->trees[way])
             return PB_ERR_MEMORY;
-        work->graphs[way] = *graph;
     }
     work->ranks = PB_TAKE(worker, uint32_t, room);
     if (!work->ranks || !PB_RESIZE(hubs->order, room))
@@ -174,7 +184,11 @@ static pb_status start_work(pb_worker *worker, const pb_hub_graph *graph, pb_hub
     for (uint32_t arc = 0; arc < graph->first[graph->nodes]; arc++)
         lightest = graph->weight[arc] < lightest ? graph->weight[arc] : lightest;
     work->shift = 63 - (unsigned)__builtin_clzll(lightest | 1);
-    return graph->symmetric ? PB_OK : reverse_graph(worker, graph, &work->graphs[PB_TO_HUB]);
+    pb_status status = copy_arcs(worker, graph, &work->graphs[PB_FROM_HUB]);
+    work->graphs[PB_TO_HUB] = work->graphs[PB_FROM_HUB];
+    return status != PB_OK || graph->symmetric
+               ? status
+               : reverse_arcs(worker, graph, &work->graphs[PB_TO_HUB]);
 }
 
 /* Each batch takes about as long as the last, and ranks some times as many nodes. */

@@ -18,6 +18,12 @@ typedef struct pb_hub_graph {
     const uint32_t *head;
     const pb_weight *weight;
     bool symmetric; /* each weight between two nodes is the same both ways */
+
+    /* By arc, or NULL. Searches do not go on from an arc to one whose `starts` shares a bit with
+     * its `ends`, which is much quicker where most turns are detours. The labels then give the
+     * weight between two nodes if none of their shortest paths has such a turn, and otherwise no
+     * less; and they need not be the smallest for their order. */
+    const uint8_t *starts, *ends;
 } pb_hub_graph;
 
 typedef enum pb_hub_way {

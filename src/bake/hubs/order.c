@@ -14,8 +14,8 @@
 
 enum {
     FIRST_TREES = 12,
-    SAMPLES_PER_NODE = 5, /* more make the labels only a few hundredths smaller */
-    THINNING = 4,         /* a batch leaves one sampled path in so many */
+    SAMPLES_PER_NODE = 4, /* more make the labels only a few hundredths smaller */
+    THINNING = 6,         /* a batch leaves one sampled path in so many */
     MOST_FORESTS = 128,
     WHOLE_PATH = 1 << 16,
 };
@@ -34,9 +34,10 @@ typedef struct forest {
 
 typedef struct ranking {
     pb_hub_work *work;
-    uint32_t *unranked; /* the sampled roots come first */
-    uint32_t unranked_count, roots;
-    uint32_t new_roots, forest_count; /* the next to be sampled; the forests in use */
+    uint32_t *unranked; /* in order, so that one search after another finds the same nodes cached */
+    uint32_t unranked_count;
+    uint32_t roots, forest_count;
+    uint64_t seed;
     forest forests[MOST_FORESTS];
     _Atomic uint64_t *scores, *credits; /* by node */
 } ranking;
@@ -56,13 +57,21 @@ static size_t twig_count(const ranking *r) {
     return count;
 }
 
+/* One at random from each of `roots` equal parts of the nodes. */
+static uint32_t sampled_root(const ranking *r, uint64_t index) {
+    uint64_t first = index * r->unranked_count / r->roots, state = r->seed + index;
+    uint64_t end = (index + 1) * r->unranked_count / r->roots;
+    return r->unranked[first + pb_random_below(&state, (uint32_t)(end - first))];
+}
+
 static pb_status sample_forest(pb_worker *worker, size_t index, size_t end, void *context) {
-    (void)end;
     ranking *r = context;
     forest *into = &r->forests[index];
-    for (size_t i = r->roots + index; i < r->roots + r->new_roots; i += MOST_FORESTS) {
+    into->count = 0;
+    for (uint64_t i = (uint64_t)index * r->roots / r->forest_count;
+         i < (uint64_t)end * r->roots / r->forest_count; i++) {
         pb_hub_way way = i % r->work->hubs->ways ? PB_FROM_HUB : PB_TO_HUB;
-        pb_hub_tree tree = pb_search_from_hub(worker, r->work, way, r->unranked[i]);
+        pb_hub_tree tree = pb_search_from_hub(worker, r->work, way, sampled_root(r, i));
         size_t first = into->count;
         if (!tree.count || first + tree.count > UINT32_MAX ||
             !PB_RESERVE(into->twigs, into->capacity, first + tree.count))
@@ -82,26 +91,17 @@ static pb_status sample_forest(pb_worker *worker, size_t index, size_t end, void
     return PB_OK;
 }
 
-/* Samples trees from random roots until they hold enough paths, or all of them. */
+/* Samples trees until they hold enough paths, or all of them. */
 static pb_status sample(pb_worker *worker, ranking *r, pb_hub_sampling *sampling) {
     double wanted = (double)SAMPLES_PER_NODE * r->work->hubs->nodes, found = 0;
-    while (r->roots < r->unranked_count && found < 0.7 * wanted) {
-        double more =
-            sampling->tree_size ? (wanted - found) / sampling->tree_size + 1 : FIRST_TREES;
-        uint32_t left = r->unranked_count - r->roots;
-        r->new_roots = more < left ? (uint32_t)more : left;
-        for (uint32_t i = r->roots; i < r->roots + r->new_roots; i++) {
-            uint32_t other = i + pb_random_below(&sampling->random, r->unranked_count - i);
-            uint32_t root = r->unranked[other];
-            r->unranked[other] = r->unranked[i];
-            r->unranked[i] = root;
-        }
-        uint32_t forests = r->new_roots < MOST_FORESTS ? r->new_roots : MOST_FORESTS;
-        r->forest_count = forests > r->forest_count ? forests : r->forest_count;
-        pb_status status = pb_for(worker, forests, 1, sample_forest, r);
+    while (r->roots < r->unranked_count && found < wanted / 3) {
+        double roots = sampling->tree_size ? wanted / sampling->tree_size + 1 : FIRST_TREES;
+        r->roots = roots < r->unranked_count ? (uint32_t)roots : r->unranked_count;
+        r->forest_count = r->roots < MOST_FORESTS ? r->roots : MOST_FORESTS;
+        r->seed = pb_random_next(&sampling->random);
+        pb_status status = pb_for(worker, r->forest_count, 1, sample_forest, r);
         if (status != PB_OK)
             return status;
-        r->roots += r->new_roots;
         found = (double)twig_count(r);
         sampling->tree_size = found / r->roots;
     }
@@ -170,50 +170,35 @@ static pb_status credit_forest(pb_worker *worker, size_t index, size_t end, void
     return PB_OK;
 }
 
-typedef struct choice {
-    uint64_t credit;
-    uint32_t place, node; /* the first is among the unranked */
-} choice;
-
-static int compare_choices(const void *left, const void *right) {
-    const choice *a = left, *b = right;
-    if (a->credit != b->credit)
-        return a->credit > b->credit ? -1 : 1;
-    return a->place < b->place ? -1 : 1;
-}
-
 static void give_rank(pb_hub_work *work, uint32_t node) {
     work->hubs->order[work->ranked] = node;
     work->ranks[node] = work->ranked++;
 }
 
 /* Ranks the nodes whose credit stands out, and clears the sums. False if there were none. */
-static bool take_best(ranking *r, choice *chosen) {
+static bool take_best(ranking *r) {
     uint64_t most = 0;
     for (uint32_t i = 0; i < r->unranked_count; i++) {
         uint64_t credit = read_sum(&r->credits[r->unranked[i]]);
         most = credit > most ? credit : most;
     }
-    uint32_t count = 0, left = 0;
+    uint32_t left = 0;
     for (uint32_t i = 0; i < r->unranked_count; i++) {
         uint32_t node = r->unranked[i];
         uint64_t credit = read_sum(&r->credits[node]);
         atomic_store_explicit(&r->credits[node], 0, memory_order_relaxed);
         atomic_store_explicit(&r->scores[node], 0, memory_order_relaxed);
         if (credit > most / 2)
-            chosen[count++] = (choice){credit, i, node};
+            give_rank(r->work, node);
         else
             r->unranked[left++] = node;
     }
     r->unranked_count = left;
-    qsort(chosen, count, sizeof *chosen, compare_choices);
-    for (uint32_t i = 0; i < count; i++)
-        give_rank(r->work, chosen[i].node);
-    return count > 0;
+    return most > 0;
 }
 
 /* Takes hubs until too few of the sampled paths are left to choose by. */
-static pb_status choose(pb_worker *worker, ranking *r, pb_hub_sampling *sampling, choice *chosen) {
+static pb_status choose(pb_worker *worker, ranking *r, pb_hub_sampling *sampling) {
     bool has_all_paths = r->roots == r->unranked_count;
     size_t enough = has_all_paths ? 0 : (size_t)((double)twig_count(r) / THINNING);
     for (;;) {
@@ -226,7 +211,7 @@ static pb_status choose(pb_worker *worker, ranking *r, pb_hub_sampling *sampling
         status = pb_for(worker, r->forest_count, 1, credit_forest, r);
         if (status != PB_OK)
             return status;
-        if (!take_best(r, chosen))
+        if (!take_best(r))
             break;
     }
     /* No sampled path is left, so the order of the rest hardly matters. */
@@ -242,15 +227,14 @@ pb_status pb_rank_hubs(pb_worker *worker, pb_hub_work *work, pb_hub_sampling *sa
                  .unranked = PB_TAKE(worker, uint32_t, nodes),
                  .scores = PB_TAKE_ZEROED(worker, _Atomic uint64_t, nodes),
                  .credits = PB_TAKE_ZEROED(worker, _Atomic uint64_t, nodes)};
-    choice *chosen = PB_TAKE(worker, choice, nodes);
-    if (!r.unranked || !r.scores || !r.credits || !chosen)
+    if (!r.unranked || !r.scores || !r.credits)
         return PB_ERR_MEMORY;
     for (uint32_t node = 0; node < nodes; node++)
         if (work->ranks[node] == PB_UNRANKED)
             r.unranked[r.unranked_count++] = node;
     pb_status status = sample(worker, &r, sampling);
     if (status == PB_OK)
-        status = choose(worker, &r, sampling, chosen);
+        status = choose(worker, &r, sampling);
     for (size_t i = 0; i < r.forest_count; i++)
         free(r.forests[i].twigs);
     pb_scratch_rewind(worker, mark);

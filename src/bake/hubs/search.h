@@ -3,26 +3,29 @@
 #define PB_BAKE_HUBS_SEARCH_H
 
 #include "bake/hubs/hubs.h"
-#include "base/radix_queue.h"
 
 #define PB_UNRANKED UINT32_MAX
 
-/* One worker's scratch. It starts as all zero. */
-typedef struct pb_hub_search {
-    pb_radix_queue queue;
-    uint64_t *keys;      /* by node */
-    uint32_t *parents;   /* by node */
-    uint32_t *touched;   /* the nodes whose keys were set */
-    pb_weight *by_hub;   /* the root's own label */
-    pb_hub_member *tree; /* the last search's result */
-} pb_hub_search;
+typedef struct pb_hub_arc {
+    uint64_t key; /* twice its weight */
+    uint32_t head;
+    uint8_t starts, ends;
+} pb_hub_arc;
+
+typedef struct pb_hub_arcs {
+    const uint32_t *first; /* by tail, and one more */
+    const pb_hub_arc *arcs;
+} pb_hub_arcs;
+
+/* One worker's scratch. */
+typedef struct pb_hub_search pb_hub_search;
 
 /* What the searches share. */
 typedef struct pb_hub_work {
     pb_hubs *hubs;
-    pb_hub_graph graphs[2]; /* by way: the arcs that lead away from a hub in its tree */
-    unsigned shift;         /* no arc is lighter than 2 to this power */
-    uint32_t *ranks;        /* by node */
+    pb_hub_arcs graphs[2]; /* by way: the arcs that lead away from a hub in its tree */
+    unsigned shift;        /* no arc is lighter than 2 to this power */
+    uint32_t *ranks;       /* by node */
     uint32_t ranked;
     pb_hub_search *searches[PB_MAX_THREADS]; /* by worker, made on first use */
 } pb_hub_work;
