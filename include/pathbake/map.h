@@ -32,7 +32,7 @@ typedef struct pb_map_options {
      * diagonals of length sqrt 2, and an agent of one cell. */
     pb_rules rules;
     /* Extra arcs, such as portals and ladders. One that ends on a wall is an error. One that ends
-     * where only a smaller agent would fit is left out. */
+     * where only a smaller agent would fit is left out, and counted in pb_map_info. */
     const pb_arc *links;
     size_t link_count;
     /* Moves to leave out, in that direction only. On a grid the two cells must touch, and on a
@@ -47,7 +47,7 @@ PB_API void pb_map_options_default(pb_map_options *options, size_t size);
 
 /* The makers below take NULL for the default options, and set *map to NULL on failure. They return
  * PB_ERR_ARGUMENT naming the bad cell, arc or option; PB_ERR_LIMIT for a map that is too large, or
- * whose costs lie too far apart to be summed exactly in 62 bits; or PB_ERR_MEMORY. */
+ * whose dearest costs are so large that ordinary ones would lose their digits; or PB_ERR_MEMORY. */
 
 /* `costs` holds width * height costs per unit length, row by row. 0, infinity and NaN are blocked;
  * a negative cost other than PB_WATER is an error. */

@@ -23,8 +23,21 @@ static inline pb_point pb_grid_to_metres(const pb_layout *layout, pb_point point
     return metres;
 }
 
-/* The cell that holds a point; PB_NO_SITE off the map, or without a placement. As in ROS, a cell
- * owns its left and bottom edges. */
+/* From the middle of the cell that names an agent to the agent's centre, in cells each way. */
+static inline double pb_centre_offset(const pb_layout *layout) {
+    return layout->agent_size > 1 ? (layout->agent_size - 1) / 2.0 : 0;
+}
+
+/* The layout whose places are single cells, as those of edits and walls are. */
+static inline pb_layout pb_layout_of_cells(const pb_layout *layout) {
+    pb_layout cells = *layout;
+    cells.agent_size = 1;
+    return cells;
+}
+
+/* The site of an agent whose centre is nearest to a point; PB_NO_SITE off the map, or without a
+ * placement. As in ROS, a cell owns its left and bottom edges. Where a large agent would hang over
+ * the top or left edge, it is the last site, where such an agent never fits either. */
 static inline pb_site pb_metres_site(const pb_layout *layout, pb_point metres) {
     const double slack = 1e-6; /* of a cell: in binary, 0.15 / 0.05 falls just short of 3 */
     if (!(layout->placement.cell_size > 0))
@@ -33,13 +46,24 @@ static inline pb_site pb_metres_site(const pb_layout *layout, pb_point metres) {
     double right = point.x + slack, up = layout->height - point.y + slack;
     if (!(right >= 0 && right < layout->width && up >= 0 && up < layout->height))
         return PB_NO_SITE;
+    right -= pb_centre_offset(layout);
+    up += pb_centre_offset(layout);
+    if (right < 0 || up >= layout->height)
+        return layout->sites - 1;
     return (layout->height - 1 - (uint32_t)up) * layout->width + (uint32_t)right;
 }
 
-/* A cell's centre. */
+/* The centre of an agent at a point of the grid, such as one of a curve. */
+static inline pb_point pb_agent_metres(const pb_layout *layout, pb_point point) {
+    point.x += pb_centre_offset(layout);
+    point.y += pb_centre_offset(layout);
+    return pb_grid_to_metres(layout, point);
+}
+
+/* The centre of the agent at a site. */
 static inline pb_point pb_site_metres(const pb_layout *layout, pb_site site) {
-    pb_point centre = {pb_site_x(layout, site) + 0.5, pb_site_y(layout, site) + 0.5, 0};
-    return pb_grid_to_metres(layout, centre);
+    pb_point middle = {pb_site_x(layout, site) + 0.5, pb_site_y(layout, site) + 0.5, 0};
+    return pb_agent_metres(layout, middle);
 }
 
 #endif

@@ -41,7 +41,10 @@ typedef struct pb_rules {
      * cell's cost. A cell counts as open, for corners too, only where the whole agent fits. */
     uint32_t agent_size;
     double diagonal; /* a diagonal step's length */
-    uint32_t reserved[4];
+    /* A cell's height over its width; 0 is the same as 1. A step east or west has length 1, and one
+     * north or south has this. A diagonal that is left at sqrt 2 becomes the cell's own. */
+    double aspect;
+    uint32_t reserved[2];
 } pb_rules;
 
 typedef struct pb_map_info {
@@ -54,6 +57,10 @@ typedef struct pb_map_info {
     uint32_t terrains;          /* distinct costs of a grid's open cells */
     uint32_t arcs;              /* a graph's arcs or a grid's links, without loops and repeats */
     double scale;               /* integer cost units in one map unit */
+    /* Costs are within 1e-6, relative, plus this much for each move of the path. It is 0 unless
+     * the map has costs too small for any scale that its sums fit, such as 5e-17 beside 1000. */
+    double move_error;
+    uint32_t unused_links; /* with an end where the agent does not fit; 0 from a table */
 } pb_map_info;
 
 #ifdef __cplusplus

@@ -75,7 +75,7 @@ static void put_pose(pb_json *row, const pb_simulation *simulation, const pb_pos
     const pb_layout *layout = &simulation->map->layout;
     pb_point at = {pose->x, pose->y, 0};
     if (layout->in_metres)
-        at = pb_grid_to_metres(layout, at);
+        at = pb_agent_metres(layout, at);
     const double xy[] = {at.x, at.y};
     for (size_t axis = 0; axis < 2; axis++) {
         if (layout->kind == PB_MAP_GRID && !layout->in_metres)

@@ -1,5 +1,5 @@
 /* Chooses a flood's units: the map's own where the start values allow it, a small multiple where
- * that makes them whole, and otherwise ones so fine that rounding them does not show. */
+ * that makes them whole, and otherwise ones so fine that rounding them does not show, or the finest that fit. */
 #include "flood/units.h"
 
 #include <float.h>
@@ -12,6 +12,8 @@ enum {
     FINE_BITS = 24,    /* below one map unit or the lightest move, for rounded start values */
     START_BITS = 21,   /* of each such value itself, where there is room */
 };
+
+#define MOST_EXCESS 1e-6
 
 static void include_weight(pb_weight_range *range, pb_weight weight) {
     if (weight && (!range->lightest || weight < range->lightest))
@@ -53,16 +55,32 @@ pb_weight_range pb_weight_range_of(const pb_map *map) {
             range.excess = fmax(range.excess, (double)terrain->price[kind] / exact - 1);
         }
     }
+    range.excess = fmin(range.excess, MOST_EXCESS); /* a price of mere residue is far above it */
     range.heaviest_step = range.heaviest;
     for (uint32_t arc = 0; arc < map->arc_count; arc++)
         include_weight(&range, map->arc_weight[arc]);
-    if (map->arc_count && looks_rounded(map, range.lightest))
+    if (map->move_error > 0)
+        range.excess = MOST_EXCESS;
+    else if (map->arc_count && looks_rounded(map, range.lightest))
         range.excess = fmax(range.excess, 0.5 / (double)range.lightest);
     return range;
 }
 
+/* The highest cost that is printed as `cap`: to ten digits, or six decimals if those are more, and
+ * never to more than 15 digits. */
+static double as_printed(double cap) {
+    if (cap == 0 || !isfinite(cap))
+        return cap;
+    double last_digit = 1e-6;
+    while (last_digit * 1e9 > fabs(cap))
+        last_digit /= 10;
+    while (last_digit < 1 && last_digit * 1e15 <= fabs(cap))
+        last_digit *= 10;
+    return last_digit < 1 ? cap + last_digit / 2 : cap;
+}
+
 pb_weight pb_flood_seed_weight(const pb_flood_view *view, const pb_seed *seed) {
-    if (seed->start > view->max_cost || !pb_site_is_open(view->map, seed->site))
+    if ((seed->start > view->max_cost && seed->start > as_printed(view->max_cost)) || !pb_site_is_open(view->map, seed->site))
         return PB_WEIGHT_FAR;
     const pb_flood_units *units = &view->units;
     double weight = (seed->start - units->offset) * units->scale;
@@ -140,6 +158,7 @@ static void refine(const pb_map *map, const pb_weight_range *range, double small
 pb_status pb_flood_units_choose(const pb_map *map, const pb_weight_range *range,
                                 const pb_seed *seeds, size_t seed_count, double max_cost,
                                 pb_flood_units *units, pb_error *error) {
+    max_cost = as_printed(max_cost);
     double lowest = INFINITY, highest = -INFINITY, smallest = INFINITY;
     for (size_t i = 0; i < seed_count; i++) {
         double start = seeds[i].start;
@@ -158,13 +177,16 @@ pb_status pb_flood_units_choose(const pb_map *map, const pb_weight_range *range,
 
     double unit = range->lightest ? fmin(map->scale, (double)range->lightest) : map->scale;
     double fine = ldexp(1, (int)fmin(fmax(FINE_BITS - ilogb(unit), 0), 62));
-    bool exact = try_exact(map, seeds, seed_count, max_cost, fmax(fine, 2), units);
+    bool exact = try_exact(map, seeds, seed_count, max_cost, fmax(fine, 2), units) &&
+                 sums_fit(map, range, units, highest);
     if (!exact)
         set_multiplier(units, map, (pb_weight)fine);
+    while (!exact && units->multiplier > 1 && !sums_fit(map, range, units, highest))
+        set_multiplier(units, map, units->multiplier / 2);
     if (!sums_fit(map, range, units, highest))
         return pb_fail(error, PB_ERR_LIMIT,
                        "start values from %g to %g can't be summed with this map's costs in 62 "
-                       "bits; bring them closer together, or round them to fewer digits",
+                       "bits; bring them closer together",
                        lowest, highest);
     if (!exact)
         refine(map, range, smallest, highest, units);

@@ -1,10 +1,12 @@
 /* Picks a map file's reader, and makes the map from what it read and the options. */
+#include <inttypes.h>
+
 #include "base/folder.h"
 #include "base/sized.h"
 #include "formats/map_source.h"
 #include "formats/query/move_list.h"
 #include "map/make.h"
-#include "map/map.h"
+#include "map/origin.h"
 #include "mesh/graph.h"
 
 /* The options that only some formats take. */
@@ -145,6 +147,7 @@ static pb_status adapt_options(const char *path, pb_read_options *options, pb_ma
         pb_note(source->reading, "moves", "hex-%s", hex_names[*moves - PB_MOVES_HEX_ODD_R]);
     }
     source->layout.in_metres = options->in_metres;
+    source->layout.agent_size = options->rules.agent_size;
     for (size_t i = 0; options->in_metres && i < sizeof source->legend / sizeof(double); i++)
         source->legend[i] *= source->layout.placement.cell_size;
     return PB_OK;
@@ -208,6 +211,11 @@ static pb_status finish_map(const pb_read_options *options, const pb_map_source 
         free(map->symbols);
         map->symbols = NULL;
     }
+    uint32_t unused = pb_count_unused_links(map);
+    if (unused)
+        pb_note_warning(reading,
+                        "the agent does not fit at an end of %" PRIu32 " of the %zu links, and can't use %s",
+                        unused, map->origin->link_count, unused == 1 ? "it" : "them");
     pb_note_file(reading, options->links_path);
     pb_note_file(reading, options->forbid_path);
     return reading->incomplete ? pb_fail_memory(error) : PB_OK;

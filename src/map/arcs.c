@@ -13,12 +13,20 @@ pb_status pb_check_arc_counts(size_t arcs, size_t links, pb_error *error) {
     return PB_OK;
 }
 
+/* A place in metres names a large agent by its centre, so the corner alone is no sign of a slip. */
+static bool is_in_wall(const pb_layout *layout, const pb_cells *cells, pb_site site) {
+    int64_t half = layout->agent_size / 2;
+    pb_site centre = pb_cell_site(layout, pb_site_x(layout, site) + half, pb_site_y(layout, site) + half);
+    return !pb_cost_is_open(pb_cell_cost(cells, site)) && centre != PB_NO_SITE &&
+           !pb_cost_is_open(pb_cell_cost(cells, centre));
+}
+
 /* `cells` is NULL on a graph. */
 static pb_status check_end(const pb_layout *layout, const pb_cells *cells, pb_site site,
                            const char *verb, pb_error *error) {
     if (site >= layout->sites)
         return pb_fail(error, PB_ERR_ARGUMENT, "it %s outside the map", verb);
-    if (cells && !pb_cost_is_open(pb_cell_cost(cells, site)))
+    if (cells && is_in_wall(layout, cells, site))
         return pb_fail(error, PB_ERR_ARGUMENT, "it %s on the blocked cell %" PRIu32 ",%" PRIu32,
                        verb, pb_site_x(layout, site), pb_site_y(layout, site));
     return PB_OK;

@@ -117,7 +117,7 @@ static pb_status fill_grid(pb_draft *draft, uint32_t width, uint32_t height,
     if (!cells->costs && !(cells->symbols && cells->legend))
         return pb_fail(draft->error, PB_ERR_ARGUMENT, "the cells or their legend are NULL");
     draft->map->layout =
-        (pb_layout){.kind = PB_MAP_GRID, .sites = width * height, .width = width, .height = height};
+        (pb_layout){.kind = PB_MAP_GRID, .sites = width * height, .width = width, .height = height, .agent_size = draft->map->rules.agent_size};
     pb_status status = pb_draft_terrain(draft, cells);
     if (status == PB_OK)
         status = pb_draft_directions(draft);

@@ -30,6 +30,15 @@ const pb_layout *pb_map_layout(const pb_map *map) {
     return &map->layout;
 }
 
+uint32_t pb_count_unused_links(const pb_map *map) {
+    uint32_t count = 0;
+    for (size_t i = 0; map->origin && i < map->origin->link_count; i++) {
+        const pb_arc *link = &map->origin->links[i];
+        count += !pb_site_is_open(map, link->from) || !pb_site_is_open(map, link->to);
+    }
+    return count;
+}
+
 pb_status pb_map_describe(const pb_map *map, pb_map_info *info, pb_error *error) {
     pb_components components;
     pb_status status = pb_components_find(map, &components, error);
@@ -45,6 +54,8 @@ pb_status pb_map_describe(const pb_map *map, pb_map_info *info, pb_error *error)
         .terrains = map->terrain_count,
         .arcs = map->arc_count,
         .scale = map->scale,
+        .move_error = map->move_error,
+        .unused_links = pb_count_unused_links(map),
     };
     pb_components_free(&components);
     pb_copy_sized(info, &whole);

@@ -13,6 +13,7 @@ struct pb_map {
     pb_layout layout;
     pb_rules rules;
     double scale;   /* weight units in one map unit */
+    double move_error; /* as in pb_map_info */
     uint32_t nodes; /* open sites */
     bool symmetric; /* every move has a reverse of the same weight */
 
@@ -40,6 +41,9 @@ struct pb_map {
 /* Works out what `symmetric` should be, from the moves and weights alone. */
 bool pb_map_is_symmetric(const pb_map *map);
 bool pb_site_is_symmetric(const pb_map *map, pb_site site); /* the moves out of one site */
+
+/* The links that are left out because the agent can't stand at one of their ends. */
+uint32_t pb_count_unused_links(const pb_map *map);
 
 static inline uint32_t pb_terrain_at(const pb_map *map, pb_site site) {
     return map->terrain8 ? map->terrain8[site] : map->terrain32[site];

@@ -1,5 +1,6 @@
 /* Turns a map's costs into integer weights: exact and as small as can be where the costs allow it,
- * and otherwise rounded finely enough to keep every path within 1e-6. */
+ * and otherwise rounded finely enough to keep every path within 1e-6. Rounding residue,
+ * for which no scale is fine enough, gets a bound on its error instead. */
 #include <float.h>
 
 #include "map/draft.h"
@@ -9,7 +10,12 @@ enum {
     /* A rounded step is off by 1.25 units at most: a half from its prices, and three quarters from
      * their mean. That is 6e-7 of 2^21. */
     ROUNDED_BITS = 21,
+    /* Beside residue, a scale leaves this much room for a flood's start values and a bake's ties,
+     * as long as ordinary costs keep AMPLE_BITS. */
+    SPARE_BITS = 16,
+    AMPLE_BITS = 34,
 };
+#define RESIDUE 1e-9 /* a cost below this may lose its digits */
 #define MAX_DIGITS 1e12 /* a short decimal's digits, read as an integer, stay below this */
 
 /* The lengths of a straight and a diagonal step, in some common unit. */
@@ -248,16 +254,36 @@ static bool try_exact_scales(const pb_draft *draft) {
     return try_exact(draft, (lengths){diagonal.power / shared, diagonal.digits / shared});
 }
 
-static bool try_rounded(const pb_draft *draft, double cheapest) {
+/* At a scale of 2^exponent. An arc may become free, but a cell's price may not. */
+static bool try_rounded(const pb_draft *draft, int exponent) {
     pb_map *map = draft->map;
-    if (!isnormal(cheapest))
-        return false;
-    map->scale = ldexp(1, ROUNDED_BITS - ilogb(cheapest));
+    map->scale = ldexp(1, exponent);
     if (!isnormal(map->scale))
         return false;
-    for (size_t i = 0; i < weight_count(map); i++)
-        *weight_at(map, i) = nearest_weight(cost_at(draft, i) * length_at(map, i) * map->scale);
+    for (size_t i = 0; i < weight_count(map); i++) {
+        pb_weight weight = nearest_weight(cost_at(draft, i) * length_at(map, i) * map->scale);
+        *weight_at(map, i) = larger(weight, i < weight_count(map) - map->arc_count);
+    }
     return weights_fit(map);
+}
+
+/* Takes the finest scale that fits, provided that `ordinary` and all dearer costs keep their
+ * precision. Otherwise one huge cost would silently flatten the rest. */
+static bool try_coarse(const pb_draft *draft, double ordinary, double dearest) {
+    if (!isnormal(dearest))
+        return false;
+    int fits = ROUNDED_BITS - ilogb(ordinary), too_fine = 62 - ilogb(dearest);
+    if (!try_rounded(draft, fits))
+        return false;
+    int ample = fits - ROUNDED_BITS + AMPLE_BITS;
+    while (too_fine - fits > 1) {
+        int middle = fits + (too_fine - fits) / 2;
+        *(try_rounded(draft, middle) ? &fits : &too_fine) = middle;
+    }
+    if (fits > ample)
+        fits = fits - SPARE_BITS > ample ? fits - SPARE_BITS : ample;
+    draft->map->move_error = ldexp(2, -fits);
+    return try_rounded(draft, fits);
 }
 
 pb_status pb_draft_scale(pb_draft *draft) {
@@ -271,14 +297,16 @@ pb_status pb_draft_scale(pb_draft *draft) {
     map->scale = 1;
     if (weight_count(map) == 0 || try_exact_scales(draft))
         return PB_OK;
-    double cheapest = INFINITY, dearest = 0;
+    double cheapest = INFINITY, above_residue = INFINITY, dearest = 0;
     for (size_t i = 0; i < weight_count(map); i++) {
-        if (cost_at(draft, i) > 0) {
-            cheapest = fmin(cheapest, cost_at(draft, i) * length_at(map, i));
-            dearest = fmax(dearest, cost_at(draft, i) * length_at(map, i));
-        }
+        double cost = cost_at(draft, i) * length_at(map, i);
+        cheapest = cost_at(draft, i) > 0 ? fmin(cheapest, cost) : cheapest;
+        above_residue = cost >= RESIDUE ? fmin(above_residue, cost) : above_residue;
+        dearest = fmax(dearest, cost);
     }
-    if (try_rounded(draft, cheapest))
+    if (isnormal(cheapest) && try_rounded(draft, ROUNDED_BITS - ilogb(cheapest)))
+        return PB_OK;
+    if (isfinite(above_residue) && try_coarse(draft, fmax(above_residue, fmin(dearest, 1)), dearest))
         return PB_OK;
     const char *cause = "too far apart to be summed in 62 bits; raise the cheapest, lower or block "
                         "the dearest, or round them to fewer digits";

@@ -19,6 +19,7 @@ typedef struct pb_matrix_job {
     pb_min_plus_fn lower;
     pb_site_list sources, targets;
     pb_value_format format;
+    pb_weight vanishing; /* costs up to this weight would round to 0, which is refused */
     size_t value_size;
     size_t block_rows; /* the most that are asked for at once */
     size_t limit;      /* bytes for the whole job */

@@ -14,16 +14,30 @@ static double largest_value(pb_dtype type) {
     return type == PB_DTYPE_U32 ? UINT32_MAX - 1 : UINT16_MAX - 1;
 }
 
-static uint64_t largest_weight(const pb_value_format *format) {
+/* The heaviest weight that rounds to `value` or less. */
+static uint64_t heaviest_up_to(const pb_value_format *format, double value) {
     uint64_t fits = 0, too_dear = PB_WEIGHT_FAR;
     while (too_dear - fits > 1) {
         uint64_t middle = fits + (too_dear - fits) / 2;
-        if (rint((double)middle / format->units * format->scale) <= largest_value(format->type))
+        if (rint((double)middle / format->units * format->scale) <= value)
             fits = middle;
         else
             too_dear = middle;
     }
     return fits;
+}
+
+/* The heaviest weight that an integer type rounds to 0, or 0 if no move is as light as that. */
+static uint64_t vanishing_weight(const pb_map *map, const pb_value_format *format) {
+    if (format->type == PB_DTYPE_F64 || format->type == PB_DTYPE_F32)
+        return 0;
+    uint64_t vanishing = heaviest_up_to(format, 0);
+    bool found = false;
+    for (size_t kind = 0; map->terrain_count && kind < 2; kind++)
+        found |= map->terrains[1].price[kind] <= vanishing;
+    for (uint32_t arc = 0; arc < map->arc_count; arc++)
+        found |= map->arc_weight[arc] - 1 < vanishing;
+    return found ? vanishing : 0;
 }
 
 /* Two products are faster than a division. The first part has 22 bits, so its product with a lane
@@ -55,7 +69,8 @@ pb_status pb_matrix_choose_format(pb_matrix_job *job, const pb_matrix_options *o
     const pb_map *map = job->graph.map;
     job->format =
         (pb_value_format){.type = options->type, .units = map->scale, .scale = options->scale};
-    job->format.largest = largest_weight(&job->format);
+    job->format.largest = heaviest_up_to(&job->format, largest_value(options->type));
+    job->vanishing = vanishing_weight(map, &job->format);
     split_inverse(&job->format);
     job->value_size = pb_dtype_size(options->type);
     if (options->type == PB_DTYPE_F32 && has_tiny_step(map))
@@ -76,13 +91,28 @@ static pb_status refuse_type(pb_worker *worker, pb_dtype type) {
     return pb_worker_fail(worker, PB_ERR_LIMIT, error.message);
 }
 
+static pb_status convert(pb_worker *worker, const pb_matrix_job *job, const pb_value_format *format,
+                         void *values, const void *lanes, size_t count) {
+    uint64_t far = job->graph.wide ? PB_WEIGHT_FAR : PB_MIN_PLUS_FAR;
+    for (size_t i = 0; job->vanishing && i < count; i++) {
+        uint64_t weight = job->graph.wide ? ((const uint64_t *)lanes)[i] : ((const uint32_t *)lanes)[i];
+        if (weight == 0 || weight > job->vanishing || weight == far)
+            continue;
+        pb_error error;
+        pb_set_error(&error, PB_ERR_LIMIT,
+                     "%s would round a cost above 0 to 0, as if there were no distance; raise "
+                     "`scale`, or use a real type",
+                     pb_dtype_name(format->type));
+        return pb_worker_fail(worker, PB_ERR_LIMIT, error.message);
+    }
+    return job->kernels->convert(values, lanes, count, format) ? PB_OK : refuse_type(worker, format->type);
+}
+
 pb_status pb_matrix_put(pb_worker *worker, const pb_matrix_block *block, size_t row, size_t column,
                         const void *lanes, size_t count) {
     const pb_matrix_job *job = block->job;
     char *values = block->values + (row * job->targets.count + column) * job->value_size;
-    return job->kernels->convert(values, lanes, count, &job->format)
-               ? PB_OK
-               : refuse_type(worker, job->format.type);
+    return convert(worker, job, &job->format, values, lanes, count);
 }
 
 pb_status pb_matrix_put_down(pb_worker *worker, const pb_matrix_block *block, size_t row,
@@ -96,8 +126,9 @@ pb_status pb_matrix_put_down(pb_worker *worker, const pb_matrix_block *block, si
          *to = block->values + row * stride + column * size;
     if (!values)
         return PB_ERR_MEMORY;
-    if (!job->kernels->convert(values, lanes, count, &format))
-        return refuse_type(worker, format.type);
+    pb_status status = convert(worker, job, &format, values, lanes, count);
+    if (status != PB_OK)
+        return status;
     for (size_t i = 0; i < count; i++)
         if (size == sizeof(double)) /* the usual size, spared a call */
             memcpy(to + i * stride, values + i * size, sizeof(double));

@@ -1,5 +1,6 @@
 /* Floods from both ends of a journey, lists the walls that stopped it, and ranks the bridges. */
 #include <math.h>
+#include <pathbake/placement.h>
 
 #include "base/error.h"
 #include "base/sized.h"
@@ -321,7 +322,7 @@ pb_status pb_blockers_find(pb_engine *engine, const pb_flood *flood, pb_site pla
     if (status == PB_OK)
         status = find(engine, &b, view, place, found, error);
     if (status == PB_OK) {
-        found->layout = b.map->layout;
+        found->layout = pb_layout_of_cells(&b.map->layout);
         *blockers = found;
     } else {
         pb_blockers_destroy(found);

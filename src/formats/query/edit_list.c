@@ -2,6 +2,7 @@
 #include <pathbake/map_edit.h>
 
 #include <math.h>
+#include <pathbake/placement.h>
 
 #include "formats/query/move_list.h"
 #include "formats/query/places.h"
@@ -11,7 +12,8 @@ static pb_status read_cell(pb_csv_table *table, const pb_layout *layout, pb_site
     pb_text *text = table->csv.text;
     pb_place place;
     pb_status status = pb_read_place(table, layout, 0, &place, error);
-    return status == PB_OK ? pb_find_site(text, layout, place, site, error) : status;
+    pb_layout cells = pb_layout_of_cells(layout);
+    return status == PB_OK ? pb_find_site(text, &cells, place, site, error) : status;
 }
 
 /* An empty cost is refused, unlike a cost grid's: here it is more likely a row cut short. */

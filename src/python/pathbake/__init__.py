@@ -8,7 +8,7 @@ A place is (x, y) on a grid and a node's number on a graph. Arrays over a grid a
 """
 
 from . import _library
-from ._abi import NO_SITE, Flow, Status
+from ._abi import NO_SITE, WATER, Flow, Status
 from .answers import Answers, Path, Paths, Queries
 from .baking import Estimate, bake, bake_shard, estimate_bake, merge_shards
 from .cursors import Cursors
@@ -30,5 +30,5 @@ __all__ = [
     "Engine", "Error", "Estimate", "Field",
     "Flood", "Flow", "FormatError", "Info", "Layout", "LimitError", "Map", "OutOfMemoryError",
     "Path", "PathError", "Paths", "Queries", "Solver", "Space", "Status", "SystemFailure", "Table",
-    "VersionError", "bake", "bake_shard", "estimate_bake", "matrix", "merge_shards",
+    "VersionError", "WATER", "bake", "bake_shard", "estimate_bake", "matrix", "merge_shards",
 ]

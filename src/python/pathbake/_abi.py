@@ -18,6 +18,7 @@ TABLE_MAPPED = 4
 VERIFY_ALL = 2**64 - 1
 FLEE_FACTOR = -1.2
 PLACE_METRE = 1e9
+WATER = -1e-300
 
 # The words for an enum's values, from 0 up.
 STATUSES = ("ok", "argument", "path", "format", "damaged", "version", "limit", "memory", "system",
@@ -103,17 +104,18 @@ class pb_placement(Struct):
 
 class pb_layout(Struct):
     _fields_ = _fields(kind=c_int, sites=u32, width=u32, height=u32, first_node=u32, in_metres=u32,
-                       reserved=u32 * 2, placement=pb_placement, mesh=c_void_p)
+                       agent_size=u32, reserved=u32 * 1, placement=pb_placement, mesh=c_void_p)
 
 
 class pb_rules(Struct):
     _fields_ = _fields(moves=c_int, corners=c_int, step_cost=c_int, agent_size=u32,
-                       diagonal=c_double, reserved=u32 * 4)
+                       diagonal=c_double, aspect=c_double, reserved=u32 * 2)
 
 
 class pb_map_info(Struct):
     _fields_ = _fields(size=c_size_t, layout=pb_layout, rules=pb_rules, nodes=u32, components=u32,
-                       strong_components=u32, terrains=u32, arcs=u32, scale=c_double)
+                       strong_components=u32, terrains=u32, arcs=u32, scale=c_double,
+                       move_error=c_double, unused_links=u32)
 
 
 class pb_query(Struct):

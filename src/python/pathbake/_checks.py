@@ -65,8 +65,22 @@ def numbers(name: str, value: ArrayLike) -> NDArray[Any]:
         raise ArgumentError(f"{name} is not a regular array: {failure}") from None
     if array.dtype.kind not in "biuf":
         raise TypeError(f"{name} must hold real numbers of at most 64 bits, not {array.dtype}")
-    mask = getattr(value, "mask", None) if isinstance(value, np.ndarray) else None
+    mask = _mask_of(value, array.shape)
     return array if mask is None else np.where(mask, np.nan, array)
+
+
+def _mask_of(value: object, shape: tuple[int, ...]) -> NDArray[Any] | None:
+    """Of a masked array, or of lists of them, whose masks numpy.asarray drops."""
+    if isinstance(value, np.ndarray):
+        return getattr(value, "mask", None)
+    if len(shape) < 2 or not isinstance(value, (list, tuple)):
+        return None
+    if len(shape) == 2 and not any(issubclass(kind, np.ndarray) for kind in set(map(type, value))):
+        return None  # spares a long list of places a call for each
+    masks = [_mask_of(row, shape[1:]) for row in value]
+    if all(mask is None for mask in masks):
+        return None
+    return np.array([np.broadcast_to(False if mask is None else mask, shape[1:]) for mask in masks])
 
 
 def rows(name: str, value: ArrayLike, *columns: str) -> NDArray[Any]:

@@ -50,6 +50,21 @@ class Layout:
     def in_metres(self) -> bool:
         return bool(self._struct.in_metres)
 
+    @property
+    def _centre_offset(self) -> float:
+        return max(int(self._struct.agent_size) - 1, 0) / 2
+
+    @property
+    def _cost_unit(self) -> float:
+        """The library's cost of a cell that costs 1 for each unit of length."""
+        return float(self._struct.placement.cell_size) if self.in_metres else 1.0
+
+    def _of_cells(self) -> Layout:
+        """The layout whose places are single cells, whatever the agent's size."""
+        cells = Layout(self._struct)
+        cells._struct.agent_size = 1
+        return cells
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Layout, (bytes(self._struct),)
 
@@ -66,7 +81,7 @@ class Layout:
         return self._sites("places", places)
 
     def places(self, sites: ArrayLike) -> NDArray[Any]:
-        """The place of each site: in metres, the cell's centre. Off the map, -1 or NaN."""
+        """The place of each site: in metres, the agent's centre. Off the map, -1 or NaN."""
         given = _whole_numbers("sites", sites)
         inside = (given >= 0) & (given < self.size)
         places = self._places(np.where(inside, given, 0).astype(np.uint32))
@@ -85,7 +100,8 @@ class Layout:
         y[...], x[...] = rows, sites - rows * width
         if self.in_metres:
             at = self._struct.placement
-            right, up = (x + 0.5) * at.cell_size, (self._struct.height - (y + 0.5)) * at.cell_size
+            half = 0.5 + self._centre_offset
+            right, up = (x + half) * at.cell_size, (self._struct.height - (y + half)) * at.cell_size
             x[...] = at.origin_x + (right * at.cos_yaw - up * at.sin_yaw)
             y[...] = at.origin_y + (right * at.sin_yaw + up * at.cos_yaw)
         return places
@@ -112,10 +128,13 @@ class Layout:
             return cell_sites(name, places, self._struct.width, self._struct.height)
         points = _points(name, places)
         right, up = self._from_metres(points[..., 0], points[..., 1])
-        cells = np.stack([np.floor(right + _SLACK),
-                          self._struct.height - 1 - np.floor(up + _SLACK)], axis=-1)
-        cells[~np.isfinite(cells)] = -1
-        return cell_sites(name, cells, self._struct.width, self._struct.height)
+        width, height, offset = self._struct.width, self._struct.height, self._centre_offset
+        right, up = right + _SLACK, up + _SLACK
+        inside = (right >= 0) & (right < width) & (up >= 0) & (up < height)
+        cells = np.stack([np.floor(right - offset), height - 1 - np.floor(up + offset)], axis=-1)
+        cells[(cells < 0).any(axis=-1)] = width - 1, height - 1  # as in pb_metres_site
+        cells[~inside] = -1
+        return cell_sites(name, cells, width, height)
 
     def _site(self, name: str, place: Any) -> int:
         if self._grid and type(place) is tuple and len(place) == 2 and not self.in_metres:

@@ -54,6 +54,7 @@ class Map(Space):
     @classmethod
     def read(cls, path: check.FilePath, *, moves: int | str | None = None, corners: str = "never",
              step_cost: str = "mean", diagonal: float | None = None, agent_size: int = 1,
+             aspect: float = 1.0,
              terrain: str | Mapping[Any, float | str] | None = None,
              links: check.FilePath | None = None, forbid: check.FilePath | None = None,
              layer: str | None = None, level: str | None = None, unknown: str = "blocked",
@@ -72,9 +73,10 @@ class Map(Space):
         """
         name, options = check.file_path("path", path), defaults(c.pb_read_options)
         _set_rules(options.rules, 8 if moves is None else moves, corners, step_cost, diagonal,
-                   agent_size)
+                   agent_size, aspect)
         if isinstance(terrain, Mapping):
-            terrain = ",".join(f"{key}={'blocked' if cost == math.inf else cost}"
+            words: dict[float | str, str] = {math.inf: "blocked", c.WATER: "water"}
+            terrain = ",".join(f"{key}={words.get(cost, cost)}"
                                for key, cost in terrain.items()) or None
         if isinstance(directions, Mapping):
             directions = ",".join(f"{key}={way}" for key, way in directions.items()) or None
@@ -108,7 +110,7 @@ class Map(Space):
     @classmethod
     def from_costs(cls, costs: ArrayLike, *, moves: int | str = 8, corners: str = "never",
                    step_cost: str = "mean", diagonal: float | None = None, agent_size: int = 1,
-                   links: ArrayLike = (), forbid: ArrayLike = ()) -> Map:
+                   aspect: float = 1.0, links: ArrayLike = (), forbid: ArrayLike = ()) -> Map:
         """A grid from costs[y, x] per unit length. 0, False, infinity, NaN and masked are blocked.
 
         `links` has rows of (from_x, from_y, to_x, to_y, cost), and `forbid` the same without the
@@ -130,7 +132,7 @@ class Map(Space):
                         added[:, 4])
         pairs = _records(_QUERY, sites("forbid", removed[:, :2]), sites("forbid", removed[:, 2:]))
         options = defaults(c.pb_map_options)
-        _set_rules(options.rules, moves, corners, step_cost, diagonal, agent_size)
+        _set_rules(options.rules, moves, corners, step_cost, diagonal, agent_size, aspect)
 
         def make(out: object) -> None:
             options.links, options.link_count = arcs.ctypes.data, len(arcs)
@@ -142,7 +144,12 @@ class Map(Space):
                 call(lib.pb_map_from_costs, width, height, check.doubles(cells).ctypes, options,
                      out)
 
-        return cls._make(make, cells.size + len(arcs))
+        made = cls._make(make, cells.size + len(arcs))
+        unused = made.info.unused_links if len(arcs) and agent_size > 1 else 0
+        if unused:
+            warnings.warn(f"the agent does not fit at an end of {unused} of the {len(arcs)} links",
+                          stacklevel=2)
+        return made
 
     @classmethod
     def from_arcs(cls, tails: ArrayLike, heads: ArrayLike, costs: ArrayLike = 1.0, *,
@@ -200,11 +207,18 @@ class Map(Space):
         return Info._of(info)
 
     def costs(self) -> NDArray[np.float64]:
-        """A new array of a grid's costs, with infinity where the agent can't stand."""
+        """A new array of a grid's costs per unit length, which in metres is a metre.
+
+        It has infinity where the agent can't stand.
+        """
         costs = np.empty(self.shape)
         if not lib.pb_map_costs(self._handle, costs.ctypes):
             raise ArgumentError("a graph has no cells; arcs() gives its costs")
-        return costs
+        unit = self._layout._cost_unit
+        if unit == 1:
+            return costs
+        short = np.round(costs / unit, 9)  # as it was given, without the noise of a division
+        return np.where(short * unit == costs, short, costs / unit)
 
     def arcs(self) -> tuple[Sites, Sites, NDArray[np.float64]]:
         """Every move, as the sites of the tails, the sites of the heads, and the costs."""
@@ -215,14 +229,17 @@ class Map(Space):
     def edit(self, places: ArrayLike, costs: ArrayLike) -> Map:
         """A new map in which these cells, or a graph's (from, to) arcs, have these costs.
 
-        Infinity blocks a cell or removes an arc.
+        Infinity blocks a cell or removes an arc, and WATER floods a cell. In metres, a place is
+        the cell that holds it, and a cost is that of a metre.
         """
-        sites = self._layout._sites("places", places)
+        layout = self._layout._of_cells() if self._layout.is_grid else self._layout
+        sites = layout._sites("places", places)
         if not self._layout.is_grid:
             check.rows("places", sites, "from", "to")
         sites = on_map("places", places, sites)
         tails, heads = (sites, sites) if self._layout.is_grid else (sites[::2], sites[1::2])
         edits = _records(_EDIT, tails, heads, check.one_each("costs", costs, len(tails)))
+        edits["cost"][edits["cost"] > 0] *= layout._cost_unit
         made = self._make(lambda out: call(lib.pb_map_edit, self._handle, edits.ctypes, len(edits),
                                            out), self._layout.size + len(edits))
         made._names = self._names
@@ -265,11 +282,12 @@ class Map(Space):
 
 
 def _set_rules(rules: c.pb_rules, moves: int | str, corners: str, step_cost: str,
-               diagonal: float | None, agent_size: int) -> None:
+               diagonal: float | None, agent_size: int, aspect: float) -> None:
     rules.moves = check.choice("moves", moves, c.MOVES)
     rules.corners = check.choice("corners", corners, c.CORNERS)
     rules.step_cost = check.choice("step_cost", step_cost, c.STEP_COSTS)
     rules.agent_size = check.whole("agent_size", agent_size, 1)
+    rules.aspect = check.real("aspect", aspect)
     if diagonal is not None:
         rules.diagonal = check.real("diagonal", diagonal)
 

@@ -39,13 +39,17 @@ class Info:
     step_cost: str
     diagonal: float
     agent_size: int
+    aspect: float  # a cell's height over its width
+    move_error: float  # beyond 1e-6 relative, for each move; 0 unless costs lie very far apart
+    unused_links: int  # with an end where the agent does not fit
 
     @classmethod
     def _of(cls, info: c.pb_map_info) -> Info:
         rules = info.rules
         return cls(info.nodes, info.components, info.strong_components, info.terrains, info.arcs,
                    c.MOVES[rules.moves], c.CORNERS[rules.corners], c.STEP_COSTS[rules.step_cost],
-                   rules.diagonal, rules.agent_size)
+                   rules.diagonal, rules.agent_size, rules.aspect or 1.0, info.move_error,
+                   info.unused_links)
 
 
 class Space:

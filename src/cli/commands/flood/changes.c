@@ -2,6 +2,7 @@
 #include "cli/commands/flood/changes.h"
 
 #include <math.h>
+#include <pathbake/placement.h>
 #include <stdlib.h>
 
 const pb_option pb_edit_option = {
@@ -133,7 +134,7 @@ pb_status pb_flood_changes_write(pb_cli *cli, const pb_flood_changes *changes) {
 }
 
 static void blockers_json(pb_json *json, const pb_flood_changes *changes) {
-    const pb_layout *layout = &changes->input->layout;
+    const pb_layout *layout = &changes->input->layout, cells = pb_layout_of_cells(layout);
     size_t count;
     pb_json_begin_object(json, "blockers");
     pb_cli_json_place(json, "from", layout, changes->place);
@@ -144,7 +145,7 @@ static void blockers_json(pb_json *json, const pb_flood_changes *changes) {
     pb_json_begin_array(json, "bridges");
     for (size_t i = 0; i < count && i < PRINTED_BRIDGES; i++) {
         pb_json_begin_object(json, NULL);
-        pb_cli_json_path(json, "cells", layout, bridges[i].cells, bridges[i].cell_count);
+        pb_cli_json_path(json, "cells", &cells, bridges[i].cells, bridges[i].cell_count);
         pb_json_number(json, "cost", bridges[i].cost);
         pb_json_number(json, "saving", bridges[i].saving);
         pb_json_end_object(json);
@@ -172,11 +173,11 @@ void pb_flood_changes_json(pb_json *json, const pb_flood_changes *changes) {
         blockers_json(json, changes);
 }
 
-static void print_bridge(const pb_layout *layout, const pb_bridge *bridge) {
+static void print_bridge(pb_layout cells, const pb_bridge *bridge) {
     char text[PB_COST_TEXT_SIZE];
     printf("  open");
     for (uint32_t i = 0; i < bridge->cell_count; i++)
-        printf(" %s", pb_cli_place_phrase(layout, pb_site_place(layout, bridge->cells[i])).text);
+        printf(" %s", pb_cli_place_phrase(&cells, pb_site_place(&cells, bridge->cells[i])).text);
     pb_format_cost(bridge->cost, text);
     printf(": cost %s", text);
     pb_format_cost(bridge->saving, text);
@@ -195,7 +196,7 @@ static void print_blockers(const pb_flood_changes *changes) {
            cost, pb_cli_amount(count, "blocked cell").text);
     const pb_bridge *bridges = pb_blockers_bridges(changes->blockers, &count);
     for (size_t i = 0; i < count && i < PRINTED_BRIDGES; i++)
-        print_bridge(layout, &bridges[i]);
+        print_bridge(pb_layout_of_cells(layout), &bridges[i]);
     if (!count)
         printf("  no bridge found; a thicker wall needs a greater --bridge-length\n");
 }

@@ -9,6 +9,7 @@ static void add_rules(pb_json *json, const pb_rules *rules) {
     pb_json_text(json, "corners", pb_cli_corners_name(rules->corners));
     pb_json_text(json, "step_cost", pb_cli_step_cost_name(rules->step_cost));
     pb_json_number(json, "diagonal", rules->diagonal);
+    pb_json_number(json, "aspect", rules->aspect > 0 ? rules->aspect : 1);
     pb_json_count(json, "agent_size", rules->agent_size);
 }
 
@@ -78,9 +79,12 @@ static void print_json(const pb_input *input, const pb_map_info *map, const pb_t
     pb_json_count(&json, grid ? "links" : "arcs", map->arcs);
     if (grid) {
         pb_json_count(&json, "terrains", map->terrains);
+        if (!table)
+            pb_json_count(&json, "unused_links", map->unused_links);
         add_rules(&json, &map->rules);
     }
     pb_json_number(&json, "scale", map->scale);
+    pb_json_number(&json, "move_error", map->move_error);
     if (table) {
         pb_json_text(&json, "method", pb_table_method_name(table->method));
         pb_json_count(&json, "version", table->version);
@@ -100,6 +104,8 @@ static void print_rules(const pb_rules *rules) {
     if (rules->moves == PB_MOVES_8)
         printf(" --corners %s --diagonal %.10g", pb_cli_corners_name(rules->corners),
                rules->diagonal);
+    if (rules->aspect > 0 && rules->aspect != 1)
+        printf(" --aspect %.10g", rules->aspect);
     printf(" --step-cost %s --agent-size %u\n", pb_cli_step_cost_name(rules->step_cost),
            rules->agent_size);
 }
@@ -119,6 +125,11 @@ static void print_text(const pb_input *input, const pb_map_info *map, const pb_t
     if (map->strong_components != map->components)
         printf(", which one-way moves split into %u", map->strong_components);
     putchar('\n');
+    if (map->unused_links)
+        printf("unused      %s, with an end where the agent does not fit\n",
+               pb_cli_amount(map->unused_links, "link").text);
+    if (map->move_error > 0)
+        printf("precision   within 1e-6 (relative), plus %.3g for each move\n", map->move_error);
     if (table)
         printf("table       %s, %s%sby the method %s, format version %u\n",
                pb_cli_bytes(table->bytes).text,

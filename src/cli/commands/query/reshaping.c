@@ -151,7 +151,7 @@ pb_status pb_reshape(pb_cli *cli, pb_reshaping *reshaping, pb_trip *trip, uint8_
 }
 
 static pb_point placed(const pb_layout *layout, pb_point point) {
-    return layout->in_metres ? pb_grid_to_metres(layout, point) : point;
+    return layout->in_metres ? pb_agent_metres(layout, point) : point;
 }
 
 static double curve_length(const pb_layout *layout, const pb_curve *curve) {
