@@ -11,10 +11,14 @@ typedef uint64_t pb_weight;
 /* Above the weight of every path on every map. Two of them can be added without overflow. */
 #define PB_WEIGHT_FAR ((UINT64_C(1) << 62) - 1)
 
+/* The lengths that a step can have. Without 8 moves a diagonal is priced as a step across, and so
+ * is a step down where the cells are square. */
+enum { PB_STEP_ACROSS, PB_STEP_DIAGONAL, PB_STEP_DOWN, PB_STEP_KINDS };
+
 /* One of a grid's distinct cell costs. */
 typedef struct pb_terrain {
     double cost;
-    pb_weight price[2]; /* of a straight step and a diagonal one; equal unless there are 8 moves */
+    pb_weight price[PB_STEP_KINDS];
 } pb_terrain;
 
 /* Every grid uses these eight. A hex grid allows each cell six of them, by its row or column. */
@@ -42,6 +46,34 @@ static inline int pb_direction_y(unsigned direction) {
 
 static inline bool pb_is_diagonal(unsigned direction) {
     return direction >= PB_SOUTH_EAST;
+}
+
+static inline unsigned pb_step_kind(unsigned direction) {
+    return 0x11112020U >> 4 * direction & 3;
+}
+
+static inline bool pb_cells_are_square(const pb_rules *rules) {
+    return rules->aspect == 0 || rules->aspect == 1;
+}
+
+static inline double pb_step_length(const pb_rules *rules, unsigned kind) {
+    if (kind == PB_STEP_DIAGONAL)
+        return rules->moves == PB_MOVES_8 ? rules->diagonal : 1;
+    return kind == PB_STEP_DOWN && !pb_cells_are_square(rules) ? rules->aspect : 1;
+}
+
+static inline pb_weight pb_lowest_price(const pb_terrain *terrain) {
+    pb_weight lowest = terrain->price[0];
+    for (unsigned kind = 1; kind < PB_STEP_KINDS; kind++)
+        lowest = terrain->price[kind] < lowest ? terrain->price[kind] : lowest;
+    return lowest;
+}
+
+static inline pb_weight pb_highest_price(const pb_terrain *terrain) {
+    pb_weight highest = terrain->price[0];
+    for (unsigned kind = 1; kind < PB_STEP_KINDS; kind++)
+        highest = terrain->price[kind] > highest ? terrain->price[kind] : highest;
+    return highest;
 }
 
 static inline unsigned pb_opposite(unsigned direction) {

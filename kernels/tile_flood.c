@@ -18,5 +18,6 @@ static const pb_tile_kernels *kernels_for(pb_isa isa, bool wide) {
 }
 
 pb_tile_kernel pb_tile_kernel_for(pb_isa isa, const pb_tile_grid *grid, bool wide) {
-    return (*kernels_for(isa, wide))[grid->terrain_count > 1][grid->rules.moves != PB_MOVES_4];
+    bool priced = grid->terrain_count > 1 || !pb_cells_are_square(&grid->rules);
+    return (*kernels_for(isa, wide))[priced][grid->rules.moves != PB_MOVES_4];
 }

@@ -66,7 +66,8 @@ typedef struct pb_tile_visit {
  * the neighbour's border would fall, or PB_TILE_SATURATED with nothing changed. */
 typedef unsigned (*pb_tile_kernel)(const pb_tile_rules *rules, pb_tile_visit *visit);
 
-/* By whether the map has terrain, and whether it has steps that are not straight. */
+/* By whether the map has terrain or cells that are not square, and whether it has steps that are
+ * not straight. */
 typedef pb_tile_kernel pb_tile_kernels[2][2];
 
 extern const pb_tile_kernels pb_tile_kernels_scalar, pb_wide_tile_kernels_scalar;

@@ -152,19 +152,50 @@ PB_INLINE void price_lines(const pb_tile_rules *rules, const pb_tile_shape *shap
     }
 }
 
+PB_INLINE pb_pricing pricing_of(const pb_tile_rules *rules) {
+    if (rules->grid.rules.step_cost == PB_STEP_ENTER)
+        return rules->backwards ? PB_BY_START : PB_BY_END;
+    return pb_sides_are_priced(&rules->grid.rules) ? PB_BY_SQUARE : PB_BY_MEAN;
+}
+
 /* Copies of the loop for the common cases pay only where a line is one vector. */
 PB_INLINE void price_steps(const pb_tile_rules *rules, const pb_tile_visit *visit,
                            const pb_cell_prices *cells, bool slanted, pb_tile_prices *prices) {
-    const pb_rules *moves = &rules->grid.rules;
-    pb_pricing pricing = pb_sides_are_priced(moves) ? PB_BY_SQUARE : PB_BY_MEAN;
-    if (moves->step_cost == PB_STEP_ENTER)
-        pricing = rules->backwards ? PB_BY_START : PB_BY_END;
+    pb_pricing pricing = pricing_of(rules);
     if (PB_PARTS == 1 && pricing == PB_BY_MEAN && visit->is_open)
         price_lines(rules, visit->shape, cells, PB_BY_MEAN, slanted, true, prices);
     else if (PB_PARTS == 1 && pricing == PB_BY_MEAN)
         price_lines(rules, visit->shape, cells, PB_BY_MEAN, slanted, false, prices);
     else
         price_lines(rules, visit->shape, cells, pricing, slanted, false, prices);
+}
+
+/* Where cells are not square, the steps north and south have prices of their own. */
+static __attribute__((noinline)) void
+reprice_down_steps(const pb_tile_rules *rules, const pb_tile_visit *visit, pb_tile_prices *prices) {
+    const pb_tile_grid *grid = &rules->grid;
+    size_t xs[PB_FRAMED], ys[PB_FRAMED];
+    frame_coordinates(visit->x, grid->width, 1, xs);
+    frame_coordinates(visit->y, grid->height, grid->width, ys);
+    pb_line rows[PB_FRAMED];
+    PB_EACH_ROLLED (row, PB_FRAMED) {
+        const uint64_t *pairs[PB_TILE_SIDE];
+        PB_EACH_VECTOR (i, PB_TILE_SIDE) {
+            size_t site = ys[row] + xs[i + 1];
+            uint32_t terrain = grid->terrain8 ? grid->terrain8[site] : grid->terrain32[site];
+            pairs[i] = &grid->terrains[terrain].price[PB_STEP_DOWN - 1];
+        }
+        pb_line kinds[2];
+        pb_lines_gather_pairs(pairs, kinds);
+        rows[row] = kinds[1];
+    }
+    pb_pricing pricing = pricing_of(rules);
+    PB_EACH_ROLLED (i, PB_TILE_SIDE) {
+        pb_line_pricer line = {rules->masked_prices, visit->shape->steps[PB_BY_ROWS][i], false,
+                               prices->steps[PB_BY_ROWS][i]};
+        put_price(&line, PB_SOUTH, 0, price_by_ends(pricing, rows[i + 1], rows[i + 2]));
+        put_price(&line, PB_NORTH, 0, price_by_ends(pricing, rows[i + 1], rows[i]));
+    }
 }
 
 /* After the means are taken, so that they round as the map's do. */
@@ -192,6 +223,8 @@ PB_INLINE void pb_price_tile(const pb_tile_rules *rules, const pb_tile_visit *vi
     else
         look_up_cells(grid, visit, grid->terrain8 != NULL, slanted, &cells);
     price_steps(rules, visit, &cells, slanted, prices);
+    if (!pb_cells_are_square(&grid->rules))
+        reprice_down_steps(rules, visit, prices);
     if (rules->multiplier != 1)
         multiply_prices(rules->multiplier, slanted, prices);
 }

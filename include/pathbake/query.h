@@ -35,7 +35,7 @@ typedef struct pb_layout {
     uint32_t width, height; /* 0 on a graph */
     uint32_t first_node;    /* the number that a graph's file gives site 0; 1 for DIMACS */
     uint32_t in_metres;     /* 1 if costs, and places in text and files, are in metres; else 0 */
-    uint32_t agent_size;    /* as in pb_rules, or 0 for 1: a place in metres is the agent's centre */
+    uint32_t agent_size; /* as in pb_rules, or 0 for 1: a place in metres is the agent's centre */
     uint32_t reserved[1];
     pb_placement placement;
     /* NULL unless the nodes are a mesh's faces, which places then name by points (mesh_graph.h). It

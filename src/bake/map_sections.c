@@ -21,6 +21,7 @@ static uint64_t bits_of(double value) {
 
 static void list_meta(pb_item_list *list, const map_subject *subject) {
     const pb_map *map = subject->map;
+    bool square = pb_cells_are_square(&map->rules), has_extras = !square || map->move_error > 0;
     const uint64_t meta[PB_META_COUNT] = {
         [PB_META_ROW_CODING] = subject->coding.coding,
         [PB_META_MOVE_BITS] = subject->coding.move_bits,
@@ -32,7 +33,7 @@ static void list_meta(pb_item_list *list, const map_subject *subject) {
         [PB_META_NODES] = map->nodes,
         [PB_META_COMPONENTS] = subject->components->weak_count,
         [PB_META_STRONG_COMPONENTS] = subject->components->strong_count,
-        [PB_META_MOVES] = map->rules.moves,
+        [PB_META_MOVES] = map->rules.moves + (square ? 0u : PB_MOVES_NOT_SQUARE),
         [PB_META_CORNERS] = map->rules.corners,
         [PB_META_STEP_COST] = map->rules.step_cost,
         [PB_META_AGENT_SIZE] = map->rules.agent_size,
@@ -45,11 +46,15 @@ static void list_meta(pb_item_list *list, const map_subject *subject) {
     const pb_placement *at = &map->layout.placement;
     const double placement[] = {at->cell_size, at->origin_x, at->origin_y, at->cos_yaw,
                                 at->sin_yaw};
-    if (at->cell_size == 0)
+    if (at->cell_size == 0 && !has_extras)
         return;
     for (unsigned i = 0; i < sizeof placement / sizeof *placement; i++)
         pb_add_item(list, bits_of(placement[i]));
     pb_add_item(list, map->layout.in_metres);
+    if (has_extras) {
+        pb_add_item(list, bits_of(map->rules.aspect));
+        pb_add_item(list, bits_of(map->move_error));
+    }
 }
 
 static void list_open_cells(pb_item_list *list, const pb_map *map) {
@@ -116,6 +121,8 @@ static void list_section(pb_item_list *list, const void *context, unsigned which
             pb_add_item(list, map->terrains[at].price[0]);
             pb_add_item(list, map->terrains[at].price[1]);
             pb_add_item(list, bits_of(map->terrains[at].cost));
+            if (!pb_cells_are_square(&map->rules))
+                pb_add_item(list, map->terrains[at].price[PB_STEP_DOWN]);
         }
         break;
     case PB_SECTION_ARC_FIRST:

@@ -59,6 +59,12 @@ static const pb_option diagonal_option = {
     .kind = PB_OPTION_NUMBER,
     .inputs = PB_ON_CELLS,
 };
+static const pb_option aspect_option = {
+    .name = "--aspect",
+    .value_name = "X",
+    .help = "a cell's height over its width (default: 1, or a raster's own)",
+    .kind = PB_OPTION_NUMBER,
+};
 static const pb_option agent_size_option = {
     .name = "--agent-size",
     .value_name = "N",
@@ -186,15 +192,25 @@ const pb_option pb_names_option = {
 };
 
 const pb_option *const pb_movement_options[] = {
-    &moves_option,       &corners_option,
-    &step_cost_option,   &diagonal_option,
-    &agent_size_option,  &terrain_option,
-    &links_option,       &forbid_option,
-    &layer_option,       &level_option,
-    &unknown_option,     &header_option,
-    &cost_column_option, &direction_column_option,
-    &directions_option,  &as_picture_option,
-    &world_option,       NULL,
+    &moves_option,
+    &corners_option,
+    &step_cost_option,
+    &diagonal_option,
+    &aspect_option,
+    &agent_size_option,
+    &terrain_option,
+    &links_option,
+    &forbid_option,
+    &layer_option,
+    &level_option,
+    &unknown_option,
+    &header_option,
+    &cost_column_option,
+    &direction_column_option,
+    &directions_option,
+    &as_picture_option,
+    &world_option,
+    NULL,
 };
 
 const pb_option *const pb_mesh_options[] = {&pb_radius_option, &pb_up_option, &pb_snap_option,
@@ -227,6 +243,7 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     rules->corners = (pb_corners)pb_option_count(given, &corners_option, rules->corners);
     rules->step_cost = (pb_step_cost)pb_option_count(given, &step_cost_option, rules->step_cost);
     rules->diagonal = pb_option_number(given, &diagonal_option, rules->diagonal);
+    rules->aspect = pb_option_number(given, &aspect_option, rules->aspect);
     rules->agent_size = (uint32_t)pb_option_count(given, &agent_size_option, rules->agent_size);
     options.terrain = pb_option_text(given, &terrain_option);
     options.links_path = pb_option_text(given, &links_option);

@@ -41,9 +41,13 @@ static void mask_prices(pb_tile_store *store, const pb_weight prices[2]) {
                                 mask >> lane & 1 ? prices[kind] : far, store->wide);
 }
 
+static bool is_uniform(const pb_map *map) {
+    return map->terrain_count == 1 && pb_cells_are_square(&map->rules);
+}
+
 /* A shortest path across an open tile keeps to one sweep's fan, unless it pays to zigzag. */
 static uint8_t plain_flag(const pb_map *map) {
-    if (map->terrain_count != 1)
+    if (!is_uniform(map))
         return 0;
     if (map->rules.moves == PB_MOVES_4)
         return PB_TILE_OPEN_4;
@@ -59,7 +63,7 @@ void pb_tiles_configure(pb_flood *flood, bool wide) {
         widen(store);
 
     pb_weight prices[2] = {0, 0};
-    for (unsigned kind = 0; kind < 2 && map->terrain_count == 1; kind++)
+    for (unsigned kind = 0; kind < 2 && is_uniform(map); kind++)
         prices[kind] = map->terrains[1].price[kind] * units->multiplier;
     mask_prices(store, prices);
     store->plain_flag = plain_flag(map);

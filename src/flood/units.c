@@ -1,5 +1,6 @@
 /* Chooses a flood's units: the map's own where the start values allow it, a small multiple where
- * that makes them whole, and otherwise ones so fine that rounding them does not show, or the finest that fit. */
+ * that makes them whole, and otherwise ones so fine that rounding them does not show, or the finest
+ * that fit. */
 #include "flood/units.h"
 
 #include <float.h>
@@ -46,11 +47,10 @@ static bool looks_rounded(const pb_map *map, pb_weight lightest) {
 
 pb_weight_range pb_weight_range_of(const pb_map *map) {
     pb_weight_range range = {.usual_step = usual_step(map)};
-    double lengths[2] = {1, map->rules.moves == PB_MOVES_8 ? map->rules.diagonal : 1};
     for (uint32_t i = 1; i <= map->terrain_count; i++) {
         const pb_terrain *terrain = &map->terrains[i];
-        for (unsigned kind = 0; kind < 2; kind++) {
-            double exact = terrain->cost * lengths[kind] * map->scale;
+        for (unsigned kind = 0; kind < PB_STEP_KINDS; kind++) {
+            double exact = terrain->cost * pb_step_length(&map->rules, kind) * map->scale;
             include_weight(&range, terrain->price[kind]);
             range.excess = fmax(range.excess, (double)terrain->price[kind] / exact - 1);
         }
@@ -80,7 +80,8 @@ static double as_printed(double cap) {
 }
 
 pb_weight pb_flood_seed_weight(const pb_flood_view *view, const pb_seed *seed) {
-    if ((seed->start > view->max_cost && seed->start > as_printed(view->max_cost)) || !pb_site_is_open(view->map, seed->site))
+    if ((seed->start > view->max_cost && seed->start > as_printed(view->max_cost)) ||
+        !pb_site_is_open(view->map, seed->site))
         return PB_WEIGHT_FAR;
     const pb_flood_units *units = &view->units;
     double weight = (seed->start - units->offset) * units->scale;

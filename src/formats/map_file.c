@@ -133,7 +133,7 @@ static pb_status read_source(const char *path, const pb_read_options *options,
     return status;
 }
 
-/* Hexes bring their own moves, and metres their own costs. */
+/* Hexes bring their own moves, rasters their cells' shape, and metres their own costs. */
 static pb_status adapt_options(const char *path, pb_read_options *options, pb_map_source *source,
                                pb_error *error) {
     static const char *const hex_names[] = {"odd-r", "even-r", "odd-q", "even-q"};
@@ -146,6 +146,8 @@ static pb_status adapt_options(const char *path, pb_read_options *options, pb_ma
         *moves = source->moves;
         pb_note(source->reading, "moves", "hex-%s", hex_names[*moves - PB_MOVES_HEX_ODD_R]);
     }
+    if (source->aspect > 0 && pb_cells_are_square(&options->rules))
+        options->rules.aspect = source->aspect;
     source->layout.in_metres = options->in_metres;
     source->layout.agent_size = options->rules.agent_size;
     for (size_t i = 0; options->in_metres && i < sizeof source->legend / sizeof(double); i++)
@@ -214,7 +216,8 @@ static pb_status finish_map(const pb_read_options *options, const pb_map_source 
     uint32_t unused = pb_count_unused_links(map);
     if (unused)
         pb_note_warning(reading,
-                        "the agent does not fit at an end of %" PRIu32 " of the %zu links, and can't use %s",
+                        "the agent does not fit at an end of %" PRIu32
+                        " of the %zu links, and can't use %s",
                         unused, map->origin->link_count, unused == 1 ? "it" : "them");
     pb_note_file(reading, options->links_path);
     pb_note_file(reading, options->forbid_path);

@@ -50,7 +50,8 @@ static bool has_default_rules(const pb_map *map) {
     pb_map_options_default(&defaults, sizeof defaults);
     const pb_rules *rules = &map->rules, *usual = &defaults.rules;
     return rules->moves == usual->moves && rules->corners == usual->corners &&
-           rules->step_cost == usual->step_cost && rules->diagonal == usual->diagonal;
+           rules->step_cost == usual->step_cost && rules->diagonal == usual->diagonal &&
+           pb_cells_are_square(rules);
 }
 
 static pb_status find_losses(const pb_map *map, const map_output *output, uint32_t *lost,

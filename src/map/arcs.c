@@ -16,7 +16,8 @@ pb_status pb_check_arc_counts(size_t arcs, size_t links, pb_error *error) {
 /* A place in metres names a large agent by its centre, so the corner alone is no sign of a slip. */
 static bool is_in_wall(const pb_layout *layout, const pb_cells *cells, pb_site site) {
     int64_t half = layout->agent_size / 2;
-    pb_site centre = pb_cell_site(layout, pb_site_x(layout, site) + half, pb_site_y(layout, site) + half);
+    pb_site centre =
+        pb_cell_site(layout, pb_site_x(layout, site) + half, pb_site_y(layout, site) + half);
     return !pb_cost_is_open(pb_cell_cost(cells, site)) && centre != PB_NO_SITE &&
            !pb_cost_is_open(pb_cell_cost(cells, centre));
 }

@@ -28,7 +28,8 @@ static bool cells_look_alike(const comparison *c, pb_site first, uint32_t count)
 static bool compare_cell(const comparison *c, pb_site site) {
     const pb_weight *a = c->a->terrains[pb_terrain_at(c->a, site)].price;
     const pb_weight *b = c->b->terrains[pb_terrain_at(c->b, site)].price;
-    if (a[0] == b[0] && a[1] == b[1] && c->a->directions[site] == c->b->directions[site])
+    if (!memcmp(a, b, PB_STEP_KINDS * sizeof *a) &&
+        c->a->directions[site] == c->b->directions[site])
         return true;
     pb_site block[PB_BLOCK_CELLS];
     for (size_t left = pb_block_around(&c->a->layout, site, block); left--;)

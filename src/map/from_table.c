@@ -13,15 +13,17 @@
 static bool terrain_is_sound(const pb_map *map, const pb_terrain *terrain) {
     const double tolerance = 2e-6; /* relative; twice what any scale may round by */
     const pb_terrain *cheaper = terrain - 1;
-    bool eight = map->rules.moves == PB_MOVES_8;
-    for (unsigned diagonal = 0; diagonal < 2; diagonal++) {
-        pb_weight price = terrain->price[diagonal];
-        double exact = terrain->cost * map->scale * (diagonal && eight ? map->rules.diagonal : 1);
-        bool agrees = fabs(exact - (double)price) <= tolerance * (double)price;
-        if (!agrees || price == 0 || price > PB_WEIGHT_FAR || price < cheaper->price[diagonal])
+    double slack = map->move_error > 0; /* a whole unit, where residue was rounded up */
+    for (unsigned kind = 0; kind < PB_STEP_KINDS; kind++) {
+        pb_weight price = terrain->price[kind];
+        double length = pb_step_length(&map->rules, kind),
+               exact = terrain->cost * map->scale * length;
+        bool agrees = fabs(exact - (double)price) <= tolerance * (double)price + slack;
+        if (!agrees || price == 0 || price > PB_WEIGHT_FAR || price < cheaper->price[kind] ||
+            (length == 1 && price != terrain->price[PB_STEP_ACROSS]))
             return false;
     }
-    return terrain->cost > cheaper->cost && (eight || terrain->price[0] == terrain->price[1]);
+    return terrain->cost > cheaper->cost;
 }
 
 static pb_status copy_cells(const pb_view *view, pb_map *map) {
@@ -36,12 +38,12 @@ static pb_status copy_cells(const pb_view *view, pb_map *map) {
         return PB_ERR_MEMORY;
 
     for (uint32_t at = 0; at < map->terrain_count; at++) {
-        uint64_t item = (uint64_t)at * PB_PRICE_ITEMS;
+        uint64_t item = (uint64_t)at * view->price_items;
         pb_terrain *terrain = &map->terrains[at + 1];
         terrain->cost =
             pb_double_item(view, PB_SECTION_PRICES, item + PB_PRICE_COST) * view->cost_factor;
-        for (unsigned diagonal = 0; diagonal < 2; diagonal++)
-            terrain->price[diagonal] = pb_item(view, PB_SECTION_PRICES, item + diagonal);
+        for (unsigned kind = 0; kind < PB_STEP_KINDS; kind++)
+            terrain->price[kind] = pb_price_item(view, at, kind);
         if (!terrain_is_sound(map, terrain))
             return PB_ERR_DAMAGED;
     }
@@ -159,6 +161,7 @@ pb_status pb_map_from_table(const pb_table *table, pb_map **map, pb_error *error
     **map = (pb_map){.layout = view->map.layout,
                      .rules = view->map.rules,
                      .scale = view->map.scale,
+                     .move_error = view->map.move_error,
                      .nodes = view->map.nodes,
                      .terrain_count = view->map.terrains,
                      .arc_count = view->map.arcs};

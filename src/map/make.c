@@ -10,7 +10,7 @@
 
 static const pb_map_options defaults = {
     .size = sizeof defaults,
-    .rules = {.agent_size = 1, .diagonal = M_SQRT2},
+    .rules = {.agent_size = 1, .diagonal = M_SQRT2, .aspect = 1},
 };
 
 void pb_map_options_default(pb_map_options *options, size_t size) {
@@ -29,6 +29,11 @@ static pb_status check_rules(const pb_rules *rules, pb_error *error) {
     if (!isfinite(rules->diagonal) || rules->diagonal <= 0)
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "a diagonal's length must be finite and above 0, not %g", rules->diagonal);
+    if (!pb_cells_are_square(rules) && !(rules->aspect >= 1e-6 && rules->aspect <= 1e6))
+        return pb_fail(error, PB_ERR_ARGUMENT, "a cell's `aspect` must be from 1e-6 to 1e6, not %g",
+                       rules->aspect);
+    if (!pb_cells_are_square(rules) && rules->moves != PB_MOVES_8 && rules->moves != PB_MOVES_4)
+        return pb_fail(error, PB_ERR_ARGUMENT, "hexes can't be laid on cells that are not square");
     return PB_OK;
 }
 
@@ -42,6 +47,8 @@ static const char *changed_rule(const pb_rules *rules) {
         return "step cost";
     if (rules->agent_size != defaults.rules.agent_size)
         return "agent size";
+    if (!pb_cells_are_square(rules))
+        return "cells' aspect";
     return rules->diagonal != defaults.rules.diagonal ? "diagonal's length" : NULL;
 }
 
@@ -68,8 +75,9 @@ static pb_status begin(pb_draft *draft, const pb_map_options *given, pb_map **re
         return pb_fail_memory(draft->error);
     map->rules = options->rules;
     memset(map->rules.reserved, 0, sizeof map->rules.reserved);
+    double aspect = map->rules.aspect = pb_step_length(&map->rules, PB_STEP_DOWN);
     if (fabs(map->rules.diagonal - M_SQRT2) <= 1e-9)
-        map->rules.diagonal = M_SQRT2;
+        map->rules.diagonal = sqrt(1 + aspect * aspect);
     draft->map = map;
     return PB_OK;
 }
@@ -116,8 +124,11 @@ static pb_status fill_grid(pb_draft *draft, uint32_t width, uint32_t height,
                        width, height, PB_MAX_SITES);
     if (!cells->costs && !(cells->symbols && cells->legend))
         return pb_fail(draft->error, PB_ERR_ARGUMENT, "the cells or their legend are NULL");
-    draft->map->layout =
-        (pb_layout){.kind = PB_MAP_GRID, .sites = width * height, .width = width, .height = height, .agent_size = draft->map->rules.agent_size};
+    draft->map->layout = (pb_layout){.kind = PB_MAP_GRID,
+                                     .sites = width * height,
+                                     .width = width,
+                                     .height = height,
+                                     .agent_size = draft->map->rules.agent_size};
     pb_status status = pb_draft_terrain(draft, cells);
     if (status == PB_OK)
         status = pb_draft_directions(draft);

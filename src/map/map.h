@@ -12,10 +12,10 @@ typedef struct pb_map_origin pb_map_origin;
 struct pb_map {
     pb_layout layout;
     pb_rules rules;
-    double scale;   /* weight units in one map unit */
+    double scale;      /* weight units in one map unit */
     double move_error; /* as in pb_map_info */
-    uint32_t nodes; /* open sites */
-    bool symmetric; /* every move has a reverse of the same weight */
+    uint32_t nodes;    /* open sites */
+    bool symmetric;    /* every move has a reverse of the same weight */
 
     /* Grids, as the agent sees them: a cell where it does not fit is blocked. */
     uint8_t *directions;    /* by site: a bit for each direction that it may step in */
@@ -68,19 +68,18 @@ static inline pb_medium pb_medium_at(const pb_map *map, pb_site site) {
 
 /* The weight of a step that `directions` allows. */
 static inline pb_weight pb_grid_step_weight(const pb_map *map, pb_site from, unsigned direction) {
-    bool diagonal = pb_is_diagonal(direction);
+    unsigned kind = pb_step_kind(direction);
     if (map->terrain_count == 1)
-        return map->terrains[1].price[diagonal];
+        return map->terrains[1].price[kind];
     pb_site to = from + pb_direction_offset(direction, map->layout.width);
     pb_weight side = 0, other_side = 0;
-    if (diagonal && pb_sides_are_priced(&map->rules)) {
+    if (kind == PB_STEP_DIAGONAL && pb_sides_are_priced(&map->rules)) {
         uint32_t across = (uint32_t)pb_direction_x(direction);
-        side = map->terrains[pb_terrain_at(map, from + across)].price[1];
-        other_side = map->terrains[pb_terrain_at(map, to - across)].price[1];
+        side = map->terrains[pb_terrain_at(map, from + across)].price[kind];
+        other_side = map->terrains[pb_terrain_at(map, to - across)].price[kind];
     }
-    return pb_step_weight(map->rules.step_cost,
-                          map->terrains[pb_terrain_at(map, from)].price[diagonal],
-                          map->terrains[pb_terrain_at(map, to)].price[diagonal], side, other_side);
+    return pb_step_weight(map->rules.step_cost, map->terrains[pb_terrain_at(map, from)].price[kind],
+                          map->terrains[pb_terrain_at(map, to)].price[kind], side, other_side);
 }
 
 static inline uint32_t pb_move_count(const pb_map *map, pb_site site) {

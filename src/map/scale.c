@@ -15,16 +15,16 @@ enum {
     SPARE_BITS = 16,
     AMPLE_BITS = 34,
 };
-#define RESIDUE 1e-9 /* a cost below this may lose its digits */
+#define RESIDUE 1e-9    /* a cost below this may lose its digits */
 #define MAX_DIGITS 1e12 /* a short decimal's digits, read as an integer, stay below this */
 
-/* The lengths of a straight and a diagonal step, in some common unit. */
+/* The length of each kind of step, in some common unit. */
 typedef struct lengths {
-    uint64_t straight, diagonal;
+    uint64_t of[PB_STEP_KINDS];
 } lengths;
 
 /* Convergents of the square root of 2, good to 1.3e-9 and 2.6e-7. */
-static const lengths fine_root = {13860, 19601}, coarse_root = {985, 1393};
+static const lengths fine_root = {{13860, 19601, 13860}}, coarse_root = {{985, 1393, 985}};
 
 static uint64_t gcd(uint64_t a, uint64_t b) {
     while (b) {
@@ -50,32 +50,32 @@ static pb_weight larger(pb_weight a, pb_weight b) {
     return a > b ? a : b;
 }
 
-static bool has_diagonals(const pb_map *map) {
-    return map->layout.kind == PB_MAP_GRID && map->rules.moves == PB_MOVES_8;
-}
-
-/* All of a map's weights in one sequence: two prices for each terrain, and then the arcs. */
+/* All of a map's weights in one sequence: the prices of each terrain, and then the arcs. */
 static size_t weight_count(const pb_map *map) {
-    return 2 * (size_t)map->terrain_count + map->arc_count;
+    return PB_STEP_KINDS * (size_t)map->terrain_count + map->arc_count;
 }
 
 static pb_weight *weight_at(const pb_map *map, size_t i) {
-    size_t prices = 2 * (size_t)map->terrain_count;
-    return i < prices ? &map->terrains[1 + i / 2].price[i % 2] : &map->arc_weight[i - prices];
+    size_t prices = PB_STEP_KINDS * (size_t)map->terrain_count;
+    return i < prices ? &map->terrains[1 + i / PB_STEP_KINDS].price[i % PB_STEP_KINDS]
+                      : &map->arc_weight[i - prices];
 }
 
-/* The cost that weight i stands for, before a diagonal's length is applied. */
+/* The cost that weight i stands for, before a step's length is applied. */
 static double cost_at(const pb_draft *draft, size_t i) {
-    size_t prices = 2 * (size_t)draft->map->terrain_count;
-    return i < prices ? draft->map->terrains[1 + i / 2].cost : draft->arc_costs[i - prices];
+    size_t prices = PB_STEP_KINDS * (size_t)draft->map->terrain_count;
+    return i < prices ? draft->map->terrains[1 + i / PB_STEP_KINDS].cost
+                      : draft->arc_costs[i - prices];
 }
 
-static bool is_diagonal_price(const pb_map *map, size_t i) {
-    return i < 2 * (size_t)map->terrain_count && i % 2 && has_diagonals(map);
+/* An arc counts as a step across, whose length is 1. */
+static unsigned kind_at(const pb_map *map, size_t i) {
+    return i < PB_STEP_KINDS * (size_t)map->terrain_count ? (unsigned)(i % PB_STEP_KINDS)
+                                                          : PB_STEP_ACROSS;
 }
 
 static double length_at(const pb_map *map, size_t i) {
-    return is_diagonal_price(map, i) ? map->rules.diagonal : 1;
+    return pb_step_length(&map->rules, kind_at(map, i));
 }
 
 static pb_weight heaviest_weight(const pb_map *map) {
@@ -199,11 +199,12 @@ static void divide_by_gcd(const pb_map *map, fraction *scale) {
 static uint64_t factor_for_means(const pb_map *map) {
     if (map->rules.step_cost == PB_STEP_ENTER)
         return 1;
-    uint64_t cells[2] = {2, 2};
+    uint64_t cells[PB_STEP_KINDS] = {2, 2, 2};
     if (pb_sides_are_priced(&map->rules))
-        cells[1] = map->rules.corners == PB_CORNERS_NEVER ? 4 : 12; /* else 3 may be open */
+        cells[PB_STEP_DIAGONAL] =
+            map->rules.corners == PB_CORNERS_NEVER ? 4 : 12; /* else 3 may be open */
     uint64_t factor = 1;
-    for (size_t kind = 0; kind < 2; kind++) {
+    for (size_t kind = 0; kind < PB_STEP_KINDS; kind++) {
         uint64_t shared = cells[kind];
         for (uint32_t terrain = 2; terrain <= map->terrain_count; terrain++)
             shared = gcd(shared, map->terrains[terrain].price[kind] - map->terrains[1].price[kind]);
@@ -217,9 +218,9 @@ static uint64_t factor_for_means(const pb_map *map) {
 static bool multiply(const pb_map *map, lengths by, fraction *scale) {
     for (size_t i = 0; i < weight_count(map); i++) {
         pb_weight *weight = weight_at(map, i);
-        *weight = times(*weight, is_diagonal_price(map, i) ? by.diagonal : by.straight);
+        *weight = times(*weight, by.of[kind_at(map, i)]);
     }
-    scale->above *= (double)by.straight;
+    scale->above *= (double)by.of[PB_STEP_ACROSS];
     return heaviest_weight(map) < PB_WEIGHT_FAR;
 }
 
@@ -229,13 +230,14 @@ static bool try_exact(const pb_draft *draft, lengths steps) {
     if (!count_in_units(draft, &scale))
         return false;
     divide_by_gcd(map, &scale);
-    if (steps.straight != steps.diagonal) {
+    if (steps.of[PB_STEP_ACROSS] != steps.of[PB_STEP_DIAGONAL] ||
+        steps.of[PB_STEP_ACROSS] != steps.of[PB_STEP_DOWN]) {
         if (!multiply(map, steps, &scale))
             return false;
         divide_by_gcd(map, &scale);
     }
     uint64_t factor = factor_for_means(map);
-    if (factor > 1 && !multiply(map, (lengths){factor, factor}, &scale))
+    if (factor > 1 && !multiply(map, (lengths){{factor, factor, factor}}, &scale))
         return false;
     map->scale = scale.above / scale.below;
     return weights_fit(map);
@@ -243,15 +245,21 @@ static bool try_exact(const pb_draft *draft, lengths steps) {
 
 static bool try_exact_scales(const pb_draft *draft) {
     const pb_map *map = draft->map;
-    if (!has_diagonals(map))
-        return try_exact(draft, (lengths){1, 1});
-    if (map->rules.diagonal == M_SQRT2)
+    if (map->layout.kind != PB_MAP_GRID)
+        return try_exact(draft, (lengths){{1, 1, 1}});
+    if (pb_step_length(&map->rules, PB_STEP_DIAGONAL) == M_SQRT2 &&
+        pb_cells_are_square(&map->rules))
         return try_exact(draft, fine_root) || try_exact(draft, coarse_root);
-    decimal diagonal = as_decimal(map->rules.diagonal);
-    if (!diagonal.power || diagonal.digits == PB_WEIGHT_FAR)
+    decimal diagonal = as_decimal(pb_step_length(&map->rules, PB_STEP_DIAGONAL));
+    decimal down = as_decimal(pb_step_length(&map->rules, PB_STEP_DOWN));
+    if (!diagonal.power || !down.power)
         return false;
-    uint64_t shared = gcd(diagonal.digits, diagonal.power);
-    return try_exact(draft, (lengths){diagonal.power / shared, diagonal.digits / shared});
+    uint64_t across = larger(diagonal.power, down.power);
+    uint64_t slanted = times(diagonal.digits, across / diagonal.power);
+    uint64_t upright = times(down.digits, across / down.power);
+    uint64_t shared = gcd(across, gcd(slanted, upright));
+    return larger(slanted, upright) < PB_WEIGHT_FAR &&
+           try_exact(draft, (lengths){{across / shared, slanted / shared, upright / shared}});
 }
 
 /* At a scale of 2^exponent. An arc may become free, but a cell's price may not. */
@@ -306,7 +314,8 @@ pb_status pb_draft_scale(pb_draft *draft) {
     }
     if (isnormal(cheapest) && try_rounded(draft, ROUNDED_BITS - ilogb(cheapest)))
         return PB_OK;
-    if (isfinite(above_residue) && try_coarse(draft, fmax(above_residue, fmin(dearest, 1)), dearest))
+    if (isfinite(above_residue) &&
+        try_coarse(draft, fmax(above_residue, fmin(dearest, 1)), dearest))
         return PB_OK;
     const char *cause = "too far apart to be summed in 62 bits; raise the cheapest, lower or block "
                         "the dearest, or round them to fewer digits";

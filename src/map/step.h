@@ -35,10 +35,8 @@ static inline bool pb_has_move(const pb_map *map, pb_site from, pb_site to) {
 
 /* No path without loops weighs more. It takes time in proportion to the arcs. */
 static inline double pb_path_weight_bound(const pb_map *map) {
-    pb_weight heaviest = 0;
-    for (size_t diagonal = 0; diagonal < 2 && map->terrain_count; diagonal++)
-        if (map->terrains[map->terrain_count].price[diagonal] > heaviest)
-            heaviest = map->terrains[map->terrain_count].price[diagonal];
+    pb_weight heaviest =
+        map->terrain_count ? pb_highest_price(&map->terrains[map->terrain_count]) : 0;
     for (uint32_t arc = 0; arc < map->arc_count; arc++)
         heaviest = map->arc_weight[arc] > heaviest ? map->arc_weight[arc] : heaviest;
     return (double)heaviest * map->nodes;

@@ -32,9 +32,7 @@ static uint64_t vanishing_weight(const pb_map *map, const pb_value_format *forma
     if (format->type == PB_DTYPE_F64 || format->type == PB_DTYPE_F32)
         return 0;
     uint64_t vanishing = heaviest_up_to(format, 0);
-    bool found = false;
-    for (size_t kind = 0; map->terrain_count && kind < 2; kind++)
-        found |= map->terrains[1].price[kind] <= vanishing;
+    bool found = map->terrain_count && pb_lowest_price(&map->terrains[1]) <= vanishing;
     for (uint32_t arc = 0; arc < map->arc_count; arc++)
         found |= map->arc_weight[arc] - 1 < vanishing;
     return found ? vanishing : 0;
@@ -95,7 +93,8 @@ static pb_status convert(pb_worker *worker, const pb_matrix_job *job, const pb_v
                          void *values, const void *lanes, size_t count) {
     uint64_t far = job->graph.wide ? PB_WEIGHT_FAR : PB_MIN_PLUS_FAR;
     for (size_t i = 0; job->vanishing && i < count; i++) {
-        uint64_t weight = job->graph.wide ? ((const uint64_t *)lanes)[i] : ((const uint32_t *)lanes)[i];
+        uint64_t weight =
+            job->graph.wide ? ((const uint64_t *)lanes)[i] : ((const uint32_t *)lanes)[i];
         if (weight == 0 || weight > job->vanishing || weight == far)
             continue;
         pb_error error;
@@ -105,7 +104,8 @@ static pb_status convert(pb_worker *worker, const pb_matrix_job *job, const pb_v
                      pb_dtype_name(format->type));
         return pb_worker_fail(worker, PB_ERR_LIMIT, error.message);
     }
-    return job->kernels->convert(values, lanes, count, format) ? PB_OK : refuse_type(worker, format->type);
+    return job->kernels->convert(values, lanes, count, format) ? PB_OK
+                                                               : refuse_type(worker, format->type);
 }
 
 pb_status pb_matrix_put(pb_worker *worker, const pb_matrix_block *block, size_t row, size_t column,

@@ -108,8 +108,14 @@ typedef enum pb_meta_field {
 /* The items that follow those, if the grid has a placement: its five doubles, then 0 or 1. */
 enum { PB_META_PLACEMENT = PB_META_COUNT, PB_META_IN_METRES = PB_META_PLACEMENT + 5 };
 
-/* The 8-byte items of a terrain in the PRIC section. */
-enum { PB_PRICE_STRAIGHT, PB_PRICE_DIAGONAL, PB_PRICE_COST, PB_PRICE_ITEMS };
+/* Two more doubles, if the cells are not square or costs were rounded beyond 1e-6. */
+enum { PB_META_ASPECT = PB_META_IN_METRES + 1, PB_META_MOVE_ERROR };
+
+/* Added to PB_META_MOVES, so that a release that knows only square cells refuses the table. */
+enum { PB_MOVES_NOT_SQUARE = 256 };
+
+/* The 8-byte items of a terrain in the PRIC section. Square cells go without the last. */
+enum { PB_PRICE_STRAIGHT, PB_PRICE_DIAGONAL, PB_PRICE_COST, PB_PRICE_DOWN, PB_PRICE_ITEMS };
 
 /* Enough to number `count` things. */
 static inline unsigned pb_bits_for(uint32_t count) {

@@ -45,7 +45,8 @@ static bool meta_is_sound(const pb_view *view) {
             : layout->sites == map->nodes && !layout->width && !layout->height;
     return shaped && layout->sites < PB_NO_SITE && map->nodes <= layout->sites &&
            map->rules.agent_size > 0 && isfinite(map->scale) && map->scale > 0 &&
-           isfinite(map->rules.diagonal) && map->rules.diagonal > 0;
+           isfinite(map->rules.diagonal) && map->rules.diagonal > 0 &&
+           isnormal(map->rules.aspect) && map->rules.aspect > 0 && isfinite(map->move_error);
 }
 
 static pb_status read_meta(pb_view *view, pb_error *error) {
@@ -64,6 +65,10 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
                        "the table has row coding %" PRIu32
                        ", which this release does not know" PB_UPGRADE,
                        meta[PB_META_ROW_CODING]);
+    bool square = !(meta[PB_META_MOVES] & PB_MOVES_NOT_SQUARE);
+    bool has_extras = view->sections[PB_SECTION_META].count > PB_META_MOVE_ERROR;
+    meta[PB_META_MOVES] &= ~(uint32_t)PB_MOVES_NOT_SQUARE;
+    view->price_items = square ? PB_PRICE_DOWN : PB_PRICE_ITEMS;
     if (meta[PB_META_KIND] > PB_MAP_GRAPH || meta[PB_META_MOVES] > PB_MOVES_HEX_EVEN_Q ||
         meta[PB_META_CORNERS] > PB_CORNERS_ALWAYS || meta[PB_META_STEP_COST] > PB_STEP_MEAN4)
         return pb_fail(
@@ -81,18 +86,23 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
                    .sites = meta[PB_META_SITES],
                    .width = meta[PB_META_WIDTH],
                    .height = meta[PB_META_HEIGHT],
-                   .first_node = meta[PB_META_FIRST_NODE]},
+                   .first_node = meta[PB_META_FIRST_NODE],
+                   .agent_size = meta[PB_META_KIND] == PB_MAP_GRID ? meta[PB_META_AGENT_SIZE] : 0},
         .rules = {.moves = (pb_moves)meta[PB_META_MOVES],
                   .corners = (pb_corners)meta[PB_META_CORNERS],
                   .step_cost = (pb_step_cost)meta[PB_META_STEP_COST],
                   .agent_size = meta[PB_META_AGENT_SIZE],
-                  .diagonal = pb_double_item(view, PB_SECTION_META, PB_META_DIAGONAL)},
+                  .diagonal = pb_double_item(view, PB_SECTION_META, PB_META_DIAGONAL),
+                  .aspect = !square && has_extras
+                                ? pb_double_item(view, PB_SECTION_META, PB_META_ASPECT)
+                                : 1},
         .nodes = meta[PB_META_NODES],
         .components = meta[PB_META_COMPONENTS],
         .strong_components = meta[PB_META_STRONG_COMPONENTS],
-        .terrains = (uint32_t)(view->sections[PB_SECTION_PRICES].count / PB_PRICE_ITEMS),
+        .terrains = (uint32_t)(view->sections[PB_SECTION_PRICES].count / view->price_items),
         .arcs = (uint32_t)view->sections[PB_SECTION_ARC_HEAD].count,
         .scale = pb_double_item(view, PB_SECTION_META, PB_META_SCALE),
+        .move_error = has_extras ? pb_double_item(view, PB_SECTION_META, PB_META_MOVE_ERROR) : 0,
     };
     return meta_is_sound(view) ? PB_OK : pb_fail_section(error, tag, "contradicts itself");
 }
@@ -120,6 +130,7 @@ static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) 
     layout->in_metres = 1;
     view->cost_factor = layout->placement.cell_size;
     view->map.scale /= view->cost_factor;
+    view->map.move_error *= view->cost_factor;
     return PB_OK;
 }
 
@@ -141,7 +152,7 @@ static pb_status check_section_sizes(const pb_view *view, pb_error *error) {
         [PB_SECTION_REACH] = {2 * intervals, 1 | 2 | 4},
         [PB_SECTION_DIRECTIONS] = {grid ? nodes : 0, 1},
         [PB_SECTION_TERRAIN] = {map->terrains > 1 ? nodes : 0, 1 | 2 | 4},
-        [PB_SECTION_PRICES] = {grid ? (uint64_t)map->terrains * PB_PRICE_ITEMS : 0, 8},
+        [PB_SECTION_PRICES] = {grid ? (uint64_t)map->terrains * view->price_items : 0, 8},
         [PB_SECTION_ARC_FIRST] = {!grid || map->arcs ? nodes + 1 : 0, 1 | 2 | 4},
         [PB_SECTION_ARC_HEAD] = {map->arcs, 1 | 2 | 4},
         [PB_SECTION_ARC_WEIGHT] = {map->arcs, 1 | 2 | 4 | 8},

@@ -25,7 +25,8 @@ typedef struct PB_MAY_ALIAS pb_view {
     const pb_table_reader *reader; /* NULL unless the table is open */
     const uint8_t *bytes;
     pb_section sections[PB_SECTION_COUNT];
-    double cost_factor; /* from the costs that the file holds to those that `map.scale` gives */
+    unsigned price_items; /* for each terrain, in the PRIC section */
+    double cost_factor;   /* from the costs that the file holds to those that `map.scale` gives */
     uint32_t offsets[PB_DIRECTIONS]; /* from a site to its neighbour */
     pb_file_image file;
     union {
@@ -80,6 +81,13 @@ static inline uint32_t pb_site_node(const pb_view *view, pb_site site) {
     if (view->map.layout.kind == PB_MAP_GRID)
         return pb_cell_node(view, site);
     return site < view->map.nodes ? site : PB_NO_NODE;
+}
+
+/* The price of a kind of step on a terrain, which counts from 0 and must exist. */
+static inline pb_weight pb_price_item(const pb_view *view, uint64_t terrain, unsigned kind) {
+    unsigned items = view->price_items;
+    unsigned down = items == PB_PRICE_ITEMS ? PB_PRICE_DOWN : PB_PRICE_STRAIGHT;
+    return pb_item(view, PB_SECTION_PRICES, terrain * items + (kind == PB_STEP_DOWN ? down : kind));
 }
 
 /* From 0; past the last terrain if the table is damaged. */

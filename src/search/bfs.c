@@ -7,7 +7,7 @@ static const char *refusal(const pb_map *map) {
     bool seen = false;
     pb_weight common = 0;
     if (map->terrain_count == 1 && !map->arc_count &&
-        map->terrains[1].price[0] == map->terrains[1].price[1])
+        pb_lowest_price(&map->terrains[1]) == pb_highest_price(&map->terrains[1]))
         return NULL;
     for (pb_site site = 0; site < map->layout.sites; site++) {
         for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);) {

@@ -5,10 +5,7 @@ enum { SITE_BITS = 30 };
 _Static_assert(PB_MAX_SITES <= UINT32_C(1) << SITE_BITS, "rows are found by multiplying");
 
 static pb_weight lightest_move(const pb_map *map) {
-    pb_weight lightest = PB_WEIGHT_FAR;
-    for (size_t diagonal = 0; diagonal < 2 && map->terrain_count; diagonal++)
-        if (map->terrains[1].price[diagonal] < lightest)
-            lightest = map->terrains[1].price[diagonal];
+    pb_weight lightest = map->terrain_count ? pb_lowest_price(&map->terrains[1]) : PB_WEIGHT_FAR;
     for (uint32_t arc = 0; arc < map->arc_count; arc++)
         if (map->arc_weight[arc] < lightest)
             lightest = map->arc_weight[arc];

@@ -55,7 +55,7 @@ typedef struct pb_steps {
 
 static inline void pb_steps_price_flat(pb_steps *steps, const pb_terrain *terrain) {
     for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++)
-        steps->weights[direction] = terrain->price[pb_is_diagonal(direction)];
+        steps->weights[direction] = terrain->price[pb_step_kind(direction)];
 }
 
 /* Prices every step, and keeps those that improve on what is known. Few do, and which is hard to
@@ -69,12 +69,11 @@ PB_SPECIALISED void pb_steps_price_mixed(pb_steps *steps, const pb_domain *domai
     unsigned improving = 0;
 #pragma GCC unroll 8
     for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
-        bool diagonal = pb_is_diagonal(direction);
+        unsigned kind = pb_step_kind(direction);
         pb_site to = site + (domain->offsets[direction] & -(steps->directions >> direction & 1));
         uint32_t terrain = few_terrains ? map->terrain8[to] : map->terrain32[to];
         pb_weight weight =
-            (map->terrains[terrain].price[diagonal] + (here->price[diagonal] & leaving)) >>
-            (leaving & 1);
+            (map->terrains[terrain].price[kind] + (here->price[kind] & leaving)) >> (leaving & 1);
         steps->weights[direction] = weight;
         improving |= (unsigned)(so_far + weight < pb_nodes_weight(nodes, to)) << direction;
     }

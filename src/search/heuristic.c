@@ -121,10 +121,10 @@ static void fit_grid(pb_heuristic *heuristic) {
     bool is_square = map->rules.moves == PB_MOVES_8 || map->rules.moves == PB_MOVES_4;
     heuristic->metric = is_square ? PB_METRIC_OCTILE : PB_METRIC_HEX;
     /* A zigzag of short diagonals beats straight steps, and two straight steps a long diagonal. */
-    heuristic->straight = lighter(lighter(price[0], price[1]), most);
+    heuristic->straight = lighter(pb_lowest_price(&map->terrains[1]), most);
     heuristic->diagonal = 2 * heuristic->straight;
     if (map->rules.moves == PB_MOVES_8)
-        heuristic->diagonal = lighter(heuristic->diagonal, price[1]);
+        heuristic->diagonal = lighter(heuristic->diagonal, price[PB_STEP_DIAGONAL]);
     find_shortcuts(heuristic);
 }
 

@@ -38,10 +38,11 @@ static line line_between(const pb_layout *layout, pb_site from, pb_site to) {
 /* Euclidean, but stretched to agree with the steps where a diagonal has another length. */
 static double line_length(const pb_map *map, const line *way) {
     double x = (double)way->columns, y = (double)way->rows;
-    double diagonals = fmin(x, y), straights = fabs(x - y);
-    double stretch =
-        (straights + diagonals * map->rules.diagonal) / (straights + diagonals * M_SQRT2);
-    return sqrt(x * x + y * y) * stretch;
+    double aspect = pb_step_length(&map->rules, PB_STEP_DOWN);
+    double diagonals = fmin(x, y), straights = x > y ? x - y : (y - x) * aspect;
+    double factor = (straights + diagonals * map->rules.diagonal) /
+                    (straights + diagonals * sqrt(1 + aspect * aspect));
+    return sqrt(x * x + y * y * aspect * aspect) * factor;
 }
 
 /* Whether every cell that the agent's square sweeps is open. The square overlaps a column from when

@@ -35,6 +35,8 @@ static uint64_t hash_reading(uint64_t hash, const pb_read_options *read) {
         if (choices[i])
             hash = hash_text(hash + i, choices[i]);
     hash += read->as_picture;
+    if (rules->aspect > 0 && rules->aspect != 1)
+        hash = XXH3_64bits_withSeed(&rules->aspect, sizeof rules->aspect, hash);
     return XXH3_64bits_withSeed(numbers, sizeof numbers, hash);
 }
 

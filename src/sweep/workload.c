@@ -112,8 +112,9 @@ static bool has_default_rules(const pb_read_options *given) {
     return read.rules.moves == usual.rules.moves && read.rules.corners == usual.rules.corners &&
            read.rules.step_cost == usual.rules.step_cost &&
            read.rules.agent_size == usual.rules.agent_size &&
-           read.rules.diagonal == usual.rules.diagonal && !read.terrain && !read.links_path &&
-           !read.forbid_path;
+           read.rules.diagonal == usual.rules.diagonal &&
+           (read.rules.aspect == 0 || read.rules.aspect == 1) && !read.terrain &&
+           !read.links_path && !read.forbid_path;
 }
 
 /* Each map in metres has a frame of its own. */

@@ -77,6 +77,37 @@ class Occupancy(RobotMapTest):
             self.assertEqual(self.json("info", SHARED / f"data/ros/{name}.yaml")["nodes"], free)
 
 
+class LargeAgents(RobotMapTest):
+    """A corridor of 6 x 3 cells of 1 m, from 0,0, with a wall along its top."""
+
+    def setUp(self):
+        super().setUp()
+        self.map = self.ros([[0] * 6, *[[255] * 6] * 3], resolution=1, origin=[0, 0, 0])
+
+    def test_places_in_metres_are_the_centre(self):
+        for size, y, path in (3, 1.5, [1.5, 2.5, 3.5]), (2, 2, [2, 3, 4]):
+            words = [self.map, "--agent-size", size]
+            for file in words, [self.bake(*words)]:
+                ends = "--from", f"1.7,{y}", "--to", f"3.7,{y}"
+                found = self.json("path", *file, "--world", *ends)
+                self.assertEqual(found["path"], [[x, y] for x in path])
+                for start, status in ("0.2,1.5", "start-blocked"), ("6.2,1.5", "out-of-bounds"):
+                    found = self.json("path", *file, "--world", "--from", start, "--to", "3,1.6")
+                    self.assertEqual(found["status"], status)
+
+    def test_an_edit_names_the_cell_itself(self):
+        crate = self.write("crate.csv", "x,y,cost", "5.5,0.5,blocked")
+        self.assertEqual(self.json("flood", self.map, "--world", "--agent-size", 3, "--edit", crate,
+                                   "--to", "1.5,1.5")["reached"], 3)
+
+    def test_links_that_the_agent_cannot_use_are_counted(self):
+        links = self.write("links.csv", "from_x,from_y,to_x,to_y,cost", "1.5,1.5,4.5,1.5,1",
+                           "1.5,1.5,3.5,2.5,1", "0.2,0.5,3.5,1.5,1")
+        words = [self.map, "--world", "--agent-size", 3, "--links", links]
+        self.assertEqual(self.json("info", *words)["unused_links"], 2)
+        self.assertIn("2 of the 3 links", self.call("bake", *words, "-o", "t.pbt").stderr)
+
+
 class Metres(RobotMapTest):
     """The map is 4 x 2 cells of 5 cm, from -1,2; its top left cell is a wall."""
 

@@ -112,6 +112,8 @@ static uint64_t run_trial(uint64_t seed) {
     sample_map *sample = sample_map_with_rules(seed, side, seed % 2 ? NULL : &rules);
     if (seed % 5 < 2)
         sample_map_add_water(sample, seed);
+    if (seed % 7 < 2)
+        sample_map_reshape_cells(sample, seed);
     t.map = sample->map;
     t.description = sample->description;
     draw_queries(&t);

@@ -53,7 +53,7 @@ static double step_cost(const sample_map *grid, long x, long y, long to_x, long 
     if (rules->moves != PB_MOVES_8 && rules->moves != PB_MOVES_4)
         return hexes_touch(rules->moves, x, y, to_x, to_y) ? plain : INFINITY;
     if (x == to_x || y == to_y)
-        return plain;
+        return x == to_x && rules->aspect > 0 ? plain * rules->aspect : plain;
     double side = cost_in_medium(grid, to_x, y, afloat),
            other = cost_in_medium(grid, x, to_y, afloat);
     int open_sides = (side > 0) + (other > 0);

@@ -382,6 +382,19 @@ void sample_map_add_water(sample_map *sample, uint64_t seed) {
     remake_grid(sample);
 }
 
+void sample_map_reshape_cells(sample_map *sample, uint64_t seed) {
+    static const double aspects[] = {0.1, 0.75, 1.001, 2, M_PI, 10};
+    pb_rules *rules = &sample->options.rules;
+    if (!sample->costs || (rules->moves != PB_MOVES_8 && rules->moves != PB_MOVES_4))
+        return;
+    sampler s = {.sample = sample, .random = seed};
+    rules->aspect = aspects[below(&s, 6)];
+    if (rules->diagonal == M_SQRT2)
+        rules->diagonal = hypot(1, rules->aspect);
+    describe(&s, ", aspect %g", rules->aspect);
+    remake_grid(sample);
+}
+
 void sample_map_destroy(sample_map *sample) {
     if (!sample)
         return;

@@ -33,6 +33,9 @@ sample_map *sample_map_with_rules(uint64_t seed, uint32_t max_side, const pb_rul
  * water. */
 void sample_map_add_water(sample_map *sample, uint64_t seed);
 
+/* Makes a grid of squares again, with cells that are higher or wider. Leaves other maps alone. */
+void sample_map_reshape_cells(sample_map *sample, uint64_t seed);
+
 void sample_map_destroy(sample_map *sample);
 
 #endif

@@ -60,6 +60,8 @@ const char *pb_corner_grid_start(const pb_map *map, pb_corner_grid *grid) {
         return "the map is not a grid";
     if (map->rules.moves != PB_MOVES_8 && map->rules.moves != PB_MOVES_4)
         return "the cells are hexes";
+    if (!pb_cells_are_square(&map->rules))
+        return "the cells are not square";
     if (map->terrain_count > 1)
         return "the open cells differ in cost";
     if (!steps_are_two_way(map))

@@ -46,7 +46,8 @@ typedef struct needs {
 
 /* A guess, since only the root graph tells: a way across the map and back, at the dearest step. */
 static bool may_need_wide_lanes(const pb_map *map) {
-    pb_weight dearest = map->terrain_count ? map->terrains[map->terrain_count].price[1] : 0;
+    pb_weight dearest =
+        map->terrain_count ? pb_highest_price(&map->terrains[map->terrain_count]) : 0;
     for (uint32_t arc = 0; arc < map->arc_count; arc++)
         dearest = map->arc_weight[arc] > dearest ? map->arc_weight[arc] : dearest;
     return (double)dearest * 4 * sqrt(map->nodes) >= PB_FAR_32;

@@ -81,6 +81,18 @@ static uint64_t hash_on(uint64_t hash, const void *items, size_t count, size_t i
     return XXH3_64bits_withSeed(items, items ? count * item_size : 0, hash);
 }
 
+/* Shards and checkpoints hold this hash, and those of square cells have no price for a step down.
+ */
+static uint64_t hash_terrains(uint64_t hash, const pb_map *map) {
+    size_t size = pb_cells_are_square(&map->rules) ? offsetof(pb_terrain, price[PB_STEP_DOWN])
+                                                   : sizeof(pb_terrain);
+    XXH3_state_t state = {0};
+    XXH3_64bits_reset_withSeed(&state, hash);
+    for (size_t terrain = 0; map->terrains && terrain <= map->terrain_count; terrain++)
+        XXH3_64bits_update(&state, &map->terrains[terrain], size);
+    return XXH3_64bits_digest(&state);
+}
+
 static uint64_t fingerprint_of(const pb_plan *plan) {
     const pb_map *map = plan->job.map;
     size_t sites = map->layout.sites;
@@ -88,7 +100,7 @@ static uint64_t fingerprint_of(const pb_plan *plan) {
                               map->layout.width, map->rules.moves,           map->rules.step_cost};
     uint64_t hash = hash_on(0, facts, 1, sizeof facts);
     hash = hash_on(hash, map->directions, sites, 1);
-    hash = hash_on(hash, map->terrains, (size_t)map->terrain_count + 1, sizeof *map->terrains);
+    hash = hash_terrains(hash, map);
     hash = hash_on(hash, map->terrain8, sites, 1);
     hash = hash_on(hash, map->terrain32, sites, sizeof *map->terrain32);
     hash = hash_on(hash, map->first_arc, sites + 1, sizeof *map->first_arc);

@@ -118,12 +118,9 @@ static pb_status fail_ties(pb_worker *worker) {
 /* Sets the tie factor, and *high to whether an arc may need more than 32 bits. */
 static pb_status weigh_arcs(pb_worker *worker, builder *b, bool *high) {
     const pb_map *map = b->map;
-    pb_weight dearest = 0;
+    pb_weight dearest =
+        map->terrain_count ? pb_highest_price(&map->terrains[map->terrain_count]) : 0;
     uint32_t free_arcs = 0;
-    for (uint32_t terrain = 1; terrain <= map->terrain_count; terrain++)
-        for (int diagonal = 0; diagonal < 2; diagonal++)
-            if (map->terrains[terrain].price[diagonal] > dearest)
-                dearest = map->terrains[terrain].price[diagonal];
     for (uint32_t arc = 0; arc < map->arc_count; arc++) {
         dearest = map->arc_weight[arc] > dearest ? map->arc_weight[arc] : dearest;
         free_arcs += map->arc_weight[arc] == 0;

@@ -75,7 +75,7 @@ double pb_bridged_cost(const pb_bridging *b, pb_site site) {
 double pb_step_cost_of(const pb_rules *rules, unsigned direction, double from, double to,
                        double side, double other_side) {
     bool diagonal = pb_is_diagonal(direction) && rules->moves == PB_MOVES_8;
-    double length = diagonal ? rules->diagonal : 1;
+    double length = pb_step_length(rules, pb_step_kind(direction));
     if (rules->step_cost == PB_STEP_ENTER)
         return length * to;
     if (diagonal && pb_sides_are_priced(rules))

@@ -21,7 +21,7 @@ typedef struct stencil {
     const pb_map *map;
     bool backwards;
     pb_weight multiplier;
-    int64_t lightest[2]; /* straight step, and diagonal one */
+    int64_t lightest[PB_STEP_KINDS];
     ptrdiff_t offset[PB_DIRECTIONS];
 } stencil;
 
@@ -30,7 +30,7 @@ static stencil stencil_of(const pb_flood_view *view) {
     stencil made = {.map = map,
                     .backwards = view->direction == PB_FLOOD_FROM_SOURCES,
                     .multiplier = view->units.multiplier};
-    for (unsigned kind = 0; kind < 2 && map->terrain_count; kind++)
+    for (unsigned kind = 0; kind < PB_STEP_KINDS && map->terrain_count; kind++)
         made.lightest[kind] = (int64_t)(map->terrains[1].price[kind] * made.multiplier);
     for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++)
         made.offset[direction] =
@@ -43,7 +43,7 @@ static inline unsigned lower_neighbours(const stencil *cells, const pb_weight *h
     unsigned lower = 0;
 #pragma GCC unroll 8
     for (unsigned direction = PB_DIRECTIONS; direction-- > 0;) {
-        int64_t most = (int64_t)*here - cells->lightest[pb_is_diagonal(direction)];
+        int64_t most = (int64_t)*here - cells->lightest[pb_step_kind(direction)];
         lower = 2 * lower + ((int64_t)here[cells->offset[direction]] <= most);
     }
     return lower;

@@ -1,19 +1,18 @@
-/* Reads ESRI ASCII rasters as cost grids. Where they lie and their cell size are not used. */
+/* Reads ESRI ASCII rasters as cost grids. Of where they lie, only the cells' shape is used. */
 #include <inttypes.h>
 #include <math.h>
 
 #include "formats/map_source.h"
 
-enum { COLUMNS, ROWS, NO_DATA };
-static const char *const keys[] = {"ncols",     "nrows",     "nodata_value", "xllcorner",
-                                   "yllcorner", "xllcenter", "yllcenter",    "cellsize",
-                                   "dx",        "dy"};
+enum { COLUMNS, ROWS, NO_DATA, CELL_SIZE, DX, DY };
+static const char *const keys[] = {"ncols", "nrows",     "nodata_value", "cellsize",  "dx",
+                                   "dy",    "xllcorner", "yllcorner",    "xllcenter", "yllcenter"};
 enum { KEY_COUNT = sizeof keys / sizeof *keys };
 
 typedef struct raster_header {
     bool given[KEY_COUNT];
-    int64_t size[2]; /* by COLUMNS and ROWS */
-    double no_data;
+    int64_t size[2];          /* by COLUMNS and ROWS */
+    double no_data, sides[2]; /* dx and dy */
 } raster_header;
 
 /* Words, whatever lines they are on. */
@@ -58,6 +57,26 @@ static pb_status read_entry(word_stream *stream, raster_header *header, pb_error
                             pb_quoted(value).text);
     if (key == NO_DATA)
         header->no_data = number.value;
+    if ((key == DX || key == DY) && !isnormal(number.value))
+        return pb_text_fail(text, error, "%s is %s; expected the length of a cell's side",
+                            keys[key], pb_quoted(value).text);
+    for (size_t side = 0; side < 2; side++)
+        if (key == DX + side || (key == CELL_SIZE && !header->given[DX + side]))
+            header->sides[side] = fabs(number.value);
+    return PB_OK;
+}
+
+/* Sides that differ by less than costs are rounded to are the same side, printed twice. */
+static pb_status find_aspect(const pb_text *text, const raster_header *header,
+                             pb_map_source *source, pb_error *error) {
+    if (!header->given[DX] && !header->given[DY])
+        return PB_OK;
+    double aspect = header->sides[1] / header->sides[0];
+    if (!isnormal(aspect))
+        return pb_text_fail(text, error, "the header must give both dx and dy, or cellsize");
+    pb_note_number(source->reading, "dx", header->sides[0]);
+    pb_note_number(source->reading, "dy", header->sides[1]);
+    source->aspect = fabs(aspect - 1) < 1e-7 ? 1 : aspect;
     return PB_OK;
 }
 
@@ -86,6 +105,8 @@ pb_status pb_read_esri_grid(pb_text *text, const pb_read_options *options, pb_ma
     pb_status status = read_header(&stream, &header, error);
     if (status == PB_OK)
         status = pb_set_grid_size(text, header.size[COLUMNS], header.size[ROWS], source, error);
+    if (status == PB_OK)
+        status = find_aspect(text, &header, source, error);
     while (status == PB_OK && stream.word.size) {
         if (source->costs.count == layout->sites)
             return pb_text_fail(text, error,

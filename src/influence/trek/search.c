@@ -151,7 +151,7 @@ PB_SPECIALISED void relax_steps(search *run, pb_trek_rule rule, guide by, pb_sit
                      site + domain->offsets[direction],
                      {cell.u + pb_direction_x(direction), cell.v + pb_direction_y(direction)},
                      direction % PB_DIRECTIONS,
-                     prices ? prices[pb_is_diagonal(direction)]
+                     prices ? prices[pb_step_kind(direction)]
                             : pb_grid_step_weight(&domain->map, site, direction)};
         pb_nodes_prefetch(&run->nodes, step.to + domain->offsets[direction]);
         relax(run, rule, PB_DOMAIN_TERRAIN, by, &step, so_far, prices && by != UNGUIDED);
@@ -199,7 +199,8 @@ PB_SPECIALISED void expand_cell(search *run, pb_trek_rule rule, guide by, pb_sit
         return;
     }
     const pb_weight *least = map->terrains[1].price;
-    pb_weight straight = least[0], diagonal = least[1];
+    pb_weight straight = least[PB_STEP_ACROSS], diagonal = least[PB_STEP_DIAGONAL];
+    straight = least[PB_STEP_DOWN] < straight ? least[PB_STEP_DOWN] : straight;
     if (rule == PB_TREK_RAP) {
         straight -= straight / 8; /* more than the discount */
         diagonal -= diagonal / 8;

@@ -43,7 +43,7 @@ pb_status pb_open_moves(pb_view *view, const pb_section *sections, pb_error *err
     if (!coding_is_sound(view))
         return pb_fail_section(error, "META", "contradicts itself");
     for (unsigned direction = 0; view->map.terrains == 1 && direction < PB_DIRECTIONS; direction++)
-        moves->prices[direction] = pb_item(view, PB_SECTION_PRICES, pb_is_diagonal(direction));
+        moves->prices[direction] = pb_price_item(view, 0, pb_step_kind(direction));
 
     bool packed = view->info.row_coding != PB_CODING_RUNS;
     pb_status status =

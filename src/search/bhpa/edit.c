@@ -43,7 +43,7 @@ static bool has_same_cells(const pb_map *old, const pb_map *edited, pb_bhpa_rect
         for (pb_site site = first; site < end; site++) {
             const pb_weight *before = old->terrains[pb_terrain_at(old, site)].price;
             const pb_weight *after = edited->terrains[pb_terrain_at(edited, site)].price;
-            if (before[0] != after[0] || before[1] != after[1])
+            if (memcmp(before, after, PB_STEP_KINDS * sizeof *before) != 0)
                 return false;
         }
     }

@@ -62,6 +62,8 @@ const char *pb_jps_refusal(const pb_map *map) {
         return "the map is not a grid";
     if (map->rules.moves != PB_MOVES_8 && map->rules.moves != PB_MOVES_4)
         return "the cells are hexes";
+    if (!pb_cells_are_square(&map->rules))
+        return "the cells are not square";
     if (map->terrain_count > 1)
         return "the open cells differ in cost";
     if (map->arc_count)

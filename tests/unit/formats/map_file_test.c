@@ -241,8 +241,8 @@ Test(map_file, esri_grids) {
     expect_grid("a.asc", "nrows 1\nncols 3\nnan 1,5 0\n", "0 1.5 0");
     expect_grid("a.asc", "ncols 2\nnrows 1\nnodata_value 255\n255 7\n", "0 7");
     expect_grid("a.asc", "ncols 2\nnrows 1\nnodata_value -3.40282e38\n-3.4028235e+38 7\n", "0 7");
-    expect_bad("a.asc", "ncols 2\nnrows 2\n1 1\n-9999 1\n",
-               ":4: cell 0,1 is '-9999', which is neg");
+    expect_bad("a.asc", "ncols 2\nnrows 2\n1 1\n-9998 1\n",
+               ":4: cell 0,1 is '-9998', which is neg");
     expect_bad("a.asc", "ncols 2\nnrows 1\n1 1 1\n", "more values than");
     expect_bad("a.asc", "ncols 2\n1 1\n", "'nrows N'");
     expect_bad("a.asc", "ncols 2\nncols 2\n", "given twice");

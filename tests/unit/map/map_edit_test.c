@@ -87,6 +87,8 @@ Test(map_edit, matches_the_makers) {
         uint64_t random = seed;
         if (seed % 5 == 0)
             sample_map_add_water(sample, seed);
+        if (seed % 7 == 0)
+            sample_map_reshape_cells(sample, seed);
         bool wet = sample->map->water != NULL;
         for (int round = 0; round < 6; round++) {
             size_t count = sample_edits(sample->map, &random, edits);

@@ -95,13 +95,14 @@ Test(map, a_coarser_root_is_tried_before_refusing) {
 Test(map, extreme_costs_work_or_are_refused) {
     expect_error(grid(2, 1, (double[]){DBL_TRUE_MIN, DBL_TRUE_MIN}), PB_ERR_LIMIT, "too small");
     expect_error(grid(2, 1, (double[]){DBL_MAX, DBL_MAX}), PB_ERR_LIMIT, "too large");
-    expect_error(grid(2, 1, (double[]){1e-300, 1e300}), PB_ERR_LIMIT, "too far apart");
+    expect_error(grid(2, 1, (double[]){1e-3, 1e300}), PB_ERR_LIMIT, "too far apart");
     cr_expect_eq(grid(2, 1, (double[]){1e300, 3e300}), PB_OK);
     cr_expect_eq(grid(2, 1, (double[]){1e-290, 3e-290}), PB_OK);
     options.rules.diagonal = 1e300;
     expect_error(grid(2, 2, (double[]){1, 1, 1, 1}), PB_ERR_LIMIT, "too far apart");
     options.rules.diagonal = DBL_TRUE_MIN;
-    expect_error(grid(2, 2, (double[]){0.1, 0.1, 0.1, 0.1}), PB_ERR_LIMIT, "too small");
+    cr_assert_eq(grid(2, 2, (double[]){0.1, 0.1, 0.1, 0.1}), PB_OK);
+    cr_expect(map->move_error > 0 && map->move_error < 1e-10);
 }
 
 Test(map, integer_arcs_come_back_exactly) {

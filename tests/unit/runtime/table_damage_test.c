@@ -129,7 +129,7 @@ static pb_status rebuild(const pb_map *map, const char *tag, size_t at, uint8_t 
 }
 
 Test(table_damage, a_map_that_breaks_what_searches_assume_is_refused) {
-    enum { ITEM = 8, TERRAIN = PB_PRICE_ITEMS * ITEM };
+    enum { ITEM = 8, TERRAIN = PB_PRICE_DOWN * ITEM };
     const double costs[] = {1, 0, 3, 1};
     pb_map *map;
     cr_assert_eq(pb_map_from_costs(2, 2, costs, NULL, &map, NULL), PB_OK);
