@@ -13,18 +13,18 @@ static void add(pb_world_builder *builder, pb_list *list, const void *item, size
         builder->failed = true;
 }
 
-void pb_world_add_corner(pb_world_builder *builder, pb_shape_kind kind, pb_xy corner) {
+void pb_world_add_corner(pb_world_builder *builder, pb_world_part kind, pb_xy corner) {
     pb_point point = pb_xy_point(corner);
     add(builder, &builder->corners[kind], &point, sizeof point);
 }
 
-void pb_world_add_shape(pb_world_builder *builder, pb_shape_kind kind, const char *name) {
+void pb_world_add_shape(pb_world_builder *builder, pb_world_part kind, const char *name) {
     pb_world_shape shape = {NULL, builder->corners[kind].count - builder->shaped[kind], name};
     builder->shaped[kind] = builder->corners[kind].count;
     add(builder, &builder->shapes[kind], &shape, sizeof shape);
 }
 
-void pb_world_add_box(pb_world_builder *builder, pb_shape_kind kind, pb_xy_box box) {
+void pb_world_add_box(pb_world_builder *builder, pb_world_part kind, pb_xy_box box) {
     pb_world_add_corner(builder, kind, box.low);
     pb_world_add_corner(builder, kind, (pb_xy){box.high.x, box.low.y});
     pb_world_add_corner(builder, kind, box.high);
@@ -37,7 +37,7 @@ void pb_world_add_exit(pb_world_builder *builder, pb_xy from, pb_xy to, const ch
     add(builder, &builder->exits, &exit, sizeof exit);
 }
 
-static const pb_world_shape *attach_corners(pb_world_builder *builder, pb_shape_kind kind) {
+static const pb_world_shape *attach_corners(pb_world_builder *builder, pb_world_part kind) {
     pb_world_shape *shapes = builder->shapes[kind].items;
     const pb_point *next = builder->corners[kind].items;
     for (size_t i = 0; next && i < builder->shapes[kind].count; next += shapes[i++].corner_count)
@@ -54,12 +54,12 @@ pb_status pb_world_builder_finish(pb_world_builder *builder, pb_status status, p
                               .low = pb_xy_point(builder->bounds.low),
                               .high = pb_xy_point(builder->bounds.high),
                               .outside_walkable = !builder->outside_solid,
-                              .areas = attach_corners(builder, PB_SHAPE_AREA),
-                              .area_count = builder->shapes[PB_SHAPE_AREA].count,
+                              .areas = attach_corners(builder, PB_PART_AREA),
+                              .area_count = builder->shapes[PB_PART_AREA].count,
                               .exits = builder->exits.items,
                               .exit_count = builder->exits.count,
-                              .obstacles = attach_corners(builder, PB_SHAPE_OBSTACLE),
-                              .obstacle_count = builder->shapes[PB_SHAPE_OBSTACLE].count};
+                              .obstacles = attach_corners(builder, PB_PART_OBSTACLE),
+                              .obstacle_count = builder->shapes[PB_PART_OBSTACLE].count};
         status = pb_world_create(&plan, world, error);
     }
     for (size_t kind = 0; kind < 2; kind++) {

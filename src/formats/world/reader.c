@@ -55,7 +55,7 @@ static pb_status read_point(const pb_node *node, const char *key, pb_xy *point, 
                    pb_child(node, key) ? "must be" : "is missing; it takes");
 }
 
-static pb_status read_shape(const pb_node *node, pb_shape_kind kind, pb_world_builder *builder,
+static pb_status read_shape(const pb_node *node, pb_world_part kind, pb_world_builder *builder,
                             pb_error *error) {
     pb_status status = check_keys(node, (const char *[]){"corners", "name", NULL}, error);
     if (status != PB_OK)
@@ -73,11 +73,11 @@ static pb_status read_shape(const pb_node *node, pb_shape_kind kind, pb_world_bu
 }
 
 static pb_status read_area(const pb_node *node, pb_world_builder *builder, pb_error *error) {
-    return read_shape(node, PB_SHAPE_AREA, builder, error);
+    return read_shape(node, PB_PART_AREA, builder, error);
 }
 
 static pb_status read_obstacle(const pb_node *node, pb_world_builder *builder, pb_error *error) {
-    return read_shape(node, PB_SHAPE_OBSTACLE, builder, error);
+    return read_shape(node, PB_PART_OBSTACLE, builder, error);
 }
 
 static pb_status read_exit(const pb_node *node, pb_world_builder *builder, pb_error *error) {

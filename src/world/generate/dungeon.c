@@ -34,7 +34,7 @@ static void add_pillars(pb_generator *generator, const room *r) {
     for (int i = 0; i < 4; i++) {
         pb_xy low = {i & 1 ? r->high[0] - inset - 2 : r->low[0] + inset,
                      i & 2 ? r->high[1] - inset - 2 : r->low[1] + inset};
-        pb_world_add_box(&generator->builder, PB_SHAPE_OBSTACLE,
+        pb_world_add_box(&generator->builder, PB_PART_OBSTACLE,
                          (pb_xy_box){low, {low.x + 2, low.y + 2}});
     }
 }
@@ -49,13 +49,13 @@ static void add_room(pb_generator *generator, room *r) {
         pb_xy corner = {east ? r->high[0] : r->low[0], south ? r->high[1] : r->low[1]};
         pb_xy inner = {corner.x + (east ? -r->cut : r->cut), corner.y + (south ? -r->cut : r->cut)};
         pb_xy ends[] = {{corner.x, inner.y}, {inner.x, corner.y}};
-        pb_world_add_corner(&generator->builder, PB_SHAPE_AREA, ends[i & 1]);
+        pb_world_add_corner(&generator->builder, PB_PART_AREA, ends[i & 1]);
         if (r->cut && notched)
-            pb_world_add_corner(&generator->builder, PB_SHAPE_AREA, inner);
+            pb_world_add_corner(&generator->builder, PB_PART_AREA, inner);
         if (r->cut)
-            pb_world_add_corner(&generator->builder, PB_SHAPE_AREA, ends[!(i & 1)]);
+            pb_world_add_corner(&generator->builder, PB_PART_AREA, ends[!(i & 1)]);
     }
-    pb_world_add_shape(&generator->builder, PB_SHAPE_AREA, NULL);
+    pb_world_add_shape(&generator->builder, PB_PART_AREA, NULL);
     if (least - 2 * r->cut >= 13 && pb_roll_chance(generator, 50))
         add_pillars(generator, r);
 }
@@ -79,8 +79,8 @@ static void add_corridor(pb_generator *generator, const room *a, const room *b, 
                        point_on(axis, a->high[axis], out + width)};
     for (int i = 0; i < 8; i++)
         if (in != out || i % 4 == 0 || i % 4 == 3)
-            pb_world_add_corner(builder, PB_SHAPE_AREA, corners[i]);
-    pb_world_add_shape(builder, PB_SHAPE_AREA, NULL);
+            pb_world_add_corner(builder, PB_PART_AREA, corners[i]);
+    pb_world_add_shape(builder, PB_PART_AREA, NULL);
     pb_world_add_exit(builder, corners[0], corners[7], NULL);
     pb_world_add_exit(builder, corners[3], corners[4], NULL);
 }

@@ -22,7 +22,7 @@ pb_status pb_generate_maze(pb_generator *generator) {
                 pb_world_add_exit(&generator->builder, (pb_xy){line_at(x, columns, width), far.y},
                                   far, NULL);
             if (!(plots[y * columns + x] & PB_PLOT_JOINS_EAST)) {
-                pb_world_add_box(&generator->builder, PB_SHAPE_AREA, (pb_xy_box){run, far});
+                pb_world_add_box(&generator->builder, PB_PART_AREA, (pb_xy_box){run, far});
                 run.x = far.x;
             }
         }

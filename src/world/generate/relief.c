@@ -151,7 +151,7 @@ static crossing next_crossing(const relief *r, crossing c) {
     return (crossing){x + step_x[c.way], y + step_y[c.way], (c.way + 3) % 4};
 }
 
-static void trace_contour(relief *r, crossing c, pb_shape_kind kind) {
+static void trace_contour(relief *r, crossing c, pb_world_part kind) {
     for (crossing first = c;;) {
         if (has_post(r, c.x, c.y))
             r->posts[c.y * r->columns + c.x].traced |= (uint8_t)(1 << c.way);
@@ -165,14 +165,14 @@ static void trace_contour(relief *r, crossing c, pb_shape_kind kind) {
 
 /* The first contour, above the first open post, is the caves' outer wall. */
 static void trace_contours(relief *r) {
-    pb_shape_kind kind = r->caves ? PB_SHAPE_AREA : PB_SHAPE_OBSTACLE;
+    pb_world_part kind = r->caves ? PB_PART_AREA : PB_PART_OBSTACLE;
     for (int y = 0; y < r->rows; y++)
         for (int x = 0; x < r->columns; x++)
             for (int way = 3; way >= 0 && height_at(r, x, y) < 0; way--)
                 if (height_at(r, x + step_x[way], y + step_y[way]) >= 0 &&
                     !(r->posts[y * r->columns + x].traced >> way & 1)) {
                     trace_contour(r, (crossing){x, y, way}, kind);
-                    kind = PB_SHAPE_OBSTACLE;
+                    kind = PB_PART_OBSTACLE;
                 }
 }
 

@@ -72,9 +72,9 @@ static void build(village *v, const pb_building *building, pb_xy centre) {
     pb_xy heading = roll_heading(v->generator);
     for (size_t r = 0; r < building->room_count; r++) {
         for (size_t c = 0; c < building->rooms[r].count; c++)
-            pb_world_add_corner(builder, PB_SHAPE_AREA,
+            pb_world_add_corner(builder, PB_PART_AREA,
                                 placed(building->rooms[r].corners[c], centre, heading));
-        pb_world_add_shape(builder, PB_SHAPE_AREA, NULL);
+        pb_world_add_shape(builder, PB_PART_AREA, NULL);
     }
     for (size_t e = 0; e < building->exit_count; e++)
         pb_world_add_exit(builder, placed(building->exits[e][0], centre, heading),
@@ -105,9 +105,9 @@ static void add_tree(village *v) {
     if (!claim_land(v, radius, &centre))
         return;
     for (size_t i = 0; i < TREE_SIDES; i++)
-        pb_world_add_corner(&v->generator->builder, PB_SHAPE_OBSTACLE,
+        pb_world_add_corner(&v->generator->builder, PB_PART_OBSTACLE,
                             placed(outline[i], centre, heading));
-    pb_world_add_shape(&v->generator->builder, PB_SHAPE_OBSTACLE, NULL);
+    pb_world_add_shape(&v->generator->builder, PB_PART_OBSTACLE, NULL);
 }
 
 pb_status pb_generate_village(pb_generator *generator) {
