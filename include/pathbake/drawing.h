@@ -44,7 +44,7 @@ typedef enum pb_shape_kind {
 PB_API pb_status pb_drawing_add(pb_drawing *drawing, pb_shape_kind kind, const pb_point *points,
                                 size_t count, pb_error *error);
 
-/* These add the faces as floors, with their seams and walls. */
+/* These add the faces as floors, tinted if they cost over 1, with their seams, walls and links. */
 PB_API pb_status pb_drawing_add_mesh(pb_drawing *drawing, const pb_mesh *mesh, pb_error *error);
 PB_API pb_status pb_drawing_add_mesh_table(pb_drawing *drawing, const pb_mesh_table *table,
                                            pb_error *error);

@@ -10,6 +10,12 @@
 extern "C" {
 #endif
 
+/* A one-way connection that leaves the surface: a jump, a ladder, a drop or a teleport. */
+typedef struct pb_mesh_link {
+    pb_point from, to;
+    double cost; /* 0 or more */
+} pb_mesh_link;
+
 /* What a mesh is made from. Zero it, then set `size` and the fields that apply. */
 typedef struct pb_mesh_source {
     size_t size;
@@ -25,6 +31,11 @@ typedef struct pb_mesh_source {
     /* How errors name a face: face_numbers[index], or without those, first_number + index. */
     const uint32_t *face_numbers;
     uint32_t first_number;
+    /* For each face, the cost of a unit of length in it, above 0. NULL if all are 1. */
+    const double *face_costs;
+    /* Each end is moved to the mesh's nearest point, which must be within 1 in 3D. */
+    const pb_mesh_link *links;
+    uint32_t link_count;
 } pb_mesh_source;
 
 typedef struct pb_mesh pb_mesh;
@@ -32,8 +43,9 @@ typedef struct pb_mesh pb_mesh;
 /* Copies what it needs. Faces keep their indices; a mesh without any is legal. Returns
  * PB_ERR_ARGUMENT, naming the face, if one is degenerate (it repeats a vertex, or has no area as
  * seen from above), is not convex, is not manifold (two other faces have one of its edges, or one
- * lies on the same side of it), or names a neighbour that lacks the edge. Also returns PB_ERR_LIMIT
- * or PB_ERR_MEMORY. Sets *mesh to NULL on failure. */
+ * lies on the same side of it), names a neighbour that lacks the edge, or has a bad cost; and
+ * likewise for a link. Also returns PB_ERR_LIMIT or PB_ERR_MEMORY. Sets *mesh to NULL on failure.
+ */
 PB_API pb_status pb_mesh_create(const pb_mesh_source *source, pb_mesh **mesh, pb_error *error);
 
 PB_API void pb_mesh_destroy(pb_mesh *mesh); /* takes NULL too */
@@ -53,6 +65,11 @@ typedef struct pb_face {
 
 /* Past the last face, it has no corners. */
 PB_API pb_face pb_mesh_face(const pb_mesh *mesh, uint32_t face);
+
+/* These last as long as the mesh. The first is NULL unless the mesh has costs. Shrinking keeps the
+ * links' numbers, and gives an infinite cost to one that the agent can't get to. */
+PB_API const double *pb_mesh_face_costs(const pb_mesh *mesh);
+PB_API const pb_mesh_link *pb_mesh_links(const pb_mesh *mesh);
 
 #ifdef __cplusplus
 }

@@ -37,7 +37,7 @@ PB_API void pb_mesh_build_options_default(pb_mesh_build_options *options, size_t
 
 /* Covers the open cells of a grid of squares, where cell x,y reaches from x to x + 1. Cells that
  * touch only at a corner are not joined, and a straight move that is forbidden either way becomes a
- * wall. Costs and links are left out. */
+ * wall. Faces have their cells' costs, and links join the centres of their cells. */
 PB_API pb_status pb_mesh_from_grid(pb_engine *engine, const pb_map *map,
                                    const pb_mesh_build_options *options, pb_mesh **mesh,
                                    pb_error *error);
@@ -48,10 +48,10 @@ PB_API pb_status pb_mesh_from_world(pb_engine *engine, const pb_world *world,
                                     const pb_mesh_build_options *options, pb_mesh **mesh,
                                     pb_error *error);
 
-/* Covers a mesh, and keeps its axes and heights. Faces of a flat one must not overlap. One that has
- * slopes or several floors is not triangulated anew: a band is cut away along its walls, which
- * leaves convex faces and ignores `corner_steps`. Routers, tables and graphs shrink a mesh in this
- * way. */
+/* Covers a mesh, and keeps its axes, heights, costs and links. Faces of a flat one must not
+ * overlap. One that has slopes or several floors is not triangulated anew: a band is cut away along
+ * its walls, which leaves convex faces and ignores `corner_steps`. Routers, tables and graphs
+ * shrink a mesh in this way. */
 PB_API pb_status pb_mesh_shrink(pb_engine *engine, const pb_mesh *floor,
                                 const pb_mesh_build_options *options, pb_mesh **mesh,
                                 pb_error *error);

@@ -6,6 +6,7 @@
 #include <pathbake/status.h>
 
 #define PB_NO_FACE UINT32_MAX
+#define PB_NO_LINK UINT32_MAX
 #define PB_MAX_MESH_CORNERS (1u << 28) /* of all faces together; also the most vertices */
 #define PB_MAX_FACE_CORNERS 1024
 #define PB_MAX_COORDINATE 1e15
@@ -28,6 +29,8 @@ typedef struct pb_mesh_info {
     uint32_t components;
     pb_point low, high; /* the box around the vertices */
     double area;        /* as seen from above */
+    uint32_t links;
+    bool has_costs; /* some face's cost is not 1 */
 } pb_mesh_info;
 
 #endif

@@ -28,15 +28,19 @@ PB_API bool pb_is_mesh_table_file(const char *path);
 typedef enum pb_mesh_coding {
     PB_MESH_CODING_PAIRS = 1, /* two bits for each pair of triangles */
     PB_MESH_CODING_RUNS = 2,
+    PB_MESH_CODING_LABELS = 3, /* of PB_TABLE_CORNERS; the other two are of PB_TABLE_MOVES */
 } pb_mesh_coding;
 
 typedef struct pb_mesh_table_info {
     size_t size;
     uint32_t version; /* of the file format */
     pb_mesh_coding coding;
-    uint64_t runs; /* 0 with PB_MESH_CODING_PAIRS */
+    uint64_t runs; /* 0 but with PB_MESH_CODING_RUNS */
     uint64_t bytes;
     double radius; /* that the mesh was shrunk by before it was baked */
+    /* PB_TABLE_CORNERS has the paths that a search finds. Those of PB_TABLE_MOVES are approximate.
+     */
+    pb_table_method method;
 } pb_mesh_table_info;
 
 /* Describes the table and its mesh. Either pointer may be NULL. */
@@ -70,7 +74,7 @@ PB_API bool pb_mesh_table_triangle(const pb_mesh_table *table, uint32_t index,
 #define PB_ARRIVED 3
 
 /* Sets *edge to the edge, 0 to 2, by which to leave the triangle `from`, or to PB_ARRIVED. A
- * triangle past the last is PB_OUT_OF_BOUNDS. */
+ * triangle past the last is PB_OUT_OF_BOUNDS. Moves never loop, and take no link. */
 PB_API pb_outcome pb_mesh_table_move(const pb_mesh_table *table, uint32_t from, uint32_t to,
                                      unsigned *edge);
 
@@ -79,11 +83,15 @@ PB_API pb_outcome pb_mesh_table_move(const pb_mesh_table *table, uint32_t from, 
 PB_API pb_answer pb_mesh_table_corridor(const pb_mesh_table *table, uint32_t from, uint32_t to,
                                         uint32_t *triangles, size_t capacity);
 
-/* Locates both ends, and writes the first `capacity` points of the taut path through their
- * corridor. The answer's length and cost are those of the whole path, so a length above `capacity`
+/* Locates both ends, and writes the first `capacity` points of the path between them. The
+ * answer's length and cost are those of the whole path, so a length above `capacity`
  * means that it was cut. In 3D a path also has a point wherever its slope changes. */
 PB_API pb_answer pb_mesh_table_path(const pb_mesh_table *table, pb_point from, pb_point to,
                                     double snap, pb_point *points, size_t capacity);
+
+/* For two points that follow each other in a path: the number of the link that it takes between
+ * them, or PB_NO_LINK if it walks. It takes time in proportion to the mesh's links. */
+PB_API uint32_t pb_mesh_table_link_between(const pb_mesh_table *table, pb_point from, pb_point to);
 
 #ifdef __cplusplus
 }

@@ -36,7 +36,8 @@ typedef struct pb_router pb_router;
 
 /* Searches the mesh, for paths that are the shortest as seen from above. With a radius, it first
  * shrinks the mesh, so a place nearer than that to a wall is blocked unless it may snap. The router
- * keeps no pointer to the mesh. */
+ * keeps no pointer to the mesh. One with links or area costs takes longer to prepare, and its paths
+ * must be smooth. With area costs they are near the cheapest. */
 PB_API pb_status pb_router_from_mesh(pb_engine *engine, const pb_mesh *mesh,
                                      const pb_router_options *options, pb_router **router,
                                      pb_error *error);
@@ -98,6 +99,9 @@ PB_API pb_status pb_route_batch(pb_router *router, const pb_route_query *queries
 /* The path of the last call's query `index`: as many points as its route says. NULL if it has none,
  * or paths were not kept. It lasts until the router's next query or batch. */
 PB_API const pb_point *pb_router_path(const pb_router *router, size_t index);
+
+/* As pb_mesh_table_link_between, for a path of this router. A world has no links. */
+PB_API uint32_t pb_router_link_between(const pb_router *router, pb_point from, pb_point to);
 
 /* The nodes that a search reached. They last until the router's next query or batch. */
 typedef struct pb_route_trace {

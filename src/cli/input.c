@@ -77,16 +77,16 @@ static const pb_option agent_size_option = {
 static const pb_option terrain_option = {
     .name = "--terrain",
     .value_name = "COSTS",
-    .help = "costs by symbol, tile id or value, such as S=3,T=blocked or 0-7=1,12=2.5",
+    .help = "costs by symbol, tile id, value or material, such as S=3,T=blocked or 0-7=1,12=2.5",
     .kind = PB_OPTION_TEXT,
-    .inputs = PB_ON_GRID,
+    .inputs = PB_ON_GRID | PB_ON_MESH | PB_ON_MESH_GRAPH,
 };
 static const pb_option links_option = {
     .name = "--links",
     .value_name = "FILE",
     .help = "extra arcs: CSV with from_x,from_y,to_x,to_y,cost",
     .kind = PB_OPTION_INPUT,
-    .inputs = PB_ON_MAPS,
+    .inputs = PB_ON_MAPS | PB_ON_MESH,
 };
 static const pb_option forbid_option = {
     .name = "--forbid",
@@ -129,21 +129,21 @@ static const pb_option cost_column_option = {
     .value_name = "NAME",
     .help = "the column that prices edges or links, or none",
     .kind = PB_OPTION_TEXT,
-    .inputs = PB_ON_MAPS,
+    .inputs = PB_ON_MAPS | PB_ON_MESH,
 };
 static const pb_option direction_column_option = {
     .name = "--direction-column",
     .value_name = "NAME",
     .help = "the column that says which ways a row goes, or none",
     .kind = PB_OPTION_TEXT,
-    .inputs = PB_ON_MAPS,
+    .inputs = PB_ON_MAPS | PB_ON_MESH,
 };
 static const pb_option directions_option = {
     .name = "--directions",
     .value_name = "LIST",
     .help = "that column's values, such as F=forward,T=backward,other=both",
     .kind = PB_OPTION_TEXT,
-    .inputs = PB_ON_MAPS,
+    .inputs = PB_ON_MAPS | PB_ON_MESH,
 };
 static const pb_option as_picture_option = {
     .name = "--as-picture",
@@ -216,10 +216,16 @@ const pb_option *const pb_movement_options[] = {
 const pb_option *const pb_mesh_options[] = {&pb_radius_option, &pb_up_option, &pb_snap_option,
                                             NULL};
 
-pb_status pb_cli_refuse_moves(pb_cli *cli, const char *noun) {
+pb_status pb_cli_refuse_step_rules(pb_cli *cli, const char *noun) {
     static const pb_option *const options[] = {&corners_option, &step_cost_option, &diagonal_option,
-                                               &links_option,   &forbid_option,    NULL};
+                                               NULL};
     return pb_cli_refuse_any(cli, options, noun);
+}
+
+pb_status pb_cli_refuse_moves(pb_cli *cli, const char *noun) {
+    static const pb_option *const options[] = {&links_option, &forbid_option, NULL};
+    pb_status status = pb_cli_refuse_step_rules(cli, noun);
+    return status == PB_OK ? pb_cli_refuse_any(cli, options, noun) : status;
 }
 
 pb_up pb_cli_up(const pb_cli *cli) {
@@ -318,9 +324,15 @@ pb_mesh_info pb_input_mesh_info(const pb_input *input) {
 }
 
 static pb_status open_mesh(pb_cli *cli, pb_input *input) {
-    pb_mesh_read_options options;
-    pb_mesh_read_options_default(&options, sizeof options);
-    options.up = pb_cli_up(cli);
+    pb_read_options given = pb_cli_read_options(cli);
+    pb_mesh_read_options options = {.size = sizeof options,
+                                    .up = given.up,
+                                    .terrain = given.terrain,
+                                    .links_path = input->links_path = given.links_path,
+                                    .cost_column = given.cost_column,
+                                    .direction_column = given.direction_column,
+                                    .directions = given.directions,
+                                    .snap = given.snap};
     pb_status status = input->kind == PB_ON_MESH
                            ? pb_mesh_read(input->path, &options, &input->mesh, &cli->error)
                            : pb_mesh_table_open(&input->mesh_table, input->path, 0, &cli->error);

@@ -27,6 +27,7 @@ pb_status pb_cli_refuse_any(pb_cli *cli, const pb_option *const *options, const 
 
 /* The same for the options that only shape moves, where no move is used. */
 pb_status pb_cli_refuse_moves(pb_cli *cli, const char *noun);
+pb_status pb_cli_refuse_step_rules(pb_cli *cli, const char *noun); /* all but links and forbids */
 
 typedef struct pb_input {
     const char *path;
@@ -35,7 +36,8 @@ typedef struct pb_input {
     pb_table table;
     pb_map *map; /* for a table, NULL until pb_input_need_map */
     pb_layout layout;
-    pb_reading *reading; /* how a map was understood; NULL for a table */
+    pb_reading *reading;    /* how a map was understood; NULL for a table */
+    const char *links_path; /* of a mesh, which has no reading to name it; or NULL */
     /* Only for PB_ON_POINTS: one of the first three, and its axes and box. */
     pb_mesh *mesh;
     pb_mesh_table mesh_table;

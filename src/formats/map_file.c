@@ -36,7 +36,7 @@ static const map_format formats[] = {
     {".ldtk", "LDtk project", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
     {".ldtkl", "LDtk project", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
     {".mesh", "Polyanya mesh", pb_read_mesh_graph, MESH},
-    {".obj", "Wavefront mesh", pb_read_mesh_graph, MESH},
+    {".obj", "Wavefront mesh", pb_read_mesh_graph, MESH | TERRAIN},
     {".json", "JSON", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
 };
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/error.h"
 #include "mesh/mesh.h"
 
@@ -20,7 +21,8 @@ pb_status pb_mesh_remake(const pb_mesh *mesh, pb_up up, const pb_point *vertices
                              .vertices = vertices,
                              .corners = mesh->corners,
                              .face_sizes = sizes,
-                             .neighbours = neighbours};
+                             .neighbours = neighbours,
+                             .face_costs = mesh->costs};
     pb_status status = pb_mesh_create(&source, remade, error);
     free(sizes);
     return status;
@@ -28,6 +30,21 @@ pb_status pb_mesh_remake(const pb_mesh *mesh, pb_up up, const pb_point *vertices
 
 static double height_of(const pb_mesh *mesh, pb_point point) {
     return mesh->info.up == PB_UP_Y ? point.y : point.z;
+}
+
+static pb_point without_height(const pb_mesh *mesh, pb_point point) {
+    return (pb_point){point.x, mesh->info.up == PB_UP_Y ? point.z : point.y, 0};
+}
+
+static pb_status flatten_links(const pb_mesh *mesh, pb_mesh *flat, pb_error *error) {
+    if (mesh->info.links && !PB_RESIZE(flat->links, mesh->info.links))
+        return pb_fail_memory(error);
+    for (; flat->info.links < mesh->info.links; flat->info.links++) {
+        pb_mesh_link link = mesh->links[flat->info.links];
+        flat->links[flat->info.links] = (pb_mesh_link){without_height(mesh, link.from),
+                                                       without_height(mesh, link.to), link.cost};
+    }
+    return PB_OK;
 }
 
 bool pb_mesh_is_level(const pb_mesh *mesh) {
@@ -39,7 +56,6 @@ pb_status pb_mesh_flatten(const pb_mesh *mesh, const char *use, pb_mesh **flat, 
     const pb_mesh_info *info = &mesh->info;
     if (info->up == PB_UP_FLAT)
         return PB_OK;
-    bool y_up = info->up == PB_UP_Y;
     if (!pb_mesh_is_level(mesh))
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "%s needs a flat mesh, but this one's heights run from %g to %g", use,
@@ -47,13 +63,11 @@ pb_status pb_mesh_flatten(const pb_mesh *mesh, const char *use, pb_mesh **flat, 
     pb_point *vertices = calloc((size_t)info->vertices + 1, sizeof *vertices);
     if (!vertices)
         return pb_fail_memory(error);
-    for (uint32_t i = 0; i < info->vertices; i++) {
-        pb_point at = mesh->vertices[i];
-        vertices[i] = (pb_point){at.x, y_up ? at.z : at.y, 0};
-    }
+    for (uint32_t i = 0; i < info->vertices; i++)
+        vertices[i] = without_height(mesh, mesh->vertices[i]);
     pb_status status = pb_mesh_remake(mesh, PB_UP_FLAT, vertices, mesh->neighbours, flat, error);
     free(vertices);
-    return status;
+    return status == PB_OK ? flatten_links(mesh, *flat, error) : status;
 }
 
 pb_status pb_mesh_raise(const pb_mesh *flat, const pb_mesh *level, pb_mesh **raised,

@@ -5,10 +5,11 @@
 #include <pathbake/mesh.h>
 
 /* Sets *flat to a copy without the height, or to NULL if the mesh is flat already. Fails with
- * PB_ERR_ARGUMENT, saying that `use` needs a flat mesh, if the heights differ. */
+ * PB_ERR_ARGUMENT, saying that `use` needs a flat mesh, if the heights differ. The caller frees
+ * *flat on failure too. */
 pb_status pb_mesh_flatten(const pb_mesh *mesh, const char *use, pb_mesh **flat, pb_error *error);
 
-/* Makes a mesh of the same faces, with other vertices and neighbours. */
+/* Makes a mesh of the same faces and costs, with other vertices and neighbours, and no links. */
 pb_status pb_mesh_remake(const pb_mesh *mesh, pb_up up, const pb_point *vertices,
                          const uint32_t *neighbours, pb_mesh **remade, pb_error *error);
 

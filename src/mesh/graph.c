@@ -58,8 +58,14 @@ static pb_point middle_of(const pb_mesh *mesh, uint32_t index) {
                       sum.z / face.corner_count};
 }
 
+/* From a face's middle to a point of it. */
+static double cost_within(const pb_mesh *mesh, const pb_graph_parts *parts, uint32_t face,
+                          pb_point point) {
+    return (mesh->costs ? mesh->costs[face] : 1) *
+           sqrt(pb_space_distance_squared(parts->layout.mesh->middles[face], point));
+}
+
 static void add_arcs(const pb_mesh *mesh, uint32_t from, pb_graph_parts *parts) {
-    const pb_point *middles = parts->layout.mesh->middles;
     pb_face face = pb_mesh_face(mesh, from);
     for (uint32_t i = 0; i < face.corner_count; i++) {
         uint32_t to = face.neighbours[i];
@@ -68,10 +74,19 @@ static void add_arcs(const pb_mesh *mesh, uint32_t from, pb_graph_parts *parts) 
         pb_point a = mesh->vertices[face.vertices[i]];
         pb_point b = mesh->vertices[face.vertices[(i + 1) % face.corner_count]];
         pb_point door = {(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2};
-        double cost = sqrt(pb_space_distance_squared(middles[from], door)) +
-                      sqrt(pb_space_distance_squared(middles[to], door));
-        parts->arcs[parts->arc_count++] = (pb_arc){from, to, cost};
+        parts->arcs[parts->arc_count++] = (pb_arc){
+            from, to, cost_within(mesh, parts, from, door) + cost_within(mesh, parts, to, door)};
     }
+}
+
+static void add_link(const pb_mesh *mesh, const pb_mesh_link *link, pb_graph_parts *parts) {
+    pb_site from = pb_point_site(&parts->layout, link->from);
+    pb_site to = pb_point_site(&parts->layout, link->to);
+    if (link->cost < INFINITY && from != PB_NO_SITE && to != PB_NO_SITE)
+        parts->arcs[parts->arc_count++] =
+            (pb_arc){from, to,
+                     cost_within(mesh, parts, from, link->from) + link->cost +
+                         cost_within(mesh, parts, to, link->to)};
 }
 
 static double largest_of(pb_point point) {
@@ -97,7 +112,7 @@ pb_status pb_mesh_graph_parts(const pb_mesh *mesh, const pb_mesh *whole, double 
     /* A place is rounded to billionths, which may put one that lay on a wall just off the mesh. */
     sites->snap = pb_snap_distance(info->up, snap) + 1e-9;
     parts->layout.mesh = sites;
-    parts->arcs = calloc(info->corners, sizeof *parts->arcs);
+    parts->arcs = calloc((size_t)info->corners + info->links, sizeof *parts->arcs);
     parts->coordinates = calloc(info->faces, 2 * sizeof *parts->coordinates);
     if (!parts->arcs || !parts->coordinates || !pb_mesh_layout_make(mesh, whole, &sites->triangles))
         return pb_fail_memory(error);
@@ -108,6 +123,8 @@ pb_status pb_mesh_graph_parts(const pb_mesh *mesh, const pb_mesh *whole, double 
     }
     for (uint32_t face = 0; face < info->faces; face++)
         add_arcs(mesh, face, parts);
+    for (uint32_t link = 0; link < info->links; link++)
+        add_link(mesh, &mesh->links[link], parts);
     return PB_OK;
 }
 

@@ -24,6 +24,8 @@ void pb_mesh_destroy(pb_mesh *mesh) {
     free(mesh->corners);
     free(mesh->neighbours);
     free(mesh->components);
+    free(mesh->costs);
+    free(mesh->links);
     free(mesh);
 }
 
@@ -221,6 +223,33 @@ static pb_mesh *allocate(const pb_mesh_source *source, uint32_t corners) {
     return NULL;
 }
 
+static pb_status take_costs(pb_mesh *mesh, const pb_mesh_source *source, pb_error *error) {
+    for (uint32_t face = 0; source->face_costs && face < source->face_count; face++) {
+        double cost = source->face_costs[face];
+        if (!(cost >= 1 / PB_MAX_COORDINATE && cost <= PB_MAX_COORDINATE))
+            return pb_fail(error, PB_ERR_ARGUMENT, "face %llu has the cost %g; it must be %g to %g",
+                           pb_source_face_number(source, face), cost, 1 / PB_MAX_COORDINATE,
+                           PB_MAX_COORDINATE);
+        mesh->info.has_costs |= cost != 1;
+    }
+    if (!mesh->info.has_costs || !source->face_costs)
+        return PB_OK;
+    if (!PB_RESIZE(mesh->costs, source->face_count))
+        return pb_fail_memory(error);
+    memcpy(mesh->costs, source->face_costs, source->face_count * sizeof *mesh->costs);
+    return PB_OK;
+}
+
+static pb_status take_links(pb_mesh *mesh, const pb_mesh_source *source, pb_error *error) {
+    if (source->link_count && !source->links)
+        return pb_fail(error, PB_ERR_ARGUMENT, "a mesh's source lacks its links");
+    size_t bad;
+    pb_status status = pb_mesh_add_links(mesh, source->links, source->link_count, -1, &bad, error);
+    if (status == PB_ERR_ARGUMENT)
+        pb_prefix_error(error, "link %zu", bad);
+    return status;
+}
+
 pb_status pb_mesh_create(const pb_mesh_source *given, pb_mesh **mesh, pb_error *error) {
     *mesh = NULL;
     pb_mesh_source source = {.size = sizeof source};
@@ -246,6 +275,10 @@ pb_status pb_mesh_create(const pb_mesh_source *given, pb_mesh **mesh, pb_error *
         status = wind_faces(made, &source, error);
     if (status == PB_OK)
         status = pb_mesh_join(made, &source, error);
+    if (status == PB_OK)
+        status = take_costs(made, &source, error);
+    if (status == PB_OK)
+        status = take_links(made, &source, error);
     if (status != PB_OK) {
         pb_mesh_destroy(made);
         return status;
@@ -260,6 +293,14 @@ void pb_mesh_describe(const pb_mesh *mesh, pb_mesh_info *info) {
 
 const pb_point *pb_mesh_vertices(const pb_mesh *mesh) {
     return mesh->vertices;
+}
+
+const double *pb_mesh_face_costs(const pb_mesh *mesh) {
+    return mesh->costs;
+}
+
+const pb_mesh_link *pb_mesh_links(const pb_mesh *mesh) {
+    return mesh->links;
 }
 
 pb_face pb_mesh_face(const pb_mesh *mesh, uint32_t face) {

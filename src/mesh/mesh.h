@@ -13,6 +13,8 @@ struct pb_mesh {
     uint32_t *corners;      /* vertex indices */
     uint32_t *neighbours;   /* for each corner */
     uint32_t *components;   /* for each face */
+    double *costs;          /* for each face; NULL if all are 1 */
+    pb_mesh_link *links;    /* whose ends lie on the mesh */
 };
 
 static inline pb_point pb_mesh_plan_vertex(const pb_mesh *mesh, uint32_t vertex) {
@@ -54,5 +56,13 @@ pb_status pb_mesh_join(pb_mesh *mesh, const pb_mesh_source *source, pb_error *er
 
 /* Parts the faces along each edge that `walls` marks, by corner. False if there is no memory. */
 bool pb_mesh_add_walls(pb_mesh *mesh, const bool *walls);
+
+/* Appends links, with their ends moved onto the mesh within `snap`. If one is bad, it returns
+ * PB_ERR_ARGUMENT and sets *bad to its index, and the message has only the cause. */
+pb_status pb_mesh_add_links(pb_mesh *mesh, const pb_mesh_link *links, size_t count, double snap,
+                            size_t *bad, pb_error *error);
+
+/* Gives a mesh the links of the one that it was shrunk from. False if there is no memory. */
+bool pb_mesh_inherit_links(pb_mesh *shrunk, const pb_mesh *whole, double radius);
 
 #endif

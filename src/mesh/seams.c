@@ -169,7 +169,8 @@ static pb_status make_joined(const seam_job *job, pb_mesh **joined, pb_error *er
                                  .vertices = mesh->vertices,
                                  .corners = sizes + mesh->info.faces,
                                  .face_sizes = sizes,
-                                 .first_number = 1};
+                                 .first_number = 1,
+                                 .face_costs = mesh->costs};
         status = pb_mesh_create(&source, joined, error);
     }
     if (status == PB_OK && job->walls && !pb_mesh_add_walls(*joined, walls)) {

@@ -5,8 +5,9 @@
 
 #include <pathbake/mesh.h>
 
-/* Sets *joined to a mesh of the same faces with those seams closed, or to NULL if there is none.
- * `walls` is NULL, or says by corner which edges are meant to be walls. Errors count faces from 1.
+/* Sets *joined to a mesh of the same faces with those seams closed, and no links, or to NULL if
+ * there is none. `walls` is NULL, or says by corner which edges are meant to be walls. Errors count
+ * faces from 1.
  */
 pb_status pb_mesh_close_seams(const pb_mesh *mesh, const bool *walls, pb_mesh **joined,
                               pb_error *error);

@@ -25,7 +25,8 @@ bool pb_subdivision_start(pb_subdivision *pieces, const pb_mesh *mesh, double to
     pb_face_triangle *unordered = pb_mesh_triangulate(mesh);
     bool started = unordered && make_room(pieces, 3 * mesh->info.triangles + EDGES_PER_CUT);
     for (uint32_t piece = 0; started && piece < mesh->info.triangles; piece++) {
-        pieces->pieces[pieces->piece_count++] = (pb_piece){.edge = 3 * piece};
+        pieces->pieces[pieces->piece_count++] = (pb_piece){
+            .edge = 3 * piece, .cost = mesh->costs ? mesh->costs[unordered[piece].face] : 1};
         for (unsigned k = 0; k < 3; k++) {
             pb_side across = unordered[piece].across[k];
             pieces->edges[pieces->edge_count++] = (pb_piece_edge){
@@ -106,7 +107,8 @@ bool pb_subdivision_cut(pb_subdivision *pieces, uint32_t piece, pb_half_plane pl
     edges[last_outside].next = outer_cut;
     for (edge = first_outside; edge != outer_cut; edge = edges[edge].next)
         edges[edge].piece = outer;
-    pieces->pieces[outer] = (pb_piece){outer_cut, pieces->pieces[piece].mark, false};
+    pieces->pieces[outer] =
+        (pb_piece){outer_cut, pieces->pieces[piece].mark, false, pieces->pieces[piece].cost};
     pieces->pieces[piece].edge = inner_cut;
     return true;
 }
@@ -131,12 +133,14 @@ pb_status pb_subdivision_to_mesh(const pb_subdivision *pieces, pb_up up, pb_mesh
     pb_point *points = calloc(pieces->edge_count + 1, sizeof *points);
     uint32_t *corners = calloc(pieces->edge_count + 1, sizeof *corners);
     uint32_t *sizes = calloc(pieces->piece_count + 1, sizeof *sizes);
+    double *costs = calloc(pieces->piece_count + 1, sizeof *costs);
     pb_mesh_source source = {.size = sizeof source,
                              .up = up,
                              .vertices = points,
                              .corners = corners,
-                             .face_sizes = sizes};
-    bool has_room = points && corners && sizes;
+                             .face_sizes = sizes,
+                             .face_costs = costs};
+    bool has_room = points && corners && sizes && costs;
     for (uint32_t piece = 0; has_room && piece < pieces->piece_count; piece++) {
         if (pieces->pieces[piece].removed)
             continue;
@@ -149,7 +153,7 @@ pb_status pb_subdivision_to_mesh(const pb_subdivision *pieces, pb_up up, pb_mesh
             source.vertex_count++;
             sizes[source.face_count]++;
         } while ((edge = pieces->edges[edge].next) != first);
-        source.face_count++;
+        costs[source.face_count++] = pieces->pieces[piece].cost;
     }
     pb_status status;
     if (has_room)
@@ -159,5 +163,6 @@ pb_status pb_subdivision_to_mesh(const pb_subdivision *pieces, pb_up up, pb_mesh
     free(points);
     free(corners);
     free(sizes);
+    free(costs);
     return status;
 }

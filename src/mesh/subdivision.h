@@ -17,6 +17,7 @@ typedef struct pb_piece {
     uint32_t edge;
     uint32_t mark; /* free for the caller's use */
     bool removed;
+    double cost;
 } pb_piece;
 
 /* There are fewer pieces than edges, and room for as many. */

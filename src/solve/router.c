@@ -242,6 +242,11 @@ static pb_status answer_part(void *owner, const void *queries, size_t count, pb_
     return run_batch(&(batch){owner, queries, count, NULL, answers}, part, error);
 }
 
+uint32_t pb_router_link_between(const pb_router *router, pb_point from, pb_point to) {
+    const pb_router_plan *plan = &router->plan;
+    return plan->link_between ? plan->link_between(plan->shared, from, to) : PB_NO_LINK;
+}
+
 pb_status pb_route_file(pb_router *router, const char *queries_path,
                         const pb_solve_file_options *options, pb_solve_report *report,
                         pb_error *error) {
@@ -255,7 +260,10 @@ pb_status pb_route_file(pb_router *router, const char *queries_path,
         .owner = router,
         .runner = &router->runner,
         .layout = &router->layout,
-        .fields = {.expansions = plan->options.effort, .paths = plan->options.paths},
+        .fields = {.expansions = plan->options.effort,
+                   .paths = plan->options.paths,
+                   .link_between = plan->link_between,
+                   .links = plan->shared},
         .builds_paths = plan->options.paths,
         .bound = chosen.max_excess >= 0 ? 1 + chosen.max_excess
                  : plan->exact          ? 1

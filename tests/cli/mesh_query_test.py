@@ -35,7 +35,7 @@ class MeshQueries(CommandTest):
             answer = self.path(ground, "3.5,1.5", "1.5,3.5")
             self.assertEqual(answer["path"], [[3.5, 1.5], [2, 2], [1.5, 3.5]])
             self.assertAlmostEqual(answer["cost"], AROUND)
-            self.assertEqual((answer["algo"], answer["exact"]), (algo, algo == "mesh"))
+            self.assertEqual((answer["algo"], answer["exact"]), (algo, True))
             self.assertGreater(self.path(ground, "3.5,1.5", "1.5,3.5", "--no-smooth")["cost"], 4)
             for goal, status in [("3,3", "goal-blocked"), ("7,1", "no-path"),
                                  ("-1,0", "out-of-bounds")]:
@@ -93,7 +93,7 @@ class MeshQueries(CommandTest):
             return self.write("q.scen", "version 1", f"0 m 8 4 0.5 1 3.5 1 {length}",
                               "0 m 8 4 1 1 1 3 2.000")
 
-        table = self.bake(self.mesh)
+        table = self.bake(self.mesh, "--method", "moves")
         report = self.json("solve", table, scenario("2.500"), "--check")
         self.assertAlmostEqual(report["worst_excess"], 0.2)
         self.assertAlmostEqual(report["mean_excess"], 0.1)

@@ -2,15 +2,19 @@
 #include "faults/scenario.h"
 
 /* An L of three faces. */
-static pb_mesh *make_mesh(pb_up up) {
+static pb_mesh *make_rich_mesh(pb_up up, const double *costs, const pb_mesh_link *link) {
     static const pb_point vertices[] = {{0, 0, 0}, {4, 0, 0}, {4, 4, 0}, {0, 4, 0},
                                         {9, 0, 0}, {9, 4, 0}, {9, 9, 0}};
     static const uint32_t corners[] = {0, 1, 2, 3, 1, 4, 5, 2, 2, 5, 6}, sizes[] = {4, 4, 3};
-    const pb_mesh_source source = {sizeof source, up,    7,    3,    vertices,
-                                   corners,       sizes, NULL, NULL, 0};
+    const pb_mesh_source source = {sizeof source, up,   7, 3,     vertices, corners,     sizes,
+                                   NULL,          NULL, 0, costs, link,     link != NULL};
     pb_mesh *mesh;
     TRY(pb_mesh_create(&source, &mesh, &error));
     return mesh;
+}
+
+static pb_mesh *make_mesh(pb_up up) {
+    return make_rich_mesh(up, NULL, NULL);
 }
 
 /* A room with a door and a pillar, in walkable ground. */
@@ -109,9 +113,12 @@ void play_mesh_routes(unsigned variant) {
 }
 
 void play_mesh_tables(unsigned variant) {
-    pb_mesh *mesh = make_mesh(PB_UP_FLAT);
-    pb_mesh_bake_options options = {sizeof options, 0,
-                                    variant ? PB_MESH_CODING_RUNS : PB_MESH_CODING_PAIRS};
+    pb_mesh *mesh = variant < 3 ? make_mesh(PB_UP_FLAT)
+                                : make_rich_mesh(PB_UP_FLAT, (double[]){1, 1, 2},
+                                                 &(pb_mesh_link){{0, 0, 0}, {9, 8, 0}, 1});
+    pb_mesh_bake_options options = {.size = sizeof options,
+                                    .radius = variant == 3 ? 0.1 : 0,
+                                    .coding = variant < 3 ? variant + 1 : 0};
     void *bytes;
     size_t size;
     TRY(pb_mesh_bake_memory(engine, mesh, &options, &bytes, &size, NULL, &error));

@@ -2,12 +2,13 @@
 #include <math.h>
 #include <pathbake/hybrid.h>
 #include <pathbake/map_file.h>
+#include <pathbake/mesh_bake.h>
 #include <pathbake/mesh_file.h>
 #include <pathbake/world_file.h>
 
 #include "fuzz.h"
 
-enum { AS_MAP = 32, MOST_ROUTES = 4 };
+enum { WITH_TERRAIN = 16, AS_MAP = 32, MOST_ROUTES = 4 };
 
 static void check_faces(const pb_mesh *mesh) {
     pb_mesh_info info = {.size = sizeof info};
@@ -43,6 +44,13 @@ static void search_mesh(const fuzz_input *input, const pb_mesh *mesh) {
     for (uint32_t i = 0; i < info.vertices && i < MOST_ROUTES; i++)
         route(input, router, vertices[i], vertices[info.vertices - 1 - i]);
     pb_router_destroy(router);
+    void *bytes = NULL;
+    size_t size;
+    pb_mesh_table table;
+    if (fuzz_succeeded(input, pb_mesh_bake_memory(input->engine, mesh, NULL, &bytes, &size, NULL,
+                                                  input->error)))
+        REQUIRE(pb_mesh_table_open_memory(&table, bytes, size, 0, NULL) == PB_OK);
+    pb_bake_free(bytes);
 }
 
 static void search_world(const fuzz_input *input, const pb_world *world) {
@@ -67,6 +75,8 @@ void fuzz_meshes(const fuzz_input *input) {
     pb_mesh_read_options options;
     pb_mesh_read_options_default(&options, sizeof options);
     options.up = (pb_up)(input->options % 4 % 3);
+    options.terrain = input->options & WITH_TERRAIN ? "mud=3,other=2" : NULL;
+    options.links_path = input->second.bytes ? "links.csv" : NULL;
     pb_mesh *mesh;
     sandbox_save(input, name);
     if (!fuzz_succeeded(input, pb_mesh_read(name, &options, &mesh, input->error)))

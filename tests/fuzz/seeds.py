@@ -25,6 +25,11 @@ MESH = ("mesh\n2\n4 2\n0 0 3 0 1 -1\n2 0 2 0 -1\n2 2 3 0 1 -1\n0 2 2 1 -1\n3 0 1
         "3 0 2 3 -1 0 -1\n")
 OBJ = ("o floor\nv 0 0 0\nv 2 0 0\nv 2 1 2\nv 0 1 2\nv 4 0 1\nvn 0 1 0\nf 1/1/1 2//1 3 4\n"
        "f 2 -1 \\\n3\n")
+# With a T-junction, a rounded seam, materials and a link.
+RICH_OBJ = ("v 0 0 0\nv 2 0 0\nv 2 0 2\nv 0 0 2\nv 2.0001 0 1\nv 6 0 1\nv 6 0 2\nv 0 0 3\n"
+            "usemtl mud\nf 1 2 3 4\nusemtl pathbake_cost_2\nf 5 6 7 3\nf 4 3 8\n"
+            "g pathbake_links_1.5\nl 6 1\n")
+TERRAIN = 16
 
 
 def grids(_):
@@ -141,6 +146,10 @@ def meshes(_):
                "0 3 2 5 3 -1 0 0\n"),
         *((1, SOLVE + up, OBJ) for up in range(3)),
         (1, AS_MAP + 1, OBJ + "g pathbake_walls\nl 2 3\n"),
+        (0, SOLVE + AS_MAP, MESH + "costs 1 2.5\nlinks 1\n0.5 1.5 2 0 0.25\n"),
+        (1, SOLVE + AS_MAP + 1, RICH_OBJ),
+        (1, SOLVE + TERRAIN + 1, RICH_OBJ,
+         "from_x,from_y,from_z,to_x,to_y,to_z,cost,oneway\n1,0,1,5,0,1.5,2,no\n"),
     ]
 
 
@@ -184,7 +193,12 @@ def mesh_tables(folder):
     faces = "".join(f"f {i} {i + 1} {i + 3} {i + 2}\n" for i in range(1, 80, 2))
     (folder / "strip.obj").write_text(vertices + faces)
     (folder / "flat.mesh").write_text(MESH)
-    return [(0, 4, baked(folder, name)) for name in ["mesh.obj", "flat.mesh", "strip.obj"]]
+    (folder / "bend.obj").write_text(RICH_OBJ.replace("pathbake_cost_2", "mud"))
+    (folder / "costs.obj").write_text(RICH_OBJ + "v 99 0 0\nv 99 0 99\nv 200 0 0\nf -1 -2 -3\n")
+    return [*((0, 4, baked(folder, name, "--method", "moves"))
+              for name in ["mesh.obj", "flat.mesh", "strip.obj"]),
+            (0, 4, baked(folder, "bend.obj")), (0, 4, baked(folder, "costs.obj")),
+            (0, 4, baked(folder, "mesh.obj", "--radius", 0.1))]
 
 
 def shards(folder):

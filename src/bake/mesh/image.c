@@ -1,4 +1,4 @@
-/* Codes a mesh's moves, and lays them out with the mesh as a table. */
+/* Lays a mesh out as a table, with its labels or its coded moves. */
 #include "bake/mesh/image.h"
 
 #include <inttypes.h>
@@ -102,26 +102,36 @@ static void list_view(const pb_mesh_view *view, part *parts) {
     parts[PB_MESH_CELL_TRIANGLES] = (part){cells->entries, cells->triangles};
 }
 
-pb_status pb_mesh_image_make(const pb_mesh *mesh, const pb_mesh_layout *layout,
-                             const pb_move_changes *changes, const pb_mesh_bake_options *options,
-                             size_t most_bytes, pb_mesh_image *image, pb_error *error) {
-    const pb_mesh_view *view = &layout->view;
-    uint64_t triangles = view->triangle_count, pair_bytes = (triangles * triangles + 3) / 4;
-    bool runs = options->coding ? options->coding == PB_MESH_CODING_RUNS
-                                : 4 * (changes->count + triangles + 1) < pair_bytes;
-    if (runs && changes->count > UINT32_MAX)
-        return pb_fail(error, PB_ERR_LIMIT, "the table has %" PRIu64 " runs; the limit is 2^32 - 1",
-                       changes->count);
-    part parts[PB_MESH_SECTION_COUNT] = {
-        [PB_MESH_PAIRS] = {runs ? 0 : pair_bytes, NULL},
-        [PB_MESH_ROWS] = {runs ? triangles + 1 : 0, NULL},
-        [PB_MESH_RUNS] = {runs ? changes->count : 0, NULL},
-    };
-    list_view(view, parts);
-    unsigned count = layout->whole ? PB_MESH_SECTION_COUNT : PB_MESH_FLOOR;
-    if (layout->whole)
-        list_view(&layout->floor.view, parts + PB_MESH_FLOOR);
-    pb_written_section sections[PB_MESH_SECTION_COUNT];
+static void list_labels(const pb_mesh_labelling *labels, part *parts) {
+    const pb_mesh_sight *sight = &labels->graph.sight;
+    uint64_t triangles = labels->graph.view->triangle_count;
+    parts[PB_MESH_NODES] = (part){(uint64_t)sight->node_count * PB_NODE_BYTES / 8, sight->nodes};
+    parts[PB_MESH_LINK_COSTS] = (part){sight->link_count, sight->link_costs};
+    parts[PB_MESH_AREA_COSTS] = (part){sight->area_costs ? triangles : 0, sight->area_costs};
+    parts[PB_MESH_FIRST_WEDGE] = (part){triangles + 1, sight->first_wedge};
+    parts[PB_MESH_WEDGES] =
+        (part){(uint64_t)sight->wedge_count * PB_WEDGE_BYTES / 4, sight->wedges};
+    parts[PB_MESH_FIRST_ENTRY] = (part){labels->first.count, labels->first.items};
+    parts[PB_MESH_HUBS] = (part){2 * (uint64_t)labels->hubs.count, labels->hubs.items};
+    parts[PB_MESH_STEPS] = (part){2 * (uint64_t)labels->steps.count, labels->steps.items};
+}
+
+/* Returns the coding. */
+static pb_mesh_coding list_moves(const pb_mesh_contents *contents, part *parts) {
+    uint64_t triangles = contents->layout.view.triangle_count, runs = contents->changes.count;
+    uint64_t pair_bytes = (triangles * triangles + 3) / 4;
+    if (contents->options.coding ? contents->options.coding == PB_MESH_CODING_PAIRS
+                                 : 4 * (runs + triangles + 1) >= pair_bytes) {
+        parts[PB_MESH_PAIRS].count = pair_bytes;
+        return PB_MESH_CODING_PAIRS;
+    }
+    parts[PB_MESH_ROWS].count = triangles + 1;
+    parts[PB_MESH_RUNS].count = runs;
+    return PB_MESH_CODING_RUNS;
+}
+
+/* Returns the table's size. */
+static uint64_t place_sections(const part *parts, unsigned count, pb_written_section *sections) {
     uint64_t size = PB_FRONT_BYTES(count);
     for (unsigned id = 0; id < count; id++) {
         unsigned width = pb_mesh_section_width(id);
@@ -131,22 +141,52 @@ pb_status pb_mesh_image_make(const pb_mesh *mesh, const pb_mesh_layout *layout,
                                             .bytes = parts[id].count * width};
         size += pb_padded_bytes(sections[id].bytes);
     }
+    return size;
+}
+
+static void put_unready(const pb_mesh_contents *contents, pb_mesh_coding coding,
+                        const pb_written_section *sections, uint8_t *bytes) {
+    const pb_mesh_layout *layout = &contents->layout;
+    put_meta(bytes + sections[PB_MESH_META].offset, &contents->mesh->info, &layout->view, coding,
+             contents->options.radius + 0.0);
+    if (layout->whole)
+        put_meta(bytes + sections[PB_MESH_FLOOR].offset, &(pb_mesh_info){0}, &layout->floor.view,
+                 coding, 0);
+    if (coding == PB_MESH_CODING_RUNS)
+        put_runs(&contents->changes, layout->view.triangle_count,
+                 bytes + sections[PB_MESH_ROWS].offset, bytes + sections[PB_MESH_RUNS].offset);
+    if (coding == PB_MESH_CODING_PAIRS)
+        put_pairs(&contents->changes, &layout->view, bytes + sections[PB_MESH_PAIRS].offset);
+}
+
+pb_status pb_mesh_image_make(const pb_mesh_contents *contents, size_t most_bytes,
+                             pb_mesh_image *image, pb_error *error) {
+    part parts[PB_MESH_SECTION_COUNT] = {{0}};
+    pb_mesh_coding coding = PB_MESH_CODING_LABELS;
+    unsigned count = PB_MESH_SECTION_COUNT;
+    list_view(&contents->layout.view, parts);
+    if (contents->layout.whole)
+        list_view(&contents->layout.floor.view, parts + PB_MESH_FLOOR);
+    if (contents->options.method == PB_TABLE_CORNERS) {
+        list_labels(&contents->labels, parts);
+    } else {
+        coding = list_moves(contents, parts);
+        count = contents->layout.whole ? PB_MESH_NODES : PB_MESH_FLOOR;
+    }
+    if (parts[PB_MESH_RUNS].count > UINT32_MAX)
+        return pb_fail(error, PB_ERR_LIMIT, "the table has %" PRIu64 " runs; the limit is 2^32 - 1",
+                       parts[PB_MESH_RUNS].count);
+    pb_written_section sections[PB_MESH_SECTION_COUNT];
+    uint64_t size = place_sections(parts, count, sections);
+    if (contents->options.max_size && size > contents->options.max_size)
+        return pb_fail(error, PB_ERR_LIMIT,
+                       "the table has %" PRIu64 " bytes, and `max_size` is %" PRIu64, size,
+                       contents->options.max_size);
     uint8_t *bytes = size <= most_bytes ? calloc((size_t)size, 1) : NULL;
     if (!bytes)
         return pb_fail(error, PB_ERR_MEMORY, "out of memory for a table of %" PRIu64 " bytes",
                        size);
-
-    pb_mesh_coding coding = runs ? PB_MESH_CODING_RUNS : PB_MESH_CODING_PAIRS;
-    put_meta(bytes + sections[PB_MESH_META].offset, &mesh->info, view, coding,
-             options->radius + 0.0);
-    if (layout->whole)
-        put_meta(bytes + sections[PB_MESH_FLOOR].offset, &(pb_mesh_info){0}, &layout->floor.view,
-                 coding, 0);
-    if (runs)
-        put_runs(changes, view->triangle_count, bytes + sections[PB_MESH_ROWS].offset,
-                 bytes + sections[PB_MESH_RUNS].offset);
-    else
-        put_pairs(changes, view, bytes + sections[PB_MESH_PAIRS].offset);
+    put_unready(contents, coding, sections, bytes);
     for (unsigned id = 0; id < count; id++) {
         size_t length = (size_t)sections[id].bytes;
         if (parts[id].ready)

@@ -1,7 +1,6 @@
 /* pathbake mesh: builds a navigation mesh. */
 #include <pathbake/mesh_build.h>
 #include <pathbake/mesh_file.h>
-#include <pathbake/world_file.h>
 
 #include "cli/input.h"
 
@@ -29,57 +28,33 @@ static const pb_option corner_steps_option = {
     .needs = "--radius",
 };
 
-/* What the mesh is built from: one of these. */
-typedef struct source {
-    pb_input input;
-    pb_world *world;
-    pb_mesh *floor;
-} source;
-
-static pb_status read_source(pb_cli *cli, const char *path, source *from) {
-    bool is_mesh = pb_is_mesh_path(path);
-    if (pb_cli_refuse_moves(cli, "building a mesh, which takes only the floor") != PB_OK)
-        return PB_ERR_ARGUMENT;
-    if (!is_mesh && !pb_is_world_file(path))
-        return pb_input_open_map(cli, path, &from->input);
-    const pb_option *const idle[] = {
-        &pb_snap_option, pb_cli_has_extension(path, ".obj") ? NULL : &pb_up_option, NULL};
-    const char *noun = is_mesh ? "shrinking this mesh" : "a world";
-    if (pb_cli_refuse_any(cli, pb_movement_options, noun) != PB_OK ||
-        pb_cli_refuse_any(cli, idle, noun) != PB_OK)
-        return PB_ERR_ARGUMENT;
-    pb_mesh_read_options options;
-    pb_mesh_read_options_default(&options, sizeof options);
-    options.up = pb_cli_up(cli);
-    pb_status status = is_mesh ? pb_mesh_read(path, &options, &from->floor, &cli->error)
-                               : pb_world_read(path, &from->world, &cli->error);
-    pb_cli_guard_outputs(cli);
-    return status;
-}
-
-static pb_status build_from(pb_cli *cli, const source *from, const pb_mesh_build_options *options,
+static pb_status build_from(pb_cli *cli, const pb_input *from, const pb_mesh_build_options *options,
                             pb_mesh **mesh) {
     if (from->world)
         return pb_mesh_from_world(cli->engine, from->world, options, mesh, &cli->error);
-    if (from->floor)
-        return pb_mesh_shrink(cli->engine, from->floor, options, mesh, &cli->error);
-    if (from->input.layout.in_metres)
+    if (from->mesh)
+        return pb_mesh_shrink(cli->engine, from->mesh, options, mesh, &cli->error);
+    if (!from->map)
+        return pb_cli_refuse(&cli->error, "a mesh's table can't be meshed; give its mesh");
+    if (from->layout.in_metres)
         return pb_cli_refuse(&cli->error, "a grid's mesh is in cells, so --world does not apply");
-    return pb_mesh_from_grid(cli->engine, from->input.map, options, mesh, &cli->error);
+    return pb_mesh_from_grid(cli->engine, from->map, options, mesh, &cli->error);
 }
 
 static pb_status build(pb_cli *cli, const char *path, const pb_mesh_build_options *options,
                        pb_mesh **mesh) {
-    source from = {0};
-    pb_status status = read_source(cli, path, &from);
-    if (status == PB_OK) {
-        status = build_from(cli, &from, options, mesh);
-        if (status != PB_OK)
-            pb_cli_set_error(&cli->error, status, "%s: %s", path, cli->error.message);
-    }
-    pb_input_close(&from.input);
-    pb_world_destroy(from.world);
-    pb_mesh_destroy(from.floor);
+    if (pb_cli_refuse_step_rules(cli, "building a mesh, whose paths take no steps") != PB_OK)
+        return PB_ERR_ARGUMENT;
+    pb_input from;
+    pb_status status = pb_input_open_any(cli, path, &from);
+    if (status == PB_OK && from.is_table)
+        status = pb_input_need_map(cli, &from);
+    if (status == PB_OK && !from.links_path)
+        status = pb_cli_refuse_any(cli, (const pb_option *[]){&pb_snap_option, NULL},
+                                   "a mesh without --links");
+    if (status == PB_OK)
+        status = pb_cli_blame(cli, build_from(cli, &from, options, mesh), path);
+    pb_input_close(&from);
     return status;
 }
 
@@ -140,7 +115,8 @@ const pb_command pb_mesh_command = {
     .summary = "Build a navigation mesh of a grid or a world, shrunk by the agent's radius",
     .details =
         "The mesh is a constrained Delaunay triangulation of the floor. Cell x,y covers x to "
-        "x+1, and cells that touch only at a corner are not joined. Gaps of twice the radius "
+        "x+1, and cells that touch only at a corner are not joined. Costs and links are kept. Gaps "
+        "of twice the radius "
         "or less close. A flat or level mesh is shrunk and triangulated anew, and one with slopes "
         "or several floors is cut back from its walls.",
     .example = "mesh maps/town.map --radius 0.4 -o town.mesh",

@@ -45,6 +45,17 @@ pb_status pb_mesh_builder_face(const pb_text *text, uint32_t number, uint32_t si
     return PB_OK;
 }
 
+pb_status pb_mesh_builder_link(const pb_text *text, pb_mesh_link link, pb_mesh_builder *builder,
+                               pb_error *error) {
+    pb_mesh_link *added = pb_list_extend(&builder->links, 1, sizeof *added);
+    uint64_t *line = pb_list_extend(&builder->link_lines, 1, sizeof *line);
+    if (!added || !line)
+        return pb_fail_memory(error);
+    *added = link;
+    *line = text->line;
+    return PB_OK;
+}
+
 /* The line of the face that a message of pb_mesh_create begins with, or 0. */
 static uint64_t blamed_line(const pb_mesh_builder *builder, const char *message) {
     pb_span words[2];
@@ -73,7 +84,8 @@ pb_status pb_mesh_builder_finish(const pb_text *text, const pb_mesh_builder *bui
                              .corners = builder->corners.items,
                              .face_sizes = builder->sizes.items,
                              .neighbours = builder->neighbours.items,
-                             .face_numbers = builder->numbers.items};
+                             .face_numbers = builder->numbers.items,
+                             .face_costs = builder->costs.items};
     pb_error cause;
     status = pb_mesh_create(&source, mesh, &cause);
     if (status == PB_OK)

@@ -16,6 +16,9 @@ typedef struct pb_mesh_builder {
     pb_list sizes;      /* uint32_t, by face */
     pb_list numbers;    /* uint32_t, by face and rising: what the file calls it */
     pb_list lines;      /* uint64_t, by face */
+    pb_list costs;      /* double, by face; empty if the file has none */
+    pb_list links;      /* pb_mesh_link */
+    pb_list link_lines; /* uint64_t */
 } pb_mesh_builder;
 
 /* Reads `axes` coordinates from the words. */
@@ -26,18 +29,30 @@ pb_status pb_mesh_builder_vertex(pb_text *text, const pb_span *words, size_t axe
 pb_status pb_mesh_builder_face(const pb_text *text, uint32_t number, uint32_t size,
                                pb_mesh_builder *builder, uint32_t **corners, pb_error *error);
 
-/* Makes the mesh, and blames a bad face on its line. */
+/* Notes a link on the current line. */
+pb_status pb_mesh_builder_link(const pb_text *text, pb_mesh_link link, pb_mesh_builder *builder,
+                               pb_error *error);
+
+/* Adds links to a mesh, and blames a bad one on its line. */
+pb_status pb_add_links_of_file(const char *path, const pb_mesh_link *links, const uint64_t *lines,
+                               size_t count, double snap, pb_mesh *mesh, pb_error *error);
+
+/* Adds those of the options' `links_path`. */
+pb_status pb_read_mesh_links(const pb_mesh_read_options *options, pb_mesh *mesh, pb_error *error);
+
+/* Makes the mesh, without its links, and blames a bad face on its line. */
 pb_status pb_mesh_builder_finish(const pb_text *text, const pb_mesh_builder *builder, pb_up up,
                                  pb_mesh **mesh, pb_error *error);
 
 /* Reads a file of either format, by its extension. */
-pb_status pb_read_mesh_text(pb_text *text, pb_up up, pb_mesh **mesh, pb_error *error);
+pb_status pb_read_mesh_text(pb_text *text, pb_up up, const char *terrain, pb_mesh **mesh,
+                            pb_error *error);
 
 /* The builder is the readers' work space, which their caller frees. */
 pb_status pb_read_polyanya(pb_text *text, pb_mesh_builder *builder, pb_mesh **mesh,
                            pb_error *error);
-pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_builder *builder, pb_mesh **mesh,
-                      pb_error *error);
+pb_status pb_read_obj(pb_text *text, pb_up up, const char *terrain, pb_mesh_builder *builder,
+                      pb_mesh **mesh, pb_error *error);
 
 /* Prints `before`, and then digits enough to read the same value back. */
 void pb_print_coordinate(pb_printer *printer, const char *before, double value);

@@ -6,7 +6,7 @@
 #define UNKNOWN_EXTENSION "unknown extension; a mesh's name ends in .mesh or .obj"
 
 void pb_mesh_read_options_default(pb_mesh_read_options *options, size_t size) {
-    pb_mesh_read_options defaults = {.size = sizeof defaults, .up = PB_UP_Y};
+    pb_mesh_read_options defaults = {.size = sizeof defaults, .up = PB_UP_Y, .snap = -1};
     pb_fill_defaults(options, size, &defaults);
 }
 
@@ -21,17 +21,35 @@ static void free_builder(pb_mesh_builder *builder) {
     free(builder->sizes.items);
     free(builder->numbers.items);
     free(builder->lines.items);
+    free(builder->costs.items);
+    free(builder->links.items);
+    free(builder->link_lines.items);
 }
 
-pb_status pb_read_mesh_text(pb_text *text, pb_up up, pb_mesh **mesh, pb_error *error) {
+static pb_status keep_if_read(pb_status status, pb_mesh **mesh) {
+    if (status != PB_OK) {
+        pb_mesh_destroy(*mesh);
+        *mesh = NULL;
+    }
+    return status;
+}
+
+pb_status pb_read_mesh_text(pb_text *text, pb_up up, const char *terrain, pb_mesh **mesh,
+                            pb_error *error) {
     if ((unsigned)up > PB_UP_Z)
         return pb_fail(error, PB_ERR_ARGUMENT, "up is %u, which is no pb_up", (unsigned)up);
+    bool obj = pb_has_extension(text->path, ".obj");
+    if (terrain && !obj)
+        return pb_fail_at(error, PB_ERR_ARGUMENT, text->path, 0,
+                          "`terrain` prices the materials of an .obj, and a .mesh has none");
     pb_mesh_builder builder = {0};
-    pb_status status = pb_has_extension(text->path, ".obj")
-                           ? pb_read_obj(text, up, &builder, mesh, error)
+    pb_status status = obj ? pb_read_obj(text, up, terrain, &builder, mesh, error)
                            : pb_read_polyanya(text, &builder, mesh, error);
+    if (status == PB_OK)
+        status = pb_add_links_of_file(text->path, builder.links.items, builder.link_lines.items,
+                                      builder.links.count, -1, *mesh, error);
     free_builder(&builder);
-    return status;
+    return keep_if_read(status, mesh);
 }
 
 pb_status pb_mesh_read(const char *path, const pb_mesh_read_options *options, pb_mesh **mesh,
@@ -43,14 +61,19 @@ pb_status pb_mesh_read(const char *path, const pb_mesh_read_options *options, pb
     pb_mesh_read_options chosen;
     pb_mesh_read_options_default(&chosen, sizeof chosen);
     pb_copy_sized(&chosen, options);
+    if (!chosen.links_path && (chosen.cost_column || chosen.direction_column || chosen.directions))
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
+                          "a mesh has no columns without `links_path`");
     if (!pb_is_mesh_path(path))
         return pb_fail_at(error, PB_ERR_FORMAT, path, 0, UNKNOWN_EXTENSION);
     pb_text text;
     pb_status status = pb_text_open(&text, path, NULL, error);
     if (status == PB_OK)
-        status = pb_read_mesh_text(&text, chosen.up, mesh, error);
+        status = pb_read_mesh_text(&text, chosen.up, chosen.terrain, mesh, error);
     pb_text_close(&text);
-    return status;
+    if (status == PB_OK && chosen.links_path)
+        status = pb_read_mesh_links(&chosen, *mesh, error);
+    return keep_if_read(status, mesh);
 }
 
 static pb_status write_file(const pb_mesh *mesh, const char *path,

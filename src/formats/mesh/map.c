@@ -15,7 +15,7 @@ static pb_status make_room(const pb_mesh *mesh, double radius, pb_mesh **shrunk,
 pb_status pb_read_mesh_graph(pb_text *text, const pb_read_options *options, pb_map_source *source,
                              pb_error *error) {
     pb_mesh *mesh = NULL, *shrunk = NULL;
-    pb_status status = pb_read_mesh_text(text, options->up, &mesh, error);
+    pb_status status = pb_read_mesh_text(text, options->up, options->terrain, &mesh, error);
     if (status != PB_OK)
         return status;
     pb_graph_parts parts = {0};

@@ -1,4 +1,5 @@
-/* Reads the .mesh files of Polyanya (Cui, Harabor and Grastien), versions 2 and 3. */
+/* Reads the .mesh files of Polyanya (Cui, Harabor and Grastien), versions 2 and 3, and the costs
+ * and links that we add after their faces. */
 #include <inttypes.h>
 
 #include "formats/mesh/builder.h"
@@ -131,9 +132,54 @@ static pb_status read_face(reader *in, int64_t index) {
     return status == PB_OK ? read_sides(in, size, corners, neighbours) : status;
 }
 
+static pb_status next_real(reader *in, const char *what, double *value) {
+    pb_span word;
+    pb_number number = {0};
+    pb_status status = next_word(in, &word);
+    if (status == PB_OK && !word.size)
+        return pb_text_fail(in->text, in->error, "the file ends before %s", what);
+    if (status == PB_OK)
+        status = pb_text_number(in->text, word, what, &number, in->error);
+    *value = number.value;
+    return status;
+}
+
+static pb_status read_costs(reader *in) {
+    const uint32_t *kept_as = in->kept_as.items;
+    double *costs = pb_list_extend(&in->builder->costs, in->builder->sizes.count, sizeof *costs);
+    if (!costs)
+        return pb_fail_memory(in->error);
+    pb_status status = PB_OK;
+    for (size_t face = 0; status == PB_OK && face < in->kept_as.count; face++) {
+        double cost = 0;
+        status = blame(in, next_real(in, "a face's cost", &cost), "face", (int64_t)face);
+        if (kept_as[face] != PB_NO_FACE)
+            costs[kept_as[face]] = cost;
+    }
+    return status;
+}
+
+static pb_status read_links(reader *in) {
+    int64_t count = 0;
+    pb_status status = next_integer(in, "the number of links", 0, PB_MAX_MESH_CORNERS, &count);
+    for (int64_t i = 0; status == PB_OK && i < count; i++) {
+        double values[5] = {0};
+        for (size_t k = 0; status == PB_OK && k < 5; k++)
+            status = next_real(in, k < 4 ? "a link's coordinate" : "a link's cost", &values[k]);
+        pb_mesh_link link = {{values[0], values[1], 0}, {values[2], values[3], 0}, values[4]};
+        if (status == PB_OK)
+            status = pb_mesh_builder_link(in->text, link, in->builder, in->error);
+    }
+    return status;
+}
+
 static pb_status read_end(reader *in) {
     pb_span word;
     pb_status status = next_word(in, &word);
+    if (status == PB_OK && pb_span_is(word, "costs") && (status = read_costs(in)) == PB_OK)
+        status = next_word(in, &word);
+    if (status == PB_OK && pb_span_is(word, "links") && (status = read_links(in)) == PB_OK)
+        status = next_word(in, &word);
     if (status == PB_OK && word.size)
         return pb_text_fail(in->text, in->error,
                             "found %s after the %" PRId64 " faces that the header gives",

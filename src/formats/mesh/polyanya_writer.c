@@ -65,6 +65,26 @@ static void print_face(pb_printer *printer, pb_face face) {
     pb_print(printer, "\n");
 }
 
+static void print_costs_and_links(pb_printer *printer, const pb_mesh *flat) {
+    for (uint32_t face = 0; flat->costs && face < flat->info.faces; face++) {
+        pb_print_coordinate(printer, face ? "" : "costs\n", flat->costs[face]);
+        pb_print(printer, "\n");
+    }
+    uint32_t usable = 0;
+    for (uint32_t i = 0; i < flat->info.links; i++)
+        usable += flat->links[i].cost < INFINITY;
+    if (usable)
+        pb_printf(printer, "links %u\n", usable);
+    for (uint32_t i = 0; i < flat->info.links; i++) {
+        pb_mesh_link link = flat->links[i];
+        const double values[] = {link.from.x, link.from.y, link.to.x, link.to.y, link.cost};
+        for (size_t k = 0; k < 5 && link.cost < INFINITY; k++) {
+            pb_print_coordinate(printer, "", values[k]);
+            pb_print(printer, k < 4 ? " " : "\n");
+        }
+    }
+}
+
 void pb_print_polyanya(pb_printer *printer, const pb_mesh *flat) {
     const pb_mesh_info *info = &flat->info;
     wedge *wedges = calloc((size_t)info->corners + 1, sizeof *wedges);
@@ -76,6 +96,7 @@ void pb_print_polyanya(pb_printer *printer, const pb_mesh *flat) {
             print_vertex(printer, flat->vertices[i], wedges + first[i], first[i + 1] - first[i]);
         for (uint32_t face = 0; face < info->faces; face++)
             print_face(printer, pb_mesh_face(flat, face));
+        print_costs_and_links(printer, flat);
     } else {
         printer->status = pb_fail_memory(printer->error);
     }

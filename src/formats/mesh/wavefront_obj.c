@@ -1,15 +1,17 @@
 /* Reads and writes Wavefront .obj meshes.
  *
  * Faces are joined wherever they meet, so they can't tell of a wall without thickness. Such walls
- * are line elements in a group of their own, which other programs show as edges or pass over. */
+ * are line elements in a group of their own, which other programs show as edges or pass over.
+ * So are links. */
 #include <inttypes.h>
 
-#include "formats/mesh/builder.h"
+#include "formats/mesh/materials.h"
 #include "mesh/flatten.h"
 #include "mesh/mesh.h"
 #include "mesh/seams.h"
 
 #define WALL_GROUP "pathbake_walls"
+#define LINK_GROUP "pathbake_links_" /* and then their cost */
 
 /* An edge, with the lesser end first. */
 typedef struct wall {
@@ -22,7 +24,9 @@ typedef struct reader {
     pb_mesh_builder *builder;
     pb_list joined; /* char: a statement that backslashes continue */
     pb_list walls;  /* wall */
-    bool in_walls;
+    pb_materials materials;
+    enum { OTHER_LINES, WALL_LINES, LINK_LINES } lines; /* of the current group */
+    double link_cost;
     pb_error *error;
 } reader;
 
@@ -104,27 +108,51 @@ static pb_status read_face(reader *in, pb_span rest) {
         pb_mesh_builder_face(in->text, number, (uint32_t)size, in->builder, &corners, in->error);
     for (size_t i = 0; status == PB_OK && i < size; i++)
         status = read_index(in, pb_next_word(&rest), name, &corners[i]);
+    if (status == PB_OK && !pb_materials_add_face(&in->materials))
+        return pb_fail_memory(in->error);
     return status;
 }
 
-static pb_status read_walls(reader *in, pb_span rest) {
+static pb_status add_line(reader *in, pb_point from, pb_point to) {
+    if (in->lines == LINK_LINES)
+        return pb_mesh_builder_link(in->text, (pb_mesh_link){from, to, in->link_cost}, in->builder,
+                                    in->error);
+    wall *added = pb_list_extend(&in->walls, 1, sizeof *added);
+    if (!added)
+        return pb_fail_memory(in->error);
+    *added = wall_between(from, to);
+    return PB_OK;
+}
+
+static pb_status read_lines(reader *in, pb_span rest) {
     const pb_point *vertices = in->builder->vertices.items;
+    const char *owner = in->lines == LINK_LINES ? "a link" : "a wall";
     uint32_t from = UINT32_MAX, to;
     for (pb_span word = pb_next_word(&rest); word.size; word = pb_next_word(&rest), from = to) {
-        pb_status status = read_index(in, word, "a wall", &to);
+        pb_status status = read_index(in, word, owner, &to);
         if (status != PB_OK)
             return status;
         if (to >= in->builder->vertices.count)
             return pb_text_fail(in->text, in->error,
-                                "a wall has the vertex %s, but only %zu come before it",
+                                "%s has the vertex %s, but only %zu come before it", owner,
                                 pb_quoted(word).text, in->builder->vertices.count);
-        if (from == UINT32_MAX)
-            continue;
-        wall *added = pb_list_extend(&in->walls, 1, sizeof *added);
-        if (!added)
-            return pb_fail_memory(in->error);
-        *added = wall_between(vertices[from], vertices[to]);
+        if (from != UINT32_MAX && (status = add_line(in, vertices[from], vertices[to])) != PB_OK)
+            return status;
     }
+    return PB_OK;
+}
+
+static pb_status read_group(reader *in, pb_span name) {
+    size_t prefix = strlen(LINK_GROUP);
+    in->lines = pb_span_is(name, WALL_GROUP) ? WALL_LINES : OTHER_LINES;
+    if (name.size < prefix || memcmp(name.bytes, LINK_GROUP, prefix) != 0)
+        return PB_OK;
+    pb_number cost;
+    if (!pb_parse_number(pb_span_after(name, prefix), &cost))
+        return pb_text_fail(in->text, in->error, "the group %s should end in its links' cost",
+                            pb_quoted(name).text);
+    in->lines = LINK_LINES;
+    in->link_cost = cost.value;
     return PB_OK;
 }
 
@@ -149,10 +177,12 @@ static pb_status read_statement(reader *in, pb_span rest) {
         return read_vertex(in, rest);
     if (pb_span_is(keyword, "f"))
         return read_face(in, rest);
-    if (pb_span_is(keyword, "l") && in->in_walls)
-        return read_walls(in, rest);
+    if (pb_span_is(keyword, "l") && in->lines != OTHER_LINES)
+        return read_lines(in, rest);
     if (pb_span_is(keyword, "g") || pb_span_is(keyword, "o"))
-        in->in_walls = pb_span_is(pb_next_word(&rest), WALL_GROUP);
+        return read_group(in, pb_next_word(&rest));
+    if (pb_span_is(keyword, "usemtl") && !pb_materials_use(&in->materials, pb_span_trim(rest)))
+        return pb_fail_memory(in->error);
     if (!is_keyword(keyword))
         return pb_text_fail(in->text, in->error,
                             "expected a statement such as 'v' or 'f', but found %s",
@@ -204,8 +234,8 @@ static pb_status settle_edges(reader *in, pb_mesh **mesh) {
     return PB_ERR_FORMAT;
 }
 
-pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_builder *builder, pb_mesh **mesh,
-                      pb_error *error) {
+pb_status pb_read_obj(pb_text *text, pb_up up, const char *terrain, pb_mesh_builder *builder,
+                      pb_mesh **mesh, pb_error *error) {
     reader in = {.text = text, .up = up, .builder = builder, .error = error};
     pb_span line;
     pb_status status = next_statement(&in, &line);
@@ -217,9 +247,12 @@ pb_status pb_read_obj(pb_text *text, pb_up up, pb_mesh_builder *builder, pb_mesh
     if (status == PB_OK)
         status = check_indices(&in);
     if (status == PB_OK)
+        status = pb_materials_price(&in.materials, text->path, terrain, builder, error);
+    if (status == PB_OK)
         status = pb_mesh_builder_finish(text, builder, up, mesh, error);
     if (status == PB_OK)
         status = settle_edges(&in, mesh);
+    pb_materials_free(&in.materials);
     free(in.joined.items);
     free(in.walls.items);
     return status;
@@ -253,18 +286,41 @@ static void print_walls(pb_printer *printer, const pb_mesh *mesh) {
     pb_mesh_destroy(open);
 }
 
+static void print_vertex(pb_printer *printer, const pb_mesh *mesh, pb_point at) {
+    bool flat = mesh->info.up == PB_UP_FLAT;
+    pb_print_coordinate(printer, "v ", at.x);
+    pb_print_coordinate(printer, " ", flat ? 0 : at.y);
+    pb_print_coordinate(printer, " ", flat ? at.y : at.z);
+    pb_print(printer, "\n");
+}
+
+static void print_links(pb_printer *printer, const pb_mesh *mesh) {
+    double cost = -1;
+    for (uint32_t i = 0; i < mesh->info.links; i++) {
+        const pb_mesh_link *link = &mesh->links[i];
+        if (link->cost == INFINITY)
+            continue;
+        if (link->cost != cost) {
+            pb_print_coordinate(printer, "g " LINK_GROUP, cost = link->cost);
+            pb_print(printer, "\n");
+        }
+        print_vertex(printer, mesh, link->from);
+        print_vertex(printer, mesh, link->to);
+        pb_print(printer, "l -2 -1\n");
+    }
+}
+
 void pb_print_obj(pb_printer *printer, const pb_mesh *mesh) {
     bool flat = mesh->info.up == PB_UP_FLAT;
     pb_printf(printer, "# A navigation mesh, with %c up\n", mesh->info.up == PB_UP_Z ? 'z' : 'y');
-    for (uint32_t i = 0; i < mesh->info.vertices; i++) {
-        pb_point at = mesh->vertices[i];
-        pb_print_coordinate(printer, "v ", at.x);
-        pb_print_coordinate(printer, " ", flat ? 0 : at.y);
-        pb_print_coordinate(printer, " ", flat ? at.y : at.z);
-        pb_print(printer, "\n");
-    }
+    for (uint32_t i = 0; i < mesh->info.vertices; i++)
+        print_vertex(printer, mesh, mesh->vertices[i]);
     for (uint32_t index = 0; index < mesh->info.faces; index++) {
         pb_face face = pb_mesh_face(mesh, index);
+        if (mesh->costs && (index == 0 || mesh->costs[index] != mesh->costs[index - 1])) {
+            pb_print_coordinate(printer, "usemtl " PB_COST_MATERIAL, mesh->costs[index]);
+            pb_print(printer, "\n");
+        }
         /* Turning y into z is a mirroring, after which the faces must still look up. */
         for (uint32_t i = 0; i < face.corner_count; i++)
             pb_print_index(printer, i ? " " : "f ",
@@ -272,4 +328,5 @@ void pb_print_obj(pb_printer *printer, const pb_mesh *mesh) {
         pb_print(printer, "\n");
     }
     print_walls(printer, mesh);
+    print_links(printer, mesh);
 }

@@ -2,6 +2,7 @@
 #include "formats/query/result_writer.h"
 
 #include <math.h>
+#include <pathbake/mesh_info.h>
 
 #include "formats/query/places.h"
 #include "text/writer.h"
@@ -65,6 +66,22 @@ static void put_path(pb_result_writer *writer, const pb_result *result) {
     pb_json_end_array(&writer->json);
 }
 
+static void put_links(pb_result_writer *writer, const pb_result *result) {
+    const pb_point *path = result->path;
+    pb_json_begin_array(&writer->json, "links");
+    for (uint32_t step = 0; step + 1 < result->answer.length; step++) {
+        uint32_t link =
+            writer->options.link_between(writer->options.links, path[step], path[step + 1]);
+        if (link == PB_NO_LINK)
+            continue;
+        pb_json_begin_array(&writer->json, NULL);
+        pb_json_count(&writer->json, NULL, step);
+        pb_json_count(&writer->json, NULL, link);
+        pb_json_end_array(&writer->json);
+    }
+    pb_json_end_array(&writer->json);
+}
+
 static void put_row(pb_result_writer *writer, const pb_result *result) {
     pb_json *json = &writer->json;
     pb_outcome outcome = result->answer.outcome;
@@ -82,6 +99,8 @@ static void put_row(pb_result_writer *writer, const pb_result *result) {
         pb_json_number(json, "seconds", result->seconds);
     if (writer->options.paths)
         put_path(writer, result);
+    if (writer->options.paths && writer->options.link_between)
+        put_links(writer, result);
     pb_json_end_object(json);
 }
 

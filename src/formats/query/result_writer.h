@@ -10,6 +10,9 @@ typedef struct pb_result_options {
     bool seconds;
     bool paths;
     bool ends; /* where each path ends: end_x and end_y, or a graph's `end` */
+    /* If not NULL, a path of points is followed by its `links`, which this finds among `links`. */
+    uint32_t (*link_between)(const void *links, pb_point from, pb_point to);
+    const void *links;
 } pb_result_options;
 
 typedef struct pb_result {

@@ -23,7 +23,7 @@ typedef struct grid_tracer {
     int32_t cell;
 } grid_tracer;
 
-static bool can_cross(const pb_map *map, pb_site site, unsigned direction) {
+bool pb_cells_join(const pb_map *map, pb_site site, unsigned direction) {
     return (map->directions[site] >> direction & 1) &&
            (map->directions[site + pb_direction_offset(direction, map->layout.width)] >>
                 pb_opposite(direction) &
@@ -40,8 +40,8 @@ static bool trace_cells(const grid_tracer *tracer, pb_site site, unsigned headin
         tracer->traced[site] |= (uint8_t)(1 << heading);
         unsigned wall = (heading + 3) % 4;
         pb_site ahead = site + pb_direction_offset(heading, width);
-        bool goes_ahead = can_cross(map, site, heading);
-        if (goes_ahead && !can_cross(map, ahead, wall)) {
+        bool goes_ahead = pb_cells_join(map, site, heading);
+        if (goes_ahead && !pb_cells_join(map, ahead, wall)) {
             site = ahead;
             continue;
         }
@@ -57,7 +57,7 @@ static bool trace_cells(const grid_tracer *tracer, pb_site site, unsigned headin
         site = ahead + pb_direction_offset(wall, width);
         unsigned back = pb_opposite(heading);
         heading = wall;
-        if (can_cross(map, site, back)) { /* around the end of a wall without thickness */
+        if (pb_cells_join(map, site, back)) { /* around the end of a wall without thickness */
             site += pb_direction_offset(back, width);
             heading = back;
         }
@@ -77,7 +77,7 @@ pb_status pb_contours_grid(pb_worker *worker, const pb_map *map, pb_lattice_poin
             /* Every loop has a wall to the north or to the west of some cell. */
             for (unsigned wall = PB_WEST; wall <= PB_NORTH; wall++) {
                 unsigned heading = (wall + 1) % 4;
-                if (!can_cross(map, site, wall) && !(tracer.traced[site] >> heading & 1) &&
+                if (!pb_cells_join(map, site, wall) && !(tracer.traced[site] >> heading & 1) &&
                     !trace_cells(&tracer, site, heading, outline))
                     status = PB_ERR_MEMORY;
             }

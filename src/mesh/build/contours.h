@@ -33,6 +33,9 @@ bool pb_contours_turn(pb_contours *outline, pb_lattice_point from, pb_lattice_po
                       pb_lattice_point to);
 bool pb_contours_end_loop(pb_contours *outline);
 
+/* Whether a straight step is allowed both ways. */
+bool pb_cells_join(const pb_map *map, pb_site site, unsigned direction);
+
 /* Traces the open cells. The corner x,y lies at `origin` + `cell` * x,y. More than `most` corners
  * are PB_ERR_LIMIT. */
 pb_status pb_contours_grid(pb_worker *worker, const pb_map *map, pb_lattice_point origin,

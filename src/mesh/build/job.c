@@ -95,13 +95,34 @@ static pb_status shrink(pb_mesh_job *job) {
     return status;
 }
 
+/* Whether a half edge of the floor is a wall, rather than open or a border between costs. */
+static bool is_wall(const pb_mesh_job *job, const pb_point *vertices, pb_half_edge edge) {
+    const pb_floor_source *source = &job->source;
+    if (!edge.constrained || !source->cost_at || job->triangles.windings[edge.twin / 3] <= 0)
+        return edge.constrained;
+    return job->options.radius == 0 && source->has_wall &&
+           source->has_wall(job, vertices[edge.from],
+                            vertices[job->triangles.edges[edge.twin].from]);
+}
+
+static void price_faces(const pb_mesh_job *job, const pb_mesh_source *source, double *costs) {
+    for (size_t face = 0; face < source->face_count; face++) {
+        const uint32_t *corners = source->corners + 3 * face;
+        pb_point a = source->vertices[corners[0]], b = source->vertices[corners[1]],
+                 c = source->vertices[corners[2]];
+        costs[face] =
+            job->source.cost_at(job, (pb_point){(a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3, 0});
+    }
+}
+
 static pb_status make_mesh(pb_mesh_job *job) {
     const pb_triangulation *triangles = &job->triangles;
     size_t count = triangles->triangle_count;
     uint32_t *face_of = calloc(count, 7 * sizeof *face_of);
     pb_point *vertices = calloc(triangles->vertex_count, sizeof *vertices);
+    double *costs = job->source.cost_at ? calloc(count, sizeof *costs) : NULL;
     pb_status status = PB_ERR_MEMORY;
-    if (face_of && vertices) {
+    if (face_of && vertices && (costs || !job->source.cost_at)) {
         uint32_t *corners = face_of + count, *neighbours = corners + 3 * count, faces = 0;
         for (uint32_t i = 0; i < triangles->vertex_count; i++)
             vertices[i] = pb_job_from_lattice(job, triangles->vertices[i]);
@@ -112,16 +133,21 @@ static pb_status make_mesh(pb_mesh_job *job) {
                 continue;
             pb_half_edge edge = triangles->edges[i];
             corners[corner] = edge.from;
-            neighbours[corner++] = edge.constrained ? PB_NO_FACE : face_of[edge.twin / 3];
+            neighbours[corner++] =
+                is_wall(job, vertices, edge) ? PB_NO_FACE : face_of[edge.twin / 3];
         }
         pb_mesh_source source = {.size = sizeof source,
                                  .vertex_count = triangles->vertex_count,
                                  .face_count = faces,
                                  .vertices = vertices,
                                  .corners = corners,
-                                 .neighbours = neighbours};
+                                 .neighbours = neighbours,
+                                 .face_costs = costs};
+        if (costs)
+            price_faces(job, &source, costs);
         status = pb_mesh_create(&source, &job->mesh, &job->fault);
     }
+    free(costs);
     free(face_of);
     free(vertices);
     return status;
@@ -132,7 +158,13 @@ static pb_status triangulate_outline(pb_mesh_job *job) {
         pb_loop loop = pb_contours_loop(&job->outline, i);
         pb_pslg_add_loop(&job->pslg, loop.vertices, loop.count);
     }
-    pb_status status = pb_job_triangulate(job);
+    pb_status status = PB_OK;
+    if (job->source.add_borders) {
+        job->source.add_borders(job);
+        status = pb_pslg_untangle(&job->pslg);
+    }
+    if (status == PB_OK)
+        status = pb_job_triangulate(job);
     return status == PB_OK ? make_mesh(job) : status;
 }
 

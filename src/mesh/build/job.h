@@ -14,6 +14,11 @@ typedef struct pb_floor_source {
     pb_point low, high;
     /* Sets the job's outline. It may use the job's PSLG and triangles on the way. */
     pb_status (*trace)(pb_mesh_job *job);
+    /* The rest are NULL unless the floor has area costs. The first adds their borders to the PSLG.
+     * The last, which may be NULL even so, says whether a wall without thickness is on an edge. */
+    void (*add_borders)(pb_mesh_job *job);
+    double (*cost_at)(const pb_mesh_job *job, pb_point point);
+    bool (*has_wall)(const pb_mesh_job *job, pb_point from, pb_point to);
 } pb_floor_source;
 
 struct pb_mesh_job {

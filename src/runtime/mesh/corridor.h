@@ -3,13 +3,14 @@
 #ifndef PB_RUNTIME_MESH_CORRIDOR_H
 #define PB_RUNTIME_MESH_CORRIDOR_H
 
-#include "runtime/mesh/view.h"
+#include "runtime/mesh/labels.h"
 
 /* A table's moves, as docs/formats.md lays them out. */
 typedef struct pb_mesh_moves {
     pb_mesh_coding coding;
     const uint8_t *pairs, *rows, *runs;
     uint32_t run_count;
+    pb_mesh_labels labels;
 } pb_mesh_moves;
 
 /* The edge by which to leave `from`, for a goal that it is not but connects to. PB_ARRIVED here is
@@ -20,6 +21,8 @@ static inline unsigned pb_mesh_move(const pb_mesh_view *view, const pb_mesh_move
         uint64_t pair = (uint64_t)goal * view->triangle_count + from;
         return moves->pairs[pair / 4] >> pair % 4 * 2 & 3;
     }
+    if (moves->coding == PB_MESH_CODING_LABELS)
+        return pb_labels_move(view, &moves->labels, from, goal);
     const uint8_t *row = moves->rows + (size_t)from * 4;
     uint32_t begin = pb_get32(row), end = pb_get32(row + 4), key = 4 * goal + 3;
     if (begin >= end || end > moves->run_count)

@@ -16,17 +16,28 @@ typedef enum pb_mesh_section {
     PB_MESH_ROWS,
     PB_MESH_RUNS,
     PB_MESH_FLOOR, /* the first six again, for what the mesh was shrunk from */
-    PB_MESH_SECTION_COUNT = PB_MESH_FLOOR + PB_MESH_PAIRS
+    PB_MESH_NODES = PB_MESH_FLOOR + PB_MESH_PAIRS,
+    PB_MESH_LINK_COSTS,
+    PB_MESH_AREA_COSTS,
+    PB_MESH_FIRST_WEDGE,
+    PB_MESH_WEDGES,
+    PB_MESH_FIRST_ENTRY,
+    PB_MESH_HUBS,
+    PB_MESH_STEPS,
+    PB_MESH_SECTION_COUNT
 } pb_mesh_section;
 
 static inline const char *pb_mesh_section_tag(unsigned section) {
-    static const char tags[PB_MESH_SECTION_COUNT][5] = {"MESH", "VRTX", "HGHT", "TRIS", "CEL0",
-                                                        "CELT", "PAIR", "ROW0", "MOVE", "FLOR",
-                                                        "FVTX", "FHGT", "FTRI", "FCL0", "FCLT"};
+    static const char tags[PB_MESH_SECTION_COUNT][5] = {
+        "MESH", "VRTX", "HGHT", "TRIS", "CEL0", "CELT", "PAIR", "ROW0",
+        "MOVE", "FLOR", "FVTX", "FHGT", "FTRI", "FCL0", "FCLT", "NODE",
+        "LINK", "COST", "WDG0", "WDGS", "HUB0", "HUBS", "STEP"};
     return tags[section];
 }
 
 static inline unsigned pb_mesh_section_width(unsigned section) {
+    if (section >= PB_MESH_NODES)
+        return section <= PB_MESH_AREA_COSTS ? 8 : 4;
     section -= section >= PB_MESH_FLOOR ? PB_MESH_FLOOR : 0;
     return section <= PB_MESH_HEIGHTS ? 8 : section == PB_MESH_PAIRS ? 1 : 4;
 }

@@ -39,7 +39,7 @@ static pb_status check_mesh_meta(const pb_section *meta, const char *tag, pb_err
         if (pb_get64(meta->bytes + field * 8) > 3 * (uint64_t)PB_MAX_MESH_CORNERS)
             return pb_fail_section(error, tag, "has a value out of range");
     uint32_t coding = count_field(meta, PB_MESH_FIELD_CODING);
-    if (coding < PB_MESH_CODING_PAIRS || coding > PB_MESH_CODING_RUNS ||
+    if (coding < PB_MESH_CODING_PAIRS || coding > PB_MESH_CODING_LABELS ||
         count_field(meta, PB_MESH_FIELD_UP) > PB_UP_Z)
         return pb_fail(error, PB_ERR_VERSION,
                        "the table has a coding or axes that this release does not know" PB_UPGRADE);
@@ -86,6 +86,8 @@ static void take_description(pb_baked_mesh *baked, const pb_section *meta) {
     const pb_mesh_view *view = &baked->view;
     uint32_t faces = count_field(meta, PB_MESH_FIELD_FACES);
     baked->info.coding = (pb_mesh_coding)count_field(meta, PB_MESH_FIELD_CODING);
+    baked->info.method =
+        baked->info.coding == PB_MESH_CODING_LABELS ? PB_TABLE_CORNERS : PB_TABLE_MOVES;
     baked->info.radius = real_field(meta, PB_MESH_FIELD_RADIUS);
     baked->mesh = (pb_mesh_info){.size = sizeof baked->mesh,
                                  .up = view->up,
@@ -106,11 +108,51 @@ static pb_status take_moves(pb_baked_mesh *baked, const pb_section *sections, pb
                                coding == PB_MESH_CODING_RUNS ? triangles + 1 : 0,
                                coding == PB_MESH_CODING_RUNS ? any_count(sections, PB_MESH_RUNS)
                                                              : 0};
-    baked->moves =
-        (pb_mesh_moves){coding, sections[PB_MESH_PAIRS].bytes, sections[PB_MESH_ROWS].bytes,
-                        sections[PB_MESH_RUNS].bytes, (uint32_t)counts[2]};
+    baked->moves = (pb_mesh_moves){.coding = coding,
+                                   .pairs = sections[PB_MESH_PAIRS].bytes,
+                                   .rows = sections[PB_MESH_ROWS].bytes,
+                                   .runs = sections[PB_MESH_RUNS].bytes,
+                                   .run_count = (uint32_t)counts[2]};
     baked->info.runs = counts[2];
     return expect_counts(sections, PB_MESH_PAIRS, counts, 3, error);
+}
+
+static pb_status take_mesh_labels(pb_baked_mesh *baked, const pb_section *sections,
+                                  pb_error *error) {
+    uint32_t triangles = baked->view.triangle_count;
+    uint32_t nodes = (uint32_t)any_count(sections, PB_MESH_NODES) / (PB_NODE_BYTES / 8);
+    uint32_t links = (uint32_t)any_count(sections, PB_MESH_LINK_COSTS);
+    uint32_t wedges = (uint32_t)any_count(sections, PB_MESH_WEDGES) / (PB_WEDGE_BYTES / 4);
+    uint32_t entries = (uint32_t)any_count(sections, PB_MESH_HUBS) / 2;
+    uint64_t labels = (uint64_t)nodes + triangles;
+    bool two_ways = sections[PB_MESH_FIRST_ENTRY].count > PB_LABEL_PARTS * labels + 1;
+    bool costs = sections[PB_MESH_AREA_COSTS].count > 0;
+    const uint64_t counts[] = {(uint64_t)nodes * (PB_NODE_BYTES / 8),
+                               links <= nodes / 2 ? links : 0,
+                               costs ? triangles : 0,
+                               (uint64_t)triangles + 1,
+                               (uint64_t)wedges * (PB_WEDGE_BYTES / 4),
+                               PB_LABEL_PARTS * (labels + (two_ways ? nodes : 0)) + 1,
+                               2 * (uint64_t)entries,
+                               2 * (uint64_t)entries};
+    baked->sight = (pb_mesh_sight){.node_count = nodes,
+                                   .wedge_count = wedges,
+                                   .link_count = links,
+                                   .nodes = sections[PB_MESH_NODES].bytes,
+                                   .first_wedge = sections[PB_MESH_FIRST_WEDGE].bytes,
+                                   .wedges = sections[PB_MESH_WEDGES].bytes,
+                                   .link_costs = sections[PB_MESH_LINK_COSTS].bytes,
+                                   .area_costs = costs ? sections[PB_MESH_AREA_COSTS].bytes : NULL};
+    baked->moves.labels = (pb_mesh_labels){.of_triangles = nodes,
+                                           .inward = two_ways ? (uint32_t)labels : 0,
+                                           .entry_count = entries,
+                                           .first = sections[PB_MESH_FIRST_ENTRY].bytes,
+                                           .hubs = sections[PB_MESH_HUBS].bytes,
+                                           .steps = sections[PB_MESH_STEPS].bytes};
+    baked->mesh.links = links;
+    baked->mesh.has_costs = costs;
+    return expect_counts(sections, PB_MESH_NODES, counts, PB_MESH_SECTION_COUNT - PB_MESH_NODES,
+                         error);
 }
 
 static pb_status take_mesh_sections(pb_baked_mesh *baked, const pb_section *sections,
@@ -123,7 +165,11 @@ static pb_status take_mesh_sections(pb_baked_mesh *baked, const pb_section *sect
         status = take_view(&baked->floor.view, sections, PB_MESH_FLOOR, error);
     else
         baked->floor.longest_snap = baked->info.radius;
-    return status == PB_OK ? take_moves(baked, sections, error) : status;
+    if (status == PB_OK)
+        status = take_moves(baked, sections, error);
+    if (status == PB_OK && baked->info.coding == PB_MESH_CODING_LABELS)
+        status = take_mesh_labels(baked, sections, error);
+    return status;
 }
 
 pb_status pb_mesh_table_open_memory(pb_mesh_table *table, const void *bytes, size_t size,

@@ -53,4 +53,11 @@ static inline void pb_polyline_add(pb_polyline *line, pb_point point) {
         line->points[line->answer.length - 1] = pb_from_plan(line->up, point);
 }
 
+/* Takes back the points that were added since `earlier` was copied. */
+static inline void pb_polyline_rewind(pb_polyline *line, const pb_polyline *earlier) {
+    *line = *earlier;
+    if (line->answer.length <= line->capacity)
+        line->points[line->answer.length - 1] = pb_from_plan(line->up, line->last);
+}
+
 #endif

@@ -60,13 +60,29 @@ pb_answer pb_mesh_table_corridor(const pb_mesh_table *table, uint32_t from, uint
     return (pb_answer){INFINITY, 0, PB_BAD_TABLE};
 }
 
+pb_answer pb_baked_mesh_path(const pb_baked_mesh *baked, const pb_mesh_place ends[2], bool taut,
+                             pb_point *points, size_t capacity) {
+    if (!baked->sight.link_count &&
+        !pb_triangles_connect(&baked->view, ends[0].triangle, ends[1].triangle))
+        return (pb_answer){INFINITY, 0, PB_NO_PATH};
+    if (taut && baked->moves.coding == PB_MESH_CODING_LABELS)
+        return pb_labels_path(&baked->view, &baked->sight, &baked->moves.labels, ends, points,
+                              capacity);
+    pb_corridor corridor = {&baked->view, ends[0], ends[1], &baked->moves, NULL};
+    return pb_corridor_path(&corridor, taut, points, capacity);
+}
+
 pb_answer pb_mesh_table_path(const pb_mesh_table *table, pb_point from, pb_point to, double snap,
                              pb_point *points, size_t capacity) {
     const pb_baked_mesh *baked = pb_baked_mesh_of(table);
     pb_mesh_place ends[2];
     pb_outcome outcome = pb_mesh_view_ends(&baked->view, &baked->floor, from, to, snap, ends);
-    if (outcome != PB_FOUND)
+    if (outcome != PB_FOUND && outcome != PB_NO_PATH)
         return (pb_answer){INFINITY, 0, outcome};
-    pb_corridor corridor = {&baked->view, ends[0], ends[1], &baked->moves, NULL};
-    return pb_corridor_path(&corridor, true, points, capacity);
+    return pb_baked_mesh_path(baked, ends, true, points, capacity);
+}
+
+uint32_t pb_mesh_table_link_between(const pb_mesh_table *table, pb_point from, pb_point to) {
+    const pb_baked_mesh *baked = pb_baked_mesh_of(table);
+    return pb_sight_link_between(&baked->view, &baked->sight, from, to);
 }

@@ -8,6 +8,7 @@
 typedef struct PB_MAY_ALIAS pb_baked_mesh {
     pb_mesh_view view;
     pb_mesh_floor floor;
+    pb_mesh_sight sight;
     pb_mesh_moves moves;
     pb_mesh_table_info info;
     pb_mesh_info mesh;
@@ -19,5 +20,9 @@ _Static_assert(sizeof(pb_baked_mesh) <= sizeof(pb_mesh_table), "it must fit the 
 static inline const pb_baked_mesh *pb_baked_mesh_of(const pb_mesh_table *table) {
     return (const pb_baked_mesh *)table;
 }
+
+/* As pb_mesh_table_path, for ends that have been located. Only a `taut` path is a shortest one. */
+pb_answer pb_baked_mesh_path(const pb_baked_mesh *baked, const pb_mesh_place ends[2], bool taut,
+                             pb_point *points, size_t capacity);
 
 #endif

@@ -17,7 +17,8 @@ typedef struct baked_mesh {
 
 static baked_mesh bake_mesh(const pb_mesh *mesh, pb_mesh_coding coding, unsigned threads) {
     pb_engine *engine = make_engine(threads, PB_ISA_AUTO);
-    pb_mesh_bake_options options = {sizeof options, 0, coding};
+    pb_mesh_bake_options options = {
+        .size = sizeof options, .coding = coding, .method = PB_TABLE_MOVES};
     baked_mesh made;
     cr_assert_eq(pb_mesh_bake_memory(engine, mesh, &options, &made.bytes, &made.size, NULL, NULL),
                  PB_OK);
@@ -170,7 +171,8 @@ Test(mesh_table, a_bake_keeps_to_the_memory_limit) {
         pb_engine *engine = make_limited_engine(2, PB_ISA_AUTO, limit);
         void *bytes;
         size_t size;
-        cr_expect_eq(pb_mesh_bake_memory(engine, mesh, NULL, &bytes, &size, NULL, NULL),
+        pb_mesh_bake_options options = {.size = sizeof options, .method = PB_TABLE_MOVES};
+        cr_expect_eq(pb_mesh_bake_memory(engine, mesh, &options, &bytes, &size, NULL, NULL),
                      limit < 1 << 22 ? PB_ERR_MEMORY : PB_OK);
         pb_bake_free(bytes);
         pb_engine_destroy(engine);

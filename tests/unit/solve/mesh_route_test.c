@@ -9,15 +9,15 @@
 #include "support/random.h"
 #include "support/sample_mesh.h"
 
-enum { BY_SEARCH, BY_TABLE, METHODS };
+enum { BY_SEARCH, BY_LABELS, BY_MOVES, METHODS };
 enum { SEEDS = 32 };
 
 /* A mesh with a router of each method. */
 typedef struct routed {
     pb_engine *engine;
     pb_mesh *mesh;
-    void *bytes;
-    pb_mesh_table table;
+    void *bytes[METHODS];
+    pb_mesh_table tables[METHODS];
     pb_router *routers[METHODS];
 } routed;
 
@@ -32,22 +32,30 @@ static pb_router_options options_for(double radius) {
 /* Takes over the mesh. */
 static void start(routed *made, pb_mesh *mesh, pb_router_options options, unsigned threads) {
     *made = (routed){.engine = make_engine(threads, PB_ISA_AUTO), .mesh = mesh};
-    pb_mesh_bake_options baking = {sizeof baking, options.radius, 0};
-    size_t size;
     pb_error error;
-    cr_assert(
-        !pb_router_from_mesh(made->engine, mesh, &options, made->routers, &error) &&
-            !pb_mesh_bake_memory(made->engine, mesh, &baking, &made->bytes, &size, NULL, &error) &&
-            !pb_mesh_table_open_memory(&made->table, made->bytes, size, 0, &error) &&
-            !pb_router_from_mesh_table(made->engine, &made->table, &options,
-                                       &made->routers[BY_TABLE], &error),
-        "%s", error.message);
+    cr_assert(!pb_router_from_mesh(made->engine, mesh, &options, made->routers, &error), "%s",
+              error.message);
+    for (unsigned method = BY_LABELS; method < METHODS; method++) {
+        pb_mesh_bake_options baking = {.size = sizeof baking,
+                                       .radius = options.radius,
+                                       .method =
+                                           method == BY_MOVES ? PB_TABLE_MOVES : PB_TABLE_AUTO};
+        size_t size;
+        cr_assert(!pb_mesh_bake_memory(made->engine, mesh, &baking, &made->bytes[method], &size,
+                                       NULL, &error) &&
+                      !pb_mesh_table_open_memory(&made->tables[method], made->bytes[method], size,
+                                                 0, &error) &&
+                      !pb_router_from_mesh_table(made->engine, &made->tables[method], &options,
+                                                 &made->routers[method], &error),
+                  "%s", error.message);
+    }
 }
 
 static void finish(routed *made) {
-    for (unsigned method = 0; method < METHODS; method++)
+    for (unsigned method = 0; method < METHODS; method++) {
         pb_router_destroy(made->routers[method]);
-    pb_bake_free(made->bytes);
+        pb_bake_free(made->bytes[method]);
+    }
     pb_mesh_destroy(made->mesh);
     pb_engine_destroy(made->engine);
 }
@@ -82,7 +90,7 @@ static double check_route(const routed *made, unsigned method, mesh_spot from, m
     return length_of(path, route.points, false);
 }
 
-Test(mesh_route, search_is_shortest_and_a_table_is_close) {
+Test(mesh_route, search_and_labels_are_shortest_and_moves_are_close) {
     double excess = 0, paths = 0, unreachable = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         routed made;
@@ -91,7 +99,9 @@ Test(mesh_route, search_is_shortest_and_a_table_is_close) {
             mesh_spot from = sample_spot(&dice, made.mesh), to = sample_spot(&dice, made.mesh);
             double best = true_mesh_distance(made.mesh, from, to);
             double searched = check_route(&made, BY_SEARCH, from, to, seed);
-            double tabled = check_route(&made, BY_TABLE, from, to, seed);
+            double labelled = check_route(&made, BY_LABELS, from, to, seed);
+            cr_assert(labelled == best || fabs(labelled - best) <= 1e-6 * best + 1e-9);
+            double tabled = check_route(&made, BY_MOVES, from, to, seed);
             if (!(searched == best || fabs(searched - best) < 1e-7) || !(tabled >= best - 1e-7) ||
                 isinf(tabled) != isinf(best))
                 cr_assert_fail("seed %u, query %u: %.12g and %.12g, for %.12g", (unsigned)seed,
@@ -166,7 +176,7 @@ Test(mesh_route, an_agent_goes_round_a_gap_that_is_too_narrow) {
                 route_of(&made, method, (pb_point){1.5, 1.5, 0}, (pb_point){1.5, 5.5, 0});
             cr_expect_eq(route.outcome, isinf(cases[i].least) ? PB_NO_PATH : PB_FOUND);
             cr_expect(route.length >= cases[i].least - 1e-9 &&
-                          route.length <= cases[i].most * (method == BY_TABLE ? 1.1 : 1 + 1e-9),
+                          route.length <= cases[i].most * (method == BY_MOVES ? 1.1 : 1 + 1e-9),
                       "%g for a radius of %g", route.length, cases[i].radius);
         }
         finish(&made);

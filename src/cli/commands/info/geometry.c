@@ -23,6 +23,10 @@ static void describe_mesh(const pb_input *input, pb_json *json) {
         printf("box         %s to %s, %s%s\n", point_phrase(input, mesh.low).text,
                point_phrase(input, mesh.high).text, up ? up : "flat", up ? " up" : "");
         printf("area        %.10g\ncomponents  %u\n", mesh.area, mesh.components);
+        if (mesh.links)
+            printf("links       %s\n", pb_cli_count(mesh.links).text);
+        if (mesh.has_costs)
+            puts("costs       by area");
         return;
     }
     bool along_z = mesh.up == PB_UP_Y;
@@ -39,22 +43,30 @@ static void describe_mesh(const pb_input *input, pb_json *json) {
     pb_cli_json_place(json, "low", &input->layout, pb_path_place(&input->layout, &mesh.low, 0));
     pb_cli_json_place(json, "high", &input->layout, pb_path_place(&input->layout, &mesh.high, 0));
     pb_json_number(json, "area", mesh.area);
+    pb_json_count(json, "links", mesh.links);
+    pb_json_bool(json, "area_costs", mesh.has_costs);
 }
 
 static void describe_table(const pb_input *input, pb_json *json) {
     pb_mesh_table_info table = {.size = sizeof table};
     pb_mesh_table_describe(&input->mesh_table, &table, NULL);
-    bool runs = table.coding == PB_MESH_CODING_RUNS;
+    bool runs = table.coding == PB_MESH_CODING_RUNS, moves = table.method == PB_TABLE_MOVES;
     describe_mesh(input, json);
     if (!json) {
         printf("table       %s, %s, for a radius of %.10g, format version %u\n",
                pb_cli_bytes(table.bytes).text,
-               runs ? pb_cli_amount(table.runs, "run").text : "two bits a pair", table.radius,
-               table.version);
+               runs    ? pb_cli_amount(table.runs, "run").text
+               : moves ? "two bits a pair"
+                       : "hub labels",
+               table.radius, table.version);
+        printf("method      %s, %s\n", pb_table_method_name(table.method),
+               moves ? "which is approximate" : "whose paths are those of a search");
         return;
     }
     pb_json_count(json, "version", table.version);
-    pb_json_text(json, "coding", runs ? "runs" : "pairs");
+    pb_json_text(json, "method", pb_table_method_name(table.method));
+    pb_json_bool(json, "approximate", moves);
+    pb_json_text(json, "coding", runs ? "runs" : moves ? "pairs" : "labels");
     pb_json_count(json, "runs", table.runs);
     pb_json_count(json, "bytes", table.bytes);
     pb_json_number(json, "radius", table.radius);

@@ -207,6 +207,10 @@ void pb_finder_json_method(pb_json *json, const pb_finder *finder) {
 void pb_finder_print_bound(const pb_finder *finder) {
     if (pb_finder_trek(finder))
         puts("guided search: a cost may be above the optimum");
+    pb_mesh_table_info table = {.size = sizeof table};
+    pb_mesh_table_describe(&finder->input.mesh_table, &table, NULL);
+    if (table.method == PB_TABLE_MOVES)
+        puts("approximate table: a cost may be above the optimum");
     if (finder->options.heuristic_weight > 1)
         printf("weighted A*: a cost is at most %.10g times the optimum\n",
                finder->options.heuristic_weight);

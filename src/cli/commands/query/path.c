@@ -1,5 +1,6 @@
 /* pathbake path: answers one query. */
 #include "cli/commands/query/reshaping.h"
+#include "formats/query/places.h"
 
 static const pb_option from_option = {
     .name = "--from",
@@ -27,6 +28,32 @@ typedef struct path_job {
     pb_reshaping reshaping;
 } path_job;
 
+/* Says which segments of a router's path are links: in JSON, or as lines if that is NULL. */
+static void print_links(const path_job *job, pb_json *json) {
+    const pb_input *input = &job->finder.input;
+    if (!job->finder.router || input->world || !pb_input_mesh_info(input).links)
+        return;
+    if (json)
+        pb_json_begin_array(json, "links");
+    const pb_point *path = job->trip.path;
+    for (uint32_t step = 0; step + 1 < job->trip.answer.length; step++) {
+        uint32_t link = pb_router_link_between(job->finder.router, path[step], path[step + 1]);
+        if (link != PB_NO_LINK && json) {
+            pb_json_begin_array(json, NULL);
+            pb_json_count(json, NULL, step);
+            pb_json_count(json, NULL, link);
+            pb_json_end_array(json);
+        } else if (link != PB_NO_LINK) {
+            const pb_layout *layout = &input->layout;
+            printf("takes link %u from %s to %s\n", link,
+                   pb_cli_place_phrase(layout, pb_path_place(layout, path, step)).text,
+                   pb_cli_place_phrase(layout, pb_path_place(layout, path, step + 1)).text);
+        }
+    }
+    if (json)
+        pb_json_end_array(json);
+}
+
 static void print_json(const pb_cli *cli, const path_job *job) {
     const pb_finder *finder = &job->finder;
     const pb_trip *trip = &job->trip;
@@ -34,6 +61,7 @@ static void print_json(const pb_cli *cli, const path_job *job) {
     pb_json_text(&json, "status", pb_outcome_name(pb_trip_outcome(trip, &finder->input.layout)));
     pb_json_number(&json, "cost", trip->answer.cost);
     pb_cli_json_path(&json, "path", &finder->input.layout, trip->path, trip->answer.length);
+    print_links(job, &json);
     if (trip->answer.length > 0)
         pb_json_count(&json, "goal", trip->detail.goal);
     else
@@ -56,6 +84,7 @@ static void print_text(const pb_cli *cli, const path_job *job) {
         pb_cli_print_path(&finder->input.layout, trip->answer.cost, trip->path, trip->answer.length,
                           finder->router || finder->options.smooth ? "segment" : "step");
     putchar('\n');
+    print_links(job, NULL);
     pb_reshaping_print(&job->reshaping);
     pb_finder_print_bound(finder);
     if (!pb_option_given(&cli->arguments, &stats_option))
