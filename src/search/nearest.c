@@ -61,6 +61,8 @@ static bool can_be_nearest(const pb_map *map, const uint32_t *strong, pb_site si
         return true;
     if (strong[site] == PB_NO_COMPONENT)
         return false;
+    if (is_hex(map) && map->rules.agent_size > 1) /* its footprint changes shape as it moves */
+        return true;
     int64_t x = pb_site_x(layout, site), y = pb_site_y(layout, site);
     for (unsigned way = 0; way < PB_DIRECTIONS; way++) {
         pb_site next = pb_cell_site(layout, x + pb_direction_x(way), y + pb_direction_y(way));
@@ -161,51 +163,69 @@ size_t pb_nearest_bytes(const pb_nearest *nearest) {
     return sizeof *nearest + nearest->count * sizeof(entry) + nearest->box_count * sizeof(box);
 }
 
-typedef struct hunt {
+typedef struct lookup {
     const pb_nearest *nearest;
-    const pb_reach *reach;
+    const pb_nearest_query *query;
     bool hex;
     uint32_t component; /* of the start */
-    point start, goal;
-    pb_near_site best;
-    double best_from_start;
-} hunt;
+    uint32_t overhang;  /* of the footprint, in cells past its first */
+    point goal;
+    double least;            /* the smallest gap so far */
+    pb_tie_visitor *visitor; /* or NULL */
+    void *context;
+} lookup;
 
 static double outside(double value, double low, double high) {
     return value < low ? low - value : value > high ? value - high : 0;
 }
 
-/* No point in the box has a smaller gap to `at`; exact for a box that is one point. */
-static double gap_to(const hunt *search, point at, box area) {
+static double hex_steps(point at, box area) {
     double x = outside(at.x, area.low.x, area.high.x), y = outside(at.y, area.low.y, area.high.y);
-    if (!search->hex)
-        return x * x + y * y;
     double z = outside(at.x + at.y, area.low.x + area.low.y, area.high.x + area.high.y);
     return fmax(fmax(x, y), z);
 }
 
-static bool reaches(const hunt *search, const entry *first, const entry *last) {
-    return pb_reach_meets(search->reach, search->component,
-                          (pb_interval){first->component, last->component});
+/* No agent in the box has a smaller gap to the goal. */
+static double box_gap(const lookup *search, box area) {
+    if (search->hex)
+        return hex_steps(search->goal, area) - 2.0 * search->overhang;
+    double x = outside(search->goal.x, area.low.x, area.high.x + search->overhang);
+    double y = outside(search->goal.y, area.low.y, area.high.y + search->overhang) *
+               pb_step_length(&search->query->map->rules, PB_STEP_DOWN);
+    return x * x + y * y;
 }
 
-static void consider(hunt *search, const entry *candidate) {
-    box spot = {candidate->at, candidate->at};
-    double gap = gap_to(search, search->goal, spot);
-    if (gap > search->best.gap || !reaches(search, candidate, candidate))
-        return;
-    double from_start = gap_to(search, search->start, spot);
-    bool wins_tie = from_start != search->best_from_start ? from_start < search->best_from_start
-                                                          : candidate->site < search->best.site;
-    if (gap < search->best.gap || wins_tie) {
-        search->best = (pb_near_site){candidate->site, gap};
-        search->best_from_start = from_start;
+static double site_gap(const lookup *search, const entry *site) {
+    if (!search->hex || !search->overhang)
+        return box_gap(search, (box){site->at, site->at});
+    const pb_map *map = search->query->map;
+    double gap = INFINITY;
+    for (uint32_t y = 0; y <= search->overhang; y++) {
+        for (uint32_t x = 0; x <= search->overhang; x++) {
+            point cell = place_of(map, site->site + y * map->layout.width + x);
+            gap = fmin(gap, hex_steps(search->goal, (box){cell, cell}));
+        }
     }
+    return gap;
 }
 
-static void visit(hunt *search, subtree tree, double gap) {
+static bool reaches(const lookup *search, uint32_t first, uint32_t last) {
+    return pb_reach_meets(search->query->reach, search->component, (pb_interval){first, last});
+}
+
+static void consider(lookup *search, const entry *candidate) {
+    double gap = site_gap(search, candidate);
+    if (gap > search->least || !reaches(search, candidate->component, candidate->component))
+        return;
+    search->least = gap;
+    if (search->visitor)
+        search->visitor(search->context, candidate->site);
+}
+
+static void visit(lookup *search, subtree tree, double gap) {
     const entry *entries = search->nearest->entries;
-    if (gap > search->best.gap || !reaches(search, &entries[tree.begin], &entries[tree.end - 1]))
+    if (gap > search->least ||
+        !reaches(search, entries[tree.begin].component, entries[tree.end - 1].component))
         return;
     if (is_leaf(tree)) {
         for (size_t i = tree.begin; i < tree.end; i++)
@@ -213,24 +233,49 @@ static void visit(hunt *search, subtree tree, double gap) {
         return;
     }
     const box *halves = &search->nearest->boxes[2 * tree.box];
-    double gaps[2] = {gap_to(search, search->goal, halves[0]),
-                      gap_to(search, search->goal, halves[1])};
+    double gaps[2] = {box_gap(search, halves[0]), box_gap(search, halves[1])};
     bool upper_first = gaps[1] < gaps[0];
     visit(search, half_of(tree, upper_first), gaps[upper_first]);
     visit(search, half_of(tree, !upper_first), gaps[!upper_first]);
 }
 
-pb_near_site pb_nearest_find(const pb_nearest *nearest, const pb_map *map,
-                             const pb_components *components, const pb_reach *reach, pb_site from,
-                             pb_site goal) {
-    hunt search = {.nearest = nearest,
-                   .reach = reach,
-                   .hex = is_hex(map),
-                   .component = components->strong[from],
-                   .start = place_of(map, from),
-                   .goal = place_of(map, goal)};
-    search.best =
-        (pb_near_site){from, gap_to(&search, search.goal, (box){search.start, search.start})};
+static lookup begin_lookup(const pb_nearest *nearest, const pb_nearest_query *query, double least) {
+    return (lookup){.nearest = nearest,
+                    .query = query,
+                    .hex = is_hex(query->map),
+                    .component = query->components->strong[query->from],
+                    .overhang = query->map->rules.agent_size - 1,
+                    .goal = place_of(query->map, query->goal),
+                    .least = least};
+}
+
+double pb_nearest_gap(const pb_nearest *nearest, const pb_nearest_query *query) {
+    lookup search = begin_lookup(nearest, query, INFINITY);
     visit(&search, (subtree){1, 0, nearest->count}, 0);
-    return search.best;
+    return search.least;
+}
+
+/* A large agent may cover the goal from the inside of its component, which the tree leaves out. */
+static void visit_covering(const lookup *search) {
+    const pb_nearest_query *query = search->query;
+    const pb_layout *layout = &query->map->layout;
+    for (uint32_t up = 0; up <= search->overhang && up <= search->goal.y; up++) {
+        for (uint32_t back = 0; back <= search->overhang && back <= search->goal.x; back++) {
+            pb_site site = query->goal - up * layout->width - back;
+            uint32_t component = query->components->strong[site];
+            if (component != PB_NO_COMPONENT && reaches(search, component, component))
+                search->visitor(search->context, site);
+        }
+    }
+}
+
+void pb_nearest_visit(const pb_nearest *nearest, const pb_nearest_query *query, double gap,
+                      pb_tie_visitor *visitor, void *context) {
+    lookup search = begin_lookup(nearest, query, gap);
+    search.visitor = visitor;
+    search.context = context;
+    if (gap == 0 && search.overhang && !search.hex)
+        visit_covering(&search);
+    else
+        visit(&search, (subtree){1, 0, nearest->count}, 0);
 }

@@ -15,15 +15,21 @@ pb_nearest *pb_nearest_create(const pb_map *map, const pb_components *components
 void pb_nearest_destroy(pb_nearest *nearest); /* takes NULL too */
 size_t pb_nearest_bytes(const pb_nearest *nearest);
 
-typedef struct pb_near_site {
-    pb_site site;
-    double gap; /* rises with the distance to the goal: hex steps, or else its square */
-} pb_near_site;
+/* `from` is open and does not reach `goal`, which is in bounds. */
+typedef struct pb_nearest_query {
+    const pb_map *map;
+    const pb_components *components;
+    const pb_reach *reach;
+    pb_site from, goal;
+} pb_nearest_query;
 
-/* `from` is open and does not reach `goal`, which is in bounds. Of sites equally near to the goal,
- * it takes the nearest to `from`, and then the lowest. */
-pb_near_site pb_nearest_find(const pb_nearest *nearest, const pb_map *map,
-                             const pb_components *components, const pb_reach *reach, pb_site from,
-                             pb_site goal);
+/* How near the agent's footprint can come to the goal: in hex steps, or else as the square of the
+ * distance. */
+double pb_nearest_gap(const pb_nearest *nearest, const pb_nearest_query *query);
+
+/* Visits every reachable site at that gap, once and in no set order. */
+typedef void pb_tie_visitor(void *context, pb_site site);
+void pb_nearest_visit(const pb_nearest *nearest, const pb_nearest_query *query, double gap,
+                      pb_tie_visitor *visitor, void *context);
 
 #endif

@@ -66,9 +66,35 @@ static pb_status search_each(const pb_solver *solver, const pb_workspace *worksp
     return status;
 }
 
+/* The searches that choose among equally near sites. They share the query's budget. */
+typedef struct tie_searches {
+    const pb_solver *solver;
+    const pb_workspace *workspace;
+    uint64_t budget, expansions;
+    pb_status status;
+} tie_searches;
+
+static double searched_cost(void *context, pb_site from, pb_site to, double bound) {
+    tie_searches *ties = context;
+    const pb_solver *solver = ties->solver;
+    double scale = solver->map->scale;
+    if (ties->status != PB_OK ||
+        (double)pb_heuristic_between(&solver->heuristic, from, to) / scale > bound)
+        return INFINITY;
+    pb_search_request request = {.from = from,
+                                 .goals = &to,
+                                 .goal_count = 1,
+                                 .heuristic_weight = solver->options.heuristic_weight,
+                                 .max_expansions = ties->budget - ties->expansions};
+    pb_search_result result = {.outcome = PB_NO_PATH};
+    ties->status = search(solver, ties->workspace, &request, &result);
+    ties->expansions += result.expansions;
+    return result.outcome == PB_FOUND ? (double)result.weight / scale : INFINITY;
+}
+
 /* Lists in the workspace the sites that are worth a search, and returns how many. */
 static uint32_t list_goals(const pb_survey *survey, const pb_goals_query *query,
-                           pb_workspace *workspace, pb_target *target) {
+                           pb_workspace *workspace, tie_searches *ties, pb_target *target) {
     uint32_t count = 0;
     pb_outcome reason = PB_OUT_OF_BOUNDS;
     for (uint32_t i = 0; i < query->goal_count; i++) {
@@ -81,7 +107,7 @@ static uint32_t list_goals(const pb_survey *survey, const pb_goals_query *query,
         *target = (pb_target){PB_FOUND, 0, workspace->goals[0]};
         return count;
     }
-    *target = pb_survey_fall_back(survey, query, reason);
+    *target = pb_survey_fall_back(survey, query, reason, (pb_path_pricer){searched_cost, ties});
     workspace->goals[0] = target->site;
     return target->site != PB_NO_SITE;
 }
@@ -98,13 +124,18 @@ static pb_status answer_one(const pb_batch *batch, pb_workspace *workspace, size
     const pb_solver_options *options = &solver->options;
     pb_goals_query query = pb_batch_query(batch, index);
     pb_target target;
+    tie_searches ties = {solver, workspace,
+                         options->max_expansions ? options->max_expansions : UINT64_MAX, 0, PB_OK};
+    uint32_t goal_count = list_goals(&solver->survey, &query, workspace, &ties, &target);
+    if (ties.status != PB_OK)
+        return ties.status;
     pb_search_request request = {
         .from = query.from,
         .goals = workspace->goals,
-        .goal_count = list_goals(&solver->survey, &query, workspace, &target),
+        .goal_count = goal_count,
         .wants_path = pb_solver_builds_paths(solver),
         .heuristic_weight = options->heuristic_weight,
-        .max_expansions = options->max_expansions ? options->max_expansions : UINT64_MAX,
+        .max_expansions = ties.budget - ties.expansions,
         .visited = batch->visited,
     };
     pb_search_result result = {.outcome = PB_NO_PATH};
@@ -130,7 +161,7 @@ static pb_status answer_one(const pb_batch *batch, pb_workspace *workspace, size
         }
     }
     pb_batch_record(batch, index, target, answer, path);
-    solver->runner.records[index].expansions = result.expansions;
+    solver->runner.records[index].expansions = result.expansions + ties.expansions;
     solver->runner.records[index].held = result.held;
     solver->runner.records[index].trail_seconds = result.trail_seconds;
     return PB_OK;

@@ -40,6 +40,11 @@ static size_t first_stride(const pb_layout *layout) {
     return stride_for((size_t)(4 * sqrt(layout->sites)));
 }
 
+static double table_cost(void *context, pb_site from, pb_site to, double bound) {
+    (void)bound;
+    return pb_table_path(*(const pb_table **)context, from, to, NULL, 0).cost;
+}
+
 static pb_target choose_target(const pb_solver *solver, const pb_goals_query *query) {
     if (query->goal_count == 1 && !solver->options.nearest && query->goals[0] != PB_NO_SITE)
         return (pb_target){PB_FOUND, 0, query->goals[0]}; /* the walk will tell */
@@ -61,7 +66,8 @@ static pb_target choose_target(const pb_solver *solver, const pb_goals_query *qu
     }
     if (best.site != PB_NO_SITE && reason != PB_BAD_TABLE)
         return best;
-    return pb_survey_fall_back(&solver->survey, query, reason);
+    const pb_table *table = solver->table;
+    return pb_survey_fall_back(&solver->survey, query, reason, (pb_path_pricer){table_cost, &table});
 }
 
 static bool is_damaged(const group *work) {

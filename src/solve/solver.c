@@ -96,7 +96,7 @@ static pb_status prepare_task(pb_worker *worker, void *context) {
     solver->method = method;
     solver->shared = shared;
     solver->blocks_rebuilt = blocks;
-    if (!method->takes_several_goals)
+    if (!method->takes_several_goals || solver->options.nearest)
         pb_heuristic_init(&solver->heuristic, job->map);
     job->done = true;
     return PB_OK;

@@ -32,7 +32,7 @@ struct pb_solver {
     const pb_method *method; /* NULL with a table, or until `auto` has chosen */
     void *shared;
     pb_workload workload;   /* that `auto` plans for */
-    pb_heuristic heuristic; /* for a method that takes one goal at a time */
+    pb_heuristic heuristic; /* for `nearest`, and a method that takes one goal at a time */
     pb_sharing sharing;
 
     pb_workspace *workspaces; /* one for each of the engine's threads */

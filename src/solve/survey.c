@@ -1,6 +1,8 @@
 /* Answers unreachable goals from a map's components. */
 #include "solve/survey.h"
 
+#include <math.h>
+
 #include "base/error.h"
 
 enum { INTERVALS_PER_SITE = 4, SPARE_INTERVALS = 1 << 16 };
@@ -54,24 +56,49 @@ pb_outcome pb_survey_reach(const pb_survey *survey, pb_site from, pb_site to) {
     return possible ? PB_FOUND : PB_NO_PATH;
 }
 
+typedef struct tie_break {
+    pb_path_pricer pricer;
+    pb_site from;
+    uint32_t goal;
+    pb_target best;
+    double cost; /* to `best`; NaN until it has a rival, since most have none */
+} tie_break;
+
+static void weigh_tie(void *context, pb_site site) {
+    tie_break *ties = context;
+    const pb_path_pricer *pricer = &ties->pricer;
+    if (ties->best.site != PB_NO_SITE) {
+        if (isnan(ties->cost))
+            ties->cost = pricer->cost(pricer->context, ties->from, ties->best.site, INFINITY);
+        double cost = pricer->cost(pricer->context, ties->from, site, ties->cost);
+        if (cost > ties->cost ||
+            (cost == ties->cost && (ties->goal > ties->best.goal || site > ties->best.site)))
+            return;
+        ties->cost = cost;
+    }
+    ties->best = (pb_target){PB_NEAREST, ties->goal, site};
+}
+
 pb_target pb_survey_fall_back(const pb_survey *survey, const pb_goals_query *query,
-                              pb_outcome reason) {
+                              pb_outcome reason, pb_path_pricer pricer) {
     pb_target target = {.outcome = reason, .site = PB_NO_SITE};
     if (!survey->nearest || (reason != PB_GOAL_BLOCKED && reason != PB_NO_PATH))
         return target;
     /* A damaged table can give a reason that its own map does not. */
     if (survey->components.strong[query->from] == PB_NO_COMPONENT)
         return (pb_target){.outcome = PB_BAD_TABLE, .site = PB_NO_SITE};
-    double least_gap = 0;
+    pb_nearest_query near = {survey->map, &survey->components, &survey->reach, query->from, 0};
+    tie_break ties = {pricer, query->from, 0, target, NAN};
+    double least = INFINITY;
     for (uint32_t goal = 0; goal < query->goal_count; goal++) {
-        if (query->goals[goal] >= survey->map->layout.sites)
-            continue;
-        pb_near_site near = pb_nearest_find(survey->nearest, survey->map, &survey->components,
-                                            &survey->reach, query->from, query->goals[goal]);
-        if (target.outcome != PB_NEAREST || near.gap < least_gap) {
-            target = (pb_target){PB_NEAREST, goal, near.site};
-            least_gap = near.gap;
-        }
+        near.goal = query->goals[goal];
+        if (near.goal < survey->map->layout.sites)
+            least = fmin(least, pb_nearest_gap(survey->nearest, &near));
     }
-    return target;
+    for (; ties.goal < query->goal_count; ties.goal++) {
+        near.goal = query->goals[ties.goal];
+        if (near.goal < survey->map->layout.sites)
+            pb_nearest_visit(survey->nearest, &near, least, weigh_tie, &ties);
+    }
+    return ties.best;
 }

@@ -35,8 +35,15 @@ typedef struct pb_target {
     pb_site site;
 } pb_target;
 
-/* The target of a query that reaches none of its goals, for this reason. */
+/* Gives the cost of the shortest path between two sites, or anything above `bound` if it is. */
+typedef struct pb_path_pricer {
+    double (*cost)(void *context, pb_site from, pb_site to, double bound);
+    void *context;
+} pb_path_pricer;
+
+/* The target of a query that reaches none of its goals, for this reason. Of equally near sites it
+ * takes the cheapest to reach, then that of the first goal, and then the lowest. */
 pb_target pb_survey_fall_back(const pb_survey *survey, const pb_goals_query *query,
-                              pb_outcome reason);
+                              pb_outcome reason, pb_path_pricer pricer);
 
 #endif

@@ -26,7 +26,7 @@ static int64_t doubled(int64_t along, int64_t line, bool odd_is_shifted) {
 }
 
 /* Rises with the distance. Hexes are measured in doubled coordinates, unlike in the library. */
-static double gap(const pb_map *map, size_t a, size_t b) {
+static double cell_gap(const pb_map *map, size_t a, size_t b) {
     if (map->coordinates) {
         double x = map->coordinates[2 * a] - map->coordinates[2 * b];
         double y = map->coordinates[2 * a + 1] - map->coordinates[2 * b + 1];
@@ -47,14 +47,22 @@ static double gap(const pb_map *map, size_t a, size_t b) {
     return (double)steps;
 }
 
-static pb_site nearest_to(const pb_map *map, const pb_weight *weights, pb_site from, pb_site goal) {
+static double gap(const pb_map *map, size_t agent, size_t goal) {
+    double least = INFINITY;
+    for (size_t y = 0; y < map->rules.agent_size; y++)
+        for (size_t x = 0; x < map->rules.agent_size; x++)
+            least = fmin(least, cell_gap(map, agent + y * map->layout.width + x, goal));
+    return least;
+}
+
+static pb_site nearest_to(const pb_map *map, const pb_weight *weights, pb_site goal) {
     pb_site best = PB_NO_SITE;
     for (pb_site site = 0; site < map->layout.sites; site++) {
         if (weights[site] == PB_WEIGHT_FAR)
             continue;
         if (best == PB_NO_SITE || gap(map, site, goal) < gap(map, best, goal) ||
             (gap(map, site, goal) == gap(map, best, goal) &&
-             gap(map, site, from) < gap(map, best, from)))
+             weights[site] < weights[best]))
             best = site;
     }
     return best;
@@ -91,9 +99,10 @@ static truth truth_of(const trial *t, size_t index, bool nearest) {
     for (uint32_t i = 0; i < query->goal_count; i++) {
         if (query->goals[i] >= map->layout.sites)
             continue;
-        pb_site site = nearest_to(map, weights, query->from, query->goals[i]);
-        if (want.end == PB_NO_SITE ||
-            gap(map, site, query->goals[i]) < gap(map, want.end, query->goals[want.goal]))
+        pb_site site = nearest_to(map, weights, query->goals[i]);
+        double own = gap(map, site, query->goals[i]);
+        double least = want.end == PB_NO_SITE ? INFINITY : gap(map, want.end, query->goals[want.goal]);
+        if (own < least || (own == least && weights[site] < want.weight))
             want = (truth){PB_NEAREST, weights[site], site, i};
     }
     return want;
@@ -219,7 +228,7 @@ static uint64_t hash_batch(pb_engine *engine, const pb_map *map, const pb_table 
 
 /* It changes, and is then to be replaced, when a method breaks ties or counts expansions
  * differently. */
-#define BATCH_HASH UINT64_C(0xecbb4bf6d87acc43)
+#define BATCH_HASH UINT64_C(0x6d5f2d8ed21de050)
 
 Test(solver_exact, output_is_the_same_at_any_thread_count_and_instruction_set) {
     static const unsigned threads[] = {1, 2, 3, 8, 33};
