@@ -67,7 +67,8 @@ static pb_target choose_target(const pb_solver *solver, const pb_goals_query *qu
     if (best.site != PB_NO_SITE && reason != PB_BAD_TABLE)
         return best;
     const pb_table *table = solver->table;
-    return pb_survey_fall_back(&solver->survey, query, reason, (pb_path_pricer){table_cost, &table});
+    return pb_survey_fall_back(&solver->survey, query, reason,
+                               (pb_path_pricer){table_cost, &table});
 }
 
 static bool is_damaged(const group *work) {

@@ -61,8 +61,7 @@ static pb_site nearest_to(const pb_map *map, const pb_weight *weights, pb_site g
         if (weights[site] == PB_WEIGHT_FAR)
             continue;
         if (best == PB_NO_SITE || gap(map, site, goal) < gap(map, best, goal) ||
-            (gap(map, site, goal) == gap(map, best, goal) &&
-             weights[site] < weights[best]))
+            (gap(map, site, goal) == gap(map, best, goal) && weights[site] < weights[best]))
             best = site;
     }
     return best;
@@ -101,7 +100,8 @@ static truth truth_of(const trial *t, size_t index, bool nearest) {
             continue;
         pb_site site = nearest_to(map, weights, query->goals[i]);
         double own = gap(map, site, query->goals[i]);
-        double least = want.end == PB_NO_SITE ? INFINITY : gap(map, want.end, query->goals[want.goal]);
+        double least =
+            want.end == PB_NO_SITE ? INFINITY : gap(map, want.end, query->goals[want.goal]);
         if (own < least || (own == least && weights[site] < want.weight))
             want = (truth){PB_NEAREST, weights[site], site, i};
     }
