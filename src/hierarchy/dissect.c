@@ -150,15 +150,52 @@ static pb_point *list_cells(pb_worker *worker, const region *area) {
     return cells;
 }
 
+static bool has_links(const pb_dissection *whole, const pb_front *front) {
+    const uint32_t *first_arc = whole->graph->map->first_arc;
+    for (uint32_t at = front->begin; first_arc && at < front->end; at++)
+        if (first_arc[whole->site_at[at] + 1] > first_arc[whole->site_at[at]])
+            return true;
+    return false;
+}
+
+/* A graph's coordinates, on a fine grid over the region. NULL if there is no memory. */
+static pb_point *round_coordinates(pb_worker *worker, const region *area) {
+    enum { FINEST = 1 << 24 };
+    const pb_site *sites = area->whole->site_at + area->front->begin;
+    const uint32_t nodes = area->front->end - area->front->begin;
+    const double *coordinates = area->whole->graph->map->coordinates;
+    double low[2] = {INFINITY, INFINITY}, span = 0; /* both halved, so that no difference overflows */
+    for (uint32_t i = 0; i < 2 * nodes; i++) {
+        double at = coordinates[2 * (size_t)sites[i / 2] + i % 2] / 2;
+        low[i % 2] = at < low[i % 2] ? at : low[i % 2];
+    }
+    for (uint32_t i = 0; i < 2 * nodes; i++) {
+        double far = coordinates[2 * (size_t)sites[i / 2] + i % 2] / 2 - low[i % 2];
+        span = far > span ? far : span;
+    }
+    pb_point *points = PB_TAKE_ZEROED(worker, pb_point, nodes);
+    for (uint32_t i = 0; points && span > 0 && i < 2 * nodes; i++)
+        points[i / 2].along[i % 2] =
+            (uint32_t)((coordinates[2 * (size_t)sites[i / 2] + i % 2] / 2 - low[i % 2]) / span * FINEST);
+    return points;
+}
+
 static pb_status cut_by_flow(pb_worker *worker, const region *area, uint8_t *part) {
-    const pb_point *cells = NULL;
-    if (area->whole->graph->map->layout.kind == PB_MAP_GRID && !(cells = list_cells(worker, area)))
-        return PB_ERR_MEMORY;
+    const pb_map *map = area->whole->graph->map;
+    pb_separator_hints hints = {.on_grid = map->layout.kind == PB_MAP_GRID,
+                                .thorough = area->whole->effort == PB_CUT_BY_FLOW};
+    if (hints.on_grid || map->coordinates) {
+        hints.points = (hints.on_grid ? list_cells : round_coordinates)(worker, area);
+        if (!hints.points)
+            return PB_ERR_MEMORY;
+    }
+    if (hints.on_grid) {
+        hints.has_diagonals = map->rules.moves != PB_MOVES_4;
+        hints.has_links = has_links(area->whole, area->front);
+    }
     pb_neighbours within;
     pb_status status = list_neighbours(worker, area, &within);
-    return status == PB_OK ? pb_find_separator(worker, &within, cells,
-                                               area->whole->effort == PB_CUT_BY_FLOW, part)
-                           : status;
+    return status == PB_OK ? pb_find_separator(worker, &within, &hints, part) : status;
 }
 
 /* Whether a region is left to rows and columns, which a link might cross. */
@@ -166,12 +203,7 @@ static bool suits_lines(const pb_dissection *whole, const pb_front *front) {
     const pb_map *map = whole->graph->map;
     if (whole->effort != PB_CUT_BY_FLOW)
         return pb_dissects_by_lines(map);
-    if (map->layout.kind != PB_MAP_GRID || front->end - front->begin >= FLOW_CELLS)
-        return false;
-    for (uint32_t at = front->begin; map->first_arc && at < front->end; at++)
-        if (map->first_arc[whole->site_at[at] + 1] > map->first_arc[whole->site_at[at]])
-            return false;
-    return true;
+    return map->layout.kind == PB_MAP_GRID && front->end - front->begin < FLOW_CELLS && !has_links(whole, front);
 }
 
 static pb_status choose_parts(pb_worker *worker, const region *area, uint8_t *part) {

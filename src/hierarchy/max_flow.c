@@ -20,36 +20,15 @@ bool pb_max_flow_start(pb_worker *worker, pb_max_flow *flow) {
         uint32_t *towards = flow->towards[end] = PB_TAKE(worker, uint32_t, nodes);
         if (!towards)
             return false;
+        const uint32_t *rank = flow->rank, terminals = flow->terminals[end], last = flow->count - 1;
         for (uint32_t node = 0; node < nodes; node++)
-            towards[node] = node;
+            towards[node] = (end ? last - rank[node] : rank[node]) < terminals ? nodes : node;
     }
     return flow->reached && flow->visits && flow->stack;
 }
 
 static uint32_t terminal_at(const pb_max_flow *flow, unsigned end, uint32_t index) {
     return flow->order[end ? flow->count - 1 - index : index];
-}
-
-/* A path through the node now starts there. */
-static void add_terminal(pb_max_flow *flow, unsigned end, uint32_t terminal) {
-    const uint32_t outside = flow->graph->nodes;
-    uint32_t *back = flow->towards[end], *on = flow->towards[!end], node = back[terminal];
-    back[terminal] = outside;
-    if (node == terminal)
-        return;
-    for (; back[node] != outside;) {
-        uint32_t before = back[node];
-        back[node] = on[node] = node;
-        node = before;
-    }
-    on[node] = node;
-}
-
-void pb_max_flow_add_terminals(pb_max_flow *flow, uint32_t terminals) {
-    for (unsigned end = 0; end < 2; end++)
-        for (uint32_t i = flow->terminals; i < terminals; i++)
-            add_terminal(flow, end, terminal_at(flow, end, i));
-    flow->terminals = terminals;
 }
 
 /* Sends a path along the visits that led to `last`, rerouting the paths that it meets. */
@@ -113,9 +92,9 @@ pb_status pb_max_flow_cut(pb_worker *worker, pb_max_flow *flow, unsigned end, do
     const uint32_t nodes = flow->graph->nodes;
     memset(flow->reached, 0, nodes);
     flow->reached[nodes] = 1;
-    *near = 0;
+    *near = flow->inner[end];
     size_t visits = 0;
-    for (uint32_t i = 0; i < flow->terminals; i++) {
+    for (uint32_t i = flow->inner[end]; i < flow->terminals[end]; i++) {
         const uint32_t terminal = terminal_at(flow, end, i), paths = flow->paths;
         if (flow->towards[!end][terminal] != terminal)
             continue;
@@ -134,14 +113,18 @@ pb_status pb_max_flow_cut(pb_worker *worker, pb_max_flow *flow, unsigned end, do
 }
 
 /* The nodes reached on a path are its first ones. */
-void pb_max_flow_list_cut(const pb_max_flow *flow, unsigned end, uint32_t *cut) {
-    const uint32_t *on = flow->towards[!end];
-    for (uint32_t i = 0; i < flow->terminals; i++) {
+void pb_max_flow_part(const pb_max_flow *flow, unsigned end, uint8_t *restrict part) {
+    const uint32_t *on = flow->towards[!end], *rank = flow->rank;
+    const uint32_t nodes = flow->graph->nodes, inner = flow->inner[end], last = flow->count - 1;
+    const uint8_t *reached = flow->reached;
+    for (uint32_t node = 0; node < nodes; node++)
+        part[node] = (uint8_t)(PB_SECOND_HALF - (reached[node] | ((end ? last - rank[node] : rank[node]) < inner)));
+    for (uint32_t i = flow->inner[end]; i < flow->terminals[end]; i++) {
         uint32_t node = terminal_at(flow, end, i);
         if (on[node] == node)
             continue;
         while (flow->reached[node])
             node = on[node];
-        *cut++ = node;
+        part[node] = PB_SEPARATOR;
     }
 }

@@ -1,41 +1,52 @@
 /* Inertial flow (Schild and Sommer): sorts the nodes along a few directions, and finds the least
- * cut between the two ends of each order. A graph's directions come from its own shape: how much
- * nearer a node is to one far-off pole than to another. */
+ * cut between the two ends of each order. A graph may have no coordinates, or ones that
+ * mislead, so it gets others from its own shape: how much nearer a node is to one far-off pole than
+ * to another. */
 #include "hierarchy/separator.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "engine/scratch.h"
-#include "hierarchy/max_flow.h"
 
 #define UNSEEN UINT32_MAX
 
 enum {
-    DIRECTIONS = 4,
+    DIRECTIONS = 4, /* in one set of points */
     POLES = 4,
     HUB_DEGREE = 16,       /* a hub has more edges than this, and far more than is usual */
     PARALLEL_NODES = 4096, /* below this, a direction is too short to be worth a steal */
 };
 
-/* The terminals at each end, in turn. More of them make a cut more even, and never shorter. */
-static const double terminal_shares[] = {0.2, 0.4};
+/* The flow crosses a band of the nodes, which has this share on each side of its middle. */
+#define GRID_BAND 0.1
+#define GRAPH_BAND 0.2
 #define EVEN_SHARE 0.4 /* a cut with this much on each side is even enough */
+#define LEAST_SHARE 0.1 /* of terminals at an end */
 
-typedef struct candidate {
-    double score;  /* lower is better */
-    uint8_t *part; /* by node; set only for the members */
+typedef struct direction {
+    const pb_point *points;
+    uint32_t reach; /* the most that an edge changes a key, or 0 if that is not known */
+    int64_t factors[2], low; /* a node's key is the sum of its x and y by these, less `low` */
+    unsigned shift;          /* from a key to its bucket */
+    uint32_t *buckets;       /* how many members each has */
+    uint32_t bucket_count;
+    double guess;  /* the score of the best bucket as a cut */
+    double middle; /* the share of the members before that */
+
+    double score;  /* of the best cut that the flow found; lower is better */
+    uint8_t *part; /* by node, from that cut; set only for the members */
     uint32_t sizes[2];
-} candidate;
+} direction;
 
 typedef struct task {
     const pb_neighbours *graph;
-    const pb_point *points;
+    pb_separator_hints hints;
     const uint32_t *members; /* of the largest component, which alone is cut */
     uint32_t count;
-    unsigned directions;
-    double bound; /* a score to beat */
-    candidate best[DIRECTIONS];
+    double bound;   /* a score to beat */
+    direction directions[2 * DIRECTIONS];
+    size_t direction_count;
 } task;
 
 /* Adds all that the root reaches to the queue, breadth first, but goes on from no node with more
@@ -81,9 +92,21 @@ static uint32_t split_components(task *job, uint32_t *level, uint32_t *queue, ui
 }
 
 /* Hubs would make every node seem near to every other, so no way leads through them. */
+static uint32_t most_usual_edges(const pb_neighbours *graph) {
+    return HUB_DEGREE + 2 * (graph->first[graph->nodes] / graph->nodes);
+}
+
+static bool has_hubs(const pb_neighbours *graph) {
+    const uint32_t most = most_usual_edges(graph);
+    unsigned found = 0;
+    for (uint32_t node = 0; node < graph->nodes; node++)
+        found |= graph->first[node + 1] - graph->first[node] > most;
+    return found;
+}
+
 static void measure_from(const task *job, uint32_t pole, uint32_t *level, uint32_t *queue) {
     const pb_neighbours *graph = job->graph;
-    uint32_t most_edges = HUB_DEGREE + 2 * (graph->first[graph->nodes] / graph->nodes);
+    const uint32_t most_edges = most_usual_edges(graph);
     memset(level, 0xff, graph->nodes * sizeof *level);
     uint32_t found = spread(graph, pole, most_edges, level, queue, 0);
     for (const uint32_t *node = job->members; found < job->count; node++)
@@ -91,17 +114,17 @@ static void measure_from(const task *job, uint32_t pole, uint32_t *level, uint32
             found = spread(graph, *node, most_edges, level, queue, found);
 }
 
-/* Each pole is the node furthest from those before it. */
-static pb_status place_by_poles(pb_worker *worker, task *job) {
+/* Each pole is the node furthest from those before it. NULL if there is no memory. */
+static pb_point *place_by_poles(pb_worker *worker, const task *job) {
     const uint32_t nodes = job->graph->nodes;
     pb_point *points = PB_TAKE_ZEROED(worker, pb_point, nodes);
     uint32_t *level = PB_TAKE(worker, uint32_t, nodes), *nearest = PB_TAKE(worker, uint32_t, nodes),
              *queue = PB_TAKE(worker, uint32_t, nodes + 1);
     if (!points || !level || !nearest || !queue)
-        return PB_ERR_MEMORY;
+        return NULL;
     memset(nearest, 0xff, nodes * sizeof *nearest);
     uint32_t pole = job->members[job->count - 1];
-    for (unsigned i = 0; i < (job->directions > 1 ? POLES : 2); i++) {
+    for (unsigned i = 0; i < (job->hints.thorough ? POLES : 2); i++) {
         measure_from(job, pole, level, queue);
         uint64_t furthest = 0;
         for (uint32_t at = 0; at < job->count; at++) {
@@ -113,42 +136,7 @@ static pb_status place_by_poles(pb_worker *worker, task *job) {
         }
         pole = (uint32_t)furthest;
     }
-    job->points = points;
-    return PB_OK;
-}
-
-static bool sort_along(pb_worker *worker, const task *job, size_t direction, pb_max_flow *flow) {
-    static const int64_t factors[DIRECTIONS][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
-    const int64_t *factor = factors[direction];
-    const uint32_t count = job->count;
-    uint32_t *order = PB_TAKE(worker, uint32_t, count),
-             *rank = PB_TAKE(worker, uint32_t, job->graph->nodes);
-    size_t mark = pb_scratch_mark(worker);
-    int64_t *keys = PB_TAKE(worker, int64_t, count), low = INT64_MAX, high = INT64_MIN;
-    if (!order || !rank || !keys)
-        return false;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t *along = job->points[job->members[i]].along;
-        keys[i] = factor[0] * along[0] + factor[1] * along[1];
-        low = keys[i] < low ? keys[i] : low;
-        high = keys[i] > high ? keys[i] : high;
-    }
-    unsigned shift = 0;
-    while ((high - low) >> shift > count)
-        shift++;
-    const uint32_t buckets = (uint32_t)((high - low) >> shift) + 1;
-    uint32_t *starts = PB_TAKE_ZEROED(worker, uint32_t, buckets + 1);
-    if (!starts)
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        starts[((keys[i] - low) >> shift) + 1]++;
-    for (uint32_t bucket = 0; bucket < buckets; bucket++)
-        starts[bucket + 1] += starts[bucket];
-    for (uint32_t i = 0; i < count; i++)
-        order[rank[job->members[i]] = starts[(keys[i] - low) >> shift]++] = job->members[i];
-    pb_scratch_rewind(worker, mark);
-    *flow = (pb_max_flow){.graph = job->graph, .order = order, .rank = rank, .count = count};
-    return true;
+    return points;
 }
 
 /* Few nodes in the cut, for the sizes of the sides. */
@@ -156,43 +144,93 @@ static double score_of(double cut, double near, double far) {
     return (cut + 0.5) / ((near + 0.5) * (far + 0.5));
 }
 
-static void keep_if_better(candidate *best, const pb_max_flow *flow, unsigned end, uint32_t near) {
-    const uint32_t far = flow->count - near - flow->paths, nodes = flow->graph->nodes;
-    double score = score_of(flow->paths, near, far);
-    if (score >= best->score)
-        return;
-    *best = (candidate){score, best->part, {near, far}};
-    uint8_t *restrict part = best->part;
-    const uint8_t *restrict reached = flow->reached;
-    for (uint32_t node = 0; node < nodes; node++)
-        part[node] = (uint8_t)(PB_SECOND_HALF - reached[node]);
-    pb_max_flow_list_cut(flow, end, flow->stack);
-    for (uint32_t i = 0; i < flow->paths; i++)
-        part[flow->stack[i]] = PB_SEPARATOR;
+static int64_t key_of(const direction *way, uint32_t node) {
+    const uint32_t *along = way->points[node].along;
+    return way->factors[0] * along[0] + way->factors[1] * along[1] - way->low;
 }
 
-static pb_status try_direction(pb_worker *worker, task *job, size_t direction) {
-    candidate *best = &job->best[direction];
+/* Takes each bucket for a cut. On a grid that is a line, and shows where to look for a better one. */
+static void guess_cut(const task *job, direction *way) {
+    const bool doubled = job->hints.has_diagonals && way->factors[0] && way->factors[1];
+    way->guess = INFINITY;
+    for (uint32_t at = 1, before = way->buckets[0]; at < way->bucket_count; before += way->buckets[at++]) {
+        double cut = way->buckets[at] + (doubled ? way->buckets[at - 1] : 0);
+        double score = score_of(cut, before, job->count - before), middle = (double)before / job->count;
+        if (score < way->guess && fabs(middle - 0.5) < 0.5 - 1.5 * LEAST_SHARE) {
+            way->guess = score;
+            way->middle = job->hints.on_grid ? middle : 0.5;
+        }
+    }
+}
+
+/* `box` is the corners of one that holds the members' points. */
+static bool count_along(pb_worker *worker, const task *job, const pb_point box[2], direction *way) {
+    int64_t span = 0;
+    for (unsigned axis = 0; axis < 2; axis++) {
+        way->low += way->factors[axis] * box[way->factors[axis] < 0].along[axis];
+        span += llabs(way->factors[axis]) * (box[1].along[axis] - box[0].along[axis]);
+    }
+    while (span >> way->shift > 2 * (int64_t)job->count)
+        way->shift++;
+    way->bucket_count = (uint32_t)(span >> way->shift) + 1;
+    uint32_t *buckets = way->buckets = PB_TAKE_ZEROED(worker, uint32_t, way->bucket_count);
+    const direction copy = *way;
+    for (uint32_t i = 0, count = job->count; buckets && i < count; i++)
+        buckets[key_of(&copy, job->members[i]) >> copy.shift]++;
+    return buckets != NULL;
+}
+
+static uint32_t count_inner(const direction *way, const pb_max_flow *flow, unsigned end) {
+    const uint32_t *order = end ? flow->order + flow->count - 1 : flow->order;
+    const ptrdiff_t step = end ? -1 : 1;
+    const int64_t outside = key_of(way, order[step * flow->terminals[end]]);
+    uint32_t inner = way->reach && !way->shift ? flow->terminals[end] : 0;
+    while (inner && llabs(key_of(way, order[step * (inner - 1)]) - outside) <= way->reach)
+        inner--;
+    return inner;
+}
+
+static bool start_flow(pb_worker *worker, const task *job, const direction *way, pb_max_flow *flow) {
+    uint32_t *order = PB_TAKE(worker, uint32_t, job->count), *next = way->buckets;
+    uint32_t *rank = PB_TAKE_ZEROED(worker, uint32_t, job->graph->nodes);
+    if (!order || !rank)
+        return false;
+    const direction copy = *way;
+    for (uint32_t bucket = 0, start = 0; bucket < copy.bucket_count; bucket++) {
+        start += next[bucket];
+        next[bucket] = start - next[bucket];
+    }
+    for (uint32_t i = 0, count = job->count; i < count; i++) {
+        const uint32_t node = job->members[i];
+        order[rank[node] = next[key_of(&copy, node) >> copy.shift]++] = node;
+    }
+    *flow = (pb_max_flow){.graph = job->graph, .order = order, .rank = rank, .count = job->count};
+    for (unsigned end = 0; end < 2; end++) {
+        double share = (end ? 1 - way->middle : way->middle) - (job->hints.on_grid ? GRID_BAND : GRAPH_BAND);
+        flow->terminals[end] = (uint32_t)fmax(fmax(share, LEAST_SHARE) * job->count, 1);
+        flow->inner[end] = count_inner(way, flow, end);
+    }
+    return pb_max_flow_start(worker, flow);
+}
+
+static pb_status try_direction(pb_worker *worker, const task *job, direction *way) {
     pb_max_flow flow;
-    if (!sort_along(worker, job, direction, &flow) || !pb_max_flow_start(worker, &flow))
+    if (!start_flow(worker, job, way, &flow))
         return PB_ERR_MEMORY;
     const double half = job->count / 2.0 + 0.5;
-    for (unsigned stage = job->directions < DIRECTIONS; stage < 2; stage++) {
-        pb_max_flow_add_terminals(&flow, (uint32_t)(job->count * terminal_shares[stage]));
-        for (unsigned end = 0; end < 2; end++) {
-            double most_paths = fmin(best->score, job->bound) * half * half - 0.5;
-            uint32_t near;
-            pb_status status = flow.paths > most_paths
-                                   ? PB_ERR_LIMIT
-                                   : pb_max_flow_cut(worker, &flow, end, most_paths, &near);
-            if (status != PB_OK)
-                return status == PB_ERR_LIMIT ? PB_OK : status;
-            keep_if_better(best, &flow, end, near);
-            if (near >= job->count * EVEN_SHARE)
-                break;
+    uint32_t near = 0;
+    for (unsigned turn = 0; turn < 2 && near < EVEN_SHARE * job->count; turn++) {
+        const unsigned end = turn ^ (way->middle > 0.5);
+        pb_status status = pb_max_flow_cut(worker, &flow, end, job->bound * half * half, &near);
+        if (status != PB_OK)
+            return status == PB_ERR_LIMIT ? PB_OK : status;
+        const uint32_t far = job->count - near - flow.paths;
+        if (score_of(flow.paths, near, far) < way->score) {
+            way->score = score_of(flow.paths, near, far);
+            way->sizes[0] = near;
+            way->sizes[1] = far;
+            pb_max_flow_part(&flow, end, way->part);
         }
-        if (fmin(best->sizes[0], best->sizes[1]) >= job->count * EVEN_SHARE)
-            break;
     }
     return PB_OK;
 }
@@ -200,51 +238,91 @@ static pb_status try_direction(pb_worker *worker, task *job, size_t direction) {
 static pb_status try_directions(pb_worker *worker, size_t begin, size_t end, void *context) {
     task *job = context;
     pb_status status = PB_OK;
-    for (size_t direction = begin; direction < end && status == PB_OK; direction++) {
+    for (direction *way = job->directions + begin; way < job->directions + end && status == PB_OK; way++) {
         size_t mark = pb_scratch_mark(worker);
-        status = try_direction(worker, job, direction);
+        status = try_direction(worker, job, way);
         pb_scratch_rewind(worker, mark);
         if (job->count < PARALLEL_NODES)
-            job->bound = fmin(job->bound, job->best[direction].score);
+            job->bound = fmin(job->bound, way->score);
     }
     return status;
 }
 
-static pb_status cut_members(pb_worker *worker, task *job, uint8_t *part) {
-    const uint32_t nodes = job->graph->nodes;
-    for (size_t i = 0; i < job->directions; i++) {
-        job->best[i] = (candidate){.score = INFINITY, .part = PB_TAKE(worker, uint8_t, nodes)};
-        if (!job->best[i].part)
-            return PB_ERR_MEMORY;
+static void find_box(const task *job, const pb_point *points, pb_point box[2]) {
+    pb_point low = points[job->members[0]], high = low;
+    for (uint32_t i = 0; i < job->count; i++)
+        for (unsigned axis = 0; axis < 2; axis++) {
+            uint32_t at = points[job->members[i]].along[axis];
+            low.along[axis] = at < low.along[axis] ? at : low.along[axis];
+            high.along[axis] = at > high.along[axis] ? at : high.along[axis];
+        }
+    box[0] = low;
+    box[1] = high;
+}
+
+/* Adds the directions of these points, and keeps those whose guesses earn a flow. Guesses are good
+ * on a grid, and rough on a graph. */
+static bool add_directions(pb_worker *worker, task *job, const pb_point *points, uint32_t reach) {
+    static const int8_t factors[DIRECTIONS][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
+    direction *list = job->directions + job->direction_count;
+    pb_point box[2];
+    find_box(job, points, box);
+    for (size_t i = 0; i < DIRECTIONS; i++) {
+        direction way = {.points = points,
+                         .reach = reach,
+                         .factors = {factors[i][0], factors[i][1]},
+                         .middle = 0.5,
+                         .score = INFINITY,
+                         .part = PB_TAKE(worker, uint8_t, job->graph->nodes)};
+        if (!way.part || !count_along(worker, job, box, &way))
+            return false;
+        guess_cut(job, &way);
+        size_t at = i;
+        for (; at && way.guess < list[at - 1].guess; at--)
+            list[at] = list[at - 1];
+        list[at] = way;
     }
-    pb_status status = job->count >= PARALLEL_NODES
-                           ? pb_for(worker, job->directions, 1, try_directions, job)
-                           : try_directions(worker, 0, job->directions, job);
+    if (!job->hints.thorough)
+        job->direction_count++;
+    else if (job->hints.on_grid)
+        job->direction_count += list[1].guess <= 1.5 * list[0].guess ? 2 : 1;
+    else
+        job->direction_count += job->count >= PARALLEL_NODES ? DIRECTIONS : 2;
+    return true;
+}
+
+static bool list_directions(pb_worker *worker, task *job) {
+    const pb_separator_hints *hints = &job->hints;
+    if (hints->on_grid)
+        return add_directions(worker, job, hints->points, hints->has_links ? 0 : 1u + hints->has_diagonals);
+    const pb_point *points = place_by_poles(worker, job);
+    return points && add_directions(worker, job, points, has_hubs(job->graph) ? 0 : POLES) &&
+           (!hints->points || add_directions(worker, job, hints->points, 0));
+}
+
+static pb_status cut_members(pb_worker *worker, task *job, uint8_t *part) {
+    const size_t count = job->direction_count;
+    pb_status status = job->count >= PARALLEL_NODES ? pb_for(worker, count, 1, try_directions, job)
+                                                    : try_directions(worker, 0, count, job);
     if (status != PB_OK)
         return status;
-    const candidate *best = job->best;
-    for (size_t i = 1; i < job->directions; i++)
-        best = job->best[i].score < best->score ? &job->best[i] : best;
-    memset(part, PB_FIRST_HALF + (best->sizes[1] < best->sizes[0]), nodes);
+    const direction *best = job->directions;
+    for (size_t i = 1; i < count; i++)
+        best = job->directions[i].score < best->score ? &job->directions[i] : best;
+    memset(part, PB_FIRST_HALF + (best->sizes[1] < best->sizes[0]), job->graph->nodes);
     for (uint32_t i = 0; i < job->count; i++)
         part[job->members[i]] = best->part[job->members[i]];
     return PB_OK;
 }
 
-pb_status pb_find_separator(pb_worker *worker, const pb_neighbours *graph, const pb_point *points,
-                            bool thorough, uint8_t *part) {
-    task job = {.graph = graph,
-                .points = points,
-                .directions = thorough ? DIRECTIONS
-                              : points ? 2
-                                       : 1,
-                .bound = INFINITY};
+pb_status pb_find_separator(pb_worker *worker, const pb_neighbours *graph,
+                            const pb_separator_hints *hints, uint8_t *part) {
+    task job = {.graph = graph, .hints = *hints, .bound = INFINITY};
     uint32_t *level = PB_TAKE(worker, uint32_t, graph->nodes),
              *queue = PB_TAKE(worker, uint32_t, graph->nodes + 1);
     if (!level || !queue)
         return PB_ERR_MEMORY;
     if (split_components(&job, level, queue, part) >= graph->nodes / 8)
         return PB_OK;
-    pb_status status = points ? PB_OK : place_by_poles(worker, &job);
-    return status == PB_OK ? cut_members(worker, &job, part) : status;
+    return list_directions(worker, &job) ? cut_members(worker, &job, part) : PB_ERR_MEMORY;
 }

@@ -2,18 +2,23 @@
 #ifndef PB_HIERARCHY_SEPARATOR_H
 #define PB_HIERARCHY_SEPARATOR_H
 
-#include "map/cut.h"
-
-typedef enum pb_part { PB_SEPARATOR, PB_FIRST_HALF, PB_SECOND_HALF, PB_PARTS } pb_part;
+#include "hierarchy/max_flow.h"
 
 typedef struct pb_point {
     uint32_t along[2]; /* x and y */
 } pb_point;
 
-/* Sets each node's pb_part, so that no edge joins the halves and neither has every node. `points`
- * are the nodes' places on a grid, or NULL. A thorough search tries more ways. The graph needs at
- * least eight nodes. */
-pb_status pb_find_separator(pb_worker *worker, const pb_neighbours *graph, const pb_point *points,
-                            bool thorough, uint8_t *part);
+typedef struct pb_separator_hints {
+    const pb_point *points; /* by node: where it lies; or NULL */
+    bool on_grid; /* those are cells */
+    bool has_diagonals;     /* of that grid: an edge may change both x and y */
+    bool has_links;         /* an edge may join cells that don't touch */
+    bool thorough;
+} pb_separator_hints;
+
+/* Sets each node's pb_part, so that no edge joins the halves and neither has every node. The graph
+ * needs at least eight nodes. */
+pb_status pb_find_separator(pb_worker *worker, const pb_neighbours *graph,
+                            const pb_separator_hints *hints, uint8_t *part);
 
 #endif

@@ -166,7 +166,7 @@ static void choose_labels(pb_cuts_bake *bake, uint64_t bytes) {
 uint64_t pb_label_budget(const pb_bake_job *job, uint64_t rest) {
     if (job->options.max_size)
         return job->options.max_size > rest ? job->options.max_size - rest : 0;
-    return job->options.purpose == PB_FOR_COSTS ? MOST_LABEL_BYTES : rest / 8;
+    return job->options.purpose == PB_FOR_COSTS ? MOST_LABEL_BYTES : rest / 10;
 }
 
 bool pb_labels_suffice(const pb_arc_graph *graph) {

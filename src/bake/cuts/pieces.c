@@ -13,13 +13,14 @@
 
 enum {
     FRONTS_AT_ONCE = 256,
-    LONGEST_RUN = 24,
-    UNJOINED = 100, /* in place of a count of moves: a pair, or a link */
+    LONGEST_RUN = 12,
+    UNJOINED = 100, /* in place of a count of moves: a pair, or a move that joins no others */
 };
 
 typedef struct packing {
     pb_cuts_bake *bake;
     bool on_grid;
+    unsigned run_width;
     uint8_t *first_arcs, *pieces;
     /* By arc: the arcs from the lower node to its two ends, in the high and the low half, or 0 for
      * a move. Of several pairs the least stays, in whatever order they are found. */
@@ -52,6 +53,26 @@ static uint64_t piece_for_move(const pb_map *map, pb_site lower, pb_site upper, 
     return pb_make_piece(PB_PIECE_STEPS, 1, side ? pb_opposite(direction) : direction);
 }
 
+static bool is_short_move(uint32_t difference) {
+    return difference + INT16_MAX <= 2 * INT16_MAX;
+}
+
+/* Runs take two bytes a move where nearly all moves lead to a node with a number close by. */
+static unsigned choose_run_width(const pb_arc_graph *graph) {
+    enum { STRIDE = 61 };
+    const pb_arc_lists arcs = graph->arcs[PB_FORWARD];
+    size_t tried = 0, fit = 0;
+    for (size_t site = 0; site < graph->map->layout.sites; site += STRIDE)
+        for (size_t arc = arcs.first[site]; arc < arcs.first[site + 1]; arc++, tried++)
+            fit += is_short_move(arcs.other_end[arc] - (pb_site)site);
+    return fit >= tried - tried / 16 ? 2 : 4;
+}
+
+static bool can_join(const packing *work, uint64_t move) {
+    return work->on_grid ? pb_kind_of_piece(move) == PB_PIECE_STEPS
+                         : work->run_width == 4 || is_short_move((uint32_t)pb_piece_content(move));
+}
+
 /* `arc_to` is by slot. Only the items for this node's heads are meaningful. */
 static void match_moves(const packing *work, const pb_listed_front *at, uint32_t node,
                         unsigned side, uint32_t *arc_to) {
@@ -71,7 +92,7 @@ static void match_moves(const packing *work, const pb_listed_front *at, uint32_t
         uint64_t piece = piece_for_move(bake->graph.map, site, moves.other_end[move], side);
         atomic_store_explicit(&work->halves[arc], 0, memory_order_relaxed);
         pb_put64(work->pieces + arc * 8, piece);
-        work->moves[arc] = work->on_grid && pb_kind_of_piece(piece) == PB_PIECE_MOVE ? UNJOINED : 1;
+        work->moves[arc] = can_join(work, piece) ? 1 : UNJOINED;
     }
 }
 
@@ -183,26 +204,27 @@ static uint64_t join_steps(uint64_t back, uint64_t onward) {
 }
 
 /* Of a run, or of a single move. */
-static uint32_t move_in(const uint8_t *runs, uint64_t piece, uint32_t index) {
+static uint32_t move_in(const pb_cuts_image *runs, uint64_t piece, uint32_t index) {
     return pb_kind_of_piece(piece) == PB_PIECE_RUN
-               ? pb_get32(runs + (pb_piece_content(piece) + index) * 4)
+               ? pb_get_run_move(runs->bytes, pb_piece_content(piece) + index, runs->width)
                : (uint32_t)pb_piece_content(piece);
 }
 
-static uint64_t join_runs(uint8_t *runs, uint64_t back, uint64_t onward, uint64_t *end) {
+static uint64_t join_runs(const pb_cuts_image *runs, uint64_t back, uint64_t onward, uint64_t *end) {
+    const pb_cuts_image all = *runs;
     const uint64_t start = *end;
-    uint8_t *item = runs + start * 4;
-    for (uint32_t i = pb_piece_count(back); i--; item += 4)
-        pb_put32(item, 0 - move_in(runs, back, i));
-    for (uint32_t i = 0; i < pb_piece_count(onward); i++, item += 4)
-        pb_put32(item, move_in(runs, onward, i));
-    *end = (uint64_t)(item - runs) / 4;
+    uint8_t *item = all.bytes + start * all.width;
+    for (uint32_t i = pb_piece_count(back); i--; item += all.width)
+        pb_put_sized(item, all.width, 0 - move_in(&all, back, i));
+    for (uint32_t i = 0; i < pb_piece_count(onward); i++, item += all.width)
+        pb_put_sized(item, all.width, move_in(&all, onward, i));
+    *end += pb_piece_count(back) + pb_piece_count(onward);
     return pb_make_piece(PB_PIECE_RUN, (uint32_t)(*end - start), start);
 }
 
 static bool fill_front(const packing *work, pb_listed_front *at) {
-    uint8_t *pairs = work->bake->images[PB_CUTS_PAIRS].bytes,
-            *runs = work->bake->images[PB_CUTS_RUNS].bytes;
+    uint8_t *pairs = work->bake->images[PB_CUTS_PAIRS].bytes;
+    const pb_cuts_image *runs = &work->bake->images[PB_CUTS_RUNS];
     uint64_t pair = at->first_pair, run = at->first_run;
     for (size_t arc = at->first_arc + arcs_in(work, at->front); arc-- > at->first_arc;) {
         const uint64_t halves = halves_of(work, arc);
@@ -248,7 +270,7 @@ static pb_status ascend(pb_worker *worker, void *context) {
     return pb_advance(worker, count);
 }
 
-static pb_status take_pairs_and_runs(pb_worker *worker, pb_cuts_bake *bake) {
+static pb_status take_pairs_and_runs(pb_worker *worker, pb_cuts_bake *bake, unsigned run_width) {
     uint64_t pairs = 0, runs = 0;
     for (pb_listed_front *at = bake->fronts; at < bake->fronts + bake->whole.root.fronts; at++) {
         pairs += at->first_pair;
@@ -260,7 +282,7 @@ static pb_status take_pairs_and_runs(pb_worker *worker, pb_cuts_bake *bake) {
         return pb_worker_fail(worker, PB_ERR_LIMIT,
                               "the map has too many shortcuts for cut labels");
     return pb_take_image(bake, PB_CUTS_PAIRS, 2 * pairs, 8) &&
-                   pb_take_image(bake, PB_CUTS_RUNS, runs, 4)
+                   pb_take_image(bake, PB_CUTS_RUNS, runs, run_width)
                ? PB_OK
                : PB_ERR_MEMORY;
 }
@@ -275,7 +297,7 @@ static pb_status pack(pb_worker *worker, packing *work) {
     if (status == PB_OK)
         status = ascend(worker, &(ascent){work, bake->fronts, measure_front});
     if (status == PB_OK)
-        status = take_pairs_and_runs(worker, bake);
+        status = take_pairs_and_runs(worker, bake, work->run_width);
     return status == PB_OK ? ascend(worker, &(ascent){work, bake->fronts, fill_front}) : status;
 }
 
@@ -284,7 +306,8 @@ pb_status pb_pack_arcs(pb_worker *worker, pb_cuts_bake *bake) {
     const size_t bytes = arcs * (sizeof(uint64_t) + 1) + 1;
     packing work = {.bake = bake,
                     .on_grid = bake->graph.map->layout.kind == PB_MAP_GRID,
-                    .first_arcs = pb_take_image(bake, PB_CUTS_FIRST_ARCS, lists + 1, 4),
+.run_width = choose_run_width(&bake->graph),
+.first_arcs = pb_take_image(bake, PB_CUTS_FIRST_ARCS, lists + 1, 4),
                     .pieces = pb_take_image(bake, PB_CUTS_PIECES, arcs, 8),
                     .halves = pb_pages_alloc(bytes)};
     pb_status status = PB_ERR_MEMORY;

@@ -2,8 +2,7 @@
 #ifndef PB_RUNTIME_CUTS_FORMAT_H
 #define PB_RUNTIME_CUTS_FORMAT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/bytes.h"
 
 typedef enum pb_cuts_section {
     PB_CUTS_SHAPE,
@@ -84,7 +83,6 @@ enum {
     PB_PIECE_COUNT_SHIFT = 2,
     PB_PIECE_CONTENT_SHIFT = 7,
     PB_MAX_PIECE_STEPS = 19,
-    PB_MAX_PIECE_RUN = 32,
 };
 
 static inline uint64_t pb_make_piece(pb_piece_kind kind, uint32_t count, uint64_t content) {
@@ -102,6 +100,12 @@ static inline uint32_t pb_piece_count(uint64_t piece) {
 
 static inline uint64_t pb_piece_content(uint64_t piece) {
     return piece >> PB_PIECE_CONTENT_SHIFT;
+}
+
+/* An item of MOVS: what a move adds to a site, modulo 2^32. One of two bytes has a sign. */
+static inline uint32_t pb_get_run_move(const uint8_t *runs, size_t index, unsigned width) {
+    return width == 2 ? ((uint32_t)pb_get_sized(runs + index * 2, 2) ^ 0x8000) - 0x8000
+                      : pb_get32(runs + index * 4);
 }
 
 #endif

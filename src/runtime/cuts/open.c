@@ -16,7 +16,7 @@ static bool read_cuts_shape(pb_cuts_view *cuts, const pb_section *shape) {
            cuts->tie_bits <= 32 && items[PB_CUTS_ZONE_BITS] <= PB_MAX_ZONE_BITS;
 }
 
-/* The items that a section has, if they are so few that 32 bits number them. */
+/* If 32 bits are too few, the section then fails its check. */
 static uint32_t few_items(const pb_section *section, unsigned group) {
     return (uint32_t)(section->count / group);
 }
@@ -27,7 +27,7 @@ static pb_status check_cuts_sections(const pb_view *view, const pb_section *sect
     const uint64_t nodes = view->map.nodes;
     const struct {
         uint64_t count;
-        unsigned width;
+        unsigned widths;
     } expected[PB_CUTS_SECTIONS] = {
         {PB_CUTS_SHAPE_ITEMS, 4},
         {nodes, 8},
@@ -39,13 +39,13 @@ static pb_status check_cuts_sections(const pb_view *view, const pb_section *sect
         {cuts->arc_count, cuts->lane_bytes},
         {cuts->arc_count, 8},
         {(uint64_t)(cuts->pair_count & INT32_MAX) * 2, 8},
-        {cuts->run_count, 4},
+        {cuts->run_count, 2 | 4},
         {cuts->label_lanes * cuts->sides + PB_LABEL_SLACK / cuts->lane_bytes, cuts->lane_bytes},
     };
     pb_status status = PB_OK;
     for (unsigned i = 0; i < PB_CUTS_SECTIONS && status == PB_OK; i++)
         status = pb_check_section(&sections[i], pb_tag_at(PB_CUTS_TAGS, i), expected[i].count,
-                                  expected[i].width, error);
+                                  expected[i].widths, error);
     return status;
 }
 
@@ -81,6 +81,7 @@ pb_status pb_open_cuts(pb_view *view, const pb_section *sections, pb_error *erro
     cuts->pieces = sections[PB_CUTS_PIECES].bytes;
     cuts->pairs = sections[PB_CUTS_PAIRS].bytes;
     cuts->runs = sections[PB_CUTS_RUNS].bytes;
+    cuts->run_width = sections[PB_CUTS_RUNS].width;
     cuts->labels[0] = labels->bytes;
     cuts->labels[1] = labels->bytes + (cuts->sides - 1) * cuts->label_lanes * cuts->lane_bytes;
     if (cuts->all_labelled)

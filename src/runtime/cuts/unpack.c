@@ -38,19 +38,20 @@ static pb_site unpack_steps(const unpacker *work, uint64_t steps, uint32_t count
 static pb_site unpack_run(const unpacker *work, const uint8_t *run, uint32_t count,
                           bool backwards) {
     pb_path_writer *writer = work->writer;
+    const unsigned width = work->view->as.cuts.run_width;
     const uint32_t sign = backwards ? UINT32_MAX : 1;
     uint32_t item = backwards ? count - 1 : 0;
     pb_site highest = 0;
     if (!has_room_for_sites(writer, count)) {
         for (; count; count--, item += sign) {
-            pb_write_arc(writer, writer->at + sign * pb_get32(run + (size_t)item * 4));
+            pb_write_arc(writer, writer->at + sign * pb_get_run_move(run, item, width));
             highest = writer->at > highest ? writer->at : highest;
         }
         return highest;
     }
     pb_site at = writer->at, *sites = writer->sites + writer->length;
     for (uint32_t i = 0; i < count; i++, item += sign) {
-        sites[i] = at += sign * pb_get32(run + (size_t)item * 4);
+        sites[i] = at += sign * pb_get_run_move(run, item, width);
         highest = at > highest ? at : highest;
     }
     writer->at = at;
@@ -71,7 +72,7 @@ static bool unpack_moves(unpacker *work, uint64_t piece, bool backwards) {
         return count <= PB_MAX_PIECE_STEPS && unpack_steps(work, content, count, backwards) < sites;
     case PB_PIECE_RUN:
         return content + count <= cuts->run_count &&
-               unpack_run(work, cuts->runs + content * 4, count, backwards) < sites;
+               unpack_run(work, cuts->runs + content * cuts->run_width, count, backwards) < sites;
     default:
         pb_write_move(work->writer,
                       work->writer->at + (pb_site)(backwards ? 0 - content : content));
@@ -85,7 +86,7 @@ static void fetch_piece(const pb_cuts_view *cuts, uint64_t piece) {
     const uint64_t count = is_pair ? cuts->pair_count : cuts->run_count;
     if (is_pair || pb_kind_of_piece(piece) == PB_PIECE_RUN)
         PB_PREFETCH((is_pair ? cuts->pairs : cuts->runs) +
-                    (content < count ? content : 0) * (is_pair ? 16 : 4));
+                    (content < count ? content : 0) * (is_pair ? 16 : cuts->run_width));
 }
 
 /* Either way round, one piece of a pair is walked backwards and then the other forwards. The stack

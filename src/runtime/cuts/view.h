@@ -14,7 +14,7 @@ typedef struct pb_cuts_view {
     uint64_t label_lanes; /* on each side */
     uint32_t front_count, arc_count, pair_count, run_count;
     uint32_t slots, zone_limit;
-    unsigned sides, lane_bytes, tie_bits;
+    unsigned sides, lane_bytes, run_width, tie_bits;
     bool all_labelled;
 } pb_cuts_view;
 
