@@ -18,6 +18,8 @@
 #define FRONT_ENTRY 6.0 /* a lane of a front's own row, with all that it takes but elimination */
 #define SWEPT_NODE 0.6  /* a node in one lane */
 
+enum { DEEPEST = 16 }; /* times as deep as a shallow graph, after which lanes lose to any rival */
+
 static double width_factor(const pb_matrix_job *job) {
     return job->graph.wide ? 3 : 1;
 }
@@ -35,12 +37,41 @@ static double floods_price(const pb_matrix_job *job) {
     return flood_count(job) * (FLOOD_NODE * map->nodes + FLOOD_ARC * (double)job->graph.arc_count);
 }
 
-/* On a grid, lanes from all over the map would repair each other's nodes again and again. */
-static double lanes_price(const pb_matrix_job *job) {
-    if (job->graph.map->layout.kind == PB_MAP_GRID)
+/* The most moves that a breadth-first search needs to get anywhere, up to `enough`. That is also
+ * the result if there is no memory. */
+static uint32_t graph_depth(const pb_map *map, uint32_t enough) {
+    pb_site *queue = malloc((size_t)map->nodes * sizeof *queue);
+    bool *seen = calloc(map->nodes, sizeof *seen);
+    uint32_t deepest = queue && seen ? 0 : enough;
+    for (pb_site root = 0, at = 0, found = 0; found < map->nodes && deepest < enough; root++) {
+        if (seen[root])
+            continue;
+        seen[queue[found++] = root] = true;
+        for (uint32_t depth = 0; at < found && deepest < enough; depth++) {
+            deepest = depth > deepest ? depth : deepest;
+            for (const uint32_t end = found; at < end; at++)
+                for (pb_move_cursor move = pb_moves_from(map, queue[at]); pb_next_move(map, &move);)
+                    if (!seen[move.to])
+                        seen[queue[found++] = move.to] = true;
+        }
+    }
+    free(seen);
+    free(queue);
+    return deepest;
+}
+
+/* Lanes from all over a deep map, as grids and roads are, repair each other's nodes again and
+ * again. The depth is measured only if that could change the choice. */
+static double lanes_price(const pb_matrix_job *job, double rival) {
+    const pb_map *map = job->graph.map;
+    if (map->layout.kind == PB_MAP_GRID)
         return INFINITY;
     double lanes = fmax(flood_count(job), 2 * PB_GROUP_LANES) * width_factor(job);
-    return lanes * LANE_ARC * (8.0 * job->graph.map->nodes + (double)job->graph.arc_count);
+    double price = lanes * LANE_ARC * (8.0 * map->nodes + (double)job->graph.arc_count);
+    if (price >= rival)
+        return price;
+    uint32_t shallow = 32 - (uint32_t)__builtin_clz(map->nodes);
+    return price * fmax(1, (double)graph_depth(map, DEEPEST * shallow) / shallow);
 }
 
 static double floyd_warshall_price(const pb_matrix_job *job) {
@@ -187,7 +218,7 @@ pb_status pb_matrix_plan(pb_matrix_job *job, pb_matrix_method *method, const pb_
         return try_method(job, *method, INFINITY, way, error);
     double prices[METHODS] = {
         [PB_MATRIX_FLOODS] = floods_price(job),
-        [PB_MATRIX_LANES] = lanes_price(job),
+        [PB_MATRIX_LANES] = lanes_price(job, floods_price(job)),
         [PB_MATRIX_DISSECTION] = 3 * ordering_price(job),
         [PB_MATRIX_FLOYD_WARSHALL] = floyd_warshall_price(job),
     };

@@ -63,7 +63,7 @@ static pb_status list_fronts(pb_worker *worker, void *context) {
     listing halves[2] = {*at, *at};
     for (unsigned i = 0; i < 2; i++) {
         halves[i].front = &front->halves[i];
-        halves[i].parent = at->index;
+        halves[i].parent = front->own || !at->index ? at->index : at->parent;
         halves[i].index += 1 + i * front->halves[0].fronts;
         halves[i].first_arc += (uint32_t)(front->arc_count - front->halves[1].arc_count -
                                           !i * front->halves[0].arc_count);
@@ -208,7 +208,7 @@ static pb_status check_images(pb_worker *worker, const pb_cuts_bake *bake, uint6
 static pb_status fail_for_cuts(pb_worker *worker, uint32_t slots) {
     char message[160];
     snprintf(message, sizeof message,
-             "the map has no short cuts: %" PRIu32
+             "the map has no small cuts: %" PRIu32
              " nodes would lie above one, which is too many for cut labels; use `method` moves",
              slots);
     return pb_worker_fail(worker, PB_ERR_LIMIT, message);
