@@ -164,7 +164,8 @@ static pb_point *round_coordinates(pb_worker *worker, const region *area) {
     const pb_site *sites = area->whole->site_at + area->front->begin;
     const uint32_t nodes = area->front->end - area->front->begin;
     const double *coordinates = area->whole->graph->map->coordinates;
-    double low[2] = {INFINITY, INFINITY}, span = 0; /* both halved, so that no difference overflows */
+    double low[2] = {INFINITY, INFINITY},
+           span = 0; /* both halved, so that no difference overflows */
     for (uint32_t i = 0; i < 2 * nodes; i++) {
         double at = coordinates[2 * (size_t)sites[i / 2] + i % 2] / 2;
         low[i % 2] = at < low[i % 2] ? at : low[i % 2];
@@ -176,7 +177,8 @@ static pb_point *round_coordinates(pb_worker *worker, const region *area) {
     pb_point *points = PB_TAKE_ZEROED(worker, pb_point, nodes);
     for (uint32_t i = 0; points && span > 0 && i < 2 * nodes; i++)
         points[i / 2].along[i % 2] =
-            (uint32_t)((coordinates[2 * (size_t)sites[i / 2] + i % 2] / 2 - low[i % 2]) / span * FINEST);
+            (uint32_t)((coordinates[2 * (size_t)sites[i / 2] + i % 2] / 2 - low[i % 2]) / span *
+                       FINEST);
     return points;
 }
 
@@ -203,7 +205,8 @@ static bool suits_lines(const pb_dissection *whole, const pb_front *front) {
     const pb_map *map = whole->graph->map;
     if (whole->effort != PB_CUT_BY_FLOW)
         return pb_dissects_by_lines(map);
-    return map->layout.kind == PB_MAP_GRID && front->end - front->begin < FLOW_CELLS && !has_links(whole, front);
+    return map->layout.kind == PB_MAP_GRID && front->end - front->begin < FLOW_CELLS &&
+           !has_links(whole, front);
 }
 
 static pb_status choose_parts(pb_worker *worker, const region *area, uint8_t *part) {

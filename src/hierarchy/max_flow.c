@@ -118,7 +118,8 @@ void pb_max_flow_part(const pb_max_flow *flow, unsigned end, uint8_t *restrict p
     const uint32_t nodes = flow->graph->nodes, inner = flow->inner[end], last = flow->count - 1;
     const uint8_t *reached = flow->reached;
     for (uint32_t node = 0; node < nodes; node++)
-        part[node] = (uint8_t)(PB_SECOND_HALF - (reached[node] | ((end ? last - rank[node] : rank[node]) < inner)));
+        part[node] = (uint8_t)(PB_SECOND_HALF -
+                               (reached[node] | ((end ? last - rank[node] : rank[node]) < inner)));
     for (uint32_t i = flow->inner[end]; i < flow->terminals[end]; i++) {
         uint32_t node = terminal_at(flow, end, i);
         if (on[node] == node)

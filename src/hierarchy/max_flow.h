@@ -32,7 +32,8 @@ typedef struct pb_max_flow {
 bool pb_max_flow_start(pb_worker *worker, pb_max_flow *flow);
 
 /* Adds paths until no more fit, which shows the least cut that is nearest to `end`. Sets
- * `near` to the nodes on that side. Returns PB_ERR_LIMIT instead once there are over `most_paths`. */
+ * `near` to the nodes on that side. Returns PB_ERR_LIMIT instead once there are over `most_paths`.
+ */
 pb_status pb_max_flow_cut(pb_worker *worker, pb_max_flow *flow, unsigned end, double most_paths,
                           uint32_t *near);
 

@@ -19,14 +19,14 @@ enum {
 };
 
 /* The flow crosses a band of the nodes, which has this share on each side of its middle. */
-#define GRID_BAND 0.1
-#define GRAPH_BAND 0.2
-#define EVEN_SHARE 0.4 /* a cut with this much on each side is even enough */
+#define NARROW_BAND 0.1
+#define WIDE_BAND 0.2
+#define EVEN_SHARE 0.4  /* a cut with this much on each side is even enough */
 #define LEAST_SHARE 0.1 /* of terminals at an end */
 
 typedef struct direction {
     const pb_point *points;
-    uint32_t reach; /* the most that an edge changes a key, or 0 if that is not known */
+    uint32_t reach;          /* the most that an edge changes a key, or 0 if that is not known */
     int64_t factors[2], low; /* a node's key is the sum of its x and y by these, less `low` */
     unsigned shift;          /* from a key to its bucket */
     uint32_t *buckets;       /* how many members each has */
@@ -44,7 +44,7 @@ typedef struct task {
     pb_separator_hints hints;
     const uint32_t *members; /* of the largest component, which alone is cut */
     uint32_t count;
-    double bound;   /* a score to beat */
+    double bound; /* a score to beat */
     direction directions[2 * DIRECTIONS];
     size_t direction_count;
 } task;
@@ -149,13 +149,16 @@ static int64_t key_of(const direction *way, uint32_t node) {
     return way->factors[0] * along[0] + way->factors[1] * along[1] - way->low;
 }
 
-/* Takes each bucket for a cut. On a grid that is a line, and shows where to look for a better one. */
+/* Takes each bucket for a cut. On a grid that is a line, and shows where to look for a better one.
+ */
 static void guess_cut(const task *job, direction *way) {
     const bool doubled = job->hints.has_diagonals && way->factors[0] && way->factors[1];
     way->guess = INFINITY;
-    for (uint32_t at = 1, before = way->buckets[0]; at < way->bucket_count; before += way->buckets[at++]) {
+    for (uint32_t at = 1, before = way->buckets[0]; at < way->bucket_count;
+         before += way->buckets[at++]) {
         double cut = way->buckets[at] + (doubled ? way->buckets[at - 1] : 0);
-        double score = score_of(cut, before, job->count - before), middle = (double)before / job->count;
+        double score = score_of(cut, before, job->count - before),
+               middle = (double)before / job->count;
         if (score < way->guess && fabs(middle - 0.5) < 0.5 - 1.5 * LEAST_SHARE) {
             way->guess = score;
             way->middle = job->hints.on_grid ? middle : 0.5;
@@ -190,7 +193,8 @@ static uint32_t count_inner(const direction *way, const pb_max_flow *flow, unsig
     return inner;
 }
 
-static bool start_flow(pb_worker *worker, const task *job, const direction *way, pb_max_flow *flow) {
+static bool start_flow(pb_worker *worker, const task *job, const direction *way,
+                       pb_max_flow *flow) {
     uint32_t *order = PB_TAKE(worker, uint32_t, job->count), *next = way->buckets;
     uint32_t *rank = PB_TAKE_ZEROED(worker, uint32_t, job->graph->nodes);
     if (!order || !rank)
@@ -206,7 +210,8 @@ static bool start_flow(pb_worker *worker, const task *job, const direction *way,
     }
     *flow = (pb_max_flow){.graph = job->graph, .order = order, .rank = rank, .count = job->count};
     for (unsigned end = 0; end < 2; end++) {
-        double share = (end ? 1 - way->middle : way->middle) - (job->hints.on_grid ? GRID_BAND : GRAPH_BAND);
+        double share = (end ? 1 - way->middle : way->middle) -
+                       (job->hints.on_grid || !job->hints.thorough ? NARROW_BAND : WIDE_BAND);
         flow->terminals[end] = (uint32_t)fmax(fmax(share, LEAST_SHARE) * job->count, 1);
         flow->inner[end] = count_inner(way, flow, end);
     }
@@ -238,7 +243,8 @@ static pb_status try_direction(pb_worker *worker, const task *job, direction *wa
 static pb_status try_directions(pb_worker *worker, size_t begin, size_t end, void *context) {
     task *job = context;
     pb_status status = PB_OK;
-    for (direction *way = job->directions + begin; way < job->directions + end && status == PB_OK; way++) {
+    for (direction *way = job->directions + begin; way < job->directions + end && status == PB_OK;
+         way++) {
         size_t mark = pb_scratch_mark(worker);
         status = try_direction(worker, job, way);
         pb_scratch_rewind(worker, mark);
@@ -294,7 +300,8 @@ static bool add_directions(pb_worker *worker, task *job, const pb_point *points,
 static bool list_directions(pb_worker *worker, task *job) {
     const pb_separator_hints *hints = &job->hints;
     if (hints->on_grid)
-        return add_directions(worker, job, hints->points, hints->has_links ? 0 : 1u + hints->has_diagonals);
+        return add_directions(worker, job, hints->points,
+                              hints->has_links ? 0 : 1u + hints->has_diagonals);
     const pb_point *points = place_by_poles(worker, job);
     return points && add_directions(worker, job, points, has_hubs(job->graph) ? 0 : POLES) &&
            (!hints->points || add_directions(worker, job, hints->points, 0));

@@ -10,7 +10,7 @@ typedef struct pb_point {
 
 typedef struct pb_separator_hints {
     const pb_point *points; /* by node: where it lies; or NULL */
-    bool on_grid; /* those are cells */
+    bool on_grid;           /* those are cells */
     bool has_diagonals;     /* of that grid: an edge may change both x and y */
     bool has_links;         /* an edge may join cells that don't touch */
     bool thorough;

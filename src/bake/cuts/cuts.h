@@ -11,7 +11,7 @@ extern const pb_label_baker pb_cuts_baker;
 /* A front, in an array with parents before their children. */
 typedef struct pb_listed_front {
     const pb_front *front;
-    uint32_t parent; /* the nearest above it with nodes of its own, or else the root */
+    uint32_t parent;      /* the nearest above it with nodes of its own, or else the root */
     uint32_t slot, begin; /* as in `front`, for walks up the tree */
     uint32_t zone;
     uint32_t label;     /* where its labels start, or PB_UNLABELLED */

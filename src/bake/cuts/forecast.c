@@ -7,15 +7,16 @@
 #include "bake/cuts/cuts.h"
 #include "bake/map_sections.h"
 
-#define NODE_BYTES 15.0  /* of the tree */
-#define LISTED_ARC 8.0   /* surveying and listing a move, which is serial */
-#define GRID_NODE 1000.0 /* dissecting */
-#define GRAPH_ARC 1100.0
+#define DENSE_LABEL 1000.0 /* lanes, past which arcs multiply */
+#define NODE_BYTES 15.0    /* of the tree */
+#define LISTED_ARC 8.0     /* surveying and listing a move, which is serial */
+#define GRID_NODE 600.0    /* dissecting */
+#define GRAPH_ARC 700.0
 #define MIN_PLUS 0.04
 #define KEPT_ARC 45.0 /* finding one */
 #define PACKED_ARC 45.0
-#define LABEL_BYTE 0.6 /* sweeping and writing */
-#define CLIMBED_ARC 1.0
+#define LABEL_BYTE 1.2    /* sweeping and writing */
+#define CLIMBED_SLOT 12.0 /* for a cost, and half as much again for a path */
 #define UNPACKED_MOVE 4.0
 #define SUMMED_BYTE 0.1
 
@@ -64,7 +65,8 @@ static void foretell(const pb_bake_job *job, const sample *taken, pb_forecast *f
     const bool on_grid = job->map->layout.kind == PB_MAP_GRID;
     const double nodes = job->map->nodes, moves = (double)graph->arc_count, sides = graph->sides;
     const unsigned lane_bytes = pb_lane_bytes_for(graph);
-    const double arcs = 1.5 * moves * sides, arc_bytes = 10 + lane_bytes + (on_grid ? 2 : 12);
+    const double arcs = (1.5 * moves + tree.triangles / (4 * DENSE_LABEL)) * sides,
+                 arc_bytes = 10 + lane_bytes + (on_grid ? 2 : 8);
     const double all_labels = nodes * tree.label * lane_bytes * sides;
     const uint64_t map_bytes = pb_map_table_bytes(job);
     double bytes = nodes * NODE_BYTES;
@@ -73,8 +75,9 @@ static void foretell(const pb_bake_job *job, const sample *taken, pb_forecast *f
     bytes += has_arcs ? arcs * arc_bytes + nodes * sides * 4 : 0;
     const double labels =
         fmin(all_labels, (double)pb_label_budget(job, map_bytes + (uint64_t)bytes));
-    const double rows = tree.row_lanes * (double)pb_lane_size(graph->wide) * sides;
-    const double climb = 2 * CLIMBED_ARC * 1.2 * pow(tree.label, 1.55);
+    const double rows =
+        (tree.row_lanes + 3 * tree.label * tree.label) * (double)pb_lane_size(graph->wide) * sides;
+    const double climb = CLIMBED_SLOT * tree.label * (1 + pow(tree.label / DENSE_LABEL, 2) / 4);
     const double sum = 15 + SUMMED_BYTE * tree.label * lane_bytes, steps = 1.5 * sqrt(nodes);
     *forecast = (pb_forecast){
         .table_bytes = bytes + labels,
@@ -87,8 +90,8 @@ static void foretell(const pb_bake_job *job, const sample *taken, pb_forecast *f
                     MIN_PLUS * (graph->wide ? 3 : 1) * tree.triangles * sides +
                     (KEPT_ARC + has_arcs * PACKED_ARC) * arcs + LABEL_BYTE * (bytes + labels)),
         .path_seconds =
-            1e-9 * (has_arcs ? (labels < all_labels ? climb : 1000) + UNPACKED_MOVE * steps
-                             : 2 * sum * steps),
+            1e-9 * (has_arcs ? (labels < all_labels ? 1.5 * climb : 1000) + UNPACKED_MOVE * steps
+                             : 0.6 * sum * steps),
         .cost_seconds = 1e-9 * (labels < all_labels ? climb : sum)};
     if (pb_climb_bytes((uint32_t)tree.label, lane_bytes) > PB_MAX_CLIMB_BYTES)
         forecast->path_seconds = forecast->cost_seconds = INFINITY;

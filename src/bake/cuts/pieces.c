@@ -210,7 +210,8 @@ static uint32_t move_in(const pb_cuts_image *runs, uint64_t piece, uint32_t inde
                : (uint32_t)pb_piece_content(piece);
 }
 
-static uint64_t join_runs(const pb_cuts_image *runs, uint64_t back, uint64_t onward, uint64_t *end) {
+static uint64_t join_runs(const pb_cuts_image *runs, uint64_t back, uint64_t onward,
+                          uint64_t *end) {
     const pb_cuts_image all = *runs;
     const uint64_t start = *end;
     uint8_t *item = all.bytes + start * all.width;
@@ -306,8 +307,8 @@ pb_status pb_pack_arcs(pb_worker *worker, pb_cuts_bake *bake) {
     const size_t bytes = arcs * (sizeof(uint64_t) + 1) + 1;
     packing work = {.bake = bake,
                     .on_grid = bake->graph.map->layout.kind == PB_MAP_GRID,
-.run_width = choose_run_width(&bake->graph),
-.first_arcs = pb_take_image(bake, PB_CUTS_FIRST_ARCS, lists + 1, 4),
+                    .run_width = choose_run_width(&bake->graph),
+                    .first_arcs = pb_take_image(bake, PB_CUTS_FIRST_ARCS, lists + 1, 4),
                     .pieces = pb_take_image(bake, PB_CUTS_PIECES, arcs, 8),
                     .halves = pb_pages_alloc(bytes)};
     pb_status status = PB_ERR_MEMORY;
