@@ -19,8 +19,8 @@ enum {
 };
 
 /* The flow crosses a band of the nodes, which has this share on each side of its middle. */
-#define NARROW_BAND 0.1
-#define WIDE_BAND 0.2
+#define GRID_BAND 0.1
+#define GRAPH_BAND 0.2
 #define EVEN_SHARE 0.4  /* a cut with this much on each side is even enough */
 #define LEAST_SHARE 0.1 /* of terminals at an end */
 
@@ -210,8 +210,8 @@ static bool start_flow(pb_worker *worker, const task *job, const direction *way,
     }
     *flow = (pb_max_flow){.graph = job->graph, .order = order, .rank = rank, .count = job->count};
     for (unsigned end = 0; end < 2; end++) {
-        double share = (end ? 1 - way->middle : way->middle) -
-                       (job->hints.on_grid || !job->hints.thorough ? NARROW_BAND : WIDE_BAND);
+        double share =
+            (end ? 1 - way->middle : way->middle) - (job->hints.on_grid ? GRID_BAND : GRAPH_BAND);
         flow->terminals[end] = (uint32_t)fmax(fmax(share, LEAST_SHARE) * job->count, 1);
         flow->inner[end] = count_inner(way, flow, end);
     }

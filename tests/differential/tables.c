@@ -1,4 +1,4 @@
-/* Tables in both codings, and the same bytes from shards. */
+/* Tables by each method and in each coding, and the same bytes from shards. */
 #include <pathbake/bake.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,9 +50,29 @@ static void check_shards(trial *t, const pb_bake_options *options, const void *b
     rmdir(folder);
 }
 
+/* With every label and no arcs, if the map allows; with both; and with fewer labels. */
+static void check_cuts(trial *t) {
+    pb_bake_options options;
+    pb_bake_options_default(&options, sizeof options);
+    options.method = PB_TABLE_CUTS;
+    options.purpose = random_chance(&t->random, 50) ? PB_FOR_COSTS : PB_FOR_PATHS;
+    options.max_size = random_chance(&t->random, 50) ? UINT64_MAX : 0;
+    begin_subject(t, "a table of cut labels");
+    void *bytes;
+    size_t size;
+    pb_table table;
+    expect_ok(t, pb_bake_memory(t->engine, t->map, &options, &bytes, &size, NULL, &t->error));
+    expect_ok(t, pb_table_open_memory(&table, bytes, size, 0, &t->error));
+    check_first_moves(t, &table);
+    check_solver(t, PB_ALGORITHM_AUTO, &table);
+    pb_table_close(&table);
+    pb_bake_free(bytes);
+}
+
 void check_tables(trial *t) {
     if (!t->map->nodes)
         return;
+    check_cuts(t);
     pb_bake_options options;
     pb_bake_options_default(&options, sizeof options);
     options.method = PB_TABLE_MOVES;

@@ -180,7 +180,9 @@ def baked(folder, *words):
 BAKES = [["grid.map"], ["open.csv"], ["open.csv", "--optimize", "speed"], ["graph.gr"],
          ["graph.gr", "--optimize", "speed"], ["costs.csv", "--links", "links.csv"],
          ["grid.map", "--forbid", "one-way.csv"], ["costs.csv", "--moves", "hex-odd-r"],
-         ["ros.yaml"]]
+         ["ros.yaml"], ["open.csv", "--method", "cuts", "--for", "costs"],
+         ["graph.gr", "--method", "cuts"], ["open.csv", "--method", "cuts", "--max-size", "1M"],
+         ["costs.csv", "--links", "links.csv", "--method", "cuts"]]
 
 
 def tables(folder):

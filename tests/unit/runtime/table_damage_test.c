@@ -175,6 +175,43 @@ static unsigned query_damaged(const pb_table *table, uint64_t *state) {
     return bad;
 }
 
+/* Only the method's own sections are damaged, and not resealed, so that every round counts. */
+Test(table_damage, no_bytes_of_cut_labels_make_queries_stray) {
+    pb_engine *engine = make_engine(1, PB_ISA_AUTO);
+    pb_bake_options options;
+    pb_bake_options_default(&options, sizeof options);
+    options.method = PB_TABLE_CUTS;
+    unsigned bad_answers = 0;
+    for (uint64_t seed = 0, state = 0; seed < 48; seed++) {
+        sample_map *sample = sample_map_random(seed, 24);
+        options.purpose = seed % 4 == 1 ? PB_FOR_COSTS : PB_FOR_PATHS;
+        options.max_size = seed % 4 == 2 ? UINT64_MAX : 0;
+        baked sound = bake_as(engine, sample->map, &options);
+        uint8_t *bytes = malloc(sound.size);
+        for (unsigned round = 0; round < 10 * PB_CUTS_SECTIONS; round++) {
+            const uint8_t *entry =
+                entry_of(&sound, pb_tag_at(PB_CUTS_TAGS, round % PB_CUTS_SECTIONS));
+            uint32_t size = pb_get32(entry + PB_ENTRY_COUNT) * pb_get32(entry + PB_ENTRY_WIDTH);
+            memcpy(bytes, sound.bytes, sound.size);
+            for (uint32_t changes = size ? 1 + random_below(&state, 1 + size / 32) : 0;
+                 changes--;) {
+                uint8_t *byte =
+                    bytes + pb_get64(entry + PB_ENTRY_OFFSET) + random_below(&state, size);
+                *byte = (uint8_t)(round % 5 ? *byte + random_below(&state, 5) - 2
+                                            : random_next(&state));
+            }
+            pb_table table;
+            if (pb_table_open_memory(&table, bytes, sound.size, PB_TABLE_UNCHECKED, NULL) == PB_OK)
+                bad_answers += query_damaged(&table, &state);
+        }
+        free(bytes);
+        baked_free(&sound);
+        sample_map_destroy(sample);
+    }
+    cr_assert_gt(bad_answers, 1000);
+    pb_engine_destroy(engine);
+}
+
 Test(table_damage, no_bytes_with_right_checksums_make_queries_stray) {
     unsigned opened = 0, bad_answers = 0, bad_maps = 0;
     for (uint64_t seed = 0; seed < 60; seed++) {

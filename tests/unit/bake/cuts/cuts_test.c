@@ -231,3 +231,27 @@ Test(cuts, the_estimate_is_within_a_factor_of_two) {
     pb_map_destroy(maps[1]);
     pb_engine_destroy(engine);
 }
+
+/* tests/tables/README.md describes the maps. */
+Test(cuts, stored_tables_open) {
+    static const struct {
+        const char *path;
+        pb_query query;
+        double cost;
+    } stored[] = {
+        {PB_SOURCE_DIR "/tests/tables/v1-cuts-labels.pbt", {0, 199}, 99 + 1},
+        {PB_SOURCE_DIR "/tests/tables/v1-cuts-grid.pbt", {0, 199}, 5 + 1},
+        {PB_SOURCE_DIR "/tests/tables/v1-cuts-graph.pbt", {0, 63}, 5000000000.0 + 61},
+    };
+    for (size_t i = 0; i < sizeof stored / sizeof *stored; i++) {
+        pb_table table;
+        pb_map *map;
+        cr_assert_eq(pb_table_open(&table, stored[i].path, 0, NULL), PB_OK);
+        cr_assert_eq(pb_table_cost(&table, stored[i].query.from, stored[i].query.to),
+                     stored[i].cost);
+        cr_assert_eq(pb_map_from_table(&table, &map, NULL), PB_OK);
+        assert_table_is_exact(&table, map, 20, stored[i].path);
+        pb_map_destroy(map);
+        pb_table_close(&table);
+    }
+}
