@@ -17,20 +17,26 @@ static const double forecast_margin = 2.5; /* on a size that the method can't cu
 static const pb_label_baker *const bakers[] = {&pb_corners_baker, &pb_cuts_baker};
 enum { BAKERS = sizeof bakers / sizeof bakers[0] };
 
-static pb_status moves_are_small(const pb_bake_job *job, bool *small, pb_error *error) {
-    double most = small_moves, bytes = job->map->nodes * PB_LEAST_MOVE_BYTES;
-    if (job->options.max_size)
-        most = fmin(most, ((double)job->options.max_size - (double)pb_map_table_bytes(job)) /
-                              forecast_margin);
-    pb_status status = bytes <= most ? pb_guess_moves_bytes(job->map, &bytes, error) : PB_OK;
-    *small = bytes <= most;
-    return status;
-}
-
 typedef struct candidate {
     double seconds; /* of the query that matters; infinite if it can't take the map */
     double bytes;
 } candidate;
+
+/* The bytes that `max_size` leaves for a method's own sections. */
+static double room_of(const pb_bake_job *job) {
+    return job->options.max_size ? (double)job->options.max_size - (double)pb_map_table_bytes(job)
+                                 : INFINITY;
+}
+
+static pb_status consider_moves(const pb_bake_job *job, candidate *result, pb_error *error) {
+    *result = (candidate){INFINITY, INFINITY};
+    if (job->options.purpose != PB_FOR_PATHS || job->map->nodes * PB_LEAST_MOVE_BYTES > small_moves)
+        return PB_OK;
+    pb_status status = pb_guess_moves(job->map, &result->bytes, &result->seconds, error);
+    if (result->bytes * forecast_margin > room_of(job))
+        result->bytes = INFINITY;
+    return status;
+}
 
 static pb_status consider(const pb_bake_job *job, const pb_label_baker *baker, candidate *result,
                           pb_error *error) {
@@ -47,9 +53,10 @@ static pb_status consider(const pb_bake_job *job, const pb_label_baker *baker, c
 }
 
 /* The smallest table that is nearly as fast as any. Cut labels shrink to fit `max_size`, so others
- * must surely fit it, or else be the smallest. */
-static pb_status choose_labels(const pb_bake_job *job, const pb_label_baker **baker,
-                               pb_error *error) {
+ * must surely fit it, or else be the smallest. First moves grow with the square of a node's degree,
+ * so they set no pace, and win only on a map without short cuts, where they are smaller too. */
+static pb_status choose_labels(const pb_bake_job *job, candidate moves,
+                               const pb_label_baker **baker, pb_error *error) {
     candidate found[BAKERS];
     double least_bytes = INFINITY, least_seconds = INFINITY;
     for (size_t i = 0; i < BAKERS; i++) {
@@ -59,9 +66,7 @@ static pb_status choose_labels(const pb_bake_job *job, const pb_label_baker **ba
         if (isfinite(found[i].seconds))
             least_bytes = fmin(least_bytes, found[i].bytes);
     }
-    double room = job->options.max_size
-                      ? (double)job->options.max_size - (double)pb_map_table_bytes(job)
-                      : INFINITY;
+    double room = room_of(job);
     for (size_t i = 0; i < BAKERS; i++) {
         bool fits = bakers[i] == &pb_cuts_baker || found[i].bytes * forecast_margin <= room;
         if (!fits && found[i].bytes > least_bytes)
@@ -75,6 +80,8 @@ static pb_status choose_labels(const pb_bake_job *job, const pb_label_baker **ba
             *baker = bakers[i];
         }
     }
+    if (moves.seconds <= near_fastest * least_seconds && moves.bytes < least_bytes)
+        *baker = NULL;
     return PB_OK;
 }
 
@@ -88,11 +95,10 @@ pb_status pb_choose_method(pb_bake_job *job, const pb_label_baker **baker, pb_er
     if (*baker && (*baker)->check)
         status = (*baker)->check(job->map, error);
     if (job->options.method == PB_TABLE_AUTO) {
-        bool small = false;
-        if (job->options.purpose == PB_FOR_PATHS)
-            status = moves_are_small(job, &small, error);
-        if (status == PB_OK && !small)
-            status = choose_labels(job, baker, error);
+        candidate moves;
+        status = consider_moves(job, &moves, error);
+        if (status == PB_OK && moves.bytes > small_moves)
+            status = choose_labels(job, moves, baker, error);
     }
     job->report.method = *baker ? (*baker)->method : PB_TABLE_MOVES;
     job->report.choose_seconds = pb_now() - start;

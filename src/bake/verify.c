@@ -12,11 +12,16 @@
 #include "base/threads.h"
 #include "search/verifier.h"
 
-enum { DEFAULT_SAMPLES = 64, SITES_PER_PATH = 61 /* whose whole path is walked */ };
+enum {
+    DEFAULT_SAMPLES = 64,
+    LABEL_STARTS = 4096, /* for each sampled goal, since a move costs labels a whole query */
+    STARTS_PER_PATH = 16,
+};
 
 typedef struct audit {
     const pb_table *table;
     bool has_labels;
+    uint32_t stride; /* between the open sites that are checked */
     pb_map *map;
     pb_verifier *verifier;
     pb_site *goals;
@@ -30,9 +35,8 @@ typedef struct goal_check {
     pb_weight *weights;
     pb_site *next;    /* by site, where the move is right; else PB_NO_SITE */
     pb_site *visitor; /* by site: the source whose moves first came here */
-    double *costs;    /* by site, as the table gives them; NULL for first moves */
     pb_site *path;
-    uint64_t wrong;
+    uint64_t pairs, wrong;
     pb_site first_wrong;
 } goal_check;
 
@@ -72,36 +76,18 @@ static bool move_is_right(const audit *job, goal_check *check, pb_site from) {
     return true;
 }
 
-/* A table of labels finds costs and whole paths apart from its next moves. One of first moves walks
- * those for both, so it is not asked for every cost. */
-static bool cost_is_right(const audit *job, const goal_check *check, pb_site from) {
+/* A table of labels finds costs and whole paths apart from its next moves. */
+static bool labels_are_right(const audit *job, const goal_check *check, pb_site from, bool walks) {
     pb_weight weight = check->weights[from];
-    return !check->costs ||
-           check->costs[from] ==
-               (weight == PB_WEIGHT_FAR ? INFINITY : (double)weight / job->map->scale);
-}
-
-static bool path_is_right(const audit *job, const goal_check *check, pb_site from) {
-    pb_weight weight = check->weights[from];
-    if (!check->costs || weight == PB_WEIGHT_FAR || (from + check->goal) % SITES_PER_PATH)
+    double cost = weight == PB_WEIGHT_FAR ? INFINITY : (double)weight / job->map->scale;
+    if (pb_table_cost(job->table, from, check->goal) != cost)
+        return false;
+    if (!walks || weight == PB_WEIGHT_FAR)
         return true;
     pb_answer answer = pb_table_path(job->table, from, check->goal, check->path, job->map->nodes);
-    return answer.cost == (double)weight / job->map->scale &&
-           pb_table_cost(job->table, from, check->goal) == answer.cost &&
+    return answer.cost == cost &&
            pb_verifier_check_path(job->verifier, from, check->goal, check->path, answer.length,
                                   weight) == PB_PATH_RIGHT;
-}
-
-static bool ask_for_costs(pb_worker *worker, const audit *job, goal_check *check) {
-    uint32_t sites = job->map->layout.sites;
-    check->costs = pb_scratch(worker, sites, sizeof *check->costs);
-    check->path = pb_scratch(worker, sites, sizeof *check->path);
-    if (!check->costs || !check->path)
-        return false;
-    for (pb_site site = 0; site < sites; site++)
-        check->path[site] = site;
-    pb_table_costs_to(job->table, check->path, sites, check->goal, check->costs);
-    return true;
 }
 
 static void note_wrong(goal_check *check, pb_site from) {
@@ -128,6 +114,7 @@ static void find_loops(goal_check *check, uint32_t sites) {
 
 static void add_to_report(audit *job, const goal_check *check) {
     pb_mutex_lock(&job->reporting);
+    job->report.pairs += check->pairs;
     job->report.wrong += check->wrong;
     if (check->wrong && check->goal < job->report.first_wrong.to)
         job->report.first_wrong = (pb_query){check->first_wrong, check->goal};
@@ -143,17 +130,21 @@ static pb_status check_goal(pb_worker *worker, size_t begin, size_t end, void *c
     check.next = pb_scratch(worker, sites, sizeof *check.next);
     check.visitor = pb_scratch(worker, sites, sizeof *check.visitor);
     void *scratch = pb_scratch(worker, pb_verifier_scratch_bytes(job->verifier), 1);
-    if (!check.weights || !check.next || !check.visitor || !scratch ||
-        (job->has_labels && !ask_for_costs(worker, job, &check)))
+    check.path = pb_scratch(worker, job->map->nodes, sizeof *check.path);
+    if (!check.weights || !check.next || !check.visitor || !check.path || !scratch)
         return PB_ERR_MEMORY;
     memset(check.next, 0xff, sites * sizeof *check.next);
     memset(check.visitor, 0xff, sites * sizeof *check.visitor);
     pb_verifier_flood(job->verifier, check.goal, true, check.weights, scratch);
-    for (pb_site from = 0; from < sites; from++)
-        if (pb_site_is_open(job->map, from) &&
-            !(move_is_right(job, &check, from) && cost_is_right(job, &check, from) &&
-              path_is_right(job, &check, from)))
+    for (pb_site from = 0, skip = (uint32_t)(begin * 7919 % job->stride); from < sites; from++) {
+        if (!pb_site_is_open(job->map, from) || skip--)
+            continue;
+        skip = job->stride - 1;
+        bool walks = (check.pairs++ + begin) % STARTS_PER_PATH == 0;
+        if (!move_is_right(job, &check, from) ||
+            (job->has_labels && !labels_are_right(job, &check, from, walks)))
             note_wrong(&check, from);
+    }
     find_loops(&check, sites);
     add_to_report(job, &check);
     return pb_advance(worker, end - begin);
@@ -179,14 +170,13 @@ static bool pick_goals(audit *job, const pb_verify_options *options) {
         if (pb_site_is_open(map, site) && pb_random_below(&random, left--) < wanted - picked)
             job->goals[picked++] = site;
     job->report.goals = picked;
-    job->report.pairs = (uint64_t)picked * map->nodes;
+    job->stride = job->has_labels && picked < map->nodes ? (map->nodes - 1) / LABEL_STARTS + 1 : 1;
     return true;
 }
 
 static pb_status run_audit(pb_engine *engine, audit *job, pb_error *error) {
-    size_t each =
-        pb_verifier_scratch_bytes(job->verifier) +
-        job->map->layout.sites * (sizeof(pb_weight) + sizeof(double) + 3 * sizeof(pb_site));
+    size_t each = pb_verifier_scratch_bytes(job->verifier) +
+                  job->map->layout.sites * (sizeof(pb_weight) + 3 * sizeof(pb_site));
     size_t limit = pb_engine_max_memory(engine);
     if (limit && each > limit)
         return pb_fail(error, PB_ERR_MEMORY,

@@ -122,7 +122,7 @@ class Memory(CommandTest):
         self.assertLess(peak, limit)
 
     def test_a_graph_that_hardly_compresses_keeps_to_the_limit_or_is_refused(self):
-        words = ["bake", self.random_graph(), "--threads", 4, "-o"]
+        words = ["bake", self.random_graph(), "--method=moves", "--threads", 4, "-o"]
         for more in ([], ["--estimate"]):
             self.refused([*words, "t.pbt", "--max-memory", "16M", *more], "compress", status=3)
         limit = 56 << 20

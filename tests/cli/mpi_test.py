@@ -90,7 +90,7 @@ class MpiBakes(MpiTest):
         graph = self.random_graph(3000)
         report = self.report(2, "bake", graph, "-o", "t.pbt", "--threads", 2, "--max-memory", "56M")
         self.assertGreater(report["pieces_by_rank"][1], 0)
-        self.assertEqual(self.read("t.pbt"), self.read(self.bake(graph)))
+        self.assertEqual(self.read("t.pbt"), self.read(self.bake(graph, "--method=moves")))
 
     def test_it_runs_without_a_launcher(self):
         def alone(*words):

@@ -11,6 +11,8 @@
 /* Bytes for each node and unit of width. */
 static const double on_open_cells = 0.065, for_obstacles = 4.7, for_terrain = 1.9, on_graphs = 2;
 
+static const double step_seconds = 60e-9;
+
 /* The size of the breadth-first level that a typical node is in. A node of high degree makes a
  * large level, as it makes large rows. */
 static double mean_width(const pb_map *map, pb_site *queue, bool *seen, double *searches) {
@@ -74,13 +76,14 @@ static double grid_factor(const pb_map *map, double components) {
            for_terrain * sqrt((double)borders / map->nodes);
 }
 
-pb_status pb_guess_moves_bytes(const pb_map *map, double *bytes, pb_error *error) {
+pb_status pb_guess_moves(const pb_map *map, double *bytes, double *path_seconds, pb_error *error) {
     pb_site *queue = malloc(((size_t)map->nodes + 1) * sizeof *queue);
     bool *seen = calloc(map->layout.sites, sizeof *seen), has_room = queue && seen;
     if (has_room) {
         double searches = 0, width = mean_width(map, queue, seen, &searches);
         double factor = map->directions ? grid_factor(map, searches) : on_graphs;
         *bytes = map->nodes * (PB_LEAST_MOVE_BYTES + width * factor);
+        *path_seconds = step_seconds * map->nodes / width;
     }
     free(queue);
     free(seen);

@@ -6,7 +6,8 @@
 
 #define PB_LEAST_MOVE_BYTES 8.3 /* for each node */
 
-/* Sets *bytes to within a factor of about two, for tables of a few megabytes. */
-pb_status pb_guess_moves_bytes(const pb_map *map, double *bytes, pb_error *error);
+/* Sets the table's size, to within a factor of about two if it is a few megabytes, and the time of
+ * a whole path. */
+pb_status pb_guess_moves(const pb_map *map, double *bytes, double *path_seconds, pb_error *error);
 
 #endif

@@ -42,7 +42,8 @@ Test(choose, follows_the_map_and_the_purpose) {
     cr_expect_eq(chosen(large, options), PB_TABLE_CORNERS);
     cr_expect_eq(chosen(rough, options), PB_TABLE_CUTS);
     options.purpose = PB_FOR_COSTS;
-    cr_expect_eq(chosen(small, options), PB_TABLE_CUTS);
+    cr_expect_gt(chosen(small, options), PB_TABLE_MOVES);
+    cr_expect_eq(chosen(rough, options), PB_TABLE_CUTS);
     pb_map_destroy(small);
     pb_map_destroy(large);
     pb_map_destroy(rough);
