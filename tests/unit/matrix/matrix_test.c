@@ -219,7 +219,7 @@ Test(matrix, auto_suits_the_map) {
     cr_expect_eq(chosen_for(noisy_grid(64, 1, NULL), 200, 200), PB_MATRIX_DISSECTION);
     cr_expect_eq(chosen_for(graph_of(150, 100, 99), 150, 150), PB_MATRIX_FLOYD_WARSHALL);
     cr_expect_eq(chosen_for(graph_of(3000, 4, 99), 64, 64), PB_MATRIX_LANES);
-    cr_expect_eq(chosen_for(graph_of(3000, 0, 99), 200, 200), PB_MATRIX_DISSECTION, "a deep graph");
+    cr_expect_eq(chosen_for(graph_of(3001, 0, 99), 200, 200), PB_MATRIX_DISSECTION, "a deep graph");
 }
 
 static pb_status one_cost(double cost, pb_dtype type, double scale, void *values) {
