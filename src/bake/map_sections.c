@@ -215,7 +215,7 @@ pb_status pb_start_map_table(const pb_map *map, const char *tags, pb_table_write
     return pb_start_table(writer, pb_tag_count(tags) + PB_SECTION_COUNT + origin_sections(map));
 }
 
-pb_status pb_finish_map_table(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,
+pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,
                               pb_table_writer *writer) {
     map_subject subject = {job->map, &job->components, &job->reach, coding};
     pb_status status = PB_OK;
@@ -227,6 +227,13 @@ pb_status pb_finish_map_table(pb_worker *worker, const pb_bake_job *job, pb_tabl
                                 least_origin_width(id), list_origin, job->map, id);
         writer->sections[writer->section_count - 1].skippable = true;
     }
+    return status;
+}
+
+pb_status pb_finish_map_table(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,
+                              pb_table_writer *writer) {
+    bool has_map = memcmp(writer->sections[0].tag, PB_MAP_TAGS, PB_TAG_BYTES) == 0;
+    pb_status status = has_map ? PB_OK : pb_write_map_sections(worker, job, coding, writer);
     if (status != PB_OK || !job->options.max_size || writer->size <= job->options.max_size)
         return status == PB_OK ? pb_finish_table(worker, writer) : status;
     pb_error error;

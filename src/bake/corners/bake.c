@@ -1,12 +1,16 @@
 /* The steps of a bake of corner labels, in order. */
 #include "bake/corners/bake.h"
 
+#include <stdlib.h>
+
 #include "bake/corners/graph.h"
 #include "bake/corners/labels.h"
 #include "bake/corners/lists.h"
+#include "bake/map_sections.h"
 #include "base/error.h"
 
 typedef struct corner_bake {
+    const pb_bake_job *job;
     pb_corner_grid grid;
     pb_hubs hubs;
     pb_table_writer *writer;
@@ -21,26 +25,52 @@ static pb_status check_map(const pb_map *map, pb_error *error) {
                    : PB_OK;
 }
 
-static pb_status label_corners(pb_worker *worker, void *context) {
-    corner_bake *bake = context;
-    pb_hub_graph graph;
-    pb_status status = pb_join_corners(worker, &bake->grid, &graph);
-    return status == PB_OK ? pb_label_hubs(worker, &graph, &bake->hubs) : status;
-}
-
-static pb_status list_jump_points(pb_worker *worker, void *context) {
-    return pb_list_jump_points(worker, &((corner_bake *)context)->grid);
-}
-
-static pb_status write_sections(pb_worker *worker, const corner_bake *bake) {
+/* Writes those of the sections that are `ready`, a bit each. */
+static pb_status write_sections(pb_worker *worker, corner_bake *bake, unsigned ready) {
     unsigned number = pb_corner_number_bytes(bake->wide);
     const unsigned widths[PB_CORNER_SECTIONS] = {8, 8, 4, 4, number, 4, number, 4, number};
     pb_status status = PB_OK;
     for (unsigned i = 0; i < PB_CORNER_SECTIONS && status == PB_OK; i++)
-        status =
-            pb_write_section(worker, bake->writer, pb_tag_at(PB_CORNERS_TAGS, i), widths[i],
-                             bake->grid.sections[i].bytes, bake->grid.sections[i].size / widths[i]);
+        if (ready >> i & 1)
+            status = pb_write_section(worker, bake->writer, pb_tag_at(PB_CORNERS_TAGS, i),
+                                      widths[i], bake->grid.sections[i].bytes,
+                                      bake->grid.sections[i].size / widths[i]);
     return status;
+}
+
+enum { EARLY = 1 << PB_CORNER_STEPS | 1 << PB_CORNER_RUNS | 1 << PB_CORNER_LIST_FIRST };
+
+static pb_status label_corners(pb_worker *worker, void *context) {
+    corner_bake *bake = context;
+    pb_corner_graph graph;
+    pb_status status = pb_join_corners(worker, &bake->grid, &graph);
+    if (status == PB_OK)
+        status = pb_label_hubs(worker, &graph.arcs, &bake->hubs);
+    free(graph.block);
+    return status;
+}
+
+/* All that needs no labels fills the gaps between the labelling's passes. */
+static pb_status do_the_rest(pb_worker *worker, void *context) {
+    corner_bake *bake = context;
+    pb_status status = pb_write_map_sections(
+        worker, bake->job, (pb_table_coding){.coding = PB_CODING_CORNERS}, bake->writer);
+    if (status == PB_OK)
+        status = pb_list_jump_points(worker, &bake->grid);
+    return status == PB_OK ? write_sections(worker, bake, EARLY) : status;
+}
+
+static pb_status write_labels(pb_worker *worker, void *context) {
+    corner_bake *bake = context;
+    if (!bake->wide)
+        pb_narrow_lists(&bake->grid);
+    return write_sections(worker, bake, ~(unsigned)EARLY);
+}
+
+static pb_status free_hubs(pb_worker *worker, void *context) {
+    (void)worker;
+    pb_hubs_free(context);
+    return PB_OK;
 }
 
 static pb_status bake_task(pb_worker *worker, void *context) {
@@ -50,21 +80,19 @@ static pb_status bake_task(pb_worker *worker, void *context) {
     if (status == PB_OK)
         status = pb_make_lines(worker, &bake->grid);
     if (status == PB_OK)
-        status = pb_fork(worker, label_corners, bake, list_jump_points, bake);
+        status = pb_forward_jump_points(worker, &bake->grid);
+    if (status == PB_OK)
+        status = pb_fork(worker, label_corners, bake, do_the_rest, bake);
     if (status == PB_OK)
         status = pb_pack_corner_labels(worker, &bake->grid, &bake->hubs, &bake->wide);
-    pb_hubs_free(&bake->hubs);
-    if (status != PB_OK)
-        return status;
-    if (!bake->wide)
-        pb_narrow_lists(&bake->grid);
-    return write_sections(worker, bake);
+    return status == PB_OK ? pb_fork(worker, write_labels, bake, free_hubs, &bake->hubs) : status;
 }
 
 static pb_status bake_corners(pb_bake_job *job, pb_table_writer *writer, pb_error *error) {
-    corner_bake bake = {.writer = writer};
+    corner_bake bake = {.job = job, .writer = writer};
     pb_corner_grid_start(job->map, &bake.grid);
     pb_status status = pb_engine_run(job->engine, 0, bake_task, &bake, error);
+    pb_hubs_free(&bake.hubs);
     pb_corner_grid_free(&bake.grid);
     return status;
 }

@@ -27,25 +27,6 @@ static void add_head(heads *found, uint32_t corner) {
         found->lacks_memory = true;
 }
 
-/* The straight steps to the next corner or wall, or else more than `limit`. */
-static uint32_t steps_to_halt(const pb_corner_grid *grid, pb_site site, unsigned direction,
-                              uint32_t limit) {
-    if (!(grid->steps[site] >> direction & 1))
-        return 0;
-    const uint8_t *halts = grid->halts[direction];
-    uint64_t start = pb_line_position(&grid->legs.tails[direction & 1], site);
-    for (uint32_t steps = 1; steps <= limit;) {
-        uint64_t position = direction < 2 ? start + steps : start - steps;
-        uint64_t word = pb_get64(halts + position / 64 * 8);
-        unsigned bit = position % 64;
-        if (direction < 2 ? word >> bit : word << (63 - bit))
-            return steps + (uint32_t)(direction < 2 ? __builtin_ctzll(word >> bit)
-                                                    : __builtin_clzll(word << (63 - bit)));
-        steps += direction < 2 ? 64 - bit : bit + 1;
-    }
-    return limit + 1;
-}
-
 /* Finds the legs in one leading direction with one tail. */
 typedef struct sweep {
     const pb_corner_grid *grid;
@@ -61,7 +42,7 @@ static bool is_tangent(const sweep *s, pb_site site) {
 static pb_site scan_tail(sweep *s, pb_site site) {
     uint32_t offset = pb_direction_offset(s->tail, s->grid->legs.width);
     for (uint32_t done = 0; done < s->limit;) {
-        uint32_t steps = steps_to_halt(s->grid, site, s->tail, s->limit - done);
+        uint32_t steps = pb_steps_to_halt(s->grid, site, s->tail, s->limit - done);
         if (steps > s->limit - done)
             break;
         site += steps * offset;
@@ -96,7 +77,7 @@ static void run_sweep(sweep *s, pb_site from, bool takes_lead, heads *found) {
 
 static void find_neighbours(const pb_corner_grid *grid, pb_site from, heads *found) {
     for (unsigned direction = 0; direction < 4; direction++) {
-        pb_site end = from + steps_to_halt(grid, from, direction, INT32_MAX) *
+        pb_site end = from + pb_steps_to_halt(grid, from, direction, INT32_MAX) *
                                  pb_direction_offset(direction, grid->legs.width);
         if (end != from && grid->arrivals[end])
             add_head(found, grid->corner_at[end]);
@@ -171,16 +152,17 @@ static pb_status store_arcs(pb_worker *worker, joining *j) {
     for (uint32_t corner = 0; corner < corners; corner++)
         if (__builtin_add_overflow(j->first[corner], j->first[corner + 1], &j->first[corner + 1]))
             return pb_worker_fail(worker, PB_ERR_LIMIT, "the map has too many corners for a table");
-    j->head = PB_TAKE(worker, uint32_t, j->first[corners]);
-    j->starts = PB_TAKE(worker, uint8_t, j->first[corners]);
-    j->ends = PB_TAKE(worker, uint8_t, j->first[corners]);
-    j->weight = PB_TAKE(worker, pb_weight, j->first[corners]);
-    return j->head && j->weight && j->starts && j->ends
-               ? pb_for(worker, corners, GROUP, store_group, j)
-               : PB_ERR_MEMORY;
+    size_t arcs = j->first[corners];
+    if (!pb_array_resize(&j->weight, arcs, sizeof *j->weight + sizeof *j->head + 2))
+        return PB_ERR_MEMORY;
+    j->head = (uint32_t *)(j->weight + arcs);
+    j->starts = (uint8_t *)(j->head + arcs);
+    j->ends = j->starts + arcs;
+    return pb_for(worker, corners, GROUP, store_group, j);
 }
 
-pb_status pb_join_corners(pb_worker *worker, const pb_corner_grid *grid, pb_hub_graph *graph) {
+pb_status pb_join_corners(pb_worker *worker, const pb_corner_grid *grid, pb_corner_graph *graph) {
+    graph->block = NULL;
     size_t corners = grid->corner_count, groups = corners / GROUP + 1;
     joining j = {.grid = grid,
                  .groups = PB_TAKE_ZEROED(worker, heads, groups),
@@ -192,7 +174,7 @@ pb_status pb_join_corners(pb_worker *worker, const pb_corner_grid *grid, pb_hub_
         status = store_arcs(worker, &j);
     for (size_t i = 0; i < groups; i++)
         free(j.groups[i].corners);
-    *graph = (pb_hub_graph){grid->corner_count,   j.first,  j.head, j.weight,
-                            grid->map->symmetric, j.starts, j.ends};
+    *graph = (pb_corner_graph){{grid->corner_count,   j.first,  j.head, j.weight,
+                            grid->map->symmetric, j.starts, j.ends}, j.weight};
     return status;
 }

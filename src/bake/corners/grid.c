@@ -220,7 +220,7 @@ static void add_corner(pb_corner_grid *grid, pb_xy at, tile *next) {
     grid->first_jump[corner] = next->jump_points;
     bool diagonals = grid->legs.diagonals, ends_link = grid->arrivals[site] == PB_ANY_ARRIVAL;
     if (ends_link)
-        grid->jump_points[next->jump_points++] = (pb_jump_point){corner, PB_ANY_ARRIVAL, UINT8_MAX};
+        grid->jump_points[next->jump_points++] = (pb_jump_point){corner, PB_ANY_ARRIVAL, UINT8_MAX, 0, 0};
     cells c = cells_at(grid, site);
     pb_corner_turns turns = {.slopes = ends_link ? 3 : 0};
     for (unsigned arrival = 0; arrival < PB_DIRECTIONS; arrival++) {
@@ -233,7 +233,7 @@ static void add_corner(pb_corner_grid *grid, pb_xy at, tile *next) {
                  (uint8_t)c.own;
         turns.slopes |= slopes_of(arrival, exits, diagonals);
         grid->jump_points[next->jump_points++] =
-            (pb_jump_point){corner, (uint8_t)(1U << arrival), (uint8_t)exits};
+            (pb_jump_point){corner, (uint8_t)(1U << arrival), (uint8_t)exits, 0, 0};
     }
     grid->turns[corner] = turns;
 }

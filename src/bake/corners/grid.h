@@ -18,6 +18,9 @@ typedef struct pb_jump_point {
     uint32_t corner;
     uint8_t arrivals; /* one direction's bit, or PB_ANY_ARRIVAL */
     uint8_t exits;    /* in which a path may go on */
+    /* The exit whose hubs are left to the label of a second jump point, or 0. */
+    uint8_t forwarded;
+    uint32_t second;
 } pb_jump_point;
 
 /* How shortest paths may pass a corner. */
@@ -62,6 +65,13 @@ pb_status pb_find_jump_points(pb_worker *worker, pb_corner_grid *grid);
 
 /* Then makes the bits: CSTP, CRUN and `halts`. */
 pb_status pb_make_lines(pb_worker *worker, pb_corner_grid *grid);
+
+/* Then sets `forwarded` where that is safe. */
+pb_status pb_forward_jump_points(pb_worker *worker, pb_corner_grid *grid);
+
+/* The straight steps to the next corner or wall, or else more than `limit`. */
+uint32_t pb_steps_to_halt(const pb_corner_grid *grid, pb_site site, unsigned direction,
+                          uint32_t limit);
 
 void pb_corner_grid_free(pb_corner_grid *grid);
 

@@ -160,25 +160,34 @@ static uint8_t *jump_record(const packing *p, size_t way, size_t jump_point) {
            (way * p->grid->jump_count + jump_point) * PB_JUMP_BYTES;
 }
 
+static inline void put_entry(bool wide, const group *into, size_t index, uint32_t hub, uint64_t node,
+                             pb_weight weight) {
+    uint8_t *to = into->entries + index * pb_corner_entry_bytes(wide);
+    if (wide) {
+        pb_put64(to, hub | node << 32);
+        pb_put64(to + 8, weight);
+    } else {
+        pb_put64(to, hub | node << 16 | weight << 32);
+    }
+}
+
 /* There is room for one entry more than is kept. */
 static void add_label(const packing *p, size_t way, uint32_t jump_point, const sorted_entry *sorted,
                       uint32_t count, group *into) {
     const pb_corner_grid *grid = p->grid;
     pb_jump_point point = grid->jump_points[jump_point];
     uint8_t *record = jump_record(p, way, jump_point);
-    pb_put32(record + PB_JUMP_PLACE, pb_place_of_xy(&grid->legs, grid->corners[point.corner]));
+    pb_xy at = grid->corners[point.corner];
+    pb_put32(record + PB_JUMP_PLACE, pb_place_of_xy(&grid->legs, at) | (point.forwarded ? PB_JUMP_FORWARDS : 0));
     pb_put32(record + PB_JUMP_LABEL, (uint32_t)into->count);
     uint64_t bands = 0;
     size_t kept = into->count;
+    if (point.forwarded) {
+        pb_xy second = grid->corners[grid->jump_points[point.second].corner];
+        put_entry(p->wide, into, kept++, 0, point.second, pb_leg_weight(&grid->legs, at, second));
+    }
     for (const sorted_entry *e = sorted; e < sorted + count; e++) {
-        uint8_t *to = into->entries + kept * pb_corner_entry_bytes(p->wide);
-        uint64_t node = pb_departure_node(e->departure);
-        if (p->wide) {
-            pb_put64(to, e->hub | node << 32);
-            pb_put64(to + 8, e->weight);
-        } else {
-            pb_put64(to, e->hub | node << 16 | e->weight << 32);
-        }
+        put_entry(p->wide, into, kept, e->hub, pb_departure_node(e->departure), e->weight);
         bool takes = pb_jump_point_takes(point, e->departure);
         bands |= (uint64_t)takes << p->bands[e->hub];
         kept += takes;
@@ -201,7 +210,7 @@ static pb_status split_group(pb_worker *worker, size_t index, size_t end, void *
     const pb_hub_label *labels = p->hubs->labels[way];
     const uint32_t *first_jump = p->grid->first_jump;
     for (uint32_t corner = first; corner < last; corner++) {
-        room += (size_t)labels[corner].count * (first_jump[corner + 1] - first_jump[corner]);
+        room += ((size_t)labels[corner].count + 1) * (first_jump[corner + 1] - first_jump[corner]);
         longest = labels[corner].count > longest ? labels[corner].count : longest;
     }
     size_t bytes = pb_corner_entry_bytes(p->wide);
@@ -230,8 +239,12 @@ static pb_status place_group(pb_worker *worker, size_t index, size_t end, void *
            own->count * bytes);
     uint32_t last = p->grid->first_jump[group_start(p, index % p->group_count + 1)];
     for (uint32_t j = p->grid->first_jump[group_start(p, index % p->group_count)]; j < last; j++) {
-        uint8_t *label = jump_record(p, index / p->group_count, j) + PB_JUMP_LABEL;
-        pb_put32(label, pb_get32(label) + (uint32_t)own->first);
+        uint8_t *record = jump_record(p, index / p->group_count, j);
+        pb_put32(record + PB_JUMP_LABEL, pb_get32(record + PB_JUMP_LABEL) + (uint32_t)own->first);
+        pb_jump_point point = p->grid->jump_points[j];
+        const uint8_t *second = jump_record(p, index / p->group_count, point.second);
+        for (size_t byte = PB_JUMP_BANDS; point.forwarded && byte < PB_JUMP_EXITS; byte++)
+            record[byte] |= second[byte];
     }
     return PB_OK;
 }
@@ -258,16 +271,19 @@ static pb_status write_all(pb_worker *worker, packing *p) {
     for (size_t i = 0; i < p->tree_count; i++) {
         entries += p->trees[i].entries;
         nodes += p->trees[i].count;
-        p->wide |= p->trees[i].count > INT16_MAX || p->trees[i].heaviest + longest_leg >= INT32_MAX;
+        p->wide |= p->trees[i].count > INT16_MAX || p->trees[i].heaviest + 2 * longest_leg >= INT32_MAX;
     }
-    if (entries >= UINT32_MAX || nodes >= UINT32_MAX)
+    uint64_t forwards = 0;
+    for (uint32_t i = 0; i < p->grid->jump_count; i++)
+        forwards += p->grid->jump_points[i].forwarded ? p->hubs->ways : 0;
+    if (entries + forwards >= UINT32_MAX || nodes >= UINT32_MAX)
         return pb_worker_fail(worker, PB_ERR_LIMIT, "the map has too many corners for a table");
     pb_status status = number_hubs(worker, p);
     if (status == PB_OK)
         status = write_parameters(p, entries);
     if (status == PB_OK)
         status = write_trees(worker, p, nodes);
-    return status == PB_OK ? write_labels(worker, p, entries) : status;
+    return status == PB_OK ? write_labels(worker, p, entries + forwards) : status;
 }
 
 pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, const pb_hubs *hubs,

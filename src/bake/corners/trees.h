@@ -30,7 +30,7 @@ static inline uint32_t pb_departure_node(pb_departure departure) {
 /* A jump point lists only the hubs that lie on round its corner. Any other has as short a way that
  * leads earlier, and so passes a different jump point. */
 static inline bool pb_jump_point_takes(pb_jump_point point, pb_departure departure) {
-    return (point.exits | 1U << PB_NO_STEP) >> departure % 16 & 1;
+    return ((unsigned)(point.exits ^ point.forwarded) | 1U << PB_NO_STEP) >> departure % 16 & 1;
 }
 
 /* Sets a departure for each member. Returns PB_ERR_MEMORY. */

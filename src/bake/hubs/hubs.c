@@ -137,10 +137,10 @@ static pb_hub_arc arc_at(const pb_hub_graph *graph, size_t arc) {
                         graph->starts ? graph->starts[arc] : 0, graph->ends ? graph->ends[arc] : 0};
 }
 
-/* These two leave the arcs in scratch. */
-static pb_status copy_arcs(pb_worker *worker, const pb_hub_graph *graph, pb_hub_arcs *copy) {
-    pb_hub_arc *arcs = PB_TAKE(worker, pb_hub_arc, graph->first[graph->nodes]);
-    if (!arcs)
+/* These two take the arcs from malloc. */
+static pb_status copy_arcs(const pb_hub_graph *graph, pb_hub_arcs *copy) {
+    pb_hub_arc *arcs = NULL;
+    if (!PB_RESIZE(arcs, graph->first[graph->nodes]))
         return PB_ERR_MEMORY;
     for (size_t arc = 0; arc < graph->first[graph->nodes]; arc++)
         arcs[arc] = arc_at(graph, arc);
@@ -150,8 +150,8 @@ static pb_status copy_arcs(pb_worker *worker, const pb_hub_graph *graph, pb_hub_
 
 static pb_status reverse_arcs(pb_worker *worker, const pb_hub_graph *graph, pb_hub_arcs *reverse) {
     uint32_t *first = PB_TAKE_ZEROED(worker, uint32_t, (size_t)graph->nodes + 2);
-    pb_hub_arc *arcs = PB_TAKE(worker, pb_hub_arc, graph->first[graph->nodes]);
-    if (!first || !arcs)
+    pb_hub_arc *arcs = NULL;
+    if (!first || !PB_RESIZE(arcs, graph->first[graph->nodes]))
         return PB_ERR_MEMORY;
     for (uint32_t arc = 0; arc < graph->first[graph->nodes]; arc++)
         first[graph->head[arc] + 2]++;
@@ -184,7 +184,7 @@ static pb_status start_work(pb_worker *worker, const pb_hub_graph *graph, pb_hub
     for (uint32_t arc = 0; arc < graph->first[graph->nodes]; arc++)
         lightest = graph->weight[arc] < lightest ? graph->weight[arc] : lightest;
     work->shift = 63 - (unsigned)__builtin_clzll(lightest | 1);
-    pb_status status = copy_arcs(worker, graph, &work->graphs[PB_FROM_HUB]);
+    pb_status status = copy_arcs(graph, &work->graphs[PB_FROM_HUB]);
     work->graphs[PB_TO_HUB] = work->graphs[PB_FROM_HUB];
     return status != PB_OK || graph->symmetric
                ? status
@@ -218,6 +218,9 @@ pb_status pb_label_hubs(pb_worker *worker, const pb_hub_graph *graph, pb_hubs *h
         shown = done;
     }
     pb_hub_searches_free(work);
+    if (work->graphs[PB_TO_HUB].arcs != work->graphs[PB_FROM_HUB].arcs)
+        free(work->graphs[PB_TO_HUB].arcs);
+    free(work->graphs[PB_FROM_HUB].arcs);
     pb_scratch_rewind(worker, mark);
     return status;
 }

@@ -14,7 +14,7 @@ typedef struct pb_hub_arc {
 
 typedef struct pb_hub_arcs {
     const uint32_t *first; /* by tail, and one more */
-    const pb_hub_arc *arcs;
+    pb_hub_arc *arcs;
 } pb_hub_arcs;
 
 /* One worker's scratch. */

@@ -110,16 +110,18 @@ static bool write_route(const pb_corners_view *corners, const pb_corner_route *r
     if (!write_turns(&writer, places, 1, false))
         return false;
     if (route->shape == PB_THROUGH_HUB) {
-        if (!write_up(&writer, trees[0], route->nodes[0]))
+        places[0] = pb_place_of_xy(grid, route->seconds[0]);
+        if (!write_turns(&writer, places, 1, false) ||
+!write_up(&writer, trees[0], route->nodes[0]))
             return false;
         if (pb_path_is_enough(path))
             return true;
         size_t depth = 0;
         for (uint32_t node = route->nodes[1]; node; depth++)
             climb_tree(trees[1], &node);
-        uint32_t last = pb_place_of_xy(grid, route->jump_points[1]);
+        uint32_t last[2] = {pb_place_of_xy(grid, route->seconds[1]), pb_place_of_xy(grid, route->jump_points[1])};
         if (!write_down(&writer, trees[1], route->nodes[1], depth, places) ||
-            !write_turns(&writer, &last, 1, true))
+            !write_turns(&writer, last, 2, true))
             return false;
     }
     return write_turns(&writer, &goal, 1, true);
@@ -148,8 +150,12 @@ PB_SPECIALISED bool gather_turns(const pb_leg_grid *grid, const pb_corner_route 
     if (route->shape == PB_THROUGH_HUB) {
         hub_tree up = {trees[0].nodes, wide}, down = {trees[1].nodes, wide};
         back[back_count++] = pb_place_of_xy(grid, route->jump_points[1]);
+        places[count] = pb_place_of_xy(grid, route->seconds[0]);
+        back[back_count] = pb_place_of_xy(grid, route->seconds[1]);
+        count += places[count] != places[count - 1];
+        back_count += back[back_count] != back[back_count - 1];
         uint32_t node = route->nodes[0], back_node = route->nodes[1];
-        for (size_t turns = 3; node | back_node; turns++) {
+        for (size_t turns = 4; node | back_node; turns++) {
             if (turns == CORNER_TURNS)
                 return false;
             size_t more = node != 0, more_back = back_node != 0;

@@ -5,7 +5,7 @@
 
 enum {
     CORNER_LISTS = 4,     /* of a cell: one for each leading direction */
-    CORNER_SOURCES = 96,  /* the jump points of one end that are merged at once */
+    CORNER_SOURCES = 64,  /* the jump points of one end that are merged at once */
     CORNER_WINDOW = 1024, /* the hubs that are merged at once */
 };
 
@@ -21,16 +21,22 @@ typedef struct corner_lists {
 
 /* A jump point whose label takes part in a merge. */
 typedef struct corner_source {
-    const uint8_t *jump_point, *next, *end; /* the last two are in its label */
-    pb_weight lead;                         /* from the path's end to it */
+    const uint8_t *listed, *jump_point; /* they differ if the first forwards to the second */
+    const uint8_t *first, *next, *end;  /* of its label */
+    pb_weight lead;                     /* from the path's end to it */
 } corner_source;
 
 typedef struct corner_sources {
     const uint8_t *listed[CORNER_SOURCES];
-    corner_source sources[CORNER_SOURCES];
+    corner_source sources[2 * CORNER_SOURCES];
+    const uint8_t *jump_points; /* as in the lists */
     unsigned listed_count, count;
     uint64_t bands; /* of all that are listed */
 } corner_sources;
+
+PB_SPECIALISED pb_xy jump_place(const pb_leg_grid *grid, const uint8_t *jump_point) {
+    return pb_xy_of_place(grid, pb_get32(jump_point + PB_JUMP_PLACE));
+}
 
 PB_SPECIALISED bool start_lists(const pb_corners_view *corners, pb_site site, bool is_goal,
                                 bool wide, corner_lists *lists) {
@@ -79,7 +85,7 @@ PB_SPECIALISED bool read_list(const pb_corners_view *corners, corner_lists *list
         if (number >= corners->jump_count)
             break;
         const uint8_t *point = lists->jump_points + (size_t)number * PB_JUMP_BYTES;
-        pb_xy at = pb_xy_of_place(&corners->grid, pb_get32(point + PB_JUMP_PLACE));
+        pb_xy at = jump_place(&corners->grid, point);
         if (corners->grid.diagonals && !is_ahead(list, at.x - lists->at.x, at.y - lists->at.y))
             break;
         into->listed[count++] = point;
@@ -96,6 +102,7 @@ PB_SPECIALISED bool read_list(const pb_corners_view *corners, corner_lists *list
 
 PB_SPECIALISED void read_lists(const pb_corners_view *corners, corner_lists *lists, bool wide,
                                corner_sources *into) {
+    into->jump_points = lists->jump_points;
     into->listed_count = 0;
     into->bands = 0;
     if (lists->current == 0 && (!read_list(corners, lists, 0, wide, into) || lists->count == 1))
@@ -107,33 +114,52 @@ PB_SPECIALISED void read_lists(const pb_corners_view *corners, corner_lists *lis
     read_list(corners, lists, 3, wide, into);
 }
 
+PB_SPECIALISED pb_weight entry_weight(const uint8_t *entry, bool wide) {
+    return wide ? pb_get64(entry + 8) : pb_get32(entry + 4);
+}
+
+PB_SPECIALISED uint32_t entry_node(const uint8_t *entry, bool wide) {
+    return pb_corner_number(entry + pb_corner_number_bytes(wide), wide);
+}
+
+PB_SPECIALISED void start_source(const pb_corners_view *corners, const uint8_t *jump_point,
+                                 pb_weight lead, bool wide, corner_source *source) {
+    uint32_t first = pb_get32(jump_point + PB_JUMP_LABEL);
+    uint32_t end = pb_get32(jump_point + PB_JUMP_BYTES + PB_JUMP_LABEL);
+    end = end < corners->entry_count ? end : corners->entry_count;
+    first = first < end ? first : end;
+    source->jump_point = jump_point;
+    source->first = source->next = corners->labels + first * pb_corner_entry_bytes(wide);
+    source->end = corners->labels + end * pb_corner_entry_bytes(wide);
+    source->lead = lead;
+    for (size_t line = 0; line < 3; line++)
+        PB_PREFETCH(source->first + 64 * line);
+}
+
 /* Keeps the jump points that have a hub in these bands, which drops those of dead ends. */
 PB_SPECIALISED void pick_sources(const pb_corners_view *corners, pb_xy from, uint64_t bands,
                                  bool wide, corner_sources *all) {
-    unsigned count = 0;
+    unsigned picked = 0;
     for (unsigned i = 0; i < all->listed_count; i++) {
-        all->sources[count].jump_point = all->listed[i];
-        count += (pb_get64(all->listed[i] + PB_JUMP_BANDS) & bands) != 0;
+        all->sources[picked].listed = all->listed[i];
+        picked += (pb_get64(all->listed[i] + PB_JUMP_BANDS) & bands) != 0;
     }
-    for (unsigned i = 0; i < count; i++) {
-        corner_source *source = &all->sources[i];
-        uint32_t first = pb_get32(source->jump_point + PB_JUMP_LABEL);
-        uint32_t end = pb_get32(source->jump_point + PB_JUMP_BYTES + PB_JUMP_LABEL);
-        end = end < corners->entry_count ? end : corners->entry_count;
-        first = first < end ? first : end;
-        source->next = corners->labels + first * pb_corner_entry_bytes(wide);
-        source->end = corners->labels + end * pb_corner_entry_bytes(wide);
-        source->lead = pb_leg_weight(
-            &corners->grid, from,
-            pb_xy_of_place(&corners->grid, pb_get32(source->jump_point + PB_JUMP_PLACE)));
-        for (size_t line = 0; line < 4; line++)
-            PB_PREFETCH(source->next + 64 * line);
+    unsigned count = picked;
+    for (corner_source *source = all->sources; source < all->sources + picked; source++) {
+        const uint8_t *point = source->listed;
+        pb_weight lead = pb_leg_weight(&corners->grid, from, jump_place(&corners->grid, point));
+        start_source(corners, point, lead, wide, source);
+        if (!(pb_get32(point + PB_JUMP_PLACE) & PB_JUMP_FORWARDS) || source->first == source->end)
+            continue;
+        const uint8_t *entry = source->first;
+        source->first = source->next += pb_corner_entry_bytes(wide);
+        if (entry_node(entry, wide) >= corners->jump_count)
+            continue;
+        all->sources[count].listed = point;
+        start_source(corners, all->jump_points + (size_t)entry_node(entry, wide) * PB_JUMP_BYTES,
+                     lead + entry_weight(entry, wide), wide, &all->sources[count++]);
     }
     all->count = count;
-}
-
-PB_SPECIALISED pb_weight entry_weight(const uint8_t *entry, bool wide) {
-    return wide ? pb_get64(entry + 8) : pb_get32(entry + 4);
 }
 
 /* The least weight from the start to each hub of a window, and one more for all other hubs. */
@@ -184,9 +210,9 @@ PB_SPECIALISED void fill_window(corner_window *window, uint32_t first, uint32_t 
 PB_SPECIALISED void note_half(const pb_corners_view *corners, const corner_source *source,
                               const uint8_t *entry, unsigned half, bool wide,
                               pb_corner_route *route) {
-    route->jump_points[half] =
-        pb_xy_of_place(&corners->grid, pb_get32(source->jump_point + PB_JUMP_PLACE));
-    route->nodes[half] = pb_corner_number(entry + pb_corner_number_bytes(wide), wide);
+    route->jump_points[half] = jump_place(&corners->grid, source->listed);
+    route->seconds[half] = jump_place(&corners->grid, source->jump_point);
+    route->nodes[half] = entry_node(entry, wide);
 }
 
 /* Finds the entry of the start's sources that gave a hub its weight. */
@@ -196,12 +222,10 @@ PB_SPECIALISED void note_start(const pb_corners_view *corners, const corner_sour
     route->nodes[0] = UINT32_MAX;
     for (unsigned i = 0; i < start->count; i++) {
         const corner_source *source = &start->sources[i];
-        size_t first = pb_get32(source->jump_point + PB_JUMP_LABEL);
-        size_t last = (size_t)(source->next - corners->labels) / bytes;
-        if (first >= last)
+        const uint8_t *entry = source->first;
+        if (entry == source->next)
             continue;
-        const uint8_t *entry = corners->labels + first * bytes;
-        for (size_t count = last - first; count > 1; count -= count / 2) {
+        for (size_t count = (size_t)(source->next - entry) / bytes; count > 1; count -= count / 2) {
             const uint8_t *middle = entry + count / 2 * bytes;
             entry = PB_COIN_TOSS(pb_corner_number(middle, wide) <= route->hub) ? middle : entry;
         }
@@ -294,11 +318,11 @@ PB_SPECIALISED void try_two_legs(const pb_leg_grid *grid, corner_sources *start,
     unsigned count = 0;
     for (unsigned i = 0; i < start->listed_count; i++) {
         const uint8_t *point = start->listed[count] = start->listed[i];
-        pb_xy turn = pb_xy_of_place(grid, pb_get32(point + PB_JUMP_PLACE));
+        pb_xy turn = jump_place(grid, point);
         count += point[PB_JUMP_EXITS] >> exit_towards(grid->diagonals, turn, route->ends[1]) & 1;
     }
     for (unsigned i = 0; i < count; i++) {
-        pb_xy turn = pb_xy_of_place(grid, pb_get32(start->listed[i] + PB_JUMP_PLACE));
+        pb_xy turn = jump_place(grid, start->listed[i]);
         pb_weight weight =
             pb_leg_weight(grid, route->ends[0], turn) + pb_leg_weight(grid, turn, route->ends[1]);
         if (weight < route->weight && pb_xy_is_inside(grid, turn) &&

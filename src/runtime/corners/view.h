@@ -42,6 +42,10 @@ enum {
     PB_JUMP_BYTES = 16,
 };
 
+/* Marks the place of a jump point whose paths mostly go on through a second one, as at a door. Its
+ * label leaves those to the second's, and starts with an entry that has the second for its node. */
+#define PB_JUMP_FORWARDS (UINT32_C(1) << 31)
+
 /* A number takes 2 bytes in a narrow table and 4 in a wide one, and a weight twice that. */
 static inline unsigned pb_corner_number_bytes(bool wide) {
     return wide ? 4 : 2;
