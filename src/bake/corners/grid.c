@@ -313,7 +313,7 @@ pb_status pb_find_jump_points(pb_worker *worker, pb_corner_grid *grid) {
     grid->marks = grid->arrivals + sites + margin;
     for (uint32_t arc = 0; arc < map->arc_count; arc++)
         grid->arrivals[map->arc_head[arc]] = PB_ANY_ARRIVAL;
-    pb_status status = pb_for(worker, sites, 1 << 15, copy_steps, grid);
+    pb_status status = pb_for(worker, sites, 1 << 16, copy_steps, grid);
     if (status == PB_OK)
         status = pb_for(worker, sites, 1 << 14, find_arrivals, grid);
     return status == PB_OK ? number_corners(worker, grid) : status;

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "engine/scratch.h"
 
-enum { GROUP = 64 }; /* corners to a task */
+enum { GROUP = 128 }; /* corners to a task */
 
 /* The labels of a group of corners, before it is known where they go. */
 typedef struct group {
@@ -30,7 +30,7 @@ typedef struct packing {
 } packing;
 
 /* The best hubs have by far the largest trees, so each task takes every so manyth. */
-enum { TREE_TASKS = 512 };
+enum { TREE_TASKS = 128 };
 
 static pb_status make_trees(pb_worker *worker, size_t task, size_t end, void *context) {
     (void)end;
@@ -122,7 +122,7 @@ static pb_status write_trees(pb_worker *worker, packing *p, uint64_t nodes) {
     uint32_t sum = 0;
     for (size_t i = 0; i < p->tree_count; i++)
         pb_put32(firsts + 4 * i + 4, sum += p->trees[tree_numbered(p, i)].count);
-    return pb_for(worker, p->tree_count, 32, store_trees, p);
+    return pb_for(worker, p->tree_count, 128, store_trees, p);
 }
 
 typedef struct sorted_entry {

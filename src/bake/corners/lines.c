@@ -7,7 +7,7 @@
 
 #define LOW_BITS UINT64_C(0x0101010101010101)
 
-enum { MOST_PLANES = 8, PARTS = 16 };
+enum { MOST_PLANES = 8, PARTS = 8 };
 
 typedef struct plane {
     const uint8_t *cells;

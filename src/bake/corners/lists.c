@@ -90,7 +90,7 @@ pb_status pb_list_jump_points(pb_worker *worker, pb_corner_grid *grid) {
     uint8_t *firsts = pb_new_corner_section(grid, PB_CORNER_LIST_FIRST, 4 * ((uint64_t)lists + 1));
     if (!l.next || !firsts)
         return PB_ERR_MEMORY;
-    pb_status status = pb_for(worker, grid->jump_count, 128, enter_range, &l);
+    pb_status status = pb_for(worker, grid->jump_count, 256, enter_range, &l);
     if (status != PB_OK)
         return status;
     uint64_t total = 0;
@@ -105,9 +105,9 @@ pb_status pb_list_jump_points(pb_worker *worker, pb_corner_grid *grid) {
     if (!pb_new_corner_section(grid, PB_CORNER_LISTS, 4 * total) ||
         !PB_RESIZE(l.items, (size_t)total))
         return PB_ERR_MEMORY;
-    status = pb_for(worker, grid->jump_count, 128, enter_range, &l);
+    status = pb_for(worker, grid->jump_count, 256, enter_range, &l);
     if (status == PB_OK)
-        status = pb_for(worker, lists, 1024, store_lists, &l);
+        status = pb_for(worker, lists, 2048, store_lists, &l);
     free(l.items);
     return status;
 }

@@ -9,7 +9,7 @@
 #include "engine/scratch.h"
 
 /* The labels of a stripe of nodes lie end to end in one block, which one task extends. */
-enum { MOST_STRIPES = 128, MOST_GROUPS = 256 };
+enum { MOST_STRIPES = 64, MOST_GROUPS = 128 };
 
 static unsigned stripe_shift(uint32_t nodes) {
     unsigned shift = 4;

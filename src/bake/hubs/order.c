@@ -1,8 +1,9 @@
 /* Chooses hubs greedily from sampled trees of the paths that no hub covers yet (Delling, Goldberg,
  * Pajor and Werneck, 2014), but many at a time, so that every pass is parallel.
  *
- * A node's score is the sampled paths through it. Its credit is those of them on which no node
- * scores more: what it would still cover after all the better ones. Nodes whose credit is near the
+ * A node's score is the sampled paths through it, for each label that would list it. Its credit
+ * counts only those on which no node scores more: what it would still cover after all the better
+ * ones. Nodes whose credit is near the
  * best do not get in each other's way, and are taken together. */
 #include "bake/hubs/order.h"
 
@@ -16,8 +17,11 @@ enum {
     FIRST_TREES = 12,
     SAMPLES_PER_NODE = 4, /* more make the labels only a few hundredths smaller */
     THINNING = 6,         /* a batch leaves one sampled path in so many */
-    MOST_FORESTS = 128,
-    WHOLE_PATH = 1 << 16,
+    MOST_FORESTS = 64,
+    TWIGS_PER_TASK = 4000,
+    WHOLE_PATH = 1 << 12,
+    TREE_BITS = 20, /* of a node's sum, for the trees that it is in; its paths are above them */
+    TREE_PRIOR = 4, /* added to that count, which may be low by chance */
 };
 
 /* The end of a sampled path. A root is its own parent, and stands for no path. */
@@ -39,7 +43,7 @@ typedef struct ranking {
     uint32_t roots, forest_count;
     uint64_t seed;
     forest forests[MOST_FORESTS];
-    _Atomic uint64_t *scores, *credits; /* by node */
+    _Atomic uint64_t *sums, *credits; /* by node */
 } ranking;
 
 static uint64_t read_sum(const _Atomic uint64_t *sum) {
@@ -48,6 +52,19 @@ static uint64_t read_sum(const _Atomic uint64_t *sum) {
 
 static void add_to_sum(_Atomic uint64_t *sum, uint64_t more) {
     atomic_fetch_add_explicit(sum, more, memory_order_relaxed);
+}
+
+static float per_label(uint64_t paths, uint64_t sum) {
+    return (float)(int64_t)paths / (float)((int32_t)(sum % (1 << TREE_BITS)) + TREE_PRIOR);
+}
+
+static float score_of(const ranking *r, uint32_t node) {
+    uint64_t sum = read_sum(&r->sums[node]);
+    return per_label(sum >> TREE_BITS, sum);
+}
+
+static float credit_of(const ranking *r, uint32_t node) {
+    return per_label(read_sum(&r->credits[node]), read_sum(&r->sums[node]));
 }
 
 static size_t twig_count(const ranking *r) {
@@ -125,10 +142,7 @@ static void thin_forest(forest *all, const uint32_t *ranks, uint32_t *moved) {
 
 /* A path counts for a node by how far along it that lies, or else the nodes beside a root would
  * seem important (Geisberger, Sanders and Schultes, 2008). */
-static pb_status score_forest(pb_worker *worker, size_t index, size_t end, void *context) {
-    (void)end;
-    ranking *r = context;
-    forest *all = &r->forests[index];
+static pb_status score_forest(pb_worker *worker, ranking *r, forest *all) {
     uint64_t *beyond = PB_TAKE(worker, uint64_t, all->count);
     uint32_t *moved = PB_TAKE(worker, uint32_t, all->count);
     if (!beyond || !moved)
@@ -139,26 +153,24 @@ static pb_status score_forest(pb_worker *worker, size_t index, size_t end, void 
         twig t = all->twigs[i];
         uint64_t shares = beyond[i] + t.share;
         beyond[t.parent] += shares;
-        add_to_sum(&r->scores[t.node], shares * t.depth);
+        add_to_sum(&r->sums[t.node], (shares * t.depth << TREE_BITS) + 1);
     }
     return PB_OK;
 }
 
-static pb_status credit_forest(pb_worker *worker, size_t index, size_t end, void *context) {
-    (void)end;
-    ranking *r = context;
-    const forest *all = &r->forests[index];
+static pb_status credit_forest(pb_worker *worker, ranking *r, forest *all) {
     /* The best twig of each path so far, and the shares of the paths that each is the best of. */
     struct leader {
-        uint64_t score, shares;
+        uint64_t shares;
+        float score;
         uint32_t twig;
     } *best = PB_TAKE(worker, struct leader, all->count);
     if (!best)
         return PB_ERR_MEMORY;
     for (uint32_t i = 0; i < all->count; i++) {
         twig t = all->twigs[i];
-        uint64_t score = read_sum(&r->scores[t.node]);
-        best[i] = (struct leader){score, 0, i};
+        float score = score_of(r, t.node);
+        best[i] = (struct leader){0, score, i};
         uint32_t from = best[t.parent].score > score ? t.parent : i;
         best[i].score = best[from].score;
         best[i].twig = best[from].twig;
@@ -170,6 +182,27 @@ static pb_status credit_forest(pb_worker *worker, size_t index, size_t end, void
     return PB_OK;
 }
 
+typedef struct pass {
+    ranking *ranking;
+    pb_status (*visit)(pb_worker *worker, ranking *r, forest *all);
+} pass;
+
+static pb_status visit_forests(pb_worker *worker, size_t begin, size_t end, void *context) {
+    const pass *p = context;
+    pb_status status = PB_OK;
+    for (size_t i = begin, mark = pb_scratch_mark(worker); i < end && status == PB_OK; i++) {
+        status = p->visit(worker, p->ranking, &p->ranking->forests[i]);
+        pb_scratch_rewind(worker, mark);
+    }
+    return status;
+}
+
+static pb_status run_pass(pb_worker *worker, pass p) {
+    size_t forests = p.ranking->forest_count;
+    return pb_for(worker, forests, forests * TWIGS_PER_TASK / (twig_count(p.ranking) + 1) + 1,
+                  visit_forests, &p);
+}
+
 static void give_rank(pb_hub_work *work, uint32_t node) {
     work->hubs->order[work->ranked] = node;
     work->ranks[node] = work->ranked++;
@@ -177,17 +210,17 @@ static void give_rank(pb_hub_work *work, uint32_t node) {
 
 /* Ranks the nodes whose credit stands out, and clears the sums. False if there were none. */
 static bool take_best(ranking *r) {
-    uint64_t most = 0;
+    float most = 0;
     for (uint32_t i = 0; i < r->unranked_count; i++) {
-        uint64_t credit = read_sum(&r->credits[r->unranked[i]]);
+        float credit = credit_of(r, r->unranked[i]);
         most = credit > most ? credit : most;
     }
     uint32_t left = 0;
     for (uint32_t i = 0; i < r->unranked_count; i++) {
         uint32_t node = r->unranked[i];
-        uint64_t credit = read_sum(&r->credits[node]);
+        float credit = credit_of(r, node);
         atomic_store_explicit(&r->credits[node], 0, memory_order_relaxed);
-        atomic_store_explicit(&r->scores[node], 0, memory_order_relaxed);
+        atomic_store_explicit(&r->sums[node], 0, memory_order_relaxed);
         if (credit > most / 2)
             give_rank(r->work, node);
         else
@@ -202,13 +235,13 @@ static pb_status choose(pb_worker *worker, ranking *r, pb_hub_sampling *sampling
     bool has_all_paths = r->roots == r->unranked_count;
     size_t enough = has_all_paths ? 0 : (size_t)((double)twig_count(r) / THINNING);
     for (;;) {
-        pb_status status = pb_for(worker, r->forest_count, 1, score_forest, r);
+        pb_status status = run_pass(worker, (pass){r, score_forest});
         size_t left = twig_count(r);
         if (status != PB_OK || left <= enough) {
             sampling->tree_size = (double)(left > r->roots ? left : r->roots) / r->roots;
             return status;
         }
-        status = pb_for(worker, r->forest_count, 1, credit_forest, r);
+        status = run_pass(worker, (pass){r, credit_forest});
         if (status != PB_OK)
             return status;
         if (!take_best(r))
@@ -225,9 +258,9 @@ pb_status pb_rank_hubs(pb_worker *worker, pb_hub_work *work, pb_hub_sampling *sa
     uint32_t nodes = work->hubs->nodes;
     ranking r = {.work = work,
                  .unranked = PB_TAKE(worker, uint32_t, nodes),
-                 .scores = PB_TAKE_ZEROED(worker, _Atomic uint64_t, nodes),
+                 .sums = PB_TAKE_ZEROED(worker, _Atomic uint64_t, nodes),
                  .credits = PB_TAKE_ZEROED(worker, _Atomic uint64_t, nodes)};
-    if (!r.unranked || !r.scores || !r.credits)
+    if (!r.unranked || !r.sums || !r.credits)
         return PB_ERR_MEMORY;
     for (uint32_t node = 0; node < nodes; node++)
         if (work->ranks[node] == PB_UNRANKED)
