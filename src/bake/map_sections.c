@@ -216,7 +216,7 @@ pb_status pb_start_map_table(const pb_map *map, const char *tags, pb_table_write
 }
 
 pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,
-                              pb_table_writer *writer) {
+                                pb_table_writer *writer) {
     map_subject subject = {job->map, &job->components, &job->reach, coding};
     pb_status status = PB_OK;
     for (unsigned id = 0; id < PB_SECTION_COUNT && status == PB_OK; id++)

@@ -17,7 +17,8 @@ pb_status pb_start_map_table(const pb_map *map, const char *tags, pb_table_write
 pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,
                                 pb_table_writer *writer);
 
-/* Or else this writes it after them. It finishes the table. Fails if that is over the job's `max_size`. */
+/* Or else this writes it after them. It finishes the table. Fails if that is over the job's
+ * `max_size`. */
 pb_status pb_finish_map_table(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,
                               pb_table_writer *writer);
 

@@ -76,7 +76,9 @@ static pb_status free_hubs(pb_worker *worker, void *context) {
 static pb_status bake_task(pb_worker *worker, void *context) {
     corner_bake *bake = context;
     pb_begin_stage(worker, "baking", PB_HUB_PROGRESS);
-    pb_status status = pb_find_jump_points(worker, &bake->grid);
+    pb_status status = pb_mark_corners(worker, &bake->grid);
+    if (status == PB_OK)
+        status = pb_number_corners(worker, &bake->grid);
     if (status == PB_OK)
         status = pb_make_lines(worker, &bake->grid);
     if (status == PB_OK)

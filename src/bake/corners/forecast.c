@@ -1,23 +1,124 @@
-/* Predicts a table of corner labels from the map's corners, without labelling them. */
+/* Predicts a table of corner labels from the map's corners and holes, without labelling them.
+ *
+ * The constants are fitted to bakes of game maps, cities, mazes, warehouses and noise. */
 #include <math.h>
 
 #include "bake/corners/bake.h"
 #include "bake/corners/grid.h"
+#include "base/random.h"
+
+enum { SAMPLED_CELLS = 256 };
+
+typedef struct survey {
+    pb_corner_grid grid;
+    double corners, jump_points, runs;
+    double holes;      /* the obstacles that paths can pass on either side */
+    double list_items; /* in the whole table */
+    double listed;     /* the jump points of a cell */
+} survey;
+
+static unsigned count_low_bits(uint64_t bytes) {
+    return (unsigned)((bytes & PB_LOW_BITS) * PB_LOW_BITS >> 56);
+}
+
+/* The holes come by Euler's formula, from the straight steps and the squares that they enclose. */
+static void count_features(survey *s, const pb_bake_job *job) {
+    const pb_corner_grid *grid = &s->grid;
+    uint64_t steps = 0, squares = 0, runs = 0, corners = 0, jump_points = 0;
+    for (size_t site = 0; site < job->map->layout.sites; site += 8) {
+        const uint8_t *at = grid->steps + site;
+        uint64_t own = pb_get64(at), marks = pb_get64(grid->marks + site);
+        for (uint64_t left = pb_get64(grid->arrivals + site); left; left >>= 8) {
+            corners += (uint8_t)left != 0;
+            jump_points += pb_jump_points_of((uint8_t)left);
+        }
+        steps += count_low_bits(own >> PB_EAST) + count_low_bits(own >> PB_SOUTH);
+        squares += count_low_bits(own >> PB_EAST & own >> PB_SOUTH & pb_get64(at + 1) >> PB_SOUTH &
+                                  pb_get64(at + grid->legs.width) >> PB_EAST);
+        runs += count_low_bits(marks >> PB_MARK_RUN) * pb_lead_orders(&grid->legs);
+    }
+    s->corners = (double)corners;
+    s->jump_points = (double)jump_points;
+    s->runs = (double)runs;
+    s->holes = fmax(0, (double)(steps - squares) - job->map->nodes + job->components.weak_count);
+}
+
+static uint32_t steps_along(const pb_corner_grid *grid, pb_site site, unsigned direction) {
+    uint32_t steps = 0;
+    for (; grid->steps[site] >> direction & 1; steps++)
+        site += pb_direction_offset(direction, grid->legs.width);
+    return steps;
+}
+
+/* A jump point on a cell's tail is an item in two lists, which all the cells behind it read. */
+static void sample_cell(survey *s, pb_site knee, double share) {
+    const pb_corner_grid *grid = &s->grid;
+    bool diagonals = grid->legs.diagonals;
+    for (unsigned tail = 0; tail < 4; tail += diagonals ? 1 : 2) {
+        bool stops = false;
+        for (pb_site at = knee; !stops && grid->steps[at] >> tail & 1;) {
+            at += pb_direction_offset(tail, grid->legs.width);
+            stops = grid->arrivals[at] >> tail & 1;
+        }
+        if (!stops)
+            continue;
+        unsigned left = diagonals ? PB_SOUTH_EAST + (tail + 1) % 4 : PB_SOUTH;
+        unsigned right = diagonals ? PB_SOUTH_EAST + (tail + 2) % 4 : PB_NORTH;
+        s->list_items += share * grid->map->nodes * pb_lead_orders(&grid->legs);
+        s->listed += share * (1 + steps_along(grid, knee, left) + steps_along(grid, knee, right));
+    }
+}
+
+static void sample_lists(survey *s) {
+    const pb_map *map = s->grid.map;
+    uint64_t state = 0;
+    double tries = fmin(map->layout.sites, (double)SAMPLED_CELLS * map->layout.sites / map->nodes);
+    for (uint32_t i = 0; i < tries; i++)
+        sample_cell(s, pb_random_below(&state, map->layout.sites),
+                    map->layout.sites / tries / map->nodes);
+}
 
 static pb_status find_task(pb_worker *worker, void *context) {
-    return pb_find_jump_points(worker, context);
+    return pb_mark_corners(worker, context);
+}
+
+static pb_forecast predict(const survey *s) {
+    const pb_map *map = s->grid.map;
+    double sites = map->layout.sites, ways = map->symmetric ? 1 : 2;
+    /* Labels grow with the number of separate ways across the map. Roots alone, since they round
+     * alike everywhere. */
+    double label = 5.2 + 0.3 * sqrt(s->holes + map->arc_count) * sqrt(sqrt(s->listed));
+    double entries = ways * label * s->jump_points, members = ways * label * s->corners;
+    bool wide = s->jump_points > UINT16_MAX ||
+                8.0 * (map->layout.width + map->layout.height) * (double)s->grid.legs.diagonal >
+                    (double)UINT32_MAX;
+    double bytes =
+        entries * ((double)pb_corner_entry_bytes(wide) + 0.3 * (double)pb_corner_node_bytes(wide)) +
+        ways * (s->jump_points * PB_JUMP_BYTES + 4 * s->corners) +
+        s->list_items * pb_corner_number_bytes(wide) +
+        pb_lead_orders(&s->grid.legs) * (4 * s->runs + sites * 5 / 16);
+    double slowness = 1 + fmin(2, bytes / 100e6); /* of a table that no cache holds */
+    double cost = slowness * (0.25e-6 + 2.6e-9 * s->listed * label * (1 + s->listed / 128));
+    if (entries >= INT32_MAX)
+        cost = INFINITY;
+    return (pb_forecast){
+        .table_bytes = bytes + 8 * PB_CPAR_COUNT,
+        .memory_bytes = 5 * sites + 70 * members + 18 * (1 + wide) * entries + 21 * s->list_items,
+        .serial_seconds = 1e-9 * sites + 20e-9 * members,
+        .parallel_seconds = 12e-9 * sites + 0.9e-6 * members,
+        .path_seconds = cost + slowness * (0.07e-9 * sqrt(map->nodes) + 5e-9 * sqrt(s->corners)),
+        .cost_seconds = cost};
 }
 
 pb_status pb_forecast_corners(const pb_bake_job *job, pb_forecast *forecast, pb_error *error) {
-    pb_corner_grid grid;
-    pb_corner_grid_start(job->map, &grid);
-    pb_status status = pb_engine_run(job->engine, 0, find_task, &grid, error);
-    double label = 0.5 * sqrt(grid.corner_count), entries = label * grid.corner_count;
-    *forecast = (pb_forecast){.table_bytes = 9 * entries + job->map->layout.sites,
-                              .memory_bytes = 60 * entries + 8.0 * job->map->layout.sites,
-                              .parallel_seconds = 5e-7 * entries,
-                              .path_seconds = 4e-8 * label,
-                              .cost_seconds = 2e-8 * label};
-    pb_corner_grid_free(&grid);
+    survey s = {0};
+    pb_corner_grid_start(job->map, &s.grid);
+    pb_status status = pb_engine_run(job->engine, 0, find_task, &s.grid, error);
+    if (status == PB_OK) {
+        count_features(&s, job);
+        sample_lists(&s);
+        *forecast = predict(&s);
+    }
+    pb_corner_grid_free(&s.grid);
     return status;
 }

@@ -174,7 +174,8 @@ pb_status pb_join_corners(pb_worker *worker, const pb_corner_grid *grid, pb_corn
         status = store_arcs(worker, &j);
     for (size_t i = 0; i < groups; i++)
         free(j.groups[i].corners);
-    *graph = (pb_corner_graph){{grid->corner_count,   j.first,  j.head, j.weight,
-                            grid->map->symmetric, j.starts, j.ends}, j.weight};
+    *graph = (pb_corner_graph){
+        {grid->corner_count, j.first, j.head, j.weight, grid->map->symmetric, j.starts, j.ends},
+        j.weight};
     return status;
 }

@@ -7,7 +7,6 @@
 #include "map/step.h"
 
 enum { TILE = 16, STRAIGHTS = 0xf };
-#define LOW_BITS UINT64_C(0x0101010101010101)
 
 static bool steps_are_two_way(const pb_map *map) {
     if (map->symmetric && !map->arc_count)
@@ -96,11 +95,11 @@ static cells cells_at(const pb_corner_grid *grid, size_t site) {
 
 /* 1 in each byte that has a step. */
 static inline uint64_t has(uint64_t steps, unsigned direction) {
-    return steps >> direction & LOW_BITS;
+    return steps >> direction & PB_LOW_BITS;
 }
 
 static inline uint64_t any_in_bytes(uint64_t bytes) {
-    return (((bytes & LOW_BITS * 0x7f) + LOW_BITS * 0x7f) | bytes) >> 7 & LOW_BITS;
+    return (((bytes & PB_LOW_BITS * 0x7f) + PB_LOW_BITS * 0x7f) | bytes) >> 7 & PB_LOW_BITS;
 }
 
 static inline unsigned diagonal_between(unsigned a, unsigned b) {
@@ -114,22 +113,22 @@ PB_SPECIALISED uint64_t forced_exits(const cells *c, unsigned arrival, bool diag
         if (pb_is_diagonal(arrival)) {
             unsigned on = (arrival + hand) % 4, back = pb_opposite((arrival + !hand) % 4);
             uint64_t entered = has(c->beside[back], pb_opposite(on));
-            unavoidable |= (entered ^ LOW_BITS) << back;
-            unavoidable |= ((entered & has(c->beside[back], on)) ^ LOW_BITS)
+            unavoidable |= (entered ^ PB_LOW_BITS) << back;
+            unavoidable |= ((entered & has(c->beside[back], on)) ^ PB_LOW_BITS)
                            << diagonal_between(on, back);
             continue;
         }
         unsigned side = (arrival + 1 + 2 * hand) % 4, back = pb_opposite(arrival);
         uint64_t sidestep = has(c->beside[back], side);
         if (!diagonals) {
-            unavoidable |= ((sidestep & has(c->beside[side], back)) ^ LOW_BITS) << side;
+            unavoidable |= ((sidestep & has(c->beside[side], back)) ^ PB_LOW_BITS) << side;
             continue;
         }
         uint64_t slant = has(c->beside[back], diagonal_between(arrival, side));
-        unavoidable |= (slant ^ LOW_BITS) << side;
-        unavoidable |= ((slant & has(c->beside[side], arrival)) ^ LOW_BITS)
+        unavoidable |= (slant ^ PB_LOW_BITS) << side;
+        unavoidable |= ((slant & has(c->beside[side], arrival)) ^ PB_LOW_BITS)
                        << diagonal_between(arrival, side);
-        unavoidable |= (sidestep ^ LOW_BITS) << diagonal_between(back, side);
+        unavoidable |= (sidestep ^ PB_LOW_BITS) << diagonal_between(back, side);
     }
     return unavoidable & c->own & has(c->own, pb_opposite(arrival)) * UINT8_MAX;
 }
@@ -151,7 +150,7 @@ static uint64_t marks_of(uint64_t steps, uint64_t arrivals, bool diagonals) {
     uint64_t used = any_in_bytes(steps | arrivals);
     uint64_t starts = (used & ~has(steps, diagonals ? PB_NORTH_WEST : PB_NORTH)) |
                       (used & ~has(steps, PB_NORTH_EAST)) << 1;
-    return ((~steps | any_in_bytes(arrivals) * STRAIGHTS) & LOW_BITS * STRAIGHTS) |
+    return ((~steps | any_in_bytes(arrivals) * STRAIGHTS) & PB_LOW_BITS * STRAIGHTS) |
            starts << PB_MARK_RUN;
 }
 
@@ -220,7 +219,8 @@ static void add_corner(pb_corner_grid *grid, pb_xy at, tile *next) {
     grid->first_jump[corner] = next->jump_points;
     bool diagonals = grid->legs.diagonals, ends_link = grid->arrivals[site] == PB_ANY_ARRIVAL;
     if (ends_link)
-        grid->jump_points[next->jump_points++] = (pb_jump_point){corner, PB_ANY_ARRIVAL, UINT8_MAX, 0, 0};
+        grid->jump_points[next->jump_points++] =
+            (pb_jump_point){corner, PB_ANY_ARRIVAL, UINT8_MAX, 0, 0};
     cells c = cells_at(grid, site);
     pb_corner_turns turns = {.slopes = ends_link ? 3 : 0};
     for (unsigned arrival = 0; arrival < PB_DIRECTIONS; arrival++) {
@@ -255,7 +255,7 @@ static pb_status visit_tiles(pb_worker *worker, size_t begin, size_t end, void *
                     add_corner(grid, (pb_xy){(int32_t)x, (int32_t)y}, own);
                 } else {
                     own->corners++;
-                    own->jump_points += row[x] == PB_ANY_ARRIVAL ? 1 : pb_count_bits(row[x]);
+                    own->jump_points += pb_jump_points_of(row[x]);
                 }
             }
     }
@@ -276,7 +276,7 @@ static void number_tiles(const tiling *t, uint32_t x, uint32_t y, uint32_t side,
     sums[1] += counts.jump_points;
 }
 
-static pb_status number_corners(pb_worker *worker, pb_corner_grid *grid) {
+pb_status pb_number_corners(pb_worker *worker, pb_corner_grid *grid) {
     tiling t = {grid, NULL, grid->legs.width / TILE + 1, grid->legs.height / TILE + 1, false};
     size_t rows = TILE * (1 + (size_t)1024 / grid->legs.width);
     if (!(t.tiles = PB_TAKE_ZEROED(worker, tile, (size_t)t.across * t.down)))
@@ -302,7 +302,7 @@ static pb_status number_corners(pb_worker *worker, pb_corner_grid *grid) {
     return pb_for(worker, grid->legs.height, rows, visit_tiles, &t);
 }
 
-pb_status pb_find_jump_points(pb_worker *worker, pb_corner_grid *grid) {
+pb_status pb_mark_corners(pb_worker *worker, pb_corner_grid *grid) {
     const pb_map *map = grid->map;
     /* Lines are read up to nine steps past their ends. */
     size_t sites = map->layout.sites, margin = 9 * ((size_t)map->layout.width + 1) + 64;
@@ -314,9 +314,7 @@ pb_status pb_find_jump_points(pb_worker *worker, pb_corner_grid *grid) {
     for (uint32_t arc = 0; arc < map->arc_count; arc++)
         grid->arrivals[map->arc_head[arc]] = PB_ANY_ARRIVAL;
     pb_status status = pb_for(worker, sites, 1 << 16, copy_steps, grid);
-    if (status == PB_OK)
-        status = pb_for(worker, sites, 1 << 14, find_arrivals, grid);
-    return status == PB_OK ? number_corners(worker, grid) : status;
+    return status == PB_OK ? pb_for(worker, sites, 1 << 14, find_arrivals, grid) : status;
 }
 
 uint8_t *pb_new_corner_section(pb_corner_grid *grid, pb_corner_section id, uint64_t size) {

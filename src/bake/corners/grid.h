@@ -14,6 +14,12 @@
 
 enum { PB_ANY_ARRIVAL = UINT8_MAX }; /* the end of a link is one jump point, for all directions */
 
+#define PB_LOW_BITS UINT64_C(0x0101010101010101) /* for working on eight cells' bytes at once */
+
+static inline unsigned pb_jump_points_of(uint8_t arrivals) {
+    return arrivals == PB_ANY_ARRIVAL ? 1 : pb_count_bits(arrivals);
+}
+
 typedef struct pb_jump_point {
     uint32_t corner;
     uint8_t arrivals; /* one direction's bit, or PB_ANY_ARRIVAL */
@@ -60,8 +66,11 @@ typedef struct pb_corner_grid {
 /* Why corner labels can't serve the map, or else NULL, with the grid's first three fields set. */
 const char *pb_corner_grid_start(const pb_map *map, pb_corner_grid *grid);
 
-/* Finds the corners and jump points. Free the grid afterwards, on failure too. */
-pb_status pb_find_jump_points(pb_worker *worker, pb_corner_grid *grid);
+/* Fills the arrays by site. Free the grid afterwards, on failure too. */
+pb_status pb_mark_corners(pb_worker *worker, pb_corner_grid *grid);
+
+/* Then lists the corners and their jump points. */
+pb_status pb_number_corners(pb_worker *worker, pb_corner_grid *grid);
 
 /* Then makes the bits: CSTP, CRUN and `halts`. */
 pb_status pb_make_lines(pb_worker *worker, pb_corner_grid *grid);

@@ -160,8 +160,8 @@ static uint8_t *jump_record(const packing *p, size_t way, size_t jump_point) {
            (way * p->grid->jump_count + jump_point) * PB_JUMP_BYTES;
 }
 
-static inline void put_entry(bool wide, const group *into, size_t index, uint32_t hub, uint64_t node,
-                             pb_weight weight) {
+static inline void put_entry(bool wide, const group *into, size_t index, uint32_t hub,
+                             uint64_t node, pb_weight weight) {
     uint8_t *to = into->entries + index * pb_corner_entry_bytes(wide);
     if (wide) {
         pb_put64(to, hub | node << 32);
@@ -178,7 +178,8 @@ static void add_label(const packing *p, size_t way, uint32_t jump_point, const s
     pb_jump_point point = grid->jump_points[jump_point];
     uint8_t *record = jump_record(p, way, jump_point);
     pb_xy at = grid->corners[point.corner];
-    pb_put32(record + PB_JUMP_PLACE, pb_place_of_xy(&grid->legs, at) | (point.forwarded ? PB_JUMP_FORWARDS : 0));
+    pb_put32(record + PB_JUMP_PLACE,
+             pb_place_of_xy(&grid->legs, at) | (point.forwarded ? PB_JUMP_FORWARDS : 0));
     pb_put32(record + PB_JUMP_LABEL, (uint32_t)into->count);
     uint64_t bands = 0;
     size_t kept = into->count;
@@ -271,7 +272,8 @@ static pb_status write_all(pb_worker *worker, packing *p) {
     for (size_t i = 0; i < p->tree_count; i++) {
         entries += p->trees[i].entries;
         nodes += p->trees[i].count;
-        p->wide |= p->trees[i].count > INT16_MAX || p->trees[i].heaviest + 2 * longest_leg >= INT32_MAX;
+        p->wide |=
+            p->trees[i].count > INT16_MAX || p->trees[i].heaviest + 2 * longest_leg >= INT32_MAX;
     }
     uint64_t forwards = 0;
     for (uint32_t i = 0; i < p->grid->jump_count; i++)

@@ -5,8 +5,6 @@
 #include "bake/corners/grid.h"
 #include "engine/scratch.h"
 
-#define LOW_BITS UINT64_C(0x0101010101010101)
-
 enum { MOST_PLANES = 8, PARTS = 8 };
 
 typedef struct plane {
@@ -19,7 +17,7 @@ typedef struct plane {
 static void gather_row(const plane *p, size_t part) {
     size_t bytes = p->order.length / 8;
     for (size_t i = bytes * part / PARTS; i < bytes * (part + 1) / PARTS; i++)
-        p->bits[i] = (uint8_t)((pb_get64(p->cells + 8 * i) >> p->bit & LOW_BITS) *
+        p->bits[i] = (uint8_t)((pb_get64(p->cells + 8 * i) >> p->bit & PB_LOW_BITS) *
                                    UINT64_C(0x0102040810204080) >>
                                56);
 }
@@ -32,7 +30,7 @@ static void gather_lines(const plane *p, size_t part) {
         for (size_t line = begin; line < end; line += 8) {
             uint64_t square = 0;
             for (size_t k = 0; k < 8; k++)
-                square |= (pb_get64(p->cells + (8 * i + k) * step + line) >> p->bit & LOW_BITS)
+                square |= (pb_get64(p->cells + (8 * i + k) * step + line) >> p->bit & PB_LOW_BITS)
                           << k;
             for (size_t k = line; square && k < step; k++, square >>= 8)
                 p->bits[k * bytes + i] = (uint8_t)square;
@@ -94,7 +92,7 @@ pb_status pb_make_lines(pb_worker *worker, pb_corner_grid *grid) {
 }
 
 uint32_t pb_steps_to_halt(const pb_corner_grid *grid, pb_site site, unsigned direction,
-                              uint32_t limit) {
+                          uint32_t limit) {
     if (!(grid->steps[site] >> direction & 1))
         return 0;
     const uint8_t *halts = grid->halts[direction];
@@ -120,8 +118,8 @@ static void forward_jump_point(const pb_corner_grid *grid, pb_jump_point *point)
         return;
     unsigned exit = (unsigned)__builtin_ctz(turns);
     pb_site site = pb_site_of_xy(&grid->legs, grid->corners[point->corner]);
-    site += pb_steps_to_halt(grid, site, exit, INT32_MAX) *
-            pb_direction_offset(exit, grid->legs.width);
+    site +=
+        pb_steps_to_halt(grid, site, exit, INT32_MAX) * pb_direction_offset(exit, grid->legs.width);
     if (!(grid->arrivals[site] >> exit & 1))
         return;
     uint32_t second = grid->first_jump[grid->corner_at[site]];

@@ -112,14 +112,15 @@ static bool write_route(const pb_corners_view *corners, const pb_corner_route *r
     if (route->shape == PB_THROUGH_HUB) {
         places[0] = pb_place_of_xy(grid, route->seconds[0]);
         if (!write_turns(&writer, places, 1, false) ||
-!write_up(&writer, trees[0], route->nodes[0]))
+            !write_up(&writer, trees[0], route->nodes[0]))
             return false;
         if (pb_path_is_enough(path))
             return true;
         size_t depth = 0;
         for (uint32_t node = route->nodes[1]; node; depth++)
             climb_tree(trees[1], &node);
-        uint32_t last[2] = {pb_place_of_xy(grid, route->seconds[1]), pb_place_of_xy(grid, route->jump_points[1])};
+        uint32_t last[2] = {pb_place_of_xy(grid, route->seconds[1]),
+                            pb_place_of_xy(grid, route->jump_points[1])};
         if (!write_down(&writer, trees[1], route->nodes[1], depth, places) ||
             !write_turns(&writer, last, 2, true))
             return false;

@@ -5,7 +5,7 @@
 
 enum {
     CORNER_LISTS = 4,     /* of a cell: one for each leading direction */
-    CORNER_SOURCES = 64,  /* the jump points of one end that are merged at once */
+    CORNER_SOURCES = 96,  /* the jump points of one end that are merged at once */
     CORNER_WINDOW = 1024, /* the hubs that are merged at once */
 };
 
