@@ -1,6 +1,6 @@
 # The folders of src/, in order: each may include only itself and those before it.
 # `cmake -P cmake/layers.cmake` checks that, and that the core includes no outside library,
-# and that no string in the library holds a flag of the command.
+# and that no string in the library holds a flag of the command, and that no two types share a name.
 set(pathbake_core_layers base engine runtime map flood search live)
 set(pathbake_layers ${pathbake_core_layers} hierarchy matrix mesh world bake influence agents text
     formats solve sweep draw cli)
@@ -34,5 +34,19 @@ foreach(file IN LISTS files)
     elseif(layer IN_LIST pathbake_core_layers AND include MATCHES "<(${outside})\\.h>")
       message(SEND_ERROR "src/${file} is in the core, and uses an outside library: ${include}")
     endif()
+  endforeach()
+endforeach()
+
+file(GLOB_RECURSE files RELATIVE ${top} ${top}/include/*.h ${top}/kernels/*.h ${top}/src/*.[ch])
+list(FILTER files EXCLUDE REGEX "/(windows|x86|arm)/") # these stand in for each other
+foreach(file IN LISTS files)
+  file(READ ${top}/${file} text)
+  string(REGEX MATCHALL "\n(typedef )?(struct|union|enum) pb_[a-z0-9_]+ {" types "${text}")
+  list(TRANSFORM types REPLACE ".* (pb_[a-z0-9_]+) {" "\\1")
+  foreach(type IN LISTS types)
+    if(DEFINED home_of_${type})
+      message(SEND_ERROR "${type} is defined in both ${home_of_${type}} and ${file}")
+    endif()
+    set(home_of_${type} ${file})
   endforeach()
 endforeach()

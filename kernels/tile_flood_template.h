@@ -26,7 +26,7 @@ PB_INLINE pb_line step(const tariff *t, unsigned layout, unsigned line, unsigned
 /* The better of `to` and what a line offers to the next one, or to the one before. */
 PB_INLINE pb_line spread(const tariff *t, unsigned layout, unsigned line, bool onwards,
                          pb_line from, pb_line to) {
-    pb_fan fan = pb_fan_of(layout, onwards);
+    pb_sweep_fan fan = pb_fan_of(layout, onwards);
     to = pb_line_max(to, step(t, layout, line, fan.straight, from));
     if (!t->slanted)
         return to;

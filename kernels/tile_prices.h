@@ -11,16 +11,16 @@ typedef struct pb_tile_prices {
 } pb_tile_prices;
 
 /* The three directions in which a sweep spreads: straight on, up a lane, and down a lane. */
-typedef struct pb_fan {
+typedef struct pb_sweep_fan {
     unsigned straight, up, down;
-} pb_fan;
+} pb_sweep_fan;
 
-PB_INLINE pb_fan pb_fan_of(unsigned layout, bool onwards) {
+PB_INLINE pb_sweep_fan pb_fan_of(unsigned layout, bool onwards) {
     if (layout == PB_BY_ROWS)
-        return onwards ? (pb_fan){PB_SOUTH, PB_SOUTH_EAST, PB_SOUTH_WEST}
-                       : (pb_fan){PB_NORTH, PB_NORTH_EAST, PB_NORTH_WEST};
-    return onwards ? (pb_fan){PB_EAST, PB_SOUTH_EAST, PB_NORTH_EAST}
-                   : (pb_fan){PB_WEST, PB_SOUTH_WEST, PB_NORTH_WEST};
+        return onwards ? (pb_sweep_fan){PB_SOUTH, PB_SOUTH_EAST, PB_SOUTH_WEST}
+                       : (pb_sweep_fan){PB_NORTH, PB_NORTH_EAST, PB_NORTH_WEST};
+    return onwards ? (pb_sweep_fan){PB_EAST, PB_SOUTH_EAST, PB_NORTH_EAST}
+                   : (pb_sweep_fan){PB_WEST, PB_SOUTH_WEST, PB_NORTH_WEST};
 }
 
 typedef enum pb_pricing { PB_BY_MEAN, PB_BY_SQUARE, PB_BY_START, PB_BY_END } pb_pricing;
@@ -119,7 +119,7 @@ PB_INLINE void put_price(const pb_line_pricer *line, unsigned direction, unsigne
 /* The steps from line `from` of the frame to the next one, or to the one before. */
 PB_INLINE void price_fan(const pb_line_pricer *line, const pb_cell_prices *cells, unsigned layout,
                          unsigned from, bool onwards, pb_pricing pricing, bool slanted) {
-    pb_fan fan = pb_fan_of(layout, onwards);
+    pb_sweep_fan fan = pb_fan_of(layout, onwards);
     unsigned to = onwards ? from + 1 : from - 1;
     put_price(line, fan.straight, 0,
               price_by_ends(pricing, cells->lines[0][layout][from], cells->lines[0][layout][to]));

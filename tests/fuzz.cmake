@@ -6,7 +6,7 @@ endif()
 
 pathbake_layer_sources(guided text formats runtime)
 set(checkers map/from_table.c map/make.c map/scale.c mesh/*.c world/*.c bake/moves/merge.c
-    bake/moves/shard_set.c bake/moves/sheet_store.c bake/moves/rows.c sweep/checkpoint.c
+    bake/moves/shard_set.c bake/moves/fragment_store.c bake/moves/rows.c base/journal.c
     sweep/piece.c)
 list(TRANSFORM checkers PREPEND ${PROJECT_SOURCE_DIR}/src/)
 file(GLOB checkers CONFIGURE_DEPENDS ${checkers})

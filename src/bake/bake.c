@@ -14,7 +14,7 @@
 
 /* A compressed path database (Strasser, Botea and Harabor, "Compressing Optimal Paths with Run
  * Length Encoding", 2015). */
-static pb_status bake_moves(pb_plan *plan, const char *path, pb_sheet_store *store,
+static pb_status bake_moves(pb_plan *plan, const char *path, pb_fragment_store *store,
                             pb_table_writer *writer, pb_error *error) {
     pb_status status = pb_plan_start(plan, error);
     if (status == PB_OK)
@@ -57,7 +57,7 @@ static pb_status bake(pb_engine *engine, const pb_map *map, const pb_bake_option
                       const char *path, pb_table_writer *writer, pb_bake_report *report,
                       pb_error *error) {
     pb_plan plan = {0};
-    pb_sheet_store store = {0};
+    pb_fragment_store store = {0};
     const pb_label_baker *baker = NULL;
     pb_status status = pb_bake_job_open(&plan.job, engine, map, options, error);
     if (status == PB_OK)

@@ -1,7 +1,8 @@
-/* Drafts of output files, on Linux.
+/* Output files that appear whole or not at all, on Linux.
  *
- * The new content goes to a draft in the same folder, which is renamed over the target. Where the
- * file system allows, the draft has no name until it is whole, so even a kill leaves nothing. */
+ * The new content goes to a temporary file in the same folder, which is renamed over the target.
+ * Where the file system allows, the temporary file has no name until it is whole, so even a kill
+ * leaves nothing. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for O_TMPFILE and sync_file_range */
 #include "base/sink.h"
 
@@ -21,11 +22,11 @@ enum { MAX_LINKS = 40, MAX_NAME_TRIES = 100 };
 
 struct pb_sink {
     int file;
-    int folder;              /* holds the target and the draft */
+    int folder;              /* holds the target and the temporary file */
     bool direct;             /* `file` is the target itself */
     bool stream;             /* it can't be written at offsets */
     char name[NAME_MAX + 1]; /* the target's, in `folder` */
-    char draft_name[64];     /* empty while the draft has none */
+    char temporary_name[64]; /* empty while the temporary file has none */
 };
 
 /* The static functions that return an int return 0 or an errno. */
@@ -105,31 +106,32 @@ static descriptor_path path_of(int file) {
     return path;
 }
 
-static int link_draft(const pb_sink *sink, const char *name) {
+static int link_temporary(const pb_sink *sink, const char *name) {
     descriptor_path path = path_of(sink->file);
     return linkat(AT_FDCWD, path.text, sink->folder, name, AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
 }
 
-static int create_draft(pb_sink *sink, const char *name, mode_t mode) {
+static int create_temporary(pb_sink *sink, const char *name, mode_t mode) {
     sink->file = openat(sink->folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     return sink->file >= 0 ? 0 : errno;
 }
 
-/* Gives the draft a name that nothing else has, creating it with `mode` if it is not yet open. */
-static int name_draft(pb_sink *sink, mode_t mode) {
+/* Gives the temporary file a name that nothing else has, creating it with `mode` if it is not yet
+ * open. */
+static int name_temporary(pb_sink *sink, mode_t mode) {
     int failure = EEXIST;
     for (int tries = 0; failure == EEXIST && tries < MAX_NAME_TRIES; tries++) {
-        snprintf(sink->draft_name, sizeof sink->draft_name, ".pathbake-%ld-%llx-%d.tmp",
+        snprintf(sink->temporary_name, sizeof sink->temporary_name, ".pathbake-%ld-%llx-%d.tmp",
                  (long)getpid(), (unsigned long long)(pb_now() * 1e9), tries);
-        failure = sink->file >= 0 ? link_draft(sink, sink->draft_name)
-                                  : create_draft(sink, sink->draft_name, mode);
+        failure = sink->file >= 0 ? link_temporary(sink, sink->temporary_name)
+                                  : create_temporary(sink, sink->temporary_name, mode);
     }
     if (failure)
-        sink->draft_name[0] = '\0';
+        sink->temporary_name[0] = '\0';
     return failure;
 }
 
-static int open_draft(pb_sink *sink, mode_t mode) {
+static int open_temporary(pb_sink *sink, mode_t mode) {
     sink->file = openat(sink->folder, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
     if (sink->file >= 0) {
         descriptor_path path = path_of(sink->file);
@@ -138,14 +140,14 @@ static int open_draft(pb_sink *sink, mode_t mode) {
         close(sink->file); /* without /proc it could never get a name */
         sink->file = -1;
     }
-    return name_draft(sink, mode);
+    return name_temporary(sink, mode);
 }
 
 static int open_replacement(pb_sink *sink, const struct stat *old) {
     if (faccessat(sink->folder, sink->name, W_OK, AT_EACCESS) != 0)
         return errno;
     mode_t mode = old->st_mode & 0777;
-    int failure = open_draft(sink, mode);
+    int failure = open_temporary(sink, mode);
     if (failure)
         return failure;
     /* Only root can keep the owner, and some file systems have no modes: neither is a failure. */
@@ -165,7 +167,7 @@ int pb_sink_open(const char *path, pb_sink **opened) {
         return failure;
     struct stat old;
     if (fstatat(sink->folder, sink->name, &old, 0) != 0)
-        return errno == ENOENT ? open_draft(sink, 0666) : errno;
+        return errno == ENOENT ? open_temporary(sink, 0666) : errno;
     if (S_ISDIR(old.st_mode))
         return EISDIR;
     if (in_own_descriptors(sink))
@@ -193,18 +195,18 @@ static void sync_folder(const pb_sink *sink) {
     close(folder);
 }
 
-static int rename_draft(pb_sink *sink) {
-    if (!sink->draft_name[0]) {
+static int rename_temporary(pb_sink *sink) {
+    if (!sink->temporary_name[0]) {
         /* A link can't replace a file, but for a new one it needs no temporary name. */
-        if (link_draft(sink, sink->name) == 0)
+        if (link_temporary(sink, sink->name) == 0)
             return 0;
-        int failure = name_draft(sink, 0);
+        int failure = name_temporary(sink, 0);
         if (failure)
             return failure;
     }
-    if (renameat(sink->folder, sink->draft_name, sink->folder, sink->name) != 0)
+    if (renameat(sink->folder, sink->temporary_name, sink->folder, sink->name) != 0)
         return errno;
-    sink->draft_name[0] = '\0';
+    sink->temporary_name[0] = '\0';
     return 0;
 }
 
@@ -214,7 +216,7 @@ int pb_sink_publish(pb_sink *sink) {
     while (fsync(sink->file) != 0 && errno != EINVAL) /* EINVAL: it has no means to sync */
         if (errno != EINTR)
             return errno;
-    int failure = rename_draft(sink);
+    int failure = rename_temporary(sink);
     if (!failure)
         sync_folder(sink);
     return failure;
@@ -225,8 +227,8 @@ void pb_sink_close(pb_sink *sink) {
         return;
     if (sink->file >= 0)
         close(sink->file);
-    if (sink->draft_name[0])
-        unlinkat(sink->folder, sink->draft_name, 0);
+    if (sink->temporary_name[0])
+        unlinkat(sink->folder, sink->temporary_name, 0);
     if (sink->folder >= 0)
         close(sink->folder);
     free(sink);

@@ -132,7 +132,7 @@ static void draw_dots(pb_pen *pen, const pb_list *points, pb_colour colour, doub
         pb_pen_dot(pen, pixel_of((const shape_point *)points->items + i));
 }
 
-static void draw_ground(pb_pen *pen, const pb_drawing *drawing) {
+static void draw_floors(pb_pen *pen, const pb_drawing *drawing) {
     const pb_list *points = drawing->points;
     double right = drawing->frame.width - MARGIN, bottom = drawing->frame.height - MARGIN;
     pb_pen_begin_fill(pen, PB_SOLID);
@@ -187,7 +187,7 @@ pb_status pb_drawing_save(const pb_drawing *drawing, const char *path, pb_error 
                       .height = drawing->frame.height,
                       .frame = &drawing->frame,
                       .legend = &no_legend};
-    draw_ground(&scene.pen, drawing);
+    draw_floors(&scene.pen, drawing);
     draw_routes(&scene.pen, drawing);
     pb_status status;
     if (scene.pen.failed)

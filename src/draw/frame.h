@@ -12,11 +12,11 @@ typedef struct pb_pixel {
     double x, y;
 } pb_pixel;
 
-typedef enum pb_tiling { PB_SQUARES, PB_HEXES, PB_NODES } pb_tiling;
+typedef enum pb_frame_kind { PB_SQUARES, PB_HEXES, PB_NODES } pb_frame_kind;
 
 typedef struct pb_frame {
     const pb_map *map;
-    pb_tiling tiling;
+    pb_frame_kind tiling;
     uint32_t width, height; /* in pixels */
     double scale;
     double spacing; /* pixels between neighbouring sites; a typical figure on a graph */

@@ -1,4 +1,4 @@
-/* The ground under a mesh's graph. */
+/* Draws a mesh's faces under its graph. */
 #ifndef PB_DRAW_MESH_FLOOR_H
 #define PB_DRAW_MESH_FLOOR_H
 

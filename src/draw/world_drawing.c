@@ -1,4 +1,4 @@
-/* Adds a world's ground, walls and exits to a drawing. */
+/* Adds a world's floors, walls and exits to a drawing. */
 #include "draw/drawing_mark.h"
 
 static pb_status add_shapes(pb_drawing *drawing, pb_shape_kind kind, const pb_world_shape *shapes,

@@ -43,7 +43,7 @@ static void lay_out_tiles(pb_carver *from, pb_flood *flood) {
     size_t queues = (size_t)wavefront->count + 1;
     size_t slots = store->tiling.count + queues * PB_SLOT_RUN;
     lay_out_queue(from, store->tiling.count, queues, flood);
-    wavefront->regions = pb_carve(from, wavefront->count, sizeof(pb_region));
+    wavefront->regions = pb_carve(from, wavefront->count, sizeof(pb_tile_region));
     wavefront->listed = pb_carve(from, wavefront->count, sizeof(uint32_t));
     wavefront->due = pb_carve(from, wavefront->count, sizeof(uint32_t));
     store->masked_prices = pb_carve(from, PB_MASKED_PRICES_BYTES, 1);

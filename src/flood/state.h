@@ -52,7 +52,7 @@ typedef struct pb_tile_mail {
 } pb_tile_mail;
 
 /* A square of tiles that one task floods at a time. */
-typedef struct pb_region {
+typedef struct pb_tile_region {
     _Alignas(64) pb_bucket_queue queue;
     pb_slot_run spare;
     uint32_t column, row; /* of its first tile */
@@ -61,11 +61,11 @@ typedef struct pb_region {
     bool is_listed, saturated;
     uint32_t mail_count;
     pb_tile_mail mail[PB_REGION_MAIL];
-} pb_region;
+} pb_tile_region;
 
 typedef struct pb_wavefront {
     uint32_t across, count; /* of regions; 0 if the map is too small to gain by them */
-    pb_region *regions;
+    pb_tile_region *regions;
     uint32_t *listed, *due;
     bool is_set_up; /* since the flood was cleared */
 } pb_wavefront;

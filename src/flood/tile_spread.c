@@ -15,13 +15,13 @@ typedef struct front {
     pb_flood *flood;
     pb_bucket_queue *queue;
     pb_slot_run *spare;
-    pb_region *region; /* NULL if it has the whole map */
+    pb_tile_region *region; /* NULL if it has the whole map */
     pb_tile_kernel kernel;
     uint32_t offsets[PB_DIRECTIONS]; /* to a tile's neighbours */
     unsigned foreign; /* the directions from the present tile that leave the region */
 } front;
 
-static front front_of(pb_isa isa, pb_flood *flood, pb_region *region) {
+static front front_of(pb_isa isa, pb_flood *flood, pb_tile_region *region) {
     front f = {
         .flood = flood,
         .queue = region ? &region->queue : &flood->queue,
@@ -34,7 +34,7 @@ static front front_of(pb_isa isa, pb_flood *flood, pb_region *region) {
     return f;
 }
 
-static void post(pb_region *region, uint32_t tile, pb_weight key) {
+static void post(pb_tile_region *region, uint32_t tile, pb_weight key) {
     region->mail[region->mail_count++] = (pb_tile_mail){key, tile};
 }
 
@@ -239,14 +239,14 @@ void pb_tiles_advance(pb_isa isa, pb_flood *flood, uint64_t visits) {
         advance(isa, flood, visits, true);
 }
 
-static unsigned directions_leaving(const pb_region *region, uint32_t column, uint32_t row) {
+static unsigned directions_leaving(const pb_tile_region *region, uint32_t column, uint32_t row) {
     return (column == region->column ? PB_WESTWARDS : 0) |
            (row == region->row ? PB_NORTHWARDS : 0) |
            (column == region->column + PB_REGION_SIDE - 1 ? PB_EASTWARDS : 0) |
            (row == region->row + PB_REGION_SIDE - 1 ? PB_SOUTHWARDS : 0);
 }
 
-void pb_tiles_advance_region(pb_isa isa, pb_flood *flood, pb_region *region, pb_weight limit) {
+void pb_tiles_advance_region(pb_isa isa, pb_flood *flood, pb_tile_region *region, pb_weight limit) {
     front f = front_of(isa, flood, region);
     uint32_t tile, across = flood->tiles.tiling.across;
     bool wide = flood->tiles.wide;

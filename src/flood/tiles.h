@@ -63,7 +63,7 @@ void pb_tiles_advance(pb_isa isa, pb_flood *flood, uint64_t visits);
 
 /* Visits a region's tiles whose keys are below `limit`, until its mail is full or one saturates. It
  * touches only them and the tiles next to them. */
-void pb_tiles_advance_region(pb_isa isa, pb_flood *flood, pb_region *region, pb_weight limit);
+void pb_tiles_advance_region(pb_isa isa, pb_flood *flood, pb_tile_region *region, pb_weight limit);
 
 /* Lowers the far ends of a tile's links, and passes their tiles to `offer`. It may widen. */
 void pb_tiles_follow_links(pb_flood *flood, uint32_t tile, pb_offer_fn offer, void *context);

@@ -45,7 +45,7 @@ bool pb_wavefront_pays(const pb_flood *flood) {
 static void set_up(pb_flood *flood) {
     pb_wavefront *wavefront = &flood->wavefront;
     for (uint32_t i = 0; i < wavefront->count; i++) {
-        pb_region *region = &wavefront->regions[i];
+        pb_tile_region *region = &wavefront->regions[i];
         pb_queue_init(&region->queue, flood->queue.nodes,
                       flood->queue.heads + (i + 1) * PB_QUEUE_BUCKETS, flood->queue.shift);
         region->spare = (pb_slot_run){0, 0};
@@ -64,7 +64,7 @@ static void queue_in_region(void *context, uint32_t tile, pb_weight key) {
     uint32_t across = w->flood->tiles.tiling.across;
     uint32_t index =
         tile / across / PB_REGION_SIDE * wavefront->across + tile % across / PB_REGION_SIDE;
-    pb_region *region = &wavefront->regions[index];
+    pb_tile_region *region = &wavefront->regions[index];
     if (!region->is_listed) {
         /* In the map's order, so that a thread gets much the same regions turn after turn. */
         uint32_t at = w->listed_count++;
@@ -78,7 +78,7 @@ static void queue_in_region(void *context, uint32_t tile, pb_weight key) {
     pb_queue_offer(&region->queue, tile, key);
 }
 
-static void deliver(wave *w, pb_region *region) {
+static void deliver(wave *w, pb_tile_region *region) {
     if (region->saturated)
         pb_tiles_configure(w->flood, true);
     for (uint32_t i = 0; i < region->mail_count; i++) {
@@ -101,7 +101,7 @@ static pb_status advance_regions(pb_worker *worker, size_t begin, size_t end, vo
     return PB_OK;
 }
 
-static unsigned colour_of(const pb_region *region) {
+static unsigned colour_of(const pb_tile_region *region) {
     return region->row / PB_REGION_SIDE % 2 * 2 + region->column / PB_REGION_SIDE % 2;
 }
 
@@ -109,7 +109,7 @@ static pb_status take_turn(pb_worker *worker, wave *w, unsigned colour) {
     const pb_wavefront *wavefront = &w->flood->wavefront;
     w->due_count = 0;
     for (uint32_t i = 0; i < w->listed_count; i++) {
-        pb_region *region = &wavefront->regions[wavefront->listed[i]];
+        pb_tile_region *region = &wavefront->regions[wavefront->listed[i]];
         if (colour_of(region) == colour && region->floor < w->limit) {
             wavefront->due[w->due_count++] = wavefront->listed[i];
             region->visits = 0;
@@ -131,7 +131,7 @@ static pb_weight prune(wave *w) {
     pb_weight lowest = PB_WEIGHT_FAR;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < w->listed_count; i++) {
-        pb_region *region = &wavefront->regions[wavefront->listed[i]];
+        pb_tile_region *region = &wavefront->regions[wavefront->listed[i]];
         region->is_listed = region->floor != PB_WEIGHT_FAR;
         if (region->is_listed)
             wavefront->listed[kept++] = wavefront->listed[i];
@@ -166,7 +166,7 @@ pb_status pb_wavefront_run(pb_worker *worker, pb_flood *flood) {
             status = pb_advance(worker, 0);
     }
     for (uint32_t i = 0; i < w.listed_count; i++) { /* left by a cancelled run */
-        pb_region *region = &flood->wavefront.regions[flood->wavefront.listed[i]];
+        pb_tile_region *region = &flood->wavefront.regions[flood->wavefront.listed[i]];
         pb_queue_drain(&region->queue, pb_tiles_offer, flood);
         region->floor = PB_WEIGHT_FAR;
         region->is_listed = false;

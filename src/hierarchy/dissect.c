@@ -19,7 +19,7 @@ enum {
 typedef struct region {
     pb_dissection *whole;
     pb_front *front;
-    pb_point *cells; /* from its first position on; NULL unless it is cut along lines */
+    pb_grid_place *cells; /* from its first position on; NULL unless it is cut along lines */
 } region;
 
 bool pb_dissects_by_lines(const pb_map *map) {
@@ -59,9 +59,9 @@ static void try_lines(const uint32_t *counts, uint32_t span, uint32_t nodes, lin
 
 /* Moves join only cells that touch, so none crosses a line. More than four cells span at
  * least three lines one way. */
-static pb_status cut_along_line(pb_worker *worker, const pb_point *cells, uint32_t nodes,
+static pb_status cut_along_line(pb_worker *worker, const pb_grid_place *cells, uint32_t nodes,
                                 uint8_t *part) {
-    pb_point low = cells[0], high = cells[0];
+    pb_grid_place low = cells[0], high = cells[0];
     for (uint32_t i = 0; i < nodes; i++)
         for (unsigned axis = 0; axis < 2; axis++) {
             uint32_t at = cells[i].along[axis];
@@ -136,14 +136,14 @@ static pb_status cut_graph(pb_worker *worker, const region *area, uint8_t *part)
     return PB_OK;
 }
 
-static pb_point cell_of(const pb_layout *layout, pb_site site) {
-    return (pb_point){{pb_site_x(layout, site), pb_site_y(layout, site)}};
+static pb_grid_place cell_of(const pb_layout *layout, pb_site site) {
+    return (pb_grid_place){{pb_site_x(layout, site), pb_site_y(layout, site)}};
 }
 
 /* NULL if there is no memory. */
-static pb_point *list_cells(pb_worker *worker, const region *area) {
+static pb_grid_place *list_cells(pb_worker *worker, const region *area) {
     const pb_front *front = area->front;
-    pb_point *cells = PB_TAKE(worker, pb_point, front->end - front->begin + 1);
+    pb_grid_place *cells = PB_TAKE(worker, pb_grid_place, front->end - front->begin + 1);
     for (uint32_t at = front->begin; cells && at < front->end; at++)
         cells[at - front->begin] =
             cell_of(&area->whole->graph->map->layout, area->whole->site_at[at]);
@@ -159,7 +159,7 @@ static bool has_links(const pb_dissection *whole, const pb_front *front) {
 }
 
 /* A graph's coordinates, on a fine grid over the region. NULL if there is no memory. */
-static pb_point *round_coordinates(pb_worker *worker, const region *area) {
+static pb_grid_place *round_coordinates(pb_worker *worker, const region *area) {
     enum { FINEST = 1 << 24 };
     const pb_site *sites = area->whole->site_at + area->front->begin;
     const uint32_t nodes = area->front->end - area->front->begin;
@@ -174,7 +174,7 @@ static pb_point *round_coordinates(pb_worker *worker, const region *area) {
         double far = coordinates[2 * (size_t)sites[i / 2] + i % 2] / 2 - low[i % 2];
         span = far > span ? far : span;
     }
-    pb_point *points = PB_TAKE_ZEROED(worker, pb_point, nodes);
+    pb_grid_place *points = PB_TAKE_ZEROED(worker, pb_grid_place, nodes);
     for (uint32_t i = 0; points && span > 0 && i < 2 * nodes; i++)
         points[i / 2].along[i % 2] =
             (uint32_t)((coordinates[2 * (size_t)sites[i / 2] + i % 2] / 2 - low[i % 2]) / span *
@@ -228,7 +228,7 @@ static pb_status split(pb_worker *worker, const region *area) {
     pb_front *front = area->front;
     uint32_t nodes = front->end - front->begin, counts[PB_PARTS] = {0};
     uint8_t *part = PB_TAKE(worker, uint8_t, nodes);
-    pb_point *old = PB_TAKE(worker, pb_point, nodes);
+    pb_grid_place *old = PB_TAKE(worker, pb_grid_place, nodes);
     front->halves = calloc(2, sizeof *front->halves);
     pb_status status =
         part && old && front->halves ? choose_parts(worker, area, part) : PB_ERR_MEMORY;

@@ -25,7 +25,7 @@ enum {
 #define LEAST_SHARE 0.1 /* of terminals at an end */
 
 typedef struct direction {
-    const pb_point *points;
+    const pb_grid_place *points;
     uint32_t reach;          /* the most that an edge changes a key, or 0 if that is not known */
     int64_t factors[2], low; /* a node's key is the sum of its x and y by these, less `low` */
     unsigned shift;          /* from a key to its bucket */
@@ -115,9 +115,9 @@ static void measure_from(const task *job, uint32_t pole, uint32_t *level, uint32
 }
 
 /* Each pole is the node furthest from those before it. NULL if there is no memory. */
-static pb_point *place_by_poles(pb_worker *worker, const task *job) {
+static pb_grid_place *place_by_poles(pb_worker *worker, const task *job) {
     const uint32_t nodes = job->graph->nodes;
-    pb_point *points = PB_TAKE_ZEROED(worker, pb_point, nodes);
+    pb_grid_place *points = PB_TAKE_ZEROED(worker, pb_grid_place, nodes);
     uint32_t *level = PB_TAKE(worker, uint32_t, nodes), *nearest = PB_TAKE(worker, uint32_t, nodes),
              *queue = PB_TAKE(worker, uint32_t, nodes + 1);
     if (!points || !level || !nearest || !queue)
@@ -167,7 +167,8 @@ static void guess_cut(const task *job, direction *way) {
 }
 
 /* `box` is the corners of one that holds the members' points. */
-static bool count_along(pb_worker *worker, const task *job, const pb_point box[2], direction *way) {
+static bool count_along(pb_worker *worker, const task *job, const pb_grid_place box[2],
+                        direction *way) {
     int64_t span = 0;
     for (unsigned axis = 0; axis < 2; axis++) {
         way->low += way->factors[axis] * box[way->factors[axis] < 0].along[axis];
@@ -254,8 +255,8 @@ static pb_status try_directions(pb_worker *worker, size_t begin, size_t end, voi
     return status;
 }
 
-static void find_box(const task *job, const pb_point *points, pb_point box[2]) {
-    pb_point low = points[job->members[0]], high = low;
+static void find_box(const task *job, const pb_grid_place *points, pb_grid_place box[2]) {
+    pb_grid_place low = points[job->members[0]], high = low;
     for (uint32_t i = 0; i < job->count; i++)
         for (unsigned axis = 0; axis < 2; axis++) {
             uint32_t at = points[job->members[i]].along[axis];
@@ -268,10 +269,11 @@ static void find_box(const task *job, const pb_point *points, pb_point box[2]) {
 
 /* Adds the directions of these points, and keeps those whose guesses earn a flow. Guesses are good
  * on a grid, and rough on a graph. */
-static bool add_directions(pb_worker *worker, task *job, const pb_point *points, uint32_t reach) {
+static bool add_directions(pb_worker *worker, task *job, const pb_grid_place *points,
+                           uint32_t reach) {
     static const int8_t factors[DIRECTIONS][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
     direction *list = job->directions + job->direction_count;
-    pb_point box[2];
+    pb_grid_place box[2];
     find_box(job, points, box);
     for (size_t i = 0; i < DIRECTIONS; i++) {
         direction way = {.points = points,
@@ -302,7 +304,7 @@ static bool list_directions(pb_worker *worker, task *job) {
     if (hints->on_grid)
         return add_directions(worker, job, hints->points,
                               hints->has_links ? 0 : 1u + hints->has_diagonals);
-    const pb_point *points = place_by_poles(worker, job);
+    const pb_grid_place *points = place_by_poles(worker, job);
     return points && add_directions(worker, job, points, has_hubs(job->graph) ? 0 : POLES) &&
            (!hints->points || add_directions(worker, job, hints->points, 0));
 }

@@ -4,15 +4,15 @@
 
 #include "hierarchy/max_flow.h"
 
-typedef struct pb_point {
+typedef struct pb_grid_place {
     uint32_t along[2]; /* x and y */
-} pb_point;
+} pb_grid_place;
 
 typedef struct pb_separator_hints {
-    const pb_point *points; /* by node: where it lies; or NULL */
-    bool on_grid;           /* those are cells */
-    bool has_diagonals;     /* of that grid: an edge may change both x and y */
-    bool has_links;         /* an edge may join cells that don't touch */
+    const pb_grid_place *points; /* by node: where it lies; or NULL */
+    bool on_grid;                /* those are cells */
+    bool has_diagonals;          /* of that grid: an edge may change both x and y */
+    bool has_links;              /* an edge may join cells that don't touch */
     bool thorough;
 } pb_separator_hints;
 

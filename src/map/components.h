@@ -17,15 +17,15 @@ typedef struct pb_components {
 pb_status pb_components_find(const pb_map *map, pb_components *components, pb_error *error);
 void pb_components_free(pb_components *components);
 
-typedef struct pb_interval {
+typedef struct pb_component_range {
     uint32_t first, last;
-} pb_interval;
+} pb_component_range;
 
 /* The strong components that each one reaches, itself included, as rising intervals that do not
  * touch. Both pointers are NULL if none reaches another. */
 typedef struct pb_reach {
     uint64_t *first_interval; /* by strong component, and one more */
-    pb_interval *intervals;
+    pb_component_range *intervals;
     uint64_t interval_count;
 } pb_reach;
 
@@ -39,6 +39,6 @@ pb_status pb_reach_find_within(const pb_map *map, const pb_components *component
 void pb_reach_free(pb_reach *reach);
 
 /* Whether strong component `from` reaches any of `targets`. */
-bool pb_reach_meets(const pb_reach *reach, uint32_t from, pb_interval targets);
+bool pb_reach_meets(const pb_reach *reach, uint32_t from, pb_component_range targets);
 
 #endif

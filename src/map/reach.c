@@ -48,14 +48,15 @@ static bool make_room(pb_reach *reach, size_t *capacity, size_t more) {
 }
 
 static int compare_starts(const void *a, const void *b) {
-    uint32_t left = ((const pb_interval *)a)->first, right = ((const pb_interval *)b)->first;
+    uint32_t left = ((const pb_component_range *)a)->first,
+             right = ((const pb_component_range *)b)->first;
     return (left > right) - (left < right);
 }
 
 /* Joins the intervals, at least one, that overlap or touch. Returns how many are left. */
-static size_t merge(pb_interval *intervals, size_t count) {
+static size_t merge(pb_component_range *intervals, size_t count) {
     qsort(intervals, count, sizeof *intervals, compare_starts);
-    pb_interval *last = intervals;
+    pb_component_range *last = intervals;
     for (size_t i = 1; i < count; i++) {
         if (intervals[i].first > last->last + 1)
             *++last = intervals[i];
@@ -74,7 +75,7 @@ static bool list_intervals(const crossings *cross, uint32_t count, uint32_t *tak
     for (uint32_t component = 0; component < count; component++) {
         if (!make_room(reach, &capacity, 1))
             return false;
-        reach->intervals[reach->interval_count++] = (pb_interval){component, component};
+        reach->intervals[reach->interval_count++] = (pb_component_range){component, component};
         for (size_t i = cross->first[component]; i < cross->first[component + 1]; i++) {
             uint32_t next = cross->into[i];
             if (taken_by[next] == component)
@@ -84,7 +85,7 @@ static bool list_intervals(const crossings *cross, uint32_t count, uint32_t *tak
             if (!make_room(reach, &capacity, length))
                 return false;
             memcpy(reach->intervals + reach->interval_count, reach->intervals + first[next],
-                   length * sizeof(pb_interval));
+                   length * sizeof(pb_component_range));
             reach->interval_count += length;
         }
         uint64_t start = first[component];
@@ -130,7 +131,7 @@ void pb_reach_free(pb_reach *reach) {
     *reach = (pb_reach){0};
 }
 
-bool pb_reach_meets(const pb_reach *reach, uint32_t from, pb_interval targets) {
+bool pb_reach_meets(const pb_reach *reach, uint32_t from, pb_component_range targets) {
     if (!reach->intervals)
         return targets.first <= from && from <= targets.last;
     uint64_t low = reach->first_interval[from], high = reach->first_interval[from + 1];

@@ -34,8 +34,8 @@ static inline pb_spot pb_domain_cell(const pb_domain *domain, pb_site site) {
     return (pb_spot){(int32_t)(site - y * domain->map.layout.width), (int32_t)y};
 }
 
-/* As pb_heuristic_bound, given the site's `cell` on a grid. It `is_octile` if the metric is, and
- * the aim is one cell. */
+/* As pb_heuristic_bound, given the site's `cell` on a grid. Pass `is_octile` only if the
+ * metric is octile and the aim is one cell. */
 PB_SPECIALISED pb_weight pb_domain_bound(const pb_heuristic *heuristic, const pb_aim *aim,
                                          pb_domain_kind kind, bool is_octile, pb_site site,
                                          pb_spot cell) {

@@ -210,7 +210,8 @@ static double site_gap(const lookup *search, const entry *site) {
 }
 
 static bool reaches(const lookup *search, uint32_t first, uint32_t last) {
-    return pb_reach_meets(search->query->reach, search->component, (pb_interval){first, last});
+    return pb_reach_meets(search->query->reach, search->component,
+                          (pb_component_range){first, last});
 }
 
 static void consider(lookup *search, const entry *candidate) {

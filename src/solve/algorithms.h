@@ -22,8 +22,8 @@ typedef struct pb_workload {
 typedef struct pb_common_goal {
     pb_site site;
     uint32_t queries;
-    double span; /* their distances summed, where a typical one is 1 */
-    double area; /* the same of the squares, which is what a search covers */
+    double span; /* the sum of their distances, in units of a typical query's */
+    double area; /* the sum of those distances' squares, as a search covers an area */
 } pb_common_goal;
 
 void pb_common_goal_add(pb_common_goal *goal, const pb_layout *layout, pb_site from);

@@ -37,7 +37,8 @@ size_t pb_survey_bytes(const pb_survey *survey) {
     size_t strong = survey->components.strong_count;
     size_t bytes = (survey->map->layout.sites + strong) * sizeof(uint32_t);
     if (survey->reach.intervals)
-        bytes += strong * sizeof(uint64_t) + survey->reach.interval_count * sizeof(pb_interval);
+        bytes +=
+            strong * sizeof(uint64_t) + survey->reach.interval_count * sizeof(pb_component_range);
     return bytes + (survey->nearest ? pb_nearest_bytes(survey->nearest) : 0);
 }
 
@@ -50,9 +51,9 @@ pb_outcome pb_survey_reach(const pb_survey *survey, pb_site from, pb_site to) {
     if (target == PB_NO_COMPONENT)
         return PB_GOAL_BLOCKED;
     const uint32_t *weak = survey->components.weak_of_strong;
-    bool possible = survey->knows_reach
-                        ? pb_reach_meets(&survey->reach, source, (pb_interval){target, target})
-                        : source >= target && weak[source] == weak[target];
+    bool possible = survey->knows_reach ? pb_reach_meets(&survey->reach, source,
+                                                         (pb_component_range){target, target})
+                                        : source >= target && weak[source] == weak[target];
     return possible ? PB_FOUND : PB_NO_PATH;
 }
 

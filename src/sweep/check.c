@@ -7,7 +7,7 @@
 #include "sweep/sweep.h"
 
 typedef struct batch_check {
-    pb_workload *workload;
+    pb_sweep_workload *workload;
     const pb_solver *solver;
     const pb_answer *answers;
     size_t first, count;
@@ -15,7 +15,7 @@ typedef struct batch_check {
 } batch_check;
 
 /* The verifier's answer, once its weight is known. */
-static pb_answer right_answer(const pb_workload *workload, size_t index) {
+static pb_answer right_answer(const pb_sweep_workload *workload, size_t index) {
     pb_outcome outcome = pb_plain_outcome(workload->map, workload->queries[index]);
     pb_weight weight = workload->shortest[index];
     if (weight == PB_WEIGHT_FAR)
@@ -23,7 +23,7 @@ static pb_answer right_answer(const pb_workload *workload, size_t index) {
     return (pb_answer){(double)weight / workload->map->scale, 0, PB_FOUND};
 }
 
-static pb_status ask_verifier(pb_worker *worker, pb_workload *workload, size_t index) {
+static pb_status ask_verifier(pb_worker *worker, pb_sweep_workload *workload, size_t index) {
     pb_query query = workload->queries[index];
     if (pb_plain_outcome(workload->map, query) != PB_FOUND)
         workload->shortest[index] = PB_WEIGHT_FAR;
@@ -41,7 +41,7 @@ static pb_status ask_verifier(pb_worker *worker, pb_workload *workload, size_t i
 }
 
 /* Sets *weight to that of the answer's path, and returns what is wrong with it, if anything. */
-static const char *walk(const pb_workload *workload, pb_query query, const pb_answer *answer,
+static const char *walk(const pb_sweep_workload *workload, pb_query query, const pb_answer *answer,
                         const pb_site *path, pb_weight *weight) {
     *weight = PB_WEIGHT_FAR;
     if (answer->outcome != PB_FOUND)
@@ -60,14 +60,15 @@ static const char *walk(const pb_workload *workload, pb_query query, const pb_an
     return fabs(answer->cost - walked) <= 1e-8 * walked ? NULL : "the cost is not that of the path";
 }
 
-static bool scenario_vouches(const pb_workload *workload, size_t index, const pb_answer *answer) {
+static bool scenario_vouches(const pb_sweep_workload *workload, size_t index,
+                             const pb_answer *answer) {
     return workload->rows_suffice && workload->shortest[index] == PB_WEIGHT_UNKNOWN &&
            answer->outcome == PB_FOUND && workload->rows[index].expectation == PB_EXPECT_COST &&
            pb_answer_matches(&workload->rows[index], answer);
 }
 
 static pb_status check_answer(pb_worker *worker, const batch_check *check, size_t i) {
-    pb_workload *workload = check->workload;
+    pb_sweep_workload *workload = check->workload;
     const pb_answer *answer = &check->answers[i];
     size_t index = check->first + i;
     pb_weight weight;
@@ -100,7 +101,7 @@ static pb_status check_all(pb_worker *worker, void *context) {
 }
 
 /* As many workers as the memory limit has room for floods; 0 for all. */
-static unsigned checking_workers(const pb_engine *engine, const pb_workload *workload) {
+static unsigned checking_workers(const pb_engine *engine, const pb_sweep_workload *workload) {
     size_t each = workload->map->layout.sites * sizeof(pb_weight) +
                   pb_verifier_scratch_bytes(workload->verifier);
     size_t fit = pb_engine_max_memory(engine) / each;
@@ -134,7 +135,7 @@ static phrase answer_phrase(pb_answer answer) {
 
 static void tally(const batch_check *check, size_t i, pb_sweep_record *record,
                   pb_error *first_wrong) {
-    const pb_workload *workload = check->workload;
+    const pb_sweep_workload *workload = check->workload;
     size_t index = check->first + i;
     bool is_vouched = workload->shortest[index] == PB_WEIGHT_UNKNOWN;
     if (check->answers[i].outcome == PB_FOUND) {
@@ -157,7 +158,7 @@ static void tally(const batch_check *check, size_t i, pb_sweep_record *record,
                      answer_phrase(right).text);
 }
 
-pb_status pb_sweep_check(pb_engine *engine, pb_workload *workload, const pb_solver *solver,
+pb_status pb_sweep_check(pb_engine *engine, pb_sweep_workload *workload, const pb_solver *solver,
                          const pb_answer *answers, size_t first, size_t count,
                          pb_sweep_record *record, pb_error *first_wrong, pb_error *error) {
     batch_check check = {workload, solver, answers, first, count, calloc(count, sizeof(char *))};

@@ -9,7 +9,7 @@ enum { BATCH = 16384 };
 
 typedef struct trial {
     pb_engine *checker, *engine;
-    pb_workload *workload;
+    pb_sweep_workload *workload;
     pb_sweep_record *record;
     void *table_bytes;
     pb_table table;
@@ -157,7 +157,7 @@ static pb_status run_trial(trial *run, pb_error *note) {
     return status;
 }
 
-void pb_sweep_measure(pb_engine *checker, pb_workload *workload, pb_sweep_record *record,
+void pb_sweep_measure(pb_engine *checker, pb_sweep_workload *workload, pb_sweep_record *record,
                       pb_error *note) {
     pb_sweep_record measured = *record;
     trial run = {.checker = checker, .workload = workload, .record = &measured};

@@ -126,8 +126,8 @@ static size_t at_least_one(size_t count) {
 }
 
 static pb_status run_trials(pb_engine *engine, const pb_sweep_options *options,
-                            pb_workload *workload, pb_sweep_record blank, pb_record_sink *sink,
-                            void *context, pb_error *error) {
+                            pb_sweep_workload *workload, pb_sweep_record blank,
+                            pb_record_sink *sink, void *context, pb_error *error) {
     blank.nodes = workload->map->nodes;
     blank.queries = workload->count;
     pb_status status = PB_OK;
@@ -152,10 +152,10 @@ pb_status pb_sweep_run_job(pb_engine *engine, const pb_sweep_options *options,
         return pb_fail(error, PB_ERR_CANCELLED, "%s", pb_status_name(PB_ERR_CANCELLED));
     pb_sweep_record record = {
         .map = job->map, .scenario = job->scenario, .algorithm = "", .chosen = ""};
-    pb_workload workload = {0};
+    pb_sweep_workload workload = {0};
     pb_error trouble;
     if (job->status == PB_OK)
-        record.status = pb_workload_load(job, options, &workload, &trouble);
+        record.status = pb_sweep_workload_load(job, options, &workload, &trouble);
     else
         record.status = pb_fail(&trouble, job->status, "%s", job->message);
     pb_status status;
@@ -165,7 +165,7 @@ pb_status pb_sweep_run_job(pb_engine *engine, const pb_sweep_options *options,
         record.verdict = PB_VERDICT_FAILED;
         status = pass_on(&record, trouble.message, sink, context, error);
     }
-    pb_workload_free(&workload);
+    pb_sweep_workload_free(&workload);
     pb_engine_trim(engine);
     return status;
 }

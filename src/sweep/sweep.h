@@ -51,15 +51,15 @@ pb_status pb_sweep_open_reports(const pb_sweep *sweep, const pb_sweep_options *o
 pb_status pb_sweep_write_reports(const pb_sweep *sweep, const pb_sweep_options *options,
                                  pb_printer *printers, pb_error *error);
 
-/* sweep_plan.c: finds maps and scenarios, and pairs them as jobs. Returns PB_ERR_MEMORY. */
+/* plan.c: finds maps and scenarios, and pairs them as jobs. Returns PB_ERR_MEMORY. */
 pb_status pb_sweep_plan(pb_sweep *sweep, const char *const *paths, size_t path_count,
                         pb_error *error);
 
-/* sweep_workload.c */
+/* workload.c */
 
 #define PB_WEIGHT_UNKNOWN UINT64_MAX
 
-typedef struct pb_workload {
+typedef struct pb_sweep_workload {
     pb_map *map;
     pb_trek_options trek;
     pb_source *sources; /* the trek's, in this map's cells */
@@ -70,22 +70,22 @@ typedef struct pb_workload {
     bool rows_apply;     /* their lengths are for these rules of movement */
     bool rows_suffice;   /* and may stand in for the verifier */
     pb_weight *shortest; /* by query, from the verifier; PB_WEIGHT_UNKNOWN until needed */
-} pb_workload;
+} pb_sweep_workload;
 
 /* Free the workload also on failure. */
-pb_status pb_workload_load(const pb_sweep_job *job, const pb_sweep_options *options,
-                           pb_workload *workload, pb_error *error);
-void pb_workload_free(pb_workload *workload);
+pb_status pb_sweep_workload_load(const pb_sweep_job *job, const pb_sweep_options *options,
+                                 pb_sweep_workload *workload, pb_error *error);
+void pb_sweep_workload_free(pb_sweep_workload *workload);
 
-/* sweep_check.c: checks the solver's last batch, which was `count` queries from `first` on. Adds to
+/* check.c: checks the solver's last batch, which was `count` queries from `first` on. Adds to
  * the record's counts, and describes its first wrong answer in `first_wrong`. */
-pb_status pb_sweep_check(pb_engine *engine, pb_workload *workload, const pb_solver *solver,
+pb_status pb_sweep_check(pb_engine *engine, pb_sweep_workload *workload, const pb_solver *solver,
                          const pb_answer *answers, size_t first, size_t count,
                          pb_sweep_record *record, pb_error *first_wrong, pb_error *error);
 
-/* sweep_measure.c: runs the record's algorithm on its threads, and fills in the rest of it. Its
+/* measure.c: runs the record's algorithm on its threads, and fills in the rest of it. Its
  * message goes to `note`, which is left alone if all is well. */
-void pb_sweep_measure(pb_engine *checker, pb_workload *workload, pb_sweep_record *record,
+void pb_sweep_measure(pb_engine *checker, pb_sweep_workload *workload, pb_sweep_record *record,
                       pb_error *note);
 
 /* Sorts at least one query's times, and sets the record's mean, median and 99th percentile. */
@@ -95,7 +95,7 @@ static inline bool pb_record_was_timed(const pb_sweep_record *record) {
     return record->verdict == PB_VERDICT_OK || record->verdict == PB_VERDICT_WRONG;
 }
 
-/* sweep_tables.c and sweep_page.c */
+/* tables.c and page.c */
 void pb_print_sweep_csv(pb_printer *printer, const pb_sweep *sweep);
 void pb_print_sweep_json(pb_printer *printer, const pb_sweep *sweep);
 void pb_print_sweep_html(pb_printer *printer, const pb_sweep *sweep);

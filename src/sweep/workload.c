@@ -21,7 +21,7 @@ static pb_status read_rows(const char *path, const pb_layout *layout, pb_list *r
     return status;
 }
 
-static pb_status make_room(pb_workload *workload, uint64_t count, pb_error *error) {
+static pb_status make_room(pb_sweep_workload *workload, uint64_t count, pb_error *error) {
     workload->count = (size_t)count;
     if (workload->count != count)
         return pb_fail_memory(error);
@@ -34,7 +34,7 @@ static pb_status make_room(pb_workload *workload, uint64_t count, pb_error *erro
     return PB_OK;
 }
 
-static pb_status take_scenario(pb_workload *workload, const char *path, uint64_t limit,
+static pb_status take_scenario(pb_sweep_workload *workload, const char *path, uint64_t limit,
                                pb_error *error) {
     pb_list rows = {0};
     pb_status status = read_rows(path, &workload->map->layout, &rows, error);
@@ -59,8 +59,8 @@ static uint32_t draw_below(uint64_t *state, uint32_t bound) {
 
 /* Draws each start from all open sites, and its goal from the start's strong component, so that
  * every query has a path to find. */
-static pb_status draw_queries(pb_workload *workload, const pb_components *components, uint64_t seed,
-                              pb_error *error) {
+static pb_status draw_queries(pb_sweep_workload *workload, const pb_components *components,
+                              uint64_t seed, pb_error *error) {
     const pb_map *map = workload->map;
     pb_site *sites = calloc(map->nodes, sizeof *sites); /* by component */
     uint32_t *first = calloc((size_t)components->strong_count + 1, sizeof *first);
@@ -88,7 +88,7 @@ static pb_status draw_queries(pb_workload *workload, const pb_components *compon
     return PB_OK;
 }
 
-static pb_status take_random(pb_workload *workload, const char *path,
+static pb_status take_random(pb_sweep_workload *workload, const char *path,
                              const pb_sweep_options *options, pb_error *error) {
     if (workload->map->nodes == 0)
         return pb_fail(error, PB_ERR_FORMAT, "%s: the map has no open place to query", path);
@@ -118,7 +118,7 @@ static bool has_default_rules(const pb_read_options *given) {
 }
 
 /* Each map in metres has a frame of its own. */
-static pb_status take_guidance(pb_workload *workload, const pb_trek_options *given,
+static pb_status take_guidance(pb_sweep_workload *workload, const pb_trek_options *given,
                                pb_error *error) {
     pb_trek_options *trek = &workload->trek;
     pb_trek_options_default(trek, sizeof *trek);
@@ -133,9 +133,10 @@ static pb_status take_guidance(pb_workload *workload, const pb_trek_options *giv
     return PB_OK;
 }
 
-pb_status pb_workload_load(const pb_sweep_job *job, const pb_sweep_options *options,
-                           pb_workload *workload, pb_error *error) {
-    *workload = (pb_workload){.rows_apply = *job->scenario && has_default_rules(options->read)};
+pb_status pb_sweep_workload_load(const pb_sweep_job *job, const pb_sweep_options *options,
+                                 pb_sweep_workload *workload, pb_error *error) {
+    *workload =
+        (pb_sweep_workload){.rows_apply = *job->scenario && has_default_rules(options->read)};
     workload->rows_suffice = workload->rows_apply && !options->verify_all;
     pb_status status = pb_map_read(job->map, options->read, &workload->map, error);
     if (status == PB_OK)
@@ -147,7 +148,7 @@ pb_status pb_workload_load(const pb_sweep_job *job, const pb_sweep_options *opti
     return status == PB_OK ? pb_verifier_create(workload->map, &workload->verifier, error) : status;
 }
 
-void pb_workload_free(pb_workload *workload) {
+void pb_sweep_workload_free(pb_sweep_workload *workload) {
     pb_verifier_destroy(workload->verifier);
     pb_map_destroy(workload->map);
     free(workload->sources);

@@ -181,8 +181,8 @@ class Limits(MapFileTest):
     def test_a_shard_that_claims_a_billion_shards_pieces_or_bytes(self):
         self.call("bake", self.grid(), "--shard", "0/1", "-o", "whole.pbs")
         shard = self.read("whole.pbs")
-        sheet = 52 + 4 * shard[20] + struct.unpack_from("<Q", shard, 32)[0]
-        for offset in [16, 20, 32, sheet + 8]:
+        fragment = 52 + 4 * shard[20] + struct.unpack_from("<Q", shard, 32)[0]
+        for offset in [16, 20, 32, fragment + 8]:
             forged = bytearray(shard)
             struct.pack_into("<I", forged, offset, BILLION)
             struct.pack_into("<I", forged, 48, crc32c(forged[:48]))

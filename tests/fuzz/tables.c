@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "bake/moves/fragment_store.h"
 #include "bake/moves/shard.h"
-#include "bake/moves/sheet_store.h"
 #include "base/crc32c.h"
 #include "fuzz.h"
 #include "runtime/format.h"
@@ -112,7 +112,7 @@ void fuzz_mesh_tables(const fuzz_input *input) {
                        pb_mesh_table_verify(input->engine, &table, NULL, &report, input->error));
 }
 
-/* Returns the shard's table, which its sheets follow; or nothing, if the file is too short. */
+/* Returns the shard's table, which its fragments follow; or nothing, if the file is too short. */
 static fuzz_bytes seal_shard(fuzz_bytes shard) {
     if (shard.size < PB_SHARD_HEADER_BYTES)
         return (fuzz_bytes){0};
@@ -126,12 +126,12 @@ static fuzz_bytes seal_shard(fuzz_bytes shard) {
         pb_put32(header + PB_SHARD_PIECES_CRC, pb_crc32c(0, list, list_bytes));
         pb_put32(header + PB_SHARD_TABLE_CRC, pb_crc32c(0, table.bytes, table.size));
         left -= list_bytes + table.size;
-        for (uint64_t size; left >= PB_SHEET_ORDER; left -= size) {
-            uint8_t *sheet = shard.bytes + shard.size - left;
-            size = pb_get64(sheet + PB_JOURNAL_SIZE);
-            if (size < PB_SHEET_ORDER || size > left)
+        for (uint64_t size; left >= PB_FRAGMENT_ORDER; left -= size) {
+            uint8_t *fragment = shard.bytes + shard.size - left;
+            size = pb_get64(fragment + PB_JOURNAL_SIZE);
+            if (size < PB_FRAGMENT_ORDER || size > left)
                 break;
-            pb_entry_seal(sheet, pb_get32(sheet + PB_JOURNAL_JOB),
+            pb_entry_seal(fragment, pb_get32(fragment + PB_JOURNAL_JOB),
                           pb_get64(header + PB_SHARD_FINGERPRINT));
         }
     }
@@ -139,7 +139,7 @@ static fuzz_bytes seal_shard(fuzz_bytes shard) {
     return table;
 }
 
-/* Bakes the shard's map, with the shard's sheets as a checkpoint. */
+/* Bakes the shard's map, with the shard's fragments as a checkpoint. */
 static pb_status resume(const fuzz_input *input, fuzz_bytes table) {
     static const char signature[8] = "\x89PBC\r\n\x1a\n";
     pb_table opened;

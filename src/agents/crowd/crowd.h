@@ -16,8 +16,8 @@ typedef struct pb_walker {
     uint32_t rank;  /* the lower has the right of way */
     uint32_t held;  /* ticks that it has waited since it last moved freely */
     pb_list ahead;  /* the sites still to visit, the next one last; empty if it must plan */
-    bool in_line;   /* `to` is only its wish so far */
-    bool pressing;  /* it moves because others are pushed */
+    bool in_line;   /* it is in `line`, so `to` is not final */
+    bool pressing;  /* it is pushing others out of its way */
     bool gives_way; /* it loses its rank after this tick */
     bool paused, shielded, repaired, waited;
 } pb_walker;
@@ -28,7 +28,7 @@ typedef struct pb_stand {
     pb_site pushed_from; /* in the search for room, if `seen` is that search's number */
     uint64_t seen;
     uint64_t wanted;  /* the last such search in which it lay on the pusher's path */
-    uint64_t claimed; /* the last tick at whose end someone is here */
+    uint64_t claimed; /* the last tick for whose end an agent has reserved it */
 } pb_stand;
 
 typedef struct pb_planner {
@@ -76,10 +76,10 @@ static inline pb_walker *pb_walker_blocker(const pb_crowd *crowd, const pb_walke
     return agent == PB_NOBODY ? NULL : &crowd->walkers[agent];
 }
 
-/* crowd_traffic.c: sets `to` for everyone on the map, all of whom have a path. */
+/* traffic.c: sets `to` for everyone on the map, all of whom have a path. */
 void pb_crowd_decide(pb_crowd *crowd);
 
-/* crowd_paths.c */
+/* paths.c */
 
 /* Plans for those without a path, and repairs those that shields hold up. Fails as
  * pb_engine_run does. */

@@ -1,4 +1,5 @@
-/* What a course tells an agent in a cell. */
+/* A course is the flow field or the path that agents follow. A signpost is what it says in a cell.
+ */
 #ifndef PB_AGENTS_FLOCK_COURSE_H
 #define PB_AGENTS_FLOCK_COURSE_H
 
@@ -12,7 +13,7 @@ enum { PB_HEADING_UNIT = 127 };
 typedef struct pb_signpost {
     float remaining; /* it falls towards the course's end */
     uint8_t flow;    /* the next move, as a pb_flow */
-    /* The way on across open ground, which is smoother than the moves. */
+    /* The way on across open space, which is smoother than the moves. */
     int8_t heading_x, heading_y;
 } pb_signpost;
 

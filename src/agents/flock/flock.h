@@ -13,7 +13,7 @@ typedef struct pb_body {
     pb_vector offset, velocity; /* from the cell's centre, and in a tick */
     pb_grid_cell cell;
     float radius, speed;
-    float best; /* the least that has remained of its course */
+    float best; /* the least `remaining` that it has read on its course */
     uint32_t leg, number;
     uint16_t stalled; /* ticks since `best` fell, up to the patience */
     uint8_t state;    /* a pb_boid_state */
@@ -33,7 +33,7 @@ enum {
     PB_COLUMNS_IN_SIGHT = 4,
     PB_LEAST_STRIPS = 4,
     PB_MOST_STRIPS = 4096,
-    PB_MOST_SHARES = 64, /* of the bodies, which are binned side by side */
+    PB_MOST_SHARES = 64, /* parts into which the bodies are divided, to be binned in parallel */
 };
 
 struct pb_flock {
@@ -50,8 +50,8 @@ struct pb_flock {
     pb_body *bodies;
     pb_bin *bins;
     uint32_t slot_count;
-    pb_body *resting; /* by number; right for those without a slot */
-    uint32_t *slots;  /* by number, while `knows_slots` */
+    pb_body *resting; /* by agent; valid only for those that have no slot */
+    uint32_t *slots;  /* by agent; valid while `knows_slots` */
     bool knows_slots;
 
     /* The spatial grid, which binning makes. It leaves the slots in order of strip and column. */

@@ -29,7 +29,7 @@ typedef struct pb_particle_ring {
     /* A tick's arrivals at listeners' sites. Each batch puts its own from its first slot on. */
     pb_particle *arrivals;
     uint32_t *arrival_counts; /* by batch */
-    pb_particle *heard;       /* the same, with each site's together */
+    pb_particle *heard;       /* those arrivals, grouped by site */
 
     void *memory;
     size_t bytes;
@@ -38,7 +38,7 @@ typedef struct pb_particle_ring {
 typedef struct pb_emitter {
     uint32_t id, type;
     pb_site site;
-    uint8_t ways; /* of its particles, at first */
+    uint8_t ways; /* the directions in which its particles may first move */
 } pb_emitter;
 
 typedef struct pb_emitters {

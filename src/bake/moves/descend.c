@@ -68,7 +68,7 @@ static pb_status record_inherited(const branch *piece) {
 static pb_status bake_piece(pb_worker *worker, branch *piece) {
     const pb_descent *job = piece->job;
     pb_recorder recorder;
-    uint8_t *sheet = NULL;
+    uint8_t *fragment = NULL;
     piece->recorder = &recorder;
     pb_status status =
         pb_recorder_open(worker, job->flooder.root, piece->region, job->room, &recorder);
@@ -79,11 +79,11 @@ static pb_status bake_piece(pb_worker *worker, branch *piece) {
         status = bake_contents(worker, piece);
     pb_scratch_rewind(worker, mark);
     if (status == PB_OK)
-        status = pb_recorder_close(worker, &recorder, &sheet);
+        status = pb_recorder_close(worker, &recorder, &fragment);
     free(recorder.log);
     piece->recorder = NULL;
     return status == PB_OK ? job->finish(worker, pb_piece_at(job->pieces, piece->region->begin),
-                                         sheet, job->context)
+                                         fragment, job->context)
                            : status;
 }
 

@@ -12,8 +12,8 @@ typedef struct pb_descent {
     const pb_pieces *pieces;
     pb_piece_room *room;
     bool *wanted; /* by piece */
-    /* Takes over a piece's sheet, on failure too. Several workers may call it at once. */
-    pb_status (*finish)(pb_worker *worker, uint32_t piece, uint8_t *sheet, void *context);
+    /* Takes over a piece's fragment, on failure too. Several workers may call it at once. */
+    pb_status (*finish)(pb_worker *worker, uint32_t piece, uint8_t *fragment, void *context);
     /* For pb_descend_on_demand: the next pieces to bake, or none if there are no more. */
     pb_status (*ask)(pb_worker *worker, uint32_t *first, uint32_t *count, void *context);
     void *context;

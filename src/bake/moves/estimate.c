@@ -20,9 +20,9 @@ enum { NODES_PER_PROBE = 16000, FEWEST_PROBES = 3, MOST_PROBES = 8 };
 /* Measured over maps of many kinds. */
 static const double full_flood_to_sample = 1.4; /* the time of 64 near targets to 16 spread ones */
 static const double uneven_flood_to_sample = 0.9; /* the same, where costs vary widely */
-static const double settled_that_break = 0.17;    /* of stretches above the pieces */
+static const double settled_that_break = 0.17;    /* of segments above the pieces */
 static const double rows_not_shared = 0.85;       /* of packed rows with headings */
-static const double seconds_per_word = 12e-9;     /* to join the sheets */
+static const double seconds_per_word = 12e-9;     /* to join the fragments */
 static const double seconds_per_byte = 1.5e-9;    /* to write the table */
 
 typedef struct forecast {
@@ -40,20 +40,21 @@ static double weight_of(const forecast *f, const pb_region *region) {
            f->probes.count / (region->end - region->begin);
 }
 
-static pb_status measure_sheet(pb_worker *worker, uint32_t piece, uint8_t *sheet, void *context) {
+static pb_status measure_fragment(pb_worker *worker, uint32_t piece, uint8_t *fragment,
+                                  void *context) {
     (void)worker;
     forecast *f = context;
     size_t head = pb_head_bytes(&f->plan->pieces, piece),
-           words = ((size_t)pb_get64(sheet + PB_JOURNAL_SIZE) - head) / PB_WORD_BYTES, later = 0;
+           words = ((size_t)pb_get64(fragment + PB_JOURNAL_SIZE) - head) / PB_WORD_BYTES, later = 0;
     for (size_t at = 0; at < words; at++) {
-        uint32_t code = pb_get_word(sheet + head, at) >> PB_SYMBOL_BITS;
+        uint32_t code = pb_get_word(fragment + head, at) >> PB_SYMBOL_BITS;
         later += code == PB_SAME_SOURCE;
         at += code == PB_SAME_SOURCE ? 1 : code == PB_FAR_SOURCE ? 2 : 0;
     }
     f->words += f->weight * (double)words;
     f->breaks += f->weight * ((double)later + settled_that_break * (double)(words - 2 * later));
-    f->piece_bytes = fmax(f->piece_bytes, (double)later * PB_BYTES_PER_RECORD);
-    free(sheet);
+    f->piece_bytes = fmax(f->piece_bytes, (double)later * PB_BYTES_PER_LOGGED_RUN);
+    free(fragment);
     return PB_OK;
 }
 
@@ -143,7 +144,7 @@ static pb_status sample(pb_worker *worker, void *context) {
     f->job = (pb_descent){.pieces = &plan->pieces,
                           .room = &plan->room,
                           .wanted = PB_TAKE(worker, bool, plan->pieces.count),
-                          .finish = measure_sheet,
+                          .finish = measure_fragment,
                           .context = f};
     if (!f->job.wanted)
         return PB_ERR_MEMORY;
@@ -166,11 +167,11 @@ static double table_bytes(const pb_plan *plan, double runs) {
 static pb_bake_estimate conclude(const forecast *f) {
     const pb_plan *plan = f->plan;
     double nodes = plan->job.map->nodes, runs = fmin(nodes + f->breaks, nodes * nodes),
-           bytes = table_bytes(plan, runs), sheets = f->words * PB_WORD_BYTES;
+           bytes = table_bytes(plan, runs), fragments = f->words * PB_WORD_BYTES;
     double cores = fmin(plan->memory.workers, pb_usable_cpus()),
            busy = fmax(1, fmin(cores, nodes / f->probes.piece_nodes));
-    double held = fmin(sheets, (double)plan->memory.sheet_bytes),
-           spilled = held < sheets ? sheets : 0;
+    double held = fmin(fragments, (double)plan->memory.fragment_bytes),
+           spilled = held < fragments ? fragments : 0;
     double flood = fmin(f->flood_bytes, (double)plan->memory.scratch_bytes);
     double memory =
         (double)plan->memory.working_bytes + plan->memory.workers * (flood + f->piece_bytes) + held;

@@ -18,9 +18,10 @@ typedef struct pb_region_graph {
 
 #define PB_SELECTOR (UINT32_C(1) << 31)
 
-typedef struct pb_cell {
+/* A cell of a grid whose coordinates fit in 16 bits. */
+typedef struct pb_small_cell {
     uint16_t x, y, directions;
-} pb_cell;
+} pb_small_cell;
 
 static inline bool pb_has_small_cells(const pb_map *map) {
     return map->layout.kind == PB_MAP_GRID && map->layout.width <= PB_HEADING_MAX_SIDE &&
@@ -30,11 +31,11 @@ static inline bool pb_has_small_cells(const pb_map *map) {
 typedef struct pb_root_graph {
     pb_region_graph graph;
     uint32_t ranks;
-    uint32_t *owner; /* by selector, from 0: the rank that it chooses for, which never falls */
+    uint32_t *owner; /* by selector, from 0: the rank of the node that it belongs to; sorted */
     /* By arc: the move's number, or PB_SELECTOR and that selector's source number. The bit of a
      * source's nth arc is bit n. NULL on a grid without links, where the bit is the direction. */
     uint32_t *move_of_arc;
-    pb_cell *cells;              /* by rank, if the leaves are to be scanned; else NULL */
+    pb_small_cell *cells;        /* by rank, if the leaves are to be scanned; else NULL */
     bool headed;                 /* sets of symbols include the heading */
     pb_weight cheapest, dearest; /* of the arcs that are real moves */
     bool wide;                   /* some path may not fit 32-bit lanes */
@@ -75,13 +76,13 @@ static inline void pb_set_arc(pb_lane_arcs *list, uint32_t arc, uint32_t node, u
 pb_status pb_take_arcs(pb_worker *worker, uint32_t nodes, size_t arcs, bool high,
                        pb_lane_arcs *list);
 
-/* Fills graph->in from graph->out, the core and the knots. */
+/* Fills graph->in from graph->out, for the core and the knots (see kernels/lane_flood.h). */
 pb_status pb_add_in_arcs(pb_worker *worker, pb_lane_graph *graph);
 
 pb_status pb_root_graph_make(pb_worker *worker, const pb_map *map, const pb_components *components,
                              const pb_order *order, pb_root_graph *root);
 
-/* Fills root->cells. The map must have small ones. */
+/* Fills root->cells, for a map that passes pb_has_small_cells. */
 pb_status pb_add_cells(pb_worker *worker, const pb_map *map, const pb_order *order,
                        pb_root_graph *root);
 

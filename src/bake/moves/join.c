@@ -1,7 +1,7 @@
-/* Reads the sheets in turn, logs each run as it ends, and sorts the log by source. */
+/* Reads the fragments in turn, logs each run as it ends, and sorts the log by source. */
 #include "bake/moves/join.h"
 
-#include "bake/moves/sheet.h"
+#include "bake/moves/fragment.h"
 #include "engine/scratch.h"
 
 enum { SOURCE_SHIFT = 24 + PB_SYMBOL_BITS }; /* a logged run has its source above it */
@@ -31,7 +31,7 @@ static uint64_t *fold_slice(pb_slice slice, uint32_t begin, uint32_t end, uint64
             return NULL;
         uint64_t *open = &opens[number - 1];
         *log = (number - 1) << SOURCE_SHIFT | *open;
-        log += pb_fold_stretch(open, (uint64_t)target << PB_SYMBOL_BITS | (word & PB_ANY_SYMBOL));
+        log += pb_fold_segment(open, (uint64_t)target << PB_SYMBOL_BITS | (word & PB_ANY_SYMBOL));
     }
     return log;
 }

@@ -1,10 +1,10 @@
-/* Joins a block's stretches from all the sheets into runs. */
+/* Joins a block's segments from all the fragments into runs. */
 #ifndef PB_BAKE_MOVES_JOIN_H
 #define PB_BAKE_MOVES_JOIN_H
 
 #include "bake/moves/pieces.h"
 
-/* One sheet's words for one block. */
+/* One fragment's words for one block. */
 typedef struct pb_slice {
     const uint8_t *words;
     uint32_t count;
@@ -13,7 +13,7 @@ typedef struct pb_slice {
 /* Each source has at least one run, and its first starts at 0. */
 typedef struct pb_joined {
     size_t *first;  /* by source in the block, and one more */
-    uint64_t *runs; /* as stretches */
+    uint64_t *runs; /* as segments */
 } pb_joined;
 
 /* Takes a slice for each piece, and fills `joined` from the worker's scratch. Returns

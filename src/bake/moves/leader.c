@@ -9,13 +9,13 @@
 struct pb_bake_leader {
     pb_job_leader jobs;
     pb_plan plan;
-    pb_sheet_store store;
+    pb_fragment_store store;
     pb_table_writer writer;
     double ordered_at;
 };
 
 static bool is_baked(const pb_job_leader *jobs, uint32_t piece) {
-    return ((const pb_bake_leader *)jobs)->store.sheets[piece].bytes != NULL;
+    return ((const pb_bake_leader *)jobs)->store.fragments[piece].bytes != NULL;
 }
 
 static pb_status accept_piece(pb_job_leader *jobs, const void *bytes, size_t size,
@@ -70,12 +70,12 @@ pb_piece_range pb_leader_assign(pb_bake_leader *leader, uint32_t member, unsigne
 
 pb_status pb_leader_accept(pb_bake_leader *leader, const void *bytes, size_t size,
                            pb_error *error) {
-    uint8_t *sheet = malloc(size ? size : 1);
-    if (!sheet)
+    uint8_t *fragment = malloc(size ? size : 1);
+    if (!fragment)
         return pb_fail_memory(error);
     if (size)
-        memcpy(sheet, bytes, size);
-    return pb_store_accept(&leader->store, sheet, size, error);
+        memcpy(fragment, bytes, size);
+    return pb_store_accept(&leader->store, fragment, size, error);
 }
 
 pb_status pb_leader_work(pb_bake_leader *leader, uint32_t member, pb_error *error) {
@@ -88,7 +88,7 @@ pb_progress pb_leader_progress(pb_bake_leader *leader) {
     pb_progress progress = {"baking", 0, leader->plan.job.map->nodes};
     pb_mutex_lock(&leader->store.lock);
     for (uint32_t piece = 0; piece < pieces->count; piece++)
-        progress.done += leader->store.sheets[piece].bytes ? pb_piece_nodes(pieces, piece) : 0;
+        progress.done += leader->store.fragments[piece].bytes ? pb_piece_nodes(pieces, piece) : 0;
     pb_mutex_unlock(&leader->store.lock);
     return progress;
 }

@@ -29,7 +29,7 @@ typedef struct leaf_job {
 
 static pb_status flood_in_order(pb_worker *worker, leaf_job *job, const pb_scan *scan,
                                 pb_moves_fn receive) {
-    const pb_cell *cells = job->flooder->root->cells;
+    const pb_small_cell *cells = job->flooder->root->cells;
     const pb_lane_graph *lanes = &job->graph->lanes;
     uint32_t batch = pb_batch_size(worker, job->flooder, lanes, job->targets);
     pb_status status = PB_OK;
@@ -116,22 +116,23 @@ static const pb_scan *best_scan(leaf_job *job) {
 static pb_status fold_tile(leaf_job *job, tile_part part, const pb_scan *scan) {
     pb_recorder *recorder = job->recorder;
     uint32_t count = load_tile(job, part), place = job->leaf->begin - recorder->begin + part.first;
-    if (pb_reserve_records(recorder, (size_t)count * part.targets) != PB_OK)
+    if (pb_reserve_log(recorder, (size_t)count * part.targets) != PB_OK)
         return PB_ERR_MEMORY;
     pb_tile_words breaks[BREAK_WORDS];
     job->kernels->fold(job->sets, scan->targets, part.targets, &job->open, breaks);
 
     const uint32_t *sources = job->graph->source + (size_t)part.tile * PB_TILE_SOURCES;
     uint32_t *opens = recorder->open;
-    pb_record *log = recorder->log + recorder->logged;
+    pb_logged_run *log = recorder->log + recorder->logged;
     for (uint32_t word = 0; word * PB_FOLD_STEPS < part.targets; word++)
         for (uint32_t four = 0; four < PB_TILE_SOURCES; four += 4)
             for (uint64_t bits = pb_get64((const uint8_t *)(breaks[word].source + four)); bits;
                  bits &= bits - 1) {
                 uint32_t bit = (uint32_t)__builtin_ctzll(bits), at = four + bit / PB_FOLD_STEPS,
                          step = word * PB_FOLD_STEPS + bit % PB_FOLD_STEPS;
-                *log++ = (pb_record){sources[at], (opens[sources[at]] & ~(uint32_t)PB_ANY_SYMBOL) |
-                                                      job->sets[scan->targets[step]].source[at]};
+                *log++ =
+                    (pb_logged_run){sources[at], (opens[sources[at]] & ~(uint32_t)PB_ANY_SYMBOL) |
+                                                     job->sets[scan->targets[step]].source[at]};
                 opens[sources[at]] = (place + step) << PB_SYMBOL_BITS;
             }
     recorder->logged = (size_t)(log - recorder->log);
@@ -182,7 +183,7 @@ pb_status pb_bake_leaf(pb_worker *worker, const pb_flooder *flooder, const pb_re
     job->stride = pb_whole_steps(job->targets);
     job->keeps_all = false;
 
-    const pb_cell *cells = flooder->root->cells ? flooder->root->cells + leaf->begin : NULL;
+    const pb_small_cell *cells = flooder->root->cells ? flooder->root->cells + leaf->begin : NULL;
     const pb_scan *scan = &job->scans[0];
     pb_status status = pb_list_scans(cells, job->targets, job->scans) > 1
                            ? choose_scan(worker, job, &scan)

@@ -14,12 +14,13 @@ typedef struct member {
     bool *owed;           /* by piece, since a piece that outgrows its room cuts a run short */
 } member;
 
-static pb_status deliver(pb_worker *worker, uint32_t piece, uint8_t *sheet, void *context) {
+static pb_status deliver(pb_worker *worker, uint32_t piece, uint8_t *fragment, void *context) {
     member *self = context;
     pb_error error = {.message = "a piece could not be sent to the leader"};
-    pb_entry_seal(sheet, piece, self->plan->fingerprint);
-    pb_status status = pb_job_member_deliver(&self->link, sheet, pb_entry_bytes(sheet), &error);
-    free(sheet);
+    pb_entry_seal(fragment, piece, self->plan->fingerprint);
+    pb_status status =
+        pb_job_member_deliver(&self->link, fragment, pb_entry_bytes(fragment), &error);
+    free(fragment);
     self->owed[piece] = false;
     return status == PB_OK ? PB_OK : pb_worker_fail(worker, status, error.message);
 }
@@ -64,7 +65,7 @@ static pb_status work(pb_worker *worker, void *context) {
     return status == PB_OK ? pb_descend_on_demand(worker, &job, &self->plan->order.root) : status;
 }
 
-pb_status pb_work_as_member(pb_plan *plan, pb_sheet_store *store, const pb_leader_link *link,
+pb_status pb_work_as_member(pb_plan *plan, pb_fragment_store *store, const pb_leader_link *link,
                             pb_error *error) {
     member self = {.plan = plan};
     pb_status status = pb_job_member_join(&self.link, link, plan->pieces.count, error);

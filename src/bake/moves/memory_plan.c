@@ -76,17 +76,17 @@ static uint64_t spare_bytes(const needs *n, uint64_t limit) {
 /* `extra` is what each worker's piece gets beyond the usual, out of the spare bytes. */
 static pb_memory_plan divide(const pb_engine *engine, const needs *n, uint64_t extra) {
     uint64_t workers = pb_engine_threads(engine), limit = limit_of(engine),
-             sheets = pb_usable_memory() / 2, scratch = n->scratch,
+             fragments = pb_usable_memory() / 2, scratch = n->scratch,
              piece = n->rest + MARGIN_BYTES + extra;
     if (limit) {
         uint64_t spare = spare_bytes(n, limit) - extra;
-        sheets = spare / 8; /* so that they go to disk in batches */
-        spare -= sheets;
+        fragments = spare / 8; /* so that they go to disk in batches */
+        spare -= fragments;
         workers = 1 + smaller(workers - 1, spare / (scratch + piece));
         spare -= (workers - 1) * (scratch + piece);
         uint64_t more_lanes = smaller(spare / workers, n->sources * PB_LANE_BYTES);
         scratch += more_lanes;
-        sheets += spare - workers * more_lanes;
+        fragments += spare - workers * more_lanes;
     }
     uint64_t join =
         workers * (limit ? smaller(JOIN_BYTES_PER_WORKER, scratch / 2) : JOIN_BYTES_PER_WORKER);
@@ -98,7 +98,7 @@ static pb_memory_plan divide(const pb_engine *engine, const needs *n, uint64_t e
             limit ? n->least + PROCESS_BYTES + MARGIN_BYTES + spare_bytes(n, limit) : UINT64_MAX,
         .scratch_bytes = limit ? (size_t)scratch : SIZE_MAX / 2,
         .piece_bytes = limit ? (size_t)piece : SIZE_MAX / 2,
-        .sheet_bytes = (size_t)smaller(sheets, SIZE_MAX),
+        .fragment_bytes = (size_t)smaller(fragments, SIZE_MAX),
         .join_bytes = (size_t)smaller(join, SIZE_MAX)};
 }
 

@@ -14,7 +14,7 @@ typedef struct merger {
     pb_engine *engine;
     pb_map *map;
     pb_plan plan;
-    pb_sheet_store store;
+    pb_fragment_store store;
 } merger;
 
 static pb_status take_order(const pb_view *view, pb_plan *plan) {
@@ -102,23 +102,23 @@ static pb_status read_front(merger *m, pb_shard_reader *shard, const char *outpu
         status = make_plan(m, shard, list, table, error);
     free(list);
     free(table);
-    return status == PB_OK && !m->store.sheets
+    return status == PB_OK && !m->store.fragments
                ? pb_plan_open_store(&m->plan, output, &m->store, error)
                : status;
 }
 
-static pb_status read_sheet(merger *m, pb_shard_reader *shard, uint32_t piece, pb_error *error) {
-    uint8_t *front, *sheet = NULL;
-    pb_status status = pb_shard_take(shard, NULL, 0, PB_SHEET_ORDER, &front, error);
+static pb_status read_fragment(merger *m, pb_shard_reader *shard, uint32_t piece, pb_error *error) {
+    uint8_t *front, *fragment = NULL;
+    pb_status status = pb_shard_take(shard, NULL, 0, PB_FRAGMENT_ORDER, &front, error);
     if (status != PB_OK)
         return status;
     uint64_t size = pb_get64(front + PB_JOURNAL_SIZE);
-    status = pb_shard_take(shard, front, PB_SHEET_ORDER, size, &sheet, error);
+    status = pb_shard_take(shard, front, PB_FRAGMENT_ORDER, size, &fragment, error);
     free(front);
     if (status != PB_OK)
         return status;
-    status = pb_store_accept(&m->store, sheet, (size_t)size, error);
-    return status == PB_ERR_DAMAGED || (status == PB_OK && !m->store.sheets[piece].bytes)
+    status = pb_store_accept(&m->store, fragment, (size_t)size, error);
+    return status == PB_ERR_DAMAGED || (status == PB_OK && !m->store.fragments[piece].bytes)
                ? pb_shard_damaged(shard, "a piece fails its checks", error)
                : status;
 }
@@ -138,7 +138,7 @@ static pb_status read_shard(merger *m, pb_shard_reader *shard, const char *outpu
              end = pb_shard_first_piece(&m->plan.pieces, index + 1, count);
     for (uint32_t piece = pb_shard_first_piece(&m->plan.pieces, index, count);
          piece < end && status == PB_OK; piece++) {
-        status = read_sheet(m, shard, piece, error);
+        status = read_fragment(m, shard, piece, error);
         if (status == PB_OK)
             status = pb_engine_run(m->engine, 1, check_cancelled, NULL, error);
     }

@@ -40,8 +40,7 @@ typedef struct pb_order_options {
     const pb_probes *probes; /* if not NULL, large regions without one are left uncut */
 } pb_order_options;
 
-/* Takes a zeroed order. Free it afterwards, on
- * failure too. */
+/* Takes a zeroed order. Free it afterwards, on failure too. */
 pb_status pb_order_find(pb_worker *worker, const pb_map *map, const pb_components *components,
                         const pb_order_options *options, pb_order *order);
 

@@ -3,12 +3,13 @@
 
 #include <stdlib.h>
 
-#include "bake/moves/sheet.h"
+#include "bake/moves/fragment.h"
 
 /* More pieces suit more cores, but each starts its runs afresh and lists its sources again. */
 enum { LEAST_PIECES = 512, SMALLEST_LIMIT = 1024 };
 
-_Static_assert(PB_MAX_LANE_NODES / LEAST_PIECES <= PB_MAX_PIECE_NODES, "a sheet must hold a piece");
+_Static_assert(PB_MAX_LANE_NODES / LEAST_PIECES <= PB_MAX_PIECE_NODES,
+               "a fragment must hold a piece");
 
 static void list_within(const pb_region *region, uint32_t limit, pb_pieces *pieces) {
     if (region->halves && region->end - region->begin > limit) {

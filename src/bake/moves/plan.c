@@ -10,7 +10,8 @@
 #include "base/pages.h"
 #include "engine/scratch.h"
 
-/* Raise it with any change to what a piece's sheet holds, so that old and new are never mixed. */
+/* Raise it with any change to what a piece's fragment holds, so that old and new are never mixed.
+ */
 enum { METHOD_VERSION = 1 };
 
 pb_status pb_plan_start(pb_plan *plan, pb_error *error) {
@@ -54,18 +55,18 @@ pb_status pb_plan_run(pb_plan *plan, pb_task_fn step, void *context, pb_error *e
     return status;
 }
 
-pb_status pb_plan_widen(pb_plan *plan, pb_sheet_store *store, pb_error *error) {
+pb_status pb_plan_widen(pb_plan *plan, pb_fragment_store *store, pb_error *error) {
     pb_status status = pb_widen_pieces(plan->job.engine, plan->job.map, &plan->memory, error);
     plan->room.bytes = plan->memory.piece_bytes;
     plan->job.report.workers = plan->memory.workers;
     if (status == PB_OK && store)
-        status = pb_store_set_limit(store, plan->memory.sheet_bytes, error);
+        status = pb_store_set_limit(store, plan->memory.fragment_bytes, error);
     pb_pages_trim_heap();
     return status;
 }
 
-pb_status pb_plan_run_pieces(pb_plan *plan, pb_sheet_store *store, pb_task_fn step, void *context,
-                             pb_error *error) {
+pb_status pb_plan_run_pieces(pb_plan *plan, pb_fragment_store *store, pb_task_fn step,
+                             void *context, pb_error *error) {
     for (;;) {
         pb_error cause;
         pb_status status = pb_plan_run(plan, step, context, &cause);
@@ -133,10 +134,10 @@ pb_status pb_plan_order(pb_plan *plan, pb_error *error) {
     return status;
 }
 
-pb_status pb_plan_open_store(const pb_plan *plan, const char *output, pb_sheet_store *store,
+pb_status pb_plan_open_store(const pb_plan *plan, const char *output, pb_fragment_store *store,
                              pb_error *error) {
     pb_store_options options = {&plan->pieces, plan->fingerprint, output,
-                                plan->job.options.checkpoint_seconds, plan->memory.sheet_bytes};
+                                plan->job.options.checkpoint_seconds, plan->memory.fragment_bytes};
     return pb_store_open(store, &options, error);
 }
 
@@ -160,14 +161,15 @@ pb_status pb_plan_flooder(pb_worker *worker, pb_plan *plan, pb_root_graph *root,
 
 typedef struct step {
     pb_plan *plan;
-    pb_sheet_store *store;
+    pb_fragment_store *store;
     uint32_t first, end;
     pb_table_writer *writer;
 } step;
 
-static pb_status store_sheet(pb_worker *worker, uint32_t piece, uint8_t *sheet, void *context) {
+static pb_status store_fragment(pb_worker *worker, uint32_t piece, uint8_t *fragment,
+                                void *context) {
     pb_error error;
-    pb_status status = pb_store_add(context, piece, sheet, &error);
+    pb_status status = pb_store_add(context, piece, fragment, &error);
     return status == PB_OK ? PB_OK : pb_worker_fail(worker, status, error.message);
 }
 
@@ -177,13 +179,13 @@ static pb_status bake_pieces(pb_worker *worker, void *context) {
     pb_descent job = {.pieces = pieces,
                       .room = &s->plan->room,
                       .wanted = PB_TAKE_ZEROED(worker, bool, pieces->count),
-                      .finish = store_sheet,
+                      .finish = store_fragment,
                       .context = s->store};
     if (!job.wanted)
         return PB_ERR_MEMORY;
     uint32_t targets = 0;
     for (uint32_t piece = s->first; piece < s->end; piece++) {
-        job.wanted[piece] = !s->store->sheets[piece].bytes;
+        job.wanted[piece] = !s->store->fragments[piece].bytes;
         targets += job.wanted[piece] * pb_piece_nodes(pieces, piece);
     }
     if (!targets)
@@ -195,10 +197,10 @@ static pb_status bake_pieces(pb_worker *worker, void *context) {
                            : status;
 }
 
-pb_status pb_plan_bake(pb_plan *plan, uint32_t first, uint32_t end, pb_sheet_store *store,
+pb_status pb_plan_bake(pb_plan *plan, uint32_t first, uint32_t end, pb_fragment_store *store,
                        pb_error *error) {
     for (uint32_t piece = first; piece < end; piece++)
-        plan->job.report.resumed_pieces += store->sheets[piece].bytes != NULL;
+        plan->job.report.resumed_pieces += store->fragments[piece].bytes != NULL;
     plan->job.report.pieces = end - first;
     return pb_plan_run_pieces(plan, store, bake_pieces, &(step){plan, store, first, end, NULL},
                               error);
@@ -221,7 +223,7 @@ static pb_status write_table(pb_worker *worker, void *context) {
                : status;
 }
 
-static pb_status make_room_for_rows(pb_plan *plan, pb_sheet_store *store, pb_error *error) {
+static pb_status make_room_for_rows(pb_plan *plan, pb_fragment_store *store, pb_error *error) {
     if (!plan->memory.limited)
         return pb_store_settle(store, error);
     uint64_t needed = pb_least_join_bytes(store);
@@ -234,7 +236,7 @@ static pb_status make_room_for_rows(pb_plan *plan, pb_sheet_store *store, pb_err
     return status;
 }
 
-pb_status pb_plan_write(pb_plan *plan, pb_sheet_store *store, pb_table_writer *writer,
+pb_status pb_plan_write(pb_plan *plan, pb_fragment_store *store, pb_table_writer *writer,
                         pb_error *error) {
     pb_status status = store ? make_room_for_rows(plan, store, error) : PB_OK;
     if (status == PB_OK)
@@ -245,8 +247,8 @@ pb_status pb_plan_write(pb_plan *plan, pb_sheet_store *store, pb_table_writer *w
     return status;
 }
 
-pb_status pb_plan_conclude(pb_plan *plan, pb_sheet_store *store, pb_output *file, pb_status status,
-                           pb_bake_report *report, pb_error *error) {
+pb_status pb_plan_conclude(pb_plan *plan, pb_fragment_store *store, pb_output *file,
+                           pb_status status, pb_bake_report *report, pb_error *error) {
     plan->job.report.spilled_bytes = store->spilled ? store->journal.end : 0;
     /* First, since the checkpoint may need the room of a file that is discarded. */
     status = pb_bake_job_commit(&plan->job, file, status, report, error);

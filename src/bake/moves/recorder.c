@@ -1,9 +1,9 @@
-/* Logs a piece's runs as they end, and sorts the log into a sheet. */
+/* Logs a piece's runs as they end, and sorts the log into a fragment. */
 #include "bake/moves/recorder.h"
 
 #include <stdlib.h>
 
-#include "bake/moves/outline.h"
+#include "bake/moves/cell_box.h"
 #include "base/array.h"
 #include "engine/scratch.h"
 
@@ -31,8 +31,8 @@ void pb_record_sources(pb_recorder *recorder, const pb_region_graph *graph) {
     }
 }
 
-pb_status pb_reserve_records(pb_recorder *recorder, size_t records) {
-    size_t most = recorder->room->bytes / PB_BYTES_PER_RECORD;
+pb_status pb_reserve_log(pb_recorder *recorder, size_t records) {
+    size_t most = recorder->room->bytes / PB_BYTES_PER_LOGGED_RUN;
     if (recorder->logged + records > most) {
         atomic_store(&recorder->room->outgrown, true);
         return PB_ERR_MEMORY;
@@ -50,13 +50,13 @@ pb_status pb_record_settled(pb_recorder *recorder, const pb_settlement *settled)
     uint32_t nodes = settled->graph->lanes.nodes, *opens = recorder->open,
              start = (settled->region->begin - recorder->begin) << PB_SYMBOL_BITS;
     /* At the piece's start no run can end, so the whole map's nodes need no room. */
-    if (pb_reserve_records(recorder, start ? (size_t)nodes + 1 : 1) != PB_OK)
+    if (pb_reserve_log(recorder, start ? (size_t)nodes + 1 : 1) != PB_OK)
         return PB_ERR_MEMORY;
-    pb_outline outline = {0};
+    pb_cell_box outline = {0};
     if (root->headed)
-        outline = pb_outline_of(root->cells + settled->region->begin,
-                                settled->region->end - settled->region->begin);
-    pb_record *log = recorder->log + recorder->logged;
+        outline = pb_cell_box_of(root->cells + settled->region->begin,
+                                 settled->region->end - settled->region->begin);
+    pb_logged_run *log = recorder->log + recorder->logged;
     for (uint32_t node = 0; node < nodes; node++) {
         uint32_t symbols = pb_settling_moves(settled->verdicts[node]);
         if (!symbols || symbols == UINT8_MAX)
@@ -66,15 +66,15 @@ pb_status pb_record_settled(pb_recorder *recorder, const pb_settlement *settled)
             symbols |= PB_HEADING_BIT;
         /* Whether the run ends is a coin toss, so it is logged either way, and kept if it did. */
         uint64_t open = opens[source];
-        *log = (pb_record){source, opens[source]};
-        log += pb_fold_stretch(&open, start | symbols);
+        *log = (pb_logged_run){source, opens[source]};
+        log += pb_fold_segment(&open, start | symbols);
         opens[source] = (uint32_t)open;
     }
     recorder->logged = (size_t)(log - recorder->log);
     return PB_OK;
 }
 
-/* Lays out a sheet's words, leaving gaps for the logged runs. */
+/* Lays out a fragment's words, leaving gaps for the logged runs. */
 typedef struct typesetter {
     const pb_recorder *recorder;
     uint8_t *words; /* NULL while it only counts */
@@ -136,18 +136,18 @@ static uint64_t set_blocks(typesetter t, uint8_t *index) {
 }
 
 static void fill_gaps(const pb_recorder *recorder, uint8_t *words, uint32_t *places) {
-    for (const pb_record *record = recorder->log, *end = record + recorder->logged; record < end;
-         record++) {
-        uint32_t at = places[record->source], target = record->stretch >> PB_SYMBOL_BITS;
+    for (const pb_logged_run *record = recorder->log, *end = record + recorder->logged;
+         record < end; record++) {
+        uint32_t at = places[record->source], target = record->segment >> PB_SYMBOL_BITS;
         uint32_t code = target ? PB_SAME_SOURCE : pb_get_word(words, at) >> PB_SYMBOL_BITS;
-        pb_put_word(words, at, code << PB_SYMBOL_BITS | (record->stretch & PB_ANY_SYMBOL));
+        pb_put_word(words, at, code << PB_SYMBOL_BITS | (record->segment & PB_ANY_SYMBOL));
         if (target)
             pb_put_word(words, at + 1, target);
         places[record->source] = at + (target ? 2 : code == PB_FAR_SOURCE ? 3 : 1);
     }
 }
 
-pb_status pb_recorder_close(pb_worker *worker, pb_recorder *recorder, uint8_t **sheet) {
+pb_status pb_recorder_close(pb_worker *worker, pb_recorder *recorder, uint8_t **fragment) {
     const pb_root_graph *root = recorder->root;
     typesetter t = {recorder, .places = PB_TAKE(worker, uint32_t, root->graph.lanes.nodes)};
     if (!t.places)
@@ -159,16 +159,16 @@ pb_status pb_recorder_close(pb_worker *worker, pb_recorder *recorder, uint8_t **
         t.places[recorder->log[at].source]++;
 
     uint32_t targets = recorder->end - recorder->begin;
-    size_t head = pb_sheet_head_bytes(targets, pb_block_count(root->ranks));
+    size_t head = pb_fragment_head_bytes(targets, pb_block_count(root->ranks));
     uint64_t words = set_blocks(t, NULL), bytes = head + words * PB_WORD_BYTES;
-    *sheet = words <= UINT32_MAX && bytes <= SIZE_MAX / 2 ? malloc((size_t)bytes) : NULL;
-    if (!*sheet)
+    *fragment = words <= UINT32_MAX && bytes <= SIZE_MAX / 2 ? malloc((size_t)bytes) : NULL;
+    if (!*fragment)
         return PB_ERR_MEMORY;
-    pb_put64(*sheet + PB_JOURNAL_SIZE, bytes);
+    pb_put64(*fragment + PB_JOURNAL_SIZE, bytes);
     for (uint32_t at = 0; at < targets; at++)
-        pb_put_word(*sheet + PB_SHEET_ORDER, at, recorder->order[at]);
-    t.words = *sheet + head;
-    set_blocks(t, *sheet + pb_sheet_index_at(targets));
+        pb_put_word(*fragment + PB_FRAGMENT_ORDER, at, recorder->order[at]);
+    t.words = *fragment + head;
+    set_blocks(t, *fragment + pb_fragment_index_at(targets));
     fill_gaps(recorder, t.words, t.places);
     return PB_OK;
 }

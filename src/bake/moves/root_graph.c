@@ -181,15 +181,15 @@ static pb_status fill_cells(pb_worker *worker, size_t begin, size_t end, void *c
     for (size_t rank = begin; rank < end; rank++) {
         pb_site site = b->order->site_of_rank[rank];
         b->root->cells[rank] =
-            (pb_cell){(uint16_t)pb_site_x(layout, site), (uint16_t)pb_site_y(layout, site),
-                      b->map->directions[site]};
+            (pb_small_cell){(uint16_t)pb_site_x(layout, site), (uint16_t)pb_site_y(layout, site),
+                            b->map->directions[site]};
     }
     return PB_OK;
 }
 
 pb_status pb_add_cells(pb_worker *worker, const pb_map *map, const pb_order *order,
                        pb_root_graph *root) {
-    root->cells = PB_TAKE(worker, pb_cell, root->ranks);
+    root->cells = PB_TAKE(worker, pb_small_cell, root->ranks);
     builder b = {.map = map, .order = order, .root = root};
     return root->cells ? pb_for(worker, root->ranks, GRAIN, fill_cells, &b) : PB_ERR_MEMORY;
 }

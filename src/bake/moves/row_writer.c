@@ -21,7 +21,7 @@ typedef struct placed_block {
 typedef struct wave {
     pb_table_writer *writer;
     const pb_row_maker *maker;
-    const pb_sheet_store *store;
+    const pb_fragment_store *store;
     uint32_t first, count; /* of its blocks */
     placed_block *blocks;
     const uint8_t **words; /* by piece: those of the wave's first block on */
@@ -29,20 +29,20 @@ typedef struct wave {
 } wave;
 
 /* How many words a piece has before a block. */
-static uint32_t words_before(const pb_sheet_store *store, uint32_t piece, uint32_t block) {
-    const uint8_t *index = store->sheets[piece].bytes +
-                           pb_sheet_index_at(pb_piece_nodes(store->options.pieces, piece));
+static uint32_t words_before(const pb_fragment_store *store, uint32_t piece, uint32_t block) {
+    const uint8_t *index = store->fragments[piece].bytes +
+                           pb_fragment_index_at(pb_piece_nodes(store->options.pieces, piece));
     return block ? pb_get32(index + ((size_t)block - 1) * 4) : 0;
 }
 
-static uint64_t block_words(const pb_sheet_store *store, uint32_t block) {
+static uint64_t block_words(const pb_fragment_store *store, uint32_t block) {
     uint64_t words = 0;
     for (uint32_t piece = 0; piece < store->options.pieces->count; piece++)
         words += words_before(store, piece, block + 1) - words_before(store, piece, block);
     return words;
 }
 
-uint64_t pb_least_join_bytes(const pb_sheet_store *store) {
+uint64_t pb_least_join_bytes(const pb_fragment_store *store) {
     const pb_pieces *pieces = store->options.pieces;
     uint64_t largest = 0;
     for (uint32_t block = 0; block < pb_block_count(pieces->begins[pieces->count]); block++) {
@@ -76,8 +76,8 @@ static pb_status fetch_words(pb_worker *worker, const wave *w) {
         uint32_t first = words_before(w->store, piece, w->first),
                  count = words_before(w->store, piece, w->first + w->count) - first;
         size_t from = pb_head_bytes(w->maker->pieces, piece) + (size_t)first * PB_WORD_BYTES;
-        if (w->store->sheets[piece].whole) {
-            w->words[piece] = w->store->sheets[piece].bytes + from;
+        if (w->store->fragments[piece].whole) {
+            w->words[piece] = w->store->fragments[piece].bytes + from;
             continue;
         }
         uint8_t *words = pb_scratch(worker, count, PB_WORD_BYTES);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "bake/moves/sheet.h"
+#include "bake/moves/fragment.h"
 #include "base/crc32c.h"
 #include "base/hash_table.h"
 #include "engine/scratch.h"

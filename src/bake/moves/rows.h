@@ -16,7 +16,7 @@ typedef struct pb_row_maker {
     pb_row_coding coding;
     const pb_pieces *pieces;
     const pb_root_graph *root; /* NULL on a grid without links, where a symbol is its move */
-    uint64_t *places; /* by rank: its item of ROWS, within its block until that is placed */
+    uint64_t *places;          /* by rank: where its row is; within its block until pb_place_rows */
 } pb_row_maker;
 
 typedef struct pb_row_block {
@@ -25,7 +25,7 @@ typedef struct pb_row_block {
     uint64_t runs;
 } pb_row_block;
 
-/* Makes the rows from `begin` to `end`, a block, from a slice of each sheet. Several workers may
+/* Makes the rows from `begin` to `end`, a block, from a slice of each fragment. Several workers may
  * call it at once. */
 pb_status pb_make_rows(pb_worker *worker, const pb_row_maker *maker, uint32_t begin, uint32_t end,
                        const pb_slice *slices, pb_row_block *block);

@@ -15,7 +15,7 @@ static void sort_by(const uint8_t *keys, uint32_t count, const pb_scan *from, pb
         to->targets[starts[keys[from->targets[at]]]++] = from->targets[at];
 }
 
-static void measure_along(const pb_cell *cells, uint32_t count, int x, int y, uint8_t *keys) {
+static void measure_along(const pb_small_cell *cells, uint32_t count, int x, int y, uint8_t *keys) {
     int least = INT32_MAX;
     for (uint32_t at = 0; at < count; at++) {
         int key = x * cells[at].x + y * cells[at].y;
@@ -43,7 +43,7 @@ static void turn_odd_lines(const uint8_t *lines, uint32_t count, pb_scan *scan) 
     }
 }
 
-unsigned pb_list_scans(const pb_cell *cells, uint32_t count, pb_scan scans[PB_SCANS]) {
+unsigned pb_list_scans(const pb_small_cell *cells, uint32_t count, pb_scan scans[PB_SCANS]) {
     for (uint32_t at = 0; at < count; at++)
         scans[0].targets[at] = (uint8_t)at;
     if (!cells)

@@ -17,6 +17,6 @@ typedef struct pb_scan {
 _Static_assert(PB_LEAF_NODES <= UINT8_MAX + 1, "a leaf's targets are numbered by a byte");
 
 /* Returns how many there are: only the first if `cells` is NULL. */
-unsigned pb_list_scans(const pb_cell *cells, uint32_t count, pb_scan scans[PB_SCANS]);
+unsigned pb_list_scans(const pb_small_cell *cells, uint32_t count, pb_scan scans[PB_SCANS]);
 
 #endif

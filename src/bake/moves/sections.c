@@ -30,12 +30,12 @@ static void list_places(pb_item_list *list, const void *context, unsigned which)
     }
 }
 
-/* Each sheet says in what order its piece's targets stand in the rows. */
+/* Each fragment says in what order its piece's targets stand in the rows. */
 static uint32_t *find_places(pb_worker *worker, const pb_row_source *source) {
     const pb_pieces *pieces = source->rows->pieces;
     uint32_t *places = PB_TAKE(worker, uint32_t, source->job->map->nodes);
     for (uint32_t piece = 0; places && piece < pieces->count; piece++) {
-        const uint8_t *order = source->store->sheets[piece].bytes + PB_SHEET_ORDER;
+        const uint8_t *order = source->store->fragments[piece].bytes + PB_FRAGMENT_ORDER;
         for (uint32_t at = 0, begin = pieces->begins[piece]; at < pb_piece_nodes(pieces, piece);
              at++)
             places[begin + pb_get_word(order, at)] = begin + at;

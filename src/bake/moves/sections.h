@@ -3,15 +3,15 @@
 #define PB_BAKE_MOVES_SECTIONS_H
 
 #include "bake/job.h"
+#include "bake/moves/fragment_store.h"
 #include "bake/moves/memory_plan.h"
 #include "bake/moves/rows.h"
-#include "bake/moves/sheet_store.h"
 
 typedef struct pb_row_source {
     const pb_bake_job *job;
     const pb_order *order;
     const pb_row_maker *rows;
-    const pb_sheet_store *store; /* NULL for a table without rows */
+    const pb_fragment_store *store; /* NULL for a table without rows */
     const pb_memory_plan *memory;
 } pb_row_source;
 
@@ -24,6 +24,6 @@ pb_status pb_write_rows(pb_worker *worker, pb_table_writer *writer, const pb_row
                         uint64_t *runs);
 
 /* The memory that the largest block of a full store's rows takes to make. */
-uint64_t pb_least_join_bytes(const pb_sheet_store *store);
+uint64_t pb_least_join_bytes(const pb_fragment_store *store);
 
 #endif

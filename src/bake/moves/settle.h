@@ -8,7 +8,8 @@
 
 #include "bake/moves/flood.h"
 
-/* The moves that settle a node; all of them if it can't reach the region, and none if it stays. */
+/* The moves that are shortest to the whole region. A node that can't reach it has all of them; one
+ * that has none stays in the region's graph. */
 static inline uint32_t pb_settling_moves(pb_verdict verdict) {
     return verdict & 0xff;
 }
@@ -17,8 +18,8 @@ static inline uint32_t pb_useful_moves(pb_verdict verdict) {
     return (uint32_t)(verdict >> 8) ^ 0xff;
 }
 
-/* This decides which stretches there are, so it must depend on the map alone: not on the lanes, the
- * instruction set or the workers. */
+/* Whether a region gets a graph of its own. This decides which segments there are, so it must
+ * depend on the map alone: not on the lanes, the instruction set or the workers. */
 static inline bool pb_worth_shrinking(const pb_region_graph *graph, const pb_region *region) {
     enum { RATIO = 3 };
     return (uint64_t)(region->end - region->begin) * RATIO <= graph->end - graph->begin;

@@ -40,26 +40,26 @@ static pb_status write_front(pb_plan *plan, uint32_t index, uint32_t count, pb_o
     return status;
 }
 
-static pb_status write_sheet(pb_plan *plan, const pb_sheet_store *store, uint32_t piece,
-                             pb_output *file, pb_error *error) {
-    const pb_stored_sheet *stored = &store->sheets[piece];
+static pb_status write_fragment(pb_plan *plan, const pb_fragment_store *store, uint32_t piece,
+                                pb_output *file, pb_error *error) {
+    const pb_stored_fragment *stored = &store->fragments[piece];
     size_t size = (size_t)pb_get64(stored->bytes + PB_JOURNAL_SIZE);
     plan->job.report.bytes += size;
     if (stored->whole) {
         pb_entry_seal(stored->bytes, piece, plan->fingerprint);
         return pb_output_write(file, stored->bytes, size, error);
     }
-    uint8_t *sheet = malloc(size);
-    if (!sheet)
+    uint8_t *fragment = malloc(size);
+    if (!fragment)
         return pb_fail_memory(error);
-    pb_status status = pb_store_read(store, piece, 0, sheet, size, error);
+    pb_status status = pb_store_read(store, piece, 0, fragment, size, error);
     if (status == PB_OK)
-        status = pb_output_write(file, sheet, size, error);
-    free(sheet);
+        status = pb_output_write(file, fragment, size, error);
+    free(fragment);
     return status;
 }
 
-static pb_status bake_shard(pb_plan *plan, pb_sheet_store *store, uint32_t index, uint32_t count,
+static pb_status bake_shard(pb_plan *plan, pb_fragment_store *store, uint32_t index, uint32_t count,
                             pb_output *file, pb_error *error) {
     uint32_t first = pb_shard_first_piece(&plan->pieces, index, count),
              end = pb_shard_first_piece(&plan->pieces, index + 1, count);
@@ -68,7 +68,7 @@ static pb_status bake_shard(pb_plan *plan, pb_sheet_store *store, uint32_t index
         status = write_front(plan, index, count, file, error);
     double start = pb_now();
     for (uint32_t piece = first; piece < end && status == PB_OK; piece++)
-        status = write_sheet(plan, store, piece, file, error);
+        status = write_fragment(plan, store, piece, file, error);
     plan->job.report.write_seconds += pb_now() - start;
     return status;
 }
@@ -88,7 +88,7 @@ pb_status pb_bake_shard(pb_engine *engine, const pb_map *map, const pb_bake_opti
     if (status != PB_OK)
         return status;
     pb_plan plan;
-    pb_sheet_store store = {0};
+    pb_fragment_store store = {0};
     status = pb_plan_open(&plan, engine, map, options, error);
     if (status == PB_OK)
         status = pb_plan_order(&plan, error);

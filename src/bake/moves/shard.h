@@ -1,5 +1,5 @@
 /* The shard file, which docs/formats.md specifies: a header, where each piece starts, a table
- * without rows, and the sheets of some of the pieces. */
+ * without rows, and the fragments of some of the pieces. */
 #ifndef PB_BAKE_MOVES_SHARD_H
 #define PB_BAKE_MOVES_SHARD_H
 

@@ -1,7 +1,7 @@
-/* Drafts of output files, on Windows.
+/* Output files that appear whole or not at all, on Windows.
  *
- * A draft is in the target's folder. Until it is whole it is marked for deletion, so that the
- * system removes it however the process ends. */
+ * A temporary file is in the target's folder. Until it is whole it is marked for deletion, so that
+ * the system removes it however the process ends. */
 #include "base/sink.h"
 
 #include <stdlib.h>
@@ -9,14 +9,14 @@
 
 #include "base/windows/win32.h"
 
-enum { MAX_NAME_TRIES = 100, DRAFT_NAME_ROOM = 64 };
+enum { MAX_NAME_TRIES = 100, TEMPORARY_NAME_ROOM = 64 };
 
 struct pb_sink {
     HANDLE file;
     bool direct; /* `file` is the target itself */
     bool stream;
     pb_wide_path target;
-    wchar_t draft[PB_MAX_WIDE_PATH + DRAFT_NAME_ROOM]; /* empty if there is none */
+    wchar_t temporary[PB_MAX_WIDE_PATH + TEMPORARY_NAME_ROOM]; /* empty if there is none */
 };
 
 static bool mark_for_deletion(HANDLE file, bool doomed) {
@@ -24,22 +24,22 @@ static bool mark_for_deletion(HANDLE file, bool doomed) {
     return SetFileInformationByHandle(file, FileDispositionInfo, &mark, sizeof mark);
 }
 
-static int open_draft(pb_sink *sink) {
+static int open_temporary(pb_sink *sink) {
     wchar_t *name;
-    DWORD length = GetFullPathNameW(sink->target.text, PB_MAX_WIDE_PATH, sink->draft, &name);
+    DWORD length = GetFullPathNameW(sink->target.text, PB_MAX_WIDE_PATH, sink->temporary, &name);
     int failure = !length                      ? pb_last_errno()
                   : length >= PB_MAX_WIDE_PATH ? ENAMETOOLONG
                   : !name                      ? EISDIR
                                                : EEXIST;
     for (unsigned tries = 0; failure == EEXIST && tries < MAX_NAME_TRIES; tries++) {
-        swprintf(name, DRAFT_NAME_ROOM, L".pathbake-%lu-%p-%u.tmp", GetCurrentProcessId(),
+        swprintf(name, TEMPORARY_NAME_ROOM, L".pathbake-%lu-%p-%u.tmp", GetCurrentProcessId(),
                  (void *)sink, tries);
-        sink->file = CreateFileW(sink->draft, GENERIC_WRITE | DELETE, 0, NULL, CREATE_NEW,
+        sink->file = CreateFileW(sink->temporary, GENERIC_WRITE | DELETE, 0, NULL, CREATE_NEW,
                                  FILE_ATTRIBUTE_NORMAL, NULL);
         failure = sink->file == INVALID_HANDLE_VALUE ? pb_last_errno() : 0;
     }
     if (failure)
-        sink->draft[0] = L'\0';
+        sink->temporary[0] = L'\0';
     else
         mark_for_deletion(sink->file, true);
     return failure;
@@ -64,7 +64,7 @@ int pb_sink_open(const char *path, pb_sink **opened) {
     if (old == INVALID_HANDLE_VALUE) {
         int failure = pb_last_errno();
         if (failure == ENOENT)
-            return open_draft(sink);
+            return open_temporary(sink);
         DWORD traits = GetFileAttributesW(sink->target.text);
         bool folder = traits != INVALID_FILE_ATTRIBUTES && traits & FILE_ATTRIBUTE_DIRECTORY;
         return folder ? EISDIR : failure;
@@ -78,7 +78,7 @@ int pb_sink_open(const char *path, pb_sink **opened) {
     if (GetFileAttributesW(sink->target.text) & FILE_ATTRIBUTE_REPARSE_POINT)
         follow_links(old, &sink->target);
     CloseHandle(old);
-    return open_draft(sink);
+    return open_temporary(sink);
 }
 
 bool pb_sink_is_stream(const pb_sink *sink) {
@@ -97,10 +97,10 @@ int pb_sink_publish(pb_sink *sink) {
     mark_for_deletion(sink->file, false);
     CloseHandle(sink->file);
     sink->file = INVALID_HANDLE_VALUE;
-    if (!MoveFileExW(sink->draft, sink->target.text,
+    if (!MoveFileExW(sink->temporary, sink->target.text,
                      MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
         return pb_last_errno();
-    sink->draft[0] = L'\0';
+    sink->temporary[0] = L'\0';
     return 0;
 }
 
@@ -109,7 +109,7 @@ void pb_sink_close(pb_sink *sink) {
         return;
     if (sink->file != INVALID_HANDLE_VALUE)
         CloseHandle(sink->file);
-    if (sink->draft[0])
-        DeleteFileW(sink->draft);
+    if (sink->temporary[0])
+        DeleteFileW(sink->temporary);
     free(sink);
 }

@@ -30,7 +30,7 @@ struct pb_field {
     size_t sources;
 };
 
-/* field_source.c */
+/* source.c */
 
 /* Returns PB_ERR_ARGUMENT, naming the value. */
 pb_status pb_source_check(const pb_source *source, pb_error *error);
@@ -44,7 +44,7 @@ pb_status pb_field_scale_choose(const pb_field_options *options, const pb_source
 pb_status pb_stamp_shape(const pb_field_scale *scale, double load, const pb_source *source,
                          pb_stamp *stamp, pb_error *error);
 
-/* field_tiles.c */
+/* tiles.c */
 
 /* Sums the field's slots, of which none is free, into `floats` or else into its zeroed values.
  * `budget` is the most memory that it may take. */

@@ -1,6 +1,6 @@
 /* Fits a PCHIP (Fritsch and Butland, 1984) to a path's elastic band. It starts with few waypoints,
- * and splits each piece that strays. A piece is monotone, so any stretch of it lies in the box of
- * that stretch's ends: clear boxes prove it clear. The last resort is the band's own line. */
+ * and splits each piece that strays. A piece is monotone, so any part of it lies in the box of
+ * that part's ends: clear boxes prove it clear. The last resort is the band's own line. */
 #include <pathbake/curve.h>
 #include <string.h>
 
@@ -23,7 +23,7 @@ typedef struct fitting {
     const pb_map *map;
     pb_obstacles obstacles;
     double clearance;
-    pb_point *band; /* of one stretch between links, like the knots */
+    pb_point *band; /* of one section between links, like the knots */
     knot *knots;
     size_t count;
     pb_list corners, pieces, points;
@@ -201,7 +201,7 @@ static double least_gap(fitting *fit, const pb_point *points, size_t count, doub
     return least;
 }
 
-static void fit_stretch(fitting *fit, const pb_site *sites, size_t count, pb_curve *curve) {
+static void fit_section(fitting *fit, const pb_site *sites, size_t count, pb_curve *curve) {
     bool is_grid = fit->map->layout.kind == PB_MAP_GRID;
     fit->count = count;
     for (size_t i = 0; i < count; i++) {
@@ -231,7 +231,7 @@ static void fit_path(fitting *fit, const pb_site *path, size_t length, pb_curve 
         if (next < length && (map->layout.kind != PB_MAP_GRID ||
                               pb_step_direction(map, path[next - 1], path[next]) < PB_DIRECTIONS))
             continue;
-        fit_stretch(fit, path + first, next - first, curve);
+        fit_section(fit, path + first, next - first, curve);
         if (next < length) {
             pb_point a = pb_site_centre(map, path[next - 1]), b = pb_site_centre(map, path[next]);
             add_piece(fit, (pb_curve_piece){.controls = {a, a, b, b}, .is_link = 1});

@@ -9,7 +9,7 @@
 typedef struct pb_detour_node {
     pb_weight weight;
     pb_site parent;
-    uint32_t stamp; /* the search's own while open, and one more once closed */
+    uint32_t stamp; /* the search's number while the node is open, plus 1 once closed */
 } pb_detour_node;
 
 /* Its owner sets the first group, and frees `open` and `path`. */

@@ -1,5 +1,5 @@
 /* Finds the doors between regions. Where two regions touch, the sites on the side of the higher
- * numbered one are door sites, and each unbroken stretch of them is a door. */
+ * numbered one are door sites, and each unbroken run of them is a door. */
 #include <string.h>
 
 #include "influence/trek/regions.h"

@@ -5,7 +5,7 @@
 #include "influence/trek/trek.h"
 
 /* CAN's falloff is 1 / (k1 + k2 r)^2, here scaled to 1 at the centre. `r` is in steps for a source
- * whose sigma squared is 10, and stretches with sigma. */
+ * whose sigma squared is 10, and scales with sigma. */
 #define CAN_RATE (0.5 / 0.4 * 3.1622776601683795)
 
 static double can_term(const pb_stamp *stamp, double capacity, double x, double y) {

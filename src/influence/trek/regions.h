@@ -14,13 +14,13 @@ typedef struct pb_floor_plan {
     uint32_t *region_of, *door_of; /* by site */
     uint32_t region_count;
     pb_list doors;      /* of pb_door */
-    pb_list door_sites; /* which those point into */
+    pb_list door_sites; /* the doors' sites, which each pb_door points into */
 } pb_floor_plan;
 
-/* regions.c: sets the first and its count. Free the plan also on failure. */
+/* regions.c: sets `region_of` and the count of regions. Free the plan also on failure. */
 pb_status pb_regions_find(pb_worker *worker, const pb_edges *edges, pb_floor_plan *plan);
 
-/* doors.c: then sets the rest. */
+/* doors.c: call it next, to find the doors. */
 pb_status pb_doors_find(pb_worker *worker, const pb_edges *edges, pb_floor_plan *plan);
 
 void pb_floor_plan_free(pb_floor_plan *plan);

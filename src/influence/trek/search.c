@@ -140,7 +140,7 @@ PB_SPECIALISED void relax(search *run, pb_trek_rule rule, pb_domain_kind kind, g
     }
 }
 
-/* `prices` are those of a straight step and a diagonal one, if the ground is even; else NULL. */
+/* `prices` are those of a straight step and a diagonal one, on a uniform grid; else NULL. */
 PB_SPECIALISED void relax_steps(search *run, pb_trek_rule rule, guide by, pb_site site,
                                 pb_weight so_far, unsigned directions, const pb_weight *prices) {
     const pb_domain *domain = &run->trek->domain;

@@ -1,4 +1,5 @@
-/* The state of influence-guided search, and the calls between its files. */
+/* The state of influence-guided search, and the calls between its files. A trek is what all
+ * searches of a map share, and a trekker is one worker's state. */
 #ifndef PB_INFLUENCE_TREK_TREK_H
 #define PB_INFLUENCE_TREK_TREK_H
 
@@ -22,8 +23,8 @@ struct pb_trek {
     pb_trek_options options; /* without its sources */
     pb_domain domain;
     pb_heuristic heuristic;
-    double step;    /* a typical move's length... */
-    pb_weight unit; /* ...and its weight, which is at least 1 */
+    double step;    /* a typical move's length */
+    pb_weight unit; /* a typical move's weight, at least 1 */
     pb_weight toll; /* xTrek: for the first repelling site; above the key of any way round it */
 
     pb_floor_plan plan;
@@ -33,13 +34,13 @@ struct pb_trek {
     pb_plane plane;
     pb_field_scale scale;
     pb_stamp repulsor; /* the shape of every source that is placed */
-    double load;       /* the most that those and the options' sources can add up to */
+    double load;       /* the most that all sources, placed or given, can add up to */
     double *values;    /* by site: the options' sources, and every door's repulsors */
-    double minimum;    /* of those, or 0 */
+    double minimum;    /* the least of `values`, or 0 */
     uint8_t *kinds;    /* by site, on a grid */
 };
 
-/* A source in place. */
+/* A source that a query has added to the field. */
 typedef struct pb_placed {
     pb_stamp stamp;
     pb_extent extent;
@@ -65,7 +66,7 @@ struct pb_trekker {
     bool *door_is_off;       /* by door; all false between queries */
     double minimum;          /* of the changed field */
     bool has_own_attractors; /* the caller's, beside those that are placed */
-    uint8_t *kinds;          /* the same, on a grid; it has a margin of zeros at each end */
+    uint8_t *kinds; /* of the changed field, on a grid; with a margin of zeros at each end */
 };
 
 static inline size_t pb_trek_field_bytes(const pb_trek *trek) {
@@ -104,7 +105,7 @@ pb_status pb_trek_build(pb_worker *worker, const pb_map *map, const pb_trek_opti
                         pb_trek **trek);
 size_t pb_trek_bytes(const pb_trek *trek);
 
-/* trek_field.c */
+/* field.c */
 
 /* Sums the shared field, once the trek has its doors. */
 pb_status pb_trek_sum_field(pb_worker *worker, pb_trek *trek, const pb_source *sources,
@@ -113,7 +114,7 @@ pb_status pb_trek_sum_field(pb_worker *worker, pb_trek *trek, const pb_source *s
 /* Takes back the last query's changes to the field. */
 void pb_trekker_reset_field(pb_trekker *trekker);
 
-/* Switches off the doors on the result's trail, strings attractors along it, and counts both.
+/* Switches off the doors on the result's trail, places attractors along it, and counts both.
  * Returns PB_ERR_MEMORY. */
 pb_status pb_trekker_lay_trail(pb_trekker *trekker, pb_trek_result *result);
 
@@ -124,12 +125,12 @@ pb_status pb_trekker_add_sources(pb_trekker *trekker, const pb_source *sources, 
 /* Brings the cells' kinds up to date with the changes. */
 void pb_trekker_sort_cells(pb_trekker *trekker);
 
-/* trek_search.c: searches the field as it stands for the request's one goal, and gives the path
+/* search.c: searches the field as it stands for the request's one goal, and gives the path
  * whether it is wanted or not. */
 pb_status pb_trekker_explore(pb_trekker *trekker, const pb_search_request *request,
                              pb_search_result *result);
 
-/* trekker.c: for the solver, whose options say which of the six it is. Its shared part is a
+/* trekker.c: for the solver, whose options choose the guided method. Its shared part is a
  * pb_trek. */
 extern const pb_method pb_method_trek;
 

@@ -37,44 +37,44 @@ static uint32_t smaller(uint32_t a, uint32_t b) {
 }
 
 static void set_tile_side(pb_bhpa *bhpa, uint32_t side) {
-    const pb_layout *layout = &bhpa->ground.map->layout;
-    bhpa->ground.shape = (pb_bhpa_shape){smaller(bhpa->wanted.floor_side, side),
-                                         smaller(bhpa->wanted.edit_side, side), side};
+    const pb_layout *layout = &bhpa->input.map->layout;
+    bhpa->input.shape = (pb_bhpa_shape){smaller(bhpa->wanted.floor_side, side),
+                                        smaller(bhpa->wanted.edit_side, side), side};
     bhpa->tile_columns = layout->width < 2 ? 1 : (layout->width - 2) / side + 1;
     bhpa->tile_rows = layout->height < 2 ? 1 : (layout->height - 2) / side + 1;
     bhpa->tile_count = bhpa->tile_columns * bhpa->tile_rows;
 }
 
 static pb_bhpa_rect tile_rect(const pb_bhpa *bhpa, size_t tile) {
-    const pb_layout *layout = &bhpa->ground.map->layout;
-    uint32_t side = bhpa->ground.shape.tile_side;
+    const pb_layout *layout = &bhpa->input.map->layout;
+    uint32_t side = bhpa->input.shape.tile_side;
     uint32_t left = (uint32_t)(tile % bhpa->tile_columns) * side;
     uint32_t top = (uint32_t)(tile / bhpa->tile_columns) * side;
     return (pb_bhpa_rect){left, top, smaller(left + side, layout->width - 1),
                           smaller(top + side, layout->height - 1)};
 }
 
-static bool mark_link_ends(pb_bhpa_ground *ground) {
-    const pb_map *map = ground->map;
-    ground->link_ends = calloc(map->layout.sites, 1);
-    if (!ground->link_ends)
+static bool mark_link_ends(pb_bhpa_input *input) {
+    const pb_map *map = input->map;
+    input->link_ends = calloc(map->layout.sites, 1);
+    if (!input->link_ends)
         return false;
     for (pb_site site = 0; site < map->layout.sites; site++)
         for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++)
-            ground->link_ends[site] = ground->link_ends[map->arc_head[arc]] = 1;
+            input->link_ends[site] = input->link_ends[map->arc_head[arc]] = 1;
     return true;
 }
 
 /* A tile's matrix grows with the square of its link ends. */
 static bool links_crowd_tiles(const pb_bhpa *bhpa) {
-    const pb_layout *layout = &bhpa->ground.map->layout;
+    const pb_layout *layout = &bhpa->input.map->layout;
     uint64_t entries = 0;
     for (uint32_t tile = 0; tile < bhpa->tile_count; tile++) {
         pb_bhpa_rect rect = tile_rect(bhpa, tile);
         uint64_t ends = 0;
         for (uint32_t y = rect.top; y <= rect.bottom; y++)
             for (uint32_t x = rect.left; x <= rect.right; x++)
-                ends += bhpa->ground.link_ends[y * layout->width + x];
+                ends += bhpa->input.link_ends[y * layout->width + x];
         entries += ends * ends;
     }
     return entries > (uint64_t)layout->sites * LINK_ENTRIES_PER_SITE;
@@ -82,18 +82,18 @@ static bool links_crowd_tiles(const pb_bhpa *bhpa) {
 
 static bool lay_out_tiles(pb_bhpa *bhpa) {
     set_tile_side(bhpa, bhpa->wanted.tile_side);
-    if (bhpa->ground.map->first_arc) {
-        if (!mark_link_ends(&bhpa->ground))
+    if (bhpa->input.map->first_arc) {
+        if (!mark_link_ends(&bhpa->input))
             return false;
-        while (bhpa->ground.shape.tile_side > PB_BHPA_LEAF_SIDE && links_crowd_tiles(bhpa))
-            set_tile_side(bhpa, bhpa->ground.shape.tile_side / 2);
+        while (bhpa->input.shape.tile_side > PB_BHPA_LEAF_SIDE && links_crowd_tiles(bhpa))
+            set_tile_side(bhpa, bhpa->input.shape.tile_side / 2);
     }
     bhpa->tiles = calloc(bhpa->tile_count, sizeof(pb_bhpa_block *));
     return bhpa->tiles;
 }
 
 static bool have_same_tiles(const pb_bhpa *bhpa, const pb_bhpa *other) {
-    return other && bhpa->ground.shape.tile_side == other->ground.shape.tile_side;
+    return other && bhpa->input.shape.tile_side == other->input.shape.tile_side;
 }
 
 /* Spares the blocks that it shares with `kept`, which may be NULL. */
@@ -104,7 +104,7 @@ static void free_hierarchy(pb_bhpa *bhpa, const pb_bhpa *kept) {
         pb_bhpa_block_free(bhpa->tiles[tile],
                            have_same_tiles(bhpa, kept) ? kept->tiles[tile] : NULL);
     free(bhpa->tiles);
-    free(bhpa->ground.link_ends);
+    free(bhpa->input.link_ends);
     free(bhpa);
 }
 
@@ -144,8 +144,8 @@ static pb_status make_halves(pb_worker *worker, const block_job *job, bool is_wh
 static pb_status make_block(pb_worker *worker, void *context) {
     const block_job *job = context;
     build *b = job->build;
-    const pb_bhpa_ground *ground = &b->bhpa->ground;
-    if (job->old && pb_bhpa_is_unedited(&b->old->ground, ground, b->ratio, job->rect)) {
+    const pb_bhpa_input *input = &b->bhpa->input;
+    if (job->old && pb_bhpa_is_unedited(&b->old->input, input, b->ratio, job->rect)) {
         bool same_scale = b->ratio.above == b->ratio.below;
         *job->block = same_scale ? job->old : pb_bhpa_block_rescale(job->old, b->ratio);
         return *job->block ? pb_advance(worker, 0) : PB_ERR_MEMORY;
@@ -154,13 +154,13 @@ static pb_status make_block(pb_worker *worker, void *context) {
     if (!*job->block)
         return PB_ERR_MEMORY;
     (*job->block)->rect = job->rect;
-    bool is_whole = pb_bhpa_fits(job->rect, ground->shape.edit_side);
+    bool is_whole = pb_bhpa_fits(job->rect, input->shape.edit_side);
     if (is_whole && !job->is_counted)
         atomic_fetch_add_explicit(&b->built, 1, memory_order_relaxed);
     pb_status status = PB_OK;
     if (!pb_bhpa_fits(job->rect, PB_BHPA_LEAF_SIDE))
         status = make_halves(worker, job, is_whole);
-    return status == PB_OK ? pb_bhpa_block_build(worker, ground, *job->block) : status;
+    return status == PB_OK ? pb_bhpa_block_build(worker, input, *job->block) : status;
 }
 
 static pb_status make_tiles(pb_worker *worker, size_t begin, size_t end, void *context) {
@@ -177,7 +177,7 @@ static pb_status make_tiles(pb_worker *worker, size_t begin, size_t end, void *c
 }
 
 static size_t count_bytes(const pb_bhpa *bhpa) {
-    size_t bytes = sizeof *bhpa + (bhpa->ground.link_ends ? bhpa->ground.map->layout.sites : 0);
+    size_t bytes = sizeof *bhpa + (bhpa->input.link_ends ? bhpa->input.map->layout.sites : 0);
     for (uint32_t tile = 0; tile < bhpa->tile_count; tile++)
         bytes += sizeof(pb_bhpa_block *) + pb_bhpa_block_bytes(bhpa->tiles[tile]);
     return bytes;
@@ -188,8 +188,8 @@ static pb_status make_hierarchy(pb_worker *worker, const pb_map *map, pb_bhpa_sh
     pb_bhpa *bhpa = b->bhpa = calloc(1, sizeof *bhpa);
     if (!bhpa)
         return PB_ERR_MEMORY;
-    bhpa->ground.map = map;
-    bhpa->ground.min_plus = pb_min_plus_for(pb_worker_isa(worker));
+    bhpa->input.map = map;
+    bhpa->input.min_plus = pb_min_plus_for(pb_worker_isa(worker));
     bhpa->wanted = shape;
     pb_status status =
         lay_out_tiles(bhpa) ? pb_for(worker, bhpa->tile_count, 1, make_tiles, b) : PB_ERR_MEMORY;
@@ -217,7 +217,7 @@ static pb_status prepare(pb_worker *worker, const pb_map *map, void **shared) {
 static pb_status update(pb_worker *worker, void **shared, const pb_map *edited,
                         uint32_t *blocks_rebuilt) {
     pb_bhpa *old = *shared;
-    build b = {.old = old, .ratio = pb_bhpa_edit_ratio(old->ground.map, edited)};
+    build b = {.old = old, .ratio = pb_bhpa_edit_ratio(old->input.map, edited)};
     pb_status status = make_hierarchy(worker, edited, old->wanted, &b);
     if (status != PB_OK)
         return status;

@@ -7,7 +7,7 @@
 #include "search/method.h"
 
 typedef struct pb_bhpa {
-    pb_bhpa_ground ground;
+    pb_bhpa_input input;
     pb_bhpa_shape wanted; /* before links made the tiles smaller */
     pb_heuristic heuristic;
     uint32_t tile_columns, tile_rows, tile_count;
@@ -21,7 +21,7 @@ pb_status pb_bhpa_prepare_shaped(pb_worker *worker, const pb_map *map, pb_bhpa_s
 
 /* The last row or column of tiles that holds a cell's row or column. */
 static inline uint32_t pb_bhpa_tile_line(const pb_bhpa *bhpa, uint32_t cell, uint32_t lines) {
-    uint32_t line = cell / bhpa->ground.shape.tile_side;
+    uint32_t line = cell / bhpa->input.shape.tile_side;
     return line < lines ? line : lines - 1;
 }
 
@@ -35,7 +35,7 @@ static inline uint32_t pb_bhpa_tile_at(const pb_bhpa *bhpa, uint32_t x, uint32_t
 pb_bhpa_ratio pb_bhpa_edit_ratio(const pb_map *old, const pb_map *edited);
 
 /* Whether a rectangle has the same open cells, link ends and steps, with weights in that ratio. */
-bool pb_bhpa_is_unedited(const pb_bhpa_ground *old, const pb_bhpa_ground *edited,
-                         pb_bhpa_ratio ratio, pb_bhpa_rect rect);
+bool pb_bhpa_is_unedited(const pb_bhpa_input *old, const pb_bhpa_input *edited, pb_bhpa_ratio ratio,
+                         pb_bhpa_rect rect);
 
 #endif

@@ -19,11 +19,11 @@ void pb_bhpa_split(pb_bhpa_rect rect, pb_bhpa_rect halves[2]) {
         halves[0].bottom = halves[1].top = middle(rect.top, rect.bottom);
 }
 
-static bool is_boundary(const pb_bhpa_ground *ground, pb_bhpa_rect rect, uint32_t x, uint32_t y) {
-    const pb_layout *layout = &ground->map->layout;
+static bool is_boundary(const pb_bhpa_input *input, pb_bhpa_rect rect, uint32_t x, uint32_t y) {
+    const pb_layout *layout = &input->map->layout;
     return (x == rect.left && x > 0) || (x == rect.right && x + 1 < layout->width) ||
            (y == rect.top && y > 0) || (y == rect.bottom && y + 1 < layout->height) ||
-           pb_bhpa_is_link_end(ground, y * layout->width + x);
+           pb_bhpa_is_link_end(input, y * layout->width + x);
 }
 
 static size_t list_length(const pb_bhpa_block *block) {
@@ -49,12 +49,12 @@ static bool store_lists(pb_bhpa_block *block, const pb_site *boundary, const pb_
     return true;
 }
 
-static bool list_leaf(const pb_bhpa_ground *ground, pb_bhpa_block *block) {
+static bool list_leaf(const pb_bhpa_input *input, pb_bhpa_block *block) {
     pb_site boundary[(PB_BHPA_LEAF_SIDE + 1) * (PB_BHPA_LEAF_SIDE + 1)];
     for (uint32_t y = block->rect.top; y <= block->rect.bottom; y++) {
         for (uint32_t x = block->rect.left; x <= block->rect.right; x++) {
-            pb_site site = y * ground->map->layout.width + x;
-            if (pb_site_is_open(ground->map, site) && is_boundary(ground, block->rect, x, y))
+            pb_site site = y * input->map->layout.width + x;
+            if (pb_site_is_open(input->map, site) && is_boundary(input, block->rect, x, y))
                 boundary[block->boundary_count++] = site;
         }
     }
@@ -80,9 +80,8 @@ static void place_half(const pb_bhpa_block *block, unsigned side) {
 }
 
 /* Merges the halves' boundaries. The seam is what they have in common. */
-static bool list_from_halves(pb_worker *worker, const pb_bhpa_ground *ground,
-                             pb_bhpa_block *block) {
-    const pb_layout *layout = &ground->map->layout;
+static bool list_from_halves(pb_worker *worker, const pb_bhpa_input *input, pb_bhpa_block *block) {
+    const pb_layout *layout = &input->map->layout;
     const pb_bhpa_block *first = block->halves[0], *second = block->halves[1];
     size_t most = (size_t)first->boundary_count + second->boundary_count;
     pb_site *boundary = pb_scratch(worker, 2 * most + 1, sizeof *boundary);
@@ -96,7 +95,7 @@ static bool list_from_halves(pb_worker *worker, const pb_bhpa_ground *ground,
         if (a == b)
             seam[block->seam_count++] = site;
         if (a != b ||
-            is_boundary(ground, block->rect, pb_site_x(layout, site), pb_site_y(layout, site)))
+            is_boundary(input, block->rect, pb_site_x(layout, site), pb_site_y(layout, site)))
             boundary[block->boundary_count++] = site;
     }
     if (!store_lists(block, boundary, seam))
@@ -131,15 +130,14 @@ static void trim_halves(const pb_bhpa_shape *shape, pb_bhpa_block *block) {
     }
 }
 
-pb_status pb_bhpa_block_build(pb_worker *worker, const pb_bhpa_ground *ground,
-                              pb_bhpa_block *block) {
+pb_status pb_bhpa_block_build(pb_worker *worker, const pb_bhpa_input *input, pb_bhpa_block *block) {
     size_t mark = pb_scratch_mark(worker);
     bool listed =
-        block->halves[0] ? list_from_halves(worker, ground, block) : list_leaf(ground, block);
-    pb_status status = listed ? pb_bhpa_block_weigh(worker, ground, block) : PB_ERR_MEMORY;
+        block->halves[0] ? list_from_halves(worker, input, block) : list_leaf(input, block);
+    pb_status status = listed ? pb_bhpa_block_weigh(worker, input, block) : PB_ERR_MEMORY;
     pb_scratch_rewind(worker, mark);
     if (status == PB_OK && block->halves[0])
-        trim_halves(&ground->shape, block);
+        trim_halves(&input->shape, block);
     return status;
 }
 

@@ -28,7 +28,7 @@ typedef struct pb_bhpa_shape {
 /* Never changes once built, so the hierarchies of a map and of its edit may share it. */
 typedef struct pb_bhpa_block {
     pb_bhpa_rect rect;
-    struct pb_bhpa_block *halves[2]; /* NULL on the floor, as is all that concerns the seam */
+    struct pb_bhpa_block *halves[2]; /* NULL in a floor block, which has no seam either */
     uint32_t seam_count, boundary_count;
     bool seam_is_row;
     uint32_t seam_line;       /* the seam's row or column */
@@ -38,8 +38,8 @@ typedef struct pb_bhpa_block {
     /* By seam cell and place in the front: the weight from the seam cell, and that to it. The
      * second has no data where it would equal the first. */
     pb_bhpa_matrix from_seam, to_seam;
-    /* Row 0 is from each seam cell to the next, and row 1 is back: at hand, for choosing rows.
-     * Wide. */
+    /* The weights between neighbours on the seam, in 64 bits: row 0 is from each cell to the next,
+     * and row 1 is back. A search uses them to choose the rows worth reading. */
     pb_bhpa_matrix along;
     pb_bhpa_matrix across; /* between boundary cells; kept where a search or an edit needs it */
     /* A leaf that has every step, at one straight weight and one diagonal, has them here. */
@@ -47,12 +47,12 @@ typedef struct pb_bhpa_block {
 } pb_bhpa_block;
 
 /* What blocks are built from. */
-typedef struct pb_bhpa_ground {
+typedef struct pb_bhpa_input {
     const pb_map *map;
     uint8_t *link_ends; /* by site, or NULL without links */
     pb_bhpa_shape shape;
     const pb_min_plus_kernels *min_plus;
-} pb_bhpa_ground;
+} pb_bhpa_input;
 
 static inline bool pb_bhpa_holds(pb_bhpa_rect rect, uint32_t x, uint32_t y) {
     return x - rect.left <= rect.right - rect.left && y - rect.top <= rect.bottom - rect.top;
@@ -62,8 +62,8 @@ static inline bool pb_bhpa_fits(pb_bhpa_rect rect, uint32_t side) {
     return rect.right - rect.left <= side && rect.bottom - rect.top <= side;
 }
 
-static inline bool pb_bhpa_is_link_end(const pb_bhpa_ground *ground, pb_site site) {
-    return ground->link_ends && ground->link_ends[site];
+static inline bool pb_bhpa_is_link_end(const pb_bhpa_input *input, pb_site site) {
+    return input->link_ends && input->link_ends[site];
 }
 
 static inline uint32_t pb_bhpa_front_size(const pb_bhpa_block *block) {
@@ -102,12 +102,10 @@ void pb_bhpa_split(pb_bhpa_rect rect, pb_bhpa_rect halves[2]);
 
 /* Fills in a block that has its rectangle and either both halves or, in a leaf, none. On failure
  * the block is still fit to free. */
-pb_status pb_bhpa_block_build(pb_worker *worker, const pb_bhpa_ground *ground,
-                              pb_bhpa_block *block);
+pb_status pb_bhpa_block_build(pb_worker *worker, const pb_bhpa_input *input, pb_bhpa_block *block);
 
 /* Works out the matrices of a block that has its lists of cells. */
-pb_status pb_bhpa_block_weigh(pb_worker *worker, const pb_bhpa_ground *ground,
-                              pb_bhpa_block *block);
+pb_status pb_bhpa_block_weigh(pb_worker *worker, const pb_bhpa_input *input, pb_bhpa_block *block);
 
 /* Copies a block and those inside it, with their weights rescaled. NULL if there is no memory. */
 pb_bhpa_block *pb_bhpa_block_rescale(const pb_bhpa_block *block, pb_bhpa_ratio ratio);

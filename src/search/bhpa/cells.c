@@ -9,7 +9,7 @@ typedef struct patch {
 } patch;
 
 static patch patch_of(const pb_bhpa_state *state, pb_bhpa_rect rect) {
-    return (patch){state->bhpa->ground.map, rect, rect.right - rect.left + 1};
+    return (patch){state->bhpa->input.map, rect, rect.right - rect.left + 1};
 }
 
 static uint32_t cell_at(const patch *p, pb_site site) {

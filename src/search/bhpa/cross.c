@@ -46,8 +46,8 @@ static void arrive(pb_bhpa_state *state, pb_site site, pb_weight weight, pb_bhpa
     offer o = {site, weight, pb_bhpa_estimate(state, &state->start, site, weight), parent};
     if (o.estimate >= state->best)
         return;
-    uint32_t x = pb_site_x(&bhpa->ground.map->layout, site);
-    uint32_t y = pb_site_y(&bhpa->ground.map->layout, site);
+    uint32_t x = pb_site_x(&bhpa->input.map->layout, site);
+    uint32_t y = pb_site_y(&bhpa->input.map->layout, site);
     uint32_t tile = pb_bhpa_tile_at(bhpa, x, y);
     pb_bhpa_rect rect = bhpa->tiles[tile]->rect;
     for (uint32_t up = 0; up <= (y == rect.top && y > 0); up++)
@@ -56,7 +56,7 @@ static void arrive(pb_bhpa_state *state, pb_site site, pb_weight weight, pb_bhpa
 }
 
 static void follow_links(pb_bhpa_state *state, pb_site site, pb_weight weight, pb_bhpa_label from) {
-    const pb_map *map = state->bhpa->ground.map;
+    const pb_map *map = state->bhpa->input.map;
     if (!map->first_arc)
         return;
     for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++)

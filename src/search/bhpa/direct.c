@@ -1,10 +1,10 @@
-/* Paths that never turn away from their goal. Over open ground they are the shortest, and walking
+/* Paths that never turn away from their goal. Over open cells they are the shortest, and walking
  * one costs less than looking it up. */
 #include <string.h>
 
 #include "search/bhpa/state.h"
 
-enum { TRIES_PER_STEP = 2 }; /* before a beeline is given up */
+enum { TRIES_PER_STEP = 2 }; /* before a direct path is given up */
 
 /* The steps of two kinds that make up a direct path, in whatever order. */
 typedef struct course {
@@ -30,7 +30,7 @@ static course course_of(const pb_map *map, pb_bhpa_leg leg) {
 
 /* All steps of one kind, and then all of the other. */
 static bool try_dogleg(pb_bhpa_state *state, pb_bhpa_leg leg, const course *way, unsigned first) {
-    const pb_map map = *state->bhpa->ground.map; /* a copy, which no store can alias */
+    const pb_map map = *state->bhpa->input.map; /* a copy, which no store can alias */
     size_t length = (size_t)way->lengths[0] + way->lengths[1];
     pb_site *sites = pb_bhpa_extend(state, &state->path, length);
     if (!sites)
@@ -64,8 +64,8 @@ static pb_weight lightest_weight(const pb_heuristic *heuristic, const course *wa
 
 /* A depth-first search over the lightest steps, which takes the first kind where it can. It can't
  * cross its own dead ends, so one number for each count of first steps remembers them. */
-static bool try_beeline(pb_bhpa_state *state, pb_site from, course way, bool is_counted) {
-    const pb_map map = *state->bhpa->ground.map;
+static bool try_direct_path(pb_bhpa_state *state, pb_site from, course way, bool is_counted) {
+    const pb_map map = *state->bhpa->input.map;
     const uint32_t length = way.lengths[0] + way.lengths[1];
     state->furthest.count = 0;
     uint32_t *unseen = pb_bhpa_extend(state, &state->furthest, way.lengths[0] + 2);
@@ -120,18 +120,18 @@ bool pb_bhpa_refine_simply(pb_bhpa_state *state, pb_bhpa_leg leg) {
     if (state->is_out_of_memory)
         return true;
     if (heuristic->metric == PB_METRIC_OCTILE && leg.weight == lightest_weight(heuristic, &way))
-        return try_beeline(state, leg.from, way, false);
+        return try_direct_path(state, leg.from, way, false);
     return try_dogleg(state, leg, &way, 0) ||
            (way.lengths[0] && way.lengths[1] && try_dogleg(state, leg, &way, 1));
 }
 
-bool pb_bhpa_try_beeline(pb_bhpa_state *state) {
+bool pb_bhpa_try_direct_path(pb_bhpa_state *state) {
     const pb_heuristic *heuristic = &state->bhpa->heuristic;
     pb_bhpa_leg leg = {state->start.site, state->goal.site,
                        pb_bhpa_estimate(state, &state->start, state->start.site, 0)};
     course way = course_of(heuristic->map, leg);
     if (heuristic->metric != PB_METRIC_OCTILE || leg.weight != lightest_weight(heuristic, &way) ||
-        !try_beeline(state, leg.from, way, true))
+        !try_direct_path(state, leg.from, way, true))
         return false;
     state->best = leg.weight;
     return true;

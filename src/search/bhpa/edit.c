@@ -67,7 +67,7 @@ static bool has_same_steps(const pb_map *old, const pb_map *edited, pb_bhpa_rati
     return pb_site_is_open(old, site) == pb_site_is_open(edited, site);
 }
 
-static bool has_same_link_ends(const pb_bhpa_ground *old, const pb_bhpa_ground *edited,
+static bool has_same_link_ends(const pb_bhpa_input *old, const pb_bhpa_input *edited,
                                pb_bhpa_rect rect) {
     if (!old->link_ends && !edited->link_ends)
         return true;
@@ -80,8 +80,8 @@ static bool has_same_link_ends(const pb_bhpa_ground *old, const pb_bhpa_ground *
     return true;
 }
 
-bool pb_bhpa_is_unedited(const pb_bhpa_ground *old, const pb_bhpa_ground *edited,
-                         pb_bhpa_ratio ratio, pb_bhpa_rect rect) {
+bool pb_bhpa_is_unedited(const pb_bhpa_input *old, const pb_bhpa_input *edited, pb_bhpa_ratio ratio,
+                         pb_bhpa_rect rect) {
     if (!has_same_link_ends(old, edited, rect))
         return false;
     if (ratio.above == ratio.below && has_same_cells(old->map, edited->map, rect))

@@ -55,7 +55,7 @@ static uint32_t find_waypoint(const pb_bhpa_state *state, const pb_bhpa_block *b
 }
 
 static bool holds_leg(const pb_bhpa_state *state, pb_bhpa_rect rect, pb_bhpa_leg leg) {
-    const pb_layout *layout = &state->bhpa->ground.map->layout;
+    const pb_layout *layout = &state->bhpa->input.map->layout;
     return pb_bhpa_holds(rect, pb_site_x(layout, leg.from), pb_site_y(layout, leg.from)) &&
            pb_bhpa_holds(rect, pb_site_x(layout, leg.to), pb_site_y(layout, leg.to));
 }

@@ -86,7 +86,7 @@ static void estimate_rows(const pb_bhpa_state *state, const pb_bhpa_end *end, ui
                        pb_heuristic_octile(heuristic, away, (int32_t)(offsets[rows[i]] - abreast));
 }
 
-/* Keeps the most promising row of each stretch of the list. */
+/* Keeps the most promising row of each part of the list. */
 static uint32_t keep_samples(const pb_bhpa_state *state, uint32_t count) {
     const pb_weight *estimates = state->estimates;
     for (uint32_t sample = 0, i = 0; sample < SAMPLES; sample++) {
@@ -119,7 +119,7 @@ static uint32_t cells_above(const pb_bhpa_state *state, const pb_bhpa_block *blo
     if (y > block->rect.bottom)
         return block->boundary_count;
     return pb_bhpa_rank(block->boundary, block->boundary_count,
-                        (pb_site)y * state->bhpa->ground.map->layout.width);
+                        (pb_site)y * state->bhpa->input.map->layout.width);
 }
 
 /* Spreads the listed rows over the part of the boundary that lies between them and the other end,

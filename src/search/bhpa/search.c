@@ -7,8 +7,8 @@
 
 static void place_end(const pb_bhpa *bhpa, pb_site site, pb_bhpa_end *end) {
     end->site = site;
-    end->x = pb_site_x(&bhpa->ground.map->layout, site);
-    end->y = pb_site_y(&bhpa->ground.map->layout, site);
+    end->x = pb_site_x(&bhpa->input.map->layout, site);
+    end->y = pb_site_y(&bhpa->input.map->layout, site);
     end->tile = pb_bhpa_tile_at(bhpa, end->x, end->y);
     end->floor = 0;
     const pb_bhpa_block *block = end->blocks[0] = bhpa->tiles[end->tile];
@@ -132,7 +132,7 @@ pb_status pb_bhpa_search(const void *shared, void *state, const pb_search_reques
     if (!first)
         return PB_ERR_MEMORY;
     *first = request->from;
-    if (!pb_bhpa_try_beeline(s)) {
+    if (!pb_bhpa_try_direct_path(s)) {
         uint32_t crossed = climb_to_tiles(s) ? pb_bhpa_cross(s) : PB_BHPA_NOWHERE;
         if (request->wants_path && outcome_of(s) == PB_FOUND)
             trace(s, crossed);

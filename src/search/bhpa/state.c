@@ -67,7 +67,7 @@ pb_status pb_bhpa_new_state(const void *shared, void **state) {
         return PB_ERR_MEMORY;
     made->bhpa = bhpa;
     made->front_room = most.front;
-    made->spreader.min_plus = bhpa->ground.min_plus;
+    made->spreader.min_plus = bhpa->input.min_plus;
     made->goal.is_goal = true;
     made->cell_heap.newest_first = made->crossing.heap.newest_first = true;
     carve_arrays(made, &most);

@@ -22,8 +22,8 @@ typedef struct pb_bhpa_end {
     const pb_bhpa_block *blocks[PB_BHPA_MAX_LEVELS]; /* by level */
     /* By level and place in the front: the weight of a path within the block. */
     pb_weight *within;
-    uint32_t risen; /* the front is filled in from this level down */
-    uint32_t exact; /* and has had every row that matters from this one */
+    uint32_t risen; /* the highest level at which `within` is filled in */
+    uint32_t exact; /* the highest at which it is exact, and not from a sample */
     /* Every path better than `best` is this much above the lower bound before it leaves the end's
      * blocks that the other end is not in. */
     pb_weight detour;
@@ -74,14 +74,14 @@ typedef struct pb_bhpa_state {
     pb_site_heap cell_heap;
 
     pb_bhpa_spreader spreader;
-    uint32_t *rows;       /* to spread */
+    uint32_t *rows;       /* the matrix rows to pass to pb_bhpa_spread */
     pb_weight *estimates; /* room for a lower bound on each row */
     pb_bhpa_crossing crossing;
     pb_bhpa_list path;
-    pb_bhpa_list furthest; /* for a beeline */
+    pb_bhpa_list furthest; /* for a direct path */
 } pb_bhpa_state;
 
-/* The method's own. */
+/* These serve as pb_method's functions. */
 pb_status pb_bhpa_new_state(const void *shared, void **state);
 void pb_bhpa_free_state(void *state);
 void pb_bhpa_match_state(void *state, const void *model);
@@ -91,8 +91,6 @@ pb_status pb_bhpa_search(const void *shared, void *state, const pb_search_reques
 
 /* Lengthens a list, and returns the new items; or NULL, having set is_out_of_memory. */
 uint32_t *pb_bhpa_extend(pb_bhpa_state *state, pb_bhpa_list *list, size_t count);
-
-/* Adds an item, or lowers its key if the new one is less. */
 
 /* Counts an expansion, if the budget allows it. The site is read only if it must be marked. */
 static inline bool pb_bhpa_expand(pb_bhpa_state *state, const pb_site *site) {
@@ -164,12 +162,12 @@ typedef struct pb_bhpa_leg {
 bool pb_bhpa_refine_cells(pb_bhpa_state *state, pb_bhpa_rect rect, pb_bhpa_leg leg);
 bool pb_bhpa_refine(pb_bhpa_state *state, const pb_bhpa_block *block, pb_bhpa_leg leg);
 
-/* The same for a few simple ways, which need no block. */
+/* The same, but it tries only a few nearly straight ways, which need no block. */
 bool pb_bhpa_refine_simply(pb_bhpa_state *state, pb_bhpa_leg leg);
 
 /* Tries briefly for a path as light as the lower bound. If there is one, sets `best` and adds its
  * cells. */
-bool pb_bhpa_try_beeline(pb_bhpa_state *state);
+bool pb_bhpa_try_direct_path(pb_bhpa_state *state);
 
 /* Searches from the start's tile to the goal's. If that lowers `best`, returns the index of the
  * cell where the path last meets the goal tile's boundary; otherwise PB_BHPA_NOWHERE. */

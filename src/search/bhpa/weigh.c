@@ -20,13 +20,13 @@ typedef struct front {
     bool symmetric;
 } front;
 
-static bool start_front(pb_worker *worker, const pb_bhpa_ground *ground, uint32_t seam_count,
+static bool start_front(pb_worker *worker, const pb_bhpa_input *input, uint32_t seam_count,
                         uint32_t boundary_count, bool wide, front *f) {
     uint32_t size = pb_bhpa_pad(seam_count) + pb_bhpa_pad(boundary_count);
     *f = (front){.matrix = {NULL, size, size, wide},
-                 .min_plus = ground->min_plus->lower[wide],
+                 .min_plus = input->min_plus->lower[wide],
                  .seam_count = seam_count,
-                 .symmetric = ground->map->symmetric};
+                 .symmetric = input->map->symmetric};
     f->matrix.data = pb_scratch(worker, pb_bhpa_matrix_bytes(&f->matrix) + 1, 1);
     if (f->matrix.data)
         pb_bhpa_fill_far(&f->matrix);
@@ -167,15 +167,15 @@ static void note_even_steps(const front *f, pb_bhpa_block *block) {
 }
 
 /* The two below return PB_ERR_LIMIT, having stored nothing, if narrow lanes are too narrow. */
-static pb_status weigh_leaf(pb_worker *worker, const pb_bhpa_ground *ground, pb_bhpa_block *block,
+static pb_status weigh_leaf(pb_worker *worker, const pb_bhpa_input *input, pb_bhpa_block *block,
                             bool wide) {
     uint32_t number[LEAF_CELLS] = {0}, picked[LEAF_CELLS];
     pb_site sites[LEAF_CELLS] = {0};
-    uint32_t count = number_cells(ground->map, block->rect, number, sites);
+    uint32_t count = number_cells(input->map, block->rect, number, sites);
     front f;
-    if (!start_front(worker, ground, count, 0, wide, &f))
+    if (!start_front(worker, input, count, 0, wide, &f))
         return PB_ERR_MEMORY;
-    enter_steps(ground->map, block->rect, number, sites, &f);
+    enter_steps(input->map, block->rect, number, sites, &f);
     pb_status status = close_seam(worker, &f);
     if (status != PB_OK)
         return status;
@@ -249,10 +249,10 @@ static bool store_seam(const front *f, pb_bhpa_block *block) {
     return true;
 }
 
-static pb_status weigh_halves(pb_worker *worker, const pb_bhpa_ground *ground, pb_bhpa_block *block,
+static pb_status weigh_halves(pb_worker *worker, const pb_bhpa_input *input, pb_bhpa_block *block,
                               bool wide) {
     front f;
-    if (!start_front(worker, ground, block->seam_count, block->boundary_count, wide, &f))
+    if (!start_front(worker, input, block->seam_count, block->boundary_count, wide, &f))
         return PB_ERR_MEMORY;
     for (unsigned side = 0; side < 2; side++)
         enter_half(&f, &block->halves[side]->across, block->columns[side]);
@@ -271,18 +271,17 @@ static pb_status weigh_halves(pb_worker *worker, const pb_bhpa_ground *ground, p
     for (uint32_t i = 0; i < block->boundary_count; i++)
         memcpy(pb_bhpa_entry(&block->across, i, 0), pb_bhpa_entry(&f.matrix, first + i, first),
                pb_bhpa_lane_bytes(&f.matrix, block->across.columns));
-    bool stored = pb_bhpa_fits(block->rect, ground->shape.floor_side) || store_seam(&f, block);
+    bool stored = pb_bhpa_fits(block->rect, input->shape.floor_side) || store_seam(&f, block);
     return stored ? PB_OK : PB_ERR_MEMORY;
 }
 
-pb_status pb_bhpa_block_weigh(pb_worker *worker, const pb_bhpa_ground *ground,
-                              pb_bhpa_block *block) {
+pb_status pb_bhpa_block_weigh(pb_worker *worker, const pb_bhpa_input *input, pb_bhpa_block *block) {
     pb_status status = PB_ERR_LIMIT;
     bool wide =
         block->halves[0] && (block->halves[0]->across.wide || block->halves[1]->across.wide);
     for (; status == PB_ERR_LIMIT; wide = true) {
         size_t mark = pb_scratch_mark(worker);
-        status = (block->halves[0] ? weigh_halves : weigh_leaf)(worker, ground, block, wide);
+        status = (block->halves[0] ? weigh_halves : weigh_leaf)(worker, input, block, wide);
         pb_scratch_rewind(worker, mark);
         if (wide)
             break;

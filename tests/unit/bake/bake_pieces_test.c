@@ -289,7 +289,7 @@ Test(pieces, wait_on_disk_when_memory_is_short) {
     for (int checkpoints = 0; checkpoints < 2; checkpoints++) {
         options.checkpoint_seconds = checkpoints ? 30 : INFINITY;
         bake_and_check(map);
-        cr_expect(report.workers == 1 && report.spilled_bytes > plan.sheet_bytes);
+        cr_expect(report.workers == 1 && report.spilled_bytes > plan.fragment_bytes);
         cr_expect_eq(scratch_dir_count(dir), 1);
     }
     const char *shard = bake_shard(map, 0, 1, "s");

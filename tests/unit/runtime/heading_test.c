@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-#include "bake/moves/outline.h"
+#include "bake/moves/cell_box.h"
 #include "support/baked.h"
 #include "support/random.h"
 #include "support/solving.h"
@@ -37,11 +37,11 @@ Test(heading, into_a_box_is_judged_as_its_cells_would_be) {
     uint64_t random = 1;
     unsigned held = 0;
     for (int round = 0; round < 40000; round++) {
-        pb_outline box = {.left = (int)random_below(&random, 12),
-                          .top = (int)random_below(&random, 12)};
+        pb_cell_box box = {.left = (int)random_below(&random, 12),
+                           .top = (int)random_below(&random, 12)};
         box.right = box.left + (int)random_below(&random, 7);
         box.bottom = box.top + (int)random_below(&random, 7);
-        pb_cell source = {8, 8, (uint16_t)(most_bits(&random))};
+        pb_small_cell source = {8, 8, (uint16_t)(most_bits(&random))};
         uint32_t moves = most_bits(&random);
         bool all = true;
         for (int x = box.left - 8; x <= box.right - 8; x++)
