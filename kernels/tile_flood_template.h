@@ -5,15 +5,15 @@
 enum { LAST = PB_TILE_SIDE - 1, MASKS = 256 };
 
 /* Where the prices of a tile's steps come from. The two flags are constants in each kernel. */
-typedef struct tariff {
+typedef struct step_prices {
     bool terrain, slanted;
     const pb_tile_prices *priced;
     const pb_tile_shape *shape;
     const void *masked_prices;
-} tariff;
+} step_prices;
 
 /* What `from` offers by the steps in one direction from a line. */
-PB_INLINE pb_line step(const tariff *t, unsigned layout, unsigned line, unsigned direction,
+PB_INLINE pb_line step(const step_prices *t, unsigned layout, unsigned line, unsigned direction,
                        pb_line from) {
     if (t->terrain)
         return pb_line_subtract(from, t->priced->steps[layout][line][direction]);
@@ -24,7 +24,7 @@ PB_INLINE pb_line step(const tariff *t, unsigned layout, unsigned line, unsigned
 }
 
 /* The better of `to` and what a line offers to the next one, or to the one before. */
-PB_INLINE pb_line spread(const tariff *t, unsigned layout, unsigned line, bool onwards,
+PB_INLINE pb_line spread(const step_prices *t, unsigned layout, unsigned line, bool onwards,
                          pb_line from, pb_line to) {
     pb_sweep_fan fan = pb_fan_of(layout, onwards);
     to = pb_line_max(to, step(t, layout, line, fan.straight, from));
@@ -35,7 +35,7 @@ PB_INLINE pb_line spread(const tariff *t, unsigned layout, unsigned line, bool o
 }
 
 /* Each step waits for the one before, so the two ways run together to fill the pipeline. */
-PB_INLINE void sweep(const tariff *t, unsigned layout, pb_line *lines) {
+PB_INLINE void sweep(const step_prices *t, unsigned layout, pb_line *lines) {
     PB_EACH_LINE (i, LAST) {
         lines[i + 1] = spread(t, layout, i, true, lines[i], lines[i + 1]);
         lines[LAST - i - 1] =
@@ -44,7 +44,7 @@ PB_INLINE void sweep(const tariff *t, unsigned layout, pb_line *lines) {
 }
 
 /* Tries every step at once. None waits for another, so this costs less than a sweep. */
-PB_INLINE bool is_settled(const tariff *t, const pb_line *rows) {
+PB_INLINE bool is_settled(const step_prices *t, const pb_line *rows) {
     pb_line fell = pb_line_splat(0);
     PB_EACH_LINE (i, PB_TILE_SIDE) {
         pb_line best = pb_line_max(step(t, PB_BY_ROWS, i, PB_EAST, pb_line_up(rows[i])),
@@ -75,7 +75,7 @@ PB_INLINE pb_line column_of(const void *cells, unsigned x) {
 }
 
 /* Returns the side's bit if its neighbour would fall. `past_cap` is the best nearness that is. */
-PB_INLINE unsigned offer(const tariff *t, pb_tile_visit *visit, unsigned side, pb_line edge,
+PB_INLINE unsigned offer(const step_prices *t, pb_tile_visit *visit, unsigned side, pb_line edge,
                          pb_line past_cap) {
     unsigned layout = side == PB_EAST || side == PB_WEST ? PB_BY_COLUMNS : PB_BY_ROWS;
     bool onwards = side == PB_EAST || side == PB_SOUTH;
@@ -90,7 +90,7 @@ PB_INLINE unsigned offer(const tariff *t, pb_tile_visit *visit, unsigned side, p
     return (unsigned)pb_line_any(fell) << side;
 }
 
-PB_INLINE unsigned settle(const pb_tile_rules *rules, pb_tile_visit *visit, tariff t) {
+PB_INLINE unsigned settle(const pb_tile_rules *rules, pb_tile_visit *visit, step_prices t) {
     pb_line rows[PB_TILE_SIDE], columns[PB_TILE_SIDE];
     void *cells = visit->cells;
     PB_EACH_LINE (i, PB_TILE_SIDE)
@@ -121,13 +121,14 @@ PB_INLINE unsigned settle(const pb_tile_rules *rules, pb_tile_visit *visit, tari
 }
 
 PB_INLINE unsigned settle_uniform(const pb_tile_rules *rules, pb_tile_visit *visit, bool slanted) {
-    return settle(rules, visit, (tariff){false, slanted, NULL, visit->shape, rules->masked_prices});
+    return settle(rules, visit,
+                  (step_prices){false, slanted, NULL, visit->shape, rules->masked_prices});
 }
 
 PB_INLINE unsigned settle_terrain(const pb_tile_rules *rules, pb_tile_visit *visit, bool slanted) {
     pb_tile_prices prices;
     pb_price_tile(rules, visit, slanted, &prices);
-    return settle(rules, visit, (tariff){true, slanted, &prices, NULL, NULL});
+    return settle(rules, visit, (step_prices){true, slanted, &prices, NULL, NULL});
 }
 
 static unsigned uniform_straight(const pb_tile_rules *rules, pb_tile_visit *visit) {

@@ -46,7 +46,7 @@ static bool is_refuge(const fleeing *job, pb_site site, unsigned *hint) {
     double start = job->starts[site];
     if (isinf(start))
         return false;
-    /* The way out is mostly the way that the last cell found. */
+    /* Try first the direction that gained for the cell before: it mostly does again. */
     const pb_map *map = job->map;
     if (map->directions && map->directions[site] >> *hint & 1 &&
         gains(job, start, site + pb_direction_offset(*hint, map->layout.width),

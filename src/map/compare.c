@@ -1,11 +1,11 @@
-/* Compares two maps a stretch of sites at a time, and looks closer only where bytes differ. */
+/* Compares two maps a chunk of sites at a time, and looks closer only where bytes differ. */
 #include "map/compare.h"
 
 #include <string.h>
 
 #include "map/directions.h"
 
-enum { STRETCH = 512 };
+enum { CHUNK = 512 };
 
 typedef struct comparison {
     const pb_map *a, *b;
@@ -80,8 +80,8 @@ bool pb_map_visit_differences(const pb_map *a, const pb_map *b, pb_site_visitor 
     comparison c = {a, b, visit, context, false};
     c.same_terrains = grid && a->terrain_count == b->terrain_count &&
                       same_items(a->terrains, b->terrains, 1, a->terrain_count, sizeof(pb_terrain));
-    for (pb_site first = 0; first < a->layout.sites; first += STRETCH) {
-        uint32_t count = a->layout.sites - first < STRETCH ? a->layout.sites - first : STRETCH;
+    for (pb_site first = 0; first < a->layout.sites; first += CHUNK) {
+        uint32_t count = a->layout.sites - first < CHUNK ? a->layout.sites - first : CHUNK;
         bool cells = grid && !cells_look_alike(&c, first, count);
         bool arcs = !arcs_look_alike(&c, first, count);
         for (pb_site site = first; (cells || arcs) && site < first + count; site++)

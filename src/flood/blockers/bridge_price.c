@@ -236,7 +236,7 @@ static bool may_lower_nearby(const pb_bridging *b, double cost) {
     return false;
 }
 
-/* Right unless the bridge makes an old move dearer, and then too low. */
+/* The cost is exact, unless the bridge makes an old move dearer; then it is a lower bound. */
 static bool price_locally(pb_bridging *b, double *best, bool *too_far) {
     const pb_site *nearby = b->nearby.items;
     bool done = true;

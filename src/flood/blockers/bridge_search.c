@@ -16,14 +16,14 @@ typedef struct visit {
 
 typedef struct explorer {
     const pb_bridging *b;
-    pb_list trails; /* pb_bridge: the walls on some way. A heap entry's `tie` is its index */
+    pb_list prefixes; /* pb_bridge: the walls on some way. A heap entry's `tie` is its index */
     pb_heap heap;
     visit *visits; /* by site */
     pb_list *found;
 } explorer;
 
-static const pb_bridge *trail_at(const explorer *e, uint32_t trail) {
-    return (const pb_bridge *)e->trails.items + trail;
+static const pb_bridge *prefix_at(const explorer *e, uint32_t prefix) {
+    return (const pb_bridge *)e->prefixes.items + prefix;
 }
 
 static uint8_t spare_after(const explorer *e, const pb_bridge *walls) {
@@ -37,26 +37,26 @@ static bool is_beaten(const explorer *e, pb_site site, const pb_bridge *walls, d
            (spare <= seen->offered_spare && (float)cost >= seen->offered_cost);
 }
 
-/* Goes on to `site`, through any walls there. `trail` is the way so far. */
-static bool enter(explorer *e, uint32_t trail, pb_site site, double cost) {
+/* Goes on to `site`, through any walls there. `prefix` holds the walls passed so far. */
+static bool enter(explorer *e, uint32_t prefix, pb_site site, double cost) {
     const pb_bridging *b = e->b;
     bool open = pb_site_is_open(b->map, site);
-    bool is_full = trail_at(e, trail)->cell_count == b->options.bridge_length;
-    if (cost >= b->wanted || (open && (!trail || is_full || cost >= b->start.costs[site])) ||
-        is_beaten(e, site, trail_at(e, trail), cost))
+    bool is_full = prefix_at(e, prefix)->cell_count == b->options.bridge_length;
+    if (cost >= b->wanted || (open && (!prefix || is_full || cost >= b->start.costs[site])) ||
+        is_beaten(e, site, prefix_at(e, prefix), cost))
         return true;
     if (!open) {
-        pb_bridge walls = *trail_at(e, trail);
+        pb_bridge walls = *prefix_at(e, prefix);
         if (!pb_bridge_cover(b, site, b->options.bridge_length, &walls) ||
             is_beaten(e, site, &walls, cost))
             return true;
-        trail = (uint32_t)e->trails.count;
-        if (trail == UINT32_MAX || !pb_list_add_bridge(&e->trails, &walls))
+        prefix = (uint32_t)e->prefixes.count;
+        if (prefix == UINT32_MAX || !pb_list_add_bridge(&e->prefixes, &walls))
             return false;
     }
     e->visits[site].offered_cost = (float)cost;
-    e->visits[site].offered_spare = spare_after(e, trail_at(e, trail));
-    return pb_heap_push_growing(&e->heap, (pb_heap_entry){pb_heap_key(cost), trail, site});
+    e->visits[site].offered_spare = spare_after(e, prefix_at(e, prefix));
+    return pb_heap_push_growing(&e->heap, (pb_heap_entry){pb_heap_key(cost), prefix, site});
 }
 
 /* The steps from a site if it and the cell that each enters were open. */
@@ -79,22 +79,22 @@ static unsigned possible_steps(const pb_bridging *b, pb_site site) {
     return pb_origin_allowed_steps(b->origin, &map->layout, site, (uint8_t)steps);
 }
 
-/* A way that leaves a wall for ground that leads to the finish is a bridge. */
-static bool propose(explorer *e, uint32_t trail, pb_site site, double cost) {
-    pb_bridge bridge = *trail_at(e, trail);
+/* A way that leaves a wall for an open cell that leads to the finish is a bridge. */
+static bool propose(explorer *e, uint32_t prefix, pb_site site, double cost) {
+    pb_bridge bridge = *prefix_at(e, prefix);
     bridge.cost = cost + e->b->finish.costs[site];
     return bridge.cell_count < 2 || !(bridge.cost < e->b->wanted) ||
            pb_list_add_bridge(e->found, &bridge);
 }
 
-static bool move(explorer *e, uint32_t trail, pb_site from, pb_site to, double cost) {
+static bool move(explorer *e, uint32_t prefix, pb_site from, pb_site to, double cost) {
     const pb_map *map = e->b->map;
-    if (!pb_site_is_open(map, from) && pb_site_is_open(map, to) && !propose(e, trail, to, cost))
+    if (!pb_site_is_open(map, from) && pb_site_is_open(map, to) && !propose(e, prefix, to, cost))
         return false;
-    return enter(e, trail, to, cost);
+    return enter(e, prefix, to, cost);
 }
 
-static bool expand(explorer *e, uint32_t trail, pb_site site, double cost) {
+static bool expand(explorer *e, uint32_t prefix, pb_site site, double cost) {
     const pb_bridging *b = e->b;
     double here = pb_bridged_cost(b, site);
     for (unsigned left = possible_steps(b, site); left; left &= left - 1) {
@@ -102,13 +102,13 @@ static bool expand(explorer *e, uint32_t trail, pb_site site, double cost) {
         pb_site to = site + pb_direction_offset(direction, b->map->layout.width);
         double step =
             pb_step_cost_of(&b->map->rules, direction, here, pb_bridged_cost(b, to), 0, 0);
-        if (!move(e, trail, site, to, cost + step))
+        if (!move(e, prefix, site, to, cost + step))
             return false;
     }
     const pb_arc *links = b->origin->links;
     for (size_t i = pb_first_link(b->origin, site);
          i < b->origin->link_count && links[i].from == site; i++)
-        if (!move(e, trail, site, links[i].to, cost + links[i].cost))
+        if (!move(e, prefix, site, links[i].to, cost + links[i].cost))
             return false;
     return true;
 }
@@ -116,7 +116,7 @@ static bool expand(explorer *e, uint32_t trail, pb_site site, double cost) {
 /* The ways through no wall are known already, so the search begins where they meet one. */
 static bool set_out(explorer *e) {
     const pb_bridging *b = e->b;
-    if (!pb_list_add_bridge(&e->trails, &(pb_bridge){0}))
+    if (!pb_list_add_bridge(&e->prefixes, &(pb_bridge){0}))
         return false;
     for (pb_site site = 0; site < b->map->layout.sites; site++) {
         double cost = b->start.costs[site];
@@ -135,7 +135,7 @@ pb_status pb_bridges_explore(pb_worker *worker, const pb_bridging *b, pb_list *b
         if (pops % SITES_PER_CHECK == 0)
             status = pb_advance(worker, 0);
         pb_heap_entry next = pb_heap_pop(&e.heap);
-        uint8_t spare = spare_after(&e, trail_at(&e, next.tie));
+        uint8_t spare = spare_after(&e, prefix_at(&e, next.tie));
         if (spare <= e.visits[next.item].spare)
             continue;
         e.visits[next.item].spare = spare;
@@ -145,7 +145,7 @@ pb_status pb_bridges_explore(pb_worker *worker, const pb_bridging *b, pb_list *b
                expand(&e, next.tie, next.item, cost);
     }
     free(e.visits);
-    free(e.trails.items);
+    free(e.prefixes.items);
     free(e.heap.entries);
     return done ? status : PB_ERR_MEMORY;
 }

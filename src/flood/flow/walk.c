@@ -36,7 +36,7 @@ static bool is_free_fall(const pb_flood *flood, pb_site from, pb_site to, pb_wei
 }
 
 /* Lists the level sites that are one free arc from a site that is not, and returns how many. */
-static size_t list_shores(const pb_flow_field *field, pb_query *queue) {
+static size_t list_exits(const pb_flow_field *field, pb_query *queue) {
     const pb_flood_view *view = pb_flood_view_of(field->flood);
     size_t count = 0;
     for (pb_site site = 0; site < view->map->layout.sites; site++) {
@@ -53,14 +53,14 @@ static size_t list_shores(const pb_flow_field *field, pb_query *queue) {
     return count;
 }
 
-/* A breadth-first search inwards from the shores, so that each step is to an earlier site. */
+/* A breadth-first search inwards from the exits, so that each step is to an earlier site. */
 void pb_flow_cross_levels(const pb_flow_field *field, pb_query *queue) {
     const pb_flood *flood = field->flood;
     const pb_flood_view *view = pb_flood_view_of(flood);
     for (const pb_seed *seed = view->seeds; seed < view->seeds + view->seed_count; seed++)
         if (is_level(field, seed->site) && pb_flow_seed_holds(flood, seed))
             pb_flow_put(field, seed->site, (pb_flow_step){seed->site, PB_FLOW_END});
-    size_t count = list_shores(field, queue);
+    size_t count = list_exits(field, queue);
     for (size_t i = 0; i < count; i++)
         pb_flow_put(field, queue[i].from, (pb_flow_step){queue[i].to, PB_FLOW_ARC});
     for (size_t i = 0; i < count; i++) {
@@ -72,7 +72,7 @@ void pb_flow_cross_levels(const pb_flow_field *field, pb_query *queue) {
             }
         }
     }
-    /* Only a goal that has moved on leaves a level without a shore. */
+    /* Sites of one cost, joined by free arcs, lack an exit only if their goal has moved. */
     for (pb_site site = 0; site < view->map->layout.sites; site++)
         if (is_level(field, site))
             pb_flow_put(field, site, (pb_flow_step){site, PB_FLOW_END});

@@ -20,7 +20,7 @@ enum {
 enum {
     HOLDS_START = 1, /* a seed whose weight is its own start value */
     DOUBTED = 2,     /* it waits in the heap to have its support checked */
-    LISTED = 4,      /* it is among the loose sites */
+    LISTED = 4,      /* it is among the orphans */
     TOUCHED = 8,
 };
 
@@ -30,17 +30,17 @@ typedef struct repair {
     const pb_flood_view *view;
     uint8_t *marks; /* by site */
     pb_heap heap;
-    pb_site *loose; /* sites that must look downhill again; there is room for `limit` */
-    size_t loose_count, touched, limit;
+    pb_site *orphans; /* sites that must look downhill again; there is room for `limit` */
+    size_t orphan_count, touched, limit;
 } repair;
 
 static bool loosen(repair *r, pb_site site) {
     if (r->marks[site] & LISTED)
         return true;
-    if (r->loose_count == r->limit)
+    if (r->orphan_count == r->limit)
         return false;
     r->marks[site] |= LISTED;
-    r->loose[r->loose_count++] = site;
+    r->orphans[r->orphan_count++] = site;
     return true;
 }
 
@@ -109,8 +109,8 @@ static bool flood_back(repair *r) {
     for (size_t i = 0; i < view->seed_count; i++)
         if (!lower(r, view->seeds[i].site, pb_flood_seed_weight(view, &view->seeds[i])))
             return false;
-    for (size_t i = 0; i < r->loose_count; i++)
-        if (!lower(r, r->loose[i], best_offer(r, r->loose[i])))
+    for (size_t i = 0; i < r->orphan_count; i++)
+        if (!lower(r, r->orphans[i], best_offer(r, r->orphans[i])))
             return false;
     while (r->heap.count) {
         pb_heap_entry next = pb_heap_pop(&r->heap);
@@ -129,16 +129,16 @@ static bool repair_in_place(pb_flood *flood, const pb_map *old, uint64_t *touche
     r.limit =
         LEAST_LIMIT + old->nodes / (old->layout.kind == PB_MAP_GRID ? GRID_SHARE : GRAPH_SHARE);
     r.marks = calloc((size_t)old->layout.sites + 1, 1);
-    r.loose = malloc(r.limit * sizeof *r.loose);
+    r.orphans = malloc(r.limit * sizeof *r.orphans);
     for (size_t i = 0; r.marks && i < view->seed_count; i++)
         if (pb_flood_seed_weight(view, &view->seeds[i]) ==
             pb_flood_weight(flood, view->seeds[i].site))
             r.marks[view->seeds[i].site] = HOLDS_START;
-    bool done = r.marks && r.loose &&
+    bool done = r.marks && r.orphans &&
                 pb_map_visit_differences(old, view->map, note_difference, &r) &&
                 raise_unsupported(&r) && flood_back(&r);
     free(r.marks);
-    free(r.loose);
+    free(r.orphans);
     free(r.heap.entries);
     *touched = r.touched;
     return done;

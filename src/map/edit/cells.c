@@ -19,8 +19,7 @@ static uint32_t smaller(uint32_t a, uint32_t b) {
 
 /* Notes, for every position whose footprint covers `site`, whether the agent fits there now.
  * `open` has room for all the cells of those footprints. */
-static bool refit_around(const pb_editing *editing, pb_site site, uint8_t *open,
-                         uint8_t *verdicts) {
+static bool refit_around(const pb_editing *editing, pb_site site, uint8_t *open, uint8_t *fit_at) {
     const pb_layout *layout = &editing->old->layout;
     uint32_t reach = editing->origin->agent_size - 1;
     uint32_t x = pb_site_x(layout, site), y = pb_site_y(layout, site);
@@ -36,60 +35,60 @@ static bool refit_around(const pb_editing *editing, pb_site site, uint8_t *open,
         return false;
     for (uint32_t row = 0; row <= above; row++)
         for (uint32_t column = 0; column <= before; column++)
-            verdicts[corner + row * layout->width + column] =
+            fit_at[corner + row * layout->width + column] =
                 1 + (open[row * window.width + column] != PB_MEDIUM_BLOCKED);
     return true;
 }
 
 /* By site: 0 if the edit leaves it alone, 1 if the agent does not fit, and 2 if it does. */
-static uint8_t *judge_footprints(const pb_editing *editing) {
+static uint8_t *refit_footprints(const pb_editing *editing) {
     const pb_layout *layout = &editing->old->layout;
     uint32_t span = 2 * smaller(editing->origin->agent_size, PB_MAX_SITES) - 1;
     uint8_t *open =
         pb_map_array((size_t)smaller(span, layout->width) * smaller(span, layout->height), 1);
-    uint8_t *verdicts = pb_map_array(layout->sites, 1);
-    bool done = open && verdicts;
+    uint8_t *fit_at = pb_map_array(layout->sites, 1);
+    bool done = open && fit_at;
     for (size_t i = 0; done && i < editing->edit_count; i++)
-        done = refit_around(editing, editing->edits[i].site, open, verdicts);
+        done = refit_around(editing, editing->edits[i].site, open, fit_at);
     free(open);
     if (done)
-        return verdicts;
-    free(verdicts);
+        return fit_at;
+    free(fit_at);
     return NULL;
 }
 
-/* The first site from `site` on that has a verdict, or `sites`. */
-static pb_site next_judged(const uint8_t *verdicts, pb_site site, uint32_t sites) {
+/* The first site from `site` on that was refitted, or `sites`. */
+static pb_site next_refitted(const uint8_t *fit_at, pb_site site, uint32_t sites) {
     static const uint8_t none[256];
-    while (site % sizeof none && site < sites && !verdicts[site])
+    while (site % sizeof none && site < sites && !fit_at[site])
         site++;
-    while (sites - site >= sizeof none && !memcmp(verdicts + site, none, sizeof none))
+    while (sites - site >= sizeof none && !memcmp(fit_at + site, none, sizeof none))
         site += sizeof none;
-    while (site < sites && !verdicts[site])
+    while (site < sites && !fit_at[site])
         site++;
     return site;
 }
 
-static bool apply_verdicts(pb_editing *editing, const uint8_t *verdicts) {
+static bool apply_fits(pb_editing *editing, const uint8_t *fit_at) {
     const pb_map_origin *old = editing->origin;
     pb_map_origin *origin = editing->draft.map->origin;
     uint32_t sites = editing->old->layout.sites;
-    size_t judged = 0, passed = 0;
-    for (pb_site site = 0; (site = next_judged(verdicts, site, sites)) < sites; site++)
-        judged++;
-    editing->changes = pb_map_array(judged, sizeof(pb_cell));
-    origin->cramped = pb_map_array(old->cramped_count + judged, sizeof(pb_cell));
+    size_t refitted = 0, passed = 0;
+    for (pb_site site = 0; (site = next_refitted(fit_at, site, sites)) < sites; site++)
+        refitted++;
+    editing->changes = pb_map_array(refitted, sizeof(pb_cell));
+    origin->cramped = pb_map_array(old->cramped_count + refitted, sizeof(pb_cell));
     if (!editing->changes || !origin->cramped)
         return false;
     for (pb_site site = 0;; site++) {
-        site = next_judged(verdicts, site, sites);
+        site = next_refitted(fit_at, site, sites);
         for (; passed < old->cramped_count && old->cramped[passed].site <= site; passed++)
             if (old->cramped[passed].site < site)
                 origin->cramped[origin->cramped_count++] = old->cramped[passed];
         if (site == sites)
             return true;
         double cost = edited_cost(editing, site);
-        bool fits = verdicts[site] == 2;
+        bool fits = fit_at[site] == 2;
         editing->changes[editing->change_count++] = (pb_cell){site, fits ? cost : 0};
         if (!fits && cost != 0)
             origin->cramped[origin->cramped_count++] = (pb_cell){site, cost};
@@ -98,9 +97,9 @@ static bool apply_verdicts(pb_editing *editing, const uint8_t *verdicts) {
 
 bool pb_edit_footprints(pb_editing *editing) {
     if (editing->origin->agent_size > 1) {
-        uint8_t *verdicts = judge_footprints(editing);
-        bool done = verdicts && apply_verdicts(editing, verdicts);
-        free(verdicts);
+        uint8_t *fit_at = refit_footprints(editing);
+        bool done = fit_at && apply_fits(editing, fit_at);
+        free(fit_at);
         return done;
     }
     editing->changes = pb_map_array(editing->edit_count, sizeof(pb_cell));
