@@ -358,7 +358,7 @@ static pb_status dissect_region(pb_worker *worker, void *context) {
                                  area->cells ? area->cells + (front->halves[i].begin - front->begin)
                                              : NULL};
         if (area->whole->effort == PB_CUT_SAMPLE)
-            return dissect_region(worker, &halves[pb_larger_half(front) - front->halves]);
+            return dissect_region(worker, &halves[pb_sampled_half(front) - front->halves]);
         status =
             pb_on_halves(worker, pb_front_is_large(front), dissect_region, &halves[0], &halves[1]);
     }

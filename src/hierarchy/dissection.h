@@ -43,7 +43,7 @@ typedef struct pb_front {
 typedef enum pb_cut_effort {
     PB_CUT_QUICKLY,
     PB_CUT_BY_FLOW, /* several times as long, for shorter separators */
-    PB_CUT_SAMPLE,  /* roughly, and only each larger half: enough to foretell the rest */
+    PB_CUT_SAMPLE,  /* roughly, and only one half of each region: enough to foretell the rest */
 } pb_cut_effort;
 
 typedef struct pb_dissection {
@@ -80,9 +80,12 @@ static inline uint32_t pb_front_size(const pb_front *front) {
     return front->border_count + front->own;
 }
 
-static inline const pb_front *pb_larger_half(const pb_front *front) {
+/* The half that a sample goes on in: the smaller, which is quicker, unless it is very small. */
+static inline const pb_front *pb_sampled_half(const pb_front *front) {
     const pb_front *halves = front->halves;
-    return halves + (halves[1].end - halves[1].begin > halves[0].end - halves[0].begin);
+    const uint32_t sizes[2] = {halves[0].end - halves[0].begin, halves[1].end - halves[1].begin};
+    const unsigned smaller = sizes[1] < sizes[0];
+    return halves + (sizes[smaller] >= sizes[!smaller] / 3 ? smaller : !smaller);
 }
 
 /* The arcs up from a front's own node. */

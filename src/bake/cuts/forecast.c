@@ -8,15 +8,16 @@
 #include "bake/map_sections.h"
 
 #define DENSE_LABEL 1000.0 /* lanes, past which arcs multiply */
-#define NODE_BYTES 15.0    /* of the tree */
-#define LISTED_ARC 8.0     /* surveying and listing a move, which is serial */
-#define GRID_NODE 600.0    /* dissecting */
+#define DENSE_CUT 32
+#define NODE_BYTES 15.0 /* of the tree */
+#define LISTED_ARC 8.0  /* surveying and listing a move, which is serial */
+#define GRID_NODE 600.0 /* dissecting */
 #define GRAPH_ARC 700.0
 #define MIN_PLUS 0.04
 #define KEPT_ARC 45.0 /* finding one */
 #define PACKED_ARC 45.0
 #define LABEL_BYTE 1.2    /* sweeping and writing */
-#define CLIMBED_SLOT 12.0 /* for a cost, and half as much again for a path */
+#define CLIMBED_SLOT 16.0 /* for a cost, and half as much again for a path */
 #define UNPACKED_MOVE 4.0
 #define SUMMED_BYTE 0.1
 
@@ -38,21 +39,24 @@ typedef struct shape {
     double label;     /* lanes, on average */
     double row_lanes; /* of all fronts' own rows */
     double triangles;
+    double square_lanes; /* of the fronts on one line down */
 } shape;
 
-/* A front's border is about as long as the two cuts before it. */
+/* A half has about half of the border and the cut, unless cuts are a large part of their regions.
+ * Then all those nodes touch each other. */
 static shape extrapolate(const pb_dissection *whole) {
-    const double shorter = 0.7; /* than a rough cut of a larger half */
     shape result = {0};
-    double before[2] = {0};
-    for (const pb_front *front = &whole->root; front->halves; front = pb_larger_half(front)) {
-        double cut = shorter * front->own, size = cut + before[0] + before[1];
-        double nodes = cut * whole->root.end / (front->end - front->begin);
+    double border = 0;
+    for (const pb_front *front = &whole->root; front->halves; front = pb_sampled_half(front)) {
+        const double region = front->end - front->begin;
+        const bool dense = front->own > region / 8 && front->own > DENSE_CUT;
+        const double cut = front->own, size = cut + border;
+        const double nodes = dense ? cut : cut * whole->root.end / region;
         result.label += cut;
         result.row_lanes += nodes * (size + PB_GROUP_LANES);
         result.triangles += nodes * size * size / 4;
-        before[1] = before[0];
-        before[0] = cut;
+        result.square_lanes += size * size;
+        border = dense ? size : 0.56 * size;
     }
     result.label += 4;
     result.row_lanes += (double)whole->root.end * 2 * PB_GROUP_LANES;
@@ -76,7 +80,7 @@ static void foretell(const pb_bake_job *job, const sample *taken, pb_forecast *f
     const double labels =
         fmin(all_labels, (double)pb_label_budget(job, map_bytes + (uint64_t)bytes));
     const double rows =
-        (tree.row_lanes + 3 * tree.label * tree.label) * (double)pb_lane_size(graph->wide) * sides;
+        (tree.row_lanes + tree.square_lanes) * (double)pb_lane_size(graph->wide) * sides;
     const double climb = CLIMBED_SLOT * tree.label * (1 + pow(tree.label / DENSE_LABEL, 2) / 4);
     const double sum = 15 + SUMMED_BYTE * tree.label * lane_bytes, steps = 1.5 * sqrt(nodes);
     *forecast = (pb_forecast){
@@ -91,7 +95,7 @@ static void foretell(const pb_bake_job *job, const sample *taken, pb_forecast *f
                     (KEPT_ARC + has_arcs * PACKED_ARC) * arcs + LABEL_BYTE * (bytes + labels)),
         .path_seconds =
             1e-9 * (has_arcs ? (labels < all_labels ? 1.5 * climb : 1000) + UNPACKED_MOVE * steps
-                             : 0.6 * sum * steps),
+                             : 0.8 * sum * steps),
         .cost_seconds = 1e-9 * (labels < all_labels ? climb : sum)};
     if (pb_climb_bytes((uint32_t)tree.label, lane_bytes) > PB_MAX_CLIMB_BYTES)
         forecast->path_seconds = forecast->cost_seconds = INFINITY;

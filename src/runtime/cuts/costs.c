@@ -67,12 +67,20 @@ PB_SPECIALISED pb_weight weigh_pair(const pb_view *view, label_pair pair, unsign
     return least < pb_no_path_lane(width) ? least >> view->as.cuts.tie_bits : PB_WEIGHT_FAR;
 }
 
+/* Apart from the rest, which then calls nothing and so saves no registers. */
+PB_NEVER_INLINE static double cost_within_zone(const pb_view *view, uint32_t from, uint32_t to) {
+    pb_ends ends = {PB_NO_SITE, PB_NO_SITE, from, to};
+    return pb_cost_of_weight(view, view->reader->weight(view, &ends));
+}
+
 /* Labels show a missing path by themselves, so the components need no look. */
 PB_SPECIALISED double cost_by_labels(const pb_view *view, pb_site from, pb_site to, unsigned width,
                                      bool modern) {
     const uint32_t a = pb_site_node(view, from), b = pb_site_node(view, to);
     if (a == PB_NO_NODE || b == PB_NO_NODE)
         return INFINITY;
+    if (!((pb_node_record(view, a) ^ pb_node_record(view, b)) >> PB_NODE_ZONE_SHIFT))
+        return cost_within_zone(view, a, b);
     return pb_cost_of_weight(
         view, weigh_pair(view, pair_labels(view, a, b, width), width, modern, false));
 }
