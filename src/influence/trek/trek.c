@@ -84,7 +84,7 @@ static int compare_values(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-/* Gives 1 where there is nothing to average. */
+/* An empty sample gives 1. */
 static double median(sample *taken) {
     qsort(taken->values, taken->count, sizeof *taken->values, compare_values);
     return taken->count ? taken->values[taken->count / 2] : 1;
