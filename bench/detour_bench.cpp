@@ -2,7 +2,7 @@
 // excess over the file's lengths, for Detour, the search and the table, as JSON.
 //
 // Each locates both ends and builds the whole straight path. Detour gets the flat mesh's own faces
-// as one tile, with a bounding tree, and a node for each face.
+// as one tile, with a bounding tree, a node for each face, and an area for each cost.
 #include <DetourNavMeshBuilder.h>
 #include <DetourNavMeshQuery.h>
 #include <pathbake/mesh_file.h>
@@ -49,7 +49,7 @@ class Detour {
         }
         dtNavMeshCreateParams tile = {};
         std::vector<unsigned short> faces = list_faces(mesh, info.faces, &tile.nvp);
-        std::vector<unsigned char> areas(info.faces);
+        std::vector<unsigned char> areas = list_areas(mesh, info.faces);
         tile.verts = vertices.data();
         tile.vertCount = static_cast<int>(info.vertices);
         tile.polys = faces.data();
@@ -80,12 +80,15 @@ class Detour {
         search.findPath(first, last, from, to, &filter, corridor, &faces, MOST_POINTS);
         if (faces == 0 || corridor[faces - 1] != last)
             return INFINITY;
-        search.findStraightPath(from, to, corridor, faces, points[0], nullptr, nullptr, &count,
-                                MOST_POINTS);
+        search.findStraightPath(from, to, corridor, faces, points[0], nullptr, entered, &count,
+                                MOST_POINTS, costs.size() > 1 ? DT_STRAIGHTPATH_AREA_CROSSINGS : 0);
         double sum = 0;
         for (int i = 1; i < count; i++) {
             double x = points[i][0] - points[i - 1][0], z = points[i][2] - points[i - 1][2];
-            sum += std::sqrt(x * x + z * z);
+            unsigned char area = 0;
+            if (costs.size() > 1)
+                navmesh.getPolyArea(entered[i - 1], &area);
+            sum += costs[area] * std::sqrt(x * x + z * z);
         }
         return sum;
     }
@@ -95,6 +98,20 @@ class Detour {
         at[0] = static_cast<float>(point.x);
         at[1] = 0;
         at[2] = static_cast<float>(point.y);
+    }
+
+    std::vector<unsigned char> list_areas(const pb_mesh *mesh, uint32_t count) {
+        std::vector<unsigned char> areas(count);
+        for (uint32_t i = 0; i < count; i++) {
+            double cost = pb_mesh_face_costs(mesh) ? pb_mesh_face_costs(mesh)[i] : 1;
+            auto area = std::find(costs.begin(), costs.end(), cost) - costs.begin();
+            require(area < DT_MAX_AREAS, "the mesh has too many costs");
+            if (static_cast<size_t>(area) == costs.size())
+                costs.push_back(cost);
+            filter.setAreaCost(static_cast<int>(area), static_cast<float>(cost));
+            areas[i] = static_cast<unsigned char>(area);
+        }
+        return areas;
     }
 
     // Each face's vertices and then its neighbours, in Detour's winding, which is the reverse.
@@ -120,7 +137,8 @@ class Detour {
     dtNavMesh navmesh;
     dtNavMeshQuery search;
     dtQueryFilter filter;
-    dtPolyRef corridor[MOST_POINTS];
+    dtPolyRef corridor[MOST_POINTS], entered[MOST_POINTS];
+    std::vector<double> costs; // by area
     float points[MOST_POINTS][3];
 };
 

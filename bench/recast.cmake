@@ -1,17 +1,16 @@
-# recast-bench times Recast beside `pathbake mesh`, and detour-bench Detour beside the mesh routers,
-# if those libraries and a C++ compiler are installed.
+# Given Detour and a C++ compiler, recast-bench times Recast beside `pathbake mesh`, detour-bench
+# times Detour beside the mesh routers, and level-bench compares what both can reach in a level.
 include(CheckLanguage)
-find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation)
 check_language(CXX)
-foreach(library Recast Detour)
-  string(TOLOWER ${library} peer)
-  find_library(${library}_LIBRARY ${library})
-  if(RECAST_INCLUDE_DIR AND ${library}_LIBRARY AND CMAKE_CXX_COMPILER)
-    enable_language(CXX)
+find_library(Detour_LIBRARY Detour)
+if(Detour_LIBRARY AND CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  foreach(peer recast detour level)
     add_executable(${peer}-bench EXCLUDE_FROM_ALL ${peer}_bench.cpp)
     set_target_properties(${peer}-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    target_include_directories(${peer}-bench SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
-    target_link_libraries(${peer}-bench PRIVATE pathbake ${${library}_LIBRARY} m)
+    target_include_directories(${peer}-bench SYSTEM PRIVATE ${PATHBAKE_RECAST_INCLUDE_DIR})
+    target_link_libraries(${peer}-bench PRIVATE pathbake ${Detour_LIBRARY}
+                          ${PATHBAKE_RECAST_LIBRARY} m)
     add_dependencies(benchmarks ${peer}-bench)
-  endif()
-endforeach()
+  endforeach()
+endif()

@@ -61,6 +61,13 @@ if(NOT PATHBAKE_STB_INCLUDE_DIR)
   list(APPEND missing libstb-dev)
 endif()
 
+find_library(PATHBAKE_RECAST_LIBRARY Recast)
+find_path(PATHBAKE_RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation)
+mark_as_advanced(PATHBAKE_RECAST_LIBRARY PATHBAKE_RECAST_INCLUDE_DIR)
+if(NOT PATHBAKE_RECAST_LIBRARY OR NOT PATHBAKE_RECAST_INCLUDE_DIR)
+  list(APPEND missing librecast-dev)
+endif()
+
 if(missing AND PATHBAKE_WINDOWS_LIBRARIES)
   message(FATAL_ERROR "pathbake needs Windows builds of: ${missing}\n"
           "`./dev windows-libraries` makes them.")
@@ -72,8 +79,8 @@ elseif(missing)
 endif()
 include_directories(SYSTEM ${PATHBAKE_CSV_INCLUDE_DIR} ${PATHBAKE_XXHASH_INCLUDE_DIR}
                     ${PATHBAKE_STB_INCLUDE_DIR})
-list(APPEND pathbake_links ${PATHBAKE_CSV_LIBRARY})
-list(APPEND pathbake_link_flags -lcsv)
+list(APPEND pathbake_links ${PATHBAKE_CSV_LIBRARY} ${PATHBAKE_RECAST_LIBRARY})
+list(APPEND pathbake_link_flags -lcsv -lRecast)
 
 # The zip carries the libraries, with their licences.
 if(PATHBAKE_WINDOWS_LIBRARIES)
@@ -97,7 +104,7 @@ if(MINGW)
 else()
   list(APPEND pathbake_links OpenMP::OpenMP_C)
 endif()
-list(APPEND pathbake_links Threads::Threads m)
+list(APPEND pathbake_links Threads::Threads -lstdc++ m)
 
 # By name, since the user's compiler may not be ours. gcc's folder is on every compiler's path.
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
@@ -105,4 +112,4 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
 else()
   list(APPEND pathbake_link_flags ${OpenMP_C_LIBRARIES})
 endif()
-list(APPEND pathbake_link_flags -lpthread -lm)
+list(APPEND pathbake_link_flags -lpthread -lstdc++ -lm)

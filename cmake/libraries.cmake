@@ -52,9 +52,9 @@ endfunction()
 # Makes the static library `target`, which users know as pathbake::NAME-static, and from the same
 # objects the shared library `target`-shared, which they know as pathbake::NAME.
 function(pathbake_add_libraries target name)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;LINKS;INSTALLED_LINKS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;OBJECTS;LINKS;INSTALLED_LINKS")
   pathbake_port(arg_SOURCES)
-  add_library(${target} STATIC ${arg_SOURCES})
+  add_library(${target} STATIC ${arg_SOURCES} ${arg_OBJECTS})
   add_library(pathbake::${name}-static ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}-static)
   target_include_directories(${target} PUBLIC ${public_headers} PRIVATE src .)
@@ -67,7 +67,7 @@ function(pathbake_add_libraries target name)
   endif()
 
   set(shared ${target}-shared)
-  add_library(${shared} SHARED $<TARGET_OBJECTS:${target}>)
+  add_library(${shared} SHARED $<TARGET_OBJECTS:${target}> ${arg_OBJECTS})
   add_library(pathbake::${name} ALIAS ${shared})
   add_dependencies(${shared} ${target})
   set_target_properties(${shared} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME ${target}

@@ -21,7 +21,8 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # Only linking with the static library needs these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libhwloc-dev, libcsv-dev, libpng-dev, libjansson-dev, libexpat1-dev, libyaml-dev, libzstd-dev")
+    "libhwloc-dev, libcsv-dev, libpng-dev, libjansson-dev, libexpat1-dev, libyaml-dev, \
+libzstd-dev, librecast-dev")
 
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME pathbake-${PROJECT_VERSION})

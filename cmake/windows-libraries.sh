@@ -27,7 +27,7 @@ apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$wo
     -o "Dir::State::Lists=$work/apt/lists" -o "Dir::Cache=$work/apt" -o "APT::Sandbox::User=$(id -un)")
 "${apt[@]}" update || true
 cd "$work"
-for package in expat jansson libcsv libpng1.6 libyaml libzstd; do
+for package in expat jansson libcsv libpng1.6 libyaml libzstd recastnavigation; do
     "${apt[@]}" source --download-only "$package"
     dpkg-source -q --no-copy -x "$package"_*.dsc "$package"
     cp "$package/debian/copyright" "$licences/$package.txt"
@@ -75,6 +75,12 @@ $mingw-gcc -O2 -DZSTD_DISABLE_ASM -I"$prefix/include" -c libzstd/lib/{common,dec
 $mingw-ar rcs "$prefix/lib/libzstd.a" ./*.o
 cp libzstd/lib/zstd{,_errors}.h "$prefix/include"
 describe libzstd zstd
+
+mkdir recast
+(cd recast && $mingw-g++ -O2 -DNDEBUG -I../recastnavigation/Recast/Include \
+    -c ../recastnavigation/Recast/Source/*.cpp)
+$mingw-ar rcs "$prefix/lib/libRecast.a" recast/*.o
+cp recastnavigation/Recast/Include/Recast.h "$prefix/include"
 
 $mingw-gcc -O2 -s -shared libcsv/libcsv.c -o "$prefix/bin/libcsv.dll" \
     -Wl,--out-implib,"$prefix/lib/libcsv.dll.a"

@@ -34,7 +34,8 @@ PB_API void pb_mesh_read_options_default(pb_mesh_read_options *options, size_t s
 PB_API bool pb_is_mesh_path(const char *path);
 
 /* Takes NULL for the default options. Faces keep their order, less those that a version 3 .mesh
- * marks as not traversable. The caller frees *mesh with pb_mesh_destroy; it is NULL on failure.
+ * marks as not traversable, or that are blocked. An .obj that is level geometry is refused; see
+ * mesh_geometry.h. The caller frees *mesh with pb_mesh_destroy; it is NULL on failure.
  *
  * Returns PB_ERR_PATH or PB_ERR_SYSTEM for a file that can't be read; PB_ERR_FORMAT for an unknown
  * extension or bad content, naming the file, the line, and the face as the file numbers it;

@@ -29,6 +29,7 @@
 #include <pathbake/mesh_bake.h>
 #include <pathbake/mesh_build.h>
 #include <pathbake/mesh_file.h>
+#include <pathbake/mesh_geometry.h>
 #include <pathbake/mesh_graph.h>
 #include <pathbake/mesh_info.h>
 #include <pathbake/mesh_table.h>

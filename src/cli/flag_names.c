@@ -18,6 +18,7 @@ static const struct {
     {"`links_path`", "--links", NULL},
     {"`forbid_path`", "--forbid", NULL},
     {"`named_nodes`", "--names", "`convert --names FILE`"},
+    {"`pb_mesh_read_geometry`", "", "`pathbake mesh LEVEL.obj --geometry -o MESH.obj`"},
 };
 
 static const pb_option *const *known_options;

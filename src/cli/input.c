@@ -323,16 +323,21 @@ pb_mesh_info pb_input_mesh_info(const pb_input *input) {
     return info;
 }
 
-static pb_status open_mesh(pb_cli *cli, pb_input *input) {
+pb_mesh_read_options pb_cli_mesh_read_options(const pb_cli *cli) {
     pb_read_options given = pb_cli_read_options(cli);
-    pb_mesh_read_options options = {.size = sizeof options,
-                                    .up = given.up,
-                                    .terrain = given.terrain,
-                                    .links_path = input->links_path = given.links_path,
-                                    .cost_column = given.cost_column,
-                                    .direction_column = given.direction_column,
-                                    .directions = given.directions,
-                                    .snap = given.snap};
+    return (pb_mesh_read_options){.size = sizeof(pb_mesh_read_options),
+                                  .up = given.up,
+                                  .terrain = given.terrain,
+                                  .links_path = given.links_path,
+                                  .cost_column = given.cost_column,
+                                  .direction_column = given.direction_column,
+                                  .directions = given.directions,
+                                  .snap = given.snap};
+}
+
+static pb_status open_mesh(pb_cli *cli, pb_input *input) {
+    pb_mesh_read_options options = pb_cli_mesh_read_options(cli);
+    input->links_path = options.links_path;
     pb_status status = input->kind == PB_ON_MESH
                            ? pb_mesh_read(input->path, &options, &input->mesh, &cli->error)
                            : pb_mesh_table_open(&input->mesh_table, input->path, 0, &cli->error);

@@ -3,6 +3,7 @@
 #define PB_CLI_INPUT_H
 
 #include <pathbake/map_file.h>
+#include <pathbake/mesh_file.h>
 #include <pathbake/route.h>
 #include <pathbake/world.h>
 
@@ -28,6 +29,8 @@ pb_status pb_cli_refuse_any(pb_cli *cli, const pb_option *const *options, const 
 /* The same for the options that only shape moves, where no move is used. */
 pb_status pb_cli_refuse_moves(pb_cli *cli, const char *noun);
 pb_status pb_cli_refuse_step_rules(pb_cli *cli, const char *noun); /* all but links and forbids */
+
+pb_mesh_read_options pb_cli_mesh_read_options(const pb_cli *cli);
 
 typedef struct pb_input {
     const char *path;

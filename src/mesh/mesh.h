@@ -21,6 +21,16 @@ static inline pb_point pb_mesh_plan_vertex(const pb_mesh *mesh, uint32_t vertex)
     return pb_to_plan(mesh->info.up, mesh->vertices[vertex]);
 }
 
+/* Twice a triangle's area along each axis. */
+static inline pb_point pb_area_vector(pb_point a, pb_point b, pb_point c) {
+    pb_point u = {b.x - a.x, b.y - a.y, b.z - a.z}, v = {c.x - a.x, c.y - a.y, c.z - a.z};
+    return (pb_point){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+}
+
+static inline double pb_twice_space_area(pb_point a, pb_point b, pb_point c) {
+    return sqrt(pb_space_distance_squared(pb_area_vector(a, b, c), (pb_point){0, 0, 0}));
+}
+
 /* The corner that follows one of `face`. */
 static inline uint32_t pb_mesh_next_corner(const pb_mesh *mesh, uint32_t face, uint32_t corner) {
     return corner + 1 < mesh->first_corner[face + 1] ? corner + 1 : mesh->first_corner[face];

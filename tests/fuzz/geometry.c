@@ -3,12 +3,12 @@
 #include <pathbake/hybrid.h>
 #include <pathbake/map_file.h>
 #include <pathbake/mesh_bake.h>
-#include <pathbake/mesh_file.h>
+#include <pathbake/mesh_geometry.h>
 #include <pathbake/world_file.h>
 
 #include "fuzz.h"
 
-enum { WITH_TERRAIN = 16, AS_MAP = 32, MOST_ROUTES = 4 };
+enum { AS_LEVEL = 8, WITH_TERRAIN = 16, AS_MAP = 32, MOST_ROUTES = 4 };
 
 static void check_faces(const pb_mesh *mesh) {
     pb_mesh_info info = {.size = sizeof info};
@@ -79,7 +79,12 @@ void fuzz_meshes(const fuzz_input *input) {
     options.links_path = input->second.bytes ? "links.csv" : NULL;
     pb_mesh *mesh;
     sandbox_save(input, name);
-    if (!fuzz_succeeded(input, pb_mesh_read(name, &options, &mesh, input->error)))
+    pb_geometry_options agent = {sizeof agent, 0, 2, 0.9, 45, 0.5};
+    pb_status status =
+        input->options & AS_LEVEL
+            ? pb_mesh_read_geometry(input->engine, name, &options, &agent, &mesh, input->error)
+            : pb_mesh_read(name, &options, &mesh, input->error);
+    if (!fuzz_succeeded(input, status))
         return;
     check_faces(mesh);
     if (input->options & FUZZ_SOLVE)

@@ -29,7 +29,7 @@ OBJ = ("o floor\nv 0 0 0\nv 2 0 0\nv 2 1 2\nv 0 1 2\nv 4 0 1\nvn 0 1 0\nf 1/1/1 
 RICH_OBJ = ("v 0 0 0\nv 2 0 0\nv 2 0 2\nv 0 0 2\nv 2.0001 0 1\nv 6 0 1\nv 6 0 2\nv 0 0 3\n"
             "usemtl mud\nf 1 2 3 4\nusemtl pathbake_cost_2\nf 5 6 7 3\nf 4 3 8\n"
             "g pathbake_links_1.5\nl 6 1\n")
-TERRAIN = 16
+AS_LEVEL, TERRAIN = 8, 16
 
 
 def grids(_):
@@ -148,6 +148,8 @@ def meshes(_):
         (1, AS_MAP + 1, OBJ + "g pathbake_walls\nl 2 3\n"),
         (0, SOLVE + AS_MAP, MESH + "costs 1 2.5\nlinks 1\n0.5 1.5 2 0 0.25\n"),
         (1, SOLVE + AS_MAP + 1, RICH_OBJ),
+        (1, SOLVE + AS_LEVEL + 1, "v 0 0 0\nv 0 0 6\nv 3 0 6\nv 3 0 3\nv 6 1 3\nv 6 1 0\nv 1 3 1\n"
+                                  "f 1 2 3 4 5 6\nusemtl pathbake_cost_2\nf 1 4 7\n"),
         (1, SOLVE + TERRAIN + 1, RICH_OBJ,
          "from_x,from_y,from_z,to_x,to_y,to_z,cost,oneway\n1,0,1,5,0,1.5,2,no\n"),
     ]

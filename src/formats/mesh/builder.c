@@ -71,28 +71,47 @@ static uint64_t blamed_line(const pb_mesh_builder *builder, const char *message)
     return 0;
 }
 
+pb_status pb_mesh_builder_blame(const pb_text *text, const pb_mesh_builder *builder,
+                                const pb_error *cause, pb_error *error) {
+    pb_status status = cause->status == PB_ERR_ARGUMENT ? PB_ERR_FORMAT : cause->status;
+    return pb_fail_at(error, status, text->path, blamed_line(builder, cause->message), "%s",
+                      cause->message);
+}
+
+pb_mesh_source pb_mesh_builder_source(const pb_mesh_builder *builder, pb_up up) {
+    return (pb_mesh_source){.size = sizeof(pb_mesh_source),
+                            .up = up,
+                            .vertex_count = (uint32_t)builder->vertices.count,
+                            .face_count = (uint32_t)builder->sizes.count,
+                            .vertices = builder->vertices.items,
+                            .corners = builder->corners.items,
+                            .face_sizes = builder->sizes.items,
+                            .neighbours = builder->neighbours.items,
+                            .face_numbers = builder->numbers.items,
+                            .face_costs = builder->costs.items};
+}
+
 pb_status pb_mesh_builder_finish(const pb_text *text, const pb_mesh_builder *builder, pb_up up,
                                  pb_mesh **mesh, pb_error *error) {
     pb_status status = pb_text_settle_mark(text, error);
     if (status != PB_OK)
         return status;
-    pb_mesh_source source = {.size = sizeof source,
-                             .up = up,
-                             .vertex_count = (uint32_t)builder->vertices.count,
-                             .face_count = (uint32_t)builder->sizes.count,
-                             .vertices = builder->vertices.items,
-                             .corners = builder->corners.items,
-                             .face_sizes = builder->sizes.items,
-                             .neighbours = builder->neighbours.items,
-                             .face_numbers = builder->numbers.items,
-                             .face_costs = builder->costs.items};
+    pb_mesh_source source = pb_mesh_builder_source(builder, up);
     pb_error cause;
     status = pb_mesh_create(&source, mesh, &cause);
-    if (status == PB_OK)
-        return PB_OK;
-    status = status == PB_ERR_ARGUMENT ? PB_ERR_FORMAT : status;
-    return pb_fail_at(error, status, text->path, blamed_line(builder, cause.message), "%s",
-                      cause.message);
+    return status == PB_OK ? PB_OK : pb_mesh_builder_blame(text, builder, &cause, error);
+}
+
+void pb_mesh_builder_free(pb_mesh_builder *builder) {
+    free(builder->vertices.items);
+    free(builder->corners.items);
+    free(builder->neighbours.items);
+    free(builder->sizes.items);
+    free(builder->numbers.items);
+    free(builder->lines.items);
+    free(builder->costs.items);
+    free(builder->links.items);
+    free(builder->link_lines.items);
 }
 
 void pb_print_coordinate(pb_printer *printer, const char *before, double value) {

@@ -21,6 +21,15 @@ typedef struct pb_mesh_builder {
     pb_list link_lines; /* uint64_t */
 } pb_mesh_builder;
 
+void pb_mesh_builder_free(pb_mesh_builder *builder);
+
+/* Its faces, without the links. */
+pb_mesh_source pb_mesh_builder_source(const pb_mesh_builder *builder, pb_up up);
+
+/* Puts the file and line before a message that may start "face N". Returns the reader's status. */
+pb_status pb_mesh_builder_blame(const pb_text *text, const pb_mesh_builder *builder,
+                                const pb_error *cause, pb_error *error);
+
 /* Reads `axes` coordinates from the words. */
 pb_status pb_mesh_builder_vertex(pb_text *text, const pb_span *words, size_t axes,
                                  pb_mesh_builder *builder, pb_error *error);
@@ -44,6 +53,13 @@ pb_status pb_read_mesh_links(const pb_mesh_read_options *options, pb_mesh *mesh,
 pb_status pb_mesh_builder_finish(const pb_text *text, const pb_mesh_builder *builder, pb_up up,
                                  pb_mesh **mesh, pb_error *error);
 
+/* The first and last steps of a public reader. One checks the arguments and fills in the options.
+ * The other adds the options' links, and frees the mesh if the status is then a failure. */
+pb_status pb_begin_mesh_read(const char *path, const pb_mesh_read_options *given,
+                             pb_mesh_read_options *options, pb_mesh **mesh, pb_error *error);
+pb_status pb_end_mesh_read(pb_status status, const pb_mesh_read_options *options, pb_mesh **mesh,
+                           pb_error *error);
+
 /* Reads a file of either format, by its extension. */
 pb_status pb_read_mesh_text(pb_text *text, pb_up up, const char *terrain, pb_mesh **mesh,
                             pb_error *error);
@@ -51,6 +67,8 @@ pb_status pb_read_mesh_text(pb_text *text, pb_up up, const char *terrain, pb_mes
 /* The builder is the readers' work space, which their caller frees. */
 pb_status pb_read_polyanya(pb_text *text, pb_mesh_builder *builder, pb_mesh **mesh,
                            pb_error *error);
+/* With NULL for `mesh`, it only fills the builder, in which blocked faces then stay at a cost of 0.
+ */
 pb_status pb_read_obj(pb_text *text, pb_up up, const char *terrain, pb_mesh_builder *builder,
                       pb_mesh **mesh, pb_error *error);
 

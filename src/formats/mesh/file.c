@@ -14,18 +14,6 @@ bool pb_is_mesh_path(const char *path) {
     return path && (pb_has_extension(path, ".mesh") || pb_has_extension(path, ".obj"));
 }
 
-static void free_builder(pb_mesh_builder *builder) {
-    free(builder->vertices.items);
-    free(builder->corners.items);
-    free(builder->neighbours.items);
-    free(builder->sizes.items);
-    free(builder->numbers.items);
-    free(builder->lines.items);
-    free(builder->costs.items);
-    free(builder->links.items);
-    free(builder->link_lines.items);
-}
-
 static pb_status keep_if_read(pb_status status, pb_mesh **mesh) {
     if (status != PB_OK) {
         pb_mesh_destroy(*mesh);
@@ -48,32 +36,46 @@ pb_status pb_read_mesh_text(pb_text *text, pb_up up, const char *terrain, pb_mes
     if (status == PB_OK)
         status = pb_add_links_of_file(text->path, builder.links.items, builder.link_lines.items,
                                       builder.links.count, -1, *mesh, error);
-    free_builder(&builder);
+    pb_mesh_builder_free(&builder);
+    return keep_if_read(status, mesh);
+}
+
+pb_status pb_begin_mesh_read(const char *path, const pb_mesh_read_options *given,
+                             pb_mesh_read_options *options, pb_mesh **mesh, pb_error *error) {
+    if (mesh)
+        *mesh = NULL;
+    if (!path || !mesh)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the path and mesh must not be NULL");
+    pb_mesh_read_options_default(options, sizeof *options);
+    pb_copy_sized(options, given);
+    if (!options->links_path &&
+        (options->cost_column || options->direction_column || options->directions))
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
+                          "a mesh has no columns without `links_path`");
+    return PB_OK;
+}
+
+pb_status pb_end_mesh_read(pb_status status, const pb_mesh_read_options *options, pb_mesh **mesh,
+                           pb_error *error) {
+    if (status == PB_OK && options->links_path)
+        status = pb_read_mesh_links(options, *mesh, error);
     return keep_if_read(status, mesh);
 }
 
 pb_status pb_mesh_read(const char *path, const pb_mesh_read_options *options, pb_mesh **mesh,
                        pb_error *error) {
-    if (mesh)
-        *mesh = NULL;
-    if (!path || !mesh)
-        return pb_fail(error, PB_ERR_ARGUMENT, "the path and mesh must not be NULL");
     pb_mesh_read_options chosen;
-    pb_mesh_read_options_default(&chosen, sizeof chosen);
-    pb_copy_sized(&chosen, options);
-    if (!chosen.links_path && (chosen.cost_column || chosen.direction_column || chosen.directions))
-        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
-                          "a mesh has no columns without `links_path`");
+    pb_status status = pb_begin_mesh_read(path, options, &chosen, mesh, error);
+    if (status != PB_OK)
+        return status;
     if (!pb_is_mesh_path(path))
         return pb_fail_at(error, PB_ERR_FORMAT, path, 0, UNKNOWN_EXTENSION);
     pb_text text;
-    pb_status status = pb_text_open(&text, path, NULL, error);
+    status = pb_text_open(&text, path, NULL, error);
     if (status == PB_OK)
         status = pb_read_mesh_text(&text, chosen.up, chosen.terrain, mesh, error);
     pb_text_close(&text);
-    if (status == PB_OK && chosen.links_path)
-        status = pb_read_mesh_links(&chosen, *mesh, error);
-    return keep_if_read(status, mesh);
+    return pb_end_mesh_read(status, &chosen, mesh, error);
 }
 
 static pb_status write_file(const pb_mesh *mesh, const char *path,

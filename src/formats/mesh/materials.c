@@ -2,6 +2,7 @@
  */
 #include "formats/mesh/materials.h"
 
+#include <math.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -75,9 +76,7 @@ static pb_status apply_terrain(pb_palette *palette, const char *path, const char
     return status;
 }
 
-static void price_faces(const pb_materials *materials, const pb_kind *kinds,
-                        pb_mesh_builder *builder) {
-    const uint32_t *of_faces = materials->of_faces.items;
+void pb_drop_blocked_faces(pb_mesh_builder *builder) {
     uint32_t *corners = builder->corners.items, *sizes = builder->sizes.items,
              *numbers = builder->numbers.items;
     uint64_t *lines = builder->lines.items;
@@ -85,7 +84,7 @@ static void price_faces(const pb_materials *materials, const pb_kind *kinds,
     size_t kept = 0, kept_corners = 0;
     for (size_t face = 0, corner = 0; face < builder->sizes.count; face++) {
         uint32_t size = sizes[face];
-        if ((costs[kept] = kinds[of_faces[face]].cost) > 0) {
+        if ((costs[kept] = costs[face]) > 0) {
             memmove(corners + kept_corners, corners + corner, size * sizeof *corners);
             sizes[kept] = size;
             numbers[kept] = numbers[face];
@@ -94,7 +93,8 @@ static void price_faces(const pb_materials *materials, const pb_kind *kinds,
         }
         corner += size;
     }
-    builder->sizes.count = builder->numbers.count = builder->lines.count = kept;
+    builder->sizes.count = builder->numbers.count = builder->lines.count = builder->costs.count =
+        kept;
     builder->corners.count = kept_corners;
 }
 
@@ -106,10 +106,13 @@ pb_status pb_materials_price(const pb_materials *materials, const char *path, co
         status = apply_terrain(&palette, path, terrain, error);
     if (status == PB_OK && !pb_list_extend(&builder->costs, builder->sizes.count, sizeof(double)))
         status = pb_fail_memory(error);
-    if (status == PB_OK)
-        price_faces(materials, palette.kinds.items, builder);
+    const uint32_t *of_faces = materials->of_faces.items;
+    double *costs = builder->costs.items, dearest = 0;
+    for (size_t face = 0; status == PB_OK && face < builder->sizes.count; face++)
+        dearest =
+            fmax(dearest, costs[face] = ((pb_kind *)palette.kinds.items)[of_faces[face]].cost);
     pb_palette_free(&palette);
-    if (status == PB_OK && !builder->sizes.count)
+    if (status == PB_OK && dearest == 0)
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "every face's material is blocked");
     return status;
 }

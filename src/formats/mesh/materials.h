@@ -20,9 +20,12 @@ typedef struct pb_materials {
 bool pb_materials_use(pb_materials *materials, pb_span name);
 bool pb_materials_add_face(pb_materials *materials);
 
-/* Sets the builder's costs, and takes out the faces that are blocked. `terrain` may be NULL. */
+/* Sets the builder's costs, with 0 for a face that is blocked. `terrain` may be NULL. */
 pb_status pb_materials_price(const pb_materials *materials, const char *path, const char *terrain,
                              pb_mesh_builder *builder, pb_error *error);
+
+/* Takes the blocked faces out. */
+void pb_drop_blocked_faces(pb_mesh_builder *builder);
 
 void pb_materials_free(pb_materials *materials);
 

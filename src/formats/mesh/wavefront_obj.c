@@ -7,9 +7,12 @@
 
 #include "formats/mesh/materials.h"
 #include "mesh/flatten.h"
+#include "mesh/geometry/signs.h"
 #include "mesh/mesh.h"
 #include "mesh/seams.h"
 
+#define HEADING "# A navigation mesh" /* vouches for a file, which is then not checked for cliffs  \
+                                       */
 #define WALL_GROUP "pathbake_walls"
 #define LINK_GROUP "pathbake_links_" /* and then their cost */
 
@@ -27,6 +30,7 @@ typedef struct reader {
     pb_materials materials;
     enum { OTHER_LINES, WALL_LINES, LINK_LINES } lines; /* of the current group */
     double link_cost;
+    bool has_heading;
     pb_error *error;
 } reader;
 
@@ -60,6 +64,8 @@ static pb_status next_statement(reader *in, pb_span *line) {
         if (status != PB_OK)
             return status;
         const char *comment = line->bytes ? memchr(line->bytes, '#', line->size) : NULL;
+        in->has_heading |= comment && line->size >= strlen(HEADING) &&
+                           memcmp(line->bytes, HEADING, strlen(HEADING)) == 0;
         if (comment)
             line->size = (size_t)(comment - line->bytes);
         bool continues = line->bytes && line->size && line->bytes[line->size - 1] == '\\';
@@ -234,6 +240,25 @@ static pb_status settle_edges(reader *in, pb_mesh **mesh) {
     return PB_ERR_FORMAT;
 }
 
+/* A bad face in 3D most often means that the file is level geometry. */
+static pb_status make_floor(reader *in, pb_mesh **mesh) {
+    pb_drop_blocked_faces(in->builder);
+    pb_status status = pb_mesh_builder_finish(in->text, in->builder, in->up, mesh, in->error);
+    bool doubted = in->up != PB_UP_FLAT && !in->has_heading;
+    pb_error cause;
+    if (status == PB_OK && doubted &&
+        pb_check_is_floor(*mesh, in->builder->numbers.items, &cause) != PB_OK)
+        status = pb_mesh_builder_blame(in->text, in->builder, &cause, in->error);
+    if (status == PB_ERR_FORMAT && doubted && in->error) {
+        cause = *in->error;
+        pb_set_error(in->error, status,
+                     "%s; if this is level geometry, make a navigation mesh of it with "
+                     "`pb_mesh_read_geometry`",
+                     cause.message);
+    }
+    return status == PB_OK ? settle_edges(in, mesh) : status;
+}
+
 pb_status pb_read_obj(pb_text *text, pb_up up, const char *terrain, pb_mesh_builder *builder,
                       pb_mesh **mesh, pb_error *error) {
     reader in = {.text = text, .up = up, .builder = builder, .error = error};
@@ -248,10 +273,8 @@ pb_status pb_read_obj(pb_text *text, pb_up up, const char *terrain, pb_mesh_buil
         status = check_indices(&in);
     if (status == PB_OK)
         status = pb_materials_price(&in.materials, text->path, terrain, builder, error);
-    if (status == PB_OK)
-        status = pb_mesh_builder_finish(text, builder, up, mesh, error);
-    if (status == PB_OK)
-        status = settle_edges(&in, mesh);
+    if (status == PB_OK && mesh)
+        status = make_floor(&in, mesh);
     pb_materials_free(&in.materials);
     free(in.joined.items);
     free(in.walls.items);
@@ -312,7 +335,7 @@ static void print_links(pb_printer *printer, const pb_mesh *mesh) {
 
 void pb_print_obj(pb_printer *printer, const pb_mesh *mesh) {
     bool flat = mesh->info.up == PB_UP_FLAT;
-    pb_printf(printer, "# A navigation mesh, with %c up\n", mesh->info.up == PB_UP_Z ? 'z' : 'y');
+    pb_printf(printer, HEADING ", with %c up\n", mesh->info.up == PB_UP_Z ? 'z' : 'y');
     for (uint32_t i = 0; i < mesh->info.vertices; i++)
         print_vertex(printer, mesh, mesh->vertices[i]);
     for (uint32_t index = 0; index < mesh->info.faces; index++) {

@@ -74,11 +74,8 @@ typedef struct nearest_search {
 } nearest_search;
 
 static double height_in(const pb_mesh_view *view, uint32_t triangle, pb_point point) {
-    pb_point a = pb_side_point(view, 4 * triangle), b = pb_side_point(view, 4 * triangle + 1),
-             c = pb_side_point(view, 4 * triangle + 2);
-    return a.z +
-           (pb_plan_turn(c, a, point) * (b.z - a.z) + pb_plan_turn(a, b, point) * (c.z - a.z)) /
-               pb_plan_turn(a, b, c);
+    return pb_height_over(pb_side_point(view, 4 * triangle), pb_side_point(view, 4 * triangle + 1),
+                          pb_side_point(view, 4 * triangle + 2), point);
 }
 
 /* Whether one could walk straight from the point to a place on the shrunk mesh. */

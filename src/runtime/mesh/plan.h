@@ -52,6 +52,13 @@ static inline double pb_space_distance_squared(pb_point a, pb_point b) {
     return pb_plan_distance_squared(a, b) + (b.z - a.z) * (b.z - a.z);
 }
 
+/* The height of the plane through a, b and c, over a point. */
+static inline double pb_height_over(pb_point a, pb_point b, pb_point c, pb_point point) {
+    return a.z +
+           (pb_plan_turn(c, a, point) * (b.z - a.z) + pb_plan_turn(a, b, point) * (c.z - a.z)) /
+               pb_plan_turn(a, b, c);
+}
+
 /* The point at `share` of the way from a to b, and exactly an end from there on. */
 static inline pb_point pb_point_between(pb_point a, pb_point b, double share) {
     if (!(share > 0) || share >= 1)
