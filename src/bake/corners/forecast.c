@@ -97,7 +97,8 @@ static pb_forecast predict(const survey *s) {
         ways * (s->jump_points * PB_JUMP_BYTES + 4 * s->corners) +
         s->list_items * pb_corner_number_bytes(wide) +
         pb_lead_orders(&s->grid.legs) * (4 * s->runs + sites * 5 / 16);
-    double slowness = 1 + fmin(2, bytes / 100e6); /* of a table that no cache holds */
+    /* Each query touches many places, which in a large table are in no cache, or not yet read. */
+    double slowness = 1 + bytes / 50e6;
     double cost = slowness * (0.25e-6 + 2.6e-9 * s->listed * label * (1 + s->listed / 128));
     if (entries >= INT32_MAX)
         cost = INFINITY;
