@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "bake/corners/bake.h"
 #include "differential/trial.h"
 
 enum { MAX_SHARDS = 4, PERCENT_SHARDED = 10, PATH_BYTES = 1024 };
@@ -50,6 +51,18 @@ static void check_shards(trial *t, const pb_bake_options *options, const void *b
     rmdir(folder);
 }
 
+static void check_labels(trial *t, const pb_bake_options *options) {
+    void *bytes;
+    size_t size;
+    pb_table table;
+    expect_ok(t, pb_bake_memory(t->engine, t->map, options, &bytes, &size, NULL, &t->error));
+    expect_ok(t, pb_table_open_memory(&table, bytes, size, 0, &t->error));
+    check_first_moves(t, &table);
+    check_solver(t, PB_ALGORITHM_AUTO, &table);
+    pb_table_close(&table);
+    pb_bake_free(bytes);
+}
+
 /* With every label and no arcs, if the map allows; with both; and with fewer labels. */
 static void check_cuts(trial *t) {
     pb_bake_options options;
@@ -58,15 +71,7 @@ static void check_cuts(trial *t) {
     options.purpose = random_chance(&t->random, 50) ? PB_FOR_COSTS : PB_FOR_PATHS;
     options.max_size = random_chance(&t->random, 50) ? UINT64_MAX : 0;
     begin_subject(t, "a table of cut labels");
-    void *bytes;
-    size_t size;
-    pb_table table;
-    expect_ok(t, pb_bake_memory(t->engine, t->map, &options, &bytes, &size, NULL, &t->error));
-    expect_ok(t, pb_table_open_memory(&table, bytes, size, 0, &t->error));
-    check_first_moves(t, &table);
-    check_solver(t, PB_ALGORITHM_AUTO, &table);
-    pb_table_close(&table);
-    pb_bake_free(bytes);
+    check_labels(t, &options);
 }
 
 void check_tables(trial *t) {
@@ -75,6 +80,11 @@ void check_tables(trial *t) {
     check_cuts(t);
     pb_bake_options options;
     pb_bake_options_default(&options, sizeof options);
+    options.method = PB_TABLE_CORNERS;
+    if (pb_corners_baker.check(t->map, NULL) == PB_OK) {
+        begin_subject(t, "a table of corner labels");
+        check_labels(t, &options);
+    }
     options.method = PB_TABLE_MOVES;
     for (pb_optimize goal = PB_OPTIMIZE_SIZE; goal <= PB_OPTIMIZE_SPEED; goal++) {
         begin_subject(t, goal == PB_OPTIMIZE_SIZE ? "a table for size" : "a table for speed");

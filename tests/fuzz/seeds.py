@@ -184,7 +184,9 @@ BAKES = [["grid.map"], ["open.csv"], ["open.csv", "--optimize", "speed"], ["grap
          ["grid.map", "--forbid", "one-way.csv"], ["costs.csv", "--moves", "hex-odd-r"],
          ["ros.yaml"], ["open.csv", "--method", "cuts", "--for", "costs"],
          ["graph.gr", "--method", "cuts"], ["open.csv", "--method", "cuts", "--max-size", "1M"],
-         ["costs.csv", "--links", "links.csv", "--method", "cuts"]]
+         ["costs.csv", "--links", "links.csv", "--method", "cuts"],
+         ["open.csv", "--method", "corners"], ["open.csv", "--moves", "4", "--method", "corners"],
+         ["open.csv", "--links", "links.csv", "--method", "corners"]]
 
 
 def tables(folder):

@@ -1,6 +1,7 @@
 /* The steps of a bake of corner labels, in order. */
 #include "bake/corners/bake.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "bake/corners/graph.h"
@@ -14,6 +15,7 @@ typedef struct corner_bake {
     pb_corner_grid grid;
     pb_hubs hubs;
     pb_table_writer *writer;
+    uint64_t most_entries;
     bool wide;
 } corner_bake;
 
@@ -44,6 +46,7 @@ static pb_status label_corners(pb_worker *worker, void *context) {
     corner_bake *bake = context;
     pb_corner_graph graph;
     pb_status status = pb_join_corners(worker, &bake->grid, &graph);
+    graph.arcs.most_entries = bake->most_entries;
     if (status == PB_OK)
         status = pb_label_hubs(worker, &graph.arcs, &bake->hubs);
     free(graph.block);
@@ -73,14 +76,35 @@ static pb_status free_hubs(pb_worker *worker, void *context) {
     return PB_OK;
 }
 
+static pb_status find_corners(pb_worker *worker, void *context) {
+    pb_status status = pb_mark_corners(worker, context);
+    return status == PB_OK ? pb_number_corners(worker, context) : status;
+}
+
+/* Under a limit, the workers' scratch gets up to a quarter of what the grid leaves, and the labels
+ * the rest. */
+static pb_status plan_memory(pb_bake_job *job, corner_bake *bake, pb_error *error) {
+    uint64_t limit = pb_engine_max_memory(job->engine), corners = bake->grid.corner_count;
+    uint64_t fixed = 8 * (uint64_t)job->map->layout.sites + 4 * (uint64_t)job->map->nodes + 400 * corners;
+    uint64_t each = 100 * corners + (1 << 18), entry = bake->grid.jump_count > UINT16_MAX ? 85 : 65;
+    if (!limit)
+        return PB_OK;
+    if (limit <= fixed + each + entry)
+        return pb_fail(error, PB_ERR_MEMORY,
+                       "baking this map needs more than %" PRIu64
+                       " bytes, but the memory limit is %" PRIu64,
+                       fixed + each + entry, limit);
+    uint64_t workers = (limit - fixed) / 4 / each;
+    if (workers < job->report.workers)
+        job->report.workers = workers ? (unsigned)workers : 1;
+    bake->most_entries = (limit - fixed - job->report.workers * each) / entry;
+    return PB_OK;
+}
+
 static pb_status bake_task(pb_worker *worker, void *context) {
     corner_bake *bake = context;
     pb_begin_stage(worker, "baking", PB_HUB_PROGRESS);
-    pb_status status = pb_mark_corners(worker, &bake->grid);
-    if (status == PB_OK)
-        status = pb_number_corners(worker, &bake->grid);
-    if (status == PB_OK)
-        status = pb_make_lines(worker, &bake->grid);
+    pb_status status = pb_make_lines(worker, &bake->grid);
     if (status == PB_OK)
         status = pb_forward_jump_points(worker, &bake->grid);
     if (status == PB_OK)
@@ -93,7 +117,11 @@ static pb_status bake_task(pb_worker *worker, void *context) {
 static pb_status bake_corners(pb_bake_job *job, pb_table_writer *writer, pb_error *error) {
     corner_bake bake = {.job = job, .writer = writer};
     pb_corner_grid_start(job->map, &bake.grid);
-    pb_status status = pb_engine_run(job->engine, 0, bake_task, &bake, error);
+    pb_status status = pb_engine_run(job->engine, 0, find_corners, &bake.grid, error);
+    if (status == PB_OK)
+        status = plan_memory(job, &bake, error);
+    if (status == PB_OK)
+        status = pb_engine_run(job->engine, job->report.workers, bake_task, &bake, error);
     pb_hubs_free(&bake.hubs);
     pb_corner_grid_free(&bake.grid);
     return status;

@@ -52,6 +52,9 @@ static pb_status search_group(pb_worker *worker, size_t index, size_t end, void 
     unsigned shift = stripe_shift(hubs->nodes);
     for (uint32_t hub = group_start(b, index); hub < group_start(b, end); hub++) {
         pb_hub_tree tree = pb_search_from_hub(worker, b->work, b->way, hubs->order[hub]);
+        if (atomic_fetch_sub_explicit(&b->work->entries_left, tree.count, memory_order_relaxed) <
+            tree.count)
+            return pb_worker_fail(worker, PB_ERR_MEMORY, "the labels do not fit the memory limit");
         if (!tree.count || !PB_RESIZE(trees[hub].members, tree.count))
             return PB_ERR_MEMORY;
         memcpy(trees[hub].members, tree.members, tree.count * sizeof *tree.members);
@@ -204,6 +207,8 @@ pb_status pb_label_hubs(pb_worker *worker, const pb_hub_graph *graph, pb_hubs *h
     if (!work)
         return PB_ERR_MEMORY;
     work->hubs = hubs;
+    atomic_init(&work->entries_left,
+                graph->most_entries - 1 < INT64_MAX ? (int64_t)graph->most_entries : INT64_MAX);
     pb_status status = start_work(worker, graph, work);
     pb_hub_sampling sampling = {0};
     uint64_t shown = 0;

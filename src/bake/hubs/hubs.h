@@ -24,6 +24,9 @@ typedef struct pb_hub_graph {
      * weight between two nodes if none of their shortest paths has such a turn, and otherwise no
      * less; and they need not be the smallest for their order. */
     const uint8_t *starts, *ends;
+
+    /* In all the labels, or 0 for no limit. Each takes about 45 bytes while they are made. */
+    uint64_t most_entries;
 } pb_hub_graph;
 
 typedef enum pb_hub_way {
@@ -65,7 +68,7 @@ typedef struct pb_hubs {
 } pb_hubs;
 
 /* The result depends on the graph alone. It advances the current stage by PB_HUB_PROGRESS units in
- * all. Returns PB_ERR_MEMORY, or the run's failure. Free the hubs afterwards, on failure too. */
+ * all. Returns PB_ERR_MEMORY, also past `most_entries`, or the run's failure. Free the hubs afterwards, on failure too. */
 pb_status pb_label_hubs(pb_worker *worker, const pb_hub_graph *graph, pb_hubs *hubs);
 void pb_hubs_free(pb_hubs *hubs);
 

@@ -2,6 +2,8 @@
 #ifndef PB_BAKE_HUBS_SEARCH_H
 #define PB_BAKE_HUBS_SEARCH_H
 
+#include <stdatomic.h>
+
 #include "bake/hubs/hubs.h"
 
 #define PB_UNRANKED UINT32_MAX
@@ -27,6 +29,7 @@ typedef struct pb_hub_work {
     unsigned shift;        /* no arc is lighter than 2 to this power */
     uint32_t *ranks;       /* by node */
     uint32_t ranked;
+    _Atomic int64_t entries_left;
     pb_hub_search *searches[PB_MAX_THREADS]; /* by worker, made on first use */
 } pb_hub_work;
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bake/corners/bake.h"
 #include "base/crc32c.h"
 #include "runtime/view.h"
 #include "support/baked.h"
@@ -164,7 +165,10 @@ static unsigned query_damaged(const pb_table *table, uint64_t *state) {
                       next >= sites;
         for (size_t at = 0; at < answers[i].length && at < ROOM; at++)
             strays |= paths[i * ROOM + at] >= sites;
-        pb_answer turns = pb_table_turns(table, queries[i].from, queries[i].to, paths, 1);
+        pb_answer turns = pb_table_turns(table, queries[i].from, queries[i].to, paths,
+                                         i % 2 ? ROOM : 1);
+        for (size_t at = 0; i % 2 && at < turns.length && at < ROOM; at++)
+            strays |= paths[at] >= sites;
         pb_cursor cursor;
         pb_cursor_start(&cursor, table, queries[i].from, queries[i].to);
         for (uint32_t steps = 0; (next = pb_cursor_next(&cursor, table)) != PB_NO_SITE; steps++)
@@ -176,6 +180,25 @@ static unsigned query_damaged(const pb_table *table, uint64_t *state) {
 }
 
 /* Only the method's own sections are damaged, and not resealed, so that every round counts. */
+static unsigned damage_sections(const baked *sound, const char *tags, uint64_t *state) {
+    unsigned bad_answers = 0, sections = pb_tag_count(tags);
+    uint8_t *bytes = malloc(sound->size);
+    for (unsigned round = 0; round < 10 * sections; round++) {
+        const uint8_t *entry = entry_of(sound, pb_tag_at(tags, round % sections));
+        uint32_t size = pb_get32(entry + PB_ENTRY_COUNT) * pb_get32(entry + PB_ENTRY_WIDTH);
+        memcpy(bytes, sound->bytes, sound->size);
+        for (uint32_t changes = size ? 1 + random_below(state, 1 + size / 32) : 0; changes--;) {
+            uint8_t *byte = bytes + pb_get64(entry + PB_ENTRY_OFFSET) + random_below(state, size);
+            *byte = (uint8_t)(round % 5 ? *byte + random_below(state, 5) - 2 : random_next(state));
+        }
+        pb_table table;
+        if (pb_table_open_memory(&table, bytes, sound->size, PB_TABLE_UNCHECKED, NULL) == PB_OK)
+            bad_answers += query_damaged(&table, state);
+    }
+    free(bytes);
+    return bad_answers;
+}
+
 Test(table_damage, no_bytes_of_cut_labels_make_queries_stray) {
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
     pb_bake_options options;
@@ -187,27 +210,36 @@ Test(table_damage, no_bytes_of_cut_labels_make_queries_stray) {
         options.purpose = seed % 4 == 1 ? PB_FOR_COSTS : PB_FOR_PATHS;
         options.max_size = seed % 4 == 2 ? UINT64_MAX : 0;
         baked sound = bake_as(engine, sample->map, &options);
-        uint8_t *bytes = malloc(sound.size);
-        for (unsigned round = 0; round < 10 * PB_CUTS_SECTIONS; round++) {
-            const uint8_t *entry =
-                entry_of(&sound, pb_tag_at(PB_CUTS_TAGS, round % PB_CUTS_SECTIONS));
-            uint32_t size = pb_get32(entry + PB_ENTRY_COUNT) * pb_get32(entry + PB_ENTRY_WIDTH);
-            memcpy(bytes, sound.bytes, sound.size);
-            for (uint32_t changes = size ? 1 + random_below(&state, 1 + size / 32) : 0;
-                 changes--;) {
-                uint8_t *byte =
-                    bytes + pb_get64(entry + PB_ENTRY_OFFSET) + random_below(&state, size);
-                *byte = (uint8_t)(round % 5 ? *byte + random_below(&state, 5) - 2
-                                            : random_next(&state));
-            }
-            pb_table table;
-            if (pb_table_open_memory(&table, bytes, sound.size, PB_TABLE_UNCHECKED, NULL) == PB_OK)
-                bad_answers += query_damaged(&table, &state);
-        }
-        free(bytes);
+        bad_answers += damage_sections(&sound, PB_CUTS_TAGS, &state);
         baked_free(&sound);
         sample_map_destroy(sample);
     }
+    cr_assert_gt(bad_answers, 1000);
+    pb_engine_destroy(engine);
+}
+
+Test(table_damage, no_bytes_of_corner_labels_make_queries_stray) {
+    pb_engine *engine = make_engine(1, PB_ISA_AUTO);
+    unsigned bad_answers = 0;
+    uint64_t state = 0;
+    for (uint64_t seed = 0; seed < 120; seed++) {
+        sample_map *sample = sample_map_random(seed, 24);
+        if (sample->map->nodes && pb_corners_baker.check(sample->map, NULL) == PB_OK) {
+            baked sound = bake_by(engine, sample->map, PB_TABLE_CORNERS);
+            bad_answers += damage_sections(&sound, PB_CORNERS_TAGS, &state);
+            baked_free(&sound);
+        }
+        sample_map_destroy(sample);
+    }
+    baked wide = {0};
+    pb_table stored;
+    cr_assert_eq(pb_table_open(&stored, PB_SOURCE_DIR "/tests/tables/v1-corners-wide.pbt", 0, NULL),
+                 PB_OK);
+    wide.bytes = (void *)pb_view_of(&stored)->bytes;
+    wide.size = pb_view_of(&stored)->info.bytes;
+    for (int round = 0; round < 20; round++)
+        bad_answers += damage_sections(&wide, PB_CORNERS_TAGS, &state);
+    pb_table_close(&stored);
     cr_assert_gt(bad_answers, 1000);
     pb_engine_destroy(engine);
 }
