@@ -161,3 +161,23 @@ void play_tables(unsigned variant) {
     pb_solver_destroy(solver);
     pb_table_close(&table);
 }
+
+/* The second has a one-way link, so that there are labels each way. */
+void play_corner_labels(unsigned variant) {
+    enum { WIDTH = 7 };
+    double costs[WIDTH * WIDTH];
+    for (int i = 0; i < WIDTH * WIDTH; i++)
+        costs[i] = i % 11 != 9;
+    pb_map_options map_options;
+    pb_map_options_default(&map_options, sizeof map_options);
+    map_options.links = &(pb_arc){0, WIDTH * WIDTH - 1, 1};
+    map_options.link_count = variant;
+    pb_map *map;
+    pause_faults();
+    TRY(pb_map_from_costs(WIDTH, WIDTH, costs, &map_options, &map, &error));
+    resume_faults();
+    pb_bake_options options = checkpoints_every(INFINITY);
+    options.method = PB_TABLE_CORNERS;
+    TRY(pb_bake_file(engine, map, &options, output("a.pbt"), NULL, &error));
+    pb_map_destroy(map);
+}

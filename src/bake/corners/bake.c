@@ -85,7 +85,8 @@ static pb_status find_corners(pb_worker *worker, void *context) {
  * the rest. */
 static pb_status plan_memory(pb_bake_job *job, corner_bake *bake, pb_error *error) {
     uint64_t limit = pb_engine_max_memory(job->engine), corners = bake->grid.corner_count;
-    uint64_t fixed = 8 * (uint64_t)job->map->layout.sites + 4 * (uint64_t)job->map->nodes + 400 * corners;
+    uint64_t fixed =
+        8 * (uint64_t)job->map->layout.sites + 4 * (uint64_t)job->map->nodes + 400 * corners;
     uint64_t each = 100 * corners + (1 << 18), entry = bake->grid.jump_count > UINT16_MAX ? 85 : 65;
     if (!limit)
         return PB_OK;

@@ -68,7 +68,8 @@ typedef struct pb_hubs {
 } pb_hubs;
 
 /* The result depends on the graph alone. It advances the current stage by PB_HUB_PROGRESS units in
- * all. Returns PB_ERR_MEMORY, also past `most_entries`, or the run's failure. Free the hubs afterwards, on failure too. */
+ * all. Returns PB_ERR_MEMORY, also past `most_entries`, or the run's failure. Free the hubs
+ * afterwards, on failure too. */
 pb_status pb_label_hubs(pb_worker *worker, const pb_hub_graph *graph, pb_hubs *hubs);
 void pb_hubs_free(pb_hubs *hubs);
 

@@ -165,8 +165,8 @@ static unsigned query_damaged(const pb_table *table, uint64_t *state) {
                       next >= sites;
         for (size_t at = 0; at < answers[i].length && at < ROOM; at++)
             strays |= paths[i * ROOM + at] >= sites;
-        pb_answer turns = pb_table_turns(table, queries[i].from, queries[i].to, paths,
-                                         i % 2 ? ROOM : 1);
+        pb_answer turns =
+            pb_table_turns(table, queries[i].from, queries[i].to, paths, i % 2 ? ROOM : 1);
         for (size_t at = 0; i % 2 && at < turns.length && at < ROOM; at++)
             strays |= paths[at] >= sites;
         pb_cursor cursor;

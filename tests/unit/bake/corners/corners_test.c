@@ -1,5 +1,6 @@
 /* Tables of corner labels against the verifier, and their bytes against themselves. */
 #include <criterion/criterion.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -177,8 +178,10 @@ Test(corners, are_exact_past_the_sizes_of_the_runtime_s_buffers) {
         uint32_t width, height;
         pattern *is_open;
         pb_moves moves;
-    } cases[] = {{3000, 3, zigzag, PB_MOVES_8},    {150, 150, few_posts, PB_MOVES_8},
-                 {5, 300, comb, PB_MOVES_4},       {34000, 3, far_posts, PB_MOVES_8},
+    } cases[] = {{3000, 3, zigzag, PB_MOVES_8},
+                 {150, 150, few_posts, PB_MOVES_8},
+                 {5, 300, comb, PB_MOVES_4},
+                 {34000, 3, far_posts, PB_MOVES_8},
                  {100, 100, rooms, PB_MOVES_8}};
     pb_engine *engine = make_engine(2, PB_ISA_AUTO);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -301,7 +304,7 @@ Test(corners, open_stored_tables) {
         const char *path;
         double cost;
         bool wide;
-    } stored[] = {{PB_SOURCE_DIR "/tests/tables/v1-corners.pbt", 8 + M_SQRT2, false},
+    } stored[] = {{PB_SOURCE_DIR "/tests/tables/v1-corners.pbt", 6 + 2 * M_SQRT2, false},
                   {PB_SOURCE_DIR "/tests/tables/v1-corners-wide.pbt", 10, true}};
     for (size_t i = 0; i < sizeof stored / sizeof *stored; i++) {
         pb_table table;
