@@ -22,8 +22,8 @@ PB_API void pb_verify_options_default(pb_verify_options *options, size_t size);
 typedef struct pb_verify_report {
     size_t size;
     uint64_t goals;
-    uint64_t pairs; /* each goal with every open site */
-    uint64_t wrong; /* pairs whose reach or next move is wrong */
+    uint64_t pairs; /* that were checked */
+    uint64_t wrong; /* pairs whose reach, next move, cost or path is wrong */
     /* The wrong pair with the lowest goal, and then the lowest source; PB_NO_SITE twice if none. */
     pb_query first_wrong;
     double prepare_seconds;
@@ -31,7 +31,9 @@ typedef struct pb_verify_report {
 } pb_verify_report;
 
 /* For each sampled goal, checks that every open site is told rightly whether it reaches the goal,
- * and that its next moves lead there by a shortest path. Checksums are checked by opening the
+ * and that its next moves lead there by a shortest path. On a table of labels it checks costs
+ * and some whole paths too; and unless every goal is sampled, from at most 4,096 sites for each.
+ * Checksums are checked by opening the
  * table, not here. `options` may be NULL. A wrong move is counted, and is no failure. Returns
  * PB_ERR_ARGUMENT, PB_ERR_DAMAGED if the table's map contradicts itself, PB_ERR_MEMORY or
  * PB_ERR_CANCELLED. */

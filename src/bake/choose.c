@@ -12,6 +12,7 @@
 
 static const double small_moves = 1.6e6; /* as guessed; such tables come to about 2 MB at most */
 static const double near_fastest = 1.5;
+static const double unbeaten_path = 3e-6;  /* seconds; no climb of a hierarchy comes near it */
 static const double forecast_margin = 2.5; /* on a size that the method can't cut down */
 
 static const pb_label_baker *const bakers[] = {&pb_corners_baker, &pb_cuts_baker};
@@ -58,15 +59,19 @@ static pb_status consider(const pb_bake_job *job, const pb_label_baker *baker, c
 static pb_status choose_labels(const pb_bake_job *job, candidate moves,
                                const pb_label_baker **baker, pb_error *error) {
     candidate found[BAKERS];
-    double least_bytes = INFINITY, least_seconds = INFINITY;
+    double room = room_of(job), least_bytes = INFINITY, least_seconds = INFINITY;
     for (size_t i = 0; i < BAKERS; i++) {
         pb_status status = consider(job, bakers[i], &found[i], error);
         if (status != PB_OK)
             return status;
+        if (job->options.purpose == PB_FOR_PATHS && bakers[i] == &pb_corners_baker &&
+            found[i].seconds < unbeaten_path && found[i].bytes * forecast_margin <= room) {
+            *baker = bakers[i]; /* a forecast of cuts would take half as long as this bake */
+            return PB_OK;
+        }
         if (isfinite(found[i].seconds))
             least_bytes = fmin(least_bytes, found[i].bytes);
     }
-    double room = room_of(job);
     for (size_t i = 0; i < BAKERS; i++) {
         bool fits = bakers[i] == &pb_cuts_baker || found[i].bytes * forecast_margin <= room;
         if (!fits && found[i].bytes > least_bytes)

@@ -17,21 +17,23 @@
 #include <unistd.h>
 
 /* Queries leap about a table, so large pages spare them many misses of the TLB. */
-static void *allocate_image(size_t size) {
+static bool allocate_image(size_t size, pb_file_image *file) {
     enum { LARGE_PAGE = 2 << 20, CACHE_LINE = 64 };
-    void *bytes = NULL;
-    if (posix_memalign(&bytes, size >= LARGE_PAGE ? LARGE_PAGE : CACHE_LINE, size) != 0)
-        return NULL;
+    size_t alignment = size >= LARGE_PAGE ? LARGE_PAGE : CACHE_LINE;
+    file->block = malloc(size + alignment);
+    if (!file->block)
+        return false;
+    file->bytes = (char *)file->block + alignment - (uintptr_t)file->block % alignment;
 #ifdef MADV_HUGEPAGE
     if (size >= LARGE_PAGE)
-        madvise(bytes, size / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
+        madvise(file->bytes, size / LARGE_PAGE * LARGE_PAGE, MADV_HUGEPAGE);
 #endif
-    return bytes;
+    return true;
 }
 
 /* Returns 0 or an errno. A file that shrinks meanwhile gives a short image. */
-static int fill_image(int descriptor, size_t size, pb_file_image *file) {
-    if (file->mapped) {
+static int fill_image(int descriptor, size_t size, bool mapped, pb_file_image *file) {
+    if (mapped) {
         void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
         if (bytes == MAP_FAILED)
             return errno;
@@ -39,8 +41,7 @@ static int fill_image(int descriptor, size_t size, pb_file_image *file) {
         file->size = size;
         return 0;
     }
-    file->bytes = allocate_image(size);
-    if (!file->bytes)
+    if (!allocate_image(size, file))
         return ENOMEM;
     while (file->size < size) {
         size_t part = size - file->size < INT32_MAX ? size - file->size : INT32_MAX;
@@ -62,12 +63,12 @@ pb_status pb_file_image_open(const char *path, size_t most, pb_file_image *file,
     if (descriptor < 0)
         return pb_fail_errno(error, errno, path, "open");
 
-    file->mapped = most == PB_MAP_FILE;
+    bool mapped = most == PB_MAP_FILE;
     int failure = fstat(descriptor, &about) != 0 ? errno : 0;
     uintmax_t size = failure ? 0 : (uintmax_t)about.st_size;
-    size = size < most || file->mapped ? size : most;
+    size = size < most || mapped ? size : most;
     if (size)
-        failure = size > PTRDIFF_MAX ? ENOMEM : fill_image(descriptor, (size_t)size, file);
+        failure = size > PTRDIFF_MAX ? ENOMEM : fill_image(descriptor, (size_t)size, mapped, file);
     close(descriptor);
     if (!failure)
         return PB_OK;
@@ -76,10 +77,9 @@ pb_status pb_file_image_open(const char *path, size_t most, pb_file_image *file,
 }
 
 void pb_file_image_close(pb_file_image *file) {
-    if (file->mapped && file->bytes)
+    if (file->bytes && !file->block)
         munmap(file->bytes, file->size);
-    else
-        free(file->bytes);
+    free(file->block);
     memset(file, 0, sizeof *file);
 }
 
@@ -91,7 +91,7 @@ static int read_stream(FILE *stream, size_t most, pb_file_image *file) {
     if (size <= 0 || fseek(stream, 0, SEEK_SET) != 0)
         return size == 0 ? 0 : EIO;
     file->size = most == PB_MAP_FILE || (size_t)size < most ? (size_t)size : most;
-    file->bytes = malloc(file->size);
+    file->bytes = file->block = malloc(file->size);
     if (!file->bytes)
         return ENOMEM;
     return fread(file->bytes, 1, file->size, stream) == file->size ? 0 : EIO;
@@ -111,7 +111,7 @@ pb_status pb_file_image_open(const char *path, size_t most, pb_file_image *file,
 }
 
 void pb_file_image_close(pb_file_image *file) {
-    free(file->bytes);
+    free(file->block);
     memset(file, 0, sizeof *file);
 }
 

@@ -7,7 +7,7 @@
 typedef struct pb_file_image {
     void *bytes; /* NULL if the file is empty */
     size_t size;
-    bool mapped;
+    void *block; /* from malloc, which holds the bytes; NULL if they are mapped */
 } pb_file_image;
 
 #define PB_MAP_FILE ((size_t)0)

@@ -30,9 +30,8 @@ static pb_status map_whole_file(HANDLE handle, const char *path, pb_file_image *
 
 static pb_status copy_view(size_t most, const char *path, pb_file_image *file, pb_error *error) {
     pb_file_image view = *file;
-    file->mapped = false;
     file->size = view.size < most ? view.size : most;
-    file->bytes = malloc(file->size);
+    file->bytes = file->block = malloc(file->size);
     if (file->bytes)
         memcpy(file->bytes, view.bytes, file->size);
     pb_file_image_close(&view);
@@ -49,14 +48,12 @@ pb_status pb_file_image_open(const char *path, size_t most, pb_file_image *file,
         return pb_fail_errno(error, pb_last_errno(), path, "open");
     pb_status status = map_whole_file(handle, path, file, error);
     CloseHandle(handle);
-    file->mapped = file->bytes != NULL;
-    return file->mapped && most != PB_MAP_FILE ? copy_view(most, path, file, error) : status;
+    return file->bytes && most != PB_MAP_FILE ? copy_view(most, path, file, error) : status;
 }
 
 void pb_file_image_close(pb_file_image *file) {
-    if (file->mapped)
+    if (file->bytes && !file->block)
         UnmapViewOfFile(file->bytes);
-    else
-        free(file->bytes);
+    free(file->block);
     memset(file, 0, sizeof *file);
 }
