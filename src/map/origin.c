@@ -77,7 +77,8 @@ static bool list_cramped(pb_map *map, const pb_cells *cells) {
     origin->cramped = pb_map_array(count, sizeof *origin->cramped);
     for (pb_site site = 0; origin->cramped && site < map->layout.sites; site++)
         if (is_cramped(map, cells, site))
-            origin->cramped[origin->cramped_count++] = (pb_cell){site, pb_cell_cost(cells, site)};
+            origin->cramped[origin->cramped_count++] =
+                (pb_site_cost){site, pb_cell_cost(cells, site)};
     return origin->cramped != NULL;
 }
 
@@ -187,7 +188,7 @@ double pb_origin_cell_cost(const pb_map_origin *origin, const pb_map *map, pb_si
     uint32_t terrain = pb_terrain_at(map, site);
     if (terrain || !origin->cramped_count)
         return map->terrains[terrain].cost;
-    const pb_cell *cell =
+    const pb_site_cost *cell =
         bsearch(&site, origin->cramped, origin->cramped_count, sizeof *cell, pb_compare_sites);
     return cell ? cell->cost : 0;
 }

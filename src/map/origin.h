@@ -6,15 +6,15 @@
 
 #include "map/map.h"
 
-typedef struct pb_cell {
+typedef struct pb_site_cost {
     pb_site site;
     double cost;
-} pb_cell;
+} pb_site_cost;
 
 struct pb_map_origin {
     uint32_t agent_size;
-    bool inferred;    /* from a table's moves, which say nothing of what lies behind a wall */
-    pb_cell *cramped; /* open cells where the agent does not fit, by rising site */
+    bool inferred;         /* from a table's moves, which say nothing of what lies behind a wall */
+    pb_site_cost *cramped; /* open cells where the agent does not fit, by rising site */
     size_t cramped_count;
     pb_arc *links; /* all of them, used or not, by tail and then head */
     size_t link_count;

@@ -76,8 +76,8 @@ static bool apply_fits(pb_editing *editing, const uint8_t *fit_at) {
     size_t refitted = 0, passed = 0;
     for (pb_site site = 0; (site = next_refitted(fit_at, site, sites)) < sites; site++)
         refitted++;
-    editing->changes = pb_map_array(refitted, sizeof(pb_cell));
-    origin->cramped = pb_map_array(old->cramped_count + refitted, sizeof(pb_cell));
+    editing->changes = pb_map_array(refitted, sizeof(pb_site_cost));
+    origin->cramped = pb_map_array(old->cramped_count + refitted, sizeof(pb_site_cost));
     if (!editing->changes || !origin->cramped)
         return false;
     for (pb_site site = 0;; site++) {
@@ -89,9 +89,9 @@ static bool apply_fits(pb_editing *editing, const uint8_t *fit_at) {
             return true;
         double cost = edited_cost(editing, site);
         bool fits = fit_at[site] == 2;
-        editing->changes[editing->change_count++] = (pb_cell){site, fits ? cost : 0};
+        editing->changes[editing->change_count++] = (pb_site_cost){site, fits ? cost : 0};
         if (!fits && cost != 0)
-            origin->cramped[origin->cramped_count++] = (pb_cell){site, cost};
+            origin->cramped[origin->cramped_count++] = (pb_site_cost){site, cost};
     }
 }
 
@@ -102,10 +102,10 @@ bool pb_edit_footprints(pb_editing *editing) {
         free(fit_at);
         return done;
     }
-    editing->changes = pb_map_array(editing->edit_count, sizeof(pb_cell));
+    editing->changes = pb_map_array(editing->edit_count, sizeof(pb_site_cost));
     for (size_t i = 0; editing->changes && i < editing->edit_count; i++)
         editing->changes[editing->change_count++] =
-            (pb_cell){editing->edits[i].site, editing->edits[i].cost};
+            (pb_site_cost){editing->edits[i].site, editing->edits[i].cost};
     return editing->changes != NULL;
 }
 

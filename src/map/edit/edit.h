@@ -14,7 +14,7 @@ typedef struct pb_editing {
     pb_edit *edits;
     size_t edit_count;
     /* Grids: the cells that the agent sees anew, by rising site; 0 where it does not fit. */
-    pb_cell *changes;
+    pb_site_cost *changes;
     size_t change_count;
 } pb_editing;
 
