@@ -18,7 +18,6 @@ enum {
     WORKER_NODE_BYTES = 160, /* a flow takes a quarter of this, and the rest needs the room */
     PACKED_ARC_BYTES = 24,   /* at the least, while they are packed */
     CHUNK_BYTES = 1 << 20,
-    MOST_MOVES = 32, /* of a node, if a step is to try them all */
 };
 
 static size_t image_bytes(const pb_cuts_image *image) {
@@ -170,7 +169,7 @@ uint64_t pb_label_budget(const pb_bake_job *job, uint64_t rest) {
 }
 
 bool pb_labels_suffice(const pb_arc_graph *graph) {
-    return !graph->tie_bits && graph->most_moves <= MOST_MOVES;
+    return !graph->tie_bits && graph->most_moves <= PB_MOST_TRIED_MOVES;
 }
 
 /* Of the whole file, without labels. */

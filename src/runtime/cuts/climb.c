@@ -59,10 +59,31 @@ PB_SPECIALISED void relax_slot(const pb_cuts_view *cuts, const climber *end,
         const uint64_t old = pb_get_lane(costs, head, width);
         const uint64_t sum = cost + pb_get_lane(weights, arc, width);
         if (traced) {
-            const uint64_t before = pb_get_lane(came_from, head, 2);
-            pb_put_lane(came_from, head, PB_COIN_TOSS(sum < old) ? slot : before, 2);
+            const uint64_t before = pb_get_lane(came_from, head, 2),
+                           helps = 0 - ((sum - old) >> 63);
+            pb_put_lane(came_from, head, before ^ ((before ^ slot) & helps), 2);
         }
-        pb_put_lane(costs, head, PB_COIN_TOSS(sum < old) ? sum : old, width);
+        pb_put_lane(costs, head, sum < old ? sum : old, width);
+    }
+}
+
+/* The lowest fronts are seldom in the cache, and a climb would wait for each in turn. */
+PB_SPECIALISED void fetch_lowest_arcs(const pb_view *view, pb_front_cursor at, unsigned width) {
+    enum { LINE = 64, MOST_ARCS = 2048 };
+    const pb_cuts_view *cuts = &view->as.cuts;
+    for (size_t left = MOST_ARCS; at.front.label == PB_UNLABELLED;) {
+        const uint8_t *first = cuts->first_arcs + (size_t)at.front.position * cuts->sides * 4;
+        const size_t begin = pb_get32(first),
+                     end = pb_get32(first + (size_t)at.front.own * cuts->sides * 4);
+        if (end > cuts->arc_count || end - begin > left)
+            return;
+        left -= end - begin;
+        for (size_t arc = begin; arc < end; arc += LINE / width) {
+            PB_PREFETCH(cuts->heads + arc * 2);
+            PB_PREFETCH(cuts->weights + arc * width);
+        }
+        if (!pb_read_parent(view, &at))
+            return;
     }
 }
 
@@ -71,6 +92,7 @@ PB_SPECIALISED bool start_climb(const pb_view *view, climber *end, uint32_t node
     if (!pb_read_front(view, pb_front_of_node(view, node), &end->first) ||
         end->start < end->first.front.slot || end->start >= end->first.end)
         return false;
+    fetch_lowest_arcs(view, end->first, width);
     end->top = end->first;
     end->top.end = 0;
     pb_clear_lanes(end->costs, end->first.end, width);

@@ -38,6 +38,7 @@ enum { PB_NODE_LENGTH_SHIFT = 32, PB_NODE_ZONE_SHIFT = 48, PB_MAX_ZONE_BITS = 15
 
 enum {
     PB_MAX_SLOTS = 0xffff,
+    PB_MOST_TRIED_MOVES = 32,    /* of a node, for a step by labels */
     PB_LABEL_SLACK = 32,         /* bytes at the end of CUTL, so that a vector may overshoot */
     PB_MAX_CLIMB_BYTES = 1 << 18 /* of stack */
 };

@@ -14,8 +14,13 @@ PB_SPECIALISED uint64_t pb_get_lane(const uint8_t *lanes, size_t index, unsigned
     return pb_get_sized(lanes + index * width, width);
 }
 
+/* Byte by byte, gcc would store a choice between two weights slowly. */
 PB_SPECIALISED void pb_put_lane(uint8_t *lanes, size_t index, uint64_t weight, unsigned width) {
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+    memcpy(lanes + index * width, &weight, width);
+#else
     pb_put_sized(lanes + index * width, width, weight);
+#endif
 }
 
 PB_SPECIALISED void pb_clear_lanes(uint8_t *lanes, size_t count, unsigned width) {

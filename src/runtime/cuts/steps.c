@@ -70,7 +70,10 @@ pb_weight pb_step_by_labels(const pb_view *view, const pb_ends *ends, pb_path_wr
 }
 
 pb_site pb_next_by_labels(const pb_view *view, const pb_ends *ends) {
-    if (view->as.cuts.first_arcs)
+    uint64_t arc = 0, end = 0;
+    if (view->map.arcs)
+        pb_item_range(view, PB_SECTION_ARC_FIRST, ends->from_node, PB_SECTION_ARC_HEAD, &arc, &end);
+    if (view->as.cuts.first_arcs && (view->as.cuts.tie_bits || end - arc > PB_MOST_TRIED_MOVES))
         return pb_next_by_path(view, ends);
     label_walk walk = {*ends, view->reader->weight(view, ends), PB_LEG_ARC};
     return take_label_step(view, &walk) ? walk.ends.from : PB_NO_SITE;
