@@ -111,9 +111,12 @@ if(PATHBAKE_RUNTIME_ONLY)
   return()
 endif()
 
-add_executable(build-order examples/build_order.c)
-target_link_libraries(build-order PRIVATE pathbake)
-pathbake_strict(build-order)
+foreach(example build_order cross_crowd follow_scent route_mesh)
+  string(REPLACE _ - program ${example})
+  add_executable(${program} examples/${example}.c)
+  target_link_libraries(${program} PRIVATE pathbake)
+  pathbake_strict(${program})
+endforeach()
 
 add_subdirectory(bench)
 

@@ -13,6 +13,7 @@
 
 #include "../src/base/clock.h"
 #include "../src/base/random.h"
+#include "solve/tracing.h"
 
 typedef struct contest {
     pb_engine *engine;

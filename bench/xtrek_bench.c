@@ -12,6 +12,9 @@
 #include <pathbake/map_file.h>
 #include <pathbake/solver.h>
 
+#include "influence/trek/trek.h"
+#include "solve/algorithms.h"
+
 enum { CORNERS = 4, PATHS = CORNERS * (CORNERS - 1), MOST_MOVES = 8 };
 
 typedef struct bench {

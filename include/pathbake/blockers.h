@@ -55,11 +55,6 @@ PB_API const pb_site *pb_blockers_cells(const pb_blockers *blockers, size_t *cou
 /* The bridges that save anything, the greatest saving first, and then the fewest cells. */
 PB_API const pb_bridge *pb_blockers_bridges(const pb_blockers *blockers, size_t *count);
 
-/* Writes a CSV with the columns x,y,rank,cost,saving: a row for each cell of each bridge, ranked
- * from 1, and then one with only x and y for each other cell that stopped the flood. Returns
- * PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY, and leaves any old file as it was. */
-PB_API pb_status pb_blockers_write(const pb_blockers *blockers, const char *path, pb_error *error);
-
 #ifdef __cplusplus
 }
 #endif

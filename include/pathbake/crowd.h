@@ -64,13 +64,6 @@ typedef struct pb_crowd_info {
 
 PB_API void pb_crowd_describe(const pb_crowd *crowd, pb_crowd_info *info);
 
-/* A crowd with one goal, as a simulation (simulate.h). A graph needs no coordinates here. More
- * agents than sites that reach the goal are PB_ERR_ARGUMENT. */
-PB_API pb_status pb_simulate_crowd(pb_engine *engine, const pb_map *map,
-                                   const pb_simulation_options *options,
-                                   const pb_crowd_options *crowd, pb_simulation **simulation,
-                                   pb_error *error);
-
 #ifdef __cplusplus
 }
 #endif

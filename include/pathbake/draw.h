@@ -36,34 +36,19 @@ PB_API void pb_picture_destroy(pb_picture *picture); /* takes NULL too */
 
 /* The calls that add a layer return PB_ERR_ARGUMENT for a site out of bounds, or PB_ERR_MEMORY. */
 
-/* Tints each open site by its number in `regions`, such as pb_trek_regions gives. */
-PB_API pb_status pb_picture_add_regions(pb_picture *picture, const uint32_t *regions,
-                                        pb_error *error);
-
 /* Colours the open sites by `values`, which has one for each site, and adds a legend. A site whose
  * value is infinite or NaN stays as it was. If any value is negative, the colours diverge from 0.
  * A picture takes one such layer: a second is PB_ERR_ARGUMENT. */
 PB_API pb_status pb_picture_add_values(pb_picture *picture, const double *values, pb_error *error);
 
-/* Tints the sites whose byte in `visited` is not 0, as pb_solve_traced gives them. A site that is
- * tinted already stays as it is. */
-PB_API pb_status pb_picture_add_visited(pb_picture *picture, const uint8_t *visited,
-                                        pb_error *error);
-
 /* `next` holds, for each site, the site to go to, or itself or PB_NO_SITE for no arrow. Where cells
  * are too small for an arrow each, evenly spaced ones are drawn. Replaces any earlier arrows. */
 PB_API pb_status pb_picture_add_arrows(pb_picture *picture, const pb_site *next, pb_error *error);
-
-/* Shows a grid's links as curved arrows. A graph's arcs are always shown. */
-PB_API pb_status pb_picture_add_links(pb_picture *picture, pb_error *error);
 
 /* Joins the sites with lines. They need not be neighbours, so a smoothed path will do. Paths take
  * their colours in turn. */
 PB_API pb_status pb_picture_add_path(pb_picture *picture, const pb_site *sites, size_t count,
                                      pb_error *error);
-
-/* Draws a curve on the same map in dark green, over the paths and without its links. */
-PB_API pb_status pb_picture_add_curve(pb_picture *picture, const pb_curve *curve, pb_error *error);
 
 typedef enum pb_mark {
     PB_MARK_START = 0, /* a green disc */
@@ -78,23 +63,6 @@ PB_API pb_status pb_picture_add_mark(pb_picture *picture, pb_site site, pb_mark 
 /* Writes a .png or .svg, and replaces the file only once the new one is whole. Returns
  * PB_ERR_ARGUMENT for another extension, PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
 PB_API pb_status pb_picture_save(const pb_picture *picture, const char *path, pb_error *error);
-
-/* Saving in steps, so that a bad path fails before the work, and several files land together. */
-typedef struct pb_picture_writer pb_picture_writer;
-
-/* Each of these fails as pb_picture_save does. *writer is NULL on failure. */
-PB_API pb_status pb_picture_writer_open(const char *path, pb_picture_writer **writer,
-                                        pb_error *error);
-
-/* Takes one picture: a second is PB_ERR_ARGUMENT. */
-PB_API pb_status pb_picture_writer_write(pb_picture_writer *writer, const pb_picture *picture,
-                                         pb_error *error);
-
-/* Puts the file in place; PB_ERR_ARGUMENT if it has no picture. Frees `writer`, also on failure. */
-PB_API pb_status pb_picture_writer_commit(pb_picture_writer *writer, pb_error *error);
-
-/* Frees `writer` and leaves nothing behind. Takes NULL too. */
-PB_API void pb_picture_writer_discard(pb_picture_writer *writer);
 
 #ifdef __cplusplus
 }

@@ -65,18 +65,6 @@ PB_API size_t pb_engine_max_memory(const pb_engine *engine);
 PB_API void pb_engine_cancel(pb_engine *engine);
 PB_API void pb_engine_resume(pb_engine *engine);
 
-/* Totals over the engine's runs so far. */
-typedef struct pb_engine_stats {
-    size_t size;
-    double run_seconds;  /* wall time inside runs */
-    double busy_seconds; /* time that workers spent on tasks, summed over the workers */
-    uint64_t steals;
-    size_t scratch_bytes; /* held by the workers' arenas now */
-} pb_engine_stats;
-
-/* Call it between runs. */
-PB_API void pb_engine_read_stats(pb_engine *engine, pb_engine_stats *stats);
-
 /* Gives the arenas' memory back to the system. Call it between runs. */
 PB_API void pb_engine_trim(pb_engine *engine);
 

@@ -23,9 +23,6 @@ typedef enum pb_falloff {
     PB_FALLOFF_LINEAR = 2,   /* from a at the centre to the threshold, with a's sign, at the rim */
 } pb_falloff;
 
-/* "gaussian", "constant" or "linear"; NULL past the last. */
-PB_API const char *pb_falloff_name(pb_falloff falloff);
-
 /* No number may pass 1e100 in size. */
 typedef struct pb_source {
     /* On a grid, a column and a row: whole numbers are that cell's centre. On a graph, coordinates.
@@ -36,13 +33,6 @@ typedef struct pb_source {
     pb_falloff falloff;
     uint32_t reserved; /* 0 */
 } pb_source;
-
-/* Reads a CSV with the columns x,y,amplitude,sigma and perhaps falloff. Free *sources with
- * pb_sources_free; it is NULL on failure, or if there are none. Returns PB_ERR_PATH, PB_ERR_FORMAT
- * naming the line and the value, PB_ERR_LIMIT, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
-PB_API pb_status pb_sources_read(const char *path, pb_source **sources, size_t *count,
-                                 pb_error *error);
-PB_API void pb_sources_free(pb_source *sources); /* takes NULL too */
 
 /* Fields, treks and repairs take sources in cells. On a map that is in metres, this converts their
  * places and sigmas from those; on any other it does nothing. */
@@ -100,19 +90,6 @@ PB_API pb_status pb_field_add(pb_field *field, const pb_source *source, size_t *
                               pb_error *error);
 PB_API pb_status pb_field_move(pb_field *field, size_t id, double x, double y, pb_error *error);
 PB_API pb_status pb_field_remove(pb_field *field, size_t id, pb_error *error);
-
-typedef struct pb_field_info {
-    size_t size;
-    size_t sources;
-    double threshold, capacity;
-    double resolution;       /* a power of two, of which every value is a multiple */
-    double minimum, maximum; /* over all sites, blocked ones included */
-    size_t attracting;       /* sites whose value is at most -threshold */
-    size_t repelling;        /* sites whose value is at least the threshold */
-} pb_field_info;
-
-/* Reads every value, so it takes time in proportion to the map. */
-PB_API void pb_field_describe(const pb_field *field, pb_field_info *info);
 
 #ifdef __cplusplus
 }

@@ -67,9 +67,6 @@ PB_API pb_status pb_flock_create(const pb_map *map, const pb_flock_options *opti
 
 PB_API void pb_flock_destroy(pb_flock *flock); /* takes NULL too */
 
-/* The bytes that a flock holds once it has room for this many agents. */
-PB_API size_t pb_flock_memory(const pb_map *map, uint32_t agents);
-
 typedef enum pb_boid_state {
     PB_BOID_MOVING = 0,
     PB_BOID_ARRIVED = 1, /* it rests in its course's last cell, in no one's way */

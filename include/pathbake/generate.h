@@ -21,9 +21,6 @@ typedef enum pb_world_kind {
     PB_WORLD_TERRAIN = 4, /* open land with lakes and crags */
 } pb_world_kind;
 
-/* "dungeon", "village", "maze", "caves" or "terrain"; NULL past the last. */
-PB_API const char *pb_world_kind_name(pb_world_kind kind);
-
 typedef struct pb_generate_options {
     size_t size;
     pb_world_kind kind;

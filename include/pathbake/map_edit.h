@@ -32,14 +32,6 @@ typedef struct pb_edit {
 PB_API pb_status pb_map_edit(const pb_map *map, const pb_edit *edits, size_t count, pb_map **edited,
                              pb_error *error);
 
-/* Reads a CSV with the columns x,y,cost, or from,to,cost for a graph. The cost may be `blocked`, or
- * `water` for a cell. The caller frees *edits with pb_edits_free; it is NULL on failure. Returns
- * PB_ERR_PATH, PB_ERR_SYSTEM, PB_ERR_FORMAT naming the file and line, PB_ERR_LIMIT or
- * PB_ERR_MEMORY. */
-PB_API pb_status pb_edits_read(const char *path, const pb_layout *layout, pb_edit **edits,
-                               size_t *count, pb_error *error);
-PB_API void pb_edits_free(pb_edit *edits); /* takes NULL too */
-
 #ifdef __cplusplus
 }
 #endif

@@ -20,9 +20,6 @@ typedef enum pb_matrix_method {
     PB_MATRIX_FLOYD_WARSHALL = 4, /* for small dense graphs */
 } pb_matrix_method;
 
-/* "auto", "floods", "lanes", "dissection" or "floyd-warshall"; NULL past the last. */
-PB_API const char *pb_matrix_method_name(pb_matrix_method method);
-
 typedef struct pb_matrix_options {
     size_t size;
     /* NULL means every open site, in rising order: row by row on a grid. Repeats are kept. A
@@ -71,8 +68,9 @@ PB_API pb_status pb_matrix_fill(pb_engine *engine, const pb_map *map,
                                 pb_matrix_report *report, pb_error *error);
 
 /* Writes a .npy or a .csv, a block of rows at a time, so it may be far larger than memory. A
- * failure leaves any old file as it was. Fails as pb_matrix_fill and pb_array_writer_open do, and
- * before any work with PB_ERR_SYSTEM, giving the size, if the disk has no room for it. */
+ * failure leaves any old file as it was. Fails as pb_matrix_fill does, with PB_ERR_ARGUMENT for
+ * another extension, with PB_ERR_PATH, and before any work with PB_ERR_SYSTEM, giving the size, if
+ * the disk has no room for it. */
 PB_API pb_status pb_matrix_write(pb_engine *engine, const pb_map *map,
                                  const pb_matrix_options *options, const char *path,
                                  pb_matrix_report *report, pb_error *error);

@@ -30,9 +30,6 @@ typedef struct pb_mesh_read_options {
 
 PB_API void pb_mesh_read_options_default(pb_mesh_read_options *options, size_t size);
 
-/* Whether the name ends in .mesh or .obj. */
-PB_API bool pb_is_mesh_path(const char *path);
-
 /* Takes NULL for the default options. Faces keep their order, less those that a version 3 .mesh
  * marks as not traversable, or that are blocked. An .obj that is level geometry is refused; see
  * mesh_geometry.h. The caller frees *mesh with pb_mesh_destroy; it is NULL on failure.

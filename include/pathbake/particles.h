@@ -96,7 +96,6 @@ PB_API pb_status pb_particles_tick(pb_particles *particles, uint64_t ticks, pb_e
 /* Runs the ticks that fall due in this much of the game's time. Fractions carry over. */
 PB_API pb_status pb_particles_advance(pb_particles *particles, double seconds, pb_error *error);
 
-PB_API uint64_t pb_particles_ticks(const pb_particles *particles); /* run so far */
 PB_API uint32_t pb_particles_live(const pb_particles *particles);
 
 /* Index 0 is the youngest. From pb_particles_live on, the site is PB_NO_SITE. */

@@ -1,5 +1,5 @@
-/* Queries from files, streamed in bounded memory, and the text forms of places
- * and costs. A reader belongs to one thread at a time. Nothing depends on the locale. */
+/* Queries from files, streamed in bounded memory. A reader belongs to one thread at a time. Nothing
+ * depends on the locale. */
 #ifndef PATHBAKE_QUERY_FILE_H
 #define PATHBAKE_QUERY_FILE_H
 
@@ -29,15 +29,9 @@ PB_API size_t pb_place_axes(const pb_layout *layout);
 
 #define PB_PLACE_METRE 1e9
 
-/* PB_NO_SITE off the map. */
-PB_API pb_site pb_place_site(const pb_layout *layout, pb_place place);
-
 /* The outcome of a query that has a place without a site, or PB_FOUND if both have one. A solver
  * calls all of those out of bounds, but a place in a hole of a mesh is blocked. */
 PB_API pb_outcome pb_place_outcome(const pb_layout *layout, pb_place from, pb_place to);
-
-/* A site as files name it: in metres a cell's centre, and on a mesh a face's middle. */
-PB_API pb_place pb_site_place(const pb_layout *layout, pb_site site);
 
 /* What a file says of a query's answer. */
 typedef enum pb_expectation {
@@ -72,33 +66,12 @@ PB_API pb_status pb_query_reader_open(const char *path, const pb_layout *layout,
 PB_API pb_status pb_query_reader_read(pb_query_reader *reader, pb_query_row *rows, size_t capacity,
                                       size_t *count, pb_error *error);
 
-/* Whether the file has lengths to check answers against: a scenario, or a CSV with that column. */
-PB_API bool pb_query_reader_has_costs(const pb_query_reader *reader);
-
 PB_API void pb_query_reader_close(pb_query_reader *reader); /* takes NULL too */
 
 /* Whether an answer agrees with its row. A row that expects nothing agrees with any answer but
  * PB_BAD_TABLE. So does a scenario's length 0 between different places, which may mean unreachable
  * or not computed. Length 0 from a place to itself also agrees with that place being blocked. */
 PB_API bool pb_answer_matches(const pb_query_row *row, const pb_answer *answer);
-
-#define PB_COST_TEXT_SIZE 32
-
-/* Writes a cost and a NUL, and returns its length: a whole number exactly, any other to at least 10
- * significant digits without trailing zeros, and "inf" or "nan". A finite one is valid JSON. */
-PB_API size_t pb_format_cost(double cost, char text[PB_COST_TEXT_SIZE]);
-
-#define PB_PLACE_TEXT_SIZE 100
-
-/* Writes "x,y", "x,y,z" or a node's number, and a NUL, and returns its length. */
-PB_API size_t pb_format_place(const pb_layout *layout, pb_place place,
-                              char text[PB_PLACE_TEXT_SIZE]);
-
-/* Reads "x,y" for a grid, a node's number for a graph, or a point for a mesh. A place out of bounds
- * gives PB_NO_SITE and is no error. `place` may be NULL. Returns PB_ERR_ARGUMENT for malformed
- * text. */
-PB_API pb_status pb_parse_place(const char *text, const pb_layout *layout, pb_site *site,
-                                pb_place *place, pb_error *error);
 
 #ifdef __cplusplus
 }

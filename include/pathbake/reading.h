@@ -33,17 +33,7 @@ PB_API const char *pb_reading_file(const pb_reading *reading, size_t index);
 /* The name of a site of an edge list that was read with `named_nodes`. Site 0 is node 1. */
 PB_API const char *pb_reading_node_name(const pb_reading *reading, size_t site);
 
-/* Writes those names as a .csv with the columns node,name. Returns PB_ERR_ARGUMENT if there are
- * none, or for another extension; PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
-PB_API pb_status pb_write_node_names(const pb_reading *reading, const char *path, pb_error *error);
-
 PB_API void pb_reading_destroy(pb_reading *reading); /* takes NULL too */
-
-/* Writes a rule for Make, Ninja or CMake's DEPFILE, which says that `target` depends on `files`.
- * Returns PB_ERR_ARGUMENT for a name that they can't spell, which has a line end or a tab or ends
- * in a backslash; PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
-PB_API pb_status pb_write_depfile(const char *path, const char *target, const char *const *files,
-                                  size_t file_count, pb_error *error);
 
 #ifdef __cplusplus
 }

@@ -103,17 +103,6 @@ PB_API const pb_point *pb_router_path(const pb_router *router, size_t index);
 /* As pb_mesh_table_link_between, for a path of this router. A world has no links. */
 PB_API uint32_t pb_router_link_between(const pb_router *router, pb_point from, pb_point to);
 
-/* The nodes that a search reached. They last until the router's next query or batch. */
-typedef struct pb_route_trace {
-    size_t size;
-    const pb_point *closed, *open; /* those that it expanded, and the rest */
-    size_t closed_count, open_count;
-} pb_route_trace;
-
-/* As pb_route_one, and also fills `trace`. */
-PB_API pb_status pb_route_traced(pb_router *router, const pb_route_query *query, pb_route *route,
-                                 pb_route_trace *trace, pb_error *error);
-
 #ifdef __cplusplus
 }
 #endif

@@ -36,9 +36,6 @@ typedef enum pb_algorithm {
  * "astar-rap", "dj-can" or "astar-can"; NULL past the last. */
 PB_API const char *pb_algorithm_name(pb_algorithm algorithm);
 
-/* Whether it is one of those that an influence field guides, which are not exact. */
-PB_API bool pb_algorithm_is_guided(pb_algorithm algorithm);
-
 /* Returns PB_ERR_ARGUMENT, with a message that lists the valid names. */
 PB_API pb_status pb_algorithm_parse(const char *name, pb_algorithm *algorithm, pb_error *error);
 
@@ -109,9 +106,6 @@ typedef struct pb_solver_info {
 
 PB_API void pb_solver_describe(const pb_solver *solver, pb_solver_info *info);
 
-/* A guided algorithm's regions, doors and field, until the next update; NULL with any other. */
-PB_API const pb_trek *pb_solver_trek(const pb_solver *solver);
-
 /* Sets answers[i] for queries[i]. A query without a path is an answer, not a failure. An answer's
  * length is 0 unless the options ask for paths. A batch that has been solved before allocates
  * nothing, whichever workers take its queries. Returns PB_ERR_MEMORY, PB_ERR_CANCELLED or
@@ -131,11 +125,6 @@ typedef struct pb_goals_query {
  * returns PB_ERR_ARGUMENT for a query without goals. */
 PB_API pb_status pb_solve_goals(pb_solver *solver, const pb_goals_query *queries, size_t count,
                                 pb_answer *answers, pb_error *error);
-
-/* As pb_solve_goals for a batch of one. Also fills `visited`, a byte for each of the map's sites,
- * with 1 where the search expanded a node and 0 elsewhere. */
-PB_API pb_status pb_solve_traced(pb_solver *solver, const pb_goals_query *query, pb_answer *answer,
-                                 uint8_t *visited, pb_error *error);
 
 /* The path of the last batch's query `index`: as many sites as its answer's length. NULL if it has
  * none. It lasts until the solver's next batch or update. */

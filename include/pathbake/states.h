@@ -58,9 +58,6 @@ PB_API pb_status pb_state_solver_create(pb_engine *engine, const pb_state_option
 
 PB_API void pb_state_solver_destroy(pb_state_solver *solver); /* takes NULL too */
 
-/* The memory that it holds now, some of which it may never have touched. */
-PB_API size_t pb_state_solver_bytes(const pb_state_solver *solver);
-
 typedef struct pb_state_query {
     const void *start;
     void *context; /* for the callbacks: the rules, this query's goal, and so on */

@@ -18,9 +18,6 @@ typedef enum pb_verdict {
     PB_VERDICT_FAILED = 3,  /* a file could not be read, or the run could not finish */
 } pb_verdict;
 
-/* "ok", "wrong", "skipped" or "failed"; NULL past the last. */
-PB_API const char *pb_verdict_name(pb_verdict verdict);
-
 /* One algorithm at one thread count on one map's queries, or a file that failed before any ran. It
  * belongs to the sweep, and may grow at its end. Its strings are never NULL. */
 typedef struct pb_sweep_record {
@@ -95,11 +92,6 @@ PB_API pb_status pb_sweep_run(pb_engine *engine, const char *const *paths, size_
 
 /* The records, by map, scenario, algorithm and thread count; NULL past the last. */
 PB_API const pb_sweep_record *pb_sweep_record_at(const pb_sweep *sweep, size_t index);
-
-/* A piece is one map with one scenario, or with its random queries. These give how many the sweep
- * had, and how many of those came from the checkpoint. */
-PB_API size_t pb_sweep_pieces(const pb_sweep *sweep);
-PB_API size_t pb_sweep_resumed_pieces(const pb_sweep *sweep);
 
 PB_API void pb_sweep_destroy(pb_sweep *sweep); /* takes NULL too */
 

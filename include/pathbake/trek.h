@@ -27,9 +27,6 @@ typedef enum pb_trail {
     PB_TRAIL_NONE = 2,     /* no trail and no doors: only the caller's sources */
 } pb_trail;
 
-/* "shortest", "mst" or "none"; NULL past the last. */
-PB_API const char *pb_trail_name(pb_trail trail);
-
 typedef struct pb_trek_options {
     size_t size;
     pb_trek_rule rule;
@@ -59,32 +56,6 @@ PB_API pb_status pb_trek_create(pb_engine *engine, const pb_map *map,
                                 const pb_trek_options *options, pb_trek **trek, pb_error *error);
 
 PB_API void pb_trek_destroy(pb_trek *trek); /* takes NULL too */
-
-typedef struct pb_trek_info {
-    size_t size;
-    uint32_t regions, doors; /* 0 with PB_TRAIL_NONE */
-    double step;             /* in the field's units of distance */
-    double sigma;            /* of the sources that are placed, in the same units */
-    double threshold;
-    size_t memory_bytes;
-} pb_trek_info;
-
-PB_API void pb_trek_describe(const pb_trek *trek, pb_trek_info *info);
-
-#define PB_NO_REGION UINT32_MAX /* of a blocked cell */
-
-/* Each site's region, counting from 0; NULL with PB_TRAIL_NONE. It lasts as long as the trek. */
-PB_API const uint32_t *pb_trek_regions(const pb_trek *trek);
-
-/* One stretch along which two regions meet. It belongs to the trek, and may grow at its end. */
-typedef struct pb_door {
-    uint32_t regions[2]; /* the lower first; the sites lie in the second */
-    uint32_t site_count;
-    const pb_site *sites;
-} pb_door;
-
-/* NULL past the last. */
-PB_API const pb_door *pb_trek_door(const pb_trek *trek, uint32_t index);
 
 /* One thread's room for searching. Once warm, a search allocates nothing. */
 typedef struct pb_trekker pb_trekker;
@@ -126,9 +97,6 @@ typedef struct pb_trek_result {
  * trekker stays usable. */
 PB_API pb_status pb_trekker_search(pb_trekker *trekker, const pb_trek_query *query,
                                    pb_trek_result *result, pb_error *error);
-
-/* Writes, for each site, the field that the last search saw; before any, every door repels. */
-PB_API void pb_trekker_read_field(const pb_trekker *trekker, double *values);
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "agents/kinds.h"
 #include "agents/wanderer.h"
 #include "base/error.h"
 #include "base/sized.h"

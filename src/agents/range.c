@@ -4,6 +4,7 @@
 #include <pathbake/query_file.h>
 
 #include "base/error.h"
+#include "base/number.h"
 
 pb_status pb_check_range(const char *name, double value, double least, double most,
                          pb_error *error) {

@@ -35,4 +35,10 @@ char *pb_put_integer(char *out, int64_t value);
 /* As those, but at most PB_EXACT_TEXT_SIZE bytes: enough digits to read back the same double. */
 char *pb_put_exact(char *out, double value);
 
+#define PB_COST_TEXT_SIZE 32
+
+/* Writes a cost and a NUL, and returns its length: a whole number exactly, any other to at least 10
+ * significant digits without trailing zeros, and "inf" or "nan". A finite one is valid JSON. */
+size_t pb_format_cost(double cost, char text[PB_COST_TEXT_SIZE]);
+
 #endif

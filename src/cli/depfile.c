@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "formats/reading.h"
+
 const pb_option pb_depfile_option = {
     .name = "--depfile",
     .value_name = "FILE",

@@ -5,6 +5,8 @@
 #include <pathbake/world_file.h>
 #include <string.h>
 
+#include "formats/mesh/file.h"
+
 #define NAME_AT(names, index) ((index) < sizeof(names) / sizeof *(names) ? (names)[index] : NULL)
 
 const char *pb_cli_moves_name(unsigned moves) {

@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#include "formats/query/places.h"
-
 _Static_assert(sizeof(pb_phrase) >= PB_PLACE_TEXT_SIZE, "a phrase must hold any place");
 
 pb_status pb_cli_read_place(pb_cli *cli, const pb_layout *layout, const pb_value *value,

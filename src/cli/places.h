@@ -2,9 +2,8 @@
 #ifndef PB_CLI_PLACES_H
 #define PB_CLI_PLACES_H
 
-#include <pathbake/query_file.h>
-
 #include "cli/command.h"
+#include "formats/query/places.h"
 
 /* Reads an option's value as a place; a place off the map is PB_NO_SITE. `place` may be NULL. */
 pb_status pb_cli_read_place(pb_cli *cli, const pb_layout *layout, const pb_value *value,

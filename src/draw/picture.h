@@ -48,4 +48,33 @@ pb_status pb_scene_save(const pb_scene *scene, const char *path, pb_error *error
 void pb_print_png(pb_printer *printer, const pb_scene *scene);
 void pb_print_svg(pb_printer *printer, const pb_scene *scene);
 
+/* Tints each open site by its number in `regions`, such as pb_trek_regions gives. */
+pb_status pb_picture_add_regions(pb_picture *picture, const uint32_t *regions, pb_error *error);
+
+/* Tints the sites whose byte in `visited` is not 0, as pb_solve_traced gives them. A site that is
+ * tinted already stays as it is. */
+pb_status pb_picture_add_visited(pb_picture *picture, const uint8_t *visited, pb_error *error);
+
+/* Shows a grid's links as curved arrows. A graph's arcs are always shown. */
+pb_status pb_picture_add_links(pb_picture *picture, pb_error *error);
+
+/* Draws a curve on the same map in dark green, over the paths and without its links. */
+pb_status pb_picture_add_curve(pb_picture *picture, const pb_curve *curve, pb_error *error);
+
+/* Saving in steps, so that a bad path fails before the work, and several files land together. */
+typedef struct pb_picture_writer pb_picture_writer;
+
+/* Each of these fails as pb_picture_save does. *writer is NULL on failure. */
+pb_status pb_picture_writer_open(const char *path, pb_picture_writer **writer, pb_error *error);
+
+/* Takes one picture: a second is PB_ERR_ARGUMENT. */
+pb_status pb_picture_writer_write(pb_picture_writer *writer, const pb_picture *picture,
+                                  pb_error *error);
+
+/* Puts the file in place; PB_ERR_ARGUMENT if it has no picture. Frees `writer`, also on failure. */
+pb_status pb_picture_writer_commit(pb_picture_writer *writer, pb_error *error);
+
+/* Frees `writer` and leaves nothing behind. Takes NULL too. */
+void pb_picture_writer_discard(pb_picture_writer *writer);
+
 #endif

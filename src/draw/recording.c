@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "draw/animation.h"
+#include "draw/recording.h"
 #include "text/writer.h"
 
 struct pb_recording {

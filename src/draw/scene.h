@@ -5,6 +5,7 @@
 #include <pathbake/query_file.h>
 
 #include "base/list.h"
+#include "base/number.h"
 #include "draw/colour.h"
 #include "draw/frame.h"
 

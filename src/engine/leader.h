@@ -6,6 +6,7 @@
 #include <pathbake/bake_crew.h>
 
 #include "base/threads.h"
+#include "engine/link.h"
 
 typedef struct pb_job_leader pb_job_leader;
 

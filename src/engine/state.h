@@ -7,6 +7,7 @@
 #include "base/threads.h"
 #include "engine/arena.h"
 #include "engine/deque.h"
+#include "engine/stats.h"
 #include "engine/topology.h"
 
 /* A task on offer. It lives on the stack of the worker that forked it. */

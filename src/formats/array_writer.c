@@ -9,6 +9,8 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/output_file.h"
+#include "formats/array_writer.h"
+#include "matrix/names.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "arrays are written as they lie in memory, which must be little-endian"

@@ -1,6 +1,7 @@
 /* Writes a Make rule, escaped as compilers escape theirs. */
 #include <pathbake/reading.h>
 
+#include "formats/reading.h"
 #include "text/printer.h"
 #include "text/text.h"
 

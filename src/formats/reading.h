@@ -40,4 +40,14 @@ typedef struct pb_names {
 
 void pb_names_add(pb_names *names, const char *format, ...) PB_PRINTF(2);
 
+/* Writes those names as a .csv with the columns node,name. Returns PB_ERR_ARGUMENT if there are
+ * none, or for another extension; PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
+pb_status pb_write_node_names(const pb_reading *reading, const char *path, pb_error *error);
+
+/* Writes a rule for Make, Ninja or CMake's DEPFILE, which says that `target` depends on `files`.
+ * Returns PB_ERR_ARGUMENT for a name that they can't spell, which has a line end or a tab or ends
+ * in a backslash; PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
+pb_status pb_write_depfile(const char *path, const char *target, const char *const *files,
+                           size_t file_count, pb_error *error);
+
 #endif

@@ -9,8 +9,9 @@
 #include "base/free_space.h"
 #include "base/pages.h"
 #include "base/sized.h"
-#include "base/span.h"
 #include "matrix/job.h"
+#include "matrix/names.h"
+#include "matrix/stream.h"
 
 #define MAX_BYTES (UINT64_C(1) << 62)
 #define BLOCK_BYTES ((size_t)128 << 20)
@@ -22,8 +23,9 @@ typedef struct making {
     pb_matrix_options options;
     pb_matrix_report report;
     const pb_matrix_way *way;
-    char *values;            /* of one block */
-    pb_array_writer *writer; /* or NULL, if one block is the whole matrix */
+    char *values;           /* of one block */
+    pb_matrix_sink_fn sink; /* or NULL, if one block is the whole matrix */
+    void *sink_context;
 } making;
 
 void pb_matrix_options_default(pb_matrix_options *options, size_t size) {
@@ -109,8 +111,8 @@ static pb_status write_block(pb_worker *worker, making *work, size_t values) {
     pb_status status = PB_OK;
     for (size_t done = 0; done < values && status == PB_OK; done += AT_ONCE) {
         pb_error error;
-        status = pb_array_writer_append(work->writer, work->values + done * work->job.value_size,
-                                        pb_matrix_least(AT_ONCE, values - done), &error);
+        status = work->sink(work->sink_context, work->values + done * work->job.value_size,
+                            pb_matrix_least(AT_ONCE, values - done), &error);
         status =
             status == PB_OK ? pb_advance(worker, 0) : pb_worker_fail(worker, status, error.message);
     }
@@ -129,7 +131,7 @@ static pb_status fill_blocks(pb_worker *worker, void *context) {
         pb_matrix_block block = {job, {job->sources.sites + row, rows}, work->values};
         status = work->way->fill(worker, &block);
         pb_scratch_rewind(worker, mark);
-        if (status == PB_OK && work->writer)
+        if (status == PB_OK && work->sink)
             status = write_block(worker, work, rows * job->targets.count);
     }
     return status;
@@ -145,7 +147,7 @@ static pb_status share_room(making *work, pb_error *error) {
     /* A slower method is better than being killed for want of memory. */
     job->limit = job->room = limit ? limit : (size_t)(pb_usable_memory() / 2);
     job->block_rows = job->sources.count;
-    if (work->writer) {
+    if (work->sink) {
         size_t bytes = job->room > held ? pb_matrix_least(BLOCK_BYTES, (job->room - held) / 4) : 0;
         size_t rows = bytes / row_bytes;
         rows -= rows > PB_GROUP_LANES ? rows % PB_GROUP_LANES : 0;
@@ -177,14 +179,14 @@ static pb_status run_prepared(making *work, pb_error *error) {
     pb_matrix_job *job = &work->job;
     size_t block_bytes = job->block_rows * job->targets.count * job->value_size;
     double start = pb_now();
-    if (work->writer)
+    if (work->sink)
         work->values = pb_pages_alloc(block_bytes);
     pb_status status = PB_OK;
     if (work->values)
         status = pb_engine_run(job->engine, job->workers, fill_blocks, work, error);
     else
         status = pb_fail_memory(error);
-    if (work->writer)
+    if (work->sink)
         pb_pages_free(work->values, block_bytes);
 
     work->way->release(job);
@@ -241,41 +243,13 @@ pb_status pb_matrix_fill(pb_engine *engine, const pb_map *map, const pb_matrix_o
     return status;
 }
 
-/* A CSV's size is not known until it is written, but each value has a digit and a separator. */
-static pb_status check_disk(const pb_matrix_report *size, const char *path, pb_error *error) {
-    bool text = pb_has_extension(path, ".csv");
-    uint64_t needed = text ? 2 * size->rows * size->columns : size->bytes,
-             room = pb_free_space(path);
-    if (needed <= room)
-        return PB_OK;
-    return pb_fail(error, PB_ERR_SYSTEM,
-                   "%s: a matrix of %" PRIu64 " x %" PRIu64 " values takes %s%" PRIu64
-                   " bytes (%" PRIu64 " GB), but its disk has %" PRIu64 " free",
-                   path, size->rows, size->columns, text ? "at least " : "", needed,
-                   (needed + 500000000) / 1000000000, room);
-}
-
-pb_status pb_matrix_write(pb_engine *engine, const pb_map *map, const pb_matrix_options *options,
-                          const char *path, pb_matrix_report *report, pb_error *error) {
-    making work = {.job.engine = engine};
-    if (!engine || !path)
-        return pb_fail(error, PB_ERR_ARGUMENT, "the engine and path must not be NULL");
+pb_status pb_matrix_stream(pb_engine *engine, const pb_map *map, const pb_matrix_options *options,
+                           pb_matrix_sink_fn sink, void *context, pb_matrix_report *report,
+                           pb_error *error) {
+    making work = {.job.engine = engine, .sink = sink, .sink_context = context};
     pb_status status = measure(&work, map, options, error);
-    const uint64_t shape[2] = {work.report.rows, work.report.columns};
-    if (status == PB_OK)
-        status = pb_array_writer_open(path, work.options.type, shape, 2, &work.writer, error);
-    if (status == PB_OK)
-        status = check_disk(&work.report, path, error);
     if (status == PB_OK)
         status = make(&work, map, error);
-    if (status != PB_OK) {
-        pb_array_writer_discard(work.writer);
-        return status;
-    }
-    double start = pb_now();
-    status = pb_array_writer_commit(work.writer, error);
-    work.report.write_seconds += pb_now() - start;
-    if (status == PB_OK)
-        pb_copy_sized(report, &work.report);
+    *report = work.report;
     return status;
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "matrix/names.h"
 #include "matrix/sweep.h"
 
 #define FLOOD_CELL 8.0  /* a cell of a tiled flood; thrice that with terrain */

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "matrix/job.h"
+#include "matrix/names.h"
 
 enum { TILE_COLUMNS = 256, TILES_AT_ONCE = 8 };
 

@@ -12,11 +12,11 @@ const pb_method *pb_algorithm_method(pb_algorithm algorithm);
 /* Sets the rule and heuristic of a guided algorithm. */
 void pb_algorithm_guide(pb_algorithm algorithm, pb_trek_options *options);
 
-typedef struct pb_workload {
+typedef struct pb_query_volume {
     uint64_t queries; /* 0 while it is unknown */
     uint64_t goals;   /* of all the queries together */
     size_t max_memory;
-} pb_workload;
+} pb_query_volume;
 
 /* The queries that lead to one goal. */
 typedef struct pb_common_goal {
@@ -51,7 +51,10 @@ double pb_flooding_saves(const pb_rates *rates, const pb_demand *demand);
 /* The exact algorithm expected to prepare for the map and do the work soonest, if floods take their
  * part of work like `demand`, which may be NULL. Sets that algorithm's rates. It looks at nothing
  * else, such as threads or the clock, since the choice shows in the paths. */
-pb_algorithm pb_choose_algorithm(const pb_map *map, const pb_workload *work,
+pb_algorithm pb_choose_algorithm(const pb_map *map, const pb_query_volume *work,
                                  const pb_demand *demand, pb_rates *rates);
+
+/* Whether it is one of those that an influence field guides, which are not exact. */
+bool pb_algorithm_is_guided(pb_algorithm algorithm);
 
 #endif

@@ -7,6 +7,7 @@
 #include "search/smooth.h"
 #include "solve/state.h"
 #include "solve/stream.h"
+#include "solve/tracing.h"
 
 enum { LONG_FILE_ROWS = 1 << 20 }; /* what `auto` plans for when a file fills its first window */
 
@@ -69,8 +70,8 @@ static pb_status get_ready(const pb_batch *batch, pb_error *error) {
     uint64_t all_goals;
     pb_status status = count_goals(batch, &most_goals, &all_goals, error);
     if (status == PB_OK && !batch->is_planned)
-        status = pb_solver_plan(batch, (pb_workload){.queries = batch->count, .goals = all_goals},
-                                1, error);
+        status = pb_solver_plan(
+            batch, (pb_query_volume){.queries = batch->count, .goals = all_goals}, 1, error);
     if (status == PB_OK)
         status = pb_workspaces_ready(solver, batch->count, most_goals, error);
     return status == PB_OK ? pb_floods_ready(batch, error) : status;
@@ -144,8 +145,8 @@ static pb_status plan_window(void *owner, const pb_window *window, pb_solve_repo
                              pb_error *error) {
     pb_batch all = {.solver = owner, .pairs = window->queries, .count = window->count};
     uint64_t expected = window->full ? LONG_FILE_ROWS : window->count;
-    pb_status status = pb_solver_plan(&all, (pb_workload){.queries = expected, .goals = expected},
-                                      window->batches, error);
+    pb_status status = pb_solver_plan(
+        &all, (pb_query_volume){.queries = expected, .goals = expected}, window->batches, error);
     report->floods += all.solver->sharing.flooded_goals;
     return status;
 }

@@ -136,7 +136,7 @@ static double answering_time(const pb_rates *rates, const pb_demand *demand, dou
     return time + rates->first_flood;
 }
 
-pb_algorithm pb_choose_algorithm(const pb_map *map, const pb_workload *work,
+pb_algorithm pb_choose_algorithm(const pb_map *map, const pb_query_volume *work,
                                  const pb_demand *demand, pb_rates *rates) {
     profile shape = profile_of(map);
     pb_algorithm best = PB_ALGORITHM_ASTAR;

@@ -10,6 +10,7 @@
 #include "base/sized.h"
 #include "mesh/erode.h"
 #include "solve/stream.h"
+#include "solve/tracing.h"
 
 enum { QUERIES_PER_TASK = 16, WORDS_PER_POINT = sizeof(pb_point) / sizeof(uint32_t) };
 

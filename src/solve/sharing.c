@@ -119,7 +119,8 @@ static void decide(pb_sharing *sharing, const pb_demand *demand) {
     }
 }
 
-pb_status pb_solver_plan(const pb_batch *batch, pb_workload work, uint32_t parts, pb_error *error) {
+pb_status pb_solver_plan(const pb_batch *batch, pb_query_volume work, uint32_t parts,
+                         pb_error *error) {
     pb_solver *solver = batch->solver;
     pb_sharing *sharing = &solver->sharing;
     sharing->goal_count = sharing->flooded_goals = 0;

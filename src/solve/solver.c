@@ -8,6 +8,7 @@
 #include "influence/trek/trek.h"
 #include "search/smooth.h"
 #include "solve/state.h"
+#include "solve/tracing.h"
 
 void pb_solver_options_default(pb_solver_options *options, size_t size) {
     static const pb_solver_options defaults = {.size = sizeof defaults, .heuristic_weight = 1};
@@ -180,7 +181,7 @@ static pb_status create(pb_engine *engine, const pb_map *map, const pb_table *ta
     pb_solver_options_default(&made->options, sizeof made->options);
     pb_copy_sized(&made->options, options);
     uint64_t expected = made->options.expected_queries;
-    made->workload = (pb_workload){expected, expected, pb_engine_max_memory(engine)};
+    made->workload = (pb_query_volume){expected, expected, pb_engine_max_memory(engine)};
     made->workspaces = calloc(pb_engine_threads(engine), sizeof *made->workspaces);
     pb_status status = check_options(&made->options, error);
     if (status == PB_OK && pb_algorithm_is_guided(made->options.algorithm))

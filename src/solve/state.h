@@ -31,8 +31,8 @@ struct pb_solver {
     pb_algorithm algorithm;
     const pb_method *method; /* NULL with a table, or until `auto` has chosen */
     void *shared;
-    pb_workload workload;   /* that `auto` plans for */
-    pb_heuristic heuristic; /* for `nearest`, and a method that takes one goal at a time */
+    pb_query_volume workload; /* that `auto` plans for */
+    pb_heuristic heuristic;   /* for `nearest`, and a method that takes one goal at a time */
     pb_sharing sharing;
 
     pb_workspace *workspaces; /* one for each of the engine's threads */
@@ -68,7 +68,8 @@ pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, uint64_t goals,
 
 /* Calls that with the queries and goals of `work`, and decides which of the batch's goals get a
  * flood. The decision holds however the batch is then cut up, at a cost planned for `parts`. */
-pb_status pb_solver_plan(const pb_batch *batch, pb_workload work, uint32_t parts, pb_error *error);
+pb_status pb_solver_plan(const pb_batch *batch, pb_query_volume work, uint32_t parts,
+                         pb_error *error);
 
 /* Sorts out the batch's flooded queries, and makes floods for them. Call it after
  * pb_workspaces_ready.

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/number.h"
 #include "search/method.h"
+#include "solve/tracing.h"
 #include "sweep/sweep.h"
 
 typedef struct batch_check {

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "engine/budget.h"
 #include "engine/leader.h"
+#include "sweep/cluster.h"
 #include "sweep/piece.h"
 
 enum { SYNC_SECONDS = 5 };

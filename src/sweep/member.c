@@ -2,6 +2,7 @@
 #include <pathbake/sweep_crew.h>
 
 #include "engine/leader.h"
+#include "sweep/cluster.h"
 #include "sweep/piece.h"
 
 typedef struct sweeper {

@@ -100,4 +100,13 @@ void pb_print_sweep_csv(pb_printer *printer, const pb_sweep *sweep);
 void pb_print_sweep_json(pb_printer *printer, const pb_sweep *sweep);
 void pb_print_sweep_html(pb_printer *printer, const pb_sweep *sweep);
 
+/* "ok", "wrong", "skipped" or "failed"; NULL past the last. */
+const char *pb_verdict_name(pb_verdict verdict);
+
+/* A piece is one map with one scenario, or with its random queries. These give how many the sweep
+ * had, and how many of those came from the checkpoint. */
+size_t pb_sweep_pieces(const pb_sweep *sweep);
+
+size_t pb_sweep_resumed_pieces(const pb_sweep *sweep);
+
 #endif

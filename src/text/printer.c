@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/number.h"
+
 pb_printer pb_printer_open(const char *path, pb_error *error) {
     pb_printer printer = {.error = error};
     printer.status = pb_output_open(path, &printer.output, error);

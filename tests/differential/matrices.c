@@ -2,6 +2,7 @@
 #include <pathbake/matrix.h>
 
 #include "differential/trial.h"
+#include "matrix/names.h"
 
 enum { MAX_CUBIC_NODES = 400 };
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "differential/trial.h"
+#include "solve/algorithms.h"
 
 enum { SINGLES = 12, GOALS_AT_ONCE = 3 };
 

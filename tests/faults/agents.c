@@ -1,7 +1,11 @@
 /* xTrek, path repair, curves, crowds, flocks, particles, and their simulations. */
 #include <math.h>
 
+#include "agents/kinds.h"
+#include "draw/picture.h"
+#include "draw/recording.h"
 #include "faults/scenario.h"
+#include "influence/trek/trek.h"
 
 enum { TICKS = 6, FOLLOWERS = 20 };
 

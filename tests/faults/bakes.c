@@ -1,6 +1,7 @@
 /* Bakes of every kind, and the uses of a table. */
 #include <math.h>
 
+#include "bake/moves/cluster.h"
 #include "bake/moves/memory_plan.h"
 #include "faults/scenario.h"
 

@@ -1,7 +1,9 @@
 /* Floods and what is read from them, matrices, fields and pictures. */
 #include <math.h>
 
+#include "draw/picture.h"
 #include "faults/scenario.h"
+#include "formats/query/blocker_writer.h"
 
 pb_flood *flood_to(const pb_map *map, pb_site goal) {
     pb_flood *flood;

@@ -1,5 +1,6 @@
 /* Meshes and worlds: making, reading, writing, searching, baking and drawing them. */
 #include "faults/scenario.h"
+#include "solve/tracing.h"
 
 /* An L of three faces. */
 static pb_mesh *make_rich_mesh(pb_up up, const double *costs, const pb_mesh_link *link) {

@@ -1,8 +1,12 @@
 /* Engines, maps from memory, and the files of maps, lists and arrays. */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "faults/scenario.h"
+#include "formats/array_writer.h"
+#include "formats/query/lists.h"
+#include "formats/reading.h"
 
 void make_map(map_kind kind, pb_map **map) {
     double costs[SITES], places[SITES][2];
@@ -162,15 +166,15 @@ void play_lists(unsigned variant) {
     pb_seed *seeds;
     TRY(pb_seeds_read(path, map, &seeds, &count, &error));
     note_number(seeds[count - 1].site);
-    pb_seeds_free(seeds);
+    free(seeds);
     pb_edit *edits;
     TRY(pb_edits_read(path, pb_map_layout(map), &edits, &count, &error));
     note_number(edits[count - 1].site);
-    pb_edits_free(edits);
+    free(edits);
     pb_source *sources;
     TRY(pb_sources_read(path, &sources, &count, &error));
     note(sources, count * sizeof *sources);
-    pb_sources_free(sources);
+    free(sources);
     pb_map *lettered;
     TRY(pb_map_from_symbols(3, 1, (const uint8_t *)"aba", (double[256]){['a'] = 1}, NULL, &lettered,
                             &error));

@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "faults/scenario.h"
+#include "solve/tracing.h"
 #include "support/random.h"
+#include "sweep/cluster.h"
 
 enum { BIG_SIDE = 72, QUERIES = 48, REPEATS = 8 };
 

@@ -7,8 +7,11 @@
 #include <pathbake/query_file.h>
 #include <pathbake/route_file.h>
 #include <pathbake/seed_file.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "formats/query/lists.h"
+#include "formats/query/places.h"
 #include "formats/query/scenario.h"
 #include "fuzz.h"
 
@@ -108,7 +111,7 @@ static void read_edits(const list_job *job, const char *name) {
     if (fuzz_succeeded(job->input, pb_edits_read(name, &job->layout, &edits, &count, error)) &&
         fuzz_succeeded(job->input, pb_map_edit(job->map, edits, count, &edited, error)))
         fuzz_use_map(job->input, edited);
-    pb_edits_free(edits);
+    free(edits);
 }
 
 static void read_seeds(const list_job *job, const char *name) {
@@ -118,7 +121,7 @@ static void read_seeds(const list_job *job, const char *name) {
                        pb_seeds_read(name, job->map, &seeds, &count, job->input->error)))
         for (size_t i = 0; i < count; i++)
             REQUIRE(pb_map_is_open(job->map, seeds[i].site));
-    pb_seeds_free(seeds);
+    free(seeds);
 }
 
 static void read_sites(const list_job *job, const char *name) {
@@ -137,7 +140,7 @@ static void read_sources(const list_job *job, const char *name) {
     if (fuzz_succeeded(job->input, pb_sources_read(name, &sources, &count, job->input->error)))
         for (size_t i = 0; i < count; i++)
             REQUIRE(isfinite(sources[i].x) && isfinite(sources[i].y));
-    pb_sources_free(sources);
+    free(sources);
 }
 
 /* As it would be typed after an option. */

@@ -4,6 +4,8 @@
 
 #include <pathbake/matrix.h>
 
+#include "matrix/names.h"
+
 #include "base/crc32c.h"
 
 static bool hash_matrices(pb_engine *engine, const pb_map *map, uint32_t *hash) {

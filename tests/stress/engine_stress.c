@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/stats.h"
 #include "support/random.h"
 
 enum { DEFAULT_ROUNDS = 150, HEIGHT = 7, MAX_CHILDREN = 6, HOSTS = 2 };

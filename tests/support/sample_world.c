@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "support/random.h"
+#include "world/generate/generate.h"
 
 enum { SIDE = 30, ROOMS = 4, OBSTACLES = 7, CORNERS = 6 };
 

@@ -6,6 +6,7 @@
 #include "agents/range.h"
 #include "base/sized.h"
 #include "base/window_queue.h"
+#include "influence/trek/trek.h"
 #include "search/method.h"
 
 enum { PLANNER_BYTES_PER_SITE = 80 }; /* a trekker's and a repairer's, at most */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "agents/crowd/crowd.h"
+#include "agents/kinds.h"
 #include "agents/simulation.h"
 
 typedef struct crowd_state {

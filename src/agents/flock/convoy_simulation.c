@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "agents/flock/simulation.h"
+#include "agents/kinds.h"
 #include "base/error.h"
 
 typedef struct lane {

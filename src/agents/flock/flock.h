@@ -103,4 +103,7 @@ void pb_flock_visit(const pb_flock *flock,
                     void (*take)(uint32_t number, const pb_boid *boid, void *context),
                     void *context);
 
+/* The bytes that a flock holds once it has room for this many agents. */
+size_t pb_flock_memory(const pb_map *map, uint32_t agents);
+
 #endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "agents/flock/flock.h"
+#include "agents/kinds.h"
 #include "base/error.h"
 #include "base/random.h"
 #include "base/sized.h"

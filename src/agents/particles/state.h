@@ -143,4 +143,6 @@ pb_status pb_particles_check_idle(const pb_particles *particles, const char *act
 void pb_particles_emit(pb_particles *particles);
 void pb_particles_notify(pb_particles *particles);
 
+uint64_t pb_particles_ticks(const pb_particles *particles); /* run so far */
+
 #endif

@@ -1,6 +1,7 @@
 /* Gathers the pieces of a shared bake, and writes the table. */
 #include <stdlib.h>
 
+#include "bake/moves/cluster.h"
 #include "bake/moves/member.h"
 #include "base/clock.h"
 #include "base/error.h"

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "bake/moves/cluster.h"
 #include "base/error.h"
 #include "engine/leader.h"
 #include "engine/scratch.h"

@@ -5,6 +5,7 @@
 #include <pathbake/bake_crew.h>
 
 #include "bake/moves/plan.h"
+#include "engine/link.h"
 
 /* Bakes what the link hands out, for a plan that has its order. `store` is the leader's if they
  * share the plan, or else NULL. */

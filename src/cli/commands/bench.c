@@ -10,6 +10,8 @@
 #include "cli/commands/query/guidance.h"
 #include "cli/flag_names.h"
 #include "cli/input.h"
+#include "solve/algorithms.h"
+#include "sweep/sweep.h"
 
 static const pb_option output_option = {
     .name = "--output",
@@ -298,7 +300,7 @@ pb_status pb_cli_bench(pb_cli *cli, pb_sweeper *sweeper) {
     free(job.reports);
     free(job.checkpoint);
     pb_sweep_destroy(job.sweep);
-    pb_sources_free(job.guidance.sources);
+    free(job.guidance.sources);
     return status;
 }
 

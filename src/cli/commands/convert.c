@@ -4,6 +4,8 @@
 #include <pathbake/mesh_file.h>
 
 #include "cli/depfile.h"
+#include "formats/mesh/file.h"
+#include "formats/reading.h"
 
 static const pb_option output_option = {
     .name = "--output",

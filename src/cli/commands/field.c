@@ -8,6 +8,9 @@
 #include <pathbake/placement.h>
 
 #include "cli/pictures.h"
+#include "formats/array_writer.h"
+#include "formats/query/lists.h"
+#include "influence/field/field.h"
 
 static const pb_option sources_option = {
     .name = "--sources",
@@ -89,7 +92,7 @@ static pb_status create_field(pb_cli *cli, field_job *job) {
     size_t faint = 0;
     for (size_t i = 0; i < count; i++)
         faint += fabs(sources[i].amplitude) < options.threshold;
-    pb_sources_free(sources);
+    free(sources);
     if (status == PB_OK && faint)
         pb_cli_note("%s: no effect from %s with an amplitude below the --threshold of %g", path,
                     pb_cli_amount(faint, "source").text, options.threshold);

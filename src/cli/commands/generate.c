@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "world/generate/generate.h"
 
 static const char *kind_name(unsigned kind) {
     return pb_world_kind_name((pb_world_kind)kind);

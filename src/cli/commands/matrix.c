@@ -2,6 +2,7 @@
 #include <pathbake/matrix.h>
 
 #include "cli/input.h"
+#include "matrix/names.h"
 
 static const char *type_name(unsigned type) {
     return type <= PB_DTYPE_U16 ? pb_dtype_name((pb_dtype)type) : NULL;

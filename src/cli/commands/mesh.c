@@ -3,6 +3,8 @@
 #include <pathbake/mesh_geometry.h>
 
 #include "cli/input.h"
+#include "engine/stats.h"
+#include "formats/mesh/file.h"
 
 static const pb_option output_option = {
     .name = "--output",

@@ -1,4 +1,5 @@
 /* pathbake-mpi bake: one table from the pieces of every rank. */
+#include "bake/moves/cluster.h"
 #include "cli/commands/table/baking.h"
 #include "cli/commands/table/meshes.h"
 #include "cli/depfile.h"

@@ -6,6 +6,8 @@
 #include "cli/mpi/leader.h"
 #include "cli/mpi/member.h"
 #include "cli/mpi/ranks.h"
+#include "sweep/cluster.h"
+#include "sweep/sweep.h"
 
 static unsigned most_threads(const pb_sweep_options *options) {
     unsigned most = options->thread_count ? 0 : pb_job.leader_threads;

@@ -4,6 +4,8 @@
 
 #include <pathbake/bake_crew.h>
 
+#include "engine/link.h"
+
 extern const pb_leader_link pb_link_to_leader;
 
 /* A progress callback, which cancels the work once the leader has ended the job. */

@@ -6,6 +6,7 @@
 
 #include "base/folder.h"
 #include "formats/map_writer.h"
+#include "formats/query/places.h"
 #include "map/origin.h"
 
 enum { SITES_AT_ONCE = 1 << 12, LINE_SIZE = 8 + PB_INTEGER_TEXT_SIZE + 2 * PB_EXACT_TEXT_SIZE };

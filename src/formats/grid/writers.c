@@ -3,6 +3,7 @@
 #include <math.h>
 #include <pathbake/array_file.h>
 
+#include "formats/array_writer.h"
 #include "formats/grid/image.h"
 #include "formats/map_writer.h"
 #include "map/arrays.h"

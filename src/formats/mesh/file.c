@@ -1,4 +1,5 @@
 /* Picks a mesh file's reader or writer. */
+#include "formats/mesh/file.h"
 #include "base/sized.h"
 #include "formats/mesh/builder.h"
 #include "mesh/flatten.h"

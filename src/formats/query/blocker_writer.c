@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "flood/blockers/bridging.h"
+#include "formats/query/blocker_writer.h"
 #include "formats/query/places.h"
 #include "text/writer.h"
 

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <pathbake/placement.h>
 
+#include "formats/query/lists.h"
 #include "formats/query/move_list.h"
 #include "formats/query/places.h"
 
@@ -96,8 +97,4 @@ pb_status pb_edits_read(const char *path, const pb_layout *layout, pb_edit **edi
     *edits = list.items;
     *count = list.count;
     return status;
-}
-
-void pb_edits_free(pb_edit *edits) {
-    free(edits);
 }

@@ -52,4 +52,21 @@ static inline char *pb_put_coordinate(const pb_layout *layout, char *out, int64_
     return pb_has_real_places(layout) ? pb_put_metres(out, value) : pb_put_integer(out, value);
 }
 
+/* PB_NO_SITE off the map. */
+pb_site pb_place_site(const pb_layout *layout, pb_place place);
+
+/* A site as files name it: in metres a cell's centre, and on a mesh a face's middle. */
+pb_place pb_site_place(const pb_layout *layout, pb_site site);
+
+#define PB_PLACE_TEXT_SIZE 100
+
+/* Writes "x,y", "x,y,z" or a node's number, and a NUL, and returns its length. */
+size_t pb_format_place(const pb_layout *layout, pb_place place, char text[PB_PLACE_TEXT_SIZE]);
+
+/* Reads "x,y" for a grid, a node's number for a graph, or a point for a mesh. A place out of bounds
+ * gives PB_NO_SITE and is no error. `place` may be NULL. Returns PB_ERR_ARGUMENT for malformed
+ * text. */
+pb_status pb_parse_place(const char *text, const pb_layout *layout, pb_site *site, pb_place *place,
+                         pb_error *error);
+
 #endif

@@ -7,4 +7,7 @@
 /* About how many rows follow those that have been read, by the file's size; 0 for a pipe. */
 uint64_t pb_query_reader_guess_rest(const pb_query_reader *reader, uint64_t rows_read);
 
+/* Whether the file has lengths to check answers against: a scenario, or a CSV with that column. */
+bool pb_query_reader_has_costs(const pb_query_reader *reader);
+
 #endif

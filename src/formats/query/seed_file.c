@@ -5,6 +5,7 @@
 
 #include "base/list.h"
 #include "formats/graph/column_names.h"
+#include "formats/query/lists.h"
 #include "formats/query/places.h"
 
 enum { LONGEST_PLACE = 127 };
@@ -131,8 +132,4 @@ pb_status pb_seeds_read(const char *path, const pb_map *map, pb_seed **seeds, si
     *seeds = list.items;
     *count = list.count;
     return status;
-}
-
-void pb_seeds_free(pb_seed *seeds) {
-    free(seeds);
 }

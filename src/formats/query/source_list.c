@@ -1,4 +1,5 @@
 /* Reads CSV files of influence sources. */
+#include "formats/query/lists.h"
 #include "influence/field/source_rules.h"
 #include "text/csv_table.h"
 
@@ -71,8 +72,4 @@ pb_status pb_sources_read(const char *path, pb_source **sources, size_t *count, 
     *sources = list.items;
     *count = list.count;
     return status;
-}
-
-void pb_sources_free(pb_source *sources) {
-    free(sources);
 }

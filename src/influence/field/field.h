@@ -51,4 +51,17 @@ pb_status pb_stamp_shape(const pb_field_scale *scale, double load, const pb_sour
 pb_status pb_field_sum(pb_engine *engine, pb_field *field, float *floats, size_t budget,
                        pb_error *error);
 
+typedef struct pb_field_info {
+    size_t size;
+    size_t sources;
+    double threshold, capacity;
+    double resolution;       /* a power of two, of which every value is a multiple */
+    double minimum, maximum; /* over all sites, blocked ones included */
+    size_t attracting;       /* sites whose value is at most -threshold */
+    size_t repelling;        /* sites whose value is at least the threshold */
+} pb_field_info;
+
+/* Reads every value, so it takes time in proportion to the map. */
+void pb_field_describe(const pb_field *field, pb_field_info *info);
+
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/number.h"
 #include "base/sized.h"
 #include "influence/field/field.h"
 #include "influence/field/source_rules.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "influence/trek/regions.h"
+#include "influence/trek/trek.h"
 
 typedef struct finder {
     const pb_edges *edges;

@@ -7,6 +7,15 @@
 #include "base/list.h"
 #include "influence/trek/edges.h"
 
+#define PB_NO_REGION UINT32_MAX /* of a blocked cell */
+
+/* An unbroken border between two regions. It belongs to the trek. */
+typedef struct pb_door {
+    uint32_t regions[2]; /* the lower first; the sites lie in the second */
+    uint32_t site_count;
+    const pb_site *sites;
+} pb_door;
+
 #define PB_NO_DOOR UINT32_MAX
 
 /* Starts as all zero. */

@@ -4,6 +4,7 @@
 #include <pathbake/query_file.h>
 
 #include "base/error.h"
+#include "base/number.h"
 #include "base/pages.h"
 #include "base/sized.h"
 #include "engine/state.h"

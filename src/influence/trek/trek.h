@@ -134,4 +134,27 @@ pb_status pb_trekker_explore(pb_trekker *trekker, const pb_search_request *reque
  * pb_trek. */
 extern const pb_method pb_method_trek;
 
+/* "shortest", "mst" or "none"; NULL past the last. */
+const char *pb_trail_name(pb_trail trail);
+
+typedef struct pb_trek_info {
+    size_t size;
+    uint32_t regions, doors; /* 0 with PB_TRAIL_NONE */
+    double step;             /* in the field's units of distance */
+    double sigma;            /* of the sources that are placed, in the same units */
+    double threshold;
+    size_t memory_bytes;
+} pb_trek_info;
+
+void pb_trek_describe(const pb_trek *trek, pb_trek_info *info);
+
+/* Each site's region, counting from 0; NULL with PB_TRAIL_NONE. It lasts as long as the trek. */
+const uint32_t *pb_trek_regions(const pb_trek *trek);
+
+/* NULL past the last. */
+const pb_door *pb_trek_door(const pb_trek *trek, uint32_t index);
+
+/* Writes, for each site, the field that the last search saw; before any, every door repels. */
+void pb_trekker_read_field(const pb_trekker *trekker, double *values);
+
 #endif

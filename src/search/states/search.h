@@ -19,4 +19,7 @@ pb_status pb_search_states(pb_worker *worker, const pb_state_options *options,
                            pb_state_store *store, void *copy, pb_state_query query,
                            pb_answer *answer, pb_state_trail *trail, pb_error *error);
 
+/* The memory that it holds now, some of which it may never have touched. */
+size_t pb_state_solver_bytes(const pb_state_solver *solver);
+
 #endif

@@ -67,4 +67,7 @@ typedef struct pb_building {
 
 bool pb_design_building(pb_generator *generator, double most_radius, pb_building *building);
 
+/* "dungeon", "village", "maze", "caves" or "terrain"; NULL past the last. */
+const char *pb_world_kind_name(pb_world_kind kind);
+
 #endif

@@ -6,6 +6,7 @@
 
 #include <pathbake/particles.h>
 
+#include "agents/particles/state.h"
 #include "base/crc32c.h"
 #include "base/random.h"
 #include "kernels/particle_step.h"

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "bake/moves/cluster.h"
 #include "bake/moves/memory_plan.h"
 #include "base/work_file.h"
 #include "support/baked.h"

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "formats/array_writer.h"
+#include "matrix/names.h"
 #include "support/scratch_dir.h"
 
 static scratch_dir *dir;

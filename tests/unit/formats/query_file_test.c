@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "base/number.h"
+#include "formats/query/places.h"
+#include "formats/query/query_reader.h"
 #include "formats/query/result_writer.h"
 #include "support/random.h"
 #include "support/scratch_dir.h"

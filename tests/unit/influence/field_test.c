@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "formats/query/lists.h"
+#include "influence/field/field.h"
 #include "support/sample_sources.h"
 #include "support/scratch_dir.h"
 
@@ -392,7 +394,7 @@ Test(field, sources_are_read_by_column_name) {
     cr_assert_eq(pb_sources_read(path, &sources, &count, &error), PB_OK, "%s", error.message);
     cr_assert_eq(count, 2);
     cr_assert_arr_eq(sources, want, sizeof want);
-    pb_sources_free(sources);
+    free(sources);
 
     path = scratch_dir_write_text(dir, "bad.csv", "x,y,amplitude,sigma\n1,1,1,1\n1,1,1,-0.5\n");
     expect_failure(pb_sources_read(path, &sources, &count, &error), PB_ERR_FORMAT, "bad.csv:3: ");

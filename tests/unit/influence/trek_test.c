@@ -2,7 +2,9 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
+#include "influence/trek/trek.h"
 #include "search/verifier.h"
+#include "solve/algorithms.h"
 #include "support/baked.h"
 #include "support/random.h"
 #include "support/sample_map.h"

@@ -1,10 +1,12 @@
 /* An edited map is the one that the makers give from the edited input. */
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <pathbake/matrix.h>
 
+#include "formats/query/lists.h"
 #include "map/draft.h"
 #include "support/baked.h"
 #include "support/sample_edit.h"
@@ -208,7 +210,7 @@ Test(map_edit, reads_files) {
             cr_assert_eq(count, 2, "file %zu: %s", i, error.message);
             cr_expect_arr_eq(&edits[1], &files[i].last, sizeof *edits, "file %zu", i);
         }
-        pb_edits_free(edits);
+        free(edits);
     }
     scratch_dir_remove(dir);
 }

@@ -6,6 +6,7 @@
 
 #include <pathbake/matrix.h>
 
+#include "matrix/names.h"
 #include "search/verifier.h"
 #include "support/baked.h"
 #include "support/sample_map.h"

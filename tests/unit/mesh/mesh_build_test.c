@@ -7,6 +7,7 @@
 
 #include "support/random.h"
 #include "support/solving.h"
+#include "world/generate/generate.h"
 
 #ifndef MESH_ROUNDS /* raise it for a longer hunt */
 #define MESH_ROUNDS 60

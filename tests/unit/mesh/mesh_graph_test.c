@@ -4,6 +4,8 @@
 #include <pathbake/mesh_graph.h>
 #include <pathbake/query_file.h>
 
+#include "formats/query/places.h"
+
 Test(mesh_graph, places_outlive_the_mesh_and_the_first_map) {
     const pb_point points[] = {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {0, 2, 0}, {6, 0, 0}, {6, 2, 0}};
     pb_mesh_source source = {.size = sizeof source,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "search/states/search.h"
 #include "search/verifier.h"
 #include "support/baked.h"
 #include "support/random.h"

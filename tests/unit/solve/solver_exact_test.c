@@ -5,6 +5,7 @@
 
 #include "search/nearest.h"
 #include "search/verifier.h"
+#include "solve/algorithms.h"
 #include "support/baked.h"
 #include "support/random.h"
 #include "support/sample_map.h"

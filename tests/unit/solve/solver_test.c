@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "solve/survey.h"
+#include "solve/tracing.h"
 #include "support/baked.h"
 #include "support/solving.h"
 

@@ -5,6 +5,8 @@
 #include <pathbake/sweep_crew.h>
 
 #include "support/scratch_dir.h"
+#include "sweep/cluster.h"
+#include "sweep/sweep.h"
 
 enum { MAPS = 3 };
 

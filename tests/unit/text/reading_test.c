@@ -7,6 +7,7 @@
 #include <pathbake/query_file.h>
 
 #include "base/number.h"
+#include "formats/query/places.h"
 #include "support/random.h"
 #include "support/scratch_dir.h"
 

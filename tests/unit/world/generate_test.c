@@ -7,6 +7,7 @@
 #include "support/sample_world.h"
 #include "support/scratch_dir.h"
 #include "support/sight_oracle.h"
+#include "world/generate/generate.h"
 
 static pb_map *raster_of(const pb_world *world, pb_moves moves, pb_corners corners) {
     pb_map_options options;

@@ -4,9 +4,11 @@
 #include <pathbake/hybrid.h>
 #include <string.h>
 
+#include "solve/tracing.h"
 #include "support/baked.h"
 #include "support/sample_world.h"
 #include "support/sight_oracle.h"
+#include "world/generate/generate.h"
 
 #define HAIR 1e-4
 

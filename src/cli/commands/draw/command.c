@@ -6,6 +6,7 @@
 #include "cli/commands/draw/guidance.h"
 #include "cli/commands/query/reshaping.h"
 #include "cli/pictures.h"
+#include "draw/picture.h"
 
 static const pb_option output_option = {
     .name = "--output",

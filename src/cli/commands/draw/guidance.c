@@ -4,6 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "draw/picture.h"
+#include "influence/trek/trek.h"
+
 pb_status pb_cli_draw_regions(pb_cli *cli, pb_picture *picture, const pb_trek *trek) {
     const uint32_t *regions = pb_trek_regions(trek);
     pb_status status = regions ? pb_picture_add_regions(picture, regions, &cli->error) : PB_OK;

@@ -5,6 +5,9 @@
 #include <pathbake/placement.h>
 #include <stdlib.h>
 
+#include "formats/query/blocker_writer.h"
+#include "formats/query/lists.h"
+
 const pb_option pb_edit_option = {
     .name = "--edit",
     .value_name = "FILE",
@@ -72,7 +75,7 @@ static pb_status make_edit(pb_cli *cli, pb_input *input, pb_flood_edit *edit) {
     edit->before = input->map;
     status = pb_map_edit(edit->before, rows, edit->rows, &input->map, &cli->error);
     edit->edit_seconds = pb_cli_now() - start;
-    pb_edits_free(rows);
+    free(rows);
     if (status != PB_OK)
         return pb_cli_fail(&cli->error, status, "%s: %s", edit->path, cli->error.message);
     return PB_OK;

@@ -9,6 +9,7 @@
 #include "base/array.h"
 #include "cli/commands/flood/changes.h"
 #include "cli/commands/flood/files.h"
+#include "formats/query/lists.h"
 
 static const pb_option to_option = {
     .name = "--to",
@@ -145,7 +146,7 @@ static pb_status add_seed_file(pb_cli *cli, flood_job *job, const char *path) {
     if (!count)
         return pb_cli_refuse(&cli->error, "%s: it lists no place", path);
     status = add_seeds(cli, job, seeds, count);
-    pb_seeds_free(seeds);
+    free(seeds);
     return status;
 }
 

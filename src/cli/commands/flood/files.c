@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "draw/picture.h"
+#include "formats/array_writer.h"
+#include "matrix/names.h"
+
 const pb_option pb_flood_output_option = {
     .name = "--output",
     .short_name = "-o",

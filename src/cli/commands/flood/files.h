@@ -7,6 +7,8 @@
 #include <pathbake/flow.h>
 
 #include "cli/pictures.h"
+#include "draw/picture.h"
+#include "formats/array_writer.h"
 
 extern const pb_option pb_flood_output_option, pb_directions_option, pb_next_option,
     pb_labels_option;

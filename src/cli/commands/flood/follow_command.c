@@ -7,6 +7,8 @@
 #include <pathbake/seed_file.h>
 
 #include "cli/input.h"
+#include "formats/array_writer.h"
+#include "formats/query/lists.h"
 
 static const pb_option track_option = {
     .name = "--track",
@@ -147,7 +149,7 @@ static pb_status run_follow(pb_cli *cli) {
     if (status == PB_OK)
         (cli->json ? print_json : print_text)(cli, &job);
     pb_chase_destroy(job.chase);
-    pb_seeds_free(job.track);
+    free(job.track);
     pb_input_close(&job.input);
     return status;
 }

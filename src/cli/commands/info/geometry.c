@@ -5,8 +5,6 @@
 #include <pathbake/mesh_build.h>
 #include <pathbake/world_file.h>
 
-#include "formats/query/places.h"
-
 #define MOST_CELLS_TO_COUNT (1 << 26)
 #define WIDEST_TO_MESH 1e6 /* past this, a mesh's rounding could close exits */
 

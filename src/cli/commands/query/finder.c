@@ -4,6 +4,12 @@
 #include <math.h>
 #include <pathbake/hybrid.h>
 #include <pathbake/mesh_file.h>
+#include <stdlib.h>
+
+#include "formats/mesh/file.h"
+#include "influence/trek/trek.h"
+#include "solve/algorithms.h"
+#include "solve/tracing.h"
 
 static const char *algorithm_choice(unsigned index) {
     return pb_algorithm_name((pb_algorithm)index);
@@ -87,7 +93,7 @@ static pb_status start_solver(pb_cli *cli, pb_finder *finder) {
     else if (status == PB_OK)
         status =
             pb_solver_from_map(cli->engine, input->map, &options, &finder->solver, &cli->error);
-    pb_sources_free(guidance.sources);
+    free(guidance.sources);
     return status;
 }
 

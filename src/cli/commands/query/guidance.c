@@ -1,6 +1,9 @@
 /* The options of influence-guided search, for the commands that answer queries. */
 #include "cli/commands/query/guidance.h"
 
+#include "formats/query/lists.h"
+#include "influence/trek/trek.h"
+
 static const char *trail_choice(unsigned index) {
     return pb_trail_name((pb_trail)index);
 }

@@ -15,7 +15,7 @@ extern const pb_option pb_trail_option, pb_influence_sources_option, pb_sigma_op
 
 typedef struct pb_guidance {
     pb_trek_options options;
-    pb_source *sources; /* for the caller to free, with pb_sources_free, also on failure */
+    pb_source *sources; /* for the caller to free, with free, also on failure */
 } pb_guidance;
 
 /* Reads those options. Unless a guided algorithm `is_used`, it refuses them. */

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "draw/picture.h"
+#include "formats/query/lists.h"
+
 const pb_option pb_path_edit_option = {
     .name = "--edit",
     .value_name = "FILE",
@@ -70,7 +73,7 @@ static pb_status add_repulsors(pb_cli *cli, pb_reshaping *reshaping, const char 
     pb_sources_to_cells(&reshaping->input.layout, sources, count);
     status = pb_field_create(cli->engine, reshaping->input.map, sources, count, NULL,
                              &reshaping->field, &cli->error);
-    pb_sources_free(sources);
+    free(sources);
     return pb_cli_blame(cli, status, path);
 }
 
@@ -93,7 +96,7 @@ void pb_reshaping_close(pb_reshaping *reshaping) {
     pb_curve_destroy(reshaping->curve);
     pb_repairer_destroy(reshaping->repairer);
     pb_field_destroy(reshaping->field);
-    pb_edits_free(reshaping->edits);
+    free(reshaping->edits);
     pb_map_destroy(reshaping->edited);
 }
 

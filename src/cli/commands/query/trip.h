@@ -3,6 +3,7 @@
 #define PB_CLI_COMMANDS_QUERY_TRIP_H
 
 #include "cli/commands/query/finder.h"
+#include "solve/tracing.h"
 
 /* Starts as all zero. */
 typedef struct pb_trip {

@@ -1,4 +1,5 @@
 /* pathbake simulate chase. */
+#include "agents/kinds.h"
 #include "cli/commands/simulate/kinds.h"
 
 const pb_option pb_simulate_goal_speed_option = {

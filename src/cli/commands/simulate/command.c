@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/commands/simulate/kinds.h"
+#include "draw/recording.h"
 
 enum { DEFAULT_TICKS = 500 };
 

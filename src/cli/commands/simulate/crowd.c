@@ -1,7 +1,9 @@
 /* pathbake simulate crowd. */
 #include <pathbake/crowd.h>
 
+#include "agents/kinds.h"
 #include "cli/commands/simulate/kinds.h"
+#include "influence/trek/trek.h"
 
 static const char *trail_name(unsigned trail) {
     return pb_trail_name((pb_trail)trail);

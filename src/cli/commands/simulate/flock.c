@@ -1,4 +1,5 @@
 /* pathbake simulate flock. The library checks the ranges. */
+#include "agents/kinds.h"
 #include "cli/commands/simulate/kinds.h"
 
 #define FLOCK_NUMBER(word, text)                                                                   \

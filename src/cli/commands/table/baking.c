@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "engine/stats.h"
+
 static const char *optimize_name(unsigned index) {
     return index == PB_OPTIMIZE_SIZE ? "size" : index == PB_OPTIMIZE_SPEED ? "speed" : NULL;
 }

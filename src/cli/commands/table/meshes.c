@@ -5,6 +5,7 @@
 
 #include "cli/commands/table/baking.h"
 #include "cli/depfile.h"
+#include "formats/mesh/file.h"
 
 bool pb_cli_has_mesh(const pb_cli *cli) {
     const char *path = cli->arguments.operands[0];
