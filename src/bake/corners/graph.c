@@ -105,7 +105,7 @@ static pb_status scan_group(pb_worker *worker, size_t begin, size_t end, void *c
     const joining *j = context;
     heads found = {0};
     for (size_t corner = begin; corner < end; corner++) {
-        pb_site site = pb_site_of_xy(&j->grid->legs, j->grid->corners[corner]);
+        pb_site site = pb_site_of_cell(&j->grid->legs, j->grid->corners[corner]);
         size_t before = found.count;
         find_neighbours(j->grid, site, &found);
         j->first[corner + 1] = (uint32_t)(found.count - before) + link_count(j->grid->map, site);
@@ -133,7 +133,7 @@ static pb_status store_group(pb_worker *worker, size_t begin, size_t end, void *
     const pb_corner_grid *grid = j->grid;
     const uint32_t *found = j->groups[begin / GROUP].corners;
     for (size_t corner = begin; corner < end; corner++) {
-        pb_site site = pb_site_of_xy(&grid->legs, grid->corners[corner]);
+        pb_site site = pb_site_of_cell(&grid->legs, grid->corners[corner]);
         uint32_t arc = j->first[corner], links = link_count(grid->map, site);
         for (; arc < j->first[corner + 1] - links; arc++)
             store_leg(j, arc, (uint32_t)corner, *found++);

@@ -211,8 +211,8 @@ static unsigned gentle_exits(const pb_leg_grid *legs, unsigned arrival) {
                 : 1U << (PB_SOUTH_EAST + arrival) | 1U << (PB_SOUTH_EAST + (arrival + 3) % 4));
 }
 
-static void add_corner(pb_corner_grid *grid, pb_xy at, tile *next) {
-    pb_site site = pb_site_of_xy(&grid->legs, at);
+static void add_corner(pb_corner_grid *grid, pb_leg_cell at, tile *next) {
+    pb_site site = pb_site_of_cell(&grid->legs, at);
     uint32_t corner = next->corners++;
     grid->corners[corner] = at;
     grid->corner_at[site] = corner;
@@ -252,7 +252,7 @@ static pb_status visit_tiles(pb_worker *worker, size_t begin, size_t end, void *
                     break;
                 tile *own = &t->tiles[y / TILE * t->across + x / TILE];
                 if (t->counted) {
-                    add_corner(grid, (pb_xy){(int32_t)x, (int32_t)y}, own);
+                    add_corner(grid, (pb_leg_cell){(int32_t)x, (int32_t)y}, own);
                 } else {
                     own->corners++;
                     own->jump_points += pb_jump_points_of(row[x]);

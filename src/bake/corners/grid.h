@@ -53,7 +53,7 @@ typedef struct pb_corner_grid {
     uint8_t *steps, *arrivals, *marks, *block;
 
     uint32_t corner_count, jump_count, run_count;
-    pb_xy *corners;       /* near ones have near numbers */
+    pb_leg_cell *corners; /* near ones have near numbers */
     uint32_t *corner_at;  /* by site, where it is a corner */
     uint32_t *first_jump; /* by corner, and one more */
     pb_jump_point *jump_points;

@@ -151,7 +151,7 @@ static void sort_label(const packing *p, size_t way, pb_hub_label label, sorted_
 
 /* The exits by which a leg may come back without stopping, so that no label finds the way. */
 static uint8_t unlisted_exits(const pb_corner_grid *grid, pb_jump_point point) {
-    unsigned stops = grid->arrivals[pb_site_of_xy(&grid->legs, grid->corners[point.corner])];
+    unsigned stops = grid->arrivals[pb_site_of_cell(&grid->legs, grid->corners[point.corner])];
     return (uint8_t)(point.exits & ~((stops & 0x33) << 2 | (stops & 0xcc) >> 2));
 }
 
@@ -177,14 +177,14 @@ static void add_label(const packing *p, size_t way, uint32_t jump_point, const s
     const pb_corner_grid *grid = p->grid;
     pb_jump_point point = grid->jump_points[jump_point];
     uint8_t *record = jump_record(p, way, jump_point);
-    pb_xy at = grid->corners[point.corner];
+    pb_leg_cell at = grid->corners[point.corner];
     pb_put32(record + PB_JUMP_PLACE,
-             pb_place_of_xy(&grid->legs, at) | (point.forwarded ? PB_JUMP_FORWARDS : 0));
+             pb_place_of_cell(&grid->legs, at) | (point.forwarded ? PB_JUMP_FORWARDS : 0));
     pb_put32(record + PB_JUMP_LABEL, (uint32_t)into->count);
     uint64_t bands = 0;
     size_t kept = into->count;
     if (point.forwarded) {
-        pb_xy second = grid->corners[grid->jump_points[point.second].corner];
+        pb_leg_cell second = grid->corners[grid->jump_points[point.second].corner];
         put_entry(p->wide, into, kept++, 0, point.second, pb_leg_weight(&grid->legs, at, second));
     }
     for (const sorted_entry *e = sorted; e < sorted + count; e++) {
@@ -265,8 +265,8 @@ static pb_status write_labels(pb_worker *worker, packing *p, uint64_t entries) {
 
 static pb_status write_all(pb_worker *worker, packing *p) {
     const pb_leg_grid *legs = &p->grid->legs;
-    pb_weight longest_leg =
-        pb_leg_weight(legs, (pb_xy){0, 0}, (pb_xy){(int32_t)legs->width, (int32_t)legs->height});
+    pb_weight longest_leg = pb_leg_weight(
+        legs, (pb_leg_cell){0, 0}, (pb_leg_cell){(int32_t)legs->width, (int32_t)legs->height});
     uint64_t entries = 0, nodes = 0;
     p->wide |= p->grid->jump_count > UINT16_MAX || longest_leg >= INT32_MAX;
     for (size_t i = 0; i < p->tree_count; i++) {

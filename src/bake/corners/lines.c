@@ -117,7 +117,7 @@ static void forward_jump_point(const pb_corner_grid *grid, pb_jump_point *point)
     if (point->exits >> PB_SOUTH_EAST || !turns)
         return;
     unsigned exit = (unsigned)__builtin_ctz(turns);
-    pb_site site = pb_site_of_xy(&grid->legs, grid->corners[point->corner]);
+    pb_site site = pb_site_of_cell(&grid->legs, grid->corners[point->corner]);
     site +=
         pb_steps_to_halt(grid, site, exit, INT32_MAX) * pb_direction_offset(exit, grid->legs.width);
     if (!(grid->arrivals[site] >> exit & 1))

@@ -28,7 +28,7 @@ static void enter(const listing *l, uint32_t jump_point, pb_site knee, unsigned 
 static void enter_jump_point(const listing *l, uint32_t number) {
     const pb_corner_grid *grid = l->grid;
     pb_jump_point point = grid->jump_points[number];
-    pb_site site = pb_site_of_xy(&grid->legs, grid->corners[point.corner]);
+    pb_site site = pb_site_of_cell(&grid->legs, grid->corners[point.corner]);
     bool diagonals = grid->legs.diagonals;
     for (unsigned lead = 0; lead < (diagonals ? 4 : 1); lead++)
         if (point.arrivals >> (PB_SOUTH_EAST + lead) & 1)

@@ -6,7 +6,7 @@
 
 /* What is worked out for each member of the tree. */
 typedef struct pulled {
-    pb_xy at;
+    pb_leg_cell at;
     uint32_t up;             /* the farthest member towards the hub that one leg or link reaches */
     uint32_t below;          /* the nodes of its subtree, with itself; 0 if it is no node */
     uint32_t heaviest_child; /* 0 if none */
@@ -59,7 +59,7 @@ static void number_nodes(const pb_leg_grid *legs, pulled *all, uint32_t count,
         }
         own->next_node = own->node + 1 + (own->heaviest_child ? all[own->heaviest_child].below : 0);
         nodes[own->node] =
-            (pb_turn_node){pb_place_of_xy(legs, own->at), 2 * parent->node + own->by_link};
+            (pb_turn_node){pb_place_of_cell(legs, own->at), 2 * parent->node + own->by_link};
     }
 }
 

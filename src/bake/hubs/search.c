@@ -112,7 +112,9 @@ pb_hub_tree pb_search_from_hub(pb_worker *worker, pb_hub_work *work, pb_hub_way 
                 uint64_t offer = here.key + arc.key, old = search.visits[arc.head].key;
                 if (offer >= old)
                     continue;
-                __builtin_prefetch(labels[arc.head].entries + labels[arc.head].count - 1);
+                pb_hub_label next = labels[arc.head];
+                if (next.count)
+                    __builtin_prefetch(next.entries + next.count - 1);
                 search.touched[touched] = arc.head;
                 touched += old == UNREACHED;
                 uncovered += (offer & UNCOVERED) - (old & UNCOVERED);

@@ -28,9 +28,9 @@ typedef struct pb_leg_grid {
     pb_line_order leads[2];       /* south-east and south-west; or south, and no second */
 } pb_leg_grid;
 
-typedef struct pb_xy {
+typedef struct pb_leg_cell {
     int32_t x, y;
-} pb_xy;
+} pb_leg_cell;
 
 static inline pb_line_order pb_order_by_step(uint32_t step, uint32_t sites) {
     pb_line_order order = {step ? step : 1, 0, NULL};
@@ -69,26 +69,26 @@ static inline bool pb_lay_out_legs(pb_leg_grid *grid, uint32_t width, uint32_t h
     return true;
 }
 
-static inline pb_xy pb_xy_of_site(const pb_leg_grid *grid, pb_site site) {
-    pb_xy at = {(int32_t)(site % grid->width), (int32_t)(site / grid->width)};
+static inline pb_leg_cell pb_cell_of_site(const pb_leg_grid *grid, pb_site site) {
+    pb_leg_cell at = {(int32_t)(site % grid->width), (int32_t)(site / grid->width)};
     return at;
 }
 
-static inline pb_site pb_site_of_xy(const pb_leg_grid *grid, pb_xy at) {
+static inline pb_site pb_site_of_cell(const pb_leg_grid *grid, pb_leg_cell at) {
     return (uint32_t)at.y * grid->width + (uint32_t)at.x;
 }
 
-static inline uint32_t pb_place_of_xy(const pb_leg_grid *grid, pb_xy at) {
+static inline uint32_t pb_place_of_cell(const pb_leg_grid *grid, pb_leg_cell at) {
     return (uint32_t)at.y << grid->x_bits | (uint32_t)at.x;
 }
 
-static inline pb_xy pb_xy_of_place(const pb_leg_grid *grid, uint32_t place) {
-    pb_xy at = {(int32_t)(place & ((1U << grid->x_bits) - 1)),
-                (int32_t)((place & INT32_MAX) >> grid->x_bits)};
+static inline pb_leg_cell pb_cell_of_place(const pb_leg_grid *grid, uint32_t place) {
+    pb_leg_cell at = {(int32_t)(place & ((1U << grid->x_bits) - 1)),
+                      (int32_t)((place & INT32_MAX) >> grid->x_bits)};
     return at;
 }
 
-static inline bool pb_xy_is_inside(const pb_leg_grid *grid, pb_xy at) {
+static inline bool pb_cell_is_inside(const pb_leg_grid *grid, pb_leg_cell at) {
     return ((uint32_t)at.x < grid->width) & ((uint32_t)at.y < grid->height);
 }
 
@@ -97,7 +97,7 @@ static inline uint32_t pb_apart(int32_t a, int32_t b) {
     return (uint32_t)(difference < 0 ? -difference : difference);
 }
 
-static inline pb_weight pb_leg_weight(const pb_leg_grid *grid, pb_xy a, pb_xy b) {
+static inline pb_weight pb_leg_weight(const pb_leg_grid *grid, pb_leg_cell a, pb_leg_cell b) {
     uint32_t across = pb_apart(a.x, b.x), down = pb_apart(a.y, b.y);
     uint32_t less = across < down ? across : down;
     return less * grid->diagonal + (across + down - 2 * less) * grid->straight;
@@ -109,7 +109,7 @@ typedef struct pb_leg {
 } pb_leg;
 
 /* Sums rather than choices, since a branch here can't be predicted. */
-PB_SPECIALISED pb_leg pb_leg_between(bool diagonals, pb_xy from, pb_xy to) {
+PB_SPECIALISED pb_leg pb_leg_between(bool diagonals, pb_leg_cell from, pb_leg_cell to) {
     unsigned west = to.x < from.x, north = to.y < from.y;
     uint32_t across = pb_apart(from.x, to.x), down = pb_apart(from.y, to.y);
     pb_leg leg = {PB_SOUTH + 2 * north, PB_EAST + 2 * west, down, across};
@@ -144,9 +144,9 @@ PB_SPECIALISED bool pb_bits_are_set(const uint8_t *bits, uint64_t position, uint
 }
 
 /* Both ends must be inside the grid, and have a move or a link. */
-PB_SPECIALISED bool pb_leg_is_clear(const pb_leg_grid *grid, pb_xy from, pb_xy to) {
+PB_SPECIALISED bool pb_leg_is_clear(const pb_leg_grid *grid, pb_leg_cell from, pb_leg_cell to) {
     pb_leg leg = pb_leg_between(grid->diagonals, from, to);
-    pb_site start = pb_site_of_xy(grid, from), end = pb_site_of_xy(grid, to);
+    pb_site start = pb_site_of_cell(grid, from), end = pb_site_of_cell(grid, to);
     pb_site knee = start + leg.lead_steps * pb_direction_offset(leg.lead, grid->width);
     const pb_line_order *lead = &grid->leads[grid->diagonals & leg.lead];
     const pb_line_order *tail = &grid->tails[leg.tail & 1];

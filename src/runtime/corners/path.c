@@ -23,7 +23,7 @@ typedef struct hub_tree {
 typedef struct leg_writer {
     const pb_leg_grid *grid;
     pb_path_writer *path;
-    pb_xy at;
+    pb_leg_cell at;
 } leg_writer;
 
 static bool find_hub_tree(const pb_corners_view *corners, const pb_corner_route *route,
@@ -52,13 +52,13 @@ PB_SPECIALISED uint32_t climb_tree(hub_tree tree, uint32_t *node) {
 static bool write_turns(leg_writer *writer, const uint32_t *places, size_t count, bool tail_first) {
     const pb_leg_grid *grid = writer->grid;
     for (size_t i = 0; i < count && !pb_path_is_enough(writer->path); i++) {
-        pb_xy to = pb_xy_of_place(grid, places[i]);
-        if (!pb_xy_is_inside(grid, to))
+        pb_leg_cell to = pb_cell_of_place(grid, places[i]);
+        if (!pb_cell_is_inside(grid, to))
             return false;
         pb_leg leg = pb_leg_between(grid->diagonals, writer->at, to);
         writer->at = to;
         if (places[i] & BY_LINK) {
-            pb_write_move(writer->path, pb_site_of_xy(grid, to));
+            pb_write_move(writer->path, pb_site_of_cell(grid, to));
         } else if (tail_first) {
             pb_write_steps(writer->path, leg.tail, leg.tail_steps);
             pb_write_steps(writer->path, leg.lead, leg.lead_steps);
@@ -103,14 +103,14 @@ static bool write_route(const pb_corners_view *corners, const pb_corner_route *r
                         const hub_tree trees[2], pb_path_writer *path) {
     const pb_leg_grid *grid = &corners->grid;
     leg_writer writer = {grid, path, route->ends[0]};
-    uint32_t goal = pb_place_of_xy(grid, route->ends[1]), places[CORNER_TURNS];
+    uint32_t goal = pb_place_of_cell(grid, route->ends[1]), places[CORNER_TURNS];
     if (route->shape == PB_ONE_LEG)
         return write_turns(&writer, &goal, 1, false);
-    places[0] = pb_place_of_xy(grid, route->jump_points[0]);
+    places[0] = pb_place_of_cell(grid, route->jump_points[0]);
     if (!write_turns(&writer, places, 1, false))
         return false;
     if (route->shape == PB_THROUGH_HUB) {
-        places[0] = pb_place_of_xy(grid, route->seconds[0]);
+        places[0] = pb_place_of_cell(grid, route->seconds[0]);
         if (!write_turns(&writer, places, 1, false) ||
             !write_up(&writer, trees[0], route->nodes[0]))
             return false;
@@ -119,8 +119,8 @@ static bool write_route(const pb_corners_view *corners, const pb_corner_route *r
         size_t depth = 0;
         for (uint32_t node = route->nodes[1]; node; depth++)
             climb_tree(trees[1], &node);
-        uint32_t last[2] = {pb_place_of_xy(grid, route->seconds[1]),
-                            pb_place_of_xy(grid, route->jump_points[1])};
+        uint32_t last[2] = {pb_place_of_cell(grid, route->seconds[1]),
+                            pb_place_of_cell(grid, route->jump_points[1])};
         if (!write_down(&writer, trees[1], route->nodes[1], depth, places) ||
             !write_turns(&writer, last, 2, true))
             return false;
@@ -144,15 +144,15 @@ PB_SPECIALISED bool gather_turns(const pb_leg_grid *grid, const pb_corner_route 
                                  const hub_tree trees[2], bool wide, leg_list *legs) {
     uint32_t *places = legs->places, back[CORNER_TURNS];
     size_t count = 0, back_count = 0;
-    places[count++] = pb_place_of_xy(grid, route->ends[0]);
-    back[back_count++] = pb_place_of_xy(grid, route->ends[1]);
+    places[count++] = pb_place_of_cell(grid, route->ends[0]);
+    back[back_count++] = pb_place_of_cell(grid, route->ends[1]);
     if (route->shape != PB_ONE_LEG)
-        places[count++] = pb_place_of_xy(grid, route->jump_points[0]);
+        places[count++] = pb_place_of_cell(grid, route->jump_points[0]);
     if (route->shape == PB_THROUGH_HUB) {
         hub_tree up = {trees[0].nodes, wide}, down = {trees[1].nodes, wide};
-        back[back_count++] = pb_place_of_xy(grid, route->jump_points[1]);
-        places[count] = pb_place_of_xy(grid, route->seconds[0]);
-        back[back_count] = pb_place_of_xy(grid, route->seconds[1]);
+        back[back_count++] = pb_place_of_cell(grid, route->jump_points[1]);
+        places[count] = pb_place_of_cell(grid, route->seconds[0]);
+        back[back_count] = pb_place_of_cell(grid, route->seconds[1]);
         count += places[count] != places[count - 1];
         back_count += back[back_count] != back[back_count - 1];
         uint32_t node = route->nodes[0], back_node = route->nodes[1];
@@ -300,7 +300,7 @@ PB_SPECIALISED bool write_usual_route(const pb_corners_view *corners, const pb_c
     } else {
         return false;
     }
-    path->at = pb_site_of_xy(&corners->grid, route->ends[1]);
+    path->at = pb_site_of_cell(&corners->grid, route->ends[1]);
     return true;
 }
 

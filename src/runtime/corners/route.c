@@ -13,7 +13,7 @@ enum {
 
 /* How far the lists of one end have been read. */
 typedef struct corner_lists {
-    pb_xy at;
+    pb_leg_cell at;
     const uint8_t *jump_points; /* with the labels of this end's way */
     unsigned current, count;
     uint32_t next[CORNER_LISTS], end[CORNER_LISTS];
@@ -34,14 +34,14 @@ typedef struct corner_sources {
     uint64_t bands; /* of all that are listed */
 } corner_sources;
 
-PB_SPECIALISED pb_xy jump_place(const pb_leg_grid *grid, const uint8_t *jump_point) {
-    return pb_xy_of_place(grid, pb_get32(jump_point + PB_JUMP_PLACE));
+PB_SPECIALISED pb_leg_cell jump_place(const pb_leg_grid *grid, const uint8_t *jump_point) {
+    return pb_cell_of_place(grid, pb_get32(jump_point + PB_JUMP_PLACE));
 }
 
 PB_SPECIALISED bool start_lists(const pb_corners_view *corners, pb_site site, bool is_goal,
                                 bool wide, corner_lists *lists) {
     unsigned orders = pb_lead_orders(&corners->grid);
-    lists->at = pb_xy_of_site(&corners->grid, site);
+    lists->at = pb_cell_of_site(&corners->grid, site);
     lists->jump_points = corners->jump_points;
     if (is_goal && corners->one_way)
         lists->jump_points += (size_t)corners->jump_count * PB_JUMP_BYTES;
@@ -85,7 +85,7 @@ PB_SPECIALISED bool read_list(const pb_corners_view *corners, corner_lists *list
         if (number >= corners->jump_count)
             break;
         const uint8_t *point = lists->jump_points + (size_t)number * PB_JUMP_BYTES;
-        pb_xy at = jump_place(&corners->grid, point);
+        pb_leg_cell at = jump_place(&corners->grid, point);
         if (corners->grid.diagonals && !is_ahead(list, at.x - lists->at.x, at.y - lists->at.y))
             break;
         into->listed[count++] = point;
@@ -137,7 +137,7 @@ PB_SPECIALISED void start_source(const pb_corners_view *corners, const uint8_t *
 }
 
 /* Keeps the jump points that have a hub in these bands, which drops those of dead ends. */
-PB_SPECIALISED void pick_sources(const pb_corners_view *corners, pb_xy from, uint64_t bands,
+PB_SPECIALISED void pick_sources(const pb_corners_view *corners, pb_leg_cell from, uint64_t bands,
                                  bool wide, corner_sources *all) {
     unsigned picked = 0;
     for (unsigned i = 0; i < all->listed_count; i++) {
@@ -302,7 +302,7 @@ PB_SPECIALISED void merge_sources(const pb_corners_view *corners, corner_sources
 }
 
 /* The direction in which the leg from `goal` to `turn` is left when it is walked backwards. */
-PB_SPECIALISED unsigned exit_towards(bool diagonals, pb_xy turn, pb_xy goal) {
+PB_SPECIALISED unsigned exit_towards(bool diagonals, pb_leg_cell turn, pb_leg_cell goal) {
     /* Four bits each, by whether the goal is west, north, more across than down, and less. */
     const uint64_t exits = UINT64_C(0x331120206754);
     uint32_t across = pb_apart(turn.x, goal.x), down = pb_apart(turn.y, goal.y);
@@ -318,14 +318,14 @@ PB_SPECIALISED void try_two_legs(const pb_leg_grid *grid, corner_sources *start,
     unsigned count = 0;
     for (unsigned i = 0; i < start->listed_count; i++) {
         const uint8_t *point = start->listed[count] = start->listed[i];
-        pb_xy turn = jump_place(grid, point);
+        pb_leg_cell turn = jump_place(grid, point);
         count += point[PB_JUMP_EXITS] >> exit_towards(grid->diagonals, turn, route->ends[1]) & 1;
     }
     for (unsigned i = 0; i < count; i++) {
-        pb_xy turn = jump_place(grid, start->listed[i]);
+        pb_leg_cell turn = jump_place(grid, start->listed[i]);
         pb_weight weight =
             pb_leg_weight(grid, route->ends[0], turn) + pb_leg_weight(grid, turn, route->ends[1]);
-        if (weight < route->weight && pb_xy_is_inside(grid, turn) &&
+        if (weight < route->weight && pb_cell_is_inside(grid, turn) &&
             pb_leg_is_clear(grid, route->ends[1], turn)) {
             route->weight = weight;
             route->shape = PB_TWO_LEGS;

@@ -15,8 +15,8 @@ typedef enum pb_route_shape { PB_ONE_LEG, PB_TWO_LEGS, PB_THROUGH_HUB } pb_route
 typedef struct pb_corner_route {
     pb_weight weight; /* before the divisor; PB_DAMAGED_WEIGHT if there is no route */
     pb_route_shape shape;
-    pb_xy ends[2], jump_points[2];
-    pb_xy seconds[2];       /* the jump points that those forward to, or else the same */
+    pb_leg_cell ends[2], jump_points[2];
+    pb_leg_cell seconds[2]; /* the jump points that those forward to, or else the same */
     uint32_t hub, nodes[2]; /* where each half joins the hub's tree */
 } pb_corner_route;
 
