@@ -6,10 +6,13 @@
 #include <string.h>
 
 #include "base/pages.h"
+#include "engine/scratch.h"
 #include "kernels/matrix.h"
 #include "map/components.h"
 
 #define UNSEEN UINT32_MAX
+
+enum { SITES_AT_ONCE = 1 << 14 };
 
 /* Once this is true it stays so for the run, so a task need only ask for the status at its end. */
 static bool is_cancelled(pb_worker *worker, uint32_t step) {
@@ -134,36 +137,86 @@ static pb_status choose_width(pb_worker *worker, pb_arc_graph *graph, pb_weight 
     return status;
 }
 
+typedef struct move_tally {
+    size_t moves;
+    uint32_t most_moves, free_sites;
+    pb_weight dearest;
+    pb_weight longest; /* no path without loops weighs more */
+} move_tally;
+
+static void add_tally(move_tally *sum, move_tally part) {
+    sum->moves += part.moves;
+    sum->most_moves = part.most_moves > sum->most_moves ? part.most_moves : sum->most_moves;
+    sum->free_sites += part.free_sites;
+    sum->dearest = part.dearest > sum->dearest ? part.dearest : sum->dearest;
+    sum->longest += part.longest;
+}
+
+static move_tally tally_moves(const pb_map *map, size_t begin, size_t end, size_t stride) {
+    move_tally sum = {0};
+    for (size_t site = begin; site < end; site += stride) {
+        move_tally here = {0};
+        for (pb_move_cursor move = pb_moves_from(map, (pb_site)site); pb_next_move(map, &move);) {
+            here.dearest = move.weight > here.dearest ? move.weight : here.dearest;
+            here.free_sites |= !move.weight;
+            here.most_moves++;
+        }
+        here.moves = here.most_moves;
+        here.longest = here.dearest;
+        add_tally(&sum, here);
+    }
+    return sum;
+}
+
+typedef struct survey {
+    const pb_map *map;
+    move_tally *parts;
+} survey;
+
+static pb_status survey_sites(pb_worker *worker, size_t begin, size_t end, void *context) {
+    const survey *work = context;
+    work->parts[begin / SITES_AT_ONCE] = tally_moves(work->map, begin, end, 1);
+    return pb_advance(worker, 0);
+}
+
+static void take_tally(pb_arc_graph *graph, move_tally tally) {
+    graph->sides = graph->map->symmetric ? 1 : 2;
+    graph->arc_count = tally.moves;
+    graph->most_moves = tally.most_moves;
+    if (graph->for_labels && tally.free_sites)
+        graph->tie_bits = 32 - (unsigned)__builtin_clz(tally.free_sites);
+}
+
 pb_status pb_arc_graph_survey(pb_worker *worker, void *context) {
     pb_arc_graph *graph = context;
-    const pb_map *map = graph->map;
-    graph->sides = map->symmetric ? 1 : 2;
-    pb_weight dearest = 0, longest = 0; /* no path without loops weighs more than `longest` */
-    uint32_t free_sites = 0;
-    for (pb_site site = 0; site < map->layout.sites && !is_cancelled(worker, site); site++) {
-        pb_weight dearest_here = 0;
-        uint32_t moves = 0;
-        bool has_free = false;
-        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move); moves++) {
-            dearest_here = move.weight > dearest_here ? move.weight : dearest_here;
-            has_free |= !move.weight;
-        }
-        dearest = dearest_here > dearest ? dearest_here : dearest;
-        longest += dearest_here;
-        free_sites += has_free;
-        graph->arc_count += moves;
-        graph->most_moves = moves > graph->most_moves ? moves : graph->most_moves;
-    }
-    if (graph->for_labels && free_sites)
-        graph->tie_bits = 32 - (unsigned)__builtin_clz(free_sites);
-    if (graph->tie_bits && longest >= PB_WEIGHT_FAR >> graph->tie_bits)
+    const size_t sites = graph->map->layout.sites, parts = sites / SITES_AT_ONCE + 1;
+    survey work = {graph->map, PB_TAKE_ZEROED(worker, move_tally, parts)};
+    pb_status status =
+        work.parts ? pb_for(worker, sites, SITES_AT_ONCE, survey_sites, &work) : PB_ERR_MEMORY;
+    if (status != PB_OK)
+        return status;
+    move_tally all = {0};
+    for (size_t part = 0; part < parts; part++)
+        add_tally(&all, work.parts[part]);
+    take_tally(graph, all);
+    if (graph->tie_bits && all.longest >= PB_WEIGHT_FAR >> graph->tie_bits)
         return pb_worker_fail(worker, PB_ERR_LIMIT,
                               "the map has zero-cost moves among costs too large to break their "
                               "ties; round the costs, or give those moves a small one");
-    pb_status status = pb_advance(worker, 0);
-    if (status == PB_OK)
-        status = choose_width(worker, graph, dearest);
+    status = choose_width(worker, graph, all.dearest);
     return status == PB_OK ? pb_advance(worker, 0) : status;
+}
+
+/* The bound that a survey finds is some four times the side of a square of the nodes. */
+void pb_arc_graph_guess(pb_arc_graph *graph, bool to_be_listed) {
+    enum { SAMPLED_SITES = 1 << 14 };
+    const pb_map *map = graph->map;
+    const size_t stride = to_be_listed ? 1 : map->layout.sites / SAMPLED_SITES | 1;
+    move_tally tally = tally_moves(map, 0, map->layout.sites, stride);
+    tally.moves *= stride;
+    take_tally(graph, tally);
+    graph->path_bound = shifted_bound(graph, 4 * (double)tally.longest * (double)stride / sqrt(map->nodes));
+    graph->wide = graph->path_bound == PB_MIN_PLUS_FAR;
 }
 
 static size_t side_bytes(const pb_arc_graph *graph) {
@@ -175,18 +228,17 @@ size_t pb_arc_graph_bytes(const pb_arc_graph *graph) {
     return graph->sides * side_bytes(graph);
 }
 
-static void list_forward(pb_worker *worker, const pb_arc_graph *graph, pb_arc_lists lists) {
-    const pb_map *map = graph->map;
-    size_t arc = 0;
-    for (pb_site site = 0; site < map->layout.sites && !is_cancelled(worker, site); site++) {
-        for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move); arc++) {
+static pb_status list_forward(pb_worker *worker, size_t begin, size_t end, void *context) {
+    const pb_arc_graph graph = *(const pb_arc_graph *)context;
+    const pb_arc_lists lists = graph.arcs[PB_FORWARD];
+    for (size_t site = begin, arc = lists.first[begin]; site < end; site++)
+        for (pb_move_cursor move = pb_moves_from(graph.map, (pb_site)site);
+             pb_next_move(graph.map, &move); arc++) {
             lists.other_end[arc] = move.to;
-            pb_set_lane(lists.weights, arc,
-                        move.weight << graph->tie_bits | (graph->tie_bits && !move.weight),
-                        graph->wide);
+            pb_set_lane(lists.weights, arc, move.weight << graph.tie_bits | (graph.tie_bits && !move.weight),
+                        graph.wide);
         }
-        lists.first[site + 1] = arc;
-    }
+    return pb_advance(worker, 0);
 }
 
 static void list_backward(pb_worker *worker, const pb_arc_graph *graph, pb_arc_lists forward,
@@ -216,10 +268,13 @@ pb_status pb_arc_graph_list(pb_worker *worker, void *context) {
         lists->other_end =
             (pb_site *)((char *)lists->weights + graph->arc_count * pb_lane_size(graph->wide));
     }
-    list_forward(worker, graph, graph->arcs[PB_FORWARD]);
+    size_t *first = graph->arcs[PB_FORWARD].first;
+    for (pb_site site = 0; site < graph->map->layout.sites; site++)
+        first[site + 1] = first[site] + pb_move_count(graph->map, site);
+    pb_status status = pb_for(worker, graph->map->layout.sites, SITES_AT_ONCE, list_forward, graph);
     if (graph->sides == 1)
         graph->arcs[PB_BACKWARD] = graph->arcs[PB_FORWARD];
-    else if (pb_advance(worker, 0) == PB_OK)
+    else if (status == PB_OK)
         list_backward(worker, graph, graph->arcs[PB_FORWARD], graph->arcs[PB_BACKWARD]);
     return pb_advance(worker, 0);
 }

@@ -93,7 +93,7 @@ static uint32_t split_components(task *job, uint32_t *level, uint32_t *queue, ui
 
 /* Hubs would make every node seem near to every other, so no way leads through them. */
 static uint32_t most_usual_edges(const pb_neighbours *graph) {
-    return HUB_DEGREE + 2 * (graph->first[graph->nodes] / graph->nodes);
+    return HUB_DEGREE + 2 * (graph->first[graph->nodes] / (graph->nodes + 1));
 }
 
 static bool has_hubs(const pb_neighbours *graph) {

@@ -28,9 +28,9 @@ typedef struct sample {
 
 static pb_status take_sample(pb_worker *worker, void *context) {
     sample *taken = context;
-    pb_status status = pb_arc_graph_survey(worker, &taken->graph);
-    if (status == PB_OK && !pb_dissects_by_lines(taken->graph.map))
-        status = pb_arc_graph_list(worker, &taken->graph);
+    const bool needs_lists = !pb_dissects_by_lines(taken->graph.map);
+    pb_arc_graph_guess(&taken->graph, needs_lists);
+    pb_status status = needs_lists ? pb_arc_graph_list(worker, &taken->graph) : PB_OK;
     return status == PB_OK ? pb_dissect(worker, &taken->whole) : status;
 }
 

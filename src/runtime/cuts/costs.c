@@ -155,6 +155,7 @@ static pb_weight path_with_labels(const pb_view *view, const pb_ends *ends,
 }
 
 /* Each width of lane and kind of CPU has a reader of its own, so that a cost tests neither. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): TARGET is an attribute */
 #define LABEL_READER(name, TARGET, width, modern)                                                  \
     TARGET static pb_weight name##_weight(const pb_view *view, const pb_ends *ends) {              \
         return weigh_pair(view, pair_labels(view, ends->from_node, ends->to_node, width), width,   \
@@ -177,6 +178,7 @@ static pb_weight path_with_labels(const pb_view *view, const pb_ends *ends,
     static const pb_table_reader name = {                                                          \
         PB_TABLE_CUTS,     PB_CUTS_TAGS, pb_open_cuts, path_with_labels, name##_weight,            \
         pb_next_by_labels, NULL,         name##_costs, name##_costs_to,  name##_cost}
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define ANY_CPU
 LABEL_READER(plain_labels16, ANY_CPU, 2, false);
