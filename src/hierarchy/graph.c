@@ -215,7 +215,8 @@ void pb_arc_graph_guess(pb_arc_graph *graph, bool to_be_listed) {
     move_tally tally = tally_moves(map, 0, map->layout.sites, stride);
     tally.moves *= stride;
     take_tally(graph, tally);
-    graph->path_bound = shifted_bound(graph, 4 * (double)tally.longest * (double)stride / sqrt(map->nodes));
+    graph->path_bound =
+        shifted_bound(graph, 4 * (double)tally.longest * (double)stride / sqrt(map->nodes));
     graph->wide = graph->path_bound == PB_MIN_PLUS_FAR;
 }
 
@@ -235,7 +236,8 @@ static pb_status list_forward(pb_worker *worker, size_t begin, size_t end, void 
         for (pb_move_cursor move = pb_moves_from(graph.map, (pb_site)site);
              pb_next_move(graph.map, &move); arc++) {
             lists.other_end[arc] = move.to;
-            pb_set_lane(lists.weights, arc, move.weight << graph.tie_bits | (graph.tie_bits && !move.weight),
+            pb_set_lane(lists.weights, arc,
+                        move.weight << graph.tie_bits | (graph.tie_bits && !move.weight),
                         graph.wide);
         }
     return pb_advance(worker, 0);

@@ -35,7 +35,8 @@ typedef struct pb_arc_graph {
  * lists. Fails with PB_ERR_LIMIT if there is no room for `tie_bits`. */
 pb_status pb_arc_graph_survey(pb_worker *worker, void *context);
 
-/* Stands in for the survey in a forecast. If the graph is `to_be_listed`, its arcs are counted exactly; their weights may then be cut short. */
+/* Stands in for the survey in a forecast. If the graph is `to_be_listed`, its arcs are counted
+ * exactly; their weights may then be cut short. */
 void pb_arc_graph_guess(pb_arc_graph *graph, bool to_be_listed);
 
 /* What the lists will take. */

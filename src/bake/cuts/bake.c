@@ -174,7 +174,7 @@ bool pb_labels_suffice(const pb_arc_graph *graph) {
 
 /* Of the whole file, without labels. */
 static uint64_t bytes_so_far(const pb_cuts_bake *bake) {
-    uint64_t bytes = pb_map_table_bytes(bake->job) + PB_LABEL_SLACK + PB_SECTION_ALIGNMENT;
+    uint64_t bytes = bake->map_bytes + PB_LABEL_SLACK + PB_SECTION_ALIGNMENT;
     for (size_t i = 0; i < PB_CUTS_SECTIONS; i++)
         bytes += pb_padded_bytes(image_bytes(&bake->images[i]));
     return bytes;
@@ -336,8 +336,10 @@ static pb_status run_stage(const pb_bake_job *job, pb_task_fn stage, void *conte
 }
 
 static pb_status bake_cuts(pb_bake_job *job, pb_table_writer *writer, pb_error *error) {
-    pb_cuts_bake bake = {
-        .job = job, .writer = writer, .graph = {.map = job->map, .for_labels = true}};
+    pb_cuts_bake bake = {.job = job,
+                         .writer = writer,
+                         .map_bytes = pb_map_table_bytes(job),
+                         .graph = {.map = job->map, .for_labels = true}};
     bake.whole =
         (pb_dissection){.graph = &bake.graph, .effort = PB_CUT_BY_FLOW, .arc_room = SIZE_MAX};
     const size_t limit = pb_engine_max_memory(job->engine);

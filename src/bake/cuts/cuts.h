@@ -29,6 +29,7 @@ typedef struct pb_cuts_image {
 typedef struct pb_cuts_bake {
     const pb_bake_job *job;
     pb_table_writer *writer;
+    uint64_t map_bytes; /* of the table, outside these sections */
     pb_arc_graph graph;
     pb_dissection whole;
     unsigned lane_bytes, zone_bits;

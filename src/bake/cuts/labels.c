@@ -64,7 +64,7 @@ static pb_status label_region(pb_worker *worker, void *context) {
     const region *area = context;
     const pb_front *front = area->at->front;
     if (area->at->label == PB_UNLABELLED)
-        return PB_OK;
+        return pb_front_is_large(front) ? pb_advance(worker, front->end - front->begin) : PB_OK;
     label_front(area);
     pb_status status = pb_count_front(worker, front);
     if (status != PB_OK || !front->halves)
