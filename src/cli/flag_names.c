@@ -13,6 +13,7 @@ static const struct {
     const char *elsewhere; /* what to say in a command that lacks the flag, or NULL */
 } renamed[] = {
     {"`in_metres`", "--world", NULL},
+    {"`directions`", "--direction-values", NULL},
     {"`purpose`", "--for", NULL},
     {"`checkpoint_seconds`", "--checkpoint-every", NULL},
     {"`links_path`", "--links", NULL},

@@ -141,7 +141,7 @@ static const pb_option direction_column_option = {
     .inputs = PB_ON_MAPS | PB_ON_MESH,
 };
 static const pb_option directions_option = {
-    .name = "--directions",
+    .name = "--direction-values",
     .value_name = "LIST",
     .help = "that column's values, such as F=forward,T=backward,other=both",
     .kind = PB_OPTION_TEXT,

@@ -37,12 +37,12 @@ class Directions(MeaningTest):
         self.assertEqual(self.ways(header, "1,2,5,T", "3,4,1,B"), BACKWARD)
         self.assertEqual(self.ways(header, "1,2,5,F", "3,4,1,B"), FORWARD)
         self.assertEqual(self.ways(header, "1,2,5,N", "3,4,1,FT"), CLOSED)
-        self.unread([header, "1,2,5,F", "3,4,1,T"], "a.csv:2", "'oneway'", "--directions")
-        self.unread([header, "1,2,5,N", "3,4,1,"], "ArcGIS", "--directions")
+        self.unread([header, "1,2,5,F", "3,4,1,T"], "a.csv:2", "'oneway'", "--direction-values")
+        self.unread([header, "1,2,5,N", "3,4,1,"], "ArcGIS", "--direction-values")
         self.assertEqual(self.ways(header, "1,2,5,N", "3,4,1,Y"), BOTH)
         for meaning, ways in ("F=both,T=forward", BOTH), ("F=forward,other=backward", FORWARD):
             self.assertEqual(self.ways(header, "1,2,5,F", "3,4,1,T",
-                                       options=["--directions", meaning]), ways)
+                                       options=["--direction-values", meaning]), ways)
 
     def test_a_stated_way_back_beats_a_mirror(self):
         header = "u,v,key,oneway,weight"
@@ -58,7 +58,7 @@ class Directions(MeaningTest):
             self.assertEqual(self.ways(*rows, options=["--direction-column", "none"]), FORWARD)
         self.assertEqual(self.ways("u,v,cost,oneway,oneway:bicycle", "1,2,5,yes,no"), FORWARD)
         self.assertEqual(self.ways("u,v,cost,Sens", "1,2,5,0", options=[
-            "--direction-column", "sens", "--directions", "0=both"]), BOTH)
+            "--direction-column", "sens", "--direction-values", "0=both"]), BOTH)
 
     def test_links_forbidden_moves_and_edits(self):
         row, ends = self.grid(["....."]), "from_x,from_y,to_x,to_y"
@@ -99,9 +99,10 @@ class Costs(MeaningTest):
 
     def test_options_that_find_nothing(self):
         for option, value in [("--cost-column", "a"), ("--direction-column", "a"),
-                              ("--directions", "a=both"), ("--header", "from,to")]:
+                              ("--direction-values", "a=both"), ("--header", "from,to")]:
             self.refused(["info", self.grid(), option, value], option)
-        self.unread(["u,v,dir", "1,2,B"], "--directions", options=["--directions", "B=up"])
+        self.unread(["u,v,dir", "1,2,B"], "--direction-values",
+                    options=["--direction-values", "B=up"])
 
     def test_goals(self):
         flood = ["flood", self.grid(["....."]), "--goals", "g.csv", "--max-cost", 3.5]

@@ -150,7 +150,7 @@ class Info(CommandTest):
         self.assertEqual({key: of_map[key] for key in expected}, expected)
         of_table = self.json("info", self.bake(self.grid(), *options))
         self.assertEqual({key for key in of_map if of_map[key] != of_table.get(key)},
-                         {"file", "type", "read_as", "files"})
+                         {"file", "type", "read_as", "files", "unused_links"})
         self.assertEqual(of_table["bytes"], len(self.read("table.pbt")))
 
     def test_a_graph(self):

@@ -140,3 +140,9 @@ class Options(CommandTest):
         query = ["path", "wide.pbt", "--from", "1,0,5", "--to", "9,0,5", "--radius"]
         self.call(*query, 0.5)
         self.refused([*query, 0], "radius of 0.5")
+
+    def test_a_flood_can_be_told_what_a_direction_column_means(self):
+        edges = self.write("edges.csv", "from,to,cost,oneway", "1,2,1,T", "2,3,1,F")
+        self.refused(["flood", edges, "--to", 3], "--direction-values")
+        flood = self.json("flood", edges, "--to", 3, "--direction-values", "F=both,T=forward")
+        self.assertEqual(flood["reached"], 3)

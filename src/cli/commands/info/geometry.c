@@ -71,12 +71,12 @@ static void describe_table(const pb_input *input, pb_json *json) {
 }
 
 /* What must be built to be counted. Each is NaN if that can't be done. */
-typedef struct census {
+typedef struct world_counts {
     double components, cells, raster_components;
-} census;
+} world_counts;
 
-static census take_census(pb_engine *engine, const pb_input *input) {
-    census counts = {NAN, NAN, NAN};
+static world_counts count_world(pb_engine *engine, const pb_input *input) {
+    world_counts counts = {NAN, NAN, NAN};
     pb_mesh *mesh = NULL;
     if (fmax(input->high.x - input->low.x, input->high.y - input->low.y) <= WIDEST_TO_MESH &&
         pb_mesh_from_world(engine, input->world, NULL, &mesh, NULL) == PB_OK) {
@@ -97,7 +97,7 @@ static census take_census(pb_engine *engine, const pb_input *input) {
     return counts;
 }
 
-static void print_world(const pb_input *input, const pb_world_plan *plan, census counts) {
+static void print_world(const pb_input *input, const pb_world_plan *plan, world_counts counts) {
     printf("world       %s, %s, %s\n", pb_cli_amount(plan->area_count, "area").text,
            pb_cli_amount(plan->exit_count, "exit").text,
            pb_cli_amount(plan->obstacle_count, "obstacle").text);
@@ -112,7 +112,7 @@ static void print_world(const pb_input *input, const pb_world_plan *plan, census
 
 static void describe_world(pb_engine *engine, const pb_input *input, pb_json *json) {
     const pb_world_plan *plan = pb_world_get_plan(input->world);
-    census counts = take_census(engine, input);
+    world_counts counts = count_world(engine, input);
     if (!json) {
         print_world(input, plan, counts);
         return;
