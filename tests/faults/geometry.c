@@ -115,7 +115,7 @@ void play_mesh_routes(unsigned variant) {
 
 void play_mesh_tables(unsigned variant) {
     pb_mesh *mesh = variant < 3 ? make_mesh(PB_UP_FLAT)
-                                : make_rich_mesh(PB_UP_FLAT, (double[]){1, 1, 2},
+                                : make_rich_mesh(PB_UP_FLAT, (double[]){2, 2, 2},
                                                  &(pb_mesh_link){{0, 0, 0}, {9, 8, 0}, 1});
     pb_mesh_bake_options options = {.size = sizeof options,
                                     .radius = variant == 3 ? 0.1 : 0,

@@ -198,6 +198,8 @@ pb_status pb_label_mesh(pb_worker *worker, const pb_mesh *mesh, const pb_mesh_vi
     pb_status status = pb_sight_graph_build(worker, graph);
     if (status != PB_OK)
         return status;
+    if (!pb_sight_graph_narrow(graph))
+        return PB_ERR_MEMORY;
     cost_graph nodes = {.nodes = graph->sight.node_count,
                         .first_arc = graph->first_arc,
                         .arcs = graph->arcs,

@@ -11,8 +11,9 @@
 #include "mesh/mesh.h"
 #include "mesh/seams.h"
 
-#define HEADING "# A navigation mesh" /* vouches for a file, which is then not checked for cliffs  \
-                                       */
+#define HEADING                                                                                    \
+    "# A navigation mesh" /* vouches for a file, which is then not checked for cliffs              \
+                           */
 #define WALL_GROUP "pathbake_walls"
 #define LINK_GROUP "pathbake_links_" /* and then their cost */
 
@@ -291,7 +292,10 @@ static void print_walls(pb_printer *printer, const pb_mesh *mesh) {
     if (printer->status != PB_OK)
         return;
     pb_mesh *joined;
-    bool all = pb_mesh_close_seams(open, NULL, &joined, NULL) != PB_OK || joined;
+    pb_status seams = pb_mesh_close_seams(open, NULL, &joined, NULL);
+    if (seams == PB_ERR_MEMORY)
+        printer->status = pb_fail_memory(printer->error);
+    bool all = seams != PB_OK || joined;
     pb_mesh_destroy(joined);
     const char *heading = "g " WALL_GROUP "\n";
     for (uint32_t face = 0; face < mesh->info.faces; face++)

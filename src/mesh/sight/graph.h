@@ -38,12 +38,23 @@ bool pb_sight_graph_from_table(pb_sight_graph *graph, const pb_mesh_sight *sight
  * depend on their number. */
 pb_status pb_sight_graph_build(pb_worker *worker, void *context);
 
+/* Drops most of the wedges of corners that lead nowhere. Only a query that follows those marked
+ * PB_CONE_NOTCH is then exact. False if there is no memory. */
+bool pb_sight_graph_narrow(pb_sight_graph *graph);
+
 void pb_sight_graph_free(pb_sight_graph *graph);
 
 /* The stages of pb_sight_graph_build. */
 
 /* Adds the corners and the points of borders between area costs. */
 bool pb_sight_add_nodes(pb_sight_graph *graph);
+
+/* Positive if the second bound is counter-clockwise from the first. */
+static inline double pb_bounds_opening(const pb_mesh_view *view, pb_point apex, uint32_t right,
+                                       uint32_t left) {
+    pb_point a = pb_bound_direction(view, apex, right), b = pb_bound_direction(view, apex, left);
+    return a.x * b.y - a.y * b.x;
+}
 
 typedef struct pb_wedge {
     uint32_t triangle;

@@ -50,11 +50,8 @@ void pb_wedge_caster_destroy(pb_wedge_caster *caster) {
     free(caster);
 }
 
-/* Positive if the second bound is counter-clockwise from the first. */
 static double opening(const pb_wedge_caster *caster, uint32_t right, uint32_t left) {
-    pb_point a = pb_bound_direction(caster->graph->view, caster->apex, right);
-    pb_point b = pb_bound_direction(caster->graph->view, caster->apex, left);
-    return a.x * b.y - a.y * b.x;
+    return pb_bounds_opening(caster->graph->view, caster->apex, right, left);
 }
 
 /* Widens the first pair of bounds by the second, if they lie side by side. */

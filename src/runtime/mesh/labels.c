@@ -1,9 +1,12 @@
 /* Answers a query from hub labels: the least cost to each hub through any node that the start sees,
- * and then the least sum through any node that the goal sees. It needs 13 kB of stack. */
+ * and then the least sum through any node that the goal sees. It needs 17 kB of stack. */
 #include "runtime/mesh/labels.h"
 
 /* The first hubs are in most labels, and have a slot each. The others are hashed. */
-enum { DIRECT_HUBS = 512, HASHED_SLOTS = 512, MOST_HASHED = 384, STEPS_AT_ONCE = 128 };
+enum { DIRECT_HUBS = 1024, HASHED_SLOTS = 512, MOST_HASHED = 384, STEPS_AT_ONCE = 128 };
+
+enum { OPEN_WEDGES = 768 };
+static const double NEARLY_STRAIGHT = 1.004;
 
 /* A slot has a cost's bits above its entry, so the least slot is the best. */
 typedef struct hub_costs {
@@ -71,65 +74,125 @@ static uint32_t hashed_slot(const hub_costs *costs, uint32_t hub) {
     return slot;
 }
 
-/* Improves the meeting by any of the hubs that the goal's nodes share with `costs`. */
-static void meet_at_hubs(pb_sightings *goal, const pb_mesh_labels *labels, const hub_costs *costs,
-                         pb_meeting *best) {
+typedef struct label_query {
+    const pb_mesh_view *view;
+    const pb_mesh_sight *sight;
+    pb_mesh_labels labels;
+    const pb_mesh_place *ends;
+    double reach; /* a node is passed over if even straight lines through it are longer */
+    pb_meeting best;
+    hub_costs costs;
+} label_query;
+
+/* The entries that one end can use of a node that it sees, whose cost from there it sets. From a
+ * notch, it also tries the way round that corner alone. */
+static inline label_range use_node(label_query *query, const pb_sightings *from, unsigned end,
+                                   uint32_t seen, float *cost) {
+    uint32_t node = seen / 4;
+    pb_mesh_place other = query->ends[!end];
+    double near = pb_sighting_cost(from, node), spare = query->reach - near;
+    *cost = (float)near;
+    if (pb_plan_distance_squared(pb_node_plan(query->sight, node), other.point) >
+        spare * fabs(spare))
+        return (label_range){0, 0};
+    if (seen % 4 == PB_CONE_NOTCH) {
+        near += pb_straight_cost(query->view, query->sight,
+                                 pb_node_place(query->view, query->sight, node), other);
+        if (near < query->best.cost)
+            query->best = (pb_meeting){near, PB_NO_ENTRY, PB_NO_ENTRY, node};
+    }
+    return label_entries(&query->labels, (end ? query->labels.inward : 0) + node, seen % 4);
+}
+
+static uint64_t hub_slot(const hub_costs *costs, uint32_t hub) {
+    return costs->slots[hub < DIRECT_HUBS ? hub : DIRECT_HUBS + hashed_slot(costs, hub)];
+}
+
+/* Improves the meeting by any of the hubs that the goal's nodes share with the start's. */
+static void meet_at_hubs(label_query *query) {
+    const pb_mesh_labels labels = query->labels;
     uint64_t least = UNREACHED_HUB;
-    for (pb_sightings_start(goal, goal->view, goal->sight, goal->place); pb_sightings_next(goal);)
-        for (uint32_t i = 0; i < goal->count; i++) {
-            uint32_t node = goal->seen[i] / 4;
-            float last = (float)pb_sighting_cost(goal, node);
-            label_range at = label_entries(labels, labels->inward + node, goal->seen[i] % 4);
-            for (; at.begin < at.end; at.begin++) {
-                uint32_t hub = entry_hub(labels, at.begin);
-                uint32_t slot = hub < DIRECT_HUBS ? hub : DIRECT_HUBS + hashed_slot(costs, hub);
-                float to_hub = float_of_bits((uint32_t)(costs->slots[slot] >> 32));
-                uint64_t sum = pack_cost(to_hub + (entry_cost(labels, at.begin) + last), at.begin);
+    pb_sightings goal;
+    for (pb_sightings_start(&goal, query->view, query->sight, query->ends[1]);
+         pb_sightings_next(&goal);)
+        for (uint32_t i = 0; i < goal.count; i++) {
+            float last;
+            for (label_range at = use_node(query, &goal, 1, goal.seen[i], &last); at.begin < at.end;
+                 at.begin++) {
+                uint64_t slot = hub_slot(&query->costs, entry_hub(&labels, at.begin));
+                float to_hub = float_of_bits((uint32_t)(slot >> 32));
+                uint64_t sum = pack_cost(to_hub + (entry_cost(&labels, at.begin) + last), at.begin);
                 least = sum < least ? sum : least;
             }
         }
     double cost = float_of_bits((uint32_t)(least >> 32));
-    if (least >> 32 == UNREACHED_HUB >> 32 || !(cost < best->cost))
+    if (least >> 32 == UNREACHED_HUB >> 32 || !(cost < query->best.cost))
         return;
-    uint32_t hub = entry_hub(labels, (uint32_t)least);
-    uint64_t slot = costs->slots[hub < DIRECT_HUBS ? hub : DIRECT_HUBS + hashed_slot(costs, hub)];
+    uint64_t slot = hub_slot(&query->costs, entry_hub(&labels, (uint32_t)least));
     if (slot != UNREACHED_HUB)
-        *best = (pb_meeting){cost, (uint32_t)slot, (uint32_t)least};
+        query->best = (pb_meeting){cost, (uint32_t)slot, (uint32_t)least, PB_NO_ENTRY};
 }
 
-pb_meeting pb_labels_meet(const pb_mesh_view *view, const pb_mesh_sight *sight,
-                          const pb_mesh_labels *given, const pb_mesh_place ends[2]) {
-    const pb_mesh_labels labels = *given;
-    pb_meeting best = {pb_straight_cost(view, sight, ends[0], ends[1]), PB_NO_ENTRY, PB_NO_ENTRY};
-    if (best.cost < INFINITY && !sight->link_count && !sight->area_costs)
-        return best;
-    hub_costs costs;
-    pb_sightings start, goal;
-    clear_hub_costs(&costs);
-    pb_sightings_start(&goal, view, sight, ends[1]);
-    for (pb_sightings_start(&start, view, sight, ends[0]); pb_sightings_next(&start);)
+/* When the hash table is full, the goal meets the hubs so far, and the start goes on afresh. */
+static void merge_labels(label_query *query) {
+    const pb_mesh_labels labels = query->labels;
+    hub_costs *costs = &query->costs;
+    pb_sightings start;
+    clear_hub_costs(costs);
+    for (pb_sightings_start(&start, query->view, query->sight, query->ends[0]);
+         pb_sightings_next(&start);)
         for (uint32_t i = 0; i < start.count; i++) {
-            uint32_t node = start.seen[i] / 4;
-            float first = (float)pb_sighting_cost(&start, node);
-            label_range at = label_entries(&labels, node, start.seen[i] % 4);
-            for (; at.begin < at.end; at.begin++) {
+            float first;
+            for (label_range at = use_node(query, &start, 0, start.seen[i], &first);
+                 at.begin < at.end; at.begin++) {
                 uint32_t hub = entry_hub(&labels, at.begin), slot = hub;
                 if (hub >= DIRECT_HUBS) {
-                    if (costs.hashed_count == MOST_HASHED) {
-                        meet_at_hubs(&goal, &labels, &costs, &best);
-                        clear_hub_costs(&costs);
+                    if (costs->hashed_count == MOST_HASHED) {
+                        meet_at_hubs(query);
+                        clear_hub_costs(costs);
                     }
-                    slot = hashed_slot(&costs, hub);
-                    costs.hashed_count += costs.hashed[slot] == 0;
-                    costs.hashed[slot] = hub;
+                    slot = hashed_slot(costs, hub);
+                    costs->hashed_count += costs->hashed[slot] == 0;
+                    costs->hashed[slot] = hub;
                     slot += DIRECT_HUBS;
                 }
                 uint64_t cost = pack_cost(first + entry_cost(&labels, at.begin), at.begin);
-                costs.slots[slot] = cost < costs.slots[slot] ? cost : costs.slots[slot];
+                costs->slots[slot] = cost < costs->slots[slot] ? cost : costs->slots[slot];
             }
         }
-    meet_at_hubs(&goal, &labels, &costs, &best);
-    return best;
+    meet_at_hubs(query);
+}
+
+static uint32_t count_wedges(const pb_mesh_sight *sight, uint32_t triangle) {
+    const uint8_t *first = sight->first_wedge + (size_t)triangle * 4;
+    return pb_get32(first + 4) - pb_get32(first);
+}
+
+pb_meeting pb_labels_meet(const pb_mesh_view *view, const pb_mesh_sight *sight,
+                          const pb_mesh_labels *labels, const pb_mesh_place ends[2]) {
+    label_query query; /* not zeroed, for its size */
+    query.best = (pb_meeting){pb_straight_cost(view, sight, ends[0], ends[1]), PB_NO_ENTRY,
+                              PB_NO_ENTRY, PB_NO_ENTRY};
+    bool plain = !sight->link_count && !sight->area_costs;
+    if (plain && query.best.cost < INFINITY)
+        return query.best;
+    query.view = view;
+    query.sight = sight;
+    query.labels = *labels;
+    query.ends = ends;
+    /* Ends that see so much are in the open, where a path is nearly straight. So the few nodes near
+     * that line go first, and what they find bounds the rest. */
+    if (plain && count_wedges(sight, ends[0].triangle) + count_wedges(sight, ends[1].triangle) >
+                     OPEN_WEDGES) {
+        query.reach =
+            NEARLY_STRAIGHT * pb_root(pb_plan_distance_squared(ends[0].point, ends[1].point));
+        merge_labels(&query);
+        if (query.best.cost <= query.reach)
+            return query.best;
+    }
+    query.reach = plain ? query.best.cost : INFINITY;
+    merge_labels(&query);
+    return query.best;
 }
 
 /* How many nodes come before the hub; UINT32_MAX if the steps are damaged. */
@@ -165,6 +228,8 @@ pb_answer pb_labels_path(const pb_mesh_view *view, const pb_mesh_sight *sight,
         return (pb_answer){INFINITY, 0, joined ? PB_BAD_TABLE : PB_NO_PATH};
     }
     pb_node_path path = pb_node_path_start(view, sight, ends[0], points, capacity);
+    if (meeting.corner != PB_NO_ENTRY)
+        pb_node_path_add(&path, meeting.corner);
     if (meeting.outward != PB_NO_ENTRY) {
         uint32_t before = count_steps(labels, meeting.outward, sight->node_count);
         uint32_t after = count_steps(labels, meeting.inward, sight->node_count);
@@ -183,12 +248,12 @@ unsigned pb_labels_move(const pb_mesh_view *view, const pb_mesh_labels *labels, 
                         uint32_t goal) {
     label_range out = label_entries(labels, labels->of_triangles + from, PB_CONE_NONE);
     label_range in = label_entries(labels, labels->of_triangles + goal, PB_CONE_NONE);
-    pb_meeting best = {INFINITY, PB_NO_ENTRY, PB_NO_ENTRY};
+    pb_meeting best = {INFINITY, PB_NO_ENTRY, PB_NO_ENTRY, PB_NO_ENTRY};
     while (out.begin < out.end && in.begin < in.end) {
         uint32_t one = entry_hub(labels, out.begin), other = entry_hub(labels, in.begin);
         double cost = (double)entry_cost(labels, out.begin) + entry_cost(labels, in.begin);
         if (one == other && cost < best.cost)
-            best = (pb_meeting){cost, out.begin, in.begin};
+            best = (pb_meeting){cost, out.begin, in.begin, PB_NO_ENTRY};
         out.begin += one <= other;
         in.begin += other <= one;
     }

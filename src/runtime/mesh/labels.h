@@ -21,10 +21,11 @@ typedef struct pb_mesh_labels {
         *steps; /* by entry: its own node, and the next node's entry; its own at the hub */
 } pb_mesh_labels;
 
-/* The best way between two places: straight, or by these entries of a hub. */
+/* The best way between two places: by these entries of a hub, round one corner, or straight. What
+ * does not apply is PB_NO_ENTRY. */
 typedef struct pb_meeting {
     double cost; /* as seen from above; infinite if there is no way */
-    uint32_t outward, inward;
+    uint32_t outward, inward, corner;
 } pb_meeting;
 
 #define PB_NO_ENTRY UINT32_MAX

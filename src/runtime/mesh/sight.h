@@ -10,8 +10,9 @@
 enum { PB_NODE_BYTES = 32, PB_WEDGE_BYTES = 12 };
 
 /* A path that turns round a corner comes in by one of two cones beside its walls, and leaves by the
- * other. Other nodes have no cones. */
-typedef enum pb_cone { PB_CONE_RIGHT, PB_CONE_LEFT, PB_CONE_NONE } pb_cone;
+ * other. Other nodes have no cones. From a notch, the path may go on straight to a goal that has no
+ * wedge of that corner. */
+typedef enum pb_cone { PB_CONE_RIGHT, PB_CONE_LEFT, PB_CONE_NONE, PB_CONE_NOTCH } pb_cone;
 
 /* A wedge's bound is twice the vertex that it runs towards, or that plus 1 if it runs away. */
 #define PB_UNBOUNDED UINT32_MAX

@@ -233,25 +233,57 @@ Test(mesh_labels, paths_refract_between_area_costs) {
     }
 }
 
+static void compare_random_pairs(const both_ways *made, uint32_t side, unsigned count) {
+    for (uint64_t dice = 0; count > 0; count--) {
+        double at[4];
+        for (unsigned i = 0; i < 4; i++)
+            at[i] = random_below(&dice, 4 * side) / 4.0;
+        pb_point a = {at[0], at[1], 0}, b = {at[2], at[3], 0};
+        if (!is_near(cost_of(made->tabled, a, b), cost_of(made->search, a, b)))
+            cr_assert_fail("from %g,%g to %g,%g", a.x, a.y, b.x, b.y);
+    }
+}
+
 /* Among so many corners, a query's hubs overflow their hash table. */
-Test(mesh_labels, a_field_of_pillars_is_exact_and_the_same_on_any_threads) {
-    enum { SIDE = 100 };
+Test(mesh_labels, a_field_of_pillars_is_exact) {
+    enum { SIDE = 110 };
     static double costs[SIDE * SIDE];
     uint64_t dice = 0;
     for (unsigned cell = 0; cell < SIDE * SIDE; cell++)
-        costs[cell] = !random_chance(&dice, 2);
-    both_ways made, single;
-    start(&made, grid_mesh(SIDE, costs, 0), 0, 3);
-    start(&single, grid_mesh(SIDE, costs, 0), 0, 1);
-    cr_assert_eq(made.size, single.size);
-    cr_expect(memcmp(made.bytes, single.bytes, made.size) == 0);
-    finish(&single);
-    for (unsigned query = 0; query < 100; query++) {
-        pb_point a = {random_below(&dice, 2 * SIDE) / 2.0, random_below(&dice, 2 * SIDE) / 2.0, 0};
-        pb_point b = {random_below(&dice, 2 * SIDE) / 2.0, random_below(&dice, 2 * SIDE) / 2.0, 0};
-        cr_assert(is_near(cost_of(made.tabled, a, b), cost_of(made.search, a, b)));
+        costs[cell] = !random_chance(&dice, 2) && (cell % SIDE != 90 || cell < 20 * SIDE);
+    both_ways made;
+    start(&made, grid_mesh(SIDE, costs, 0), 0, 2);
+    /* As in a larger mesh, no hub has a slot of its own. */
+    const pb_mesh_labels *labels = &pb_baked_mesh_of(&made.table)->moves.labels;
+    for (size_t entry = 0; entry < labels->entry_count; entry++) {
+        uint8_t *hub = (uint8_t *)labels->hubs + entry * PB_LABEL_ENTRY_BYTES;
+        pb_put32(hub, pb_get32(hub) + 100000);
     }
+    compare_random_pairs(&made, SIDE, 200);
     finish(&made);
+}
+
+/* Discs in cells have staircases of every slope, with notches between their corners. */
+Test(mesh_labels, staircases_are_exact_and_the_same_on_any_threads) {
+    enum { SIDE = 40 };
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        double costs[SIDE * SIDE];
+        for (unsigned cell = 0; cell < SIDE * SIDE; cell++) {
+            costs[cell] = 1;
+            for (uint64_t dice = seed, disc = 0, row = cell / SIDE; disc < 5; disc++) {
+                double x = random_below(&dice, SIDE) + 0.3, y = random_below(&dice, SIDE) + 0.1;
+                costs[cell] *= hypot(cell % SIDE - x, (double)row - y) > 3 + random_below(&dice, 7);
+            }
+        }
+        both_ways made, single;
+        start(&made, grid_mesh(SIDE, costs, 0), 0, 3);
+        start(&single, grid_mesh(SIDE, costs, 0), 0, 1);
+        cr_assert(made.size == single.size && memcmp(made.bytes, single.bytes, made.size) == 0);
+        compare_random_pairs(&made, SIDE, 2000);
+        cr_assert_eq(wrong_pairs(&made, 32), 0);
+        finish(&single);
+        finish(&made);
+    }
 }
 
 static pb_mesh *mesh_with_everything(uint64_t seed) {
