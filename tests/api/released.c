@@ -56,7 +56,7 @@
 
 #define F(name) (void (*)(void)) pb_##name,
 #define T(name) sizeof(pb_##name *),
-#define C(name) sizeof(PB_##name),
+#define C(name) (size_t)(PB_##name),
 
 /* clang-format off */
 void (*const released_functions[])(void) = {
