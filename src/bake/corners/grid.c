@@ -50,7 +50,7 @@ static bool break_ties(pb_corner_grid *grid) {
         grid->divisor += map->arc_weight[arc] == 0;
     grid->legs.straight *= grid->divisor;
     grid->legs.diagonal = grid->legs.diagonal * grid->divisor + level;
-    return (pb_path_weight_bound(map) + 1) * (double)grid->divisor < (double)(PB_WEIGHT_FAR / 8);
+    return (pb_path_weight_bound(map) + 1) * (double)grid->divisor < (double)PB_WEIGHT_FAR / 8;
 }
 
 const char *pb_corner_grid_start(const pb_map *map, pb_corner_grid *grid) {

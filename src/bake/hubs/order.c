@@ -112,7 +112,7 @@ static pb_status sample_forest(pb_worker *worker, size_t index, size_t end, void
 static pb_status sample(pb_worker *worker, ranking *r, pb_hub_sampling *sampling) {
     double wanted = (double)SAMPLES_PER_NODE * r->work->hubs->nodes, found = 0;
     while (r->roots < r->unranked_count && found < wanted / 3) {
-        double roots = sampling->tree_size ? wanted / sampling->tree_size + 1 : FIRST_TREES;
+        double roots = sampling->tree_size > 0 ? wanted / sampling->tree_size + 1 : FIRST_TREES;
         r->roots = roots < r->unranked_count ? (uint32_t)roots : r->unranked_count;
         r->forest_count = r->roots < MOST_FORESTS ? r->roots : MOST_FORESTS;
         r->seed = pb_random_next(&sampling->random);

@@ -229,8 +229,8 @@ PB_SPECIALISED void note_start(const pb_corners_view *corners, const corner_sour
             const uint8_t *middle = entry + count / 2 * bytes;
             entry = PB_COIN_TOSS(pb_corner_number(middle, wide) <= route->hub) ? middle : entry;
         }
-        if ((pb_corner_number(entry, wide) == route->hub) &
-            (source->lead + entry_weight(entry, wide) == weight)) {
+        if (!((pb_corner_number(entry, wide) ^ route->hub) |
+              ((source->lead + entry_weight(entry, wide)) ^ weight))) {
             note_half(corners, source, entry, 0, wide, route);
             return;
         }
