@@ -68,32 +68,58 @@ static inline bool labels_give(const pb_weight *by_hub, pb_hub_label label, pb_w
     return false;
 }
 
+/* What changes as a search goes on. */
+typedef struct progress {
+    pb_radix_queue queue;
+    uint32_t touched;
+    uint64_t uncovered; /* of the nodes in the queue */
+    bool lacks_memory;
+} progress;
+
+/* Nodes whose weights differ by less than any arc can't improve each other, so the queue need not
+ * tell them apart. */
+static inline void offer(const pb_hub_search *search, unsigned shift, uint32_t node, visit better,
+                         progress *p) {
+    uint64_t old = search->visits[node].key;
+    if (better.key >= old) /* a parallel arc came first */
+        return;
+    search->touched[p->touched] = node;
+    p->touched += old == UNREACHED;
+    p->uncovered += (better.key & UNCOVERED) - (old & UNCOVERED);
+    search->visits[node] = better;
+    p->lacks_memory |= !pb_radix_queue_push(&p->queue, better.key / 2 >> shift, node);
+}
+
+/* A bit for each of up to 64 arcs that improves its head, found with no branch to mispredict. */
+static inline uint64_t better_arcs(const visit *visits, const pb_hub_arc *arcs, uint32_t count,
+                                   visit tail) {
+    uint64_t better = 0;
+    for (uint32_t i = count < 64 ? count : 64; i-- > 0;)
+        better = 2 * better + ((tail.key + arcs[i].key < visits[arcs[i].head].key) &
+                               !(arcs[i].starts & tail.ends));
+    return better;
+}
+
 pb_hub_tree pb_search_from_hub(pb_worker *worker, pb_hub_work *work, pb_hub_way way,
                                uint32_t root) {
     pb_hub_search **own = &work->searches[pb_worker_index(worker)];
     if (!*own && !(*own = new_search(work->hubs->nodes)))
         return (pb_hub_tree){0};
-    pb_hub_search search = **own;
+    const pb_hub_search search = **own;
     const pb_hub_arcs graph = work->graphs[way];
     const pb_hub_label *labels = work->hubs->labels[way], facing = work->hubs->labels[!way][root];
     for (uint32_t i = 0; i < facing.count; i++)
         search.by_hub[facing.entries[i].hub] = facing.entries[i].weight;
+    progress p = {pb_radix_queue_emptied(search.queue, 0), 0, 0, false};
+    offer(&search, work->shift, root, (visit){UNCOVERED, 0, 0}, &p);
 
-    /* Nodes whose weights differ by less than any arc can't improve each other, so the queue need
-     * not tell them apart. */
-    unsigned shift = work->shift + 1;
-    uint32_t rank = work->ranks[root], count = 0, touched = 1, node = root;
-    uint64_t uncovered = 1, bucket;
-    search.visits[root] = (visit){UNCOVERED, 0, 0};
-    search.touched[0] = root;
-    search.queue = pb_radix_queue_emptied(search.queue, 0);
-    bool fits = true;
-    do {
+    uint32_t rank = work->ranks[root], count = 0, node;
+    for (uint64_t bucket; p.uncovered && pb_radix_queue_pop(&p.queue, &bucket, &node);) {
         visit here = search.visits[node];
         if (here.key == SETTLED)
             continue;
         search.visits[node].key = SETTLED;
-        uncovered -= here.key & UNCOVERED;
+        p.uncovered -= here.key & UNCOVERED;
         if (labels_give(search.by_hub, labels[node], here.key / 2))
             continue;
         here.key -= here.key & (work->ranks[node] < rank);
@@ -101,33 +127,22 @@ pb_hub_tree pb_search_from_hub(pb_worker *worker, pb_hub_work *work, pb_hub_way 
         search.tree[member] = (pb_hub_member){here.key / 2, node, here.parent};
         count += here.key & UNCOVERED;
         for (uint32_t first = graph.first[node], end = graph.first[node + 1]; first < end;
-             first += 64) {
-            const pb_hub_arc *arcs = graph.arcs + first;
-            uint64_t better = 0;
-            for (uint32_t i = end - first < 64 ? end - first : 64; i-- > 0;)
-                better = 2 * better + ((here.key + arcs[i].key < search.visits[arcs[i].head].key) &
-                                       !(arcs[i].starts & here.ends));
-            for (; better; better &= better - 1) {
-                pb_hub_arc arc = arcs[__builtin_ctzll(better)];
-                uint64_t offer = here.key + arc.key, old = search.visits[arc.head].key;
-                if (offer >= old)
-                    continue;
-                pb_hub_label next = labels[arc.head];
-                if (next.count)
-                    __builtin_prefetch(next.entries + next.count - 1);
-                search.touched[touched] = arc.head;
-                touched += old == UNREACHED;
-                uncovered += (offer & UNCOVERED) - (old & UNCOVERED);
-                search.visits[arc.head] = (visit){offer, member, arc.ends};
-                fits &= pb_radix_queue_push(&search.queue, offer >> shift, arc.head);
+             first += 64)
+            for (uint64_t better =
+                     better_arcs(search.visits, graph.arcs + first, end - first, here);
+                 better; better &= better - 1) {
+                pb_hub_arc arc = graph.arcs[first + (uint32_t)__builtin_ctzll(better)];
+                offer(&search, work->shift, arc.head, (visit){here.key + arc.key, member, arc.ends},
+                      &p);
+                if (labels[arc.head].count)
+                    __builtin_prefetch(labels[arc.head].entries + labels[arc.head].count - 1);
             }
-        }
-    } while (uncovered && pb_radix_queue_pop(&search.queue, &bucket, &node));
+    }
 
-    for (uint32_t i = 0; i < touched; i++)
+    for (uint32_t i = 0; i < p.touched; i++)
         search.visits[search.touched[i]].key = UNREACHED;
     for (uint32_t i = 0; i < facing.count; i++)
         search.by_hub[facing.entries[i].hub] = PB_WEIGHT_FAR;
-    (*own)->queue = search.queue;
-    return (pb_hub_tree){search.tree, fits ? count : 0};
+    (*own)->queue = p.queue;
+    return (pb_hub_tree){search.tree, p.lacks_memory ? 0 : count};
 }
