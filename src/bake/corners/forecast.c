@@ -78,6 +78,20 @@ static void sample_lists(survey *s) {
                     map->layout.sites / tries / map->nodes);
 }
 
+/* Each link that crosses much of the map is one more way across it. */
+static double long_links(const pb_corner_grid *grid) {
+    const pb_map *map = grid->map;
+    double count = 0, far = ((double)map->layout.width + map->layout.height) / 4;
+    for (pb_site site = 0; map->arc_count && site < map->layout.sites; site++)
+        for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++) {
+            pb_leg_cell from = pb_cell_of_site(&grid->legs, site);
+            pb_leg_cell to = pb_cell_of_site(&grid->legs, map->arc_head[arc]);
+            double share = fmin(1, (pb_apart(from.x, to.x) + pb_apart(from.y, to.y)) / far);
+            count += share * share;
+        }
+    return count;
+}
+
 static pb_status find_task(pb_worker *worker, void *context) {
     return pb_mark_corners(worker, context);
 }
@@ -87,7 +101,7 @@ static pb_forecast predict(const survey *s) {
     double sites = map->layout.sites, ways = map->symmetric ? 1 : 2;
     /* Labels grow with the number of separate ways across the map. Roots alone, since they round
      * alike everywhere. */
-    double label = 5.2 + 0.3 * sqrt(s->holes + map->arc_count) * sqrt(sqrt(s->listed));
+    double label = 5.2 + 0.3 * sqrt(s->holes + map->arc_count) * sqrt(sqrt(s->listed)) + 0.06 * long_links(&s->grid);
     double entries = ways * label * s->jump_points, members = ways * label * s->corners;
     bool wide = s->jump_points > UINT16_MAX ||
                 8.0 * (map->layout.width + map->layout.height) * (double)s->grid.legs.diagonal >
