@@ -101,7 +101,8 @@ static pb_forecast predict(const survey *s) {
     double sites = map->layout.sites, ways = map->symmetric ? 1 : 2;
     /* Labels grow with the number of separate ways across the map. Roots alone, since they round
      * alike everywhere. */
-    double label = 5.2 + 0.3 * sqrt(s->holes + map->arc_count) * sqrt(sqrt(s->listed)) + 0.06 * long_links(&s->grid);
+    double label = 5.2 + 0.3 * sqrt(s->holes + map->arc_count) * sqrt(sqrt(s->listed)) +
+                   0.06 * long_links(&s->grid);
     double entries = ways * label * s->jump_points, members = ways * label * s->corners;
     bool wide = s->jump_points > UINT16_MAX ||
                 8.0 * (map->layout.width + map->layout.height) * (double)s->grid.legs.diagonal >

@@ -114,11 +114,11 @@ PB_SPECIALISED void read_lists(const pb_corners_view *corners, corner_lists *lis
     read_list(corners, lists, 3, wide, into);
 }
 
-PB_SPECIALISED pb_weight entry_weight(const uint8_t *entry, bool wide) {
+PB_SPECIALISED pb_weight corner_entry_weight(const uint8_t *entry, bool wide) {
     return wide ? pb_get64(entry + 8) : pb_get32(entry + 4);
 }
 
-PB_SPECIALISED uint32_t entry_node(const uint8_t *entry, bool wide) {
+PB_SPECIALISED uint32_t corner_entry_node(const uint8_t *entry, bool wide) {
     return pb_corner_number(entry + pb_corner_number_bytes(wide), wide);
 }
 
@@ -153,11 +153,12 @@ PB_SPECIALISED void pick_sources(const pb_corners_view *corners, pb_leg_cell fro
             continue;
         const uint8_t *entry = source->first;
         source->first = source->next += pb_corner_entry_bytes(wide);
-        if (entry_node(entry, wide) >= corners->jump_count)
+        if (corner_entry_node(entry, wide) >= corners->jump_count)
             continue;
         all->sources[count].listed = point;
-        start_source(corners, all->jump_points + (size_t)entry_node(entry, wide) * PB_JUMP_BYTES,
-                     lead + entry_weight(entry, wide), wide, &all->sources[count++]);
+        start_source(corners,
+                     all->jump_points + (size_t)corner_entry_node(entry, wide) * PB_JUMP_BYTES,
+                     lead + corner_entry_weight(entry, wide), wide, &all->sources[count++]);
     }
     all->count = count;
 }
@@ -193,7 +194,7 @@ PB_SPECIALISED void fill_window(corner_window *window, uint32_t first, uint32_t 
         for (; entry < end && pb_corner_number(entry, wide) < first + count;
              entry += pb_corner_entry_bytes(wide)) {
             uint32_t slot = window_slot(pb_corner_number(entry, wide), first, count);
-            pb_weight weight = lead + entry_weight(entry, wide);
+            pb_weight weight = lead + corner_entry_weight(entry, wide);
             pb_weight old = window_weight(window, slot, wide);
             weight = weight < old ? weight : old;
             if (wide)
@@ -212,7 +213,7 @@ PB_SPECIALISED void note_half(const pb_corners_view *corners, const corner_sourc
                               pb_corner_route *route) {
     route->jump_points[half] = jump_place(&corners->grid, source->listed);
     route->seconds[half] = jump_place(&corners->grid, source->jump_point);
-    route->nodes[half] = entry_node(entry, wide);
+    route->nodes[half] = corner_entry_node(entry, wide);
 }
 
 /* Finds the entry of the start's sources that gave a hub its weight. */
@@ -230,7 +231,7 @@ PB_SPECIALISED void note_start(const pb_corners_view *corners, const corner_sour
             entry = PB_COIN_TOSS(pb_corner_number(middle, wide) <= route->hub) ? middle : entry;
         }
         if (!((pb_corner_number(entry, wide) ^ route->hub) |
-              ((source->lead + entry_weight(entry, wide)) ^ weight))) {
+              ((source->lead + corner_entry_weight(entry, wide)) ^ weight))) {
             note_half(corners, source, entry, 0, wide, route);
             return;
         }
@@ -253,7 +254,7 @@ PB_SPECIALISED void merge_window(const pb_corners_view *corners, uint32_t first,
              entry += pb_corner_entry_bytes(wide)) {
             uint32_t slot = window_slot(pb_corner_number(entry, wide), first, count);
             pb_weight weight =
-                lead + entry_weight(entry, wide) + window_weight(&window, slot, wide);
+                lead + corner_entry_weight(entry, wide) + window_weight(&window, slot, wide);
             best_entry = PB_COIN_TOSS(weight < best) ? entry : best_entry;
             best = weight < best ? weight : best;
         }
