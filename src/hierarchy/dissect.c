@@ -185,7 +185,7 @@ static pb_grid_place *round_coordinates(pb_worker *worker, const region *area) {
 static pb_status cut_by_flow(pb_worker *worker, const region *area, uint8_t *part) {
     const pb_map *map = area->whole->graph->map;
     pb_separator_hints hints = {.on_grid = map->layout.kind == PB_MAP_GRID,
-                                .thorough = area->whole->effort == PB_CUT_BY_FLOW};
+                                .thorough = area->whole->effort == PB_CUT_BY_FLOW, .is_large = area->front->end - area->front->begin > map->nodes / 4};
     if (hints.on_grid || map->coordinates) {
         hints.points = (hints.on_grid ? list_cells : round_coordinates)(worker, area);
         if (!hints.points)

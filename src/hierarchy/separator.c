@@ -14,6 +14,7 @@
 enum {
     DIRECTIONS = 4, /* in one set of points */
     POLES = 4,
+    BOTTLENECK = 32, /* is a cut whose square is so many times less than its region */
     HUB_DEGREE = 16,       /* a hub has more edges than this, and far more than is usual */
     PARALLEL_NODES = 4096, /* below this, a direction is too short to be worth a steal */
 };
@@ -21,6 +22,7 @@ enum {
 /* The flow crosses a band of the nodes, which has this share on each side of its middle. */
 #define GRID_BAND 0.1
 #define GRAPH_BAND 0.2
+#define WIDE_BAND 0.3
 #define EVEN_SHARE 0.4  /* a cut with this much on each side is even enough */
 #define LEAST_SHARE 0.1 /* of terminals at an end */
 
@@ -44,6 +46,8 @@ typedef struct task {
     pb_separator_hints hints;
     const uint32_t *members; /* of the largest component, which alone is cut */
     uint32_t count;
+    double band;
+    size_t tried; /* of the directions */
     double bound; /* a score to beat */
     direction directions[2 * DIRECTIONS];
     size_t direction_count;
@@ -212,7 +216,7 @@ static bool start_flow(pb_worker *worker, const task *job, const direction *way,
     *flow = (pb_max_flow){.graph = job->graph, .order = order, .rank = rank, .count = job->count};
     for (unsigned end = 0; end < 2; end++) {
         double share =
-            (end ? 1 - way->middle : way->middle) - (job->hints.on_grid ? GRID_BAND : GRAPH_BAND);
+            (end ? 1 - way->middle : way->middle) - job->band;
         flow->terminals[end] = (uint32_t)fmax(fmax(share, LEAST_SHARE) * job->count, 1);
         flow->inner[end] = count_inner(way, flow, end);
     }
@@ -244,8 +248,8 @@ static pb_status try_direction(pb_worker *worker, const task *job, direction *wa
 static pb_status try_directions(pb_worker *worker, size_t begin, size_t end, void *context) {
     task *job = context;
     pb_status status = PB_OK;
-    for (direction *way = job->directions + begin; way < job->directions + end && status == PB_OK;
-         way++) {
+    for (size_t i = begin; i < end && status == PB_OK; i++) {
+        direction *way = &job->directions[job->tried + i];
         size_t mark = pb_scratch_mark(worker);
         status = try_direction(worker, job, way);
         pb_scratch_rewind(worker, mark);
@@ -292,10 +296,10 @@ static bool add_directions(pb_worker *worker, task *job, const pb_grid_place *po
     }
     if (!job->hints.thorough)
         job->direction_count++;
-    else if (job->hints.on_grid)
+    else if (job->band == GRID_BAND)
         job->direction_count += list[1].guess <= 1.5 * list[0].guess ? 2 : 1;
     else
-        job->direction_count += job->count >= PARALLEL_NODES ? DIRECTIONS : 2;
+        job->direction_count += job->count >= PARALLEL_NODES || job->hints.on_grid ? DIRECTIONS : 2;
     return true;
 }
 
@@ -309,15 +313,33 @@ static bool list_directions(pb_worker *worker, task *job) {
            (!hints->points || add_directions(worker, job, hints->points, 0));
 }
 
-static pb_status cut_members(pb_worker *worker, task *job, uint8_t *part) {
-    const size_t count = job->direction_count;
+/* Tries some more directions, and finds the best of all so far. */
+static pb_status run_flows(pb_worker *worker, task *job, const direction **best) {
+    if (!list_directions(worker, job))
+        return PB_ERR_MEMORY;
+    const size_t count = job->direction_count - job->tried;
     pb_status status = job->count >= PARALLEL_NODES ? pb_for(worker, count, 1, try_directions, job)
                                                     : try_directions(worker, 0, count, job);
+    for (; job->tried < job->direction_count; job->tried++)
+        if (job->directions[job->tried].score < (*best)->score)
+            *best = &job->directions[job->tried];
+    job->bound = (*best)->score;
+    return status;
+}
+
+/* A grid with one bottleneck may have a narrower one, far from any empty line. To look is cheap,
+ * since no flow need outgrow the cut in hand. */
+static pb_status cut_members(pb_worker *worker, task *job, uint8_t *part) {
+    const direction *best = job->directions;
+    pb_status status = run_flows(worker, job, &best);
+    const double cut = job->count - best->sizes[0] - best->sizes[1];
+    if (status == PB_OK && job->hints.on_grid && job->hints.thorough && job->hints.is_large &&
+        BOTTLENECK * cut * cut < job->count) {
+        job->band = WIDE_BAND;
+        status = run_flows(worker, job, &best);
+    }
     if (status != PB_OK)
         return status;
-    const direction *best = job->directions;
-    for (size_t i = 1; i < count; i++)
-        best = job->directions[i].score < best->score ? &job->directions[i] : best;
     memset(part, PB_FIRST_HALF + (best->sizes[1] < best->sizes[0]), job->graph->nodes);
     for (uint32_t i = 0; i < job->count; i++)
         part[job->members[i]] = best->part[job->members[i]];
@@ -326,12 +348,12 @@ static pb_status cut_members(pb_worker *worker, task *job, uint8_t *part) {
 
 pb_status pb_find_separator(pb_worker *worker, const pb_neighbours *graph,
                             const pb_separator_hints *hints, uint8_t *part) {
-    task job = {.graph = graph, .hints = *hints, .bound = INFINITY};
+    task job = {.graph = graph, .hints = *hints, .band = hints->on_grid ? GRID_BAND : GRAPH_BAND, .bound = INFINITY};
     uint32_t *level = PB_TAKE(worker, uint32_t, graph->nodes),
              *queue = PB_TAKE(worker, uint32_t, graph->nodes + 1);
     if (!level || !queue)
         return PB_ERR_MEMORY;
     if (split_components(&job, level, queue, part) >= graph->nodes / 8)
         return PB_OK;
-    return list_directions(worker, &job) ? cut_members(worker, &job, part) : PB_ERR_MEMORY;
+    return cut_members(worker, &job, part);
 }

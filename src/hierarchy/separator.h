@@ -14,6 +14,7 @@ typedef struct pb_separator_hints {
     bool has_diagonals;          /* of that grid: an edge may change both x and y */
     bool has_links;              /* an edge may join cells that don't touch */
     bool thorough;
+    bool is_large; /* a part of the whole map, so that most queries will read this cut */
 } pb_separator_hints;
 
 /* Sets each node's pb_part, so that no edge joins the halves and neither has every node. The graph
