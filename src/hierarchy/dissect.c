@@ -10,7 +10,7 @@
 enum {
     LEAF_NODES = 24,
     FINE_LEAF_NODES = 12,
-    FLOW_CELLS = 512,    /* in a smaller region of a grid, a line is nearly as short as any cut */
+    FLOW_CELLS = 1024,   /* in a smaller region of a grid, a line is nearly as short as any cut */
     MAX_TOP_LINKS = 256, /* so few links can all start in the top separator */
     THOROUGH_NODES = 256,
     MALLOC_BYTES = 16, /* what the allocator adds to a block */
@@ -185,7 +185,8 @@ static pb_grid_place *round_coordinates(pb_worker *worker, const region *area) {
 static pb_status cut_by_flow(pb_worker *worker, const region *area, uint8_t *part) {
     const pb_map *map = area->whole->graph->map;
     pb_separator_hints hints = {.on_grid = map->layout.kind == PB_MAP_GRID,
-                                .thorough = area->whole->effort == PB_CUT_BY_FLOW, .is_large = area->front->end - area->front->begin > map->nodes / 4};
+                                .thorough = area->whole->effort == PB_CUT_BY_FLOW,
+                                .is_large = area->front->end - area->front->begin > map->nodes / 3};
     if (hints.on_grid || map->coordinates) {
         hints.points = (hints.on_grid ? list_cells : round_coordinates)(worker, area);
         if (!hints.points)

@@ -14,7 +14,7 @@
 enum {
     DIRECTIONS = 4, /* in one set of points */
     POLES = 4,
-    BOTTLENECK = 32, /* is a cut whose square is so many times less than its region */
+    BOTTLENECK = 32,       /* is a cut whose square is so many times less than its region */
     HUB_DEGREE = 16,       /* a hub has more edges than this, and far more than is usual */
     PARALLEL_NODES = 4096, /* below this, a direction is too short to be worth a steal */
 };
@@ -215,8 +215,7 @@ static bool start_flow(pb_worker *worker, const task *job, const direction *way,
     }
     *flow = (pb_max_flow){.graph = job->graph, .order = order, .rank = rank, .count = job->count};
     for (unsigned end = 0; end < 2; end++) {
-        double share =
-            (end ? 1 - way->middle : way->middle) - job->band;
+        double share = (end ? 1 - way->middle : way->middle) - job->band;
         flow->terminals[end] = (uint32_t)fmax(fmax(share, LEAST_SHARE) * job->count, 1);
         flow->inner[end] = count_inner(way, flow, end);
     }
@@ -348,7 +347,10 @@ static pb_status cut_members(pb_worker *worker, task *job, uint8_t *part) {
 
 pb_status pb_find_separator(pb_worker *worker, const pb_neighbours *graph,
                             const pb_separator_hints *hints, uint8_t *part) {
-    task job = {.graph = graph, .hints = *hints, .band = hints->on_grid ? GRID_BAND : GRAPH_BAND, .bound = INFINITY};
+    task job = {.graph = graph,
+                .hints = *hints,
+                .band = hints->on_grid ? GRID_BAND : GRAPH_BAND,
+                .bound = INFINITY};
     uint32_t *level = PB_TAKE(worker, uint32_t, graph->nodes),
              *queue = PB_TAKE(worker, uint32_t, graph->nodes + 1);
     if (!level || !queue)
