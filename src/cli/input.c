@@ -158,6 +158,12 @@ static const pb_option world_option = {
     .inputs = PB_ON_GRID | PB_ON_TABLE,
 };
 
+static const pb_option mmap_option = {
+    .name = "--mmap",
+    .help = "map a table's file instead of reading it; nothing may then write over the file",
+    .inputs = PB_ON_TABLE | PB_ON_MESH_TABLE,
+};
+
 static const char *up_name(unsigned index) {
     return index == 0 ? "y" : index == 1 ? "z" : NULL;
 }
@@ -212,6 +218,7 @@ const pb_option *const pb_movement_options[] = {
     &directions_option,
     &as_picture_option,
     &world_option,
+    &mmap_option,
     NULL,
 };
 
@@ -308,9 +315,13 @@ static pb_status read_map(pb_cli *cli, pb_input *input) {
     return status;
 }
 
+static unsigned table_flags(const pb_cli *cli) {
+    return (pb_option_given(&cli->arguments, &world_option) ? PB_TABLE_IN_METRES : 0u) |
+           (pb_option_given(&cli->arguments, &mmap_option) ? PB_TABLE_MAPPED : 0u);
+}
+
 static pb_status open_table(pb_cli *cli, pb_input *input) {
-    unsigned flags = pb_option_given(&cli->arguments, &world_option) ? PB_TABLE_IN_METRES : 0;
-    pb_status status = pb_table_open(&input->table, input->path, flags, &cli->error);
+    pb_status status = pb_table_open(&input->table, input->path, table_flags(cli), &cli->error);
     if (status == PB_OK)
         input->layout = *pb_table_layout(&input->table);
     return status;
@@ -342,7 +353,7 @@ static pb_status open_mesh(pb_cli *cli, pb_input *input) {
     input->links_path = options.links_path;
     pb_status status = input->kind == PB_ON_MESH
                            ? pb_mesh_read(input->path, &options, &input->mesh, &cli->error)
-                           : pb_mesh_table_open(&input->mesh_table, input->path, 0, &cli->error);
+                           : pb_mesh_table_open(&input->mesh_table, input->path, table_flags(cli), &cli->error);
     if (status != PB_OK)
         return status;
     pb_mesh_info info = pb_input_mesh_info(input);
