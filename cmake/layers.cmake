@@ -3,7 +3,7 @@
 # and that no string in the library holds a flag of the command, and that no two types share a name.
 set(pathbake_core_layers base engine runtime map flood search live)
 set(pathbake_layers ${pathbake_core_layers} hierarchy matrix mesh world bake influence agents text
-    formats solve sweep draw cli)
+    formats solve assets sweep draw cli)
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()

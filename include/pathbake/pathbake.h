@@ -5,6 +5,7 @@
 #include <pathbake/array_file.h>
 #include <pathbake/bake.h>
 #include <pathbake/bake_crew.h>
+#include <pathbake/bake_folder.h>
 #include <pathbake/blockers.h>
 #include <pathbake/chase.h>
 #include <pathbake/crowd.h>

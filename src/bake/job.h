@@ -50,6 +50,8 @@ typedef struct pb_label_baker {
 
     /* Writes one section for each of its tags, to a table that has been started. */
     pb_status (*bake)(pb_bake_job *job, pb_table_writer *writer, pb_error *error);
+
+    bool heeds_goal; /* its sections depend on `purpose` and `max_size` */
 } pb_label_baker;
 
 #endif

@@ -211,8 +211,8 @@ static unsigned origin_sections(const pb_map *map) {
     return map->origin && !map->origin->inferred ? PB_ORIGIN_SECTIONS : 0;
 }
 
-pb_status pb_start_map_table(const pb_map *map, const char *tags, pb_table_writer *writer) {
-    return pb_start_table(writer, pb_tag_count(tags) + PB_SECTION_COUNT + origin_sections(map));
+pb_status pb_start_map_table(const pb_map *map, unsigned sections, pb_table_writer *writer) {
+    return pb_start_table(writer, sections + PB_SECTION_COUNT + origin_sections(map));
 }
 
 pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,

@@ -10,8 +10,8 @@ typedef struct pb_table_coding {
     uint64_t runs;
 } pb_table_coding;
 
-/* Starts a table whose method has these sections. */
-pb_status pb_start_map_table(const pb_map *map, const char *tags, pb_table_writer *writer);
+/* Starts a table whose method has so many sections. */
+pb_status pb_start_map_table(const pb_map *map, unsigned sections, pb_table_writer *writer);
 
 /* A method may write the map first, while other workers make its own sections. */
 pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,

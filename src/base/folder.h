@@ -13,7 +13,7 @@ typedef enum pb_file_kind {
 
 typedef struct pb_file_id {
     pb_file_kind kind;
-    uint64_t device, number;
+    uint64_t device, number, bytes;
 } pb_file_id;
 
 /* Follows symbolic links. A file that can't be reached is missing. */
@@ -23,6 +23,9 @@ static inline bool pb_same_file(pb_file_id a, pb_file_id b) {
     return a.kind != PB_FILE_MISSING && a.kind == b.kind && a.device == b.device &&
            a.number == b.number;
 }
+
+/* Unless it exists. Its parent must. */
+pb_status pb_make_folder(const char *path, pb_error *error);
 
 typedef pb_status (*pb_entry_fn)(const char *name, void *context);
 

@@ -280,14 +280,14 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
 }
 
 /* The library can't tell `--moves 8` from the default, which a map of hexagons replaces. */
-static pb_status check_moves(pb_cli *cli, const pb_input *input) {
+static pb_status check_moves(pb_cli *cli, const char *path, const pb_reading *reading) {
     const char *given = pb_option_text(&cli->arguments, &moves_option);
     const pb_fact *fact;
-    for (size_t i = 0; given && (fact = pb_reading_fact(input->reading, i)); i++)
+    for (size_t i = 0; given && (fact = pb_reading_fact(reading, i)); i++)
         if (strcmp(fact->key, "moves") == 0 && strcmp(fact->text, given) != 0)
             return pb_cli_refuse(
                 &cli->error, "%s: the map's hexagons call for --moves %s; leave that option out",
-                input->path, fact->text);
+                path, fact->text);
     return PB_OK;
 }
 
@@ -295,6 +295,25 @@ static pb_status check_moves(pb_cli *cli, const pb_input *input) {
 static pb_status set_kind(pb_cli *cli, pb_input *input, unsigned kinds) {
     input->kind = kinds;
     return pb_arguments_check_input(&cli->arguments, input->path, kinds, &cli->error);
+}
+
+static pb_status check_map(pb_cli *cli, const char *path, unsigned kind, const pb_reading *reading) {
+    pb_status status = pb_arguments_check_input(&cli->arguments, path, kind, &cli->error);
+    if (status == PB_OK)
+        status = check_moves(cli, path, reading);
+    for (size_t i = 0; status == PB_OK && pb_reading_file(reading, i); i++)
+        status = pb_cli_protect_input(cli, pb_reading_file(reading, i));
+    for (size_t i = 0; status == PB_OK && pb_reading_warning(reading, i); i++)
+        pb_cli_note("%s: %s", path, pb_reading_warning(reading, i));
+    return status;
+}
+
+pb_status pb_cli_check_map(pb_cli *cli, const char *path, const pb_map *map,
+                           const pb_reading *reading) {
+    unsigned kind = pb_is_world_file(path)                    ? PB_ON_RASTER
+                    : pb_map_layout(map)->kind == PB_MAP_GRID ? PB_ON_GRID
+                                                              : PB_ON_GRAPH;
+    return check_map(cli, path, kind, reading);
 }
 
 static pb_status read_map(pb_cli *cli, pb_input *input) {
@@ -305,14 +324,8 @@ static pb_status read_map(pb_cli *cli, pb_input *input) {
         return status;
     input->layout = *pb_map_layout(input->map);
     if (input->kind & PB_ON_GRAPH)
-        status = set_kind(cli, input, input->layout.kind == PB_MAP_GRID ? PB_ON_GRID : PB_ON_GRAPH);
-    if (status == PB_OK)
-        status = check_moves(cli, input);
-    for (size_t i = 0; status == PB_OK && pb_reading_file(input->reading, i); i++)
-        status = pb_cli_protect_input(cli, pb_reading_file(input->reading, i));
-    for (size_t i = 0; status == PB_OK && pb_reading_warning(input->reading, i); i++)
-        pb_cli_note("%s: %s", input->path, pb_reading_warning(input->reading, i));
-    return status;
+        input->kind = input->layout.kind == PB_MAP_GRID ? PB_ON_GRID : PB_ON_GRAPH;
+    return check_map(cli, input->path, input->kind, input->reading);
 }
 
 static unsigned table_flags(const pb_cli *cli) {

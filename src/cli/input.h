@@ -32,6 +32,10 @@ pb_status pb_cli_refuse_step_rules(pb_cli *cli, const char *noun); /* all but li
 
 pb_mesh_read_options pb_cli_mesh_read_options(const pb_cli *cli);
 
+/* For a map that was read elsewhere: refuses the options that don't apply, and prints its notes. */
+pb_status pb_cli_check_map(pb_cli *cli, const char *path, const pb_map *map,
+                           const pb_reading *reading);
+
 typedef struct pb_input {
     const char *path;
     unsigned kind; /* a PB_ON_ bit */

@@ -49,6 +49,7 @@ static void reset_threading(pb_engine *engine) {
     for (unsigned i = 0; i < engine->options.threads; i++) {
         pb_worker *worker = &engine->workers[i];
         worker->engine = engine;
+        worker->run = &engine->run;
         worker->index = worker->next_victim = i;
         worker->depth = 0;
         worker->placed = false;
@@ -144,13 +145,20 @@ size_t pb_engine_memory_option(const pb_engine *engine) {
     return engine->options.max_memory;
 }
 
-/* False inside one of the engine's own tasks, where the turn would never come. */
-static bool take_turn(pb_engine *engine) {
+/* NULL unless this thread is in one of the engine's own tasks. */
+static pb_worker *current_worker(pb_engine *engine) {
     adopt_after_fork(engine);
     uintptr_t self = pb_thread_id();
     for (unsigned i = 0; i < engine->options.threads; i++)
         if (atomic_load_explicit(&engine->workers[i].thread, memory_order_relaxed) == self)
-            return false;
+            return &engine->workers[i];
+    return NULL;
+}
+
+/* False inside one of the engine's own tasks, where the turn would never come. */
+static bool take_turn(pb_engine *engine) {
+    if (current_worker(engine))
+        return false;
     pb_mutex_lock(&engine->turn);
     return true;
 }
@@ -194,8 +202,9 @@ static void prepare_run(pb_engine *engine, unsigned max_workers) {
     unsigned threads = engine->options.threads;
     unsigned active = max_workers && max_workers < threads ? max_workers : threads;
     atomic_store(&engine->active, active);
-    engine->max_offers = offers_for(active);
-    atomic_store(&engine->status, PB_OK);
+    engine->run.max_offers = offers_for(active);
+    engine->run.allows_nesting = false;
+    atomic_store(&engine->run.status, PB_OK);
     engine->stage.name = NULL;
     engine->stage.next_report = 0;
 }
@@ -204,6 +213,9 @@ pb_status pb_engine_run(pb_engine *engine, unsigned max_workers, pb_task_fn task
                         pb_error *error) {
     if (!engine || !task)
         return pb_fail(error, PB_ERR_ARGUMENT, "a run needs an engine and a task");
+    pb_worker *inside = current_worker(engine);
+    if (inside && inside->run->allows_nesting)
+        return pb_run_nested(inside, max_workers, task, context, error);
     if (!take_turn(engine))
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "a task cannot start a run on its own engine; use pb_fork or pb_for");
@@ -212,10 +224,10 @@ pb_status pb_engine_run(pb_engine *engine, unsigned max_workers, pb_task_fn task
     atomic_store(&caller->thread, pb_thread_id());
     prepare_run(engine, max_workers);
 
-    pb_run_job(caller, &(pb_job){task, context, false}, 0);
+    pb_run_job(caller, &(pb_job){task, context, &engine->run, false}, 0);
     pb_status status = pb_run_status(caller);
     if (status != PB_OK && error)
-        *error = engine->error;
+        *error = engine->run.error;
 
     pb_team_settle(engine);
     engine->stats.run_seconds += pb_now() - start;

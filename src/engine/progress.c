@@ -15,15 +15,20 @@ void pb_engine_resume(pb_engine *engine) {
     atomic_store(&engine->cancelled, false);
 }
 
-pb_status pb_worker_fail(pb_worker *worker, pb_status status, const char *message) {
-    pb_engine *engine = worker->engine;
+static void fail_run(pb_run *run, pb_status status, const char *message) {
     pb_status none = PB_OK;
-    if (status != PB_OK && atomic_compare_exchange_strong(&engine->status, &none, status))
-        pb_set_error(&engine->error, status, "%s", message ? message : pb_status_name(status));
+    if (status != PB_OK && atomic_compare_exchange_strong(&run->status, &none, status))
+        pb_set_error(&run->error, status, "%s", message ? message : pb_status_name(status));
+}
+
+pb_status pb_worker_fail(pb_worker *worker, pb_status status, const char *message) {
+    fail_run(worker->run, status, message);
     return status;
 }
 
 void pb_begin_stage(pb_worker *worker, const char *stage, uint64_t total) {
+    if (worker->run->outer)
+        return;
     pb_stage *current = &worker->engine->stage;
     pb_mutex_lock(&current->mutex);
     current->name = stage;
@@ -48,13 +53,13 @@ void pb_report_progress(pb_worker *worker) {
     if (!progress.stage || pb_run_status(worker) != PB_OK)
         return;
     if (!engine->options.progress(&progress, engine->options.progress_context))
-        pb_worker_fail(worker, PB_ERR_CANCELLED, NULL);
+        fail_run(&engine->run, PB_ERR_CANCELLED, NULL);
     engine->stage.next_report = pb_now() + REPORT_SECONDS;
 }
 
 pb_status pb_advance(pb_worker *worker, uint64_t units) {
     pb_engine *engine = worker->engine;
-    if (engine->options.progress && units)
+    if (engine->options.progress && units && !worker->run->outer)
         atomic_fetch_add_explicit(&engine->stage.done, units, memory_order_relaxed);
     pb_report_progress(worker);
     return pb_run_status(worker);

@@ -10,10 +10,20 @@
 #include "engine/stats.h"
 #include "engine/topology.h"
 
+/* What the tasks of one call of pb_engine_run share. */
+typedef struct pb_run {
+    _Atomic pb_status status;
+    unsigned max_offers;  /* a range is not split while its worker has this many jobs on offer */
+    bool allows_nesting;
+    struct pb_run *outer; /* NULL unless it is nested */
+    pb_error error;       /* written by whoever set the status */
+} pb_run;
+
 /* A task on offer. It lives on the stack of the worker that forked it. */
 struct pb_job {
     pb_task_fn task;
     void *context;
+    pb_run *run;
     atomic_bool done; /* set by a thief */
 };
 
@@ -28,6 +38,7 @@ struct pb_worker {
 
     /* Its own. Between runs, the holder of the engine's turn may use the totals and the arena. */
     PB_OWN_LINE pb_engine *engine;
+    pb_run *run; /* of the task that it runs, or else the engine's own */
     unsigned index;
     unsigned depth;       /* how many forks enclose the task that it runs */
     unsigned next_victim; /* where its next search starts */
@@ -67,9 +78,7 @@ struct pb_engine { /* NOLINT(clang-analyzer-optin.performance.Padding): it parts
     /* The run. */
     pb_mutex turn;
     atomic_uint active;  /* workers from this index on sit it out */
-    unsigned max_offers; /* a range is not split while its worker has this many jobs on offer */
-    _Atomic pb_status status;
-    pb_error error; /* written by whoever set the status */
+    pb_run run;
     pb_engine_stats stats;
 
     PB_OWN_LINE atomic_uint sleepers;
@@ -80,10 +89,11 @@ struct pb_engine { /* NOLINT(clang-analyzer-optin.performance.Padding): it parts
 
 /* PB_OK while the run should go on. */
 static inline pb_status pb_run_status(pb_worker *worker) {
-    pb_engine *engine = worker->engine;
-    if (atomic_load_explicit(&engine->cancelled, memory_order_relaxed))
+    pb_run *run = worker->run;
+    if (atomic_load_explicit(&worker->engine->cancelled, memory_order_relaxed) ||
+        (run->outer && atomic_load_explicit(&run->outer->status, memory_order_relaxed) != PB_OK))
         pb_worker_fail(worker, PB_ERR_CANCELLED, NULL);
-    return atomic_load_explicit(&engine->status, memory_order_relaxed);
+    return atomic_load_explicit(&run->status, memory_order_relaxed);
 }
 
 /* Calls the progress callback, if this is the caller's worker and a report is due. */
@@ -93,6 +103,10 @@ void pb_report_progress(pb_worker *worker);
 
 /* Runs a task that was not forked on this worker, `depth` forks down, and times it. */
 void pb_run_job(pb_worker *worker, const pb_job *job, unsigned depth);
+
+/* pb_engine_run, inside a task that this worker is running. */
+pb_status pb_run_nested(pb_worker *worker, unsigned max_workers, pb_task_fn task, void *context,
+                        pb_error *error);
 
 /* stealing.c */
 

@@ -1,9 +1,10 @@
 /* What a task can do with its worker: fork, loop in parallel and take scratch. */
 #include "base/clock.h"
+#include "engine/nesting.h"
 #include "engine/state.h"
 
 unsigned pb_worker_index(const pb_worker *worker) {
-    return worker->index;
+    return worker->run->max_offers ? worker->index : 0;
 }
 
 pb_isa pb_worker_isa(const pb_worker *worker) {
@@ -45,17 +46,42 @@ static void stop_timing(pb_worker *worker) {
 
 void pb_run_job(pb_worker *worker, const pb_job *job, unsigned depth) {
     unsigned outer_depth = worker->depth;
+    pb_run *outer_run = worker->run;
     worker->depth = depth;
+    worker->run = job->run;
     pb_team_locate(worker);
     start_timing(worker);
     run_task(worker, job->task, job->context);
     stop_timing(worker);
     worker->depth = outer_depth;
+    worker->run = outer_run;
+}
+
+void pb_allow_nested_runs(pb_worker *worker) {
+    worker->run->allows_nesting = true;
+}
+
+/* It starts deeper than any task of the outer run, so that a worker which waits in one job never
+ * begins another. */
+pb_status pb_run_nested(pb_worker *worker, unsigned max_workers, pb_task_fn task, void *context,
+                        pb_error *error) {
+    enum { NESTED_DEPTH = 64 };
+    bool limited = max_workers && max_workers < atomic_load(&worker->engine->active);
+    pb_run run = {.max_offers = limited ? 0 : worker->run->max_offers, .outer = worker->run};
+    worker->run = &run;
+    worker->depth += NESTED_DEPTH;
+    run_task(worker, task, context);
+    pb_status status = pb_run_status(worker);
+    worker->depth -= NESTED_DEPTH;
+    worker->run = run.outer;
+    if (status != PB_OK && error)
+        *error = run.error;
+    return status;
 }
 
 static bool offer_job(pb_worker *worker, pb_job *job) {
     pb_engine *engine = worker->engine;
-    if (engine->max_offers == 0 || !pb_deque_push(&worker->deque, job, worker->depth + 1))
+    if (worker->run->max_offers == 0 || !pb_deque_push(&worker->deque, job, worker->depth + 1))
         return false;
     if (worker->index == 0 && engine->team.state == PB_TEAM_NONE)
         pb_team_start(engine);
@@ -67,7 +93,7 @@ pb_status pb_fork(pb_worker *worker, pb_task_fn first, void *first_context, pb_t
                   void *second_context) {
     if (!first || !second)
         return pb_worker_fail(worker, PB_ERR_ARGUMENT, "pb_fork needs two tasks");
-    pb_job job = {second, second_context, false};
+    pb_job job = {second, second_context, worker->run, false};
     bool offered = offer_job(worker, &job);
     worker->depth++;
     run_task(worker, first, first_context);
@@ -105,7 +131,7 @@ static pb_status run_range(pb_worker *worker, void *context) {
     size_t mark = pb_scratch_mark(worker);
     while (rest->begin < rest->end && pb_run_status(worker) == PB_OK) {
         bool last = rest->end - rest->begin <= rest->grain;
-        if (!last && pb_deque_size(&worker->deque) < worker->engine->max_offers)
+        if (!last && pb_deque_size(&worker->deque) < worker->run->max_offers)
             return split_range(worker, rest);
         size_t end = last ? rest->end : rest->begin + rest->grain;
         end_task(worker, mark, rest->body(worker, rest->begin, end, rest->context));

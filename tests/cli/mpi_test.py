@@ -68,6 +68,15 @@ class MpiTest(CommandTest):
 
 
 class MpiBakes(MpiTest):
+    def test_ranks_share_the_whole_maps_of_a_folder(self):
+        maps = [MAPS / "marsh.map", MAPS / "hills.csv", MAPS / "roads.gr"]
+        words = ["bake", *maps, "missing.map", "--method=cuts", "-o", "out/"]
+        report = self.report(3, *words, status=2)
+        self.assertEqual((report["baked"], report["failed"]), (3, 1))
+        self.assertEqual(sum(report["pieces_by_rank"]), 4)
+        self.assertEqual(self.read("out/hills.pbt"), self.read(self.bake(maps[1], "--method=cuts")))
+        self.assertEqual(self.report(2, *words, status=2)["skipped"], 3)
+
     def test_a_grid_has_the_bytes_of_one_machine(self):
         options = ["--links", MAPS / "town-links.csv", "--optimize", "speed"]
         report = self.report(3, "bake", TOWN, "-o", "t.pbt", "--depfile", "t.d", *options)

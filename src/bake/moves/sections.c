@@ -47,7 +47,7 @@ pb_status pb_write_moves_table(pb_worker *worker, pb_table_writer *writer,
                                const pb_row_source *source, uint64_t *runs) {
     const pb_row_coding *coding = &source->rows->coding;
     bool plain = coding->coding == PB_CODING_RUNS;
-    pb_status status = pb_start_map_table(source->job->map, PB_MOVES_TAGS, writer);
+    pb_status status = pb_start_map_table(source->job->map, pb_tag_count(PB_MOVES_TAGS), writer);
     pb_begin_section(writer, pb_tag_at(PB_MOVES_TAGS, RUNS), plain ? coding->run_bits / 8 : 1);
     if (status == PB_OK && source->store)
         status = pb_write_rows(worker, writer, source, runs);

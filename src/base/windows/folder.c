@@ -10,7 +10,7 @@
 #include "base/windows/win32.h"
 
 pb_file_id pb_identify_file(const char *path) {
-    pb_file_id id = {PB_FILE_MISSING, 0, 0};
+    pb_file_id id = {PB_FILE_MISSING, 0, 0, 0};
     pb_wide_path wide;
     HANDLE file = pb_widen(path, &wide) ? pb_open_shared(wide.text, 0, FILE_FLAG_BACKUP_SEMANTICS)
                                         : INVALID_HANDLE_VALUE;
@@ -23,9 +23,18 @@ pb_file_id pb_identify_file(const char *path) {
             facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? PB_FILE_FOLDER : PB_FILE_REGULAR;
         id.device = facts.dwVolumeSerialNumber;
         id.number = (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow;
+        id.bytes = (uint64_t)facts.nFileSizeHigh << 32 | facts.nFileSizeLow;
     }
     CloseHandle(file);
     return id;
+}
+
+pb_status pb_make_folder(const char *path, pb_error *error) {
+    pb_wide_path wide;
+    int failure = pb_widen(path, &wide) && CreateDirectoryW(wide.text, NULL) ? 0 : pb_last_errno();
+    return pb_identify_file(path).kind == PB_FILE_FOLDER
+               ? PB_OK
+               : pb_fail_errno(error, failure, path, "make the folder");
 }
 
 typedef struct name_list {

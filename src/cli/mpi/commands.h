@@ -2,7 +2,9 @@
 #ifndef PB_CLI_MPI_COMMANDS_H
 #define PB_CLI_MPI_COMMANDS_H
 
-#include "cli/command.h"
+#include "cli/commands/table/folder.h"
+
+pb_folder_baker pb_mpi_bake_folder;
 
 pb_command pb_mpi_bake_command(void);
 pb_command pb_mpi_bench_command(void);

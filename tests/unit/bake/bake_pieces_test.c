@@ -9,6 +9,7 @@
 #include "bake/moves/cluster.h"
 #include "bake/moves/memory_plan.h"
 #include "base/work_file.h"
+#include "map/map.h"
 #include "support/baked.h"
 #include "support/random.h"
 #include "support/sample_map.h"
@@ -306,6 +307,11 @@ Test(pieces, wait_on_disk_when_memory_is_short) {
 Test(pieces, an_estimate_is_within_twice_the_size) {
     for (uint64_t seed = 0; seed < 24; seed++) {
         sample_map *sample = sample_map_random(seed, seed < 12 ? 4 : 70);
+        if (!sample->map->nodes) {
+            sample_map_destroy(sample);
+            continue;
+        }
+        options.method = PB_TABLE_MOVES;
         options.optimize = seed % 4 == 3 ? PB_OPTIMIZE_SPEED : PB_OPTIMIZE_SIZE;
         pb_bake_estimate estimate = {.size = sizeof estimate};
         cr_assert_eq(pb_estimate_bake(engine, sample->map, &options, &estimate, &error), PB_OK);

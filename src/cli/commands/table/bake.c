@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/commands/table/baking.h"
+#include "cli/commands/table/folder.h"
 #include "cli/commands/table/meshes.h"
 #include "cli/depfile.h"
 
@@ -9,7 +10,7 @@ static const pb_option output_option = {
     .name = "--output",
     .short_name = "-o",
     .value_name = "FILE",
-    .help = "the table (.pbt) or shard (.pbs); it is replaced only once the new one is whole",
+    .help = "the table (.pbt), shard (.pbs) or FOLDER/; a file is replaced only once the new one is whole",
     .kind = PB_OPTION_OUTPUT,
 };
 
@@ -26,6 +27,8 @@ static const pb_option estimate_option = {
     .kind = PB_OPTION_FLAG,
     .excludes = "--shard, --depfile, --checkpoint-every",
 };
+
+static const pb_option *const for_one_grid_or_graph[] = {&estimate_option, &shard_option, NULL};
 
 static void print_estimate(const pb_cli *cli, const pb_bake_estimate *estimate) {
     if (cli->json) {
@@ -83,11 +86,10 @@ static pb_status read_shard_option(pb_cli *cli, uint32_t *index, uint32_t *count
 }
 
 static pb_status bake_mesh(pb_cli *cli, const char *path) {
-    static const pb_option *const not_for_meshes[] = {&pb_optimize_option,   &estimate_option,
-                                                      &pb_checkpoint_option, &shard_option,
-                                                      &pb_snap_option,       NULL};
     pb_bake_report report = {.size = sizeof report};
-    pb_status status = pb_cli_refuse_any(cli, not_for_meshes, "baking a mesh");
+    pb_status status = pb_cli_refuse_any(cli, for_one_grid_or_graph, "baking a mesh");
+    if (status == PB_OK)
+        status = pb_cli_refuse_for_meshes(cli);
     if (status == PB_OK && !path)
         return pb_cli_refuse(&cli->error, "-o is missing");
     if (status == PB_OK)
@@ -101,6 +103,12 @@ static pb_status bake_mesh(pb_cli *cli, const char *path) {
 
 static pb_status run_bake(pb_cli *cli) {
     const char *path = pb_option_text(&cli->arguments, &output_option);
+    if (pb_cli_is_folder(path))
+        return pb_cli_refuse_any(cli, for_one_grid_or_graph, "a folder of tables") == PB_OK
+                   ? pb_cli_bake_folder(cli, path, NULL)
+                   : PB_ERR_ARGUMENT;
+    if (cli->arguments.operand_count > 1)
+        return pb_cli_refuse(&cli->error, "several maps need a folder for their tables: -o FOLDER/");
     if (pb_cli_has_mesh(cli))
         return bake_mesh(cli, path);
     pb_bake_options options;
@@ -138,15 +146,15 @@ static pb_status run_bake(pb_cli *cli) {
 
 const pb_command pb_bake_command = {
     .name = "bake",
-    .usage = "MAP -o TABLE.pbt",
+    .usage = "MAP -o TABLE.pbt | MAP... -o FOLDER/",
     .summary = "Bake a table of the shortest paths between all pairs of places",
     .details = "MAP is a Moving AI grid (.map), a cost grid (.csv, .asc, .npy), a picture (.png, "
                ".pgm), a ROS map (.yaml), a Tiled map (.tmx, .tmj), an LDtk project (.ldtk), a "
                "graph (.gr, .csv) or a navigation mesh (.mesh, .obj). "
-               "The table holds the map and its movement rules too.",
+               "The table holds the map and its movement rules too. With a folder, the maps share the cores, a table that is up to date is skipped, and a bad map stops no other.",
     .example = "bake maps/town.map -o town.pbt",
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = SIZE_MAX,
     .options = {&output_option, &pb_table_method_option, &pb_purpose_option, &pb_max_size_option,
                 &estimate_option, &pb_optimize_option, &pb_checkpoint_option, &shard_option,
                 &pb_depfile_option, &pb_radius_option, &pb_up_option},

@@ -12,13 +12,24 @@ bool pb_cli_has_mesh(const pb_cli *cli) {
     return pb_is_mesh_path(path) || pb_is_mesh_table_file(path);
 }
 
-pb_status pb_cli_bake_mesh(pb_cli *cli, const char *path, pb_bake_report *report) {
+pb_status pb_cli_refuse_for_meshes(pb_cli *cli) {
+    static const pb_option *const refused[] = {&pb_optimize_option, &pb_checkpoint_option,
+                                               &pb_purpose_option, &pb_snap_option, NULL};
+    return pb_cli_refuse_any(cli, refused, "baking a mesh");
+}
+
+pb_mesh_bake_options pb_cli_mesh_bake_options(const pb_cli *cli) {
     pb_mesh_bake_options options;
     pb_mesh_bake_options_default(&options, sizeof options);
     options.radius = pb_option_number(&cli->arguments, &pb_radius_option, options.radius);
     options.method =
         (pb_table_method)pb_option_count(&cli->arguments, &pb_table_method_option, options.method);
     options.max_size = pb_option_count(&cli->arguments, &pb_max_size_option, options.max_size);
+    return options;
+}
+
+pb_status pb_cli_bake_mesh(pb_cli *cli, const char *path, pb_bake_report *report) {
+    pb_mesh_bake_options options = pb_cli_mesh_bake_options(cli);
     pb_input input;
     pb_status status = pb_input_open_any(cli, cli->arguments.operands[0], &input);
     if (status == PB_OK && !input.mesh)

@@ -9,6 +9,9 @@
 /* Whether the first operand is a mesh or a mesh's table. */
 bool pb_cli_has_mesh(const pb_cli *cli);
 
+pb_status pb_cli_refuse_for_meshes(pb_cli *cli); /* the options of other bakes */
+pb_mesh_bake_options pb_cli_mesh_bake_options(const pb_cli *cli);
+
 /* Bakes the first operand, which is one of those. */
 pb_status pb_cli_bake_mesh(pb_cli *cli, const char *path, pb_bake_report *report);
 
