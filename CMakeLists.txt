@@ -77,15 +77,26 @@ list(PREPEND runtime_sources ${runtime_base})
 pathbake_add_libraries(pathbake-runtime runtime SOURCES ${runtime_sources} LINKS ${runtime_links}
                        INSTALLED_LINKS ${runtime_links})
 
-# The same as two files, to drop into a game.
-set(drop_in ${PROJECT_BINARY_DIR}/pathbake_runtime.c ${PROJECT_BINARY_DIR}/pathbake_runtime.h)
+# The same as two files, to drop into a game; and as two more, with live maps and all that they use.
+file(GLOB live_sources CONFIGURE_DEPENDS src/live/*.c)
+list(FILTER live_sources EXCLUDE REGEX "/from_map\\.c$")
+foreach(shared base/bucket_queue base/radix_queue map/rules search/heuristic search/smooth
+               search/jps/planes search/jps/rules search/jps/scan search/jps/search)
+  list(APPEND live_sources ${PROJECT_SOURCE_DIR}/src/${shared}.c)
+endforeach()
+list(PREPEND live_sources ${runtime_sources})
 file(GLOB_RECURSE drop_in_parts CONFIGURE_DEPENDS include/pathbake/*.h kernels/*.h src/runtime/*.h
-     src/base/*.h src/base/windows/*)
-add_custom_command(OUTPUT ${drop_in} VERBATIM
-                   DEPENDS cmake/amalgamate.cmake ${runtime_sources} ${drop_in_parts}
-                   COMMAND ${CMAKE_COMMAND} "-DSOURCES=${runtime_sources}"
-                           -DFOLDER=${PROJECT_BINARY_DIR} -DVERSION=${PROJECT_VERSION}
-                           -P ${PROJECT_SOURCE_DIR}/cmake/amalgamate.cmake)
+     src/base/*.h src/base/windows/* src/map/*.h src/search/*.h src/live/*.h)
+set(drop_in)
+foreach(name runtime live)
+  set(pair ${PROJECT_BINARY_DIR}/pathbake_${name}.c ${PROJECT_BINARY_DIR}/pathbake_${name}.h)
+  add_custom_command(OUTPUT ${pair} VERBATIM
+                     DEPENDS cmake/amalgamate.cmake ${${name}_sources} ${drop_in_parts}
+                     COMMAND ${CMAKE_COMMAND} -DNAME=${name} "-DSOURCES=${${name}_sources}"
+                             -DFOLDER=${PROJECT_BINARY_DIR} -DVERSION=${PROJECT_VERSION}
+                             -P ${PROJECT_SOURCE_DIR}/cmake/amalgamate.cmake)
+  list(APPEND drop_in ${pair})
+endforeach()
 add_custom_target(pathbake-drop-in DEPENDS ${drop_in})
 
 if(NOT PATHBAKE_RUNTIME_ONLY)

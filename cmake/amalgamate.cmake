@@ -1,6 +1,6 @@
-# Joins the runtime's sources into pathbake_runtime.c and pathbake_runtime.h.
+# Joins sources into a drop-in pair, pathbake_NAME.c and pathbake_NAME.h.
 #
-#     cmake -DSOURCES=a.c;b.c -DFOLDER=out -DVERSION=1.2.3 -P amalgamate.cmake
+#     cmake -DNAME=runtime -DSOURCES=a.c;b.c -DFOLDER=out -DVERSION=1.2.3 -P amalgamate.cmake
 #
 # Each header of ours comes once, before the first file that includes it: the public ones in the .h
 # and the others in the .c. So no two sources may use one static name, and all must be C++ too.
@@ -48,7 +48,7 @@ function(append_file path)
     set_property(GLOBAL APPEND PROPERTY ports ${folder}/windows/${name})
   endif()
   set(part source)
-  if(path MATCHES "^include/")
+  if(path MATCHES "^include/" AND NOT path MATCHES "/map\\.h$") # a pair has no calls for maps
     set(part header)
   endif()
   set_property(GLOBAL APPEND_STRING PROPERTY ${part} "\n/* ---- ${path} ---- */\n\n${text}")
@@ -66,10 +66,14 @@ endforeach()
 
 get_property(header GLOBAL PROPERTY header)
 get_property(source GLOBAL PROPERTY source)
-set(banner "/* The runtime of pathbake ${VERSION}: queries on baked tables. Add pathbake_runtime.c to your build,
- * and include pathbake_runtime.h. Both are generated, so change pathbake's sources instead. */\n")
-file(WRITE "${FOLDER}/pathbake_runtime.h" "${banner}${header}")
-file(WRITE "${FOLDER}/pathbake_runtime.c" "${banner}" [[
+set(about_runtime "The runtime of pathbake ${VERSION}: queries on baked tables.")
+set(about_live "Live maps of pathbake ${VERSION}: queries on maps that change during play.
+ * This pair holds the whole runtime too, so it takes the place of pathbake_runtime.c and .h.")
+set(banner "/* ${about_${NAME}}
+ * Add pathbake_${NAME}.c to your build, and include pathbake_${NAME}.h.
+ * Both are generated, so change pathbake's sources instead. */\n")
+file(WRITE "${FOLDER}/pathbake_${NAME}.h" "${banner}${header}")
+file(WRITE "${FOLDER}/pathbake_${NAME}.c" "${banner}" [[
 #if defined(__linux__) && !defined(_DEFAULT_SOURCE)
 #define _DEFAULT_SOURCE
 #endif
@@ -77,7 +81,12 @@ file(WRITE "${FOLDER}/pathbake_runtime.c" "${banner}" [[
 #define _FILE_OFFSET_BITS 64
 #endif
 
-#include "pathbake_runtime.h"
+#include <math.h>
+#ifndef M_SQRT2
+#define M_SQRT2 1.41421356237309504880
+#endif
+
+]] "#include \"pathbake_${NAME}.h\"\n" [[
 
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF

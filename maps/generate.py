@@ -249,6 +249,31 @@ def roads(folder: Path) -> None:
           ["from,to,cost"] + [f"{a},{b},{length:g}" for a, b, length in rows])
 
 
+def siege(folder: Path) -> None:
+    """A dynamic scenario: walls go up on an open field, and breaches are made in them."""
+    dice, width, height = Dice(6), 96, 64
+    patches = [["@" * 24] * 2, ["@@"] * 20, ["@" * 7, *["@.....@"] * 4, "@@@.@@@"], ["...."] * 4]
+    lines = ["type patch", f"patches {len(patches)}"]
+    for number, rows in enumerate(patches):
+        lines += [f"patch {number}", f"height {len(rows)}", f"width {len(rows[0])}", "map", *rows]
+    write(folder / "siege.patch", lines)
+    canvas = [["."] * width for _ in range(height)]
+    lines = ["version 2", f"height {height}", f"width {width}", "cost 1 octile",
+             "patch siege.patch", "commands"]
+    for _ in range(12):
+        for _ in range(4):
+            number = dice.between(0, len(patches) - 1)
+            rows = patches[number]
+            x, y = dice.between(0, width - len(rows[0])), dice.between(0, height - len(rows))
+            for down, row in enumerate(rows):
+                canvas[y + down][x:x + len(row)] = row
+            lines.append(f"P 0 {number} {x} {y}")
+        costs = priced(canvas, {".": 1})
+        lines += [f"Q 0 {a[0]} {a[1]} {b[0]} {b[1]} {length:.8f}" for a, b, length
+                  in queries(sorted(costs), square_moves(costs), 2, 10, dice) if length < math.inf]
+    write(folder / "siege.scen", lines)
+
+
 if __name__ == "__main__":
-    for make in (town, marsh, hills, islands, roads):
+    for make in (town, marsh, hills, islands, roads, siege):
         make(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)

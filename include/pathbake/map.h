@@ -12,19 +12,7 @@
 extern "C" {
 #endif
 
-#define PB_MAX_SITES (UINT32_C(1) << 30) /* cells of a grid, or nodes of a graph */
-
-/* In place of a cell's cost: water, as in Moving AI's maps. It costs 1 and joins only water. Land
- * and water are walls to each other, for corners and for a large agent's footprint too. */
-#define PB_WATER (-1e-300)
-
 typedef struct pb_map pb_map;
-
-/* A one-way arc. Its cost is in map units, finite, and 0 or more. */
-typedef struct pb_arc {
-    pb_site from, to;
-    double cost;
-} pb_arc;
 
 typedef struct pb_map_options {
     size_t size;

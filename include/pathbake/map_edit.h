@@ -3,20 +3,12 @@
 #ifndef PATHBAKE_MAP_EDIT_H
 #define PATHBAKE_MAP_EDIT_H
 
+#include <pathbake/live.h>
 #include <pathbake/map.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* On a grid, the cell `site` gets a new cost, as in pb_map_from_costs: 0, infinity and NaN block
- * it, PB_WATER makes it water, and any other cost makes it land. On a graph, one arc of this cost
- * takes the place of any from `site` to `to`, and a cost of infinity only removes them. */
-typedef struct pb_edit {
-    pb_site site;
-    pb_site to; /* ignored on a grid */
-    double cost;
-} pb_edit;
 
 /* Makes the map that the makers would give from the edited cells or arcs, with the same options.
  * Of two edits of one cell or arc, the later counts. Forbidden moves stay forbidden. Links stay
@@ -31,6 +23,11 @@ typedef struct pb_edit {
  * edit, or PB_ERR_LIMIT or PB_ERR_MEMORY as the makers do. */
 PB_API pb_status pb_map_edit(const pb_map *map, const pb_edit *edits, size_t count, pb_map **edited,
                              pb_error *error);
+
+/* A live map that starts as this map, and shares nothing with it. It has no table, so it always
+ * searches. Returns as pb_live_from_costs does. */
+PB_API pb_status pb_live_from_map(const pb_map *map, const pb_live_options *options, pb_live **live,
+                                  pb_error *error);
 
 #ifdef __cplusplus
 }

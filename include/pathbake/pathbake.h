@@ -2,6 +2,7 @@
 #ifndef PATHBAKE_PATHBAKE_H
 #define PATHBAKE_PATHBAKE_H
 
+#include <pathbake/allocator.h>
 #include <pathbake/array_file.h>
 #include <pathbake/bake.h>
 #include <pathbake/bake_crew.h>
@@ -20,6 +21,7 @@
 #include <pathbake/flow.h>
 #include <pathbake/generate.h>
 #include <pathbake/hybrid.h>
+#include <pathbake/live.h>
 #include <pathbake/map.h>
 #include <pathbake/map_arrays.h>
 #include <pathbake/map_edit.h>
@@ -42,6 +44,7 @@
 #include <pathbake/query.h>
 #include <pathbake/query_file.h>
 #include <pathbake/reading.h>
+#include <pathbake/replay.h>
 #include <pathbake/route.h>
 #include <pathbake/route_file.h>
 #include <pathbake/rules.h>

@@ -1,4 +1,4 @@
-/* The rules of movement on a grid, and the description that maps and tables give of themselves. */
+/* Costs and the rules of movement, and the description that maps and tables give of themselves. */
 #ifndef PATHBAKE_RULES_H
 #define PATHBAKE_RULES_H
 
@@ -7,6 +7,27 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+#define PB_MAX_SITES (UINT32_C(1) << 30) /* cells of a grid, or nodes of a graph */
+
+/* In place of a cell's cost: water, as in Moving AI's maps. It costs 1 and joins only water. Land
+ * and water are walls to each other, for corners and for a large agent's footprint too. */
+#define PB_WATER (-1e-300)
+
+/* A one-way arc. Its cost is in map units, finite, and 0 or more. */
+typedef struct pb_arc {
+    pb_site from, to;
+    double cost;
+} pb_arc;
+
+/* On a grid, the cell `site` gets a new cost, as in pb_map_from_costs: 0, infinity and NaN block
+ * it, PB_WATER makes it water, and any other cost makes it land. On a graph, one arc of this cost
+ * takes the place of any from `site` to `to`, and a cost of infinity only removes them. */
+typedef struct pb_edit {
+    pb_site site;
+    pb_site to; /* ignored on a grid */
+    double cost;
+} pb_edit;
 
 /* A hex step has length 1. `R` layouts shift the odd or even rows right, and `Q` layouts shift the
  * odd or even columns down. */

@@ -6,6 +6,7 @@
 #define PATHBAKE_SOLVER_H
 
 #include <pathbake/engine.h>
+#include <pathbake/live.h>
 #include <pathbake/map.h>
 #include <pathbake/query_file.h>
 #include <pathbake/trek.h>
@@ -82,6 +83,13 @@ PB_API pb_status pb_solver_from_map(pb_engine *engine, const pb_map *map,
 PB_API pb_status pb_solver_from_table(pb_engine *engine, const pb_table *table,
                                       const pb_solver_options *options, pb_solver **solver,
                                       pb_error *error);
+
+/* Each batch is answered on the live map as it then is, and no edit may come in the midst of one.
+ * The algorithm must be `auto`, without a weight. Only the searches that reach a goal, or run over
+ * the budget, count their expansions. */
+PB_API pb_status pb_solver_from_live(pb_engine *engine, const pb_live *live,
+                                     const pb_solver_options *options, pb_solver **solver,
+                                     pb_error *error);
 
 PB_API void pb_solver_destroy(pb_solver *solver); /* takes NULL too */
 

@@ -14,10 +14,13 @@
 
 #define PB_VERSION "0.1.0"
 
+/* Define it first to say how the calls are linked, as with __declspec(dllexport) for a plug-in. */
+#ifndef PB_API
 #if defined(__GNUC__) && !defined(_WIN32)
 #define PB_API __attribute__((visibility("default")))
 #else
 #define PB_API
+#endif
 #endif
 
 #ifdef __cplusplus

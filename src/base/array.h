@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/compiler.h"
+
 /* Makes it exactly `count` items long. */
 #define PB_RESIZE(items, count) pb_array_resize(&(items), count, sizeof *(items))
 
@@ -43,7 +45,7 @@ static inline bool pb_array_reserve_exact(void *pointer, size_t *capacity, size_
 
 static inline bool pb_array_reserve(void *pointer, size_t *capacity, size_t needed,
                                     size_t item_size) {
-    if (__builtin_expect(needed <= *capacity, 1))
+    if (PB_LIKELY(needed <= *capacity))
         return true;
     /* Spare room counts against a memory limit, and a large block moves without being copied. */
     size_t spare = needed < ((size_t)8 << 20) / item_size ? needed + 16 : needed / 8;

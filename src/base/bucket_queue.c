@@ -3,8 +3,8 @@
 
 /* The queue must not be empty. */
 static unsigned lowest_bucket(const pb_bucket_queue *queue) {
-    return queue->occupied[0] ? (unsigned)__builtin_ctzll(queue->occupied[0])
-                              : PB_NEAR_BUCKETS + (unsigned)__builtin_ctzll(queue->occupied[1]);
+    return queue->occupied[0] ? pb_lowest_bit(queue->occupied[0])
+                              : PB_NEAR_BUCKETS + pb_lowest_bit(queue->occupied[1]);
 }
 
 static uint64_t lowest_rank(const pb_bucket_queue *queue) {

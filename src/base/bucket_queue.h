@@ -6,6 +6,7 @@
 #ifndef PB_BASE_BUCKET_QUEUE_H
 #define PB_BASE_BUCKET_QUEUE_H
 
+#include "base/bits.h"
 #include "kernels/steps.h"
 
 enum { PB_NEAR_BUCKETS = 64, PB_QUEUE_BUCKETS = 128 };
@@ -48,7 +49,7 @@ static inline bool pb_queue_is_empty(const pb_bucket_queue *queue) {
 static inline void pb_queue_file(pb_bucket_queue *queue, uint32_t item, uint64_t rank) {
     uint64_t distance = rank < queue->base ? 0 : rank ^ queue->base;
     unsigned bucket =
-        distance < PB_NEAR_BUCKETS ? (unsigned)distance : 127 - (unsigned)__builtin_clzll(distance);
+        distance < PB_NEAR_BUCKETS ? (unsigned)distance : 64 + pb_highest_bit(distance);
     pb_queue_node *nodes = queue->nodes;
     uint32_t head = queue->heads + bucket, last = nodes[head].previous;
     nodes[item] = (pb_queue_node){head, last, ~rank};
@@ -80,7 +81,7 @@ static inline void pb_queue_offer(pb_bucket_queue *queue, uint32_t item, pb_weig
 
 /* The item that would come out next. A near bucket must be occupied. */
 static inline uint32_t pb_queue_peek(const pb_bucket_queue *queue) {
-    return queue->nodes[queue->heads + (unsigned)__builtin_ctzll(queue->occupied[0])].next;
+    return queue->nodes[queue->heads + pb_lowest_bit(queue->occupied[0])].next;
 }
 
 /* Takes a lowest item, unless there is none whose key may be below `limit`. */
@@ -90,7 +91,7 @@ static inline bool pb_queue_pop(pb_bucket_queue *queue, pb_weight limit, uint32_
             return false;
         pb_queue_refill(queue);
     }
-    unsigned bucket = (unsigned)__builtin_ctzll(queue->occupied[0]);
+    unsigned bucket = pb_lowest_bit(queue->occupied[0]);
     if ((queue->base + bucket) << queue->shift >= limit && bucket > 0)
         return false;
     *item = pb_queue_peek(queue);

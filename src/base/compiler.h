@@ -11,6 +11,7 @@
 #ifdef __GNUC__
 #define PB_SPECIALISED static inline __attribute__((always_inline))
 #define PB_NEVER_INLINE __attribute__((noinline))
+#define PB_LIKELY(condition) __builtin_expect(condition, 1)
 #define PB_PREFETCH(address) __builtin_prefetch(address)
 /* Makes the compiler choose with a conditional move. */
 #define PB_COIN_TOSS(condition) __builtin_expect_with_probability(condition, 1, 0.5)
@@ -18,6 +19,7 @@
 #else
 #define PB_SPECIALISED static inline
 #define PB_NEVER_INLINE
+#define PB_LIKELY(condition) (condition)
 #define PB_PREFETCH(address) ((void)(address))
 #define PB_COIN_TOSS(condition) (condition)
 #define PB_MAY_ALIAS

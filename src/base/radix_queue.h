@@ -7,7 +7,10 @@
 #ifndef PB_BASE_RADIX_QUEUE_H
 #define PB_BASE_RADIX_QUEUE_H
 
+#include <pathbake/allocator.h>
 #include <pathbake/query.h>
+
+#include "base/bits.h"
 
 enum { PB_RADIX_BITS = 6, PB_RADIX = 1 << PB_RADIX_BITS, PB_RADIX_LEVELS = 11 };
 
@@ -21,6 +24,7 @@ typedef struct pb_radix_buckets {
     uint64_t occupied[PB_RADIX_LEVELS]; /* a bit for each bucket */
     uint32_t first[PB_RADIX_LEVELS][PB_RADIX];
     uint64_t least[PB_RADIX_LEVELS][PB_RADIX]; /* key; UINT64_MAX if empty */
+    const pb_allocator *allocator;
 } pb_radix_buckets;
 
 /* Small, so that a search can work on a copy in registers. */
@@ -34,6 +38,7 @@ typedef struct pb_radix_queue {
 
 /* Returns PB_ERR_MEMORY, and then leaves nothing to free. */
 pb_status pb_radix_queue_init(pb_radix_queue *queue);
+pb_status pb_radix_queue_init_in(pb_radix_queue *queue, const pb_allocator *allocator);
 void pb_radix_queue_free(pb_radix_queue *queue);
 size_t pb_radix_queue_bytes(const pb_radix_queue *queue);
 
@@ -49,7 +54,7 @@ pb_radix_queue pb_radix_queue_grown(pb_radix_queue queue);
 
 static inline void pb_radix_queue_file(pb_radix_queue *queue, uint32_t entry, uint64_t key) {
     pb_radix_buckets *buckets = queue->buckets;
-    unsigned level = (63u ^ (unsigned)__builtin_clzll((key ^ queue->floor) | 1)) / PB_RADIX_BITS;
+    unsigned level = pb_highest_bit((key ^ queue->floor) | 1) / PB_RADIX_BITS;
     unsigned digit = (key >> level * PB_RADIX_BITS) % PB_RADIX;
     uint64_t least = buckets->least[level][digit];
     buckets->least[level][digit] = key < least ? key : least;
@@ -80,7 +85,7 @@ static inline bool pb_radix_queue_refill(pb_radix_queue *queue) {
     while (!buckets->occupied[level])
         if (++level == PB_RADIX_LEVELS)
             return false;
-    unsigned digit = (unsigned)__builtin_ctzll(buckets->occupied[level]);
+    unsigned digit = pb_lowest_bit(buckets->occupied[level]);
     uint32_t entry = buckets->first[level][digit];
     queue->floor = buckets->least[level][digit];
     buckets->occupied[level] &= buckets->occupied[level] - 1;
@@ -99,7 +104,7 @@ static inline bool pb_radix_queue_pop(pb_radix_queue *queue, uint64_t *key, pb_s
     pb_radix_buckets *buckets = queue->buckets;
     if (!buckets->occupied[0] && !pb_radix_queue_refill(queue))
         return false;
-    unsigned digit = (unsigned)__builtin_ctzll(buckets->occupied[0]);
+    unsigned digit = pb_lowest_bit(buckets->occupied[0]);
     uint32_t entry = buckets->first[0][digit], next = queue->entries[entry].next;
     buckets->first[0][digit] = next;
     buckets->occupied[0] ^= (uint64_t)(next == 0) << digit;

@@ -31,6 +31,10 @@ pb_map_reader pb_read_mesh_graph;
 pb_map_reader pb_read_csv_map; /* a cost grid or an edge list */
 pb_map_reader pb_read_npy_grid, pb_read_picture, pb_read_ros_map, pb_read_editor_map;
 
+/* A Moving AI map's header and rows, which need not end the file. `terrain` may be NULL. */
+pb_status pb_read_moving_ai_cells(pb_text *text, const char *terrain, pb_map_source *source,
+                                  pb_error *error);
+
 typedef pb_status pb_tree_map_reader(const pb_tree *tree, const pb_read_options *options,
                                      pb_map_source *source, pb_error *error);
 

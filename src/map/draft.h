@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "map/make.h"
 #include "map/map.h"
+#include "map/rules.h"
 
 typedef struct pb_draft {
     pb_map *map;
@@ -27,19 +28,6 @@ typedef struct pb_cells {
 
 static inline double pb_cell_cost(const pb_cells *cells, pb_site site) {
     return cells->costs ? cells->costs[site] : cells->legend[cells->symbols[site]];
-}
-
-static inline bool pb_cost_is_open(double cost) {
-    return ((cost > 0) & (cost < INFINITY)) | (cost == PB_WATER);
-}
-
-static inline uint8_t pb_medium_of_cost(double cost) {
-    return (uint8_t)(pb_cost_is_open(cost) + (cost == PB_WATER));
-}
-
-/* What a unit of length costs on a cell that may be water. */
-static inline double pb_unit_cost(double cost) {
-    return cost == PB_WATER ? 1 : cost;
 }
 
 /* Zeroed, and NULL only on failure, even for a count of 0. */

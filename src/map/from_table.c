@@ -7,24 +7,7 @@
 #include "base/error.h"
 #include "map/directions.h"
 #include "map/origin.h"
-#include "runtime/view.h"
-
-/* Searches take the first terrain's prices for the lowest, and smoothing takes costs for prices. */
-static bool terrain_is_sound(const pb_map *map, const pb_terrain *terrain) {
-    const double tolerance = 2e-6; /* relative; twice what any scale may round by */
-    const pb_terrain *cheaper = terrain - 1;
-    double slack = map->move_error > 0; /* a whole unit, where residue was rounded up */
-    for (unsigned kind = 0; kind < PB_STEP_KINDS; kind++) {
-        pb_weight price = terrain->price[kind];
-        double length = pb_step_length(&map->rules, kind),
-               exact = terrain->cost * map->scale * length;
-        bool agrees = fabs(exact - (double)price) <= tolerance * (double)price + slack;
-        if (!agrees || price == 0 || price > PB_WEIGHT_FAR || price < cheaper->price[kind] ||
-            (length == 1 && price != terrain->price[PB_STEP_ACROSS]))
-            return false;
-    }
-    return terrain->cost > cheaper->cost;
-}
+#include "map/table_items.h"
 
 static pb_status copy_cells(const pb_view *view, pb_map *map) {
     uint32_t sites = map->layout.sites, open = 0;
@@ -37,16 +20,9 @@ static pb_status copy_cells(const pb_view *view, pb_map *map) {
     if (!map->directions || !map->terrains || (!map->terrain8 && !map->terrain32))
         return PB_ERR_MEMORY;
 
-    for (uint32_t at = 0; at < map->terrain_count; at++) {
-        uint64_t item = (uint64_t)at * view->price_items;
-        pb_terrain *terrain = &map->terrains[at + 1];
-        terrain->cost =
-            pb_double_item(view, PB_SECTION_PRICES, item + PB_PRICE_COST) * view->cost_factor;
-        for (unsigned kind = 0; kind < PB_STEP_KINDS; kind++)
-            terrain->price[kind] = pb_price_item(view, at, kind);
-        if (!terrain_is_sound(map, terrain))
+    for (uint32_t at = 0; at < map->terrain_count; at++)
+        if (!pb_read_terrain(view, at, &map->terrains[at + 1]))
             return PB_ERR_DAMAGED;
-    }
     for (pb_site site = 0; site < sites; site++) {
         uint32_t node = pb_cell_node(view, site);
         if (node == PB_NO_NODE)

@@ -8,48 +8,25 @@
 #include "map/draft.h"
 #include "map/origin.h"
 
-static const pb_map_options defaults = {
-    .size = sizeof defaults,
-    .rules = {.agent_size = 1, .diagonal = M_SQRT2, .aspect = 1},
-};
-
 void pb_map_options_default(pb_map_options *options, size_t size) {
+    pb_map_options defaults = {.size = sizeof defaults, .rules = pb_default_rules()};
     pb_fill_defaults(options, size, &defaults);
-}
-
-static pb_status check_rules(const pb_rules *rules, pb_error *error) {
-    if ((unsigned)rules->moves > PB_MOVES_HEX_EVEN_Q)
-        return pb_fail(error, PB_ERR_ARGUMENT, "unknown set of moves %d", (int)rules->moves);
-    if ((unsigned)rules->corners > PB_CORNERS_ALWAYS)
-        return pb_fail(error, PB_ERR_ARGUMENT, "unknown corner rule %d", (int)rules->corners);
-    if ((unsigned)rules->step_cost > PB_STEP_MEAN4)
-        return pb_fail(error, PB_ERR_ARGUMENT, "unknown step cost %d", (int)rules->step_cost);
-    if (rules->agent_size == 0)
-        return pb_fail(error, PB_ERR_ARGUMENT, "the agent size must be 1 or more");
-    if (!isfinite(rules->diagonal) || rules->diagonal <= 0)
-        return pb_fail(error, PB_ERR_ARGUMENT,
-                       "a diagonal's length must be finite and above 0, not %g", rules->diagonal);
-    if (!pb_cells_are_square(rules) && !(rules->aspect >= 1e-6 && rules->aspect <= 1e6))
-        return pb_fail(error, PB_ERR_ARGUMENT, "a cell's `aspect` must be from 1e-6 to 1e6, not %g",
-                       rules->aspect);
-    if (!pb_cells_are_square(rules) && rules->moves != PB_MOVES_8 && rules->moves != PB_MOVES_4)
-        return pb_fail(error, PB_ERR_ARGUMENT, "hexes can't be laid on cells that are not square");
-    return PB_OK;
 }
 
 /* The name of the first rule that is not the default, or NULL. */
 static const char *changed_rule(const pb_rules *rules) {
-    if (rules->moves != defaults.rules.moves)
+    pb_rules defaults = pb_default_rules();
+    if (rules->moves != defaults.moves)
         return "set of moves";
-    if (rules->corners != defaults.rules.corners)
+    if (rules->corners != defaults.corners)
         return "corner rule";
-    if (rules->step_cost != defaults.rules.step_cost)
+    if (rules->step_cost != defaults.step_cost)
         return "step cost";
-    if (rules->agent_size != defaults.rules.agent_size)
+    if (rules->agent_size != defaults.agent_size)
         return "agent size";
     if (!pb_cells_are_square(rules))
         return "cells' aspect";
-    return rules->diagonal != defaults.rules.diagonal ? "diagonal's length" : NULL;
+    return rules->diagonal != defaults.diagonal ? "diagonal's length" : NULL;
 }
 
 /* Takes the options and starts an empty map. */
@@ -60,13 +37,13 @@ static pb_status begin(pb_draft *draft, const pb_map_options *given, pb_map **re
     if (given && given->size < sizeof given->size)
         return pb_fail(draft->error, PB_ERR_ARGUMENT,
                        "the options have no size; fill them with pb_map_options_default first");
-    *options = defaults;
+    pb_map_options_default(options, sizeof *options);
     pb_copy_sized(options, given);
     if (options->link_count && !options->links)
         return pb_fail(draft->error, PB_ERR_ARGUMENT, "the links are NULL");
     if (options->forbidden_count && !options->forbidden)
         return pb_fail(draft->error, PB_ERR_ARGUMENT, "the forbidden moves are NULL");
-    pb_status status = check_rules(&options->rules, draft->error);
+    pb_status status = pb_settle_rules(&options->rules, draft->error);
     if (status != PB_OK)
         return status;
 
@@ -74,10 +51,6 @@ static pb_status begin(pb_draft *draft, const pb_map_options *given, pb_map **re
     if (!map)
         return pb_fail_memory(draft->error);
     map->rules = options->rules;
-    memset(map->rules.reserved, 0, sizeof map->rules.reserved);
-    double aspect = map->rules.aspect = pb_step_length(&map->rules, PB_STEP_DOWN);
-    if (fabs(map->rules.diagonal - M_SQRT2) <= 1e-9)
-        map->rules.diagonal = sqrt(1 + aspect * aspect);
     draft->map = map;
     return PB_OK;
 }
@@ -115,21 +88,13 @@ static pb_status finish(pb_draft *draft, pb_status status, pb_map **result, pb_m
 
 static pb_status fill_grid(pb_draft *draft, uint32_t width, uint32_t height,
                            const pb_cells *cells) {
-    if (width == 0 || height == 0)
-        return pb_fail(draft->error, PB_ERR_ARGUMENT,
-                       "a grid of %" PRIu32 "x%" PRIu32 " has no cells", width, height);
-    if ((uint64_t)width * height > PB_MAX_SITES)
-        return pb_fail(draft->error, PB_ERR_LIMIT,
-                       "a grid of %" PRIu32 "x%" PRIu32 " is past the limit of %" PRIu32 " cells",
-                       width, height, PB_MAX_SITES);
+    pb_status status =
+        pb_grid_layout(width, height, &draft->map->rules, &draft->map->layout, draft->error);
+    if (status != PB_OK)
+        return status;
     if (!cells->costs && !(cells->symbols && cells->legend))
         return pb_fail(draft->error, PB_ERR_ARGUMENT, "the cells or their legend are NULL");
-    draft->map->layout = (pb_layout){.kind = PB_MAP_GRID,
-                                     .sites = width * height,
-                                     .width = width,
-                                     .height = height,
-                                     .agent_size = draft->map->rules.agent_size};
-    pb_status status = pb_draft_terrain(draft, cells);
+    status = pb_draft_terrain(draft, cells);
     if (status == PB_OK)
         status = pb_draft_directions(draft);
     if (status == PB_OK)

@@ -4,6 +4,7 @@
 
 #include <pathbake/map.h>
 
+#include "base/bits.h"
 #include "base/bytes.h"
 #include "kernels/steps.h"
 
@@ -115,7 +116,7 @@ static inline pb_move_cursor pb_moves_from(const pb_map *map, pb_site site) {
 
 static inline bool pb_next_move(const pb_map *map, pb_move_cursor *cursor) {
     if (cursor->directions_left) {
-        unsigned direction = (unsigned)__builtin_ctz(cursor->directions_left);
+        unsigned direction = pb_lowest_bit(cursor->directions_left);
         cursor->directions_left &= cursor->directions_left - 1;
         cursor->to = cursor->from + pb_direction_offset(direction, map->layout.width);
         cursor->weight = pb_grid_step_weight(map, cursor->from, direction);

@@ -296,12 +296,9 @@ static bool try_coarse(const pb_draft *draft, double ordinary, double dearest) {
 
 pb_status pb_draft_scale(pb_draft *draft) {
     pb_map *map = draft->map;
-    /* A square's mean is taken from prices alone, which can't tell land from water. */
-    if (map->water && map->terrain_count > 1 && pb_sides_are_priced(&map->rules) &&
-        map->rules.corners != PB_CORNERS_NEVER)
-        return pb_fail(draft->error, PB_ERR_ARGUMENT,
-                       "mean4 can't price a diagonal that cuts a corner of water; leave `corners` "
-                       "at never, choose another `step_cost`, or block or price the water");
+    if (map->water && map->terrain_count > 1 &&
+        pb_check_mixed_water(&map->rules, draft->error) != PB_OK)
+        return PB_ERR_ARGUMENT;
     map->scale = 1;
     if (weight_count(map) == 0 || try_exact_scales(draft))
         return PB_OK;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "map/origin.h"
-#include "runtime/view.h"
+#include "map/table_items.h"
 
 typedef struct origin_reader {
     const pb_view *view;
@@ -19,14 +19,8 @@ static pb_site site_item(origin_reader *reader, pb_origin_section id, uint64_t i
 }
 
 static double cost_item(origin_reader *reader, pb_origin_section id, uint64_t index) {
-    const pb_section *section = &reader->sections[id];
-    double cost = section->width == 8 && index < section->count
-                      ? pb_get_double(section->bytes + index * 8)
-                      : NAN;
-    if (cost == PB_WATER && id == PB_ORIGIN_CRAMPED_COSTS)
-        return cost;
-    cost *= reader->view->cost_factor;
-    reader->sound &= isfinite(cost) && cost >= 0;
+    double cost = pb_origin_cost(reader->view, &reader->sections[id], index);
+    reader->sound &= cost >= 0 || (cost == PB_WATER && id == PB_ORIGIN_CRAMPED_COSTS);
     return cost;
 }
 

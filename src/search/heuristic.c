@@ -15,13 +15,6 @@ static pb_box box_at(const pb_heuristic *heuristic, pb_site site) {
     return (pb_box){spot, spot};
 }
 
-static void widen(pb_box *box, pb_box other) {
-    box->low.u = other.low.u < box->low.u ? other.low.u : box->low.u;
-    box->low.v = other.low.v < box->low.v ? other.low.v : box->low.v;
-    box->high.u = other.high.u > box->high.u ? other.high.u : box->high.u;
-    box->high.v = other.high.v > box->high.v ? other.high.v : box->high.v;
-}
-
 /* Deals boxes out to at most PB_HEURISTIC_BOXES groups: one each if there are that few, and
  * otherwise by the tile of their common extent in which they lie. */
 typedef struct grouping {
@@ -33,7 +26,7 @@ typedef struct grouping {
 static void announce(grouping *groups, pb_box box) {
     if (groups->members++ == 0)
         groups->extent = box;
-    widen(&groups->extent, box);
+    pb_widen_box(&groups->extent, box);
 }
 
 static int64_t tile_along(int64_t at, int64_t low, int64_t high) {
@@ -54,21 +47,26 @@ static uint32_t group_of(grouping *groups, pb_box box) {
 
 /* Goes through a map's arcs, from all zeroes. */
 typedef struct arc_cursor {
+    uint32_t next;
+    pb_site site;
     pb_box tail, head;
     pb_weight weight;
-    pb_site site;
-    uint32_t next;
 } arc_cursor;
 
 static bool next_arc(const pb_heuristic *heuristic, arc_cursor *arc) {
     const pb_map *map = heuristic->map;
-    if (arc->next == map->arc_count)
+    const pb_arc_list *list = heuristic->arcs;
+    if (arc->next == (list ? list->count : map->arc_count))
         return false;
-    while (map->first_arc[arc->site + 1] <= arc->next)
+    while (!list && map->first_arc[arc->site + 1] <= arc->next)
         arc->site++;
-    arc->tail = box_at(heuristic, arc->site);
-    arc->head = box_at(heuristic, map->arc_head[arc->next]);
-    arc->weight = map->arc_weight[arc->next++];
+    pb_weighted_arc next =
+        list ? list->arc_at(list->owner, arc->next)
+             : (pb_weighted_arc){arc->site, map->arc_head[arc->next], map->arc_weight[arc->next]};
+    arc->tail = box_at(heuristic, next.from);
+    arc->head = box_at(heuristic, next.to);
+    arc->weight = next.weight;
+    arc->next++;
     return true;
 }
 
@@ -106,8 +104,8 @@ static void find_shortcuts(pb_heuristic *heuristic) {
         pb_shortcut *shortcut = &heuristic->shortcuts[group];
         if (group == heuristic->shortcut_count)
             *shortcut = (pb_shortcut){arc.tail, arc.head, arc.weight};
-        widen(&shortcut->tails, arc.tail);
-        widen(&shortcut->heads, arc.head);
+        pb_widen_box(&shortcut->tails, arc.tail);
+        pb_widen_box(&shortcut->heads, arc.head);
         shortcut->weight = lighter(shortcut->weight, arc.weight);
         heuristic->shortcut_count = groups.count;
     }
@@ -156,11 +154,16 @@ static void fit_graph(pb_heuristic *heuristic) {
 }
 
 void pb_heuristic_init(pb_heuristic *heuristic, const pb_map *map) {
-    *heuristic = (pb_heuristic){.map = map, .metric = PB_METRIC_NONE};
+    pb_heuristic_fit(heuristic, map, NULL);
+}
+
+void pb_heuristic_fit(pb_heuristic *heuristic, const pb_map *map, const pb_arc_list *arcs) {
+    *heuristic = (pb_heuristic){.map = map, .arcs = arcs, .metric = PB_METRIC_NONE};
     if (map->layout.kind == PB_MAP_GRID && map->terrain_count)
         fit_grid(heuristic);
     else if (map->coordinates)
         fit_graph(heuristic);
+    heuristic->arcs = NULL;
 }
 
 static void aim_at_goals(const pb_heuristic *heuristic, const pb_site *goals, uint32_t goal_count,
@@ -176,7 +179,7 @@ static void aim_at_goals(const pb_heuristic *heuristic, const pb_site *goals, ui
             aim->targets[group].box = goal;
             aim->targets[aim->count++].rest = 0;
         }
-        widen(&aim->targets[group].box, goal);
+        pb_widen_box(&aim->targets[group].box, goal);
     }
 }
 

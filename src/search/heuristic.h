@@ -33,6 +33,13 @@ typedef struct pb_box {
     pb_spot low, high;
 } pb_box;
 
+static inline void pb_widen_box(pb_box *box, pb_box other) {
+    box->low.u = other.low.u < box->low.u ? other.low.u : box->low.u;
+    box->low.v = other.low.v < box->low.v ? other.low.v : box->low.v;
+    box->high.u = other.high.u > box->high.u ? other.high.u : box->high.u;
+    box->high.v = other.high.v > box->high.v ? other.high.v : box->high.v;
+}
+
 /* Links that weigh less than the distance between their ends. */
 typedef struct pb_shortcut {
     pb_box tails, heads;
@@ -41,6 +48,7 @@ typedef struct pb_shortcut {
 
 typedef struct pb_heuristic {
     const pb_map *map;
+    const struct pb_arc_list *arcs; /* only while it is being fitted; NULL for the map's own */
     pb_metric metric;
     pb_weight straight, diagonal; /* grids: straight <= diagonal <= 2 * straight */
     double origin[2], zoom;       /* graphs: from coordinates to spots */
@@ -62,6 +70,20 @@ typedef struct pb_aim {
  * links. */
 void pb_heuristic_init(pb_heuristic *heuristic, const pb_map *map);
 
+typedef struct pb_weighted_arc {
+    pb_site from, to;
+    pb_weight weight;
+} pb_weighted_arc;
+
+typedef struct pb_arc_list {
+    const void *owner;
+    uint32_t count;
+    pb_weighted_arc (*arc_at)(const void *owner, uint32_t index);
+} pb_arc_list;
+
+/* As pb_heuristic_init, for a map whose arcs are kept apart from it. */
+void pb_heuristic_fit(pb_heuristic *heuristic, const pb_map *map, const pb_arc_list *arcs);
+
 /* Aims at the nearest of one or more goals. */
 void pb_heuristic_aim(const pb_heuristic *heuristic, const pb_site *goals, uint32_t goal_count,
                       pb_aim *aim);
@@ -69,8 +91,8 @@ void pb_heuristic_aim(const pb_heuristic *heuristic, const pb_site *goals, uint3
 /* The bound for one pair. For many sites and one goal, aim once instead. */
 pb_weight pb_heuristic_between(const pb_heuristic *heuristic, pb_site from, pb_site to);
 
-static inline pb_spot pb_heuristic_cell_spot(const pb_heuristic *heuristic, int32_t x, int32_t y) {
-    switch (heuristic->map->rules.moves) {
+static inline pb_spot pb_cell_spot(pb_moves moves, int32_t x, int32_t y) {
+    switch (moves) {
     case PB_MOVES_HEX_ODD_R:
         return (pb_spot){x - y / 2, y};
     case PB_MOVES_HEX_EVEN_R:
@@ -82,6 +104,10 @@ static inline pb_spot pb_heuristic_cell_spot(const pb_heuristic *heuristic, int3
     default:
         return (pb_spot){x, y};
     }
+}
+
+static inline pb_spot pb_heuristic_cell_spot(const pb_heuristic *heuristic, int32_t x, int32_t y) {
+    return pb_cell_spot(heuristic->map->rules.moves, x, y);
 }
 
 static inline pb_spot pb_heuristic_spot(const pb_heuristic *heuristic, pb_site site) {

@@ -51,7 +51,7 @@ static point place_of(const pb_map *map, pb_site site) {
         x -= (y + (moves == PB_MOVES_HEX_EVEN_R)) / 2;
     else if (is_hex(map))
         y -= (x + (moves == PB_MOVES_HEX_EVEN_Q)) / 2;
-    return (point){(double)x, (double)y};
+    return (point){(double)x, (double)y * pb_step_length(&map->rules, PB_STEP_DOWN)};
 }
 
 /* A cell that its own component surrounds always has a neighbour nearer to a goal outside it. */

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/sized.h"
+#include "live/searcher.h"
 #include "search/smooth.h"
 #include "solve/state.h"
 #include "solve/stream.h"
@@ -24,7 +25,9 @@ void pb_batch_record(const pb_batch *batch, size_t index, pb_target target, pb_a
     *record =
         (pb_query_record){.unsmoothed_cost = answer.cost, .goal = target.goal, .end = target.site};
     if (solver->options.smooth)
-        answer.cost = fmin(answer.cost, pb_smooth(solver->map, path, &answer.length));
+        answer.cost =
+            fmin(answer.cost, solver->live ? pb_live_smooth(solver->live, path, &answer.length)
+                                           : pb_smooth(solver->map, path, &answer.length));
     if (solver->options.paths)
         record->path = path;
     batch->answers[index] =
@@ -39,6 +42,8 @@ static pb_status search_all(pb_worker *worker, void *context) {
 
 static pb_status answer_all(pb_worker *worker, void *context) {
     pb_batch *batch = context;
+    if (batch->solver->live)
+        return pb_for(worker, batch->count, 1, pb_answer_by_live, batch);
     if (batch->solver->table)
         return pb_for(worker, batch->count, pb_table_grain(batch->solver, batch->count),
                       pb_answer_by_table, batch);

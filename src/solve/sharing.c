@@ -107,7 +107,7 @@ static void count_goals(pb_solver *solver, const pb_batch *batch) {
 }
 
 static bool may_share(const pb_solver *solver, const pb_batch *batch) {
-    return solver->options.algorithm == PB_ALGORITHM_AUTO && !solver->table &&
+    return solver->options.algorithm == PB_ALGORITHM_AUTO && !solver->table && !solver->live &&
            !solver->options.max_expansions && batch->count > 1 && batch->count <= MOST_QUERIES;
 }
 

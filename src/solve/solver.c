@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "influence/trek/trek.h"
+#include "live/searcher.h"
 #include "search/smooth.h"
 #include "solve/state.h"
 #include "solve/tracing.h"
@@ -123,7 +124,7 @@ static pb_status prepare_method(pb_solver *solver, const pb_map *map, const pb_d
 
 pb_status pb_solver_expect(pb_solver *solver, uint64_t queries, uint64_t goals,
                            const pb_demand *demand, pb_error *error) {
-    if (solver->table || solver->method)
+    if (solver->table || solver->live || solver->method)
         return PB_OK;
     double start = pb_now();
     solver->workload.queries = queries;
@@ -165,19 +166,31 @@ static pb_status adopt_table(pb_solver *solver, const pb_table *table, pb_error 
     return status == PB_OK ? adopt_map(solver, solver->map_of_table, error) : status;
 }
 
-/* From the map or the table, whichever is given. */
+static pb_status adopt_live(pb_solver *solver, const pb_live *live, pb_error *error) {
+    const pb_solver_options *options = &solver->options;
+    solver->live = live;
+    if (options->algorithm != PB_ALGORITHM_AUTO)
+        return refuse(pb_algorithm_name(options->algorithm), "a live map chooses its own search",
+                      error);
+    return pb_live_check_flags(
+        live, (options->smooth ? PB_LIVE_SMOOTH : 0U) | (options->nearest ? PB_LIVE_NEAREST : 0U),
+        error);
+}
+
+/* From the map, the table or the live map, whichever is given. */
 static pb_status create(pb_engine *engine, const pb_map *map, const pb_table *table,
-                        const pb_solver_options *options, pb_solver **solver, pb_error *error) {
+                        const pb_live *live, const pb_solver_options *options, pb_solver **solver,
+                        pb_error *error) {
     if (solver)
         *solver = NULL;
-    if (!engine || !solver || (!map && !table))
+    if (!engine || !solver || (!map && !table && !live))
         return pb_fail(error, PB_ERR_ARGUMENT, "a solver needs an engine, and a map or a table");
     double start = pb_now();
     pb_solver *made = calloc(1, sizeof *made);
     if (!made)
         return pb_fail_memory(error);
     pb_runner_init(&made->runner, engine);
-    made->layout = map ? map->layout : *pb_table_layout(table);
+    made->layout = map ? map->layout : live ? *pb_live_layout(live) : *pb_table_layout(table);
     pb_solver_options_default(&made->options, sizeof made->options);
     pb_copy_sized(&made->options, options);
     uint64_t expected = made->options.expected_queries;
@@ -189,7 +202,9 @@ static pb_status create(pb_engine *engine, const pb_map *map, const pb_table *ta
     if (status == PB_OK && !made->workspaces)
         status = pb_fail_memory(error);
     if (status == PB_OK)
-        status = map ? adopt_map(made, map, error) : adopt_table(made, table, error);
+        status = map    ? adopt_map(made, map, error)
+                 : live ? adopt_live(made, live, error)
+                        : adopt_table(made, table, error);
     if (status != PB_OK) {
         pb_solver_destroy(made);
         return status;
@@ -201,13 +216,19 @@ static pb_status create(pb_engine *engine, const pb_map *map, const pb_table *ta
 
 pb_status pb_solver_from_map(pb_engine *engine, const pb_map *map, const pb_solver_options *options,
                              pb_solver **solver, pb_error *error) {
-    return create(engine, map, NULL, options, solver, error);
+    return create(engine, map, NULL, NULL, options, solver, error);
 }
 
 pb_status pb_solver_from_table(pb_engine *engine, const pb_table *table,
                                const pb_solver_options *options, pb_solver **solver,
                                pb_error *error) {
-    return create(engine, NULL, table, options, solver, error);
+    return create(engine, NULL, table, NULL, options, solver, error);
+}
+
+pb_status pb_solver_from_live(pb_engine *engine, const pb_live *live,
+                              const pb_solver_options *options, pb_solver **solver,
+                              pb_error *error) {
+    return create(engine, NULL, NULL, live, options, solver, error);
 }
 
 void pb_solver_destroy(pb_solver *solver) {
@@ -231,8 +252,9 @@ static bool same_layout(const pb_layout *a, const pb_layout *b) {
 pb_status pb_solver_update(pb_solver *solver, const pb_map *edited, pb_error *error) {
     if (!solver || !edited)
         return pb_fail(error, PB_ERR_ARGUMENT, "the solver and map must not be NULL");
-    if (solver->table || solver->map_of_table)
-        return pb_fail(error, PB_ERR_ARGUMENT, "a solver made from a table can't take another map");
+    if (solver->table || solver->live || solver->map_of_table)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "a solver made from a table or a live map can't take another map");
     if (!same_layout(&solver->layout, &edited->layout))
         return pb_fail(error, PB_ERR_ARGUMENT, "the edited map differs in kind, size or numbering");
     double start = pb_now();

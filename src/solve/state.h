@@ -11,6 +11,7 @@
 /* What one worker keeps between batches. */
 typedef struct pb_workspace {
     void *search_state;
+    pb_live_searcher *searcher;
     pb_site *goals; /* those of one query that are worth a search */
     uint32_t goal_capacity;
     pb_site *walks;     /* PB_STORE_PIECE sites, where a table's paths go before they are packed */
@@ -24,6 +25,7 @@ struct pb_solver {
     pb_source *sources;
     pb_layout layout;
     const pb_table *table; /* NULL unless the answers come from it */
+    const pb_live *live;   /* likewise */
     const pb_map *map;     /* NULL if the table is enough */
     pb_map *map_of_table;  /* owned */
     pb_survey survey;      /* all zero if the table is enough */
@@ -89,9 +91,10 @@ void pb_workspaces_even_out(const pb_solver *solver);
 void pb_workspaces_clear(pb_solver *solver);
 size_t pb_workspaces_bytes(const pb_solver *solver);
 
-/* Both answer the batch that is their context, or a range of it. */
+/* Each answers the batch that is their context, or a range of it. */
 pb_status pb_answer_by_search(pb_worker *worker, size_t begin, size_t end, void *context);
 pb_status pb_answer_by_table(pb_worker *worker, size_t begin, size_t end, void *context);
+pb_status pb_answer_by_live(pb_worker *worker, size_t begin, size_t end, void *context);
 size_t pb_table_grain(const pb_solver *solver, size_t queries);
 
 /* Answers the flooded queries of its batch, which pb_answer_by_search skips. */

@@ -5,12 +5,14 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/pages.h"
+#include "live/searcher.h"
 #include "solve/state.h"
 
 #define WALK_BYTES (PB_STORE_PIECE * sizeof(pb_site))
 
 static size_t workspace_bytes(const pb_solver *solver, const pb_workspace *workspace) {
     return (workspace->search_state ? solver->method->state_bytes(workspace->search_state) : 0) +
+           (workspace->searcher ? pb_live_searcher_bytes(workspace->searcher) : 0) +
            workspace->goal_capacity * sizeof *workspace->goals +
            (workspace->walks ? WALK_BYTES : 0);
 }
@@ -25,6 +27,7 @@ size_t pb_workspaces_bytes(const pb_solver *solver) {
 static void clear_workspace(const pb_solver *solver, pb_workspace *workspace) {
     if (workspace->search_state)
         solver->method->free_state(workspace->search_state);
+    pb_live_searcher_destroy(workspace->searcher);
     free(workspace->goals);
     pb_pages_free(workspace->walks, WALK_BYTES);
     *workspace = (pb_workspace){0};
@@ -49,6 +52,11 @@ static bool add_workspace(pb_solver *solver) {
         if (!workspace->walks)
             return false;
         pb_pages_commit(workspace->walks, 1); /* as pb_path_store_open does */
+    }
+    if (solver->live &&
+        pb_live_searcher_create(solver->live, &workspace->searcher, NULL) != PB_OK) {
+        clear_workspace(solver, workspace);
+        return false;
     }
     solver->prepare_seconds += pb_now() - start;
     solver->workspaces_ready++;

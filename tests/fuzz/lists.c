@@ -1,10 +1,11 @@
-/* The target that reads lists of places: queries, links, edits and the like. */
+/* The targets that read lists of places: queries, links, edits and the like. */
 #include <math.h>
 #include <pathbake/field.h>
 #include <pathbake/map_edit.h>
 #include <pathbake/map_file.h>
 #include <pathbake/matrix.h>
 #include <pathbake/query_file.h>
+#include <pathbake/replay.h>
 #include <pathbake/route_file.h>
 #include <pathbake/seed_file.h>
 #include <stdlib.h>
@@ -155,6 +156,18 @@ static void read_word(const list_job *job, const char *name) {
         REQUIRE(site == PB_NO_SITE || site < job->layout.sites);
     if (fuzz_succeeded(input, pb_parse_seed(text, job->map, &seed, input->error)))
         REQUIRE(pb_map_is_open(job->map, seed.site));
+}
+
+/* The second file is the patches. */
+void fuzz_replays(const fuzz_input *input) {
+    sandbox_save(input, "dynamic.scen");
+    pb_solve_file_options options;
+    pb_solve_file_options_default(&options, sizeof options);
+    options.check = true;
+    pb_replay_report report = {.size = sizeof report};
+    if (fuzz_succeeded(input,
+                       pb_replay(input->engine, "dynamic.scen", &options, &report, input->error)))
+        REQUIRE(report.mismatches <= report.checked && report.checked <= report.queries);
 }
 
 void fuzz_lists(const fuzz_input *input) {

@@ -139,6 +139,14 @@ def lists(_):
     ]
 
 
+def replays(_):
+    scenario = ("version 2\nheight 4\nwidth 6\ncost 1 octile\npatch a.patch\ncommands\n"
+                "Q 0 0 0 5 3 6.24264\nP 0 0 2 0\nQ 0 0 0 5 0 8.41\nP 1 1 1 2\nQ 1 0 0 9 9 inf\n")
+    patches = ("type patch\npatches 2\npatch 0\nheight 3\nwidth 1\nmap\n@\n@\nT\n"
+               "patch 1\nheight 2\nwidth 3\nmap\n.W.\n@@.\n")
+    return [(0, 0, scenario, patches)]
+
+
 def meshes(_):
     return [
         (0, SOLVE + AS_MAP, MESH),
@@ -217,4 +225,4 @@ def shards(folder):
 
 
 TARGETS = {make.__name__.replace("_", "-"): make for make in [
-    grids, graphs, pictures, editors, lists, meshes, worlds, tables, mesh_tables, shards]}
+    grids, graphs, pictures, editors, lists, replays, meshes, worlds, tables, mesh_tables, shards]}

@@ -1,5 +1,7 @@
 /* The targets that read tables and shards. Their checksums are mended first, so that a change
  * reaches the code behind them. */
+#include <math.h>
+#include <pathbake/live.h>
 #include <pathbake/mesh_bake.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,6 +57,36 @@ static void query_table(const fuzz_input *input, const pb_table *table) {
     }
 }
 
+/* However damaged the table, a live map on it ends each call, and names only its own sites. */
+static void play_on_table(const fuzz_input *input, const pb_table *table) {
+    const pb_layout *layout = pb_table_layout(table);
+    pb_live *live;
+    pb_live_searcher *searcher = NULL;
+    pb_live_flow *flow = NULL;
+    pb_site goal = 0, path[CAPACITY];
+    if (!fuzz_succeeded(input, pb_live_from_table(table, NULL, &live, input->error)))
+        return;
+    fuzz_succeeded(input, pb_live_flow_create(live, &goal, 1, &flow, input->error));
+    bool can_search = fuzz_succeeded(input, pb_live_searcher_create(live, &searcher, input->error));
+    for (uint32_t i = 0; can_search && i < QUERIES; i++) {
+        pb_site from = (input->format + i * 7) % (layout->sites + 1),
+                to = i * 41 % (layout->sites + 1);
+        pb_edit edit = {i * 13 % (layout->sites + 1), from, i % 2 ? INFINITY : 40.5 - 2 * i};
+        pb_answer answer;
+        fuzz_succeeded(input, pb_live_edit(live, &edit, 1, input->error));
+        if (fuzz_succeeded(input, pb_live_path(searcher, from, to, i % 8, 0, path, CAPACITY,
+                                               &answer, input->error)))
+            for (size_t step = 0; step < answer.length && step < CAPACITY; step++)
+                REQUIRE(path[step] < layout->sites);
+        pb_site nearest = pb_table_nearest(table, from, to);
+        REQUIRE(nearest == PB_NO_SITE || nearest < layout->sites);
+        pb_table_line_cost(table, from, to);
+    }
+    pb_live_flow_destroy(flow);
+    pb_live_searcher_destroy(searcher);
+    pb_live_destroy(live);
+}
+
 void fuzz_tables(const fuzz_input *input) {
     enum { FLAGS = PB_TABLE_UNCHECKED | PB_TABLE_IN_METRES };
     if (!(input->options & UNSEALED))
@@ -65,6 +97,7 @@ void fuzz_tables(const fuzz_input *input) {
                                                     input->options & FLAGS, input->error)))
         return;
     query_table(input, &table);
+    play_on_table(input, &table);
     if (fuzz_succeeded(input, pb_map_from_table(&table, &map, input->error)))
         fuzz_use_map(input, map);
     pb_verify_report report = {.size = sizeof report};

@@ -1,4 +1,4 @@
-"""The two-file runtime on each platform, and the command on Windows, against this build."""
+"""The two drop-in pairs on each platform, and the command on Windows, against this build."""
 
 import base64
 import json
@@ -27,14 +27,17 @@ def setUpModule():
 
 
 class DropIn(PackagingTest):
+    pair = "pathbake_runtime"
+    programs = {"walk": WALK_SOURCE, "route": HERE / "game/route.c"}
+
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
         for suffix in "c", "h":
-            shutil.copy(BUILD / f"pathbake_runtime.{suffix}", cls.folder)
-        for name, source in ("walk.c", WALK_SOURCE), ("route.c", HERE / "game/route.c"):
-            (cls.folder / name).write_text(
-                re.sub("<pathbake/.*>", '"pathbake_runtime.h"', source.read_text()))
+            shutil.copy(BUILD / f"{cls.pair}.{suffix}", cls.folder)
+        for name, source in cls.programs.items():
+            (cls.folder / f"{name}.c").write_text(
+                re.sub("<pathbake/.*>", f'"{cls.pair}.h"', source.read_text()))
         cls.call(BINARY, "mesh", "room.map", "-o", "room.mesh")
         cls.call(BINARY, "bake", "room.mesh", "-o", "mesh.pbt")
         cls.trips = []
@@ -45,9 +48,9 @@ class DropIn(PackagingTest):
             cls.trips += [[table, *query.split(",")[:4]] for query in queries[1:3]]
 
     def check(self, compiler, runner=(), suffix="", trips=None):
-        self.call(*compiler, *STRICT, "-c", "pathbake_runtime.c")
-        for name in "walk", "route":
-            self.call(*compiler, f"{name}.c", "pathbake_runtime.o", "-lm", "-o", name + suffix)
+        self.call(*compiler, *STRICT, "-c", f"{self.pair}.c")
+        for name in self.programs:
+            self.call(*compiler, f"{name}.c", f"{self.pair}.o", "-lm", "-o", name + suffix)
         walk, route = [*runner, f"./walk{suffix}"], [*runner, f"./route{suffix}"]
         for trip in trips or self.trips:
             answer = json.loads(self.call(BINARY, "path", trip[0], "--json", "--from",
@@ -61,22 +64,33 @@ class DropIn(PackagingTest):
                          f"ok, cost {2 * math.hypot(1.5, 1.5) + 1:.6f}")
 
     def test_c(self):
-        self.check(["cc", "-std=c11", "-pedantic"])
+        for compiler in "cc", "clang":
+            self.check([compiler, "-std=c11", "-pedantic", "-Wvla"])
 
-    def test_every_declared_function_links(self):
-        header = (self.folder / "pathbake_runtime.h").read_text()
+    def test_without_gnu_extensions(self):
+        self.check(["tcc"])
+
+    def test_macos_on_arm(self):
+        self.call("zig", "cc", "-target", "aarch64-macos", "-std=c11", *STRICT,
+                  "-fno-sanitize=undefined", "-c", f"{self.pair}.c", "-o", "macos.o",
+                  env={"ZIG_GLOBAL_CACHE_DIR": str(self.folder / "zig")})
+        self.assertIn("Mach-O 64-bit arm64", self.call("file", "macos.o"))
+
+    def test_every_declared_function_links_as_the_user_says(self):
+        header = (self.folder / f"{self.pair}.h").read_text()
         names = re.findall(r"^PB_API [^(]*?(\w+)\(", header, re.MULTILINE)
         self.assertIn("pb_mesh_table_path", names)
         (self.folder / "all.c").write_text(
-            '#include "pathbake_runtime.h"\ntypedef void (*any)(void);\n'
+            f'#include "{self.pair}.h"\ntypedef void (*any)(void);\n'
             f"any all[] = {{{', '.join('(any)' + name for name in names)}}};\n"
             "int main(void) { return 0; }\n")
-        self.call("cc", "all.c", "pathbake_runtime.c", "-lm", "-o", "all")
+        self.call("cc", '-DPB_API=__attribute__((weak))', "all.c", f"{self.pair}.c", "-lm",
+                  "-o", "all")
+        self.assertLessEqual(set(names), set(re.findall(r" W (\w+)", self.call("nm", "all"))))
 
     def test_cpp(self):
         self.check(["c++", "-std=c++17"])
-        self.call("clang++", "-x", "c++", "-std=c++17", *STRICT, "-fsyntax-only",
-                  "pathbake_runtime.c")
+        self.call("clang++", "-x", "c++", "-std=c++17", *STRICT, "-fsyntax-only", f"{self.pair}.c")
 
     def test_webassembly(self):
         self.check(["clang", "--target=wasm32-wasi"],
@@ -87,6 +101,29 @@ class DropIn(PackagingTest):
     def test_windows(self):
         # The example has no manifest, so its arguments are not UTF-8.
         self.check([MINGW], ["wine"], ".exe", self.trips[:2])
+
+
+class LiveDropIn(DropIn):
+    """The second pair does all that the first does, and plays as the library does."""
+
+    pair = "pathbake_live"
+    programs = {**DropIn.programs, "play": HERE / "game/play.c"}
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.call("cc", HERE / "game/play.c", "-I", ROOT / "include", "-L", BUILD, "-lpathbake",
+                 f"-Wl,-rpath,{BUILD}", "-o", "library")
+        cls.games = {}
+        for method, terrain in ("moves", "S=3,W=8"), ("corners", "W=1"), ("cuts", "S=3"):
+            cls.call(BINARY, "bake", MAPS / "marsh.map", "--terrain", terrain, "--method", method,
+                     "-o", f"{method}.pbt")
+            cls.games[f"{method}.pbt"] = cls.call("./library", f"{method}.pbt").strip()
+
+    def check(self, compiler, runner=(), suffix="", trips=None):
+        super().check(compiler, runner, suffix, self.trips[:1])
+        for table, expected in self.games.items():
+            self.assertEqual(self.call(*runner, f"./play{suffix}", table).strip(), expected)
 
 
 @needs_wine

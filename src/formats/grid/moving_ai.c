@@ -205,11 +205,10 @@ static pb_status read_terrain(pb_text *text, uint32_t padding, pb_map_source *so
                             source, error);
 }
 
-pb_status pb_read_moving_ai(pb_text *text, const pb_read_options *options, pb_map_source *source,
-                            pb_error *error) {
+pb_status pb_read_moving_ai_cells(pb_text *text, const char *terrain, pb_map_source *source,
+                                  pb_error *error) {
     map_header header = {0};
-    pb_span extra = {0};
-    pb_status status = fill_legend(options->terrain, source->legend, error);
+    pb_status status = fill_legend(terrain, source->legend, error);
     if (status == PB_OK)
         status = read_header(text, &header, error);
     if (status == PB_OK)
@@ -218,10 +217,17 @@ pb_status pb_read_moving_ai(pb_text *text, const pb_read_options *options, pb_ma
         status = skip_elevations(text, &source->layout, error);
     if (status == PB_OK)
         status = read_terrain(text, header.has_elevations, source, error);
+    return status;
+}
+
+pb_status pb_read_moving_ai(pb_text *text, const pb_read_options *options, pb_map_source *source,
+                            pb_error *error) {
+    pb_span extra = {0};
+    pb_status status = pb_read_moving_ai_cells(text, options->terrain, source, error);
     if (status == PB_OK)
         status = pb_text_filled_line(text, &extra, error);
     if (status == PB_OK && extra.bytes)
-        return pb_text_fail(text, error, "the map has more rows than its height of %" PRId64,
-                            header.height);
+        return pb_text_fail(text, error, "the map has more rows than its height of %" PRIu32,
+                            source->layout.height);
     return status == PB_OK ? pb_text_settle_mark(text, error) : status;
 }

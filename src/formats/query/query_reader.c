@@ -38,15 +38,44 @@ bool pb_answer_matches(const pb_query_row *row, const pb_answer *answer) {
 /* A length's own text understates its precision, because writers drop trailing zeros: "3" beside
  * "3.41421" means 3.00000. So a length is taken to have as many decimals as any in its file, unless
  * that would give it more significant digits than both its own and the six that %g writes. */
-static double tolerance_of(const pb_query_reader *reader, const pb_number *length) {
+static double tolerance_of(const pb_number *length, int file_decimals, bool on_graph) {
     enum { LEAST_DIGITS = 6 };
     const double promised_accuracy = 1e-6; /* of an answer, relative */
     int dropped = length->digits < LEAST_DIGITS ? LEAST_DIGITS - length->digits : 0;
     int decimals = length->decimals + dropped;
-    if (reader->decimals > 0 && reader->decimals < decimals)
-        decimals = reader->decimals;
-    bool exact = reader->axes == 1 && reader->decimals == 0;
+    if (file_decimals > 0 && file_decimals < decimals)
+        decimals = file_decimals;
+    bool exact = on_graph && file_decimals == 0;
     return 0.5 * pb_power_of_ten(-decimals) + (exact ? 0 : promised_accuracy * length->value);
+}
+
+static pb_status read_length(pb_text *text, pb_span word, bool in_csv, bool on_graph, int *decimals,
+                             pb_query_row *row, pb_error *error) {
+    const char *what = in_csv ? "the expected cost" : "the length";
+    pb_number length;
+    pb_status status = pb_text_number(text, word, what, &length, error);
+    if (status != PB_OK || isnan(length.value))
+        return status;
+    if (length.value < 0)
+        return pb_text_fail(text, error, "%s %s is negative; write inf where there is no path",
+                            what, pb_quoted(word).text);
+    if (isinf(length.value)) {
+        row->expectation = PB_EXPECT_NO_PATH;
+        return PB_OK;
+    }
+    if (length.decimals > *decimals)
+        *decimals = length.decimals;
+    if (in_csv || length.value > 0 || is_same_place(row)) {
+        row->expectation = PB_EXPECT_COST;
+        row->expected = length.value;
+        row->tolerance = tolerance_of(&length, *decimals, on_graph);
+    }
+    return PB_OK;
+}
+
+pb_status pb_read_scenario_length(pb_text *text, pb_span word, int *decimals, pb_query_row *row,
+                                  pb_error *error) {
+    return read_length(text, word, false, false, decimals, row, error);
 }
 
 /* Any other word in a `status` column is the user's own business. */
@@ -67,29 +96,9 @@ static pb_status read_expectation(pb_query_reader *reader, pb_span scenario_leng
         return PB_OK;
     }
     pb_span word = in_csv ? pb_csv_table_field(&reader->table, after + COST) : scenario_length;
-    if (!word.size)
-        return PB_OK;
-    const char *what = in_csv ? "the expected cost" : "the length";
-    pb_number length;
-    pb_status status = pb_text_number(&reader->text, word, what, &length, error);
-    if (status != PB_OK || isnan(length.value))
-        return status;
-    if (length.value < 0)
-        return pb_text_fail(&reader->text, error,
-                            "%s %s is negative; write inf where there is no path", what,
-                            pb_quoted(word).text);
-    if (isinf(length.value)) {
-        row->expectation = PB_EXPECT_NO_PATH;
-        return PB_OK;
-    }
-    if (length.decimals > reader->decimals)
-        reader->decimals = length.decimals;
-    if (in_csv || length.value > 0 || is_same_place(row)) {
-        row->expectation = PB_EXPECT_COST;
-        row->expected = length.value;
-        row->tolerance = tolerance_of(reader, &length);
-    }
-    return PB_OK;
+    return word.size ? read_length(&reader->text, word, in_csv, reader->axes == 1,
+                                   &reader->decimals, row, error)
+                     : PB_OK;
 }
 
 static pb_status next_row(pb_query_reader *reader, pb_query_row *row, bool *found,

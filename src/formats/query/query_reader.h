@@ -4,10 +4,17 @@
 
 #include <pathbake/query_file.h>
 
+#include "text/text.h"
+
 /* About how many rows follow those that have been read, by the file's size; 0 for a pipe. */
 uint64_t pb_query_reader_guess_rest(const pb_query_reader *reader, uint64_t rows_read);
 
 /* Whether the file has lengths to check answers against: a scenario, or a CSV with that column. */
 bool pb_query_reader_has_costs(const pb_query_reader *reader);
+
+/* Sets what a scenario's length says of a row that has its places. `decimals`, the most that any
+ * length in the file has had, starts at 0. */
+pb_status pb_read_scenario_length(pb_text *text, pb_span word, int *decimals, pb_query_row *row,
+                                  pb_error *error);
 
 #endif

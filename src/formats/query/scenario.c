@@ -25,6 +25,9 @@ static pb_status next_row(pb_text *text, pb_span *line, pb_error *error) {
             return PB_OK;
         pb_span version = pb_span_trim(pb_span_after(*line, strlen("version")));
         pb_number number;
+        if (pb_span_is(version, "2"))
+            return pb_text_fail(text, error,
+                                "this is a dynamic scenario, with its own map; replay it instead");
         if (!pb_parse_number(version, &number) || (number.value != 1 && number.value != 0))
             return pb_text_fail(text, error, "unknown scenario version %s; expected 1",
                                 pb_quoted(version).text);

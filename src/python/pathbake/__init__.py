@@ -18,6 +18,7 @@ from .errors import (ArgumentError, DamagedError, Error, FormatError, LimitError
 from .field import Field
 from .flood import Flood
 from .layout import Layout
+from .live import Live, LiveFlow, Search
 from .map import Map
 from .matrices import matrix
 from .space import Info, Solver, Space
@@ -26,9 +27,9 @@ from .table import Table
 __version__ = _library.decode(_library.lib.pb_version())
 
 __all__ = [
-    "NO_SITE", "Answers", "ArgumentError", "Cursors", "DamagedError",
-    "Engine", "Error", "Estimate", "Field",
-    "Flood", "Flow", "FormatError", "Info", "Layout", "LimitError", "Map", "OutOfMemoryError",
-    "Path", "PathError", "Paths", "Queries", "Solver", "Space", "Status", "SystemFailure", "Table",
-    "VersionError", "WATER", "bake", "bake_shard", "estimate_bake", "matrix", "merge_shards",
+    "NO_SITE", "Answers", "ArgumentError", "Cursors", "DamagedError", "Engine", "Error", "Estimate",
+    "Field", "Flood", "Flow", "FormatError", "Info", "Layout", "LimitError", "Live", "LiveFlow",
+    "Map", "OutOfMemoryError", "Path", "PathError", "Paths", "Queries", "Search", "Solver", "Space",
+    "Status", "SystemFailure", "Table", "VersionError", "WATER", "bake", "bake_shard",
+    "estimate_bake", "matrix", "merge_shards",
 ]

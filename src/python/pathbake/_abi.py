@@ -15,6 +15,9 @@ MAX_THREADS = 1024
 TABLE_UNCHECKED = 1
 TABLE_IN_METRES = 2
 TABLE_MAPPED = 4
+LIVE_TURNS = 1
+LIVE_SMOOTH = 2
+LIVE_NEAREST = 4
 VERIFY_ALL = 2**64 - 1
 FLEE_FACTOR = -1.2
 PLACE_METRE = 1e9
@@ -196,6 +199,10 @@ class pb_seed(Struct):
 class pb_flood_options(Struct):
     _fields_ = _fields(size=c_size_t, direction=c_int, seed_capacity=c_size_t, share=c_void_p,
                        memory=c_void_p, memory_size=c_size_t)
+
+
+class pb_repair_report(Struct):
+    _fields_ = _fields(size=c_size_t, touched=u64, restarted=c_bool)
 
 
 class pb_matrix_options(Struct):

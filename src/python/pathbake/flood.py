@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _abi as c
 from . import _checks as check
 from ._library import Handle, call, defaults, lib
+from ._turns import Turns
 from .engine import Engine, engine_or_default
+from .errors import ArgumentError, Error, LimitError, OutOfMemoryError
 from .map import Map
 
 _SEED = np.dtype(c.pb_seed)
@@ -40,7 +42,8 @@ class Flood:
 
     def _flood(self, map: Map, outward: bool, engine: Engine,
                start: Callable[[Handle, Handle], None]) -> None:
-        options, flood = defaults(c.pb_flood_options), Handle(lib.pb_flood_destroy, map._handle)
+        self._maps = [map._handle]  # all that the flood may point into
+        options, flood = defaults(c.pb_flood_options), Handle(lib.pb_flood_destroy, self._maps)
         options.direction = c.FLOOD_DIRECTIONS.index("from-sources" if outward else "to-goals")
 
         def work(native: Handle) -> None:
@@ -51,12 +54,38 @@ class Flood:
         engine._run(work, map.layout.size)
         self._handle, self._map, self._outward, self._engine = flood, map, outward, engine
         self._arrays: dict[str, NDArray[Any]] = {}
+        self._turns, self._is_whole = Turns("flood", flood), True
+
+    def _use(self, function: Callable[..., object], *arguments: object) -> None:
+        if not self._is_whole:
+            raise Error("the flood's repair was interrupted; repair it again")
+        self._turns.take(lambda: function(*arguments))
+
+    def repair(self, edited: Map) -> int:
+        """Moves the flood on to an edit of its map, and returns how many places it worked out anew.
+
+        Arrays that it has given out stay as they were.
+        """
+        new, report = check.instance("edited", edited, Map)._handle, c.pb_repair_report()
+
+        def work(native: Handle) -> None:
+            was_whole, self._is_whole = self._is_whole, False
+            self._maps.append(new)
+            try:
+                call(lib.pb_flood_repair, native, self._handle, new, report)
+            except (ArgumentError, LimitError, OutOfMemoryError):
+                self._is_whole = was_whole
+                raise
+            self._maps[:], self._map, self._arrays, self._is_whole = [new], edited, {}, True
+
+        self._engine._run(lambda native: self._turns.take(lambda: work(native)), edited.layout.size)
+        return int(report.touched)
 
     def _flow(self, function: str, dtype: DTypeLike) -> NDArray[Any]:
         if function not in self._arrays:
             array = np.empty(self._map.shape, dtype)
-            self._engine._run(lambda native: call(getattr(lib, function), native, self._handle,
-                                                  array.ctypes), array.size)
+            self._engine._run(lambda native: self._use(call, getattr(lib, function), native,
+                                                       self._handle, array.ctypes), array.size)
             self._arrays[function] = array
         return self._arrays[function]
 
@@ -65,7 +94,7 @@ class Flood:
         """Infinite where a place is blocked or unreached."""
         if "costs" not in self._arrays:
             costs = np.empty(self._map.shape)
-            lib.pb_flood_costs(self._handle, costs.ctypes)
+            self._use(lib.pb_flood_costs, self._handle, costs.ctypes)
             self._arrays["costs"] = costs
         return self._arrays["costs"]
 
@@ -91,14 +120,14 @@ class Flood:
         sites = np.empty(0, np.uint32)
         while length.value > len(sites):
             sites = np.empty(length.value, np.uint32)
-            call(lib.pb_flow_path, self._handle, site, sites.ctypes, len(sites), length)
+            self._use(call, lib.pb_flow_path, self._handle, site, sites.ctypes, len(sites), length)
         return layout._places(sites[:length.value][::-1 if self._outward else 1])
 
     def flee(self, factor: float = c.FLEE_FACTOR) -> Flood:
         """A flood that leads away from the seeds: below -1, past them out of a dead end."""
         fleeing, scale = Flood.__new__(Flood), check.real("factor", factor)
-        fleeing._flood(self._map, False, self._engine, lambda native, flood: call(
-            lib.pb_flood_start_fleeing, native, flood, self._handle, scale))
+        fleeing._flood(self._map, False, self._engine, lambda native, flood: self._use(
+            call, lib.pb_flood_start_fleeing, native, flood, self._handle, scale))
         return fleeing
 
     def __repr__(self) -> str:

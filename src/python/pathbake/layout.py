@@ -106,6 +106,13 @@ class Layout:
             y[...] = at.origin_y + (right * at.sin_yaw + up * at.cos_yaw)
         return places
 
+    def _place(self, site: int) -> Any:
+        """One place as plain numbers, or None for NO_SITE."""
+        if site == c.NO_SITE:
+            return None
+        place = self._places(np.array(site, np.uint32)).tolist()
+        return tuple(place) if isinstance(place, list) else place
+
     def _written(self, places: NDArray[Any]) -> NDArray[Any]:
         """The places in an array of pb_place."""
         if not self._grid:

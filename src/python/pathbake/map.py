@@ -17,7 +17,7 @@ from ._library import Handle, call, decode, defaults, lib
 from .answers import Path
 from .engine import LONG, Engine, engine_or_default, interruptibly
 from .errors import ArgumentError, LimitError
-from .layout import Sites, cell_sites, layout_of, node_sites, on_map
+from .layout import Layout, Sites, cell_sites, layout_of, node_sites, on_map
 from .space import Info, Solver, Space
 
 _ARC, _EDIT, _QUERY = np.dtype(c.pb_arc), np.dtype(c.pb_edit), np.dtype(c.pb_query)
@@ -232,14 +232,7 @@ class Map(Space):
         Infinity blocks a cell or removes an arc, and WATER floods a cell. In metres, a place is
         the cell that holds it, and a cost is that of a metre.
         """
-        layout = self._layout._of_cells() if self._layout.is_grid else self._layout
-        sites = layout._sites("places", places)
-        if not self._layout.is_grid:
-            check.rows("places", sites, "from", "to")
-        sites = on_map("places", places, sites)
-        tails, heads = (sites, sites) if self._layout.is_grid else (sites[::2], sites[1::2])
-        edits = _records(_EDIT, tails, heads, check.one_each("costs", costs, len(tails)))
-        edits["cost"][edits["cost"] > 0] *= layout._cost_unit
+        edits = _edits(self._layout, places, costs)
         made = self._make(lambda out: call(lib.pb_map_edit, self._handle, edits.ctypes, len(edits),
                                            out), self._layout.size + len(edits))
         made._names = self._names
@@ -290,6 +283,18 @@ def _set_rules(rules: c.pb_rules, moves: int | str, corners: str, step_cost: str
     rules.aspect = check.real("aspect", aspect)
     if diagonal is not None:
         rules.diagonal = check.real("diagonal", diagonal)
+
+
+def _edits(layout: Layout, places: ArrayLike, costs: ArrayLike) -> NDArray[Any]:
+    layout = layout._of_cells() if layout.is_grid else layout
+    sites = layout._sites("places", places)
+    if not layout.is_grid:
+        check.rows("places", sites, "from", "to")
+    sites = on_map("places", places, sites)
+    tails, heads = (sites, sites) if layout.is_grid else (sites[::2], sites[1::2])
+    edits = _records(_EDIT, tails, heads, check.one_each("costs", costs, len(tails)))
+    edits["cost"][edits["cost"] > 0] *= layout._cost_unit
+    return edits
 
 
 def _records(dtype: np.dtype[Any], *columns: NDArray[Any]) -> NDArray[Any]:

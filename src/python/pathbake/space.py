@@ -1,4 +1,4 @@
-"""What maps and tables share: a description, and queries from place to place."""
+"""What maps, tables and live maps share: a description, and queries from place to place."""
 
 from __future__ import annotations
 
@@ -53,13 +53,30 @@ class Info:
 
 
 class Space:
-    """A Map or a Table. Neither ever changes, so threads and forked processes may share one."""
+    """A Map, a Table or a Live.
+
+    The first two never change, so threads and forked processes may share one.
+    """
 
     _is_table = False
+    _solver_maker = "pb_solver_from_map"
     _layout: Layout
 
     def _native(self) -> Handle:
         raise NotImplementedError
+
+    def _shared_turns(self) -> Turns | None:
+        """The lock that a solver must hold, if this can change."""
+        return None
+
+    def _ends(self, start: ArrayLike, goal: ArrayLike) -> tuple[int, int]:
+        return self._layout._site("start", start), self._layout._site("goal", goal)
+
+    def _queries(self, starts: ArrayLike, goals: ArrayLike) -> NDArray[np.uint32]:
+        ends = self._layout._sites("starts", starts), self._layout._sites("goals", goals)
+        queries = np.empty((*_common_shape(ends[0].shape, ends[1].shape), 2), np.uint32)
+        queries[..., 0], queries[..., 1] = ends
+        return queries
 
     @property
     def layout(self) -> Layout:
@@ -99,7 +116,7 @@ class Space:
 
 
 class Solver:
-    """Answers batches on a map or a table, and keeps what it prepared for the next one.
+    """Answers batches on a map, a table or a live map, and keeps what it prepared for the next one.
 
     `algorithm` is one of the command's, such as "astar", "jps+" or "bhpa". "auto" reads a table,
     and on a map chooses by `expected_queries` over the solver's life, or else by the first batch.
@@ -126,8 +143,8 @@ class Solver:
         self._layout, self._paths = space.layout, bool(options.paths)
         self._engine = engine_or_default(engine)
         self._handle = Handle(lib.pb_solver_destroy, source, self._engine._handle)
-        self._turns = Turns("solver", self._handle)
-        make = lib.pb_solver_from_table if space._is_table else lib.pb_solver_from_map
+        self._turns = space._shared_turns() or Turns("solver", self._handle)
+        make = getattr(lib, space._solver_maker)
         looks_up = space._is_table and algorithm == "auto" and not nearest
         self._query_steps = _TABLE_STEPS if looks_up else self._layout.size
         self._engine._run(lambda native: call(make, native, source, options, self._handle.out),

@@ -18,7 +18,7 @@ from .engine import Engine, engine_or_default, interruptibly
 from .errors import ArgumentError, DamagedError, Error, SystemFailure
 from .layout import Layout
 from .map import Map
-from .space import Info, Space, _common_shape
+from .space import Info, Space
 
 _USUAL_PATH = 4096  # sites; a longer path is walked twice
 
@@ -42,6 +42,7 @@ class Table(Space):
     """
 
     _is_table = True
+    _solver_maker = "pb_solver_from_table"
     _opened: tuple[Handle, bytes | str] | None  # with its content, or the name of its mapped file
     _flags: int
     _info: Info
@@ -138,29 +139,32 @@ class Table(Space):
         table = self._native()
         return Map._make(lambda out: call(lib.pb_map_from_table, table, out), self._layout.size)
 
-    def path(self, start: ArrayLike, goal: ArrayLike) -> Path:
-        """Looks up one shortest path, without an engine. For many, `solve` is quicker."""
-        return self._look_up(lib.pb_table_path, start, goal)
+    def path(self, start: ArrayLike, goal: ArrayLike, *, smooth: bool = False) -> Path:
+        """Looks up one shortest path, without an engine. For many, `solve` is quicker.
+
+        With `smooth` it is pulled straight, which needs a grid with 8 moves.
+        """
+        if smooth and not (self._layout.is_grid and self._info.moves == "8"):
+            raise ArgumentError("smoothing needs a grid with 8 moves")
+        return self._look_up(lib.pb_table_path, start, goal, smooth)
 
     def turns(self, start: ArrayLike, goal: ArrayLike) -> Path:
         """As `path`, but its places are only its ends, its turns and the ends of its links."""
         return self._look_up(lib.pb_table_turns, start, goal)
 
-    def _look_up(self, query: Callable[..., Any], start: ArrayLike, goal: ArrayLike) -> Path:
-        table, layout = self._native(), self._layout
-        ends = layout._site("start", start), layout._site("goal", goal)
+    def _look_up(self, query: Callable[..., Any], start: ArrayLike, goal: ArrayLike,
+                 smooth: bool = False) -> Path:
+        table, layout, ends = self._native(), self._layout, self._ends(start, goal)
         sites = np.empty(_USUAL_PATH, np.uint32)
         answer = query(table, *ends, sites.ctypes, len(sites))
         if answer.length > len(sites):
             sites = np.empty(answer.length, np.uint32)
             query(table, *ends, sites.ctypes, len(sites))
+        if smooth:
+            length = ctypes.c_uint32(answer.length)
+            answer.cost = min(answer.cost, lib.pb_table_smooth(table, sites.ctypes, length))
+            answer.length = length
         return Path(c.Status(answer.outcome), answer.cost, layout._places(sites[:answer.length]))
-
-    def _queries(self, starts: ArrayLike, goals: ArrayLike) -> NDArray[np.uint32]:
-        ends = self._layout._sites("starts", starts), self._layout._sites("goals", goals)
-        queries = np.empty((*_common_shape(ends[0].shape, ends[1].shape), 2), np.uint32)
-        queries[..., 0], queries[..., 1] = ends
-        return queries
 
     def costs(self, starts: ArrayLike, goals: ArrayLike) -> NDArray[np.float64]:
         """Costs alone, on this thread: pairwise, or from many places to one goal.
@@ -188,10 +192,15 @@ class Table(Space):
                                     layout._site("goal", goal), site)
         if outcome == c.Status.BAD_TABLE:
             raise DamagedError("the table contradicts itself")
-        if outcome != c.Status.OK:
-            return None
-        place = layout._places(np.array(site.value, np.uint32)).tolist()
-        return tuple(place) if layout.is_grid else place
+        return layout._place(site.value)
+
+    def line_cost(self, start: ArrayLike, goal: ArrayLike) -> float:
+        """The cost of the straight line between two cells: infinite without a line of sight."""
+        return float(lib.pb_table_line_cost(self._native(), *self._ends(start, goal)))
+
+    def nearest(self, start: ArrayLike, goal: ArrayLike) -> Any:
+        """The place nearest to `goal` that `start` reaches; None if the start is blocked."""
+        return self._layout._place(lib.pb_table_nearest(self._native(), *self._ends(start, goal)))
 
     def verify(self, samples: int | None = 64, *, seed: int = 0,
                engine: Engine | None = None) -> int:

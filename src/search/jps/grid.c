@@ -6,12 +6,6 @@
 #define BLOCK 32
 #define HUGE_PAGE ((size_t)2 << 20)
 
-/* The whole words that hold a plane. */
-typedef struct span {
-    uint64_t first; /* a bit */
-    size_t words;
-} span;
-
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
@@ -19,25 +13,6 @@ static size_t smaller(size_t a, size_t b) {
 /* The bits from one line of a plane to the next. */
 static uint64_t stride_of(const pb_jps_grid *grid, unsigned plane) {
     return (uint64_t)(plane % 2 ? grid->planes[plane].per_x : grid->planes[plane].per_y);
-}
-
-/* Places the planes, with blocked margins that a look at the lines beside stays within. Returns the
- * bytes that they take together. */
-static size_t place_planes(pb_jps_grid *grid, span spans[4]) {
-    int64_t width = grid->map->layout.width, height = grid->map->layout.height, at = 0;
-    for (unsigned plane = 0; plane < 4; plane++) {
-        int64_t length = plane % 2 ? height : width, lines = plane % 2 ? width : height;
-        int64_t stride = length + 1, margin = (stride / 64 + 3) * 64;
-        int64_t along = plane < 2 ? 1 : -1;
-        at += margin;
-        grid->planes[plane] = (pb_jps_plane){.origin = plane < 2 ? at : at + length - 1,
-                                             .per_x = plane % 2 ? stride : along,
-                                             .per_y = plane % 2 ? along : stride};
-        int64_t words = lines * stride / 64 + 1;
-        spans[plane] = (span){(uint64_t)at, (size_t)words};
-        at += words * 64 + margin;
-    }
-    return (size_t)(at / 8);
 }
 
 /* Up to 32 cells, each 0 or 1, as bits. */
@@ -133,8 +108,8 @@ static inline uint64_t word_of(view from, size_t word) {
 
 /* Marks where a path that steps `ahead` bits at a time may turn, with the lines beside it `aside`
  * bits away: just past the end of a wall there, or just before the end if corners may be cut. */
-static void mark_jump_points(const pb_jps_grid *grid, span plane, uint64_t ahead, uint64_t aside,
-                             uint8_t *restrict jumps) {
+static void mark_jump_points(const pb_jps_grid *grid, pb_jps_span plane, uint64_t ahead,
+                             uint64_t aside, uint8_t *restrict jumps) {
     uint64_t gap = plane.first + (grid->rules.style == PB_JPS_CUTTING ? ahead : 0);
     view here = view_from(grid->open, plane.first);
     view left = view_from(grid->open, gap - aside);
@@ -150,7 +125,7 @@ static void mark_jump_points(const pb_jps_grid *grid, span plane, uint64_t ahead
     }
 }
 
-static void number_corners(pb_jps_grid *grid, span east, uint8_t *const jumps[4]) {
+static void number_corners(pb_jps_grid *grid, pb_jps_span east, uint8_t *const jumps[4]) {
     uint32_t count = 0;
     for (size_t rank = east.first / 32; rank < grid->rank_count; rank++) {
         uint32_t corners = 0;
@@ -163,7 +138,7 @@ static void number_corners(pb_jps_grid *grid, span east, uint8_t *const jumps[4]
 }
 
 /* Spreads marks over open cells, `step` bits at a time, towards higher bits or lower ones. */
-static inline void spread(const uint8_t *open, span plane, uint64_t step, bool upwards,
+static inline void spread(const uint8_t *open, pb_jps_span plane, uint64_t step, bool upwards,
                           uint8_t *marks) {
     view behind = view_from(marks, upwards ? plane.first - step : plane.first + step);
     for (size_t i = 0; i < plane.words; i++) {
@@ -179,7 +154,7 @@ static inline void spread(const uint8_t *open, span plane, uint64_t step, bool u
 }
 
 /* On entry, busy[i] holds the jump points of straight direction i. */
-static void mark_busy_cells(const pb_jps_grid *grid, span east) {
+static void mark_busy_cells(const pb_jps_grid *grid, pb_jps_span east) {
     const uint8_t *open = grid->open;
     uint8_t *busy[4] = {grid->busy[0], grid->busy[1], grid->busy[2], grid->busy[3]};
     uint64_t stride = stride_of(grid, PB_EAST);
@@ -228,7 +203,7 @@ static void find_ends(const pb_jps_grid *grid, size_t words) {
     }
 }
 
-static void mark_all(pb_jps_grid *grid, const span spans[4], pb_medium medium) {
+static void mark_all(pb_jps_grid *grid, const pb_jps_span spans[4], pb_medium medium) {
     mark_open_cells(grid, medium);
     uint64_t stride = stride_of(grid, PB_EAST), steps[4] = {1, stride, UINT64_MAX, -stride};
     for (unsigned i = 0; i < 4; i++) {
@@ -240,7 +215,7 @@ static void mark_all(pb_jps_grid *grid, const span spans[4], pb_medium medium) {
 }
 
 /* Adds the marks of the water, which has the same layout, to those of the land. */
-static void merge_marks(pb_jps_grid *land, const pb_jps_grid *water, span east) {
+static void merge_marks(pb_jps_grid *land, const pb_jps_grid *water, pb_jps_span east) {
     for (size_t byte = east.first / 8; byte < east.first / 8 + east.words * 8; byte++)
         for (unsigned i = 0; i < 4; i++)
             land->busy[i][byte] = (land->busy[i][byte] & land->open[byte]) |
@@ -263,9 +238,10 @@ static void merge_marks(pb_jps_grid *land, const pb_jps_grid *water, span east) 
 }
 
 /* Allocates the grid, and marks one medium as if the other were walls. */
-static pb_status lay_out(pb_jps_grid *grid, const pb_map *map, pb_medium medium, span spans[4]) {
+static pb_status lay_out(pb_jps_grid *grid, const pb_map *map, pb_medium medium,
+                         pb_jps_span spans[4]) {
     *grid = (pb_jps_grid){.map = map, .rules = pb_jps_rules_of(map)};
-    size_t all_planes = place_planes(grid, spans), one_plane = spans[PB_SOUTH].first / 8;
+    size_t all_planes = pb_jps_place_planes(grid, spans), one_plane = spans[PB_SOUTH].first / 8;
     grid->rank_count = spans[PB_EAST].first / 32 + spans[PB_EAST].words * 2;
     bool long_lines = map->layout.width > PB_JPS_STRETCH || map->layout.height > PB_JPS_STRETCH;
     size_t stretches = long_lines ? all_planes / (PB_JPS_STRETCH / 8) + 1 : 0;
@@ -287,7 +263,7 @@ static pb_status lay_out(pb_jps_grid *grid, const pb_map *map, pb_medium medium,
 }
 
 pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map) {
-    span spans[4];
+    pb_jps_span spans[4];
     if (lay_out(grid, map, PB_MEDIUM_LAND, spans) != PB_OK)
         return PB_ERR_MEMORY;
     if (map->water) {

@@ -2,6 +2,8 @@
 #ifndef PB_SEARCH_JPS_GRID_H
 #define PB_SEARCH_JPS_GRID_H
 
+#include <pathbake/allocator.h>
+
 #include "search/jps/rules.h"
 
 /* What one load at any bit yields for certain, in whole bytes. */
@@ -40,12 +42,18 @@ typedef struct pb_jps_grid {
      * must look at, because it may end there or a ray from there may find a jump point. */
     uint8_t *busy[4];
     /* A corner is a cell that is a jump point in some direction. They are numbered row by row. */
-    pb_jps_rank *ranks;
+    pb_jps_rank *ranks; /* NULL on a grid that is edited in place, where each cell counts as one */
     size_t rank_count;
     uint32_t corner_count;
     uint32_t max_hops; /* the room that pb_jps_scan needs */
     size_t bytes;
 } pb_jps_grid;
+
+/* The whole words that hold a plane. */
+typedef struct pb_jps_span {
+    uint64_t first; /* a bit */
+    size_t words;
+} pb_jps_span;
 
 /* The end of a leg: a corner, and the direction of the step into it. */
 typedef struct pb_jps_hop {
@@ -57,6 +65,19 @@ typedef struct pb_jps_hop {
  * free. */
 pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map);
 void pb_jps_grid_free(pb_jps_grid *grid);
+
+/* Starts a grid that follows a map as it is edited, with every cell blocked. It goes without all
+ * that one cell could change from afar: every cell is busy, and it has no `ends` or `ranks`. The
+ * caller frees `open`. False when out of memory. */
+bool pb_jps_grid_init_blocked(pb_jps_grid *grid, const pb_map *map, pb_jps_rules rules,
+                              const pb_allocator *allocator);
+
+/* Brings the cells from `low` up to `high`, which is left out, into line with their directions. */
+void pb_jps_grid_refresh(const pb_jps_grid *grid, pb_jps_point low, pb_jps_point high);
+
+/* Places the planes, with blocked margins that a look at the lines beside stays within. Returns the
+ * bytes that they take together. */
+size_t pb_jps_place_planes(pb_jps_grid *grid, pb_jps_span spans[4]);
 
 /* Writes the ends of all the legs that leave a cell in a set of directions, in each of which it
  * can step. Returns how many there are. */
@@ -84,6 +105,8 @@ static inline pb_site pb_jps_site(const pb_jps_grid *grid, pb_jps_point cell) {
 }
 
 static inline uint32_t pb_jps_corner(const pb_jps_grid *grid, pb_jps_point corner) {
+    if (!grid->ranks)
+        return pb_jps_site(grid, corner);
     uint64_t bit = pb_jps_bit_of(grid, PB_EAST, corner);
     pb_jps_rank rank = grid->ranks[bit / 32];
     return rank.before + pb_count_bits(rank.corners & ((UINT32_C(1) << bit % 32) - 1));
@@ -91,7 +114,7 @@ static inline uint32_t pb_jps_corner(const pb_jps_grid *grid, pb_jps_point corne
 
 static inline bool pb_jps_is_corner(const pb_jps_grid *grid, pb_jps_point cell) {
     uint64_t bit = pb_jps_bit_of(grid, PB_EAST, cell);
-    return grid->ranks[bit / 32].corners >> bit % 32 & 1;
+    return grid->ranks && grid->ranks[bit / 32].corners >> bit % 32 & 1;
 }
 
 #endif

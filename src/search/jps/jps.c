@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "search/jps/search.h"
+#include "search/method.h"
 
 static pb_status prepare(pb_worker *worker, const pb_map *map, void **shared) {
     (void)worker;
@@ -26,16 +27,9 @@ static pb_status new_state(const void *shared, void **state) {
 
 static pb_status find_path(const void *shared, void *state, const pb_search_request *request,
                            pb_search_result *result) {
-    const pb_jps_grid *grid = shared;
     pb_jps_search search;
-    pb_jps_begin(&search, grid, state, request);
-    for (uint32_t index; (index = pb_jps_next(&search)) != 0;) {
-        const pb_jps_label *label = &search.state->labels[index];
-        unsigned turns = pb_jps_turns(grid->rules.style, grid->map, pb_jps_site(grid, label->at),
-                                      label->arrival);
-        if (!pb_jps_expand(&search, index, turns))
-            break;
-    }
+    pb_jps_begin(&search, shared, state, request);
+    pb_jps_run(&search, UINT64_MAX);
     return pb_jps_end(&search, result);
 }
 

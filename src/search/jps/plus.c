@@ -1,6 +1,7 @@
 /* Jump point search over precomputed jumps. Only the start scans the grid. */
 #include "search/jps/graph.h"
 #include "search/jps/search.h"
+#include "search/method.h"
 
 static pb_status prepare(pb_worker *worker, const pb_map *map, void **shared) {
     pb_jps_graph *graph = NULL;

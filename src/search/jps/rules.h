@@ -7,6 +7,9 @@
 #ifndef PB_SEARCH_JPS_RULES_H
 #define PB_SEARCH_JPS_RULES_H
 
+#include <stdlib.h>
+
+#include "base/bits.h"
 #include "map/map.h"
 
 typedef enum pb_jps_style {
@@ -32,11 +35,14 @@ typedef struct pb_jps_leg {
 /* As pb_method's refusal. */
 const char *pb_jps_refusal(const pb_map *map);
 
+/* The same for a map that has no forbidden moves. It does not look at the cells. */
+const char *pb_jps_rules_refusal(const pb_map *map);
+
 pb_jps_rules pb_jps_rules_of(const pb_map *map);
 
 /* The weight between two cells if nothing is in the way. */
 static inline pb_weight pb_jps_distance(const pb_jps_rules *rules, pb_jps_point a, pb_jps_point b) {
-    uint32_t across = (uint32_t)__builtin_abs(a.x - b.x), down = (uint32_t)__builtin_abs(a.y - b.y);
+    uint32_t across = (uint32_t)abs(a.x - b.x), down = (uint32_t)abs(a.y - b.y);
     uint32_t less = across < down ? across : down;
     return less * rules->diagonal + (across + down - 2 * less) * rules->straight;
 }
@@ -44,8 +50,8 @@ static inline pb_weight pb_jps_distance(const pb_jps_rules *rules, pb_jps_point 
 static inline pb_jps_leg pb_jps_leg_between(pb_jps_style style, pb_jps_point from,
                                             pb_jps_point to) {
     unsigned west = to.x < from.x, north = to.y < from.y;
-    uint32_t across = (uint32_t)__builtin_abs(to.x - from.x);
-    uint32_t down = (uint32_t)__builtin_abs(to.y - from.y);
+    uint32_t across = (uint32_t)abs(to.x - from.x);
+    uint32_t down = (uint32_t)abs(to.y - from.y);
     if (style == PB_JPS_FOUR)
         return (pb_jps_leg){PB_SOUTH + 2 * north, PB_EAST + 2 * west, down, across};
     /* Sums rather than choices, since a branch here can't be predicted. */

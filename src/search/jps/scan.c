@@ -1,7 +1,6 @@
 /* Finds the jump points that follow a cell, by scanning lines of bits a word at a time. */
+#include "base/compiler.h"
 #include "search/jps/grid.h"
-
-#define INLINE static inline __attribute__((always_inline))
 
 /* A sweep this long ends at the next corner that it crosses. Otherwise each corner along a jagged
  * wall would sweep the whole wall, and a graph of all sweeps would outgrow the map. */
@@ -13,7 +12,7 @@ typedef struct ray {
 } ray;
 
 /* `here` holds the open cells from bit `from` on. */
-INLINE ray cast(const pb_jps_grid *grid, uint64_t from, uint64_t here) {
+PB_SPECIALISED ray cast(const pb_jps_grid *grid, uint64_t from, uint64_t here) {
     const uint8_t *open = grid->open, *jumps = grid->jumps;
     uint64_t turns = pb_jps_load(jumps, from);
     uint64_t stops = (~here | turns) & PB_JPS_WORD_MASK << 1;
@@ -21,41 +20,42 @@ INLINE ray cast(const pb_jps_grid *grid, uint64_t from, uint64_t here) {
     while (!stops) {
         skipped += PB_JPS_WORD_BITS;
         from += PB_JPS_WORD_BITS;
-        if (skipped > PB_JPS_STRETCH) {
+        if (skipped > PB_JPS_STRETCH && grid->ends) {
             uint64_t stop = grid->ends[from / PB_JPS_STRETCH].stop;
-            return (ray){skipped + (int32_t)(stop - from), pb_jps_load(jumps, stop) & 1};
+            return (ray){skipped + (int32_t)(stop - from), (pb_jps_load(jumps, stop) & 1) != 0};
         }
         turns = pb_jps_load(jumps, from);
         stops = (~pb_jps_load(open, from) | turns) & PB_JPS_WORD_MASK << 1;
     }
-    int steps = __builtin_ctzll(stops);
-    return (ray){skipped + steps, turns >> steps & 1};
+    int32_t steps = (int32_t)pb_lowest_bit(stops);
+    return (ray){skipped + steps, (turns >> steps & 1) != 0};
 }
 
 /* Keeps the hop only if the ray hit, but without a branch, which could not be predicted. */
-INLINE pb_jps_hop *add_hop(pb_jps_hop *hops, pb_jps_point from, unsigned direction, ray found) {
+PB_SPECIALISED pb_jps_hop *add_hop(pb_jps_hop *hops, pb_jps_point from, unsigned direction,
+                                   ray found) {
     *hops = (pb_jps_hop){{from.x + pb_direction_x(direction) * found.steps,
                           from.y + pb_direction_y(direction) * found.steps},
                          direction};
     return hops + found.hit;
 }
 
-INLINE pb_jps_hop *scan_straight(const pb_jps_grid *grid, pb_jps_point from, unsigned direction,
-                                 pb_jps_hop *hops) {
+PB_SPECIALISED pb_jps_hop *scan_straight(const pb_jps_grid *grid, pb_jps_point from,
+                                         unsigned direction, pb_jps_hop *hops) {
     uint64_t bit = pb_jps_bit_of(grid, direction, from);
     return add_hop(hops, from, direction, cast(grid, bit, pb_jps_load(grid->open, bit)));
 }
 
 /* Whether a path that may cut corners can turn aside here, in the midst of a diagonal run. */
-INLINE bool forks(const pb_jps_grid *grid, pb_jps_point cell, unsigned lead) {
+PB_SPECIALISED bool forks(const pb_jps_grid *grid, pb_jps_point cell, unsigned lead) {
     unsigned turns = pb_jps_turns(PB_JPS_CUTTING, grid->map, pb_jps_site(grid, cell), lead);
     return (turns & ~(1u << lead)) >> PB_SOUTH_EAST;
 }
 
 /* Takes leading steps for as long as it can, and from each busy cell casts rays in directions
  * `first` and `second`. The cells on the way get no hops of their own. */
-INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_point from,
-                         unsigned lead, unsigned first, unsigned second, pb_jps_hop *hops) {
+PB_SPECIALISED pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_point from,
+                                 unsigned lead, unsigned first, unsigned second, pb_jps_hop *hops) {
     const uint8_t *open = grid->open, *busy = grid->busy[lead % 4];
     pb_jps_point step = {pb_direction_x(lead), pb_direction_y(lead)};
     uint64_t bit = pb_jps_bit_of(grid, PB_EAST, from);
@@ -88,10 +88,10 @@ INLINE pb_jps_hop *sweep(const pb_jps_grid *grid, pb_jps_style style, pb_jps_poi
     }
 }
 
-INLINE pb_jps_hop *scan_eight(const pb_jps_grid *grid, pb_jps_style style, pb_jps_point from,
-                              unsigned directions, pb_jps_hop *hops) {
+PB_SPECIALISED pb_jps_hop *scan_eight(const pb_jps_grid *grid, pb_jps_style style,
+                                      pb_jps_point from, unsigned directions, pb_jps_hop *hops) {
     for (unsigned left = directions & 0xf; left; left &= left - 1)
-        hops = scan_straight(grid, from, (unsigned)__builtin_ctz(left), hops);
+        hops = scan_straight(grid, from, pb_lowest_bit(left), hops);
     /* Each sweep is compiled for its own direction. */
     if (directions & 1u << PB_SOUTH_EAST)
         hops = sweep(grid, style, from, PB_SOUTH_EAST, PB_EAST, PB_SOUTH, hops);
@@ -107,7 +107,7 @@ INLINE pb_jps_hop *scan_eight(const pb_jps_grid *grid, pb_jps_style style, pb_jp
 static pb_jps_hop *scan_four(const pb_jps_grid *grid, pb_jps_point from, unsigned directions,
                              pb_jps_hop *hops) {
     for (; directions; directions &= directions - 1) {
-        unsigned direction = (unsigned)__builtin_ctz(directions);
+        unsigned direction = pb_lowest_bit(directions);
         if (pb_direction_y(direction))
             hops = sweep(grid, PB_JPS_FOUR, from, direction, PB_EAST, PB_WEST, hops);
         else
@@ -140,7 +140,7 @@ unsigned pb_jps_arrivals(const pb_jps_grid *grid, pb_jps_point corner) {
     pb_jps_style style = grid->rules.style;
     unsigned steps = pb_jps_departures(style, grid->map, pb_jps_site(grid, corner)), arrivals = 0;
     for (; steps; steps &= steps - 1) {
-        unsigned arrival = pb_opposite((unsigned)__builtin_ctz(steps));
+        unsigned arrival = pb_opposite(pb_lowest_bit(steps));
         bool ends = pb_jps_leads(style) >> arrival & 1
                         ? (style == PB_JPS_CUTTING && forks(grid, corner, arrival)) ||
                               ends_long_sweep(grid, corner, arrival)
@@ -153,10 +153,10 @@ unsigned pb_jps_arrivals(const pb_jps_grid *grid, pb_jps_point corner) {
 uint32_t pb_jps_clearance(const pb_jps_grid *grid, pb_jps_point from, unsigned direction) {
     uint64_t first = pb_jps_bit_of(grid, direction, from) + 1;
     for (uint32_t steps = 0;; steps += PB_JPS_WORD_BITS) {
-        if (steps > PB_JPS_STRETCH)
+        if (steps > PB_JPS_STRETCH && grid->ends)
             return (uint32_t)(grid->ends[(first + steps) / PB_JPS_STRETCH].wall - first);
         uint64_t walls = ~pb_jps_load(grid->open, first + steps) & PB_JPS_WORD_MASK;
         if (walls)
-            return steps + (uint32_t)__builtin_ctzll(walls);
+            return steps + pb_lowest_bit(walls);
     }
 }

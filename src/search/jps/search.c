@@ -1,54 +1,58 @@
 /* Starts and ends a search over jump points, and writes out its path. */
 #include "search/jps/search.h"
 
-#include <stdlib.h>
-
-#include "base/array.h"
+#include "base/allocator.h"
 
 #define FIRST_LABELS 1024
 
-pb_status pb_jps_new_state(const pb_jps_grid *grid, void **opaque) {
-    pb_jps_state *state = calloc(1, sizeof *state);
+pb_jps_state *pb_jps_state_in(const pb_jps_grid *grid, const pb_allocator *allocator) {
+    pb_jps_state *state = PB_ALLOCATE(allocator, pb_jps_state, 1);
     if (!state)
-        return PB_ERR_MEMORY;
+        return NULL;
+    state->allocator = allocator;
     state->corner_count = grid->corner_count;
     state->label_capacity = FIRST_LABELS;
     state->hop_capacity = grid->max_hops;
-    state->weights = malloc(((size_t)grid->corner_count + 1) * sizeof *state->weights);
-    state->arrivals = malloc((size_t)grid->corner_count + 1);
-    state->labels = malloc(FIRST_LABELS * sizeof *state->labels);
-    state->hops = malloc(grid->max_hops * sizeof *state->hops);
+    state->weights = PB_ALLOCATE(allocator, pb_weight, grid->corner_count);
+    state->arrivals = PB_ALLOCATE(allocator, uint8_t, grid->corner_count);
+    state->labels = PB_ALLOCATE(allocator, pb_jps_label, FIRST_LABELS);
+    state->hops = PB_ALLOCATE(allocator, pb_jps_hop, grid->max_hops);
     if (!state->weights || !state->arrivals || !state->labels || !state->hops) {
         pb_jps_free_state(state);
-        return PB_ERR_MEMORY;
+        return NULL;
     }
     for (uint32_t corner = 0; corner < grid->corner_count; corner++)
         state->weights[corner] = PB_WEIGHT_FAR;
-    *opaque = state;
-    return PB_OK;
+    return state;
+}
+
+pb_status pb_jps_new_state(const pb_jps_grid *grid, void **opaque) {
+    *opaque = pb_jps_state_in(grid, NULL);
+    return *opaque ? PB_OK : PB_ERR_MEMORY;
 }
 
 void pb_jps_free_state(void *opaque) {
-    pb_jps_state *state = opaque;
+    pb_jps_state *state = (pb_jps_state *)opaque;
     if (!state)
         return;
-    free(state->weights);
-    free(state->arrivals);
-    free(state->labels);
-    free(state->hops);
-    free(state->path);
-    free(state);
+    const pb_allocator *allocator = state->allocator;
+    pb_deallocate(allocator, state->weights);
+    pb_deallocate(allocator, state->arrivals);
+    pb_deallocate(allocator, state->labels);
+    pb_deallocate(allocator, state->hops);
+    pb_deallocate(allocator, state->path);
+    pb_deallocate(allocator, state);
 }
 
 void pb_jps_match_state(void *opaque, const void *opaque_model) {
-    pb_jps_state *state = opaque;
-    const pb_jps_state *model = opaque_model;
+    pb_jps_state *state = (pb_jps_state *)opaque;
+    const pb_jps_state *model = (const pb_jps_state *)opaque_model;
     (void)PB_RESERVE_EXACT(state->labels, state->label_capacity, model->label_capacity);
     (void)PB_RESERVE_EXACT(state->path, state->path_capacity, model->path_capacity);
 }
 
 size_t pb_jps_state_bytes(const void *opaque) {
-    const pb_jps_state *state = opaque;
+    const pb_jps_state *state = (const pb_jps_state *)opaque;
     return sizeof *state + state->corner_count * (sizeof *state->weights + 1) +
            state->label_capacity * sizeof *state->labels +
            state->hop_capacity * sizeof *state->hops + state->path_capacity * sizeof *state->path;
@@ -57,7 +61,7 @@ size_t pb_jps_state_bytes(const void *opaque) {
 bool pb_jps_grow(pb_jps_search *search, size_t labels) {
     pb_jps_state *state = search->state;
     bool grown = labels <= UINT32_MAX / 2 &&
-                 PB_RESERVE_EXACT(state->labels, state->label_capacity, 2 * labels);
+                 PB_RESERVE_IN(state->allocator, state->labels, state->label_capacity, labels);
     search->out_of_memory |= !grown;
     return grown;
 }
@@ -108,7 +112,7 @@ static pb_jps_point point_of(const pb_map *map, pb_site site) {
 static unsigned bucket_shift(const pb_jps_rules *rules) {
     pb_weight above = rules->diagonal - rules->straight, below = rules->straight - above;
     pb_weight least = above && below ? (above < below ? above : below) : rules->straight;
-    return (unsigned)(63 - __builtin_clzll(least));
+    return pb_highest_bit(least);
 }
 
 void pb_jps_begin(pb_jps_search *search, const pb_jps_grid *grid, pb_jps_state *state,
@@ -139,6 +143,18 @@ void pb_jps_begin(pb_jps_search *search, const pb_jps_grid *grid, pb_jps_state *
         pb_jps_expand(search, 0, directions);
 }
 
+bool pb_jps_run(pb_jps_search *search, uint64_t most) {
+    const pb_jps_grid *grid = search->grid;
+    for (uint32_t index; most && !search->out_of_memory && (index = pb_jps_next(search)) != 0;
+         most--) {
+        const pb_jps_label *label = &search->state->labels[index];
+        unsigned turns = pb_jps_turns(grid->rules.style, grid->map, pb_jps_site(grid, label->at),
+                                      label->arrival);
+        pb_jps_expand(search, index, turns);
+    }
+    return most || search->out_of_memory;
+}
+
 /* Writes the cells before `*end` on a run that leads to it. Returns the first. */
 static pb_site *write_run(pb_site *end, uint32_t offset, uint32_t steps) {
     pb_site *first = end - steps, site = *end - steps * offset;
@@ -147,11 +163,11 @@ static pb_site *write_run(pb_site *end, uint32_t offset, uint32_t steps) {
     return first;
 }
 
-static bool write_path(const pb_jps_search *search, pb_search_result *result) {
+static bool write_legs(const pb_jps_search *search, pb_search_result *result) {
     pb_jps_state *state = search->state;
     /* No step is lighter than a straight one, so this is room enough. */
     size_t room = (size_t)(search->best / search->rules.straight) + 1;
-    if (!PB_RESERVE(state->path, state->path_capacity, room))
+    if (!PB_RESERVE_IN(state->allocator, state->path, state->path_capacity, room))
         return false;
     uint32_t width = search->grid->map->layout.width;
     pb_site *first = state->path + room - 1;
@@ -170,19 +186,19 @@ static bool write_path(const pb_jps_search *search, pb_search_result *result) {
     return true;
 }
 
-static void clear(const pb_jps_search *search) {
+static void clear_labels(const pb_jps_search *search) {
     pb_jps_state *state = search->state;
     for (uint32_t label = 1; label < search->label_count; label++)
         state->weights[state->labels[label].corner] = PB_WEIGHT_FAR;
     for (uint32_t word = search->bucket / 64; word <= PB_JPS_BUCKETS / 64; word++) {
         for (uint64_t filled = state->filled[word]; filled; filled &= filled - 1)
-            state->heads[word * 64 + (uint32_t)__builtin_ctzll(filled)] = 0;
+            state->heads[word * 64 + pb_lowest_bit(filled)] = 0;
         state->filled[word] = 0;
     }
 }
 
 pb_status pb_jps_end(pb_jps_search *search, pb_search_result *result) {
-    clear(search);
+    clear_labels(search);
     if (search->out_of_memory)
         return PB_ERR_MEMORY;
     *result = (pb_search_result){.outcome = search->over_budget ? PB_OVER_BUDGET : PB_NO_PATH,
@@ -192,5 +208,5 @@ pb_status pb_jps_end(pb_jps_search *search, pb_search_result *result) {
     result->outcome = PB_FOUND;
     result->goal = search->request->goals[0];
     result->weight = search->best;
-    return !search->request->wants_path || write_path(search, result) ? PB_OK : PB_ERR_MEMORY;
+    return !search->request->wants_path || write_legs(search, result) ? PB_OK : PB_ERR_MEMORY;
 }

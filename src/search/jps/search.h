@@ -7,7 +7,7 @@
 #define PB_SEARCH_JPS_SEARCH_H
 
 #include "search/jps/grid.h"
-#include "search/method.h"
+#include "search/request.h"
 
 #define PB_JPS_BUCKETS 4096
 
@@ -20,6 +20,7 @@ typedef struct pb_jps_label {
 } pb_jps_label;
 
 typedef struct pb_jps_state {
+    const pb_allocator *allocator;
     /* By corner: the least weight so far, which is PB_WEIGHT_FAR between searches, and the
      * directions in which paths of that weight have arrived. */
     pb_weight *weights;
@@ -54,6 +55,9 @@ typedef struct pb_jps_search {
     uint32_t last;  /* the label from which that path's last leg leaves */
 } pb_jps_search;
 
+/* NULL when out of memory. */
+pb_jps_state *pb_jps_state_in(const pb_jps_grid *grid, const pb_allocator *allocator);
+
 /* These serve as pb_method's functions, and each `opaque` is a pb_jps_state. */
 pb_status pb_jps_new_state(const pb_jps_grid *grid, void **opaque);
 void pb_jps_free_state(void *opaque);
@@ -63,6 +67,9 @@ size_t pb_jps_state_bytes(const void *opaque);
 /* Starts a search and expands its start. */
 void pb_jps_begin(pb_jps_search *search, const pb_jps_grid *grid, pb_jps_state *state,
                   const pb_search_request *request);
+
+/* Goes on by scanning the grid, for up to so many expansions. Says whether the search is over. */
+bool pb_jps_run(pb_jps_search *search, uint64_t most);
 
 /* Reports the search, and leaves the state ready for another. */
 pb_status pb_jps_end(pb_jps_search *search, pb_search_result *result);
@@ -125,7 +132,7 @@ static inline bool pb_jps_next_bucket(pb_jps_search *search) {
         }
         filled = state->filled[word];
     }
-    search->bucket = word * 64 + (uint32_t)__builtin_ctzll(filled);
+    search->bucket = word * 64 + pb_lowest_bit(filled);
     return true;
 }
 

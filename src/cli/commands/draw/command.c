@@ -96,7 +96,8 @@ static pb_status start_picture(pb_cli *cli, draw_job *job) {
     pb_input *input = &job->finder.input;
     pb_status status = pb_input_need_map(cli, input);
     if (status == PB_OK)
-        status = pb_reshaping_open(cli, input, &job->reshaping);
+        status =
+            pb_reshaping_open(cli, &job->finder, !given(cli, &queries_option), &job->reshaping);
     if (status == PB_OK)
         status = pb_cli_start_picture(cli, &job->reshaping.input, &job->picture);
     if (status == PB_OK)

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <pathbake/hybrid.h>
+#include <pathbake/map_edit.h>
 #include <pathbake/mesh_file.h>
 #include <stdlib.h>
 
@@ -10,6 +11,8 @@
 #include "influence/trek/trek.h"
 #include "solve/algorithms.h"
 #include "solve/tracing.h"
+
+#include "formats/query/lists.h"
 
 static const char *algorithm_choice(unsigned index) {
     return pb_algorithm_name((pb_algorithm)index);
@@ -60,6 +63,16 @@ const pb_option pb_no_smooth_option = {
     .excludes = "--smooth",
 };
 
+const pb_option pb_path_edit_option = {
+    .name = "--edit",
+    .value_name = "FILE",
+    .help = "change the cells in this CSV (x,y,cost; from,to,cost for a graph); a table still "
+            "answers wherever it can",
+    .kind = PB_OPTION_INPUT,
+    .inputs = PB_ON_SITES,
+    .needs = "--from, --queries",
+};
+
 static pb_solver_options read_options(const pb_cli *cli) {
     const pb_arguments *given = &cli->arguments;
     pb_solver_options options;
@@ -79,6 +92,51 @@ pb_status pb_finder_open(pb_cli *cli, pb_finder *finder) {
     return (as_graph ? pb_input_open : pb_input_open_any)(cli, path, &finder->input);
 }
 
+static pb_status edit_table(pb_cli *cli, pb_finder *finder, const char *path, const pb_edit *edits,
+                            size_t count) {
+    pb_status status = pb_live_from_table(&finder->input.table, NULL, &finder->live, &cli->error);
+    if (status != PB_OK)
+        return pb_cli_blame(cli, status, finder->input.path);
+    return pb_cli_blame(cli, pb_live_edit(finder->live, edits, count, &cli->error), path);
+}
+
+static pb_status edit_map(pb_cli *cli, pb_input *input, const char *path, const pb_edit *edits,
+                          size_t count) {
+    pb_map *edited;
+    pb_status status = pb_input_need_map(cli, input);
+    if (status == PB_OK)
+        status =
+            pb_cli_blame(cli, pb_map_edit(input->map, edits, count, &edited, &cli->error), path);
+    if (status != PB_OK)
+        return status;
+    pb_map_destroy(input->map);
+    input->map = edited;
+    input->is_table = false;
+    if (input->kind == PB_ON_TABLE)
+        input->kind = input->layout.kind == PB_MAP_GRID ? PB_ON_GRID : PB_ON_GRAPH;
+    return PB_OK;
+}
+
+pb_status pb_finder_edit(pb_cli *cli, pb_finder *finder, bool needs_map) {
+    const char *path = pb_option_text(&cli->arguments, &pb_path_edit_option);
+    if (!path)
+        return PB_OK;
+    pb_edit *edits;
+    size_t count;
+    double start = pb_cli_now();
+    pb_status status = pb_edits_read(path, &finder->input.layout, &edits, &count, &cli->error);
+    if (status != PB_OK)
+        return status;
+    if (finder->input.is_table && !needs_map && finder->options.algorithm == PB_ALGORITHM_AUTO &&
+        finder->options.heuristic_weight == 1)
+        status = edit_table(cli, finder, path, edits, count);
+    else
+        status = edit_map(cli, &finder->input, path, edits, count);
+    free(edits);
+    finder->edit_seconds = pb_cli_now() - start;
+    return status;
+}
+
 static pb_status start_solver(pb_cli *cli, pb_finder *finder) {
     const pb_input *input = &finder->input;
     pb_guidance guidance;
@@ -87,7 +145,10 @@ static pb_status start_solver(pb_cli *cli, pb_finder *finder) {
     pb_status status =
         pb_cli_read_guidance(cli, pb_algorithm_is_guided(options.algorithm), &guidance);
     pb_sources_to_cells(&input->layout, guidance.sources, guidance.options.source_count);
-    if (status == PB_OK && input->is_table)
+    if (status == PB_OK && finder->live)
+        status =
+            pb_solver_from_live(cli->engine, finder->live, &options, &finder->solver, &cli->error);
+    else if (status == PB_OK && input->is_table)
         status = pb_solver_from_table(cli->engine, &input->table, &options, &finder->solver,
                                       &cli->error);
     else if (status == PB_OK)
@@ -152,6 +213,7 @@ pb_status pb_finder_start(pb_cli *cli, pb_finder *finder) {
 void pb_finder_close(pb_finder *finder) {
     pb_solver_destroy(finder->solver);
     pb_router_destroy(finder->router);
+    pb_live_destroy(finder->live);
     pb_input_close(&finder->input);
 }
 
@@ -165,8 +227,10 @@ pb_finder_info pb_finder_describe(const pb_finder *finder) {
         return (pb_finder_info){0};
     pb_solver_info info = {.size = sizeof info};
     pb_solver_describe(finder->solver, &info);
-    return (pb_finder_info){info.uses_table ? "table" : pb_algorithm_name(info.algorithm),
-                            .seconds = info.seconds, info.prepare_seconds};
+    return (pb_finder_info){finder->live      ? "live"
+                            : info.uses_table ? "table"
+                                              : pb_algorithm_name(info.algorithm),
+                            .seconds = info.seconds, info.prepare_seconds + finder->edit_seconds};
 }
 
 const pb_trek *pb_finder_trek(const pb_finder *finder) {

@@ -9,22 +9,29 @@
 #include "cli/input.h"
 
 extern const pb_option pb_algo_option, pb_weight_option, pb_nearest_option, pb_smooth_option,
-    pb_no_smooth_option, pb_budget_option;
+    pb_no_smooth_option, pb_budget_option, pb_path_edit_option;
 
 #define PB_FINDER_OPTIONS                                                                          \
     &pb_algo_option, &pb_weight_option, &pb_nearest_option, &pb_smooth_option,                     \
-        &pb_no_smooth_option, &pb_budget_option
+        &pb_no_smooth_option, &pb_budget_option, &pb_path_edit_option
 
 typedef struct pb_finder {
     pb_input input;
     pb_solver_options options; /* a router takes `paths` and `effort` from these too */
     pb_solver *solver;         /* once it has started, one of these two */
     pb_router *router;
+    pb_live *live; /* the input's table with its edits, or NULL */
+    double edit_seconds;
 } pb_finder;
 
 /* Opens the first operand and reads the options, which the caller may change before the start. To a
  * guided algorithm, a mesh is a graph. Close the finder also on failure. */
 pb_status pb_finder_open(pb_cli *cli, pb_finder *finder);
+
+/* Makes the edits of --edit, if any, before the start: on a live map if the table can still answer
+ * and nobody `needs_map`, and otherwise by putting the edited map in the input's place. */
+pb_status pb_finder_edit(pb_cli *cli, pb_finder *finder, bool needs_map);
+
 pb_status pb_finder_start(pb_cli *cli, pb_finder *finder);
 void pb_finder_close(pb_finder *finder);
 

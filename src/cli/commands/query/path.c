@@ -104,7 +104,7 @@ static pb_status run_path(pb_cli *cli) {
     if (status == PB_OK)
         status = pb_trip_read(cli, &job.finder.input.layout, &from_option, &to_option, &job.trip);
     if (status == PB_OK)
-        status = pb_reshaping_open(cli, &job.finder.input, &job.reshaping);
+        status = pb_reshaping_open(cli, &job.finder, true, &job.reshaping);
     if (status == PB_OK)
         status = pb_finder_start(cli, &job.finder);
     if (status == PB_OK)

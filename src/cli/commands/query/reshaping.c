@@ -8,17 +8,8 @@
 
 #include "draw/picture.h"
 #include "formats/query/lists.h"
+#include "solve/algorithms.h"
 
-const pb_option pb_path_edit_option = {
-    .name = "--edit",
-    .value_name = "FILE",
-    .help = "after the search, change the cells in this CSV (x,y,cost; from,to,cost for a graph) "
-            "and repair the path",
-    .kind = PB_OPTION_INPUT,
-    .inputs = PB_ON_SITES,
-    .needs = "--from",
-    .excludes = "--smooth, --nearest, --queries",
-};
 const pb_option pb_repel_option = {
     .name = "--repel",
     .value_name = "FILE",
@@ -49,10 +40,6 @@ static bool given(const pb_cli *cli, const pb_option *option) {
     return pb_option_given(&cli->arguments, option);
 }
 
-static bool repairs(const pb_cli *cli) {
-    return given(cli, &pb_path_edit_option) || given(cli, &pb_repel_option);
-}
-
 static pb_status edit_map(pb_cli *cli, pb_reshaping *reshaping, const char *path) {
     pb_status status = pb_edits_read(path, &reshaping->input.layout, &reshaping->edits,
                                      &reshaping->edit_count, &cli->error);
@@ -77,17 +64,25 @@ static pb_status add_repulsors(pb_cli *cli, pb_reshaping *reshaping, const char 
     return pb_cli_blame(cli, status, path);
 }
 
-pb_status pb_reshaping_open(pb_cli *cli, pb_input *input, pb_reshaping *reshaping) {
+pb_status pb_reshaping_open(pb_cli *cli, pb_finder *finder, bool has_one_query,
+                            pb_reshaping *reshaping) {
+    pb_input *input = &finder->input;
     const char *edits = pb_option_text(&cli->arguments, &pb_path_edit_option);
     const char *repulsors = pb_option_text(&cli->arguments, &pb_repel_option);
+    /* A local repair need not be shortest, so it goes only with what is not shortest anyway. */
+    bool repairs =
+        repulsors || (edits && pb_algorithm_is_guided(finder->options.algorithm) &&
+                      !finder->options.smooth && !finder->options.nearest && has_one_query);
     pb_status status =
-        repairs(cli) || given(cli, &pb_curve_option) ? pb_input_need_map(cli, input) : PB_OK;
+        repairs || given(cli, &pb_curve_option) ? pb_input_need_map(cli, input) : PB_OK;
+    if (status == PB_OK && !repairs)
+        status = pb_finder_edit(cli, finder, input->map != NULL);
     reshaping->input = *input;
-    if (status == PB_OK && edits)
+    if (status == PB_OK && repairs && edits)
         status = edit_map(cli, reshaping, edits);
     if (status == PB_OK && repulsors)
         status = add_repulsors(cli, reshaping, repulsors);
-    if (status == PB_OK && repairs(cli))
+    if (status == PB_OK && repairs)
         status = pb_repairer_create(reshaping->input.map, &reshaping->repairer, &cli->error);
     return status;
 }

@@ -9,10 +9,9 @@
 
 #include "cli/commands/query/trip.h"
 
-extern const pb_option pb_path_edit_option, pb_repel_option, pb_curve_option, pb_clearance_option;
+extern const pb_option pb_repel_option, pb_curve_option, pb_clearance_option;
 
-#define PB_RESHAPING_OPTIONS                                                                       \
-    &pb_path_edit_option, &pb_repel_option, &pb_curve_option, &pb_clearance_option
+#define PB_RESHAPING_OPTIONS &pb_repel_option, &pb_curve_option, &pb_clearance_option
 
 /* Starts as all zero. */
 typedef struct pb_reshaping {
@@ -29,8 +28,10 @@ typedef struct pb_reshaping {
     pb_curve *curve; /* NULL unless one is asked for, and there is a path */
 } pb_reshaping;
 
-/* Reads their files. Close it also on failure. */
-pb_status pb_reshaping_open(pb_cli *cli, pb_input *input, pb_reshaping *reshaping);
+/* Reads their files, and leaves the edits to the finder unless a repair takes them. Close it also
+ * on failure. */
+pb_status pb_reshaping_open(pb_cli *cli, pb_finder *finder, bool has_one_query,
+                            pb_reshaping *reshaping);
 void pb_reshaping_close(pb_reshaping *reshaping);
 
 /* Replaces a trip's answer and path with any repaired ones, and `visited`, which may be NULL, with

@@ -4,6 +4,7 @@
 #include <pathbake/route_file.h>
 
 #include "cli/commands/query/finder.h"
+#include "cli/commands/query/mismatches.h"
 
 static const pb_option output_option = {
     .name = "--output",
@@ -15,10 +16,6 @@ static const pb_option output_option = {
 static const pb_option paths_option = {
     .name = "--paths",
     .help = "build every whole path, and add it to the results",
-};
-static const pb_option check_option = {
-    .name = "--check",
-    .help = "compare the costs with the file's lengths, and exit with 1 if any differs",
 };
 static const pb_option stats_option = {
     .name = "--stats",
@@ -34,31 +31,13 @@ static const pb_option max_excess_option = {
     .needs = "--check",
 };
 
-enum { MISMATCHES_NAMED = 10 };
-
 typedef struct solve_job {
     pb_finder finder;
     const char *queries_path;
     pb_solve_file_options options;
     pb_solve_report report;
-    unsigned named; /* mismatches */
+    pb_mismatches mismatches;
 } solve_job;
-
-static void name_mismatch(const pb_query_row *row, const pb_answer *answer, void *context) {
-    solve_job *job = context;
-    if (job->named == MISMATCHES_NAMED)
-        return;
-    job->named++;
-    char expected[PB_COST_TEXT_SIZE] = "no path", cost[PB_COST_TEXT_SIZE];
-    if (row->expectation == PB_EXPECT_COST)
-        pb_format_cost(row->expected, expected);
-    pb_format_cost(answer->cost, cost);
-    const pb_layout *layout = &job->finder.input.layout;
-    pb_cli_note("%s:%" PRIu64 ": from %s to %s: expected %s, got %s", job->queries_path, row->line,
-                pb_cli_place_phrase(layout, row->from).text,
-                pb_cli_place_phrase(layout, row->to).text, expected,
-                answer->outcome == PB_FOUND ? cost : pb_outcome_name(answer->outcome));
-}
 
 static pb_status solve(pb_cli *cli, solve_job *job) {
     const pb_arguments *given = &cli->arguments;
@@ -70,12 +49,10 @@ static pb_status solve(pb_cli *cli, solve_job *job) {
         return status;
 
     pb_solve_file_options *options = &job->options;
-    pb_solve_file_options_default(options, sizeof *options);
+    job->mismatches = (pb_mismatches){job->queries_path, &finder->input.layout, 0};
+    *options = pb_checking_options(cli, &job->mismatches);
     options->results_path = pb_option_text(given, &output_option);
-    options->check = pb_option_given(given, &check_option);
     options->max_excess = pb_option_number(given, &max_excess_option, -100) / 100;
-    options->on_mismatch = name_mismatch;
-    options->mismatch_context = job;
     return finder->router ? pb_route_file(finder->router, job->queries_path, options, &job->report,
                                           &cli->error)
                           : pb_solve_file(finder->solver, job->queries_path, options, &job->report,
@@ -108,7 +85,7 @@ static void print_json(const pb_cli *cli, const solve_job *job) {
     }
     pb_json_count(&json, "expansions", report->expansions);
     pb_finder_json_guided(&json, finder, report->held, report->trail_seconds);
-    pb_cli_json_work(cli, &json, report->seconds, report->prepare_seconds);
+    pb_cli_json_work(cli, &json, report->seconds, pb_finder_describe(finder).prepare_seconds);
     pb_json_end(&json);
 }
 
@@ -152,7 +129,7 @@ static void print_text(const pb_cli *cli, const solve_job *job) {
     if (finder->options.effort) {
         printf("%s, after %s of preparation\n",
                pb_cli_amount(report->expansions, finder->router ? "node" : "expansion").text,
-               pb_cli_duration(report->prepare_seconds).text);
+               pb_cli_duration(pb_finder_describe(finder).prepare_seconds).text);
         pb_finder_print_guided(finder, report->held, report->trail_seconds);
     }
     if (job->options.check)
@@ -165,12 +142,11 @@ static pb_status run_solve(pb_cli *cli) {
     solve_job job = {.queries_path = cli->arguments.operands[1], .report.size = sizeof job.report};
     pb_status status = pb_finder_open(cli, &job.finder);
     if (status == PB_OK)
+        status = pb_finder_edit(cli, &job.finder, false);
+    if (status == PB_OK)
         status = solve(cli, &job);
     if (status == PB_OK) {
-        if (job.report.mismatches > job.named)
-            pb_cli_note("%s: and %s more", job.queries_path,
-                        pb_cli_count(job.report.mismatches - job.named).text);
-        cli->check_failed = job.report.mismatches > 0;
+        pb_conclude_check(cli, &job.mismatches, job.report.mismatches);
         pb_bar_clear();
         (cli->json ? print_json : print_text)(cli, &job);
     }
@@ -189,7 +165,7 @@ const pb_command pb_solve_command = {
     .example = "solve maps/town.map maps/town.map.scen --check -o results.csv",
     .least_operands = 2,
     .most_operands = 2,
-    .options = {&output_option, &paths_option, &check_option, &max_excess_option, &stats_option,
+    .options = {&output_option, &paths_option, &pb_check_option, &max_excess_option, &stats_option,
                 PB_FINDER_OPTIONS, PB_GUIDANCE_OPTIONS},
     .reads_map = true,
     .run = run_solve,
