@@ -85,6 +85,14 @@ static inline uint32_t pb_direction_offset(unsigned direction, uint32_t width) {
     return (uint32_t)pb_direction_y(direction) * width + (uint32_t)pb_direction_x(direction);
 }
 
+/* The headings that go with a set of moves, as pb_layout has them. */
+static inline uint8_t pb_compass_of(pb_moves moves) {
+    return moves == PB_MOVES_8            ? 0xFF
+           : moves == PB_MOVES_4          ? 0x55
+           : moves <= PB_MOVES_HEX_EVEN_R ? 0xBB
+                                          : 0xEE;
+}
+
 /* Whether a diagonal step's price depends on its two side cells. */
 static inline bool pb_sides_are_priced(const pb_rules *rules) {
     return rules->step_cost == PB_STEP_MEAN4 && rules->moves == PB_MOVES_8;

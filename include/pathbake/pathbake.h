@@ -21,6 +21,7 @@
 #include <pathbake/flow.h>
 #include <pathbake/generate.h>
 #include <pathbake/hybrid.h>
+#include <pathbake/layers.h>
 #include <pathbake/live.h>
 #include <pathbake/map.h>
 #include <pathbake/map_arrays.h>

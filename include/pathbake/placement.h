@@ -11,13 +11,14 @@ static inline pb_point pb_metres_to_grid(const pb_layout *layout, pb_point metre
     const pb_placement *at = &layout->placement;
     double x = metres.x - at->origin_x, y = metres.y - at->origin_y;
     pb_point point = {(x * at->cos_yaw + y * at->sin_yaw) / at->cell_size,
-                      layout->height - (y * at->cos_yaw - x * at->sin_yaw) / at->cell_size, 0};
+                      pb_layer_height(layout) - (y * at->cos_yaw - x * at->sin_yaw) / at->cell_size,
+                      0};
     return point;
 }
 
 static inline pb_point pb_grid_to_metres(const pb_layout *layout, pb_point point) {
     const pb_placement *at = &layout->placement;
-    double x = point.x * at->cell_size, y = (layout->height - point.y) * at->cell_size;
+    double x = point.x * at->cell_size, y = (pb_layer_height(layout) - point.y) * at->cell_size;
     pb_point metres = {at->origin_x + (x * at->cos_yaw - y * at->sin_yaw),
                        at->origin_y + (x * at->sin_yaw + y * at->cos_yaw), 0};
     return metres;
@@ -35,22 +36,24 @@ static inline pb_layout pb_layout_of_cells(const pb_layout *layout) {
     return cells;
 }
 
-/* The site of an agent whose centre is nearest to a point; PB_NO_SITE off the map, or without a
- * placement. As in ROS, a cell owns its left and bottom edges. Where a large agent would hang over
- * the top or left edge, it is the last site, where such an agent never fits either. */
+/* The site, in the first layer, of an agent whose centre is nearest to a point; PB_NO_SITE off the
+ * map, or without a placement. As in ROS, a cell owns its left and bottom edges. Where a large
+ * agent would hang over the top or left edge, it is the last site, where such an agent never fits
+ * either. */
 static inline pb_site pb_metres_site(const pb_layout *layout, pb_point metres) {
     const double slack = 1e-6; /* of a cell: in binary, 0.15 / 0.05 falls just short of 3 */
     if (!(layout->placement.cell_size > 0))
         return PB_NO_SITE;
     pb_point point = pb_metres_to_grid(layout, metres);
-    double right = point.x + slack, up = layout->height - point.y + slack;
-    if (!(right >= 0 && right < layout->width && up >= 0 && up < layout->height))
+    const uint32_t height = pb_layer_height(layout);
+    double right = point.x + slack, up = height - point.y + slack;
+    if (!(right >= 0 && right < layout->width && up >= 0 && up < height))
         return PB_NO_SITE;
     right -= pb_centre_offset(layout);
     up += pb_centre_offset(layout);
-    if (right < 0 || up >= layout->height)
-        return layout->sites - 1;
-    return (layout->height - 1 - (uint32_t)up) * layout->width + (uint32_t)right;
+    if (right < 0 || up >= height)
+        return height * layout->width - 1;
+    return (height - 1 - (uint32_t)up) * layout->width + (uint32_t)right;
 }
 
 /* The centre of an agent at a point of the grid, such as one of a curve. */
@@ -62,7 +65,8 @@ static inline pb_point pb_agent_metres(const pb_layout *layout, pb_point point) 
 
 /* The centre of the agent at a site. */
 static inline pb_point pb_site_metres(const pb_layout *layout, pb_site site) {
-    pb_point middle = {pb_site_x(layout, site) + 0.5, pb_site_y(layout, site) + 0.5, 0};
+    pb_site cell = pb_site_cell(layout, site);
+    pb_point middle = {pb_site_x(layout, cell) + 0.5, pb_site_y(layout, cell) + 0.5, 0};
     return pb_agent_metres(layout, middle);
 }
 

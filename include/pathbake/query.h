@@ -36,7 +36,11 @@ typedef struct pb_layout {
     uint32_t first_node;    /* the number that a graph's file gives site 0; 1 for DIMACS */
     uint32_t in_metres;     /* 1 if costs, and places in text and files, are in metres; else 0 */
     uint32_t agent_size; /* as in pb_rules, or 0 for 1: a place in metres is the agent's centre */
-    uint32_t reserved[1];
+    /* A grid may be in layers, which are floors or headings (layers.h). They lie one under another,
+     * each followed by `layer_gap` rows of wall, and `height` counts all those rows. */
+    uint16_t layers; /* 0 on any other map */
+    uint8_t layer_gap;
+    uint8_t compass; /* 0 for floors; else a bit for each heading, clockwise from east in eighths */
     pb_placement placement;
     /* NULL unless the nodes are a mesh's faces, which places then name by points (mesh_graph.h). It
      * lasts as long as the map, which must therefore outlive the readers and writers of its files.
@@ -63,6 +67,49 @@ static inline uint32_t pb_site_x(const pb_layout *layout, pb_site site) {
 }
 static inline uint32_t pb_site_y(const pb_layout *layout, pb_site site) {
     return site / layout->width;
+}
+
+/* On a grid in layers: the sites from one layer to the next, and a layer's own rows. */
+static inline uint32_t pb_layer_stride(const pb_layout *layout) {
+    return layout->layers ? layout->sites / layout->layers : layout->sites;
+}
+static inline uint32_t pb_layer_height(const pb_layout *layout) {
+    return layout->layers ? layout->height / layout->layers - layout->layer_gap : layout->height;
+}
+
+/* In place of a layer: whichever heading is cheapest. Such sites lie past `sites`. */
+#define PB_ANY_HEADING (-1)
+
+/* The site of a cell on a floor or with a heading, both from 0. PB_NO_SITE if there is none. */
+static inline pb_site pb_layer_site(const pb_layout *layout, int64_t x, int64_t y, int64_t layer) {
+    bool any = layer == PB_ANY_HEADING && layout->compass;
+    if (x < 0 || y < 0 || x >= layout->width || y >= pb_layer_height(layout) ||
+        (!any && layer && (layer < 0 || layer >= layout->layers)))
+        return PB_NO_SITE;
+    return (pb_site)((any ? layout->layers : layer) * pb_layer_stride(layout) + y * layout->width +
+                     x);
+}
+
+static inline bool pb_has_any_heading(const pb_layout *layout, pb_site site) {
+    return site >= layout->sites && layout->compass &&
+           site - layout->sites < pb_layer_stride(layout);
+}
+
+/* A site's layer or PB_ANY_HEADING, and the site of the same cell in the first layer. */
+static inline int32_t pb_site_layer(const pb_layout *layout, pb_site site) {
+    return site < layout->sites ? (int32_t)(site / pb_layer_stride(layout)) : PB_ANY_HEADING;
+}
+static inline pb_site pb_site_cell(const pb_layout *layout, pb_site site) {
+    return site % pb_layer_stride(layout);
+}
+
+/* "E", "SE" and so on; NULL if the layout has no such heading. North is up. */
+static inline const char *pb_heading_name(const pb_layout *layout, int64_t heading) {
+    static const char names[8][3] = {"E", "SE", "S", "SW", "W", "NW", "N", "NE"};
+    for (unsigned eighth = 0; eighth < 8; eighth++)
+        if (layout->compass >> eighth & 1 && heading-- == 0)
+            return names[eighth];
+    return NULL;
 }
 
 /* What became of a query. Where several apply, the first of out of bounds, start blocked, goal

@@ -82,6 +82,7 @@ typedef struct pb_map_info {
      * the map has costs too small for any scale that its sums fit, such as 5e-17 beside 1000. */
     double move_error;
     uint32_t unused_links; /* with an end where the agent does not fit; 0 from a table */
+    double turn_cost;      /* if the layout has headings; else 0 */
 } pb_map_info;
 
 #ifdef __cplusplus

@@ -21,11 +21,12 @@ static uint64_t bits_of(double value) {
 
 static void list_meta(pb_item_list *list, const map_subject *subject) {
     const pb_map *map = subject->map;
-    bool square = pb_cells_are_square(&map->rules), has_extras = !square || map->move_error > 0;
+    bool square = pb_cells_are_square(&map->rules),
+         has_extras = !square || map->move_error > 0 || map->layout.layers;
     const uint64_t meta[PB_META_COUNT] = {
         [PB_META_ROW_CODING] = subject->coding.coding,
         [PB_META_MOVE_BITS] = subject->coding.move_bits,
-        [PB_META_KIND] = map->layout.kind,
+        [PB_META_KIND] = map->layout.kind + (map->layout.layers ? PB_KIND_LAYERED : 0u),
         [PB_META_SITES] = map->layout.sites,
         [PB_META_WIDTH] = map->layout.width,
         [PB_META_HEIGHT] = map->layout.height,
@@ -54,6 +55,12 @@ static void list_meta(pb_item_list *list, const map_subject *subject) {
     if (has_extras) {
         pb_add_item(list, bits_of(map->rules.aspect));
         pb_add_item(list, bits_of(map->move_error));
+    }
+    if (map->layout.layers) {
+        pb_add_item(list, map->layout.layers);
+        pb_add_item(list, map->layout.layer_gap);
+        pb_add_item(list, map->layout.compass);
+        pb_add_item(list, bits_of(map->turn_cost));
     }
 }
 

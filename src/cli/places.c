@@ -41,7 +41,7 @@ void pb_cli_json_place(pb_json *json, const char *key, const pb_layout *layout, 
     size_t axes = pb_place_axes(layout);
     if (axes > 1)
         pb_json_begin_array(json, key);
-    for (size_t axis = 0; axis < axes; axis++) {
+    for (size_t axis = 0; axis < axes - !!layout->layers; axis++) {
         int64_t value = *pb_place_axis(&place, axis);
         if (pb_has_real_places(layout))
             pb_json_number(json, NULL, (double)value / PB_PLACE_METRE);
@@ -50,6 +50,8 @@ void pb_cli_json_place(pb_json *json, const char *key, const pb_layout *layout, 
                 json,
                 pb_put_coordinate(layout, pb_json_begin_value(json, axes > 1 ? NULL : key), value));
     }
+    if (layout->layers && (!layout->compass || place.z != PB_ANY_HEADING))
+        pb_json_layer(json, NULL, layout, place.z);
     if (axes > 1)
         pb_json_end_array(json);
 }

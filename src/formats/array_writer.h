@@ -8,7 +8,7 @@
 
 #include <pathbake/array_file.h>
 
-#define PB_MAX_DIMENSIONS 3
+#define PB_MAX_DIMENSIONS 4
 
 typedef struct pb_array_writer pb_array_writer;
 

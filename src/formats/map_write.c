@@ -88,6 +88,10 @@ static pb_status check_output(const pb_map_writing *job, const map_output *outpu
         return pb_fail_at(error, PB_ERR_ARGUMENT, job->path, 0,
                           "a %s holds a grid, and this map is a graph; write it as .gr",
                           output->extension);
+    if (!output->holds_moves && job->map->layout.layers)
+        return pb_fail_at(error, PB_ERR_ARGUMENT, job->path, 0,
+                          "a %s holds one grid, and this map has %s; write it as .gr",
+                          output->extension, job->map->layout.compass ? "headings" : "floors");
     if (!isfinite(scale) || scale < 0)
         return pb_fail(error, PB_ERR_ARGUMENT, "the scale must be finite and above 0, not %g",
                        scale);

@@ -138,6 +138,7 @@ pb_status pb_map_from_table(const pb_table *table, pb_map **map, pb_error *error
                      .rules = view->map.rules,
                      .scale = view->map.scale,
                      .move_error = view->map.move_error,
+                     .turn_cost = view->map.turn_cost,
                      .nodes = view->map.nodes,
                      .terrain_count = view->map.terrains,
                      .arc_count = view->map.arcs};

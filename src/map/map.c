@@ -55,6 +55,7 @@ pb_status pb_map_describe(const pb_map *map, pb_map_info *info, pb_error *error)
         .arcs = map->arc_count,
         .scale = map->scale,
         .move_error = map->move_error,
+        .turn_cost = map->turn_cost,
         .unused_links = pb_count_unused_links(map),
     };
     pb_components_free(&components);

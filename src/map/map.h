@@ -15,6 +15,7 @@ struct pb_map {
     pb_rules rules;
     double scale;      /* weight units in one map unit */
     double move_error; /* as in pb_map_info */
+    double turn_cost;  /* likewise */
     uint32_t nodes;    /* open sites */
     bool symmetric;    /* every move has a reverse of the same weight */
 

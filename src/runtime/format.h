@@ -111,6 +111,11 @@ enum { PB_META_PLACEMENT = PB_META_COUNT, PB_META_IN_METRES = PB_META_PLACEMENT 
 /* Two more doubles, if the cells are not square or costs were rounded beyond 1e-6. */
 enum { PB_META_ASPECT = PB_META_IN_METRES + 1, PB_META_MOVE_ERROR };
 
+/* Four more if the grid is in layers; the last is a double. PB_KIND_LAYERED is then added to
+ * PB_META_KIND, so that a release that knows no layers refuses the table. */
+enum { PB_META_LAYERS = PB_META_MOVE_ERROR + 1, PB_META_GAP, PB_META_COMPASS, PB_META_TURN_COST };
+enum { PB_KIND_LAYERED = 256 };
+
 /* Added to PB_META_MOVES, so that a release that knows only square cells refuses the table. */
 enum { PB_MOVES_NOT_SQUARE = 256 };
 

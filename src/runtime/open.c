@@ -49,6 +49,24 @@ static bool meta_is_sound(const pb_view *view) {
            isnormal(map->rules.aspect) && map->rules.aspect > 0 && isfinite(map->move_error);
 }
 
+static bool read_layers(pb_view *view) {
+    pb_layout *layout = &view->map.layout;
+    if (view->sections[PB_SECTION_META].count <= PB_META_TURN_COST)
+        return false;
+    uint64_t layers = pb_item(view, PB_SECTION_META, PB_META_LAYERS);
+    uint64_t gap = pb_item(view, PB_SECTION_META, PB_META_GAP);
+    uint64_t compass = pb_item(view, PB_SECTION_META, PB_META_COMPASS);
+    layout->layers = (uint16_t)layers;
+    layout->layer_gap = (uint8_t)gap;
+    layout->compass = (uint8_t)compass;
+    view->map.turn_cost = pb_double_item(view, PB_SECTION_META, PB_META_TURN_COST);
+    return layers > 0 && layers <= UINT16_MAX && layout->height % layers == 0 && gap <= 2 &&
+           gap < layout->height / layers && layout->sites <= UINT32_MAX / 2 &&
+           (!compass || (compass == pb_compass_of(view->map.rules.moves) &&
+                         layers == pb_count_bits(layout->compass))) &&
+           isfinite(view->map.turn_cost) && view->map.turn_cost >= 0;
+}
+
 static pb_status read_meta(pb_view *view, pb_error *error) {
     const char *tag = "META";
     if (view->sections[PB_SECTION_META].count < PB_META_RUNS ||
@@ -67,6 +85,8 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
                        meta[PB_META_ROW_CODING]);
     bool square = !(meta[PB_META_MOVES] & PB_MOVES_NOT_SQUARE);
     bool has_extras = view->sections[PB_SECTION_META].count > PB_META_MOVE_ERROR;
+    bool layered = meta[PB_META_KIND] == PB_MAP_GRID + PB_KIND_LAYERED;
+    meta[PB_META_KIND] -= layered ? PB_KIND_LAYERED : 0;
     meta[PB_META_MOVES] &= ~(uint32_t)PB_MOVES_NOT_SQUARE;
     view->price_items = square ? PB_PRICE_DOWN : PB_PRICE_ITEMS;
     if (meta[PB_META_KIND] > PB_MAP_GRAPH || meta[PB_META_MOVES] > PB_MOVES_HEX_EVEN_Q ||
@@ -104,7 +124,9 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
         .scale = pb_double_item(view, PB_SECTION_META, PB_META_SCALE),
         .move_error = has_extras ? pb_double_item(view, PB_SECTION_META, PB_META_MOVE_ERROR) : 0,
     };
-    return meta_is_sound(view) ? PB_OK : pb_fail_section(error, tag, "contradicts itself");
+    return meta_is_sound(view) && (!layered || read_layers(view))
+               ? PB_OK
+               : pb_fail_section(error, tag, "contradicts itself");
 }
 
 static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) {
@@ -131,6 +153,7 @@ static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) 
     view->cost_factor = layout->placement.cell_size;
     view->map.scale /= view->cost_factor;
     view->map.move_error *= view->cost_factor;
+    view->map.turn_cost *= view->cost_factor;
     return PB_OK;
 }
 

@@ -15,6 +15,7 @@ MIRRORS = [kind for name, kind in vars(_abi).items()
            if name.startswith("pb_") and issubclass(kind, ctypes.Structure)]
 SCALARS = {"void": None, "bool": ctypes.c_bool, "char": ctypes.c_char, "double": ctypes.c_double,
            "unsigned": ctypes.c_uint, "size_t": ctypes.c_size_t, "uint32_t": ctypes.c_uint32,
+           "uint16_t": ctypes.c_uint16, "uint8_t": ctypes.c_uint8,
            "pb_site": ctypes.c_uint32, "uint64_t": ctypes.c_uint64, "int64_t": ctypes.c_int64,
            **dict.fromkeys(ENUMS, ctypes.c_int)}
 WORDS = {

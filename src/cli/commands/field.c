@@ -8,6 +8,7 @@
 #include <pathbake/placement.h>
 
 #include "cli/pictures.h"
+#include "cli/site_arrays.h"
 #include "formats/array_writer.h"
 #include "formats/query/lists.h"
 #include "influence/field/field.h"
@@ -142,20 +143,12 @@ static pb_status apply_updates(pb_cli *cli, field_job *job) {
 }
 
 static pb_status write_array(const field_job *job, const char *path, pb_error *error) {
-    enum { VALUES_AT_ONCE = 1 << 16 }; /* between looks for a signal */
     const pb_layout *layout = &job->input.layout;
-    bool is_grid = layout->kind == PB_MAP_GRID;
-    uint64_t shape[] = {is_grid ? layout->height : layout->sites, layout->width};
     pb_array_writer *writer;
-    pb_status status =
-        pb_array_writer_open(path, PB_DTYPE_F64, shape, is_grid ? 2 : 1, &writer, error);
-    for (size_t done = 0; status == PB_OK && done < layout->sites; done += VALUES_AT_ONCE) {
-        size_t left = layout->sites - done;
-        status = pb_array_writer_append(writer, pb_field_values(job->field) + done,
-                                        left < VALUES_AT_ONCE ? left : VALUES_AT_ONCE, error);
-        if (status == PB_OK && pb_cli_interrupted())
-            status = PB_ERR_CANCELLED;
-    }
+    pb_status status = pb_site_array_open(path, PB_DTYPE_F64, layout, 0, &writer, error);
+    if (status == PB_OK)
+        status = pb_site_array_append(writer, path, PB_DTYPE_F64, layout,
+                                      pb_field_values(job->field), error);
     if (status == PB_OK)
         return pb_array_writer_commit(writer, error);
     pb_array_writer_discard(writer);

@@ -7,6 +7,7 @@
 #include "flood/blockers/bridging.h"
 #include "flood/flood.h"
 #include "map/directions.h"
+#include "map/layers/layers.h"
 
 static const pb_blockers_options defaults = {
     .size = sizeof defaults, .bridge_cost = 1, .bridge_length = 1, .max_bridges = 100};
@@ -18,6 +19,8 @@ void pb_blockers_options_default(pb_blockers_options *options, size_t size) {
 static pb_status check(const pb_bridging *b, pb_site place, pb_error *error) {
     if (b->map->layout.kind != PB_MAP_GRID)
         return pb_fail(error, PB_ERR_ARGUMENT, "blockers are blocked cells, and a graph has none");
+    if (b->map->layout.layers)
+        return pb_refuse_layers(&b->map->layout, "a search for blockers", error);
     if (place >= b->map->layout.sites)
         return pb_fail(error, PB_ERR_ARGUMENT, "the place to find blockers for is outside the map");
     if (!isfinite(b->options.bridge_cost) || b->options.bridge_cost <= 0)

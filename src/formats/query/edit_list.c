@@ -50,12 +50,14 @@ static pb_status add_edit(pb_csv_table *table, const pb_layout *layout, pb_list 
 
 static pb_status read_cells(const char *path, const pb_layout *layout, pb_list *list,
                             pb_error *error) {
-    static const pb_column columns[] = {{.name = "x"}, {.name = "y"}, {"cost", "weight", false}};
+    pb_column columns[PB_MAX_COLUMNS];
+    size_t count = pb_site_columns(layout, columns);
+    columns[count++] = (pb_column){"cost", "weight", false};
     pb_text text;
     pb_csv_table table = {0};
     pb_status status = pb_text_open(&text, path, NULL, error);
     if (status == PB_OK)
-        status = pb_csv_table_open(&table, &text, columns, 3, error);
+        status = pb_csv_table_open(&table, &text, columns, count, error);
     for (bool found = true; status == PB_OK && found;) {
         status = pb_csv_table_next(&table, &found, error);
         if (found)

@@ -20,7 +20,7 @@ pb_status pb_read_move_list(const char *path, const pb_layout *layout, pb_arc_li
     if (!path)
         return PB_OK;
     pb_column columns[PB_MAX_COLUMNS];
-    size_t count = pb_place_columns(pb_place_axes(layout), columns);
+    size_t count = pb_query_columns(layout, columns);
     pb_text text;
     pb_csv_table table = {0};
     pb_status status = pb_text_open(&text, path, NULL, error);

@@ -28,7 +28,7 @@ size_t pb_place_axes(const pb_layout *layout) {
         return layout->kind == PB_MAP_POINTS_2D ? 2 : 3;
     if (layout->mesh)
         return pb_mesh_sites_view(layout->mesh)->up == PB_UP_FLAT ? 2 : 3;
-    return layout->kind == PB_MAP_GRID ? 2 : 1;
+    return layout->layers ? 3 : layout->kind == PB_MAP_GRID ? 2 : 1;
 }
 
 static pb_point point_of(pb_place place) {
@@ -36,7 +36,18 @@ static pb_point point_of(pb_place place) {
                       (double)place.z / PB_PLACE_METRE};
 }
 
+static pb_site layered_site(const pb_layout *layout, pb_place place) {
+    if (!layout->in_metres)
+        return pb_layer_site(layout, place.x, place.y, place.z);
+    pb_site cell = pb_metres_site(layout, point_of(place));
+    return cell == PB_NO_SITE
+               ? cell
+               : pb_layer_site(layout, pb_site_x(layout, cell), pb_site_y(layout, cell), place.z);
+}
+
 pb_site pb_place_site(const pb_layout *layout, pb_place place) {
+    if (layout->layers)
+        return layered_site(layout, place);
     if (!pb_has_real_places(layout))
         return layout->kind == PB_MAP_GRID ? pb_cell_site(layout, place.x, place.y)
                                            : pb_node_site(layout, place.x);
@@ -56,8 +67,11 @@ pb_place pb_site_place(const pb_layout *layout, pb_site site) {
     if (pb_has_real_places(layout)) {
         pb_point centre = layout->mesh ? pb_site_point(layout, site) : pb_site_metres(layout, site);
         return (pb_place){to_nanometres(centre.x), to_nanometres(centre.y),
-                          to_nanometres(centre.z)};
+                          layout->layers ? pb_site_layer(layout, site) : to_nanometres(centre.z)};
     }
+    if (layout->layers)
+        return (pb_place){pb_site_x(layout, site), pb_site_y(layout, pb_site_cell(layout, site)),
+                          pb_site_layer(layout, site)};
     if (layout->kind != PB_MAP_GRID)
         return (pb_place){.x = (int64_t)site + layout->first_node};
     return (pb_place){pb_site_x(layout, site), pb_site_y(layout, site), 0};
@@ -84,13 +98,36 @@ char *pb_put_metres(char *out, int64_t nanometres) {
     return out == point + 1 ? point : out;
 }
 
-size_t pb_format_place(const pb_layout *layout, pb_place place, char text[PB_PLACE_TEXT_SIZE]) {
-    char *out = text;
-    for (size_t axis = 0, axes = pb_place_axes(layout); axis < axes; axis++) {
+char *pb_put_place(const pb_layout *layout, char *out, pb_place place, const char *quote) {
+    for (size_t axis = 0, axes = pb_place_axes(layout) - !!layout->layers; axis < axes; axis++) {
         out = pb_put_coordinate(layout, out, *pb_place_axis(&place, axis));
-        *out++ = axis + 1 < axes ? ',' : '\0';
+        *out++ = ',';
     }
-    return (size_t)(out - text) - 1;
+    if (layout->layers && !layout->compass)
+        return pb_put_integer(out, place.z);
+    const char *heading = pb_heading_name(layout, place.z);
+    if (!heading)
+        return out - 1;
+    const char *const parts[] = {quote, heading, quote};
+    for (size_t i = 0; i < 3; i++)
+        for (const char *letter = parts[i]; *letter;)
+            *out++ = *letter++;
+    return out;
+}
+
+size_t pb_format_place(const pb_layout *layout, pb_place place, char text[PB_PLACE_TEXT_SIZE]) {
+    char *end = pb_put_place(layout, text, place, "");
+    *end = '\0';
+    return (size_t)(end - text);
+}
+
+void pb_json_layer(pb_json *json, const char *key, const pb_layout *layout, int64_t layer) {
+    if (!layout->compass)
+        pb_json_integer(json, key, layer);
+    else if (layer == PB_ANY_HEADING)
+        pb_json_null(json, key);
+    else
+        pb_json_word(json, key, pb_heading_name(layout, layer));
 }
 
 size_t pb_site_columns(const pb_layout *layout, pb_column columns[3]) {
@@ -98,7 +135,47 @@ size_t pb_site_columns(const pb_layout *layout, pb_column columns[3]) {
     size_t axes = pb_place_axes(layout);
     for (size_t axis = 0; axis < axes; axis++)
         columns[axis] = (pb_column){axes == 1 ? "node" : names[axis], NULL, false};
+    if (layout->layers)
+        columns[2] = layout->compass ? (pb_column){"heading", "orientation", true}
+                                     : (pb_column){"floor", "z", false};
     return axes;
+}
+
+size_t pb_query_columns(const pb_layout *layout, pb_column columns[6]) {
+    static const pb_column thirds[2][2] = {
+        {{"from_floor", "from_z", false}, {"to_floor", "to_z", false}},
+        {{"from_heading", "start_heading", true}, {"to_heading", "goal_heading", true}}};
+    size_t count = pb_place_columns(pb_place_axes(layout), columns);
+    if (layout->layers) {
+        columns[2] = thirds[layout->compass != 0][0];
+        columns[5] = thirds[layout->compass != 0][1];
+    }
+    return count;
+}
+
+static bool parse_heading(const pb_layout *layout, pb_span word, int64_t *heading) {
+    for (*heading = 0; *heading < layout->layers; ++*heading)
+        if (pb_csv_is_named(word, pb_heading_name(layout, *heading)))
+            return true;
+    *heading = PB_ANY_HEADING;
+    return !word.size;
+}
+
+static const char *list_of_headings(const pb_layout *layout) {
+    return layout->layers == 4   ? "E, S, W or N"
+           : layout->layers == 8 ? "E, SE, S, SW, W, NW, N or NE"
+           : layout->compass & 1 ? "E, SE, SW, W, NW or NE"
+                                 : "SE, S, SW, NW, N or NE";
+}
+
+static pb_status read_layer(pb_text *text, const pb_layout *layout, pb_span word, const char *name,
+                            int64_t *layer, pb_error *error) {
+    if (!layout->compass)
+        return pb_text_integer(text, word, name, layer, error);
+    if (parse_heading(layout, pb_span_trim(word), layer))
+        return PB_OK;
+    return pb_text_fail(text, error, "%s is %s; expected %s, or nothing for any heading", name,
+                        pb_quoted(word).text, list_of_headings(layout));
 }
 
 size_t pb_place_columns(size_t axes, pb_column columns[6]) {
@@ -130,7 +207,7 @@ pb_status pb_read_place(pb_csv_table *table, const pb_layout *layout, size_t col
     *place = (pb_place){0};
     pb_status status = PB_OK;
     for (size_t axis = 0; status == PB_OK && axis < pb_place_axes(layout); axis++)
-        status = pb_read_coordinate(
+        status = (axis == 2 && layout->layers ? read_layer : pb_read_coordinate)(
             table->csv.text, layout, pb_csv_table_field(table, column + axis),
             table->columns[column + axis].name, pb_place_axis(place, axis), error);
     return status;
@@ -155,11 +232,14 @@ pb_status pb_find_site(const pb_text *text, const pb_layout *layout, pb_place pl
         return pb_text_fail(text, error, "the place %s is not on the mesh", name);
     if (layout->in_metres)
         return pb_text_fail(text, error, "the place %s, in metres, is outside the map", name);
+    if (layout->layers && !layout->compass && (place.z < 0 || place.z >= layout->layers))
+        return pb_text_fail(text, error, "cell %s is on no floor; floors are 0 to %d", name,
+                            layout->layers - 1);
     if (layout->kind == PB_MAP_GRID)
         return pb_text_fail(text, error,
                             "cell %s is outside the %" PRIu32 " x %" PRIu32
                             " map, whose cells count from 0",
-                            name, layout->width, layout->height);
+                            name, layout->width, pb_layer_height(layout));
     return pb_text_fail(text, error, "there is no node %s; nodes are %" PRIu32 " to %" PRIu32, name,
                         layout->first_node, layout->first_node + layout->sites - 1);
 }
@@ -175,7 +255,7 @@ static bool parse_coordinate(const pb_layout *layout, pb_span word, int64_t *val
 }
 
 static bool parse_coordinates(const pb_layout *layout, pb_span text, pb_place *place) {
-    size_t last = pb_place_axes(layout) - 1;
+    size_t last = pb_place_axes(layout) - 1 - !!layout->layers;
     for (size_t axis = 0; axis < last; axis++) {
         const char *comma = memchr(text.bytes, ',', text.size);
         pb_span word = {text.bytes, comma ? (size_t)(comma - text.bytes) : 0};
@@ -183,7 +263,13 @@ static bool parse_coordinates(const pb_layout *layout, pb_span text, pb_place *p
             return false;
         text = pb_span_after(text, word.size + 1);
     }
-    return parse_coordinate(layout, pb_span_trim(text), pb_place_axis(place, last));
+    const char *comma = layout->layers ? memchr(text.bytes, ',', text.size) : NULL;
+    pb_span word = {text.bytes, comma ? (size_t)(comma - text.bytes) : text.size};
+    pb_span layer = pb_span_trim(pb_span_after(text, word.size + !!comma));
+    if (!parse_coordinate(layout, pb_span_trim(word), pb_place_axis(place, last)))
+        return false;
+    return !layout->layers || (layout->compass ? parse_heading(layout, layer, &place->z)
+                                               : pb_parse_integer(layer, &place->z));
 }
 
 static const char *advice_on_places(const pb_layout *layout) {
@@ -193,6 +279,9 @@ static const char *advice_on_places(const pb_layout *layout) {
     if (layout->mesh)
         return pb_place_axes(layout) == 3 ? "a place; on a 3D mesh, write x,y,z, such as 1.5,0,-2"
                                           : "a place; on a flat mesh, write x,y, such as 1.5,2";
+    if (layout->layers)
+        return layout->compass ? "a place; write x,y for any heading, or x,y,H where H is "
+                               : "a place; on a map with floors, write x,y,floor, such as 3,7,0";
     if (layout->in_metres)
         return "a place; write it in metres as x,y, such as -1.5,2.25";
     if (layout->kind != PB_MAP_GRID)
@@ -210,8 +299,8 @@ pb_status pb_parse_place(const char *text, const pb_layout *layout, pb_site *sit
     pb_span span = pb_span_trim(pb_span_of(text));
     pb_place parsed = {0};
     if (!parse_coordinates(layout, span, &parsed))
-        return pb_fail(error, PB_ERR_ARGUMENT, "%s is not %s", pb_quoted(span).text,
-                       advice_on_places(layout));
+        return pb_fail(error, PB_ERR_ARGUMENT, "%s is not %s%s", pb_quoted(span).text,
+                       advice_on_places(layout), layout->compass ? list_of_headings(layout) : "");
     *site = pb_place_site(layout, parsed);
     if (place)
         *place = parsed;

@@ -5,6 +5,7 @@
 #include <pathbake/query_file.h>
 
 #include "text/csv_table.h"
+#include "text/writer.h"
 
 /* Whether a place's numbers count billionths. */
 static inline bool pb_has_real_places(const pb_layout *layout) {
@@ -24,9 +25,10 @@ static inline int64_t *pb_place_axis(pb_place *place, size_t axis) {
 }
 
 /* Each stores columns and returns how many: x,y or node; and from_x,from_y,to_x,to_y or from,to. A
- * 3D mesh adds a z to each place. */
+ * 3D mesh adds a z to each place, and a grid in layers a floor or a heading. */
 size_t pb_site_columns(const pb_layout *layout, pb_column columns[3]);
-size_t pb_place_columns(size_t axes, pb_column columns[6]);
+size_t pb_query_columns(const pb_layout *layout, pb_column columns[6]);
+size_t pb_place_columns(size_t axes, pb_column columns[6]); /* for a map without layers */
 
 /* Reads one of a place's numbers from the current line, and calls it `name` if it is bad. */
 pb_status pb_read_coordinate(pb_text *text, const pb_layout *layout, pb_span word, const char *name,
@@ -36,7 +38,7 @@ pb_status pb_read_coordinate(pb_text *text, const pb_layout *layout, pb_span wor
 pb_status pb_read_place(pb_csv_table *table, const pb_layout *layout, size_t column,
                         pb_place *place, pb_error *error);
 
-/* Reads the current row of a table whose first columns are those of pb_place_columns. */
+/* Reads the current row of a table whose first columns are those of pb_query_columns. */
 pb_status pb_read_places(pb_csv_table *table, const pb_layout *layout, pb_place *from, pb_place *to,
                          pb_error *error);
 
@@ -68,5 +70,10 @@ size_t pb_format_place(const pb_layout *layout, pb_place place, char text[PB_PLA
  * text. */
 pb_status pb_parse_place(const char *text, const pb_layout *layout, pb_site *site, pb_place *place,
                          pb_error *error);
+/* As pb_format_place, without the NUL, and with `quote` on both sides of a heading. */
+char *pb_put_place(const pb_layout *layout, char *out, pb_place place, const char *quote);
+
+/* A floor's number, a heading's name, or null for any heading. */
+void pb_json_layer(pb_json *json, const char *key, const pb_layout *layout, int64_t layer);
 
 #endif

@@ -128,7 +128,7 @@ static pb_status next_row(pb_query_reader *reader, pb_query_row *row, bool *foun
 
 static pb_status open_csv(pb_query_reader *reader, pb_error *error) {
     pb_column columns[PB_MAX_COLUMNS];
-    size_t count = pb_place_columns(reader->axes, columns);
+    size_t count = pb_query_columns(&reader->layout, columns);
     columns[count++] = (pb_column){"cost", "length", true};
     columns[count++] = (pb_column){"status", NULL, true};
     return pb_csv_table_open(&reader->table, &reader->text, columns, count, error);
@@ -136,7 +136,11 @@ static pb_status open_csv(pb_query_reader *reader, pb_error *error) {
 
 static pb_status open_scenario(pb_query_reader *reader, pb_error *error) {
     const char *path = reader->text.path;
-    if (reader->axes == 3)
+    if (reader->layout.layers && !reader->layout.compass)
+        return pb_fail_at(error, PB_ERR_FORMAT, path, 0,
+                          "a scenario's places are x,y, but the map has floors; use a CSV with "
+                          "from_x,from_y,from_floor,to_x,to_y,to_floor");
+    if (reader->axes == 3 && !reader->layout.layers)
         return pb_fail_at(error, PB_ERR_FORMAT, path, 0,
                           "a scenario's places are x,y, but the mesh is 3D; use a CSV with "
                           "from_x,from_y,from_z,to_x,to_y,to_z");

@@ -18,16 +18,21 @@ struct pb_result_writer {
 };
 
 static void put_place(pb_result_writer *writer, const pb_column *columns, pb_place place) {
-    for (size_t axis = 0; axis < writer->axes; axis++) {
+    const bool layered = writer->layout.layers;
+    for (size_t axis = 0; axis < writer->axes - layered; axis++) {
         char *out = pb_json_begin_value(&writer->json, columns[axis].name);
         pb_json_end_value(&writer->json,
                           pb_put_coordinate(&writer->layout, out, *pb_place_axis(&place, axis)));
     }
+    if (layered)
+        pb_json_layer(&writer->json, columns[2].name, &writer->layout, place.z);
 }
 
 static void put_end(pb_result_writer *writer, pb_site site) {
-    static const pb_column names[] = {
-        {.name = "end"}, {.name = "end_x"}, {.name = "end_y"}, {.name = "end_z"}};
+    const pb_layout *layout = &writer->layout;
+    const char *third = layout->compass ? "end_heading" : layout->layers ? "end_floor" : "end_z";
+    const pb_column names[] = {
+        {.name = "end"}, {.name = "end_x"}, {.name = "end_y"}, {.name = third}};
     const pb_column *columns = names + (writer->axes > 1);
     if (site != PB_NO_SITE)
         put_place(writer, columns, pb_site_place(&writer->layout, site));
@@ -35,17 +40,19 @@ static void put_end(pb_result_writer *writer, pb_site site) {
         pb_json_null(&writer->json, columns[axis].name);
 }
 
-static char *put_step(const pb_layout *layout, char *out, const void *path, uint32_t step) {
+static char *put_step(const pb_result_writer *writer, char *out, const void *path, uint32_t step) {
+    const pb_layout *layout = &writer->layout;
     const pb_site *sites = path;
     if (layout->kind == PB_MAP_GRAPH && !layout->mesh)
         return pb_put_unsigned(out, (uint64_t)sites[step] + layout->first_node);
     *out++ = '[';
-    if (layout->kind == PB_MAP_GRID && !layout->in_metres) { /* the usual case, made fast */
+    if (layout->kind == PB_MAP_GRID && !layout->in_metres && !layout->layers) { /* made fast */
         out = pb_put_unsigned(out, pb_site_x(layout, sites[step]));
         *out++ = ',';
         out = pb_put_unsigned(out, pb_site_y(layout, sites[step]));
     } else {
-        out += pb_format_place(layout, pb_path_place(layout, path, step), out);
+        out = pb_put_place(layout, out, pb_path_place(layout, path, step),
+                           writer->json.syntax == PB_CSV_ROWS ? "\"\"" : "\"");
     }
     *out++ = ']';
     return out;
@@ -58,7 +65,7 @@ static void put_path(pb_result_writer *writer, const pb_result *result) {
         char *out = pb_json_begin_value(&writer->json, NULL);
         const char *full = out + PB_JSON_ROOM - PB_PLACE_TEXT_SIZE - 3;
         do {
-            out = put_step(&writer->layout, out, result->path, step++);
+            out = put_step(writer, out, result->path, step++);
             *out++ = ',';
         } while (step < result->answer.length && out < full);
         pb_json_end_value(&writer->json, out - 1);
@@ -131,7 +138,7 @@ pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
     }
     opened->layout = *layout;
     opened->options = options ? *options : (pb_result_options){0};
-    opened->axes = pb_place_columns(pb_place_axes(layout), opened->places) / 2;
+    opened->axes = pb_query_columns(layout, opened->places) / 2;
     opened->printer.error = &opened->failure;
     opened->json.printer = &opened->printer;
     opened->json.syntax = PB_CSV_HEADER;

@@ -95,21 +95,22 @@ pb_status pb_scenario_next(pb_text *text, const pb_layout *layout, size_t column
     if (status != PB_OK || count == 0)
         return status;
     bool sized = columns == COLUMNS && !pb_has_points(layout);
-    int64_t values[NAME_COUNT] = {layout->width, layout->height};
+    int64_t values[NAME_COUNT] = {layout->width, pb_layer_height(layout)};
     for (size_t i = sized ? 0 : 2; status == PB_OK && i < NAME_COUNT; i++)
         status = pb_read_coordinate(text, layout, words[count + i - NAME_COUNT - 1], names[i],
                                     &values[i], error);
     if (status != PB_OK)
         return status;
-    if (!layout->mesh && (values[0] != layout->width || values[1] != layout->height))
+    if (!layout->mesh && (values[0] != layout->width || values[1] != pb_layer_height(layout)))
         return pb_text_fail(text, error,
                             "the row is for %s, a map of %" PRId64 " x %" PRId64
                             ", but this map is %" PRIu32 " x %" PRIu32,
                             pb_quoted(words[1]).text, values[0], values[1], layout->width,
-                            layout->height);
+                            pb_layer_height(layout));
     row->line = text->line;
-    row->from = (pb_place){values[2], values[3], 0};
-    row->to = (pb_place){values[4], values[5], 0};
+    int64_t layer = layout->compass ? PB_ANY_HEADING : 0;
+    row->from = (pb_place){values[2], values[3], layer};
+    row->to = (pb_place){values[4], values[5], layer};
     *length = words[count - 1];
     return PB_OK;
 }

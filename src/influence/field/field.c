@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/pages.h"
 #include "base/sized.h"
+#include "map/layers/layers.h"
 
 static size_t value_bytes(uint32_t sites) {
     return ((size_t)sites + PB_STAMP_SLACK) * sizeof(double);
@@ -74,7 +75,9 @@ static pb_status build(pb_field *field, pb_engine *engine, const pb_map *map,
                        const pb_source *sources, size_t count, const pb_field_options *options,
                        float *floats, pb_error *error) {
     *field = (pb_field){.first_free = SIZE_MAX};
-    pb_status status = pb_field_scale_choose(options, sources, count, &field->scale, error);
+    pb_status status = pb_refuse_layers(pb_map_layout(map), "a field", error);
+    if (status == PB_OK)
+        status = pb_field_scale_choose(options, sources, count, &field->scale, error);
     if (status != PB_OK)
         return status;
     size_t limit = pb_engine_max_memory(engine) ? pb_engine_max_memory(engine) : SIZE_MAX;

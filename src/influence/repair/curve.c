@@ -6,6 +6,7 @@
 
 #include "base/sized.h"
 #include "influence/repair/band.h"
+#include "map/layers/layers.h"
 #include "map/step.h"
 
 enum { LONGEST_PATH = 1 << 26, POINTS_PER_CELL = 4, POINTS_PER_ARC = 9 };
@@ -247,6 +248,8 @@ static pb_status check_input(const pb_map *map, const pb_site *path, uint32_t le
                        PB_MAX_CLEARANCE);
     if (map->layout.kind != PB_MAP_GRID && !map->coordinates)
         return pb_fail(error, PB_ERR_ARGUMENT, "the graph has no coordinates to draw a curve by");
+    if (map->layout.layers)
+        return pb_refuse_layers(&map->layout, "a curve", error);
     if (length > LONGEST_PATH)
         return pb_fail(error, PB_ERR_LIMIT, "the path has %" PRIu32 " sites, and the limit is %d",
                        length, LONGEST_PATH);

@@ -64,6 +64,8 @@ pb_status pb_trek_options_take(pb_trek_options *options, const pb_trek_options *
 }
 
 const char *pb_trek_refusal(const pb_map *map) {
+    if (map->layout.layers)
+        return "a field lies in one plane, and the map has floors or headings";
     if (map->layout.kind == PB_MAP_GRID || map->coordinates)
         return NULL;
     return "the graph has no coordinates to measure a field by; a .gr file takes them from a .co "

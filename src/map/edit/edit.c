@@ -5,10 +5,12 @@
 
 #include "base/shared.h"
 #include "map/directions.h"
+#include "map/layers/layers.h"
 
 static pb_status check_edit(const pb_layout *layout, const pb_edit *edit, pb_error *error) {
     bool grid = layout->kind == PB_MAP_GRID;
-    if (edit->site >= layout->sites || (!grid && edit->to >= layout->sites))
+    if (edit->site >= layout->sites || pb_site_is_in_gap(layout, edit->site) ||
+        (!grid && edit->to >= layout->sites))
         return pb_fail(error, PB_ERR_ARGUMENT, "it lies outside the map");
     if (grid ? edit->cost < 0 && edit->cost != PB_WATER : !(edit->cost >= 0))
         return pb_fail(error, PB_ERR_ARGUMENT, "its cost must be 0 or more, not %g", edit->cost);
@@ -190,6 +192,8 @@ pb_status pb_map_edit(const pb_map *map, const pb_edit *edits, size_t count, pb_
         *edited = NULL;
     if (!map || !edited || (count && !edits))
         return pb_fail(error, PB_ERR_ARGUMENT, "the map, edits and edited map must not be NULL");
+    if (map->layout.compass)
+        return pb_refuse_layers(&map->layout, "an edit", error);
     for (size_t i = 0; i < count; i++) {
         pb_status status = check_edit(&map->layout, &edits[i], error);
         if (status == PB_OK)

@@ -107,7 +107,8 @@ class pb_placement(Struct):
 
 class pb_layout(Struct):
     _fields_ = _fields(kind=c_int, sites=u32, width=u32, height=u32, first_node=u32, in_metres=u32,
-                       agent_size=u32, reserved=u32 * 1, placement=pb_placement, mesh=c_void_p)
+                       agent_size=u32, layers=ctypes.c_uint16, layer_gap=ctypes.c_uint8,
+                       compass=ctypes.c_uint8, placement=pb_placement, mesh=c_void_p)
 
 
 class pb_rules(Struct):
@@ -118,7 +119,7 @@ class pb_rules(Struct):
 class pb_map_info(Struct):
     _fields_ = _fields(size=c_size_t, layout=pb_layout, rules=pb_rules, nodes=u32, components=u32,
                        strong_components=u32, terrains=u32, arcs=u32, scale=c_double,
-                       move_error=c_double, unused_links=u32)
+                       move_error=c_double, unused_links=u32, turn_cost=c_double)
 
 
 class pb_query(Struct):

@@ -83,19 +83,19 @@ class Flood:
 
     def _flow(self, function: str, dtype: DTypeLike) -> NDArray[Any]:
         if function not in self._arrays:
-            array = np.empty(self._map.shape, dtype)
+            array = np.empty(self._map.layout.size, dtype)
             self._engine._run(lambda native: self._use(call, getattr(lib, function), native,
                                                        self._handle, array.ctypes), array.size)
-            self._arrays[function] = array
+            self._arrays[function] = self._map.layout._shaped(array)
         return self._arrays[function]
 
     @property
     def costs(self) -> NDArray[np.float64]:
         """Infinite where a place is blocked or unreached."""
         if "costs" not in self._arrays:
-            costs = np.empty(self._map.shape)
+            costs = np.empty(self._map.layout.size)
             self._use(lib.pb_flood_costs, self._handle, costs.ctypes)
-            self._arrays["costs"] = costs
+            self._arrays["costs"] = self._map.layout._shaped(costs)
         return self._arrays["costs"]
 
     @property

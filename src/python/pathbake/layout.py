@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,6 +14,7 @@ from .errors import ArgumentError
 
 Sites = NDArray[np.uint32]
 
+_COMPASS = ("E", "SE", "S", "SW", "W", "NW", "N", "NE")
 _SLACK = 1e-6  # of a cell, as in pb_metres_site
 
 
@@ -23,6 +24,10 @@ class Layout:
     A place is (x, y) on a grid: a column and a row from the top left, or metres if `in_metres`. On
     a graph it is a node's number, from `first_node`. An array with a value for each place has
     `shape`, and is indexed [y, x] or [node - first_node]. A site is a flat index into one.
+
+    A grid in layers adds a third part, and its arrays are indexed [layer, y, x]. That is a floor,
+    or a heading: one of `headings` by name or index, or -1 or nothing for whichever is cheapest.
+    Its sites count rows of wall between the layers too, so name them with `places`.
     """
 
     def __init__(self, layout: c.pb_layout | bytes) -> None:
@@ -35,8 +40,30 @@ class Layout:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """(height, width) or (nodes,)."""
-        return (self._struct.height, self._struct.width) if self._grid else (self.size,)
+        """(height, width), (layers, height, width) or (nodes,)."""
+        if not self._grid:
+            return (self.size,)
+        plane = (self._height, int(self._struct.width))
+        return (self._layers, *plane) if self._layers else plane
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        """Their names, clockwise; none without a turn cost. North is up."""
+        return tuple(name for bit, name in enumerate(_COMPASS) if self._struct.compass >> bit & 1)
+
+    @property
+    def _layers(self) -> int:
+        return int(self._struct.layers)
+
+    @property
+    def _height(self) -> int:
+        """Of one layer."""
+        return int(self._struct.height // max(self._layers, 1) - self._struct.layer_gap)
+
+    def _shaped(self, by_site: NDArray[Any]) -> NDArray[Any]:
+        if not self._layers:
+            return by_site.reshape(self.shape)
+        return by_site.reshape(self._layers, -1, self._struct.width)[:, :self._height]
 
     @property
     def size(self) -> int:
@@ -71,7 +98,9 @@ class Layout:
     def __str__(self) -> str:
         if not self._grid:
             return f"graph of {self.size} nodes"
-        return f"{self._struct.width} x {self._struct.height} grid" + " in metres" * self.in_metres
+        layers = f" with {self._layers} {'headings' if self.headings else 'floors'}"
+        return (f"{self._struct.width} x {self._height} grid" + layers * bool(self._layers) +
+                " in metres" * self.in_metres)
 
     def __repr__(self) -> str:
         return f"<pathbake.Layout: {self}>"
@@ -83,7 +112,7 @@ class Layout:
     def places(self, sites: ArrayLike) -> NDArray[Any]:
         """The place of each site: in metres, the agent's centre. Off the map, -1 or NaN."""
         given = _whole_numbers("sites", sites)
-        inside = (given >= 0) & (given < self.size)
+        inside = (given >= 0) & (given < self.size + self.size // (len(self.headings) or 2**32))
         places = self._places(np.where(inside, given, 0).astype(np.uint32))
         places[~inside] = np.nan if places.dtype.kind == "f" else -1
         return places
@@ -93,7 +122,11 @@ class Layout:
             nodes = sites.astype(np.int64)
             nodes += self.first_node
             return nodes
-        places = np.empty((*sites.shape, 2), np.float64 if self.in_metres else np.int32)
+        places = np.empty((*sites.shape, len(self.shape)),
+                          np.float64 if self.in_metres else np.int32)
+        if self._layers:
+            layers, sites = np.divmod(sites, np.uint32(self.size // self._layers))
+            places[..., 2] = np.where(layers < self._layers, layers, -1)
         x, y = places[..., 0], places[..., 1]
         width = np.uint32(max(self._struct.width, 1))
         rows = sites // width
@@ -101,7 +134,7 @@ class Layout:
         if self.in_metres:
             at = self._struct.placement
             half = 0.5 + self._centre_offset
-            right, up = (x + half) * at.cell_size, (self._struct.height - (y + half)) * at.cell_size
+            right, up = (x + half) * at.cell_size, (self._height - (y + half)) * at.cell_size
             x[...] = at.origin_x + (right * at.cos_yaw - up * at.sin_yaw)
             y[...] = at.origin_y + (right * at.sin_yaw + up * at.cos_yaw)
         return places
@@ -118,7 +151,8 @@ class Layout:
         if not self._grid:
             return np.array(places["x"])
         pairs: NDArray[Any] = np.stack([places["x"], places["y"]], axis=-1)
-        return pairs / c.PLACE_METRE if self.in_metres else pairs
+        pairs = pairs / c.PLACE_METRE if self.in_metres else pairs
+        return np.concatenate([pairs, places["z"][..., None]], axis=-1) if self._layers else pairs
 
     def _from_metres(self, x: Any, y: Any) -> tuple[Any, Any]:
         """Cells to the right of, and up from, the grid's bottom left corner."""
@@ -131,11 +165,41 @@ class Layout:
     def _sites(self, name: str, places: ArrayLike) -> Sites:
         if not self._grid:
             return node_sites(name, places, self.first_node, self.size)
+        return (self._layered_sites if self._layers else self._cell_sites)(name, places)
+
+    def _layered_sites(self, name: str, places: ArrayLike) -> Sites:
+        headings = self.headings
+        given = self._numbered(name, places) if headings else check.numbers(name, places)
+        if headings and given.shape[-1:] == (2,):
+            given = np.concatenate([given, np.full((*given.shape[:-1], 1), -1)], axis=-1)
+        given = _points(name, given, ("x", "y", "heading" if headings else "floor"))
+        cells, layers = self._cell_sites(name, given[..., :2]), _whole_numbers(name, given[..., 2])
+        inside = (cells != c.NO_SITE) & (layers >= -bool(headings)) & (layers < self._layers)
+        layers = np.where(inside, layers, 0).astype(np.int64) % (self._layers + 1)
+        sites = layers * (self.size // self._layers) + cells
+        return np.where(inside, sites, c.NO_SITE).astype(np.uint32)
+
+    def _numbered(self, name: str, places: Any) -> NDArray[Any]:
+        """The places as numbers, where headings may be names and some may be left out."""
+        def number(item: Any) -> Any:
+            if isinstance(item, str):
+                if item.upper() not in self.headings:
+                    raise ArgumentError(f"{name} has the heading {item!r}; the map's are "
+                                        f"{', '.join(self.headings)}")
+                return self.headings.index(item.upper())
+            if not isinstance(item, (tuple, list)):
+                return item
+            is_cell = len(item) == 2 and all(np.isscalar(part) for part in item)
+            return [number(part) for part in item] + [-1] * is_cell
+
+        return check.numbers(name, number(places))
+
+    def _cell_sites(self, name: str, places: ArrayLike) -> Sites:
         if not self.in_metres:
-            return cell_sites(name, places, self._struct.width, self._struct.height)
+            return cell_sites(name, places, self._struct.width, self._height)
         points = _points(name, places)
         right, up = self._from_metres(points[..., 0], points[..., 1])
-        width, height, offset = self._struct.width, self._struct.height, self._centre_offset
+        width, height, offset = self._struct.width, self._height, self._centre_offset
         right, up = right + _SLACK, up + _SLACK
         inside = (right >= 0) & (right < width) & (up >= 0) & (up < height)
         cells = np.stack([np.floor(right - offset), height - 1 - np.floor(up + offset)], axis=-1)
@@ -144,7 +208,8 @@ class Layout:
         return cell_sites(name, cells, width, height)
 
     def _site(self, name: str, place: Any) -> int:
-        if self._grid and type(place) is tuple and len(place) == 2 and not self.in_metres:
+        plain = self._grid and not self._struct.layers and not self._struct.in_metres
+        if plain and type(place) is tuple and len(place) == 2:
             x, y = place  # the usual case, which NumPy would take ten times as long over
             if type(x) is int and type(y) is int:
                 width, height = self._struct.width, self._struct.height
@@ -155,7 +220,8 @@ class Layout:
         return int(sites.flat[0])
 
     def _sites_on_map(self, name: str, places: ArrayLike) -> Sites:
-        return on_map(name, places, self._sites(name, places))
+        sites = self._sites(name, places)
+        return on_map(name, self._numbered(name, places) if self.headings else places, sites)
 
 
 class MeshLayout(Layout):
@@ -225,7 +291,7 @@ def node_sites(name: str, places: ArrayLike, first_node: int, count: int) -> Sit
     return np.where(inside, sites, np.uint32(c.NO_SITE))
 
 
-def _points(name: str, places: ArrayLike, axes: str = "xy") -> NDArray[Any]:
+def _points(name: str, places: ArrayLike, axes: Sequence[str] = "xy") -> NDArray[Any]:
     points = check.numbers(name, places)
     if points.shape == (0,):
         return points.reshape(0, len(axes))

@@ -22,7 +22,6 @@ from .space import Info, Solver, Space
 
 _ARC, _EDIT, _QUERY = np.dtype(c.pb_arc), np.dtype(c.pb_edit), np.dtype(c.pb_query)
 _TRUE_IS_OPEN = np.array([0.0] + [1.0] * 255)
-_CELL_PAIR = ("from_x", "from_y", "to_x", "to_y")
 
 
 class Map(Space):
@@ -114,30 +113,42 @@ class Map(Space):
         """A grid from costs[y, x] per unit length. 0, False, infinity, NaN and masked are blocked.
 
         `links` has rows of (from_x, from_y, to_x, to_y, cost), and `forbid` the same without the
-        cost. A C-ordered array of float64 or bool is read in place.
+        cost. A C-ordered array of float64 or bool is read in place. With costs[floor, y, x],
+        places are (x, y, floor), in those rows too.
         """
         cells = check.numbers("costs", costs)
-        if cells.ndim != 2:
-            raise ArgumentError(f"costs must have 2 dimensions, not shape {cells.shape}")
-        height, width = cells.shape
+        if cells.ndim not in (2, 3):
+            raise ArgumentError("costs must have 2 dimensions, or 3 with floors, "
+                                f"not shape {cells.shape}")
+        *floors, height, width = cells.shape
         if max(cells.size, width, height) > c.MAX_SITES:
             raise LimitError(f"{width} x {height} cells are too many; the limit is {c.MAX_SITES}")
+        stacked, axes = c.pb_layout(), cells.ndim
+        if floors:
+            call(lib.pb_floors_layout, width, height, floors[0], stacked)
 
         def sites(name: str, places: ArrayLike) -> Sites:
+            if floors:
+                return Layout(stacked)._sites_on_map(name, places)
             return on_map(name, places, cell_sites(name, places, width, height))
 
-        added = check.rows("links", links, *_CELL_PAIR, "cost")
-        removed = check.rows("forbid", forbid, *_CELL_PAIR)
-        arcs = _records(_ARC, sites("links", added[:, :2]), sites("links", added[:, 2:4]),
-                        added[:, 4])
-        pairs = _records(_QUERY, sites("forbid", removed[:, :2]), sites("forbid", removed[:, 2:]))
+        columns = [f"{end}_{axis}" for end in ("from", "to") for axis in ("x", "y", "floor")[:axes]]
+        added = check.rows("links", links, *columns, "cost")
+        removed = check.rows("forbid", forbid, *columns)
+        arcs = _records(_ARC, sites("links", added[:, :axes]), sites("links", added[:, axes:-1]),
+                        added[:, -1])
+        pairs = _records(_QUERY, sites("forbid", removed[:, :axes]),
+                         sites("forbid", removed[:, axes:]))
         options = defaults(c.pb_map_options)
         _set_rules(options.rules, moves, corners, step_cost, diagonal, agent_size, aspect)
 
         def make(out: object) -> None:
             options.links, options.link_count = arcs.ctypes.data, len(arcs)
             options.forbidden, options.forbidden_count = pairs.ctypes.data, len(pairs)
-            if cells.dtype == np.bool_:
+            if floors:
+                call(lib.pb_map_from_floors, width, height, floors[0], check.doubles(cells).ctypes,
+                     options, out)
+            elif cells.dtype == np.bool_:
                 call(lib.pb_map_from_symbols, width, height, np.ascontiguousarray(cells).ctypes,
                      _TRUE_IS_OPEN.ctypes, options, out)
             else:
@@ -211,10 +222,10 @@ class Map(Space):
 
         It has infinity where the agent can't stand.
         """
-        costs = np.empty(self.shape)
+        costs = np.empty(self._layout.size)
         if not lib.pb_map_costs(self._handle, costs.ctypes):
             raise ArgumentError("a graph has no cells; arcs() gives its costs")
-        unit = self._layout._cost_unit
+        costs, unit = self._layout._shaped(costs), self._layout._cost_unit
         if unit == 1:
             return costs
         short = np.round(costs / unit, 9)  # as it was given, without the noise of a division

@@ -84,7 +84,7 @@ class Space:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """(height, width) of a grid, or (nodes,) of a graph."""
+        """(height, width) of a grid, (layers, height, width), or (nodes,) of a graph."""
         return self._layout.shape
 
     def solve(self, starts: ArrayLike, goals: ArrayLike, *, paths: bool = False,

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/site_arrays.h"
 #include "draw/picture.h"
 #include "formats/array_writer.h"
 #include "matrix/names.h"
@@ -26,7 +27,8 @@ const pb_option pb_directions_option = {
 const pb_option pb_next_option = {
     .name = "--next",
     .value_name = "FILE",
-    .help = "where that step leads: y * width + x, or a node's number; -1 if unreached",
+    .help = "where that step leads: y * width + x, over all layers, or a node's number; -1 if "
+            "unreached",
     .kind = PB_OPTION_OUTPUT,
 };
 const pb_option pb_labels_option = {
@@ -35,8 +37,6 @@ const pb_option pb_labels_option = {
     .help = "the nearest goal or source, counted from 0 as given; -1 if unreached",
     .kind = PB_OPTION_OUTPUT,
 };
-
-enum { VALUES_AT_ONCE = 1 << 20, NUMBERS_AT_ONCE = 1 << 12 };
 
 typedef enum content { COSTS, DIRECTIONS, NEXT_SITES, LABELS, PICTURE } content;
 
@@ -65,11 +65,7 @@ static pb_status open_array(pb_cli *cli, const pb_flood_files *files, size_t pla
     bool grid = files->layout->kind == PB_MAP_GRID;
     if (planes && grid && pb_cli_has_extension(path, ".csv"))
         return pb_cli_refuse(&cli->error, "%s: a CSV holds one grid, so --each needs a .npy", path);
-    uint64_t shape[] = {planes, grid ? files->layout->height : files->layout->sites,
-                        files->layout->width};
-    size_t first = planes ? 0 : 1, end = grid ? 3 : 2;
-    return pb_array_writer_open(path, dtypes[kind], shape + first, end - first, &file->array,
-                                &cli->error);
+    return pb_site_array_open(path, dtypes[kind], files->layout, planes, &file->array, &cli->error);
 }
 
 static pb_status open_file(pb_cli *cli, const pb_input *input, size_t planes, pb_flood_files *files,
@@ -121,30 +117,16 @@ static pb_status compute(pb_cli *cli, pb_flood_files *files, const pb_flood *flo
     return status;
 }
 
-/* Sites, as their file numbers them. */
-static pb_status append_sites(pb_cli *cli, const pb_flood_files *files, pb_array_writer *array,
-                              size_t first, size_t count) {
-    const pb_site *sites = (const pb_site *)files->room + first;
-    int64_t numbers[NUMBERS_AT_ONCE];
-    for (size_t i = 0; i < count; i++)
-        numbers[i] = sites[i] == PB_NO_SITE ? -1 : (int64_t)sites[i] + files->layout->first_node;
-    return pb_array_writer_append(array, numbers, count, &cli->error);
-}
-
-static pb_status append(pb_cli *cli, const pb_flood_files *files, pb_array_writer *array,
-                        content kind) {
-    size_t sites = files->layout->sites;
-    size_t most = kind == NEXT_SITES ? NUMBERS_AT_ONCE : VALUES_AT_ONCE;
-    pb_status status = PB_OK;
-    for (size_t first = 0; status == PB_OK && first < sites; first += most) {
-        size_t count = sites - first < most ? sites - first : most;
-        const char *values = (const char *)files->room + first * pb_dtype_size(dtypes[kind]);
-        if (pb_cli_interrupted())
-            return PB_ERR_CANCELLED;
-        status = kind == NEXT_SITES ? append_sites(cli, files, array, first, count)
-                                    : pb_array_writer_append(array, values, count, &cli->error);
+/* Widens sites in place to their numbers in the array, or in a graph's file. */
+static void number_sites(const pb_layout *layout, void *room) {
+    for (size_t i = layout->sites; i--;) {
+        pb_site site;
+        memcpy(&site, (char *)room + i * sizeof site, sizeof site);
+        int64_t number = site == PB_NO_SITE ? -1 : (int64_t)site + layout->first_node;
+        if (layout->layer_gap && site != PB_NO_SITE)
+            number -= (int64_t)pb_site_layer(layout, site) * layout->layer_gap * layout->width;
+        memcpy((char *)room + i * sizeof number, &number, sizeof number);
     }
-    return status;
 }
 
 static pb_status draw(pb_cli *cli, pb_flood_files *files, const pb_flood *flood) {
@@ -164,8 +146,11 @@ pb_status pb_flood_files_add(pb_cli *cli, pb_flood_files *files, const pb_flood 
             continue;
         content kind = content_of(files, file->value);
         status = compute(cli, files, flood, kind);
+        if (status == PB_OK && kind == NEXT_SITES)
+            number_sites(files->layout, files->room);
         if (status == PB_OK)
-            status = append(cli, files, file->array, kind);
+            status = pb_site_array_append(file->array, file->value->text, dtypes[kind],
+                                          files->layout, files->room, &cli->error);
     }
     return status;
 }

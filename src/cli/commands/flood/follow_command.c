@@ -9,6 +9,7 @@
 #include "cli/input.h"
 #include "formats/array_writer.h"
 #include "formats/query/lists.h"
+#include "map/layers/layers.h"
 
 static const pb_option track_option = {
     .name = "--track",
@@ -55,8 +56,9 @@ static pb_status prepare(pb_cli *cli, follow_job *job) {
     const pb_layout *layout = &job->input.layout;
     const char *track = pb_option_text(&cli->arguments, &track_option);
     const char *output = pb_option_text(&cli->arguments, &output_option);
-    pb_status status =
-        pb_seeds_read(track, job->input.map, &job->track, &job->track_length, &cli->error);
+    pb_status status = pb_refuse_layers(layout, "follow", &cli->error);
+    if (status == PB_OK)
+        status = pb_seeds_read(track, job->input.map, &job->track, &job->track_length, &cli->error);
     if (status != PB_OK)
         return status;
     if (!job->track_length)

@@ -68,7 +68,11 @@ static void print_json(const pb_input *input, const pb_map_info *map, const pb_t
     pb_json_text(&json, "kind", grid ? "grid" : "graph");
     if (grid) {
         pb_json_count(&json, "width", map->layout.width);
-        pb_json_count(&json, "height", map->layout.height);
+        pb_json_count(&json, "height", pb_layer_height(&map->layout));
+        if (map->layout.layers)
+            pb_json_count(&json, map->layout.compass ? "headings" : "floors", map->layout.layers);
+        if (map->layout.compass)
+            pb_json_number(&json, "turn_cost", map->turn_cost);
     } else {
         pb_json_null(&json, "width");
         pb_json_null(&json, "height");
@@ -112,10 +116,15 @@ static void print_rules(const pb_rules *rules) {
 
 static void print_text(const pb_input *input, const pb_map_info *map, const pb_table_info *table) {
     if (map->layout.kind == PB_MAP_GRID) {
-        printf("grid        %u x %u, %s, %s, %s\n", map->layout.width, map->layout.height,
-               pb_cli_amount(map->nodes, "open cell").text,
+        printf("grid        %u x %u, %s, %s, %s\n", map->layout.width,
+               pb_layer_height(&map->layout),
+               pb_cli_amount(map->nodes, map->layout.compass ? "state" : "open cell").text,
                pb_cli_amount(map->terrains, "terrain cost").text,
                pb_cli_amount(map->arcs, "link").text);
+        if (map->layout.compass)
+            printf("headings    %d, with --turn-cost %.10g\n", map->layout.layers, map->turn_cost);
+        else if (map->layout.layers)
+            printf("floors      %d\n", map->layout.layers);
         print_rules(&map->rules);
     } else {
         printf("graph       %s, %s\n", pb_cli_amount(map->nodes, "node").text,

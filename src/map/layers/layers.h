@@ -1,0 +1,18 @@
+/* What floors and headings share. */
+#ifndef PB_MAP_LAYERS_LAYERS_H
+#define PB_MAP_LAYERS_LAYERS_H
+
+#include <pathbake/layers.h>
+
+/* Repeats a grid's layout, with `gap` rows of wall after each layer. Returns PB_ERR_LIMIT. */
+pb_status pb_stack_layers(pb_layout *layout, uint32_t layers, uint8_t gap, pb_error *error);
+
+/* Whether a site lies between two layers, where it has no place. */
+static inline bool pb_site_is_in_gap(const pb_layout *layout, pb_site site) {
+    return layout->layers && pb_site_cell(layout, site) >= layout->width * pb_layer_height(layout);
+}
+
+/* PB_OK on a map without layers, and else PB_ERR_ARGUMENT: `work` "can't take" its layers. */
+pb_status pb_refuse_layers(const pb_layout *layout, const char *work, pb_error *error);
+
+#endif
