@@ -48,7 +48,8 @@ pb_status pb_list_assets(const char *const *maps, size_t count, const char *fold
         if (!list[i].table)
             return pb_fail_memory(error);
         if (pb_same_file(file, pb_identify_file(list[i].table)))
-            return pb_fail(error, PB_ERR_ARGUMENT, "%s would be replaced by its own table", maps[i]);
+            return pb_fail(error, PB_ERR_ARGUMENT, "%s would be replaced by its own table",
+                           maps[i]);
     }
     qsort(list, count, sizeof *list, compare_tables);
     for (size_t i = 1; i < count; i++)

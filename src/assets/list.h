@@ -7,8 +7,9 @@
 typedef struct pb_asset {
     const char *map;
     char *table;
-    size_t index;   /* among the caller's maps */
-    uint64_t bytes; /* of the map's file, which is all that is known of its work before it is read */
+    size_t index; /* among the caller's maps */
+    uint64_t
+        bytes; /* of the map's file, which is all that is known of its work before it is read */
 } pb_asset;
 
 /* Makes the folder too. Free the list also on failure. */

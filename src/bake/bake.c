@@ -35,7 +35,8 @@ typedef struct table_end {
 
 static pb_status write_map(pb_worker *worker, void *context) {
     const table_end *end = context;
-    pb_status status = end->baker->heeds_goal ? pb_write_goal(worker, end->job, end->writer) : PB_OK;
+    pb_status status =
+        end->baker->heeds_goal ? pb_write_goal(worker, end->job, end->writer) : PB_OK;
     pb_table_coding coding = {.coding = end->baker->coding};
     return status == PB_OK ? pb_finish_map_table(worker, end->job, coding, end->writer) : status;
 }
@@ -43,12 +44,12 @@ static pb_status write_map(pb_worker *worker, void *context) {
 static pb_status bake_labels(pb_bake_job *job, const pb_label_baker *baker, pb_table_writer *writer,
                              pb_error *error) {
     double start = pb_now();
-    if (pb_start_map_table(job->map, pb_tag_count(baker->tags) + baker->heeds_goal, writer) != PB_OK)
+    if (pb_start_map_table(job->map, pb_tag_count(baker->tags) + baker->heeds_goal, writer) !=
+        PB_OK)
         return pb_fail_memory(error);
     pb_status status = baker->bake(job, writer, error);
     if (status == PB_OK)
-        status = pb_engine_run(job->engine, 1, write_map,
-                               &(table_end){job, baker, writer}, error);
+        status = pb_engine_run(job->engine, 1, write_map, &(table_end){job, baker, writer}, error);
     job->report.seconds = pb_now() - start - writer->seconds;
     job->report.write_seconds = writer->seconds;
     job->report.bytes = writer->size;

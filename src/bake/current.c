@@ -1,4 +1,5 @@
-/* Writes in memory all that a table says of its map and options, and compares that with the file. */
+/* Writes in memory all that a table says of its map and options, and compares that with the file.
+ */
 #include "bake/current.h"
 
 #include <stdlib.h>
@@ -48,7 +49,8 @@ static pb_status compare(pb_worker *worker, void *context) {
     pb_table_writer writer = {0};
     pb_status status = pb_start_map_table(
         job->map, pb_tag_count(baker ? baker->tags : PB_MOVES_TAGS) + has_goal, &writer);
-    bool as_many = writer.size == PB_FRONT_BYTES((uint64_t)pb_get32(work->view->bytes + PB_HEADER_SECTIONS));
+    bool as_many =
+        writer.size == PB_FRONT_BYTES((uint64_t)pb_get32(work->view->bytes + PB_HEADER_SECTIONS));
     if (status == PB_OK)
         status = pb_write_map_sections(worker, job, coding, &writer);
     if (status == PB_OK && has_goal)

@@ -16,14 +16,16 @@ pb_file_id pb_identify_file(const char *path) {
     pb_file_kind kind = S_ISREG(facts.st_mode)   ? PB_FILE_REGULAR
                         : S_ISDIR(facts.st_mode) ? PB_FILE_FOLDER
                                                  : PB_FILE_OTHER;
-    return (pb_file_id){kind, (uint64_t)facts.st_dev, (uint64_t)facts.st_ino, (uint64_t)facts.st_size};
+    return (pb_file_id){kind, (uint64_t)facts.st_dev, (uint64_t)facts.st_ino,
+                        (uint64_t)facts.st_size};
 }
 
 pb_status pb_make_folder(const char *path, pb_error *error) {
     int failure = mkdir(path, 0777) == 0 ? 0 : errno;
     return pb_identify_file(path).kind == PB_FILE_FOLDER
                ? PB_OK
-               : pb_fail_errno(error, failure == EEXIST ? ENOTDIR : failure, path, "make the folder");
+               : pb_fail_errno(error, failure == EEXIST ? ENOTDIR : failure, path,
+                               "make the folder");
 }
 
 static int is_visible(const struct dirent *entry) {

@@ -297,7 +297,8 @@ static pb_status set_kind(pb_cli *cli, pb_input *input, unsigned kinds) {
     return pb_arguments_check_input(&cli->arguments, input->path, kinds, &cli->error);
 }
 
-static pb_status check_map(pb_cli *cli, const char *path, unsigned kind, const pb_reading *reading) {
+static pb_status check_map(pb_cli *cli, const char *path, unsigned kind,
+                           const pb_reading *reading) {
     pb_status status = pb_arguments_check_input(&cli->arguments, path, kind, &cli->error);
     if (status == PB_OK)
         status = check_moves(cli, path, reading);
@@ -364,9 +365,10 @@ pb_mesh_read_options pb_cli_mesh_read_options(const pb_cli *cli) {
 static pb_status open_mesh(pb_cli *cli, pb_input *input) {
     pb_mesh_read_options options = pb_cli_mesh_read_options(cli);
     input->links_path = options.links_path;
-    pb_status status = input->kind == PB_ON_MESH
-                           ? pb_mesh_read(input->path, &options, &input->mesh, &cli->error)
-                           : pb_mesh_table_open(&input->mesh_table, input->path, table_flags(cli), &cli->error);
+    pb_status status =
+        input->kind == PB_ON_MESH
+            ? pb_mesh_read(input->path, &options, &input->mesh, &cli->error)
+            : pb_mesh_table_open(&input->mesh_table, input->path, table_flags(cli), &cli->error);
     if (status != PB_OK)
         return status;
     pb_mesh_info info = pb_input_mesh_info(input);

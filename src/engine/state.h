@@ -13,7 +13,7 @@
 /* What the tasks of one call of pb_engine_run share. */
 typedef struct pb_run {
     _Atomic pb_status status;
-    unsigned max_offers;  /* a range is not split while its worker has this many jobs on offer */
+    unsigned max_offers; /* a range is not split while its worker has this many jobs on offer */
     bool allows_nesting;
     struct pb_run *outer; /* NULL unless it is nested */
     pb_error error;       /* written by whoever set the status */
@@ -77,7 +77,7 @@ struct pb_engine { /* NOLINT(clang-analyzer-optin.performance.Padding): it parts
 
     /* The run. */
     pb_mutex turn;
-    atomic_uint active;  /* workers from this index on sit it out */
+    atomic_uint active; /* workers from this index on sit it out */
     pb_run run;
     pb_engine_stats stats;
 

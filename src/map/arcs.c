@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "map/draft.h"
+#include "map/builder.h"
 
 #define MAX_ARCS (UINT32_MAX - PB_DIRECTIONS) /* so that every move's number fits in 32 bits */
 
@@ -43,16 +43,17 @@ static pb_status check_arc(const pb_layout *layout, const pb_cells *cells, const
 }
 
 /* Appends the links that the agent can use. */
-static pb_status gather_links(pb_draft *draft, const pb_cells *cells, pb_arc *list, size_t *count) {
-    for (size_t i = 0; i < draft->options.link_count; i++) {
-        const pb_arc *link = &draft->options.links[i];
-        pb_status status = check_arc(&draft->map->layout, cells, link, draft->error);
+static pb_status gather_links(pb_map_builder *builder, const pb_cells *cells, pb_arc *list,
+                              size_t *count) {
+    for (size_t i = 0; i < builder->options.link_count; i++) {
+        const pb_arc *link = &builder->options.links[i];
+        pb_status status = check_arc(&builder->map->layout, cells, link, builder->error);
         if (status != PB_OK) {
-            draft->fault = (pb_map_fault){PB_FAULT_LINK, i};
+            builder->fault = (pb_map_fault){PB_FAULT_LINK, i};
             return status;
         }
-        if (link->from != link->to && pb_site_is_open(draft->map, link->from) &&
-            pb_site_is_open(draft->map, link->to))
+        if (link->from != link->to && pb_site_is_open(builder->map, link->from) &&
+            pb_site_is_open(builder->map, link->to))
             list[(*count)++] = *link;
     }
     return PB_OK;
@@ -94,31 +95,33 @@ static ban *find_ban(const ban_list *list, pb_site from, pb_site to) {
     return bsearch(&key, list->bans, list->count, sizeof key, compare_bans);
 }
 
-static pb_status check_bans_matched(pb_draft *draft, const ban_list *bans) {
-    const pb_layout *layout = &draft->map->layout;
-    for (size_t i = 0; i < draft->options.forbidden_count; i++) {
-        pb_query move = draft->options.forbidden[i];
+static pb_status check_bans_matched(pb_map_builder *builder, const ban_list *bans) {
+    const pb_layout *layout = &builder->map->layout;
+    for (size_t i = 0; i < builder->options.forbidden_count; i++) {
+        pb_query move = builder->options.forbidden[i];
         const ban *found = find_ban(bans, move.from, move.to);
         if (found && found->matched)
             continue;
-        draft->fault = (pb_map_fault){PB_FAULT_FORBIDDEN, i};
-        pb_status status = check_arc(layout, NULL, &(pb_arc){move.from, move.to, 0}, draft->error);
+        builder->fault = (pb_map_fault){PB_FAULT_FORBIDDEN, i};
+        pb_status status =
+            check_arc(layout, NULL, &(pb_arc){move.from, move.to, 0}, builder->error);
         if (status != PB_OK)
             return status;
-        return pb_fail(
-            draft->error, PB_ERR_ARGUMENT, "there is no arc from node %" PRIu64 " to node %" PRIu64,
-            (uint64_t)move.from + layout->first_node, (uint64_t)move.to + layout->first_node);
+        return pb_fail(builder->error, PB_ERR_ARGUMENT,
+                       "there is no arc from node %" PRIu64 " to node %" PRIu64,
+                       (uint64_t)move.from + layout->first_node,
+                       (uint64_t)move.to + layout->first_node);
     }
     return PB_OK;
 }
 
 /* Appends the arcs that are neither loops nor forbidden. */
-static pb_status gather_arcs(pb_draft *draft, const pb_arc *arcs, size_t arc_count,
+static pb_status gather_arcs(pb_map_builder *builder, const pb_arc *arcs, size_t arc_count,
                              const ban_list *bans, pb_arc *list, size_t *count) {
     for (size_t i = 0; i < arc_count; i++) {
-        pb_status status = check_arc(&draft->map->layout, NULL, &arcs[i], draft->error);
+        pb_status status = check_arc(&builder->map->layout, NULL, &arcs[i], builder->error);
         if (status != PB_OK) {
-            pb_prefix_error(draft->error, "arc %zu", i);
+            pb_prefix_error(builder->error, "arc %zu", i);
             return status;
         }
         ban *found = find_ban(bans, arcs[i].from, arcs[i].to);
@@ -127,7 +130,7 @@ static pb_status gather_arcs(pb_draft *draft, const pb_arc *arcs, size_t arc_cou
         else if (arcs[i].from != arcs[i].to)
             list[(*count)++] = arcs[i];
     }
-    return check_bans_matched(draft, bans);
+    return check_bans_matched(builder, bans);
 }
 
 static int compare_heads_then_costs(const void *a, const void *b) {
@@ -148,8 +151,8 @@ static void sort_by_tail(const pb_arc *list, size_t count, uint32_t sites, uint3
         sorted[--first[list[i].from]] = list[i];
 }
 
-static void keep_cheapest(pb_draft *draft, pb_arc *sorted) {
-    pb_map *map = draft->map;
+static void keep_cheapest(pb_map_builder *builder, pb_arc *sorted) {
+    pb_map *map = builder->map;
     for (pb_site site = 0; site < map->layout.sites; site++) {
         pb_arc *out = sorted + map->first_arc[site];
         size_t degree = map->first_arc[site + 1] - map->first_arc[site];
@@ -160,63 +163,63 @@ static void keep_cheapest(pb_draft *draft, pb_arc *sorted) {
             if (i > 0 && out[i].to == out[i - 1].to)
                 continue;
             map->arc_head[map->arc_count] = out[i].to;
-            draft->arc_costs[map->arc_count++] = out[i].cost;
+            builder->arc_costs[map->arc_count++] = out[i].cost;
         }
     }
     map->first_arc[map->layout.sites] = map->arc_count;
 }
 
-bool pb_draft_reserve_arcs(pb_draft *draft, size_t count) {
-    pb_map *map = draft->map;
+bool pb_builder_reserve_arcs(pb_map_builder *builder, size_t count) {
+    pb_map *map = builder->map;
     map->first_arc = pb_map_array((size_t)map->layout.sites + 1, sizeof *map->first_arc);
     map->arc_head = pb_map_array(count, sizeof *map->arc_head);
     map->arc_weight = pb_map_array(count, sizeof *map->arc_weight);
-    draft->arc_costs = pb_map_array(count, sizeof *draft->arc_costs);
-    return map->first_arc && map->arc_head && map->arc_weight && draft->arc_costs;
+    builder->arc_costs = pb_map_array(count, sizeof *builder->arc_costs);
+    return map->first_arc && map->arc_head && map->arc_weight && builder->arc_costs;
 }
 
-static pb_status file_arcs(pb_draft *draft, const pb_arc *list, size_t count) {
-    pb_map *map = draft->map;
+static pb_status file_arcs(pb_map_builder *builder, const pb_arc *list, size_t count) {
+    pb_map *map = builder->map;
     pb_arc *sorted = pb_map_array(count, sizeof *sorted);
-    bool allocated = sorted && pb_draft_reserve_arcs(draft, count);
+    bool allocated = sorted && pb_builder_reserve_arcs(builder, count);
     if (allocated) {
         sort_by_tail(list, count, map->layout.sites, map->first_arc, sorted);
-        keep_cheapest(draft, sorted);
+        keep_cheapest(builder, sorted);
     }
     free(sorted);
-    return allocated ? PB_OK : pb_fail_memory(draft->error);
+    return allocated ? PB_OK : pb_fail_memory(builder->error);
 }
 
-pb_status pb_draft_links(pb_draft *draft, const pb_cells *cells) {
-    pb_status status = pb_check_arc_counts(0, draft->options.link_count, draft->error);
+pb_status pb_builder_links(pb_map_builder *builder, const pb_cells *cells) {
+    pb_status status = pb_check_arc_counts(0, builder->options.link_count, builder->error);
     if (status != PB_OK)
         return status;
-    pb_arc *list = pb_map_array(draft->options.link_count, sizeof *list);
+    pb_arc *list = pb_map_array(builder->options.link_count, sizeof *list);
     if (!list)
-        return pb_fail_memory(draft->error);
+        return pb_fail_memory(builder->error);
     size_t kept = 0;
-    status = gather_links(draft, cells, list, &kept);
+    status = gather_links(builder, cells, list, &kept);
     if (status == PB_OK && kept > 0)
-        status = file_arcs(draft, list, kept);
+        status = file_arcs(builder, list, kept);
     free(list);
     return status;
 }
 
-pb_status pb_draft_arcs(pb_draft *draft, const pb_arc *arcs, size_t count) {
-    pb_status status = pb_check_arc_counts(count, draft->options.link_count, draft->error);
+pb_status pb_builder_arcs(pb_map_builder *builder, const pb_arc *arcs, size_t count) {
+    pb_status status = pb_check_arc_counts(count, builder->options.link_count, builder->error);
     if (status != PB_OK)
         return status;
-    pb_arc *list = pb_map_array(count + draft->options.link_count, sizeof *list);
-    ban_list bans = list_bans(&draft->options);
+    pb_arc *list = pb_map_array(count + builder->options.link_count, sizeof *list);
+    ban_list bans = list_bans(&builder->options);
     size_t kept = 0;
     if (list && bans.bans)
-        status = gather_arcs(draft, arcs, count, &bans, list, &kept);
+        status = gather_arcs(builder, arcs, count, &bans, list, &kept);
     else
-        status = pb_fail_memory(draft->error);
+        status = pb_fail_memory(builder->error);
     if (status == PB_OK)
-        status = gather_links(draft, NULL, list, &kept);
+        status = gather_links(builder, NULL, list, &kept);
     if (status == PB_OK)
-        status = file_arcs(draft, list, kept);
+        status = file_arcs(builder, list, kept);
     free(bans.bans);
     free(list);
     return status;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "map/draft.h"
+#include "map/builder.h"
 
 /* In these disjoint sets a parent is never above its child, so a root is its set's least. */
 static uint32_t find_root(uint32_t *parent, uint32_t item) {

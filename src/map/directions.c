@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "map/draft.h"
+#include "map/builder.h"
 
 /* Which cells of row y are in a medium; none below the grid. */
 static void load_row(const pb_map *map, size_t y, pb_medium medium, uint8_t *restrict row) {
@@ -97,17 +97,17 @@ pb_status pb_grid_has_every_step(const pb_map *map, bool *has_every_step) {
     return status;
 }
 
-pb_status pb_draft_directions(pb_draft *draft) {
-    pb_map *map = draft->map;
+pb_status pb_builder_directions(pb_map_builder *builder) {
+    pb_map *map = builder->map;
     map->directions = malloc(map->layout.sites);
     if (!map->directions || !direct_cells(map))
-        return pb_fail_memory(draft->error);
-    for (size_t i = 0; i < draft->options.forbidden_count; i++) {
-        pb_query move = draft->options.forbidden[i];
+        return pb_fail_memory(builder->error);
+    for (size_t i = 0; i < builder->options.forbidden_count; i++) {
+        pb_query move = builder->options.forbidden[i];
         unsigned direction = 0;
-        pb_status status = pb_direction_of_move(&map->layout, move, &direction, draft->error);
+        pb_status status = pb_direction_of_move(&map->layout, move, &direction, builder->error);
         if (status != PB_OK) {
-            draft->fault = (pb_map_fault){PB_FAULT_FORBIDDEN, i};
+            builder->fault = (pb_map_fault){PB_FAULT_FORBIDDEN, i};
             return status;
         }
         map->directions[move.from] &= (uint8_t) ~(1u << direction);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/sized.h"
-#include "map/draft.h"
+#include "map/builder.h"
 #include "map/origin.h"
 
 void pb_map_options_default(pb_map_options *options, size_t size) {
@@ -30,90 +30,92 @@ static const char *changed_rule(const pb_rules *rules) {
 }
 
 /* Takes the options and starts an empty map. */
-static pb_status begin(pb_draft *draft, const pb_map_options *given, pb_map **result) {
-    pb_map_options *options = &draft->options;
+static pb_status begin(pb_map_builder *builder, const pb_map_options *given, pb_map **result) {
+    pb_map_options *options = &builder->options;
     if (!result)
-        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the pointer for the new map is NULL");
+        return pb_fail(builder->error, PB_ERR_ARGUMENT, "the pointer for the new map is NULL");
     if (given && given->size < sizeof given->size)
-        return pb_fail(draft->error, PB_ERR_ARGUMENT,
+        return pb_fail(builder->error, PB_ERR_ARGUMENT,
                        "the options have no size; fill them with pb_map_options_default first");
     pb_map_options_default(options, sizeof *options);
     pb_copy_sized(options, given);
     if (options->link_count && !options->links)
-        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the links are NULL");
+        return pb_fail(builder->error, PB_ERR_ARGUMENT, "the links are NULL");
     if (options->forbidden_count && !options->forbidden)
-        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the forbidden moves are NULL");
-    pb_status status = pb_settle_rules(&options->rules, draft->error);
+        return pb_fail(builder->error, PB_ERR_ARGUMENT, "the forbidden moves are NULL");
+    pb_status status = pb_settle_rules(&options->rules, builder->error);
     if (status != PB_OK)
         return status;
 
     pb_map *map = calloc(1, sizeof *map);
     if (!map)
-        return pb_fail_memory(draft->error);
+        return pb_fail_memory(builder->error);
     map->rules = options->rules;
-    draft->map = map;
+    builder->map = map;
     return PB_OK;
 }
 
-bool pb_draft_is_plainly_symmetric(const pb_draft *draft) {
-    const pb_map *map = draft->map;
-    return map->layout.kind == PB_MAP_GRID && !map->arc_count && !draft->options.forbidden_count &&
+bool pb_builder_is_plainly_symmetric(const pb_map_builder *builder) {
+    const pb_map *map = builder->map;
+    return map->layout.kind == PB_MAP_GRID && !map->arc_count &&
+           !builder->options.forbidden_count &&
            (map->terrain_count <= 1 || map->rules.step_cost != PB_STEP_ENTER);
 }
 
-pb_map *pb_draft_release(pb_draft *draft, pb_status status) {
+pb_map *pb_builder_release(pb_map_builder *builder, pb_status status) {
     if (status == PB_OK) {
-        draft->map->origin->arc_costs = draft->arc_costs;
-        return draft->map;
+        builder->map->origin->arc_costs = builder->arc_costs;
+        return builder->map;
     }
-    pb_map_destroy(draft->map);
-    free(draft->arc_costs);
+    pb_map_destroy(builder->map);
+    free(builder->arc_costs);
     return NULL;
 }
 
 /* Weighs the map and hands it over, or releases it if `status` is a failure. */
-static pb_status finish(pb_draft *draft, pb_status status, pb_map **result, pb_map_fault *fault) {
+static pb_status finish(pb_map_builder *builder, pb_status status, pb_map **result,
+                        pb_map_fault *fault) {
     if (status == PB_OK)
-        status = pb_draft_scale(draft);
+        status = pb_builder_scale(builder);
     if (status == PB_OK)
-        draft->map->symmetric =
-            pb_draft_is_plainly_symmetric(draft) || pb_map_is_symmetric(draft->map);
-    pb_map *map = pb_draft_release(draft, status);
+        builder->map->symmetric =
+            pb_builder_is_plainly_symmetric(builder) || pb_map_is_symmetric(builder->map);
+    pb_map *map = pb_builder_release(builder, status);
     if (result)
         *result = map;
     if (fault)
-        *fault = draft->fault;
+        *fault = builder->fault;
     return status;
 }
 
-static pb_status fill_grid(pb_draft *draft, uint32_t width, uint32_t height,
+static pb_status fill_grid(pb_map_builder *builder, uint32_t width, uint32_t height,
                            const pb_cells *cells) {
     pb_status status =
-        pb_grid_layout(width, height, &draft->map->rules, &draft->map->layout, draft->error);
+        pb_grid_layout(width, height, &builder->map->rules, &builder->map->layout, builder->error);
     if (status != PB_OK)
         return status;
     if (!cells->costs && !(cells->symbols && cells->legend))
-        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the cells or their legend are NULL");
-    status = pb_draft_terrain(draft, cells);
+        return pb_fail(builder->error, PB_ERR_ARGUMENT, "the cells or their legend are NULL");
+    status = pb_builder_terrain(builder, cells);
     if (status == PB_OK)
-        status = pb_draft_directions(draft);
+        status = pb_builder_directions(builder);
     if (status == PB_OK)
-        status = pb_draft_origin(draft, cells);
-    return status == PB_OK ? pb_draft_links(draft, cells) : status;
+        status = pb_builder_origin(builder, cells);
+    return status == PB_OK ? pb_builder_links(builder, cells) : status;
 }
 
-static pb_status copy_coordinates(pb_draft *draft) {
-    pb_map *map = draft->map;
-    const double *given = draft->options.coordinates;
+static pb_status copy_coordinates(pb_map_builder *builder) {
+    pb_map *map = builder->map;
+    const double *given = builder->options.coordinates;
     size_t count = 2 * (size_t)map->nodes;
     if (!given)
         return PB_OK;
     map->coordinates = pb_map_array(count, sizeof *given);
     if (!map->coordinates)
-        return pb_fail_memory(draft->error);
+        return pb_fail_memory(builder->error);
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(given[i]))
-            return pb_fail(draft->error, PB_ERR_ARGUMENT,
+            return pb_fail(builder->error, PB_ERR_ARGUMENT,
                            "node %" PRIu64 " has a coordinate that is not finite",
                            (uint64_t)(i / 2) + map->layout.first_node);
         map->coordinates[i] = given[i];
@@ -121,31 +123,33 @@ static pb_status copy_coordinates(pb_draft *draft) {
     return PB_OK;
 }
 
-static pb_status fill_graph(pb_draft *draft, uint32_t nodes, const pb_arc *arcs, size_t count) {
-    pb_map *map = draft->map;
+static pb_status fill_graph(pb_map_builder *builder, uint32_t nodes, const pb_arc *arcs,
+                            size_t count) {
+    pb_map *map = builder->map;
     const char *rule = changed_rule(&map->rules);
     if (rule)
-        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the %s applies to grids, not graphs", rule);
+        return pb_fail(builder->error, PB_ERR_ARGUMENT, "the %s applies to grids, not graphs",
+                       rule);
     if (nodes > PB_MAX_SITES)
-        return pb_fail(draft->error, PB_ERR_LIMIT,
+        return pb_fail(builder->error, PB_ERR_LIMIT,
                        "a graph of %" PRIu32 " nodes is past the limit of %" PRIu32, nodes,
                        PB_MAX_SITES);
     if (count && !arcs)
-        return pb_fail(draft->error, PB_ERR_ARGUMENT, "the arcs are NULL");
-    map->layout =
-        (pb_layout){.kind = PB_MAP_GRAPH, .sites = nodes, .first_node = draft->options.first_node};
+        return pb_fail(builder->error, PB_ERR_ARGUMENT, "the arcs are NULL");
+    map->layout = (pb_layout){
+        .kind = PB_MAP_GRAPH, .sites = nodes, .first_node = builder->options.first_node};
     map->nodes = nodes;
-    pb_status status = copy_coordinates(draft);
+    pb_status status = copy_coordinates(builder);
     if (status == PB_OK)
-        status = pb_draft_origin(draft, NULL);
-    return status == PB_OK ? pb_draft_arcs(draft, arcs, count) : status;
+        status = pb_builder_origin(builder, NULL);
+    return status == PB_OK ? pb_builder_arcs(builder, arcs, count) : status;
 }
 
-static pb_status keep_symbols(pb_draft *draft, const uint8_t *symbols) {
-    pb_map *map = draft->map;
+static pb_status keep_symbols(pb_map_builder *builder, const uint8_t *symbols) {
+    pb_map *map = builder->map;
     map->symbols = pb_map_array(map->layout.sites, 1);
     if (!map->symbols)
-        return pb_fail_memory(draft->error);
+        return pb_fail_memory(builder->error);
     memcpy(map->symbols, symbols, map->layout.sites);
     return PB_OK;
 }
@@ -153,13 +157,13 @@ static pb_status keep_symbols(pb_draft *draft, const uint8_t *symbols) {
 static pb_status make_grid(uint32_t width, uint32_t height, const pb_cells *cells,
                            const pb_map_options *options, pb_map **map, pb_map_fault *fault,
                            pb_error *error) {
-    pb_draft draft = {.error = error};
-    pb_status status = begin(&draft, options, map);
+    pb_map_builder builder = {.error = error};
+    pb_status status = begin(&builder, options, map);
     if (status == PB_OK)
-        status = fill_grid(&draft, width, height, cells);
+        status = fill_grid(&builder, width, height, cells);
     if (status == PB_OK && cells->symbols)
-        status = keep_symbols(&draft, cells->symbols);
-    return finish(&draft, status, map, fault);
+        status = keep_symbols(&builder, cells->symbols);
+    return finish(&builder, status, map, fault);
 }
 
 pb_status pb_make_from_costs(uint32_t width, uint32_t height, const double *costs,
@@ -179,11 +183,11 @@ pb_status pb_make_from_symbols(uint32_t width, uint32_t height, const uint8_t *s
 pb_status pb_make_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
                             const pb_map_options *options, pb_map **map, pb_map_fault *fault,
                             pb_error *error) {
-    pb_draft draft = {.error = error};
-    pb_status status = begin(&draft, options, map);
+    pb_map_builder builder = {.error = error};
+    pb_status status = begin(&builder, options, map);
     if (status == PB_OK)
-        status = fill_graph(&draft, nodes, arcs, arc_count);
-    return finish(&draft, status, map, fault);
+        status = fill_graph(&builder, nodes, arcs, arc_count);
+    return finish(&builder, status, map, fault);
 }
 
 static pb_status name_fault(pb_status status, const pb_map_fault *fault, pb_error *error) {

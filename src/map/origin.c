@@ -3,8 +3,8 @@
 
 #include <string.h>
 
+#include "map/builder.h"
 #include "map/directions.h"
-#include "map/draft.h"
 
 int pb_compare_sites(const void *a, const void *b) {
     pb_site left = *(const pb_site *)a, right = *(const pb_site *)b;
@@ -82,11 +82,11 @@ static bool list_cramped(pb_map *map, const pb_cells *cells) {
     return origin->cramped != NULL;
 }
 
-pb_status pb_draft_origin(pb_draft *draft, const pb_cells *cells) {
-    pb_map *map = draft->map;
-    map->origin = pb_origin_create(&draft->options, map->rules.agent_size);
+pb_status pb_builder_origin(pb_map_builder *builder, const pb_cells *cells) {
+    pb_map *map = builder->map;
+    map->origin = pb_origin_create(&builder->options, map->rules.agent_size);
     if (!map->origin || (map->rules.agent_size > 1 && !list_cramped(map, cells)))
-        return pb_fail_memory(draft->error);
+        return pb_fail_memory(builder->error);
     return PB_OK;
 }
 

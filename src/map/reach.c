@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "map/draft.h"
+#include "map/builder.h"
 
 /* The moves between strong components, by the one that they leave. */
 typedef struct crossings {

@@ -3,7 +3,7 @@
  * for which no scale is fine enough, gets a bound on its error instead. */
 #include <float.h>
 
-#include "map/draft.h"
+#include "map/builder.h"
 
 enum {
     MAX_PLACES = 9, /* of a short decimal */
@@ -62,10 +62,10 @@ static pb_weight *weight_at(const pb_map *map, size_t i) {
 }
 
 /* The cost that weight i stands for, before a step's length is applied. */
-static double cost_at(const pb_draft *draft, size_t i) {
-    size_t prices = PB_STEP_KINDS * (size_t)draft->map->terrain_count;
-    return i < prices ? draft->map->terrains[1 + i / PB_STEP_KINDS].cost
-                      : draft->arc_costs[i - prices];
+static double cost_at(const pb_map_builder *builder, size_t i) {
+    size_t prices = PB_STEP_KINDS * (size_t)builder->map->terrain_count;
+    return i < prices ? builder->map->terrains[1 + i / PB_STEP_KINDS].cost
+                      : builder->arc_costs[i - prices];
 }
 
 /* An arc counts as a step across, whose length is 1. */
@@ -126,11 +126,11 @@ static decimal as_decimal(double value) {
     return (decimal){0, 0};
 }
 
-static bool is_uniform(const pb_draft *draft) {
-    for (size_t i = 0; i < weight_count(draft->map); i++)
-        if (cost_at(draft, i) != 0 && cost_at(draft, i) != cost_at(draft, 0))
+static bool is_uniform(const pb_map_builder *builder) {
+    for (size_t i = 0; i < weight_count(builder->map); i++)
+        if (cost_at(builder, i) != 0 && cost_at(builder, i) != cost_at(builder, 0))
             return false;
-    return draft->map->terrain_count == 1;
+    return builder->map->terrain_count == 1;
 }
 
 /* The scale as a fraction, so that it is rounded only once. */
@@ -139,10 +139,10 @@ typedef struct fraction {
 } fraction;
 
 /* Most graphs have whole costs, and many of them, so they get one quick pass. */
-static bool take_whole_arc_costs(const pb_draft *draft) {
-    const double *costs = draft->arc_costs;
-    pb_weight *weights = draft->map->arc_weight;
-    for (size_t arc = 0, count = draft->map->arc_count; arc < count; arc++) {
+static bool take_whole_arc_costs(const pb_map_builder *builder) {
+    const double *costs = builder->arc_costs;
+    pb_weight *weights = builder->map->arc_weight;
+    for (size_t arc = 0, count = builder->map->arc_count; arc < count; arc++) {
         if (costs[arc] >= 0x1p62 || (double)(int64_t)costs[arc] != costs[arc])
             return false;
         weights[arc] = (pb_weight)(int64_t)costs[arc];
@@ -151,26 +151,26 @@ static bool take_whole_arc_costs(const pb_draft *draft) {
 }
 
 /* Sets each weight to its cost in a unit that makes all of them whole, if there is one. */
-static bool count_in_units(const pb_draft *draft, fraction *scale) {
-    const pb_map *map = draft->map;
-    if (is_uniform(draft)) {
+static bool count_in_units(const pb_map_builder *builder, fraction *scale) {
+    const pb_map *map = builder->map;
+    if (is_uniform(builder)) {
         for (size_t i = 0; i < weight_count(map); i++)
-            *weight_at(map, i) = cost_at(draft, i) != 0;
-        *scale = (fraction){1, cost_at(draft, 0)};
+            *weight_at(map, i) = cost_at(builder, i) != 0;
+        *scale = (fraction){1, cost_at(builder, 0)};
         return true;
     }
     *scale = (fraction){1, 1};
-    if (!map->terrain_count && take_whole_arc_costs(draft))
+    if (!map->terrain_count && take_whole_arc_costs(builder))
         return true;
     uint64_t power = 1;
     for (size_t i = 0; i < weight_count(map); i++) {
-        decimal cost = as_decimal(cost_at(draft, i));
+        decimal cost = as_decimal(cost_at(builder, i));
         if (!cost.power)
             return false;
         power = larger(power, cost.power);
     }
     for (size_t i = 0; i < weight_count(map); i++) {
-        decimal cost = as_decimal(cost_at(draft, i));
+        decimal cost = as_decimal(cost_at(builder, i));
         *weight_at(map, i) = times(cost.digits, power / larger(cost.power, 1));
     }
     *scale = (fraction){(double)power, 1};
@@ -224,10 +224,10 @@ static bool multiply(const pb_map *map, lengths by, fraction *scale) {
     return heaviest_weight(map) < PB_WEIGHT_FAR;
 }
 
-static bool try_exact(const pb_draft *draft, lengths steps) {
-    pb_map *map = draft->map;
+static bool try_exact(const pb_map_builder *builder, lengths steps) {
+    pb_map *map = builder->map;
     fraction scale;
-    if (!count_in_units(draft, &scale))
+    if (!count_in_units(builder, &scale))
         return false;
     divide_by_gcd(map, &scale);
     if (steps.of[PB_STEP_ACROSS] != steps.of[PB_STEP_DIAGONAL] ||
@@ -243,13 +243,13 @@ static bool try_exact(const pb_draft *draft, lengths steps) {
     return weights_fit(map);
 }
 
-static bool try_exact_scales(const pb_draft *draft) {
-    const pb_map *map = draft->map;
+static bool try_exact_scales(const pb_map_builder *builder) {
+    const pb_map *map = builder->map;
     if (map->layout.kind != PB_MAP_GRID)
-        return try_exact(draft, (lengths){{1, 1, 1}});
+        return try_exact(builder, (lengths){{1, 1, 1}});
     if (pb_step_length(&map->rules, PB_STEP_DIAGONAL) == M_SQRT2 &&
         pb_cells_are_square(&map->rules))
-        return try_exact(draft, fine_root) || try_exact(draft, coarse_root);
+        return try_exact(builder, fine_root) || try_exact(builder, coarse_root);
     decimal diagonal = as_decimal(pb_step_length(&map->rules, PB_STEP_DIAGONAL));
     decimal down = as_decimal(pb_step_length(&map->rules, PB_STEP_DOWN));
     if (!diagonal.power || !down.power)
@@ -259,17 +259,17 @@ static bool try_exact_scales(const pb_draft *draft) {
     uint64_t upright = times(down.digits, across / down.power);
     uint64_t shared = gcd(across, gcd(slanted, upright));
     return larger(slanted, upright) < PB_WEIGHT_FAR &&
-           try_exact(draft, (lengths){{across / shared, slanted / shared, upright / shared}});
+           try_exact(builder, (lengths){{across / shared, slanted / shared, upright / shared}});
 }
 
 /* At a scale of 2^exponent. An arc may become free, but a cell's price may not. */
-static bool try_rounded(const pb_draft *draft, int exponent) {
-    pb_map *map = draft->map;
+static bool try_rounded(const pb_map_builder *builder, int exponent) {
+    pb_map *map = builder->map;
     map->scale = ldexp(1, exponent);
     if (!isnormal(map->scale))
         return false;
     for (size_t i = 0; i < weight_count(map); i++) {
-        pb_weight weight = nearest_weight(cost_at(draft, i) * length_at(map, i) * map->scale);
+        pb_weight weight = nearest_weight(cost_at(builder, i) * length_at(map, i) * map->scale);
         *weight_at(map, i) = larger(weight, i < weight_count(map) - map->arc_count);
     }
     return weights_fit(map);
@@ -277,42 +277,42 @@ static bool try_rounded(const pb_draft *draft, int exponent) {
 
 /* Takes the finest scale that fits, provided that `ordinary` and all dearer costs keep their
  * precision. Otherwise one huge cost would silently flatten the rest. */
-static bool try_coarse(const pb_draft *draft, double ordinary, double dearest) {
+static bool try_coarse(const pb_map_builder *builder, double ordinary, double dearest) {
     if (!isnormal(dearest))
         return false;
     int fits = ROUNDED_BITS - ilogb(ordinary), too_fine = 62 - ilogb(dearest);
-    if (!try_rounded(draft, fits))
+    if (!try_rounded(builder, fits))
         return false;
     int ample = fits - ROUNDED_BITS + AMPLE_BITS;
     while (too_fine - fits > 1) {
         int middle = fits + (too_fine - fits) / 2;
-        *(try_rounded(draft, middle) ? &fits : &too_fine) = middle;
+        *(try_rounded(builder, middle) ? &fits : &too_fine) = middle;
     }
     if (fits > ample)
         fits = fits - SPARE_BITS > ample ? fits - SPARE_BITS : ample;
-    draft->map->move_error = ldexp(2, -fits);
-    return try_rounded(draft, fits);
+    builder->map->move_error = ldexp(2, -fits);
+    return try_rounded(builder, fits);
 }
 
-pb_status pb_draft_scale(pb_draft *draft) {
-    pb_map *map = draft->map;
+pb_status pb_builder_scale(pb_map_builder *builder) {
+    pb_map *map = builder->map;
     if (map->water && map->terrain_count > 1 &&
-        pb_check_mixed_water(&map->rules, draft->error) != PB_OK)
+        pb_check_mixed_water(&map->rules, builder->error) != PB_OK)
         return PB_ERR_ARGUMENT;
     map->scale = 1;
-    if (weight_count(map) == 0 || try_exact_scales(draft))
+    if (weight_count(map) == 0 || try_exact_scales(builder))
         return PB_OK;
     double cheapest = INFINITY, above_residue = INFINITY, dearest = 0;
     for (size_t i = 0; i < weight_count(map); i++) {
-        double cost = cost_at(draft, i) * length_at(map, i);
-        cheapest = cost_at(draft, i) > 0 ? fmin(cheapest, cost) : cheapest;
+        double cost = cost_at(builder, i) * length_at(map, i);
+        cheapest = cost_at(builder, i) > 0 ? fmin(cheapest, cost) : cheapest;
         above_residue = cost >= RESIDUE ? fmin(above_residue, cost) : above_residue;
         dearest = fmax(dearest, cost);
     }
-    if (isnormal(cheapest) && try_rounded(draft, ROUNDED_BITS - ilogb(cheapest)))
+    if (isnormal(cheapest) && try_rounded(builder, ROUNDED_BITS - ilogb(cheapest)))
         return PB_OK;
     if (isfinite(above_residue) &&
-        try_coarse(draft, fmax(above_residue, fmin(dearest, 1)), dearest))
+        try_coarse(builder, fmax(above_residue, fmin(dearest, 1)), dearest))
         return PB_OK;
     const char *cause = "too far apart to be summed in 62 bits; raise the cheapest, lower or block "
                         "the dearest, or round them to fewer digits";
@@ -320,6 +320,6 @@ pb_status pb_draft_scale(pb_draft *draft) {
         cause = "too small to be scaled; multiply all costs by one factor";
     else if (dearest > DBL_MAX / ((double)map->nodes + 1) && cheapest > DBL_MAX * 0x1p-62)
         cause = "too large to be summed; divide all costs by one factor";
-    return pb_fail(draft->error, PB_ERR_LIMIT, "moves cost from %g to %g, which is %s", cheapest,
+    return pb_fail(builder->error, PB_ERR_LIMIT, "moves cost from %g to %g, which is %s", cheapest,
                    dearest, cause);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "map/draft.h"
+#include "map/builder.h"
 
 enum { SYMBOLS = 256 };
 
@@ -189,25 +189,25 @@ static uint32_t count_open(const uint8_t *open, size_t sites) {
     return count;
 }
 
-pb_status pb_draft_terrain(pb_draft *draft, const pb_cells *cells) {
-    pb_map *map = draft->map;
+pb_status pb_builder_terrain(pb_map_builder *builder, const pb_cells *cells) {
+    pb_map *map = builder->map;
     map->terrain8 = malloc(map->layout.sites);
     if (!map->terrain8)
-        return pb_fail_memory(draft->error);
+        return pb_fail_memory(builder->error);
     if (mark_media(cells, map->layout.sites, map->terrain8)) {
-        pb_status status = refuse_negative(&map->layout, cells, draft->error);
+        pb_status status = refuse_negative(&map->layout, cells, builder->error);
         if (status != PB_OK)
             return status;
     }
     if (map->rules.agent_size > 1 && !pb_erode(&map->layout, map->rules.agent_size, map->terrain8))
-        return pb_fail_memory(draft->error);
+        return pb_fail_memory(builder->error);
     if (!separate_water(map))
-        return pb_fail_memory(draft->error);
+        return pb_fail_memory(builder->error);
     map->nodes = count_open(map->terrain8, map->layout.sites);
 
     cost_set set = {.capacity = SYMBOLS};
     set.costs = malloc(set.capacity * sizeof *set.costs);
     bool done = set.costs && set_terrains(map, cells, &set);
     free(set.costs);
-    return done ? PB_OK : pb_fail_memory(draft->error);
+    return done ? PB_OK : pb_fail_memory(builder->error);
 }

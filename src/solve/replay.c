@@ -25,7 +25,8 @@ static pb_status play_command(replay *job, size_t index) {
         return pb_live_path(job->searcher, command->row.query.from, command->row.query.to, 0, 0,
                             job->path, scenario->layout.sites, &job->answers[index], NULL);
     }
-    const pb_patch *patch = (const pb_patch *)scenario->patches.items + command->patch;
+    const pb_scenario_patch *patch =
+        (const pb_scenario_patch *)scenario->patches.items + command->patch;
     double start = pb_now();
     pb_status status =
         pb_live_patch(job->live, command->x, command->y, patch->width, patch->height,

@@ -14,16 +14,16 @@ enum {
     MOST_QUERIES = 1 << 30,
 };
 
-static void free_basin(pb_basin *basin) {
-    pb_flood_destroy(basin->flood);
-    free(basin->next);
-    free(basin->queue);
+static void free_flood(pb_shared_flood *shared) {
+    pb_flood_destroy(shared->flood);
+    free(shared->next);
+    free(shared->queue);
 }
 
 void pb_sharing_drain(pb_sharing *sharing) {
-    while (sharing->basin_count) /* the others borrow from the first */
-        free_basin(&sharing->basins[--sharing->basin_count]);
-    sharing->basin_bytes = 0;
+    while (sharing->flood_count) /* the others borrow from the first */
+        free_flood(&sharing->pool[--sharing->flood_count]);
+    sharing->flood_bytes = 0;
 }
 
 static void free_plan(pb_sharing *sharing) {
@@ -37,11 +37,11 @@ static void free_plan(pb_sharing *sharing) {
 void pb_sharing_free(pb_sharing *sharing) {
     pb_sharing_drain(sharing);
     free_plan(sharing);
-    free(sharing->basins);
+    free(sharing->pool);
 }
 
 size_t pb_sharing_bytes(const pb_sharing *sharing) {
-    return sharing->capacity * BYTES_PER_QUERY + sharing->basin_count * sharing->basin_bytes;
+    return sharing->capacity * BYTES_PER_QUERY + sharing->flood_count * sharing->flood_bytes;
 }
 
 static bool fit_plan(pb_sharing *sharing, size_t capacity) {
@@ -60,19 +60,19 @@ static bool fit_plan(pb_sharing *sharing, size_t capacity) {
 }
 
 /* How many floods fit beside a plan, in a quarter of the memory limit. */
-static size_t basins_that_fit(pb_solver *solver, size_t capacity) {
+static size_t floods_that_fit(pb_solver *solver, size_t capacity) {
     pb_sharing *sharing = &solver->sharing;
     size_t sites = solver->layout.sites;
-    if (!sharing->basin_bytes) {
+    if (!sharing->flood_bytes) {
         sharing->free_arcs = pb_solver_builds_paths(solver) ? pb_flow_free_arcs(solver->map) : 0;
-        sharing->basin_bytes = pb_flood_memory(solver->map, NULL);
+        sharing->flood_bytes = pb_flood_memory(solver->map, NULL);
         if (pb_solver_builds_paths(solver))
-            sharing->basin_bytes += sites * sizeof(pb_site) + sharing->free_arcs * sizeof(pb_query);
+            sharing->flood_bytes += sites * sizeof(pb_site) + sharing->free_arcs * sizeof(pb_query);
     }
     size_t limit = pb_engine_max_memory(solver->runner.engine);
     size_t room = limit ? limit / 4 : SIZE_MAX;
     size_t others = capacity * BYTES_PER_QUERY + sites * SEARCH_BYTES_PER_SITE;
-    return room > others ? (room - others) / sharing->basin_bytes : 0;
+    return room > others ? (room - others) / sharing->flood_bytes : 0;
 }
 
 static bool flood_could_answer(const pb_solver *solver, const pb_goals_query *query) {
@@ -127,7 +127,7 @@ pb_status pb_solver_plan(const pb_batch *batch, pb_query_volume work, uint32_t p
     if (may_share(solver, batch)) {
         size_t capacity = (size_t)1 << (64 - __builtin_clzll(batch->count - 1));
         sharing->by_site.slot_count = 2 * capacity;
-        if (basins_that_fit(solver, capacity)) {
+        if (floods_that_fit(solver, capacity)) {
             if (!fit_plan(sharing, capacity))
                 return pb_fail_memory(error);
             count_goals(solver, batch);
@@ -165,30 +165,30 @@ static void sort_queries(const pb_batch *batch, pb_sharing *sharing) {
             sharing->order[--sharing->runs[sharing->goal_of[i]].first] = i;
 }
 
-static bool add_basin(pb_solver *solver) {
+static bool add_flood(pb_solver *solver) {
     pb_sharing *sharing = &solver->sharing;
-    if (!sharing->basins)
-        sharing->basins = calloc(pb_engine_threads(solver->runner.engine), sizeof *sharing->basins);
-    if (!sharing->basins)
+    if (!sharing->pool)
+        sharing->pool = calloc(pb_engine_threads(solver->runner.engine), sizeof *sharing->pool);
+    if (!sharing->pool)
         return false;
     double start = pb_now();
     pb_flood_options options;
     pb_flood_options_default(&options, sizeof options);
-    options.share = sharing->basin_count ? sharing->basins[0].flood : NULL;
-    pb_basin basin = {0};
-    bool whole = pb_flood_create(solver->map, &options, &basin.flood, NULL) == PB_OK;
+    options.share = sharing->flood_count ? sharing->pool[0].flood : NULL;
+    pb_shared_flood shared = {0};
+    bool whole = pb_flood_create(solver->map, &options, &shared.flood, NULL) == PB_OK;
     if (whole && pb_solver_builds_paths(solver)) {
-        basin.next = calloc(solver->layout.sites, sizeof *basin.next);
-        whole = basin.next != NULL;
+        shared.next = calloc(solver->layout.sites, sizeof *shared.next);
+        whole = shared.next != NULL;
     }
     if (whole && sharing->free_arcs) {
-        basin.queue = calloc(sharing->free_arcs, sizeof *basin.queue);
-        whole = basin.queue != NULL;
+        shared.queue = calloc(sharing->free_arcs, sizeof *shared.queue);
+        whole = shared.queue != NULL;
     }
     if (whole)
-        sharing->basins[sharing->basin_count++] = basin;
+        sharing->pool[sharing->flood_count++] = shared;
     else
-        free_basin(&basin);
+        free_flood(&shared);
     solver->prepare_seconds += pb_now() - start;
     return whole;
 }
@@ -201,10 +201,10 @@ pb_status pb_floods_ready(const pb_batch *batch, pb_error *error) {
     sort_queries(batch, sharing);
     size_t wanted =
         sharing->floods < solver->runner.workers ? sharing->floods : solver->runner.workers;
-    size_t fitting = basins_that_fit(solver, sharing->capacity);
-    while (sharing->basin_count < wanted &&
-           (!sharing->basin_count || sharing->basin_count < fitting))
-        if (!add_basin(solver))
+    size_t fitting = floods_that_fit(solver, sharing->capacity);
+    while (sharing->flood_count < wanted &&
+           (!sharing->flood_count || sharing->flood_count < fitting))
+        if (!add_flood(solver))
             return pb_fail_memory(error);
     return PB_OK;
 }

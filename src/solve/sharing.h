@@ -10,11 +10,11 @@
 #define PB_NOT_FLOODED UINT32_MAX
 
 /* The room for one flood at a time. */
-typedef struct pb_basin {
+typedef struct pb_shared_flood {
     pb_flood *flood;
     pb_site *next;   /* the steps that walks have taken; NULL without paths */
     pb_query *queue; /* for crossing free arcs; NULL without them, or without paths */
-} pb_basin;
+} pb_shared_flood;
 
 /* A goal's part of the present batch. */
 typedef struct pb_goal_run {
@@ -38,9 +38,9 @@ typedef struct pb_sharing {
     uint32_t *order;   /* the flooded queries, goal by goal */
     uint32_t floods, flooded_queries;
 
-    pb_basin *basins;
-    unsigned basin_count;
-    size_t free_arcs, basin_bytes;
+    pb_shared_flood *pool;
+    unsigned flood_count;
+    size_t free_arcs, flood_bytes;
 } pb_sharing;
 
 /* Frees the floods, which belong to one map. */

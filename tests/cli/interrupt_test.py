@@ -18,7 +18,7 @@ def small_disk():
 
 
 class Interrupts(CommandTest):
-    def wait_for_draft(self, process):
+    def wait_for_builder(self, process):
         """Until the process holds its output open: a file in our folder without a final name."""
         while process.poll() is None:
             with contextlib.suppress(OSError):
@@ -42,7 +42,7 @@ class Interrupts(CommandTest):
         slow, output = self.slow_grid(), self.write("t.pbt", "old")
         for number in (signal.SIGINT, signal.SIGTERM):
             process = self.start("bake", slow, "-o", output)
-            self.wait_for_draft(process)
+            self.wait_for_builder(process)
             self.assert_interrupted(process, number)
             self.assert_untouched(output, [slow])
 
@@ -53,7 +53,7 @@ class Interrupts(CommandTest):
             self.skipTest("this file system has no unnamed files")
         slow, output = self.slow_grid(), self.write("t.pbt", "old")
         process = self.start("bake", slow, "-o", output)
-        self.wait_for_draft(process)
+        self.wait_for_builder(process)
         process.kill()
         self.assertEqual(process.wait(), -signal.SIGKILL)
         self.assert_untouched(output, [slow])
@@ -73,7 +73,7 @@ class Interrupts(CommandTest):
         with open(self.folder / "q.csv", "w") as queries:
             queries.write("from_x,from_y,to_x,to_y\n" + "0,0,4,0\n" * 100000)
             queries.flush()
-            self.wait_for_draft(process)
+            self.wait_for_builder(process)
             self.assert_interrupted(process, signal.SIGINT)
         self.assert_untouched(output, [room, "q.csv"])
 

@@ -9,18 +9,18 @@
 enum { MOST_SIDE = 24, MOST_FACES = 2 * MOST_SIDE * MOST_SIDE };
 static const double SLACK = 1e-9;
 
-typedef struct draft {
+typedef struct builder {
     pb_point vertices[(MOST_SIDE + 1) * (MOST_SIDE + 1)];
     uint32_t corners[3 * MOST_FACES], sizes[MOST_FACES], corner_count;
     pb_mesh_source source;
-} draft;
+} builder;
 
 static double random_share(uint64_t *seed) {
     return random_below(seed, 1 << 20) / (double)(1 << 20);
 }
 
 /* Adds the corners of a square, from its `first`. */
-static void add_face(draft *made, uint32_t x, uint32_t y, uint32_t first, uint32_t count) {
+static void add_face(builder *made, uint32_t x, uint32_t y, uint32_t first, uint32_t count) {
     uint32_t at = y * (MOST_SIDE + 1) + x;
     const uint32_t square[4] = {at, at + 1, at + MOST_SIDE + 2, at + MOST_SIDE + 1};
     for (uint32_t k = 0; k < count; k++)
@@ -28,7 +28,7 @@ static void add_face(draft *made, uint32_t x, uint32_t y, uint32_t first, uint32
     made->sizes[made->source.face_count++] = count;
 }
 
-static void start_draft(draft *made, pb_up up) {
+static void start_builder(builder *made, pb_up up) {
     uint32_t count = sizeof made->vertices / sizeof *made->vertices;
     made->corner_count = 0;
     made->source = (pb_mesh_source){.size = sizeof made->source,
@@ -43,7 +43,7 @@ static void start_draft(draft *made, pb_up up) {
     }
 }
 
-static pb_mesh *finish_draft(const draft *made) {
+static pb_mesh *finish_builder(const builder *made) {
     pb_mesh *mesh;
     pb_error error;
     cr_assert_eq(pb_mesh_create(&made->source, &mesh, &error), PB_OK, "%s", error.message);
@@ -51,8 +51,8 @@ static pb_mesh *finish_draft(const draft *made) {
 }
 
 pb_mesh *sample_mesh(uint64_t seed, uint32_t side, pb_up up) {
-    draft made;
-    start_draft(&made, up);
+    builder made;
+    start_builder(&made, up);
     double jitter = seed % 2 ? 0.4 : 0;
     unsigned holes = 10 * (unsigned)(seed / 2 % 4);
     for (pb_point *at = made.vertices; at < made.vertices + made.source.vertex_count; at++)
@@ -67,7 +67,7 @@ pb_mesh *sample_mesh(uint64_t seed, uint32_t side, pb_up up) {
         if (!square && !random_chance(&seed, holes))
             add_face(&made, x, y, first + 2, 3);
     }
-    pb_mesh *joined = finish_draft(&made);
+    pb_mesh *joined = finish_builder(&made);
     uint32_t neighbours[3 * MOST_FACES], *next = neighbours;
     for (uint32_t index = 0; index < made.source.face_count; index++) {
         pb_face face = pb_mesh_face(joined, index);
@@ -76,17 +76,17 @@ pb_mesh *sample_mesh(uint64_t seed, uint32_t side, pb_up up) {
     }
     pb_mesh_destroy(joined);
     made.source.neighbours = neighbours;
-    return finish_draft(&made);
+    return finish_builder(&made);
 }
 
 pb_mesh *drawn_mesh(const char *rows) {
-    draft made;
-    start_draft(&made, PB_UP_FLAT);
+    builder made;
+    start_builder(&made, PB_UP_FLAT);
     uint32_t stride = (uint32_t)strcspn(rows, "\n") + 1;
     for (uint32_t at = 0; rows[at]; at++)
         if (rows[at] == '.')
             add_face(&made, at % stride, at / stride, 0, 4);
-    return finish_draft(&made);
+    return finish_builder(&made);
 }
 
 pb_mesh_info mesh_info_of(const pb_mesh *mesh) {

@@ -365,4 +365,5 @@ const pb_label_baker pb_cuts_baker = {.method = PB_TABLE_CUTS,
                                       .coding = PB_CODING_CUTS,
                                       .tags = PB_CUTS_TAGS,
                                       .forecast = pb_forecast_cuts,
-                                      .bake = bake_cuts, .heeds_goal = true};
+                                      .bake = bake_cuts,
+                                      .heeds_goal = true};

@@ -50,9 +50,11 @@ static pb_status run_bake(pb_cli *cli) {
         return status == PB_OK ? pb_cli_bake_folder(cli, path, pb_mpi_bake_folder) : status;
     }
     if (cli->arguments.operand_count > 1)
-        return pb_cli_refuse(&cli->error, "several maps need a folder for their tables: -o FOLDER/");
+        return pb_cli_refuse(&cli->error,
+                             "several maps need a folder for their tables: -o FOLDER/");
     if (pb_option_given(&cli->arguments, &pb_purpose_option))
-        return pb_cli_refuse(&cli->error, "--for is for a folder; ranks share one map as first moves");
+        return pb_cli_refuse(&cli->error,
+                             "--for is for a folder; ranks share one map as first moves");
     if (pb_cli_has_mesh(cli))
         return pb_cli_refuse(&cli->error,
                              "%s: a mesh's table is not made of pieces, so ranks can't share it; "
@@ -84,13 +86,15 @@ pb_command pb_mpi_bake_command(void) {
         .usage = pb_bake_command.usage,
         .summary = pb_bake_command.summary,
         .details = "Every rank reads MAP, a grid or a graph, and rank 0 writes the table and its "
-                   "checkpoint. With a folder, each rank bakes whole maps, by any method. --threads and --max-memory are for each rank; without --threads, "
+                   "checkpoint. With a folder, each rank bakes whole maps, by any method. "
+                   "--threads and --max-memory are for each rank; without --threads, "
                    "the ranks on a host divide its cores.",
         .example = pb_bake_command.example,
         .least_operands = 1,
         .most_operands = SIZE_MAX,
-        .options = {&output_option, &pb_table_method_option, &pb_purpose_option, &pb_max_size_option,
-                    &pb_optimize_option, &pb_checkpoint_option, &pb_depfile_option},
+        .options = {&output_option, &pb_table_method_option, &pb_purpose_option,
+                    &pb_max_size_option, &pb_optimize_option, &pb_checkpoint_option,
+                    &pb_depfile_option},
         .reads_map = true,
         .run = run_bake,
     };

@@ -1,5 +1,5 @@
-/* pathbake-mpi bake, for a folder: whole maps go to whichever rank is free. Each rank writes its own
- * tables, and rank 0 makes sure that it sees the same files. */
+/* pathbake-mpi bake, for a folder: whole maps go to whichever rank is free. Each rank writes its
+ * own tables, and rank 0 makes sure that it sees the same files. */
 #include <string.h>
 
 #include "assets/list.h"

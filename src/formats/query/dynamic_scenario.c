@@ -48,11 +48,11 @@ static pb_status expect_entry(pb_text *text, const char *word, const char *examp
 static pb_status keep_patch(pb_dynamic_scenario *scenario, const pb_map_source *source,
                             pb_error *error) {
     size_t first = scenario->costs.count;
-    pb_patch *patch = pb_list_extend(&scenario->patches, 1, sizeof *patch);
+    pb_scenario_patch *patch = pb_list_extend(&scenario->patches, 1, sizeof *patch);
     double *costs = pb_list_extend(&scenario->costs, source->layout.sites, sizeof *costs);
     if (!patch || !costs)
         return pb_fail_memory(error);
-    *patch = (pb_patch){source->layout.width, source->layout.height, first};
+    *patch = (pb_scenario_patch){source->layout.width, source->layout.height, first};
     for (size_t i = 0; i < source->layout.sites; i++)
         costs[i] = source->legend[((const uint8_t *)source->symbols.items)[i]];
     return PB_OK;
@@ -199,7 +199,7 @@ static pb_status read_laying(scenario_reader *reader, const pb_span *words,
         return pb_text_fail(&reader->text, reader->error,
                             "there is no patch %" PRId64 "; there are %zu, counting from 0", number,
                             patches->count);
-    const pb_patch *patch = (const pb_patch *)patches->items + number;
+    const pb_scenario_patch *patch = (const pb_scenario_patch *)patches->items + number;
     if (x < 0 || y < 0 || x > reader->width - patch->width || y > reader->height - patch->height)
         return pb_text_fail(
             &reader->text, reader->error,

@@ -6,10 +6,10 @@
 
 #include "base/list.h"
 
-typedef struct pb_patch {
+typedef struct pb_scenario_patch {
     uint32_t width, height;
     size_t first_cost;
-} pb_patch;
+} pb_scenario_patch;
 
 #define PB_NO_PATCH UINT32_MAX
 
@@ -21,7 +21,7 @@ typedef struct pb_dynamic_command {
 
 typedef struct pb_dynamic_scenario {
     pb_layout layout;
-    pb_list patches;  /* pb_patch */
+    pb_list patches;  /* pb_scenario_patch */
     pb_list costs;    /* double: each patch's, row by row */
     pb_list commands; /* pb_dynamic_command */
 } pb_dynamic_scenario;

@@ -12,13 +12,13 @@ typedef struct splice {
 /* Copies the old arcs below `arc_end`, and the starts of the sites below `site_end`. */
 static void copy_until(splice *s, uint32_t arc_end, pb_site site_end) {
     const pb_map *old = s->editing->old;
-    pb_map *map = s->editing->draft.map;
+    pb_map *map = s->editing->builder.map;
     uint32_t shift = map->arc_count - s->arc;
     size_t count = arc_end - s->arc;
     for (pb_site site = s->site; site < site_end; site++)
         map->first_arc[site] = old->first_arc[site] + shift;
     memcpy(map->arc_head + map->arc_count, old->arc_head + s->arc, count * sizeof(pb_site));
-    memcpy(s->editing->draft.arc_costs + map->arc_count, s->editing->origin->arc_costs + s->arc,
+    memcpy(s->editing->builder.arc_costs + map->arc_count, s->editing->origin->arc_costs + s->arc,
            count * sizeof(double));
     map->arc_count += (uint32_t)count;
     s->arc = arc_end;
@@ -28,7 +28,7 @@ static void copy_until(splice *s, uint32_t arc_end, pb_site site_end) {
 static void splice_in(splice *s, const pb_edit *edit) {
     const pb_map *old = s->editing->old;
     const pb_map_origin *origin = s->editing->origin;
-    pb_map *map = s->editing->draft.map;
+    pb_map *map = s->editing->builder.map;
     uint32_t arc = old->first_arc[edit->site], end = old->first_arc[edit->site + 1];
     arc = arc > s->arc ? arc : s->arc;
     while (arc < end && old->arc_head[arc] < edit->to)
@@ -42,12 +42,12 @@ static void splice_in(splice *s, const pb_edit *edit) {
     if (edit->site == edit->to || isinf(cost))
         return;
     map->arc_head[map->arc_count] = edit->to;
-    s->editing->draft.arc_costs[map->arc_count++] = cost;
+    s->editing->builder.arc_costs[map->arc_count++] = cost;
 }
 
 bool pb_edit_arcs(pb_editing *editing) {
     const pb_map *old = editing->old;
-    if (!pb_draft_reserve_arcs(&editing->draft, old->arc_count + editing->edit_count))
+    if (!pb_builder_reserve_arcs(&editing->builder, old->arc_count + editing->edit_count))
         return false;
     splice s = {.editing = editing};
     for (size_t i = 0; i < editing->edit_count; i++)

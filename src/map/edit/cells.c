@@ -71,7 +71,7 @@ static pb_site next_refitted(const uint8_t *fit_at, pb_site site, uint32_t sites
 
 static bool apply_fits(pb_editing *editing, const uint8_t *fit_at) {
     const pb_map_origin *old = editing->origin;
-    pb_map_origin *origin = editing->draft.map->origin;
+    pb_map_origin *origin = editing->builder.map->origin;
     uint32_t sites = editing->old->layout.sites;
     size_t refitted = 0, passed = 0;
     for (pb_site site = 0; (site = next_refitted(fit_at, site, sites)) < sites; site++)
@@ -120,7 +120,7 @@ static void set_terrain(const pb_map *map, pb_site site, uint32_t terrain) {
  * whether any cell still has it. */
 static bool copy_unchanged(const pb_editing *editing, uint32_t *kept) {
     const pb_map *old = editing->old;
-    pb_map *map = editing->draft.map;
+    pb_map *map = editing->builder.map;
     size_t sites = old->layout.sites;
     if (old->terrain8)
         map->terrain8 = pb_map_copy_array(old->terrain8, sites, sizeof *map->terrain8);
@@ -161,7 +161,7 @@ static uint32_t append_terrain(pb_map *map, double cost) {
 /* Merges the changed cells' costs with the kept terrains, and turns `kept` into new numbers. */
 static bool merge_terrains(const pb_editing *editing, uint32_t *kept) {
     const pb_map *old = editing->old;
-    pb_map *map = editing->draft.map;
+    pb_map *map = editing->builder.map;
     size_t count = editing->change_count, next = 0;
     pb_terrain *added = pb_map_array(count, sizeof *added);
     map->terrains = pb_map_array(old->terrain_count + count + 1, sizeof *map->terrains);
@@ -212,7 +212,7 @@ static bool renumber(pb_map *map, const uint32_t *numbers, uint32_t old_count) {
 
 static bool edit_water(const pb_editing *editing) {
     const uint8_t *old = editing->old->water;
-    pb_map *map = editing->draft.map;
+    pb_map *map = editing->builder.map;
     bool needed = old != NULL;
     for (size_t i = 0; i < editing->change_count; i++)
         needed |= editing->changes[i].cost == PB_WATER;
@@ -225,7 +225,7 @@ static bool edit_water(const pb_editing *editing) {
 }
 
 bool pb_edit_terrain(pb_editing *editing) {
-    pb_map *map = editing->draft.map;
+    pb_map *map = editing->builder.map;
     uint32_t old_count = editing->old->terrain_count;
     uint32_t *numbers = pb_map_array((size_t)old_count + 1, sizeof *numbers);
     bool done = numbers && copy_unchanged(editing, numbers) && merge_terrains(editing, numbers) &&

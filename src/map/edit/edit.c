@@ -68,11 +68,11 @@ static bool keep_latest(pb_editing *editing, const pb_edit *edits, size_t count)
 }
 
 static bool opens_or_closes(const pb_editing *editing, pb_site site) {
-    return pb_site_is_open(editing->old, site) != pb_site_is_open(editing->draft.map, site);
+    return pb_site_is_open(editing->old, site) != pb_site_is_open(editing->builder.map, site);
 }
 
 static bool redirect(const pb_editing *editing) {
-    pb_map *map = editing->draft.map;
+    pb_map *map = editing->builder.map;
     map->directions = pb_map_copy_array(editing->old->directions, map->layout.sites, 1);
     for (size_t i = 0; map->directions && i < editing->change_count; i++) {
         pb_site site = editing->changes[i].site;
@@ -96,46 +96,46 @@ static bool links_stay(const pb_editing *editing) {
 }
 
 static pb_status edit_grid(pb_editing *editing) {
-    pb_draft *draft = &editing->draft;
+    pb_map_builder *builder = &editing->builder;
     const pb_map *old = editing->old;
     if (!pb_edit_footprints(editing) || !pb_edit_terrain(editing) || !redirect(editing))
-        return pb_fail_memory(draft->error);
+        return pb_fail_memory(builder->error);
     if (old->symbols) {
-        draft->map->symbols = pb_map_copy_array(old->symbols, old->layout.sites, 1);
-        if (!draft->map->symbols)
-            return pb_fail_memory(draft->error);
+        builder->map->symbols = pb_map_copy_array(old->symbols, old->layout.sites, 1);
+        if (!builder->map->symbols)
+            return pb_fail_memory(builder->error);
     }
     if (!links_stay(editing))
-        return pb_draft_links(draft, NULL);
+        return pb_builder_links(builder, NULL);
     if (!old->first_arc)
         return PB_OK;
-    if (!pb_draft_reserve_arcs(draft, old->arc_count))
-        return pb_fail_memory(draft->error);
-    pb_map *map = draft->map;
+    if (!pb_builder_reserve_arcs(builder, old->arc_count))
+        return pb_fail_memory(builder->error);
+    pb_map *map = builder->map;
     map->arc_count = old->arc_count;
     memcpy(map->first_arc, old->first_arc, ((size_t)old->layout.sites + 1) * sizeof(uint32_t));
     memcpy(map->arc_head, old->arc_head, old->arc_count * sizeof(pb_site));
-    memcpy(draft->arc_costs, editing->origin->arc_costs, old->arc_count * sizeof(double));
+    memcpy(builder->arc_costs, editing->origin->arc_costs, old->arc_count * sizeof(double));
     return PB_OK;
 }
 
 static pb_status edit_graph(pb_editing *editing) {
     const pb_map *old = editing->old;
-    pb_draft *draft = &editing->draft;
-    pb_status status = pb_check_arc_counts(old->arc_count, editing->edit_count, draft->error);
+    pb_map_builder *builder = &editing->builder;
+    pb_status status = pb_check_arc_counts(old->arc_count, editing->edit_count, builder->error);
     if (status != PB_OK)
         return status;
     if (old->coordinates)
-        draft->map->coordinates =
+        builder->map->coordinates =
             pb_map_copy_array(old->coordinates, old->nodes, 2 * sizeof(double));
-    if ((old->coordinates && !draft->map->coordinates) || !pb_edit_arcs(editing))
-        return pb_fail_memory(draft->error);
+    if ((old->coordinates && !builder->map->coordinates) || !pb_edit_arcs(editing))
+        return pb_fail_memory(builder->error);
     return PB_OK;
 }
 
 /* Whether a map that was symmetric still is, if its other moves have kept their weights. */
 static bool is_symmetric_near_edits(const pb_editing *editing) {
-    const pb_map *map = editing->draft.map;
+    const pb_map *map = editing->builder.map;
     for (size_t i = 0; i < editing->change_count; i++) {
         pb_site block[PB_BLOCK_CELLS];
         for (size_t left = pb_block_around(&map->layout, editing->changes[i].site, block); left--;)
@@ -150,8 +150,8 @@ static bool is_symmetric_near_edits(const pb_editing *editing) {
 }
 
 static bool is_symmetric(const pb_editing *editing) {
-    const pb_map *map = editing->draft.map;
-    if (pb_draft_is_plainly_symmetric(&editing->draft))
+    const pb_map *map = editing->builder.map;
+    if (pb_builder_is_plainly_symmetric(&editing->builder))
         return true;
     if (editing->old->symmetric && map->scale == editing->old->scale &&
         (map->layout.kind == PB_MAP_GRAPH || links_stay(editing)))
@@ -162,25 +162,25 @@ static bool is_symmetric(const pb_editing *editing) {
 static pb_status apply(pb_editing *editing, const pb_edit *edits, size_t count) {
     const pb_map *old = editing->old;
     const pb_map_origin *origin = editing->origin;
-    pb_draft *draft = &editing->draft;
-    pb_map *map = draft->map = origin ? malloc(sizeof *map) : NULL;
+    pb_map_builder *builder = &editing->builder;
+    pb_map *map = builder->map = origin ? malloc(sizeof *map) : NULL;
     if (!map)
-        return pb_fail_memory(draft->error);
-    draft->options = (pb_map_options){.links = origin->links,
-                                      .link_count = origin->link_count,
-                                      .forbidden = origin->forbidden,
-                                      .forbidden_count = origin->forbidden_count};
+        return pb_fail_memory(builder->error);
+    builder->options = (pb_map_options){.links = origin->links,
+                                        .link_count = origin->link_count,
+                                        .forbidden = origin->forbidden,
+                                        .forbidden_count = origin->forbidden_count};
     *map = (pb_map){.layout = old->layout,
                     .rules = old->rules,
                     .nodes = old->nodes,
-                    .origin = pb_origin_create(&draft->options, origin->agent_size)};
+                    .origin = pb_origin_create(&builder->options, origin->agent_size)};
     pb_retain(map->layout.mesh);
     if (!map->origin || !keep_latest(editing, edits, count))
-        return pb_fail_memory(draft->error);
+        return pb_fail_memory(builder->error);
     map->origin->inferred = origin->inferred;
     pb_status status = old->layout.kind == PB_MAP_GRID ? edit_grid(editing) : edit_graph(editing);
     if (status == PB_OK)
-        status = pb_draft_scale(draft);
+        status = pb_builder_scale(builder);
     if (status == PB_OK)
         map->symmetric = is_symmetric(editing);
     return status;
@@ -205,9 +205,9 @@ pb_status pb_map_edit(const pb_map *map, const pb_edit *edits, size_t count, pb_
     }
     pb_map_origin *inferred = map->origin ? NULL : pb_origin_infer(map);
     pb_editing editing = {
-        .draft = {.error = error}, .old = map, .origin = map->origin ? map->origin : inferred};
+        .builder = {.error = error}, .old = map, .origin = map->origin ? map->origin : inferred};
     pb_status status = apply(&editing, edits, count);
-    *edited = pb_draft_release(&editing.draft, status);
+    *edited = pb_builder_release(&editing.builder, status);
     free(editing.edits);
     free(editing.changes);
     pb_origin_destroy(inferred);

@@ -1,13 +1,13 @@
-/* The stages of an edit. Each fills in a draft from the old map, as the makers' stages do from the
- * input. */
+/* The stages of an edit. Each fills in a builder from the old map, as the makers' stages do from
+ * the input. */
 #ifndef PB_MAP_EDIT_EDIT_H
 #define PB_MAP_EDIT_EDIT_H
 
-#include "map/draft.h"
+#include "map/builder.h"
 #include "map/origin.h"
 
 typedef struct pb_editing {
-    pb_draft draft;
+    pb_map_builder builder;
     const pb_map *old;
     const pb_map_origin *origin; /* the old map's */
     /* Valid, distinct and in order. On a grid `to` is 0, and so is a blocked cell's cost. */

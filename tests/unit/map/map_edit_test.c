@@ -7,7 +7,7 @@
 #include <pathbake/matrix.h>
 
 #include "formats/query/lists.h"
-#include "map/draft.h"
+#include "map/builder.h"
 #include "support/baked.h"
 #include "support/sample_edit.h"
 #include "support/sample_map.h"

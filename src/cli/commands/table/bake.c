@@ -10,7 +10,8 @@ static const pb_option output_option = {
     .name = "--output",
     .short_name = "-o",
     .value_name = "FILE",
-    .help = "the table (.pbt), shard (.pbs) or FOLDER/; a file is replaced only once the new one is whole",
+    .help = "the table (.pbt), shard (.pbs) or FOLDER/; a file is replaced only once the new one "
+            "is whole",
     .kind = PB_OPTION_OUTPUT,
 };
 
@@ -108,7 +109,8 @@ static pb_status run_bake(pb_cli *cli) {
                    ? pb_cli_bake_folder(cli, path, NULL)
                    : PB_ERR_ARGUMENT;
     if (cli->arguments.operand_count > 1)
-        return pb_cli_refuse(&cli->error, "several maps need a folder for their tables: -o FOLDER/");
+        return pb_cli_refuse(&cli->error,
+                             "several maps need a folder for their tables: -o FOLDER/");
     if (pb_cli_has_mesh(cli))
         return bake_mesh(cli, path);
     pb_bake_options options;
@@ -151,7 +153,8 @@ const pb_command pb_bake_command = {
     .details = "MAP is a Moving AI grid (.map), a cost grid (.csv, .asc, .npy), a picture (.png, "
                ".pgm), a ROS map (.yaml), a Tiled map (.tmx, .tmj), an LDtk project (.ldtk), a "
                "graph (.gr, .csv) or a navigation mesh (.mesh, .obj). "
-               "The table holds the map and its movement rules too. With a folder, the maps share the cores, a table that is up to date is skipped, and a bad map stops no other.",
+               "The table holds the map and its movement rules too. With a folder, the maps share "
+               "the cores, a table that is up to date is skipped, and a bad map stops no other.",
     .example = "bake maps/town.map -o town.pbt",
     .least_operands = 1,
     .most_operands = SIZE_MAX,

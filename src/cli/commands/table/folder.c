@@ -17,8 +17,9 @@ bool pb_cli_is_folder(const char *output) {
 static pb_status inspect(const char *path, const pb_map *map, const pb_reading *reading,
                          void *context, pb_error *error) {
     pb_cli *cli = context;
-    pb_status status = map ? pb_cli_check_map(cli, path, map, reading)
-                           : pb_arguments_check_input(&cli->arguments, path, PB_ON_MESH, &cli->error);
+    pb_status status =
+        map ? pb_cli_check_map(cli, path, map, reading)
+            : pb_arguments_check_input(&cli->arguments, path, PB_ON_MESH, &cli->error);
     if (status == PB_OK && !map)
         status = pb_cli_refuse_for_meshes(cli);
     if (status != PB_OK)

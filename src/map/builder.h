@@ -1,7 +1,7 @@
-/* A map in the making, and the stages that fill it in. After a stage fails, the draft holds only
+/* A map in the making, and the stages that fill it in. After a stage fails, the builder holds only
  * what pb_map_destroy and a free of `arc_costs` release. */
-#ifndef PB_MAP_DRAFT_H
-#define PB_MAP_DRAFT_H
+#ifndef PB_MAP_BUILDER_H
+#define PB_MAP_BUILDER_H
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,13 +11,13 @@
 #include "map/map.h"
 #include "map/rules.h"
 
-typedef struct pb_draft {
+typedef struct pb_map_builder {
     pb_map *map;
     pb_map_options options;
     double *arc_costs; /* of the map's arcs, in map units */
     pb_map_fault fault;
     pb_error *error;
-} pb_draft;
+} pb_map_builder;
 
 /* A grid as the caller gave it: `costs`, or else `symbols` and `legend`. */
 typedef struct pb_cells {
@@ -36,35 +36,35 @@ static inline void *pb_map_array(size_t count, size_t item_size) {
 }
 
 /* Sets the terrains, without their prices, each cell's terrain, and the number of nodes. */
-pb_status pb_draft_terrain(pb_draft *draft, const pb_cells *cells);
+pb_status pb_builder_terrain(pb_map_builder *builder, const pb_cells *cells);
 
 /* Keeps the cells that are the top left of a square of this size in one medium, and blocks the
  * rest. `media` has a pb_medium for each site. False when out of memory. */
 bool pb_erode(const pb_layout *layout, uint32_t size, uint8_t *media);
 
 /* Sets each cell's directions, less the forbidden ones. */
-pb_status pb_draft_directions(pb_draft *draft);
+pb_status pb_builder_directions(pb_map_builder *builder);
 
 pb_status pb_check_arc_counts(size_t arcs, size_t links, pb_error *error);
 
 /* Allocates the arrays of arcs, and `arc_costs`. False when out of memory. */
-bool pb_draft_reserve_arcs(pb_draft *draft, size_t count);
+bool pb_builder_reserve_arcs(pb_map_builder *builder, size_t count);
 
 /* Each sets the arcs and `arc_costs`, but not the weights. Without `cells`, a link that ends on a
  * wall is left out. */
-pb_status pb_draft_links(pb_draft *draft, const pb_cells *cells);
-pb_status pb_draft_arcs(pb_draft *draft, const pb_arc *arcs, size_t count);
+pb_status pb_builder_links(pb_map_builder *builder, const pb_cells *cells);
+pb_status pb_builder_arcs(pb_map_builder *builder, const pb_arc *arcs, size_t count);
 
 /* Sets the scale, the prices and the weights. */
-pb_status pb_draft_scale(pb_draft *draft);
+pb_status pb_builder_scale(pb_map_builder *builder);
 
 /* Sets the origin. `cells` is NULL on a graph. */
-pb_status pb_draft_origin(pb_draft *draft, const pb_cells *cells);
+pb_status pb_builder_origin(pb_map_builder *builder, const pb_cells *cells);
 
 /* Spares most grids a look at every move. */
-bool pb_draft_is_plainly_symmetric(const pb_draft *draft);
+bool pb_builder_is_plainly_symmetric(const pb_map_builder *builder);
 
 /* Hands the map over, or frees it and returns NULL if `status` is a failure. */
-pb_map *pb_draft_release(pb_draft *draft, pb_status status);
+pb_map *pb_builder_release(pb_map_builder *builder, pb_status status);
 
 #endif
