@@ -18,13 +18,14 @@
 #include "base/clock.h"
 #include "base/transfer.h"
 
-enum { MAX_LINKS = 40, MAX_NAME_TRIES = 100 };
+enum { MAX_LINKS = 40, MAX_NAME_TRIES = 100, WRITE_BACK_BYTES = 1 << 22 };
 
 struct pb_sink {
     int file;
     int folder;              /* holds the target and the temporary file */
     bool direct;             /* `file` is the target itself */
     bool stream;             /* it can't be written at offsets */
+    size_t unsynced;         /* appended, and not yet on their way to the disk */
     char name[NAME_MAX + 1]; /* the target's, in `folder` */
     char temporary_name[64]; /* empty while the temporary file has none */
 };
@@ -181,9 +182,16 @@ bool pb_sink_is_stream(const pb_sink *sink) {
 
 int pb_sink_write(pb_sink *sink, int64_t offset, const char *bytes, size_t size) {
     int failure = pb_transfer(sink->file, offset, NULL, bytes, size);
-    if (!failure && offset != PB_SINK_APPEND && size && !sink->direct)
+    if (failure || !size || sink->direct)
+        return failure;
+    /* The disk works meanwhile, so that the last sync has little to wait for. */
+    if (offset != PB_SINK_APPEND) {
         sync_file_range(sink->file, offset, (off_t)size, SYNC_FILE_RANGE_WRITE);
-    return failure;
+    } else if ((sink->unsynced += size) >= WRITE_BACK_BYTES) {
+        sync_file_range(sink->file, 0, 0, SYNC_FILE_RANGE_WRITE);
+        sink->unsynced = 0;
+    }
+    return 0;
 }
 
 /* Makes the new name last through a power cut. The file is in place by now, whatever happens. */

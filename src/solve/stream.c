@@ -1,5 +1,6 @@
 /* Streams a file of queries in three stages: a window of rows is read; it is answered, in batches
- * small enough for their paths to be held; and each batch is checked and written. */
+ * small enough for their paths to be held; and each batch is checked and written. Every stage runs
+ * on all cores. */
 #include "solve/stream.h"
 
 #include <math.h>
@@ -15,7 +16,9 @@ enum {
     FIRST_BATCH_PER_THREAD = 2048,
     USUAL_PATH_BATCH = 1 << 13,
     PATH_WORDS_PER_THREAD = 1 << 22, /* what a batch aims at */
-    PATH_OVERSHOOT = 4,              /* how many times that it may take before it is cut */
+    TEXT_BYTES_PER_WORKER = 1 << 26, /* of the memory limit, for each that reads and prints */
+    ROWS_PER_WORKER = 1 << 10,
+    PATH_OVERSHOOT = 4, /* how many times that it may take before it is cut */
 };
 
 typedef struct stream {
@@ -27,6 +30,9 @@ typedef struct stream {
     size_t window_capacity, query_size;
     pb_answer *answers;
     size_t largest_batch, next_batch;
+    const pb_query_row *batch; /* the rows that `answers` are for */
+    size_t batch_count;
+    unsigned text_workers;
     uint64_t compared; /* the paths with a length in the file; the sums are over these */
     double cost_sum, expected_sum, excess_sum;
     pb_solve_report *report;
@@ -37,18 +43,34 @@ void pb_solve_file_options_default(pb_solve_file_options *options, size_t size) 
     pb_fill_defaults(options, size, &defaults);
 }
 
-static pb_status read_window(stream *job, pb_error *error) {
-    pb_window *window = &job->window;
-    pb_status status = pb_query_reader_read(job->reader, window->rows, job->window_capacity,
-                                            &window->count, error);
+static pb_status list_queries(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    const stream *job = context;
+    const pb_window *window = &job->window;
     bool points = pb_has_points(job->answerer->layout);
-    for (size_t i = 0; i < window->count; i++) {
+    for (size_t i = begin; i < end; i++) {
         const pb_query_row *row = &window->rows[i];
         if (points)
             ((pb_route_query *)window->queries)[i] = pb_row_route(row);
         else
             ((pb_query *)window->queries)[i] = row->query;
     }
+    return PB_OK;
+}
+
+static pb_status read_rows(pb_worker *worker, void *context) {
+    stream *job = context;
+    pb_window *window = &job->window;
+    pb_status status = pb_query_reader_read_shared(worker, job->reader, window->rows,
+                                                   job->window_capacity, &window->count);
+    return status == PB_OK ? pb_for(worker, window->count, ROWS_PER_WORKER, list_queries, job)
+                           : status;
+}
+
+static pb_status read_window(stream *job, pb_error *error) {
+    pb_window *window = &job->window;
+    pb_status status =
+        pb_engine_run(job->answerer->runner->engine, job->text_workers, read_rows, job, error);
     size_t usual = job->largest_batch;
     if (job->answerer->builds_paths && usual > USUAL_PATH_BATCH)
         usual = USUAL_PATH_BATCH;
@@ -88,32 +110,62 @@ static void check_answer(stream *job, const pb_query_row *row, pb_answer answer)
         job->options.on_mismatch(row, &answer, job->options.mismatch_context);
 }
 
+static pb_answer answer_at(const stream *job, size_t index) {
+    const pb_layout *layout = job->answerer->layout;
+    pb_answer answer = job->answers[index];
+    if (answer.outcome == PB_OUT_OF_BOUNDS && layout->mesh)
+        answer.outcome = pb_place_outcome(layout, job->batch[index].from, job->batch[index].to);
+    return answer;
+}
+
+static pb_result result_at(const void *context, size_t index) {
+    const stream *job = context;
+    const pb_query_row *row = &job->batch[index];
+    const pb_query_record *record = &job->answerer->runner->records[index];
+    return (pb_result){
+        row->from,       row->to,    answer_at(job, index), record->path, record->expansions,
+        record->seconds, record->end};
+}
+
+static pb_status tally(pb_worker *worker, void *context) {
+    (void)worker;
+    const stream *job = context;
+    pb_solve_report report = *job->report; /* a copy, which shares no cache line */
+    for (size_t i = 0; i < job->batch_count; i++) {
+        const pb_query_record *record = &job->answerer->runner->records[i];
+        report.outcomes[answer_at(job, i).outcome]++;
+        report.expansions += record->expansions;
+        report.held += record->held;
+        report.trail_seconds += record->trail_seconds;
+    }
+    report.queries += job->batch_count;
+    *job->report = report;
+    return PB_OK;
+}
+
+static pb_status write_results(pb_worker *worker, void *context) {
+    const stream *job = context;
+    pb_results results = {job->batch_count, job->answerer->runner->store.claimed, result_at, job};
+    return job->writer ? pb_result_writer_write(worker, job->text_workers, job->writer, results)
+                       : PB_OK;
+}
+
+static pb_status write_and_tally(pb_worker *worker, void *context) {
+    return pb_fork(worker, write_results, context, tally, context);
+}
+
+/* The check runs outside the engine, which the caller's `on_mismatch` may want to use. */
 static pb_status check_and_write(stream *job, const pb_query_row *rows, size_t count,
                                  pb_error *error) {
-    const pb_layout *layout = job->answerer->layout;
-    pb_solve_report *report = job->report;
-    for (size_t i = 0; i < count; i++) {
-        const pb_query_record *record = &job->answerer->runner->records[i];
-        pb_answer answer = job->answers[i];
-        if (answer.outcome == PB_OUT_OF_BOUNDS && layout->mesh)
-            answer.outcome = pb_place_outcome(layout, rows[i].from, rows[i].to);
-        report->queries++;
-        report->outcomes[answer.outcome]++;
-        report->expansions += record->expansions;
-        report->held += record->held;
-        report->trail_seconds += record->trail_seconds;
-        if (job->options.check)
-            check_answer(job, &rows[i],
-                         (pb_answer){record->unsmoothed_cost, answer.length, answer.outcome});
-        if (!job->writer)
-            continue;
-        pb_result result = {rows[i].from,       rows[i].to,      answer,     record->path,
-                            record->expansions, record->seconds, record->end};
-        pb_status status = pb_result_writer_write(job->writer, &result, error);
-        if (status != PB_OK)
-            return status;
+    const pb_runner *runner = job->answerer->runner;
+    job->batch = rows;
+    job->batch_count = count;
+    for (size_t i = 0; job->options.check && i < count; i++) {
+        pb_answer answer = answer_at(job, i);
+        answer.cost = runner->records[i].unsmoothed_cost;
+        check_answer(job, &rows[i], answer);
     }
-    return PB_OK;
+    return pb_engine_run(runner->engine, job->text_workers, write_and_tally, job, error);
 }
 
 /* Sizes the next batch by the paths of the last. */
@@ -174,7 +226,10 @@ static bool make_room(stream *job) {
     const pb_answerer *answerer = job->answerer;
     size_t limit = pb_engine_max_memory(answerer->runner->engine);
     size_t fitting = limit / 16 / sizeof(pb_query_record) + 1;
-    size_t first = (size_t)FIRST_BATCH_PER_THREAD * pb_engine_threads(answerer->runner->engine);
+    unsigned threads = pb_engine_threads(answerer->runner->engine);
+    size_t first = (size_t)FIRST_BATCH_PER_THREAD * threads;
+    size_t affordable = limit / TEXT_BYTES_PER_WORKER + 1;
+    job->text_workers = limit && affordable < threads ? (unsigned)affordable : threads;
     job->largest_batch = limit && fitting < WINDOW_ROWS ? fitting : WINDOW_ROWS;
     job->next_batch =
         answerer->builds_paths && first < job->largest_batch ? first : job->largest_batch;

@@ -57,6 +57,13 @@ pb_status pb_csv_open(pb_csv *csv, pb_text *text, pb_error *error) {
     return status;
 }
 
+pb_csv pb_csv_for_excerpt(pb_csv *csv, pb_text *excerpt) {
+    pb_csv twin = {.text = excerpt};
+    csv_init(&twin.parser, 0);
+    csv_set_delim(&twin.parser, csv_get_delim(&csv->parser));
+    return twin;
+}
+
 void pb_csv_close(pb_csv *csv) {
     csv_free(&csv->parser);
     free(csv->bytes.items);

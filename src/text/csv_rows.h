@@ -25,6 +25,9 @@ typedef struct pb_csv {
 pb_status pb_csv_open(pb_csv *csv, pb_text *text, pb_error *error);
 void pb_csv_close(pb_csv *csv); /* takes an all-zero one too */
 
+/* One with the same delimiter, for an excerpt of the same file. */
+pb_csv pb_csv_for_excerpt(pb_csv *csv, pb_text *excerpt);
+
 void pb_csv_use_delimiter(pb_csv *csv, char delimiter);
 
 /* Reads the next row. A blank line is a row of one empty field. */

@@ -25,8 +25,17 @@ pb_status pb_printer_close(pb_printer *printer) {
 }
 
 void pb_print_bytes(pb_printer *printer, const void *bytes, size_t size) {
-    if (printer->status == PB_OK)
+    if (printer->status != PB_OK)
+        return;
+    if (!printer->memory) {
         printer->status = pb_output_write(printer->output, bytes, size, printer->error);
+        return;
+    }
+    char *room = pb_list_extend(printer->memory, size, 1);
+    if (room)
+        memcpy(room, bytes, size);
+    else
+        printer->status = pb_fail_memory(printer->error);
 }
 
 void pb_print(pb_printer *printer, const char *text) {

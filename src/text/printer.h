@@ -3,6 +3,7 @@
 #define PB_TEXT_PRINTER_H
 
 #include "base/error.h"
+#include "base/list.h"
 #include "base/output_file.h"
 
 /* After a failure nothing more is written, so `status` need only be read at the end. */
@@ -10,6 +11,7 @@ typedef struct pb_printer {
     pb_output *output;
     pb_error *error;
     pb_status status;
+    pb_list *memory; /* of bytes; if not NULL, it takes the output's place */
 } pb_printer;
 
 /* For a file of its own: closing puts it in place, or after a failure leaves nothing. */

@@ -156,6 +156,13 @@ static pb_status read_chunk(pb_text *text, pb_error *error) {
     return PB_OK;
 }
 
+pb_status pb_text_hold(pb_text *text, size_t size, pb_error *error) {
+    pb_status status = PB_OK;
+    while (status == PB_OK && text->end - text->next < size && !text->ended && !text->refusal)
+        status = read_chunk(text, error);
+    return status;
+}
+
 pb_status pb_text_line(pb_text *text, pb_span *line, pb_error *error) {
     *line = (pb_span){0};
     const char *found = NULL;

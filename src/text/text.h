@@ -48,6 +48,9 @@ pb_status pb_text_line(pb_text *text, pb_span *line, pb_error *error);
 /* The same, but trimmed, and skipping blank lines. */
 pb_status pb_text_filled_line(pb_text *text, pb_span *line, pb_error *error);
 
+/* Reads on until the buffer holds so many bytes past `next`, unless the file ends or is refused. */
+pb_status pb_text_hold(pb_text *text, size_t size, pb_error *error);
+
 /* Looking ahead, in pipes too: a rewind returns to the one bookmark, and removes it. */
 void pb_text_bookmark(pb_text *text);
 void pb_text_rewind(pb_text *text);

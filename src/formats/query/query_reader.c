@@ -6,6 +6,7 @@
 #include "base/file_size.h"
 #include "formats/query/places.h"
 #include "formats/query/scenario.h"
+#include "text/excerpts.h"
 
 enum { COST, STATUS }; /* the columns after the places */
 
@@ -210,6 +211,87 @@ pb_status pb_query_reader_read(pb_query_reader *reader, pb_query_row *rows, size
         status = next_row(reader, &rows[*count], &found, error);
     reader->failed = status != PB_OK;
     return status;
+}
+
+/* Each excerpt is read as if those before it had taught the reader nothing about the file's
+ * numbers, and had ended outside quotes. What was read is kept only as far as that proves true. */
+enum { MOST_EXCERPTS = 256 };
+
+typedef struct excerpt_rows {
+    pb_status status;
+    size_t count;
+    pb_decimal_style decimal;
+    int decimals;
+} excerpt_rows;
+
+typedef struct shared_read {
+    pb_query_reader *reader;
+    pb_query_row *rows; /* with room for one for each line */
+    pb_excerpt excerpts[MOST_EXCERPTS];
+    excerpt_rows read[MOST_EXCERPTS];
+} shared_read;
+
+static pb_status read_excerpt(pb_worker *worker, size_t index, size_t end, void *context) {
+    (void)worker;
+    (void)end;
+    shared_read *job = context;
+    pb_excerpt excerpt = job->excerpts[index];
+    pb_query_reader twin = *job->reader;
+    twin.text = pb_excerpt_text(&job->reader->text, excerpt);
+    twin.table.csv = pb_csv_for_excerpt(&job->reader->table.csv, &twin.text);
+    size_t count;
+    pb_status status =
+        pb_query_reader_read(&twin, job->rows + excerpt.lines_before, excerpt.lines, &count, NULL);
+    job->read[index] = (excerpt_rows){status, count, twin.text.decimal, twin.decimals};
+    pb_csv_close(&twin.table.csv);
+    return PB_OK;
+}
+
+/* Moves the reader past the excerpts that stand, and returns false if the next one failed. */
+static bool keep_excerpts(shared_read *job, size_t excerpts, size_t *count) {
+    pb_query_reader *reader = job->reader;
+    size_t kept = 0, rows = 0;
+    bool learned = false;
+    for (; kept < excerpts && !learned && job->read[kept].status == PB_OK; kept++) {
+        const excerpt_rows *read = &job->read[kept];
+        if (rows < job->excerpts[kept].lines_before)
+            memmove(job->rows + rows, job->rows + job->excerpts[kept].lines_before,
+                    read->count * sizeof *job->rows);
+        rows += read->count;
+        learned = read->decimals != reader->decimals ||
+                  read->decimal.seen != reader->text.decimal.seen ||
+                  read->decimal.proven != reader->text.decimal.proven;
+        reader->decimals = read->decimals;
+        reader->text.decimal = read->decimal;
+    }
+    if (kept)
+        pb_skip_excerpt(&reader->text, job->excerpts[kept - 1]);
+    *count += rows;
+    return learned || kept == excerpts;
+}
+
+pb_status pb_query_reader_read_shared(pb_worker *worker, pb_query_reader *reader,
+                                      pb_query_row *rows, size_t capacity, size_t *count) {
+    shared_read *job = pb_scratch(worker, 1, sizeof *job);
+    if (!job)
+        return PB_ERR_MEMORY;
+    job->reader = reader;
+    pb_error error;
+    pb_status status;
+    size_t excerpts, rest = 0;
+    *count = 0;
+    do {
+        job->rows = rows + *count;
+        status = pb_cut_excerpts(&reader->text, capacity - *count, job->excerpts, MOST_EXCERPTS,
+                                 &excerpts, &error);
+        if (status != PB_OK)
+            return pb_worker_fail(worker, status, error.message);
+        if ((status = pb_for(worker, excerpts, 1, read_excerpt, job)) != PB_OK)
+            return status;
+    } while (excerpts && keep_excerpts(job, excerpts, count));
+    status = pb_query_reader_read(reader, rows + *count, capacity - *count, &rest, &error);
+    *count += rest;
+    return status == PB_OK ? PB_OK : pb_worker_fail(worker, status, error.message);
 }
 
 uint64_t pb_query_reader_guess_rest(const pb_query_reader *reader, uint64_t rows_read) {

@@ -2,9 +2,15 @@
 #ifndef PB_FORMATS_QUERY_QUERY_READER_H
 #define PB_FORMATS_QUERY_QUERY_READER_H
 
+#include <pathbake/engine.h>
 #include <pathbake/query_file.h>
 
 #include "text/text.h"
+
+/* As pb_query_reader_read, with the same rows and errors, on all of a run's workers. A failure
+ * fails the run. */
+pb_status pb_query_reader_read_shared(pb_worker *worker, pb_query_reader *reader,
+                                      pb_query_row *rows, size_t capacity, size_t *count);
 
 /* About how many rows follow those that have been read, by the file's size; 0 for a pipe. */
 uint64_t pb_query_reader_guess_rest(const pb_query_reader *reader, uint64_t rows_read);

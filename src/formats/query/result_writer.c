@@ -5,15 +5,17 @@
 #include <pathbake/mesh_info.h>
 
 #include "formats/query/places.h"
+#include "text/spool.h"
 #include "text/writer.h"
+
+enum { ROWS_PER_PAGE = 2048, STEPS_PER_ROW = 3 }; /* steps that take about as long to print */
 
 struct pb_result_writer {
     pb_layout layout;
     pb_result_options options;
     pb_column places[6];
     size_t axes;
-    pb_error failure; /* of the first write that failed; nothing is written after it */
-    pb_printer printer;
+    pb_spool *spool;
     pb_json json;
 };
 
@@ -111,12 +113,6 @@ static void put_row(pb_result_writer *writer, const pb_result *result) {
     pb_json_end_object(json);
 }
 
-static pb_status report(const pb_result_writer *writer, pb_error *error) {
-    if (error && writer->printer.status != PB_OK)
-        *error = writer->failure;
-    return writer->printer.status;
-}
-
 pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
                                 const pb_result_options *options, pb_result_writer **writer,
                                 pb_error *error) {
@@ -131,46 +127,58 @@ pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
     pb_result_writer *opened = calloc(1, sizeof *opened);
     if (!opened)
         return pb_fail_memory(error);
-    pb_status status = pb_output_open(path, &opened->printer.output, error);
+    pb_status status = pb_spool_open(path, &opened->spool, error);
     if (status != PB_OK) {
-        free(opened);
+        pb_result_writer_discard(opened);
         return status;
     }
     opened->layout = *layout;
     opened->options = options ? *options : (pb_result_options){0};
     opened->axes = pb_query_columns(layout, opened->places) / 2;
-    opened->printer.error = &opened->failure;
-    opened->json.printer = &opened->printer;
+    opened->json.printer = pb_spool_head(opened->spool);
     opened->json.syntax = PB_CSV_HEADER;
     if (!json)
         put_row(opened, &(pb_result){.answer.outcome = PB_NO_PATH});
+    pb_json_flush(&opened->json);
     opened->json.syntax = json ? PB_JSON_COMPACT : PB_CSV_ROWS;
     *writer = opened;
     return PB_OK;
 }
 
-pb_status pb_result_writer_write(pb_result_writer *writer, const pb_result *result,
-                                 pb_error *error) {
-    if (writer->options.paths && result->answer.length && !result->path)
-        return pb_fail(error, PB_ERR_ARGUMENT, "paths are being written, but this one is NULL");
-    put_row(writer, result);
-    return report(writer, error);
+typedef struct writing {
+    const pb_result_writer *writer;
+    pb_results results;
+} writing;
+
+static void put_rows(const void *context, size_t begin, size_t end, pb_printer *page) {
+    const writing *job = context;
+    pb_result_writer twin = *job->writer;
+    twin.json.printer = page;
+    for (size_t i = begin; i < end; i++) {
+        pb_result result = job->results.at(job->results.context, i);
+        put_row(&twin, &result);
+    }
+    pb_json_flush(&twin.json);
+}
+
+pb_status pb_result_writer_write(pb_worker *worker, unsigned workers, pb_result_writer *writer,
+                                 pb_results results) {
+    uint64_t steps_each = writer->options.paths ? results.steps / (results.count + 1) : 0;
+    size_t per_page = (size_t)(ROWS_PER_PAGE / (1 + steps_each / STEPS_PER_ROW)) + 1;
+    writing job = {writer, results};
+    return pb_spool_print(worker, workers, writer->spool,
+                          (pb_spooled_rows){results.count, per_page, put_rows, &job});
 }
 
 pb_status pb_result_writer_commit(pb_result_writer *writer, pb_error *error) {
-    pb_json_flush(&writer->json);
-    pb_status status = report(writer, error);
-    if (status == PB_OK) {
-        status = pb_output_commit(writer->printer.output, error);
-        writer->printer.output = NULL;
-    }
-    pb_result_writer_discard(writer);
+    pb_status status = pb_spool_commit(writer->spool, error);
+    free(writer);
     return status;
 }
 
 void pb_result_writer_discard(pb_result_writer *writer) {
     if (!writer)
         return;
-    pb_output_discard(writer->printer.output);
+    pb_spool_discard(writer->spool);
     free(writer);
 }

@@ -2,6 +2,7 @@
 #ifndef PB_FORMATS_QUERY_RESULT_WRITER_H
 #define PB_FORMATS_QUERY_RESULT_WRITER_H
 
+#include <pathbake/engine.h>
 #include <pathbake/query_file.h>
 
 /* Which fields follow the places, `status` and `cost`. */
@@ -24,6 +25,13 @@ typedef struct pb_result {
     pb_site end; /* needed only if ends are written, for an answer that has a cost */
 } pb_result;
 
+typedef struct pb_results {
+    size_t count;
+    uint64_t steps;                                     /* about how many their paths have in all */
+    pb_result (*at)(const void *context, size_t index); /* called on any thread */
+    const void *context;
+} pb_results;
+
 typedef struct pb_result_writer pb_result_writer;
 
 /* Starts a .csv or .jsonl file, which takes its name only when committed. Takes NULL for no
@@ -33,10 +41,9 @@ pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
                                 const pb_result_options *options, pb_result_writer **writer,
                                 pb_error *error);
 
-/* Appends one result. Returns PB_ERR_ARGUMENT if its path is needed and NULL, or PB_ERR_SYSTEM,
- * after which the file can't be committed. */
-pb_status pb_result_writer_write(pb_result_writer *writer, const pb_result *result,
-                                 pb_error *error);
+/* Appends results, which up to `workers` workers print. After a failure, discard the writer. */
+pb_status pb_result_writer_write(pb_worker *worker, unsigned workers, pb_result_writer *writer,
+                                 pb_results results);
 
 /* Puts the file in place. Frees `writer`, also on failure, which leaves any old file as it was. */
 pb_status pb_result_writer_commit(pb_result_writer *writer, pb_error *error);

@@ -10,6 +10,7 @@
 #include "formats/query/places.h"
 #include "formats/query/query_reader.h"
 #include "formats/query/result_writer.h"
+#include "support/baked.h"
 #include "support/random.h"
 #include "support/scratch_dir.h"
 
@@ -174,6 +175,27 @@ Test(query_file, lines_stay_counted_across_reads) {
     }
 }
 
+typedef struct appending {
+    pb_result_writer *writer;
+    pb_results results;
+} appending;
+
+static pb_result result_in(const void *results, size_t index) {
+    return ((const pb_result *)results)[index];
+}
+
+static pb_status run_append(pb_worker *worker, void *context) {
+    const appending *job = context;
+    return pb_result_writer_write(worker, 1, job->writer, job->results);
+}
+
+static void append(pb_result_writer *writer, const pb_result *result) {
+    pb_engine *engine = make_engine(2, PB_ISA_AUTO);
+    appending job = {writer, {1, result->answer.length, result_in, result}};
+    cr_assert_eq(pb_engine_run(engine, 0, run_append, &job, NULL), PB_OK);
+    pb_engine_destroy(engine);
+}
+
 static const char *write_results(const char *name, const pb_layout *layout, bool everything) {
     pb_result_options options = {0};
     options.paths = options.expansions = options.seconds = everything;
@@ -185,7 +207,7 @@ static const char *write_results(const char *name, const pb_layout *layout, bool
     const char *path = scratch_dir_path(dir, name);
     cr_assert_eq(pb_result_writer_open(path, layout, &options, &writer, NULL), PB_OK);
     for (size_t i = 0; i < 2; i++)
-        cr_assert_eq(pb_result_writer_write(writer, &results[i], NULL), PB_OK);
+        append(writer, &results[i]);
     cr_assert_eq(pb_result_writer_commit(writer, NULL), PB_OK);
     return scratch_dir_read(dir, name, NULL);
 }
@@ -216,7 +238,7 @@ Test(query_file, long_paths_are_whole_and_discarded_results_leave_nothing) {
     pb_result_writer *writer;
     for (size_t keep = 0; keep < 2; keep++) {
         cr_assert_eq(pb_result_writer_open(path, &grid, &options, &writer, NULL), PB_OK);
-        cr_assert_eq(pb_result_writer_write(writer, &result, NULL), PB_OK);
+        append(writer, &result);
         if (keep)
             cr_assert_eq(pb_result_writer_commit(writer, NULL), PB_OK);
         else
