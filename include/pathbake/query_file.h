@@ -46,10 +46,15 @@ typedef struct pb_query_row {
     pb_place from, to;
     uint64_t line; /* in the file, from 1 */
     pb_expectation expectation;
-    uint32_t reserved;
+    /* 0, unless pb_solve_file's check finds fault with a path that the row holds: then one of the
+     * two below, or the number from 1 of its first illegal step. */
+    uint32_t path_fault;
     double expected;  /* with PB_EXPECT_COST: the cost in map units... */
     double tolerance; /* ...and how far its written precision lets a right answer lie from it */
 } pb_query_row;
+
+#define PB_PATH_FAULT_ENDS UINT32_MAX       /* it does not lead from `from` to `to` */
+#define PB_PATH_FAULT_COST (UINT32_MAX - 1) /* its steps do not add up to `expected` */
 
 typedef struct pb_query_reader pb_query_reader;
 

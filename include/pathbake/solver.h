@@ -164,7 +164,7 @@ typedef struct pb_solve_file_options {
     size_t size;
     const char *results_path; /* a .csv or .jsonl to write, or NULL */
     /* Compare unsmoothed costs with the file's lengths, allowing for the heuristic weight. A guided
-     * algorithm's may be any amount higher. */
+     * algorithm's may be any amount higher. Paths that the file holds are walked too. */
     bool check;
     pb_mismatch_fn on_mismatch; /* or NULL */
     void *mismatch_context;

@@ -22,6 +22,7 @@ pb_status pb_router_from_world(pb_engine *engine, const pb_world *world,
     *hybrid = pb_hybrid_settle(world, &plan.options, pb_engine_max_memory(engine));
     plan.method = &pb_hybrid_method;
     plan.shared = hybrid;
+    plan.is_clear = pb_hybrid_is_clear;
     plan.up = PB_UP_FLAT;
     plan.state_bytes = PB_HYBRID_KEPT_BYTES;
     return pb_router_finish(engine, &plan, router, error);

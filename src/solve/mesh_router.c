@@ -4,6 +4,7 @@
 #include "mesh/build/clearance.h"
 #include "mesh/search/search.h"
 #include "mesh/sight/search.h"
+#include "runtime/mesh/ray.h"
 #include "runtime/mesh/table.h"
 #include "solve/router.h"
 
@@ -109,6 +110,30 @@ static uint32_t link_between(const void *shared, pb_point from, pb_point to) {
     return pb_sight_link_between(routing->view, routing->sight, from, to);
 }
 
+/* Looks both ways from the middle, since an end is often a corner that several faces share. */
+static bool is_clear(const void *shared, pb_point from, pb_point to) {
+    const mesh_routing *routing = shared;
+    const pb_point points[] = {
+        from, to, {(from.x + to.x) / 2, (from.y + to.y) / 2, (from.z + to.z) / 2}};
+    double rounding = 1e-7 * (1 + fabs(from.x) + fabs(from.y));
+    pb_mesh_place places[3];
+    for (size_t i = 0; i < 3; i++)
+        if (pb_mesh_view_locate(routing->view, routing->floor, points[i],
+                                routing->view->up == PB_UP_FLAT ? rounding : -1,
+                                &places[i]) != PB_FOUND)
+            return false;
+    bool arrives = true;
+    for (size_t i = 0; arrives && i < 2; i++) {
+        pb_mesh_place end = places[i];
+        end.triangle = PB_NO_FACE;
+        pb_ray outward = pb_ray_start(routing->view, places[2], end);
+        arrives = pb_ray_arrives(&outward);
+    }
+    /* The middle may have been found on the other side of a wall without thickness. */
+    pb_ray whole = pb_ray_start(routing->view, places[0], places[1]);
+    return arrives || pb_ray_arrives(&whole);
+}
+
 static pb_status check_smoothing(const pb_mesh_info *mesh, const pb_router_options *options,
                                  pb_error *error) {
     if (options->smooth || !(mesh->links || mesh->has_costs))
@@ -162,6 +187,8 @@ pb_status pb_router_from_mesh(pb_engine *engine, const pb_mesh *mesh,
     plan.method = &by_search;
     plan.shared = routing;
     plan.up = mesh->info.up;
+    plan.is_clear = is_clear;
+    plan.has_area_costs = mesh->info.has_costs;
     plan.link_between = mesh->info.links ? link_between : NULL;
     plan.exact = is_exact(&mesh->info, &plan.options, plan.options.radius);
     plan.state_bytes = routing->graph.view ? pb_sight_search_bytes(&routing->graph)
@@ -194,6 +221,8 @@ pb_status pb_router_from_mesh_table(pb_engine *engine, const pb_mesh_table *tabl
     plan.method = &by_table;
     plan.shared = routing;
     plan.up = baked->view.up;
+    plan.is_clear = is_clear;
+    plan.has_area_costs = baked->mesh.has_costs;
     plan.link_between = baked->mesh.links ? link_between : NULL;
     plan.exact = baked->info.method == PB_TABLE_CORNERS &&
                  is_exact(&baked->mesh, &plan.options, baked->info.radius);

@@ -15,6 +15,8 @@ typedef struct pb_router_plan {
     size_t state_bytes; /* about what a worker's state needs, to keep within max_memory */
     /* As pb_router_link_between, given `shared`; NULL if there are no links. */
     uint32_t (*link_between)(const void *shared, pb_point from, pb_point to);
+    bool (*is_clear)(const void *shared, pb_point from, pb_point to); /* to walk straight */
+    bool has_area_costs;
 } pb_router_plan;
 
 /* A maker's first step: sets *router to NULL, starts the clock, and reads the caller's options,

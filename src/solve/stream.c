@@ -25,6 +25,7 @@ typedef struct stream {
     const pb_answerer *answerer;
     pb_solve_file_options options;
     pb_query_reader *reader;
+    pb_path_check path_check;
     pb_result_writer *writer;
     pb_window window;
     size_t window_capacity, query_size;
@@ -94,7 +95,7 @@ static void compare_cost(stream *job, const pb_query_row *row, double cost) {
 }
 
 static void check_answer(stream *job, const pb_query_row *row, pb_answer answer) {
-    if (row->expectation == PB_EXPECT_NOTHING)
+    if (row->expectation == PB_EXPECT_NOTHING && !row->path_fault)
         return;
     pb_answer judged = answer;
     if (row->expectation == PB_EXPECT_COST && answer.outcome == PB_FOUND) {
@@ -103,7 +104,7 @@ static void check_answer(stream *job, const pb_query_row *row, pb_answer answer)
             judged.cost = fmax(row->expected, answer.cost / job->answerer->bound);
     }
     job->report->checked++;
-    if (answer.outcome != PB_OVER_BUDGET && pb_answer_matches(row, &judged))
+    if (!row->path_fault && answer.outcome != PB_OVER_BUDGET && pb_answer_matches(row, &judged))
         return;
     job->report->mismatches++;
     if (job->options.on_mismatch)
@@ -250,6 +251,10 @@ static pb_status open_stream(stream *job, const char *path, pb_error *error) {
         return pb_fail(error, PB_ERR_ARGUMENT, "%s: nothing to check against: %s", path,
                        layout->mesh ? "on a mesh's graph, that takes a CSV with a 'cost' column"
                                     : "it has no 'cost' or 'length' column");
+    if (job->options.check)
+        status = pb_path_check_start(&job->path_check, job->reader, error);
+    if (status != PB_OK)
+        return status;
     if (!make_room(job))
         return pb_fail_memory(error);
     if (!job->options.results_path)
@@ -261,7 +266,7 @@ static pb_status open_stream(stream *job, const char *path, pb_error *error) {
 pb_status pb_stream_file(const pb_answerer *answerer, const char *path,
                          const pb_solve_file_options *options, pb_solve_report *report,
                          pb_error *error) {
-    stream job = {.answerer = answerer, .report = report};
+    stream job = {.answerer = answerer, .path_check = answerer->ground, .report = report};
     pb_solve_file_options_default(&job.options, sizeof job.options);
     pb_copy_sized(&job.options, options);
     report->worst_excess = NAN;
@@ -276,6 +281,7 @@ pb_status pb_stream_file(const pb_answerer *answerer, const char *path,
     else
         pb_result_writer_discard(job.writer);
     pb_query_reader_close(job.reader);
+    pb_map_destroy(job.path_check.map_of_table);
     free(job.window.rows);
     free(job.window.queries);
     free(job.answers);

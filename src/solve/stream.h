@@ -5,6 +5,7 @@
 #include <pathbake/solver.h>
 
 #include "formats/query/result_writer.h"
+#include "solve/path_check.h"
 #include "solve/runner.h"
 
 /* Rows that are read at once. `queries` has a pb_query for each, or with a layout of points a
@@ -23,6 +24,7 @@ typedef struct pb_answerer {
     pb_runner *runner;
     const pb_layout *layout;
     pb_result_options fields;
+    pb_path_check ground; /* that the paths in a file are walked on */
     bool builds_paths;
     double bound; /* a right cost is at most this many times the file's */
     /* Or NULL: sees each window whole, before any of it is answered. */

@@ -4,7 +4,7 @@
 
 #include "text/csv_rows.h"
 
-#define PB_MAX_COLUMNS 8
+#define PB_MAX_COLUMNS 9
 
 /* A name matches in any case, and whatever its spaces and punctuation: "From X" is from_x. */
 typedef struct pb_column {

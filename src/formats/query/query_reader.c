@@ -8,7 +8,7 @@
 #include "formats/query/scenario.h"
 #include "text/excerpts.h"
 
-enum { COST, STATUS }; /* the columns after the places */
+enum { COST, STATUS, PATH }; /* the columns after the places */
 
 struct pb_query_reader {
     pb_layout layout;
@@ -18,6 +18,8 @@ struct pb_query_reader {
     pb_csv_table table;
     int decimals; /* the most that any length has had */
     bool failed;
+    pb_path_judge *judge; /* or NULL */
+    const void *judge_context;
 };
 
 static bool is_same_place(const pb_query_row *row) {
@@ -123,6 +125,10 @@ static pb_status next_row(pb_query_reader *reader, pb_query_row *row, bool *foun
     if (status == PB_OK && (!reader->scenario_columns || pb_query_reader_has_costs(reader)))
         status = read_expectation(reader, length, row, error);
     row->query = (pb_query){pb_place_site(layout, row->from), pb_place_site(layout, row->to)};
+    if (status == PB_OK && reader->judge)
+        status =
+            reader->judge(reader->judge_context, &reader->text,
+                          pb_csv_table_field(&reader->table, 2 * reader->axes + PATH), row, error);
     *found = status == PB_OK;
     return status;
 }
@@ -132,6 +138,7 @@ static pb_status open_csv(pb_query_reader *reader, pb_error *error) {
     size_t count = pb_query_columns(&reader->layout, columns);
     columns[count++] = (pb_column){"cost", "length", true};
     columns[count++] = (pb_column){"status", NULL, true};
+    columns[count++] = (pb_column){"path", NULL, true};
     return pb_csv_table_open(&reader->table, &reader->text, columns, count, error);
 }
 
@@ -306,6 +313,16 @@ bool pb_query_reader_has_costs(const pb_query_reader *reader) {
     /* A mesh's scenario has any-angle lengths, which are not its graph's. */
     return reader->scenario_columns ? !reader->layout.mesh
                                     : pb_csv_table_has(&reader->table, 2 * reader->axes + COST);
+}
+
+bool pb_query_reader_has_paths(const pb_query_reader *reader) {
+    return !reader->scenario_columns && pb_csv_table_has(&reader->table, 2 * reader->axes + PATH);
+}
+
+void pb_query_reader_judge_paths(pb_query_reader *reader, pb_path_judge *judge,
+                                 const void *context) {
+    reader->judge = judge;
+    reader->judge_context = context;
 }
 
 void pb_query_reader_close(pb_query_reader *reader) {

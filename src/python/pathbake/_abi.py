@@ -178,7 +178,7 @@ class pb_point(Struct):
 
 class pb_query_row(Struct):
     _fields_ = _fields(query=pb_query, from_=pb_place, to=pb_place, line=u64, expectation=c_int,
-                       reserved=u32, expected=c_double, tolerance=c_double)
+                       path_fault=u32, expected=c_double, tolerance=c_double)
 
 
 class pb_solver_options(Struct):

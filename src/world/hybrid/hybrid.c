@@ -77,6 +77,14 @@ static pb_xy off_the_bounds(const pb_hybrid *hybrid, pb_xy at) {
                    pb_greater(low.y + hybrid->radius, pb_lesser(at.y, high.y - hybrid->radius))};
 }
 
+bool pb_hybrid_is_clear(const void *shared, pb_point from, pb_point to) {
+    const pb_hybrid *hybrid = shared;
+    pb_xy a = pb_xy_of(from), b = pb_xy_of(to);
+    return pb_xy_box_holds(&hybrid->world->bounds, a) &&
+           pb_xy_box_holds(&hybrid->world->bounds, b) &&
+           pb_hybrid_sees(hybrid, off_the_bounds(hybrid, a), off_the_bounds(hybrid, b));
+}
+
 /* Makes the start and the goal, or says why they can't be. */
 static pb_outcome begin_query(pb_navigator *nav, const pb_route_query *query) {
     pb_hybrid_graph *graph = &nav->graph;

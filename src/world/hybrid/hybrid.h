@@ -23,6 +23,9 @@ typedef struct pb_hybrid {
 pb_hybrid pb_hybrid_settle(const pb_world *world, const pb_router_options *options,
                            size_t max_bytes);
 
+/* Whether the agent can walk straight between two points. `shared` is a pb_hybrid. */
+bool pb_hybrid_is_clear(const void *shared, pb_point from, pb_point to);
+
 /* Its `shared` is a pb_hybrid from malloc. */
 extern const pb_route_method pb_hybrid_method;
 

@@ -8,7 +8,8 @@
 
 const pb_option pb_check_option = {
     .name = "--check",
-    .help = "compare the costs with the file's lengths, and exit with 1 if any differs",
+    .help = "compare the costs with the file's lengths, walk any paths in it, and exit with 1 "
+            "if one is wrong",
 };
 
 enum { MISMATCHES_NAMED = 10 };
@@ -22,10 +23,20 @@ static void name_mismatch(const pb_query_row *row, const pb_answer *answer, void
     if (row->expectation == PB_EXPECT_COST)
         pb_format_cost(row->expected, expected);
     pb_format_cost(answer->cost, cost);
-    pb_cli_note("%s:%" PRIu64 ": from %s to %s: expected %s, got %s", mismatches->path, row->line,
+    char fault[64 + 2 * PB_COST_TEXT_SIZE];
+    if (row->path_fault == PB_PATH_FAULT_ENDS)
+        snprintf(fault, sizeof fault, "the file's path does not join the start to the goal");
+    else if (row->path_fault == PB_PATH_FAULT_COST)
+        snprintf(fault, sizeof fault, "the file's path does not cost %s", expected);
+    else if (row->path_fault)
+        snprintf(fault, sizeof fault, "step %" PRIu32 " of the file's path is illegal",
+                 row->path_fault);
+    else
+        snprintf(fault, sizeof fault, "expected %s, got %s", expected,
+                 answer->outcome == PB_FOUND ? cost : pb_outcome_name(answer->outcome));
+    pb_cli_note("%s:%" PRIu64 ": from %s to %s: %s", mismatches->path, row->line,
                 pb_cli_place_phrase(mismatches->layout, row->from).text,
-                pb_cli_place_phrase(mismatches->layout, row->to).text, expected,
-                answer->outcome == PB_FOUND ? cost : pb_outcome_name(answer->outcome));
+                pb_cli_place_phrase(mismatches->layout, row->to).text, fault);
 }
 
 pb_solve_file_options pb_checking_options(const pb_cli *cli, pb_mismatches *mismatches) {
