@@ -17,12 +17,15 @@ if(PATHBAKE_SANITIZE MATCHES "address")
 endif()
 add_test(NAME unit COMMAND unit-tests)
 
-# A plain program, since ThreadSanitizer does not work inside Criterion.
-add_executable(engine-stress stress/engine_stress.c)
-target_include_directories(engine-stress PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(engine-stress PRIVATE pathbake Threads::Threads)
-pathbake_strict(engine-stress)
-add_test(NAME engine-stress COMMAND engine-stress)
+# Plain programs, since ThreadSanitizer does not work inside Criterion.
+foreach(subject engine flood)
+  add_executable(${subject}-stress stress/${subject}_stress.c)
+  target_include_directories(${subject}-stress PRIVATE . ${PROJECT_SOURCE_DIR}
+                                                       ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${subject}-stress PRIVATE pathbake Threads::Threads)
+  pathbake_strict(${subject}-stress)
+  add_test(NAME ${subject}-stress COMMAND ${subject}-stress)
+endforeach()
 
 # The command with a solver that lies on request, to show that `bench` catches it.
 add_executable(pathbake-faulty cli/faulty_solver.c $<TARGET_OBJECTS:pathbake-cli>)

@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/pages.h"
 #include "base/sized.h"
+#include "flood/regions.h"
 #include "flood/tiles.h"
-#include "flood/wavefront.h"
 
 enum { MOST_COMMITTED = 16 << 20 };
 
@@ -39,13 +39,14 @@ static void lay_out_nodes(pb_carver *from, uint32_t count, pb_flood *flood) {
 static void lay_out_tiles(pb_carver *from, pb_flood *flood) {
     pb_tile_store *store = &flood->tiles;
     pb_wavefront *wavefront = &flood->wavefront;
-    *wavefront = pb_wavefront_measure(&store->tiling);
+    *wavefront = pb_regions_measure(&store->tiling);
     size_t queues = (size_t)wavefront->count + 1;
-    size_t slots = store->tiling.count + queues * PB_SLOT_RUN;
+    size_t slots = store->tiling.count + PB_SLOT_RUN + PB_SLOTS_AHEAD +
+                   (size_t)wavefront->hands * PB_HAND_SLOT_RUN;
     lay_out_queue(from, store->tiling.count, queues, flood);
-    wavefront->regions = pb_carve(from, wavefront->count, sizeof(pb_tile_region));
-    wavefront->listed = pb_carve(from, wavefront->count, sizeof(uint32_t));
-    wavefront->due = pb_carve(from, wavefront->count, sizeof(uint32_t));
+    wavefront->regions = carve_zeroes(from, wavefront->count, sizeof(pb_tile_region), flood);
+    wavefront->spares = pb_carve(from, wavefront->hands, sizeof(pb_slot_run));
+    wavefront->has_work = carve_zeroes(from, (wavefront->count + 63) / 64, sizeof(uint64_t), flood);
     store->masked_prices = pb_carve(from, PB_MASKED_PRICES_BYTES, 1);
     store->slots = carve_zeroes(from, store->tiling.count, sizeof(uint32_t), flood);
     store->owners = pb_carve(from, slots, sizeof(uint32_t));

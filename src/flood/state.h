@@ -25,7 +25,7 @@ typedef struct pb_tile_store {
     uint8_t plain_flag;  /* the flag of the tiles that one sweep each way settles, or 0 */
     uint32_t open_shape; /* the shape that has every step of the kernel */
     uint32_t *slots;     /* by tile */
-    uint32_t *owners;    /* by slot: its tile, or 0 if it is spare */
+    uint32_t *owners;    /* by slot: its tile, or 0 if it is spare and its cells hold anything */
     char *cells;         /* by slot */
     void *masked_prices;
     pb_weight prices[2]; /* that masked_prices holds */
@@ -36,12 +36,15 @@ typedef struct pb_tile_store {
 
 /* Slots that one thread may hand out. */
 typedef struct pb_slot_run {
-    uint32_t next, end;
+    uint32_t next, end, size;
 } pb_slot_run;
 
 enum {
     PB_SLOT_RUN = 16,
+    PB_HAND_SLOT_RUN = 256, /* long, since the CPU loads ahead only along one stretch of memory */
+    PB_MAX_HANDS = 64,
     PB_REGION_SIDE = 16, /* in tiles */
+    PB_REGION_TILES = PB_REGION_SIDE * PB_REGION_SIDE,
     PB_REGION_MAIL = 96,
 };
 
@@ -51,23 +54,29 @@ typedef struct pb_tile_mail {
     uint32_t tile;
 } pb_tile_mail;
 
-/* A square of tiles that one task floods at a time. */
+/* A square of tiles that one worker floods at a time. It starts as zeroes. */
 typedef struct pb_tile_region {
+    _Alignas(64) atomic_uint holder;
+    _Atomic pb_weight floor;                       /* when it is due; PB_WEIGHT_FAR without work */
+    _Atomic uint64_t posted[PB_REGION_TILES / 64]; /* a bit for each key in the inbox */
+
     _Alignas(64) pb_bucket_queue queue;
-    pb_slot_run spare;
     uint32_t column, row; /* of its first tile */
-    pb_weight floor;      /* of its queue */
-    uint64_t visits;      /* in its last turn */
-    bool is_listed, saturated;
     uint32_t mail_count;
     pb_tile_mail mail[PB_REGION_MAIL];
+    pb_weight inbox[PB_REGION_TILES];
 } pb_tile_region;
 
 typedef struct pb_wavefront {
     uint32_t across, count; /* of regions; 0 if the map is too small to gain by them */
+    unsigned hands;         /* the most workers that may share it */
     pb_tile_region *regions;
-    uint32_t *listed, *due;
-    bool is_set_up; /* since the flood was cleared */
+    pb_slot_run *spares;        /* by hand */
+    _Atomic uint64_t *has_work; /* a bit for each region */
+    bool is_set_up;             /* since the flood was cleared */
+    atomic_bool saturated;      /* the cells must widen */
+    char gap[64];
+    _Atomic uint32_t pending; /* regions with work */
 } pb_wavefront;
 
 struct pb_flood {

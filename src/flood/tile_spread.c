@@ -4,7 +4,7 @@
 
 #include "kernels/vec.h"
 
-enum { LAST = PB_TILE_SIDE - 1, LAST_ROW = LAST * PB_TILE_SIDE, CACHE_LINE = 64 };
+enum { LAST = PB_TILE_SIDE - 1, LAST_ROW = LAST * PB_TILE_SIDE };
 
 /* By direction: the first cell of the neighbour there that touches this tile. */
 static const uint8_t touching[PB_DIRECTIONS] = {
@@ -21,11 +21,11 @@ typedef struct front {
     unsigned foreign; /* the directions from the present tile that leave the region */
 } front;
 
-static front front_of(pb_isa isa, pb_flood *flood, pb_tile_region *region) {
+static front front_of(pb_isa isa, pb_flood *flood, pb_tile_region *region, pb_slot_run *spare) {
     front f = {
         .flood = flood,
         .queue = region ? &region->queue : &flood->queue,
-        .spare = region ? &region->spare : &flood->spare,
+        .spare = spare,
         .region = region,
         .kernel = pb_tile_kernel_for(isa, &flood->tiles.rules.grid, flood->tiles.wide),
     };
@@ -128,19 +128,19 @@ PB_INLINE void prefetch_data(const front *f, uint32_t tile, bool wide) {
     const pb_tile_store *store = &f->flood->tiles;
     const char *shape = (const char *)&store->tiling.shapes[store->tiling.forms[tile].shape];
     __builtin_prefetch(shape);
-    __builtin_prefetch(shape + CACHE_LINE);
+    __builtin_prefetch(shape + PB_CACHE_LINE);
     const char *own = pb_tile_cells(store, tile, wide);
     const char *east = pb_tile_cells(store, tile + 1, wide);
     const char *west = pb_tile_cells(store, tile - 1, wide);
-    size_t lines = pb_tile_bytes(wide) / CACHE_LINE;
+    size_t lines = pb_tile_bytes(wide) / PB_CACHE_LINE;
     PB_EACH_VECTOR (line, lines) {
-        __builtin_prefetch(own + (size_t)line * CACHE_LINE);
-        __builtin_prefetch(east + (size_t)line * CACHE_LINE);
-        __builtin_prefetch(west + (size_t)line * CACHE_LINE);
+        __builtin_prefetch(own + (size_t)line * PB_CACHE_LINE);
+        __builtin_prefetch(east + (size_t)line * PB_CACHE_LINE);
+        __builtin_prefetch(west + (size_t)line * PB_CACHE_LINE);
     }
     __builtin_prefetch(pb_tile_cells(store, tile + f->offsets[PB_SOUTH], wide));
     __builtin_prefetch((const char *)pb_tile_cells(store, tile + f->offsets[PB_NORTH], wide) +
-                       pb_tile_bytes(wide) - CACHE_LINE);
+                       pb_tile_bytes(wide) - PB_CACHE_LINE);
     if (!store->prices[0])
         prefetch_terrain(store, tile);
 }
@@ -186,7 +186,7 @@ PB_INLINE bool visit_tile(front *f, uint32_t tile, bool wide) {
         if (f->region)
             post(f->region, tile, PB_WEIGHT_FAR);
         else
-            pb_tiles_follow_links(f->flood, tile, pb_tiles_offer, f->flood);
+            pb_tiles_follow_links(f->flood, tile, pb_tiles_lower, f->flood);
     }
     return true;
 }
@@ -195,33 +195,43 @@ void pb_tiles_offer(void *flood, uint32_t tile, pb_weight key) {
     pb_queue_offer(&((pb_flood *)flood)->queue, tile, key);
 }
 
-static void follow_links_from(pb_flood *flood, pb_site site, pb_offer_fn offer, void *context) {
+bool pb_tiles_lower(void *flood, pb_site site, pb_weight weight) {
+    if (weight < pb_tiles_weight(flood, site)) {
+        pb_tiles_set_weight(flood, site, weight);
+        pb_tiles_offer(flood, pb_tile_of_site(flood, site), weight);
+    }
+    return true;
+}
+
+static bool follow_links_from(const pb_flood *flood, pb_site site, pb_lower_fn lower,
+                              void *context) {
     pb_flood_cursor link = pb_flood_uphill(&flood->view, site);
     pb_weight own = pb_tiles_weight(flood, site);
     link.move.directions_left = 0;
     while (pb_flood_next(&flood->view, &link)) {
         pb_weight weight = own + link.weight;
-        if (weight <= flood->view.units.cap && weight < pb_tiles_weight(flood, link.site)) {
-            pb_tiles_set_weight(flood, link.site, weight);
-            offer(context, pb_tile_of_site(flood, link.site), weight);
-        }
+        if (weight <= flood->view.units.cap && !lower(context, link.site, weight))
+            return false;
     }
+    return true;
 }
 
-void pb_tiles_follow_links(pb_flood *flood, uint32_t tile, pb_offer_fn offer, void *context) {
+bool pb_tiles_follow_links(const pb_flood *flood, uint32_t tile, pb_lower_fn lower, void *context) {
     const pb_layout *layout = &flood->view.map->layout;
     const uint32_t *first_link = pb_spread_of(&flood->view).first_link;
     uint32_t x = pb_tile_x(&flood->tiles.tiling, tile), y = pb_tile_y(&flood->tiles.tiling, tile);
     for (unsigned i = 0; i < PB_TILE_CELLS; i++) {
         pb_site site = pb_cell_site(layout, x + i % PB_TILE_SIDE, y + i / PB_TILE_SIDE);
-        if (site != PB_NO_SITE && first_link[site] != first_link[site + 1])
-            follow_links_from(flood, site, offer, context);
+        if (site != PB_NO_SITE && first_link[site] != first_link[site + 1] &&
+            !follow_links_from(flood, site, lower, context))
+            return false;
     }
+    return true;
 }
 
 /* Stops early if the cells widen. Returns the visits that are left. */
 PB_INLINE uint64_t advance(pb_isa isa, pb_flood *flood, uint64_t visits, bool wide) {
-    front f = front_of(isa, flood, NULL);
+    front f = front_of(isa, flood, NULL, &flood->spare);
     uint32_t tile;
     while (visits && flood->tiles.wide == wide && pb_queue_pop(f.queue, PB_WEIGHT_FAR, &tile)) {
         if (visit_tile(&f, tile, wide))
@@ -246,15 +256,19 @@ static unsigned directions_leaving(const pb_tile_region *region, uint32_t column
            (row == region->row + PB_REGION_SIDE - 1 ? PB_SOUTHWARDS : 0);
 }
 
-void pb_tiles_advance_region(pb_isa isa, pb_flood *flood, pb_tile_region *region, pb_weight limit) {
-    front f = front_of(isa, flood, region);
-    uint32_t tile, across = flood->tiles.tiling.across;
+uint32_t pb_tiles_advance_region(pb_isa isa, pb_flood *flood, pb_tile_region *region,
+                                 pb_slot_run *spare, pb_weight limit) {
+    front f = front_of(isa, flood, region, spare);
+    uint32_t tile, across = flood->tiles.tiling.across, visits = 0;
     bool wide = flood->tiles.wide;
-    while (!region->saturated && region->mail_count + PB_DIRECTIONS < PB_REGION_MAIL &&
+    while (region->mail_count + PB_DIRECTIONS < PB_REGION_MAIL &&
            pb_queue_pop(f.queue, limit, &tile)) {
         f.foreign = directions_leaving(region, tile % across, tile / across);
-        region->saturated = !(wide ? visit_tile(&f, tile, true) : visit_tile(&f, tile, false));
-        region->visits++;
+        if (!(wide ? visit_tile(&f, tile, true) : visit_tile(&f, tile, false))) {
+            atomic_store(&flood->wavefront.saturated, true);
+            break;
+        }
+        visits++;
     }
-    region->floor = pb_queue_floor(f.queue);
+    return visits;
 }

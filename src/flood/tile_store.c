@@ -4,19 +4,19 @@
 enum { STEPS_PER_RANK = 4 }; /* at most; tiles whose keys are closer than that go in any order */
 
 enum { READ_AHEAD = 24 }; /* tiles */
+enum { SLOTS_PER_LINE = PB_CACHE_LINE / sizeof(uint32_t) };
 
-pb_slot_run pb_tiles_reserve(pb_tile_store *store) {
-    uint32_t first =
-        atomic_fetch_add_explicit(&store->slot_count, PB_SLOT_RUN, memory_order_relaxed);
-    size_t bytes = pb_tile_bytes(store->wide);
-    memset(store->owners + first, 0, PB_SLOT_RUN * sizeof *store->owners);
-    memset(store->cells + first * bytes, 0, PB_SLOT_RUN * bytes);
-    return (pb_slot_run){first, first + PB_SLOT_RUN};
+void pb_tiles_reserve(pb_tile_store *store, pb_slot_run *spare) {
+    spare->next = atomic_fetch_add_explicit(&store->slot_count, spare->size, memory_order_relaxed);
+    spare->end = spare->next + spare->size;
+    memset(store->owners + spare->next, 0, spare->size * sizeof *store->owners);
 }
 
 /* In place, from the last slot down, as each moves up over ones that have moved already. */
 static void widen(pb_tile_store *store) {
     for (size_t slot = store->slot_count; slot-- > 0;) {
+        if (slot && !store->owners[slot])
+            continue;
         uint32_t narrow[PB_TILE_CELLS];
         uint64_t wide[PB_TILE_CELLS];
         memcpy(narrow, store->cells + slot * sizeof narrow, sizeof narrow);
@@ -85,12 +85,16 @@ void pb_tiles_configure(pb_flood *flood, bool wide) {
 
 void pb_tiles_clear(pb_flood *flood) {
     pb_tile_store *store = &flood->tiles;
-    for (uint32_t slot = 1, count = store->slot_count; slot < count; slot++)
-        store->slots[store->owners[slot]] = 0;
+    uint32_t count = store->slot_count;
+    if (count > store->tiling.count / SLOTS_PER_LINE)
+        memset(store->slots, 0, store->tiling.count * sizeof *store->slots);
+    else
+        for (uint32_t slot = 1; slot < count; slot++)
+            store->slots[store->owners[slot]] = 0;
     store->slot_count = 1;
     store->wide = false;
     memset(store->cells, 0, pb_tile_bytes(false));
-    flood->spare = (pb_slot_run){0, 0};
+    flood->spare = (pb_slot_run){.size = PB_SLOT_RUN};
     flood->wavefront.is_set_up = false;
     pb_tiles_configure(flood, false);
     double rank = (double)(flood->range.usual_step * flood->view.units.multiplier) * STEPS_PER_RANK;
@@ -114,15 +118,19 @@ pb_weight pb_tiles_weight(const pb_flood *flood, pb_site site) {
 }
 
 void pb_tiles_set_weight(pb_flood *flood, pb_site site, pb_weight weight) {
+    if (weight <= flood->view.units.cap && weight > flood->tiles.rules.limit)
+        pb_tiles_configure(flood, true);
+    pb_tiles_put_weight(flood, &flood->spare, site, weight);
+}
+
+void pb_tiles_put_weight(pb_flood *flood, pb_slot_run *spare, pb_site site, pb_weight weight) {
     pb_tile_store *store = &flood->tiles;
     bool reached = weight <= flood->view.units.cap;
-    if (reached && weight > store->rules.limit)
-        pb_tiles_configure(flood, true);
     const pb_layout *layout = &flood->view.map->layout;
     uint32_t x = pb_site_x(layout, site), y = pb_site_y(layout, site);
     uint32_t tile = pb_tile_at(&store->tiling, x, y);
     if (reached || store->slots[tile])
-        pb_set_nearness(pb_tile_claim(store, &flood->spare, tile, store->wide), cell_index(x, y),
+        pb_set_nearness(pb_tile_claim(store, spare, tile, store->wide), cell_index(x, y),
                         reached ? PB_TILE_FAR(store->wide) - weight : 0, store->wide);
 }
 
@@ -196,8 +204,9 @@ void pb_tiles_costs(const pb_flood *flood, double *costs) {
 
 size_t pb_tiles_reached(const pb_flood *flood) {
     const pb_tile_store *store = &flood->tiles;
-    size_t reached = 0, count = (size_t)store->slot_count * PB_TILE_CELLS;
-    for (size_t i = 0; i < count; i++)
-        reached += pb_nearness_at(store->cells, i, store->wide) != 0;
+    size_t reached = 0;
+    for (size_t slot = 1, count = store->slot_count; slot < count; slot++)
+        for (size_t i = 0; i < PB_TILE_CELLS && store->owners[slot]; i++)
+            reached += pb_nearness_at(store->cells, slot * PB_TILE_CELLS + i, store->wide) != 0;
     return reached;
 }

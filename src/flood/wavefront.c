@@ -1,40 +1,45 @@
-/* Runs a flood in bands of keys, as in delta-stepping (Meyer and Sanders, 2003).
+/* Runs a flood in bands of keys, as in delta-stepping (Meyer and Sanders, 2003), but without its
+ * barriers.
  *
- * Each region of tiles has its own queue. Regions take turns in four colours, so that those that
- * run together share no tile, and post what they owe to others for delivery between turns. */
+ * Each worker makes rounds of the regions that have work, from a place of its own, and takes those
+ * that are free and due. So it keeps to much the same regions, and takes over from a slower worker.
+ * What another worker holds sets no pace: the flood goes round it, and is corrected afterwards. */
 #include "flood/wavefront.h"
 
-#include "flood/tiles.h"
+#include "base/clock.h"
+#include "base/threads.h"
+#include "engine/scratch.h"
+#include "flood/regions.h"
+
+#define SPIN_SECONDS 50e-6
+#define NAP_SECONDS 200e-6
 
 enum {
-    MIN_REGIONS = 40,
     MIN_RANGE = 256, /* in steps: a cap that is nearer leaves too little to share */
-    COLOURS = 4,
-    /* A band is kept between these many of the queue's ranks: wide enough to be worth forking, and
+    /* A band is kept between these many of the queue's ranks: wide enough to be worth a turn, and
      * otherwise narrow, as a region that runs ahead of its neighbours does work in vain. */
-    MIN_BAND = 16,
+    MIN_BAND = 64,
     MAX_BAND = 1024,
-    VISITS_PER_REGION = 64,
-    MIN_FORKED_VISITS = 256, /* in a round */
+    VISITS_PER_TURN = 32,
+    TURNS_PER_BAND = 32,
+    DUE_PART = 4, /* of a band above the lowest key, within which a region is due */
+    PAUSES_PER_LOOK = 64,
 };
 
 typedef struct wave {
     pb_flood *flood;
-    uint32_t listed_count, due_count;
-    pb_weight limit;
-    uint64_t visits, turns; /* in this round */
-    bool forks;
+    atomic_uint arrivals;
+    pb_event ended[PB_MAX_HANDS];
 } wave;
 
-static uint32_t regions_in(uint32_t tiles) {
-    return (tiles + PB_REGION_SIDE - 1) / PB_REGION_SIDE;
-}
-
-pb_wavefront pb_wavefront_measure(const pb_tiling *tiling) {
-    uint32_t across = regions_in(tiling->across);
-    uint32_t count = across * regions_in(tiling->count / tiling->across);
-    return (pb_wavefront){.across = across, .count = count < MIN_REGIONS ? 0 : count};
-}
+/* One worker's part in a wave. */
+typedef struct rounds {
+    pb_worker *worker;
+    pb_flood *flood;
+    pb_hand hand; /* whose counts are since the band was set */
+    uint32_t *listed;
+    pb_weight band;
+} rounds;
 
 bool pb_wavefront_pays(const pb_flood *flood) {
     const pb_flood_view *view = &flood->view;
@@ -42,134 +47,122 @@ bool pb_wavefront_pays(const pb_flood *flood) {
     return flood->wavefront.count && (range >= MIN_RANGE || view->seed_count >= MIN_RANGE);
 }
 
-static void set_up(pb_flood *flood) {
-    pb_wavefront *wavefront = &flood->wavefront;
-    for (uint32_t i = 0; i < wavefront->count; i++) {
-        pb_tile_region *region = &wavefront->regions[i];
-        pb_queue_init(&region->queue, flood->queue.nodes,
-                      flood->queue.heads + (i + 1) * PB_QUEUE_BUCKETS, flood->queue.shift);
-        region->spare = (pb_slot_run){0, 0};
-        region->column = i % wavefront->across * PB_REGION_SIDE;
-        region->row = i / wavefront->across * PB_REGION_SIDE;
-        region->floor = PB_WEIGHT_FAR;
-        region->is_listed = false;
-        region->mail_count = 0;
-    }
-    wavefront->is_set_up = true;
+static pb_weight capped(pb_weight key) {
+    return key < PB_WEIGHT_FAR ? key : PB_WEIGHT_FAR;
 }
 
-static void queue_in_region(void *context, uint32_t tile, pb_weight key) {
-    wave *w = context;
-    pb_wavefront *wavefront = &w->flood->wavefront;
-    uint32_t across = w->flood->tiles.tiling.across;
-    uint32_t index =
-        tile / across / PB_REGION_SIDE * wavefront->across + tile % across / PB_REGION_SIDE;
-    pb_tile_region *region = &wavefront->regions[index];
-    if (!region->is_listed) {
-        /* In the map's order, so that a thread gets much the same regions turn after turn. */
-        uint32_t at = w->listed_count++;
-        for (; at > 0 && wavefront->listed[at - 1] > index; at--)
-            wavefront->listed[at] = wavefront->listed[at - 1];
-        wavefront->listed[at] = index;
-        pb_queue_rewind(&region->queue);
-    }
-    region->is_listed = true;
-    region->floor = key < region->floor ? key : region->floor;
-    pb_queue_offer(&region->queue, tile, key);
+static pb_weight floor_of(const pb_wavefront *wavefront, uint32_t region) {
+    return atomic_load_explicit(&wavefront->regions[region].floor, memory_order_relaxed);
 }
 
-static void deliver(wave *w, pb_tile_region *region) {
-    if (region->saturated)
-        pb_tiles_configure(w->flood, true);
-    for (uint32_t i = 0; i < region->mail_count; i++) {
-        pb_tile_mail mail = region->mail[i];
-        if (mail.key == PB_WEIGHT_FAR)
-            pb_tiles_follow_links(w->flood, mail.tile, queue_in_region, w);
-        else
-            queue_in_region(w, mail.tile, mail.key);
-    }
-    region->mail_count = 0;
-    w->visits += region->visits;
-}
-
-static pb_status advance_regions(pb_worker *worker, size_t begin, size_t end, void *context) {
-    const wave *w = context;
-    const pb_wavefront *wavefront = &w->flood->wavefront;
-    for (size_t i = begin; i < end; i++)
-        pb_tiles_advance_region(pb_worker_isa(worker), w->flood,
-                                &wavefront->regions[wavefront->due[i]], w->limit);
-    return PB_OK;
-}
-
-static unsigned colour_of(const pb_tile_region *region) {
-    return region->row / PB_REGION_SIDE % 2 * 2 + region->column / PB_REGION_SIDE % 2;
-}
-
-static pb_status take_turn(pb_worker *worker, wave *w, unsigned colour) {
-    const pb_wavefront *wavefront = &w->flood->wavefront;
-    w->due_count = 0;
-    for (uint32_t i = 0; i < w->listed_count; i++) {
-        pb_tile_region *region = &wavefront->regions[wavefront->listed[i]];
-        if (colour_of(region) == colour && region->floor < w->limit) {
-            wavefront->due[w->due_count++] = wavefront->listed[i];
-            region->visits = 0;
-            region->saturated = false;
-        }
-    }
-    pb_status status = w->forks && w->due_count > 1
-                           ? pb_for(worker, w->due_count, 1, advance_regions, w)
-                           : advance_regions(worker, 0, w->due_count, w);
-    for (uint32_t i = 0; i < w->due_count; i++)
-        deliver(w, &wavefront->regions[wavefront->due[i]]);
-    w->turns += w->due_count;
-    return status;
-}
-
-/* Drops the idle regions from the list, and returns the lowest key of the others. */
-static pb_weight prune(wave *w) {
-    const pb_wavefront *wavefront = &w->flood->wavefront;
+static pb_weight lowest_free(const rounds *r, uint32_t count) {
+    const pb_wavefront *wavefront = &r->flood->wavefront;
     pb_weight lowest = PB_WEIGHT_FAR;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < w->listed_count; i++) {
-        pb_tile_region *region = &wavefront->regions[wavefront->listed[i]];
-        region->is_listed = region->floor != PB_WEIGHT_FAR;
-        if (region->is_listed)
-            wavefront->listed[kept++] = wavefront->listed[i];
-        lowest = region->floor < lowest ? region->floor : lowest;
+    for (uint32_t i = 0; i < count; i++) {
+        pb_weight floor = floor_of(wavefront, r->listed[i]);
+        if (floor < lowest && pb_region_is_free(wavefront, r->listed[i], r->hand.number))
+            lowest = floor;
     }
-    w->listed_count = kept;
     return lowest;
 }
 
-static pb_weight next_band(const wave *w, pb_weight band) {
-    if (w->visits < w->turns * VISITS_PER_REGION / 2)
-        return band < MAX_BAND ? band * 2 : band;
-    return w->visits > w->turns * VISITS_PER_REGION * 2 && band > MIN_BAND ? band / 2 : band;
+/* Workers set out in pairs, back to back: from the list's end, its middle, its quarters... */
+static uint32_t place_in_round(const rounds *r, uint32_t step, uint32_t count) {
+    uint32_t start = 0, part = count;
+    for (unsigned pair = (r->hand.number - 1) / 2; pair; pair /= 2) {
+        part /= 2;
+        start += pair % 2 * part;
+    }
+    return (r->hand.number % 2 ? start + step : start + count - 1 - step) % count;
+}
+
+static void adjust_band(rounds *r) {
+    if (r->hand.turns < TURNS_PER_BAND)
+        return;
+    if (r->hand.visits < r->hand.turns * VISITS_PER_TURN / 2 && r->band < MAX_BAND)
+        r->band *= 2;
+    else if (r->hand.visits > r->hand.turns * VISITS_PER_TURN * 2 && r->band > MIN_BAND)
+        r->band /= 2;
+    r->hand.visits = r->hand.turns = 0;
+}
+
+static bool goes_on(const rounds *r) {
+    const pb_wavefront *wavefront = &r->flood->wavefront;
+    return atomic_load(&wavefront->pending) && !atomic_load(&wavefront->saturated) &&
+           pb_advance(r->worker, 0) == PB_OK;
+}
+
+/* False if it visited no tile. */
+static bool make_round(rounds *r) {
+    const pb_wavefront *wavefront = &r->flood->wavefront;
+    uint32_t count = pb_regions_list(wavefront, r->listed);
+    pb_weight lowest = lowest_free(r, count);
+    if (lowest == PB_WEIGHT_FAR)
+        return false;
+    pb_weight width = r->band << r->flood->queue.shift;
+    pb_weight due = capped(lowest + width / DUE_PART);
+    uint64_t before = r->hand.visits;
+    for (uint32_t step = 0; step < count; step++) {
+        uint32_t region = r->listed[place_in_round(r, step, count)];
+        pb_weight floor = floor_of(wavefront, region);
+        if (floor >= due)
+            continue;
+        if (!goes_on(r))
+            break;
+        pb_region_take_turn(r->flood, region, &r->hand, capped(floor + width));
+    }
+    bool visited = r->hand.visits > before;
+    adjust_band(r);
+    return visited;
+}
+
+static pb_status lend_hand(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)begin, (void)end;
+    wave *w = context;
+    rounds r = {.worker = worker, .flood = w->flood, .band = MIN_BAND};
+    if (!goes_on(&r))
+        return PB_OK;
+    unsigned index = atomic_fetch_add(&w->arrivals, 1);
+    pb_slot_run *spare = &w->flood->wavefront.spares[index];
+    r.hand = (pb_hand){.number = index + 1, .isa = pb_worker_isa(worker), .spare = *spare};
+    r.listed = PB_TAKE(worker, uint32_t, w->flood->wavefront.count);
+    if (!r.listed)
+        return PB_ERR_MEMORY;
+    for (double idle_since = 0; goes_on(&r);) {
+        if (make_round(&r)) {
+            idle_since = 0;
+        } else if (idle_since == 0) {
+            idle_since = pb_now();
+        } else if (pb_now() - idle_since > SPIN_SECONDS) {
+            pb_event_wait(&w->ended[index], NAP_SECONDS);
+        } else {
+            for (int i = 0; i < PAUSES_PER_LOOK; i++)
+                pb_spin_pause();
+        }
+    }
+    *spare = r.hand.spare;
+    for (unsigned i = 0, arrivals = atomic_load(&w->arrivals); i < arrivals; i++)
+        pb_event_raise(&w->ended[i]);
+    return PB_OK;
+}
+
+/* Ends early, with work left in the flood's queue, if the cells must widen. */
+static pb_status run_wave(pb_worker *worker, pb_flood *flood) {
+    wave w = {.flood = flood};
+    unsigned hands = flood->wavefront.hands;
+    for (unsigned i = 0; i < hands; i++)
+        pb_event_init(&w.ended[i]);
+    pb_regions_scatter(flood);
+    pb_status status = pb_for(worker, hands, 1, lend_hand, &w);
+    pb_regions_gather(flood);
+    for (unsigned i = 0; i < hands; i++)
+        pb_event_destroy(&w.ended[i]);
+    return status;
 }
 
 pb_status pb_wavefront_run(pb_worker *worker, pb_flood *flood) {
-    if (!flood->wavefront.is_set_up)
-        set_up(flood);
-    wave w = {.flood = flood};
-    pb_queue_drain(&flood->queue, queue_in_region, &w);
     pb_status status = PB_OK;
-    pb_weight band = MIN_BAND;
-    for (pb_weight lowest; status == PB_OK && (lowest = prune(&w)) != PB_WEIGHT_FAR;) {
-        w.limit = lowest + (band << flood->queue.shift);
-        w.limit = w.limit < PB_WEIGHT_FAR ? w.limit : PB_WEIGHT_FAR;
-        w.visits = w.turns = 0;
-        for (unsigned colour = 0; colour < COLOURS && status == PB_OK; colour++)
-            status = take_turn(worker, &w, colour);
-        w.forks = w.visits >= MIN_FORKED_VISITS;
-        band = next_band(&w, band);
-        if (status == PB_OK)
-            status = pb_advance(worker, 0);
-    }
-    for (uint32_t i = 0; i < w.listed_count; i++) { /* left by a cancelled run */
-        pb_tile_region *region = &flood->wavefront.regions[flood->wavefront.listed[i]];
-        pb_queue_drain(&region->queue, pb_tiles_offer, flood);
-        region->floor = PB_WEIGHT_FAR;
-        region->is_listed = false;
-    }
+    while (status == PB_OK && !pb_flood_is_done(flood))
+        status = run_wave(worker, flood);
     return status;
 }

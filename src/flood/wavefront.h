@@ -4,9 +4,6 @@
 
 #include "flood/state.h"
 
-/* Has the sizes, and no memory yet. */
-pb_wavefront pb_wavefront_measure(const pb_tiling *tiling);
-
 /* Whether the flood may reach enough of its map to gain by threads. */
 bool pb_wavefront_pays(const pb_flood *flood);
 

@@ -277,6 +277,50 @@ Test(flood_exact, a_cancelled_wavefront_runs_on) {
     pb_map_destroy(map);
 }
 
+typedef struct stall {
+    pb_flood *flood;
+    uint32_t region;
+    pb_site beyond;
+} stall;
+
+/* The one worker calls it between turns, so it may read the flood. */
+static bool return_once_passed(const pb_progress *progress, void *context) {
+    (void)progress;
+    const stall *s = context;
+    if (pb_flood_weight(s->flood, s->beyond) != PB_WEIGHT_FAR)
+        s->flood->wavefront.regions[s->region].holder = 0;
+    return true;
+}
+
+static pb_status flood_in_a_stage(pb_worker *worker, void *context) {
+    pb_begin_stage(worker, "flooding", 1);
+    return pb_flood_finish_forking(worker, ((stall *)context)->flood);
+}
+
+Test(flood_exact, a_wavefront_goes_round_a_stalled_worker, .timeout = 60) {
+    uint64_t random = 3;
+    pb_map *map = large_map(&(large_case){.terrains = 1, .dearest = 1}, &random);
+    trial t = trial_on(map, "stalled", 1, &random);
+    stall s = {.flood = flood_for(&t), .beyond = map->layout.sites - 1};
+    start(&t, s.flood, INFINITY);
+    pb_flood_advance(NULL, s.flood, UINT64_MAX);
+    while (pb_flood_weight(s.flood, s.beyond) == PB_WEIGHT_FAR)
+        s.beyond--;
+    start(&t, s.flood, INFINITY);
+    s.region = 2 * s.flood->wavefront.across + 2;
+    s.flood->wavefront.regions[s.region].holder = PB_MAX_HANDS;
+    pb_engine *engine;
+    pb_engine_options options = {sizeof options, 1, .progress = return_once_passed,
+                                 .progress_context = &s};
+    cr_assert_eq(pb_engine_create(&options, &engine, NULL), PB_OK);
+    cr_assert_eq(pb_engine_run(engine, 0, flood_in_a_stage, &s, NULL), PB_OK);
+    check(&t, s.flood, INFINITY);
+    pb_engine_destroy(engine);
+    pb_flood_destroy(s.flood);
+    free(t.expected);
+    pb_map_destroy(map);
+}
+
 static void flood_side_by_side(trial *t, uint64_t *random) {
     enum { FLOODS = 3 };
     pb_flood *floods[FLOODS] = {flood_for(t)};
