@@ -80,7 +80,8 @@ pathbake_add_libraries(pathbake-runtime runtime SOURCES ${runtime_sources} LINKS
 # The same as two files, to drop into a game; and as two more, with live maps and all that they use.
 file(GLOB live_sources CONFIGURE_DEPENDS src/live/*.c)
 list(FILTER live_sources EXCLUDE REGEX "/from_map\\.c$")
-foreach(shared base/bucket_queue base/radix_queue map/rules search/heuristic search/smooth
+foreach(shared base/bucket_queue base/radix_queue map/doors map/layers/layers map/rules
+               search/heuristic search/smooth
                search/jps/planes search/jps/rules search/jps/scan search/jps/search)
   list(APPEND live_sources ${PROJECT_SOURCE_DIR}/src/${shared}.c)
 endforeach()

@@ -99,7 +99,8 @@ static double replay_with_jps(const pb_dynamic_scenario *scenario) {
         costs[site] = 1;
     for (size_t i = 0; i < count; i++) {
         if (commands[i].patch != PB_NO_PATCH) {
-            const pb_patch *patch = (const pb_patch *)scenario->patches.items + commands[i].patch;
+            const pb_scenario_patch *patch =
+                (const pb_scenario_patch *)scenario->patches.items + commands[i].patch;
             for (size_t y = 0; y < patch->height; y++)
                 memcpy(costs + (commands[i].y + y) * layout->width + commands[i].x,
                        (const double *)scenario->costs.items + patch->first_cost + y * patch->width,

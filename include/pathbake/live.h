@@ -29,6 +29,7 @@ typedef struct pb_live_options {
     pb_rules rules;
     const pb_query *forbidden;
     size_t forbidden_count;
+    uint32_t floors; /* as in pb_map_from_floors; 0 for a grid without */
 } pb_live_options;
 
 PB_API void pb_live_options_default(pb_live_options *options, size_t size);
@@ -37,11 +38,12 @@ PB_API void pb_live_options_default(pb_live_options *options, size_t size);
  * PB_ERR_ARGUMENT, PB_ERR_MEMORY, or PB_ERR_LIMIT for costs too far apart to be summed. */
 
 /* The table must stay open, and where it is, as long as the live map. Several live maps may share
- * it. Also returns PB_ERR_DAMAGED. */
+ * it. One with headings is refused. Also returns PB_ERR_DAMAGED. */
 PB_API pb_status pb_live_from_table(const pb_table *table, const pb_live_options *options,
                                     pb_live **live, pb_error *error);
 
-/* `costs` holds width * height costs, row by row, or is NULL for a cost of 1 everywhere. */
+/* `costs` holds width * height costs, row by row, for each floor in turn; or is NULL for a cost of
+ * 1 everywhere. */
 PB_API pb_status pb_live_from_costs(uint32_t width, uint32_t height, const double *costs,
                                     const pb_live_options *options, pb_live **live,
                                     pb_error *error);
@@ -55,7 +57,8 @@ PB_API const pb_layout *pb_live_layout(const pb_live *live);
  *
  * Each takes time in proportion to what it covers, and then repairs the map's flow fields. One that
  * fails changes nothing, and returns as the makers do. A rectangle has its top left cell at x,y,
- * and must lie on the grid. */
+ * and must lie on the grid. With floors it must lie on one, and x,y are pb_site_x and pb_site_y of
+ * that cell's pb_layer_site. */
 
 /* Gives every cell of a rectangle one cost. */
 PB_API pb_status pb_live_fill(pb_live *live, uint32_t x, uint32_t y, uint32_t width,
@@ -77,6 +80,10 @@ PB_API pb_status pb_live_edit(pb_live *live, const pb_edit *edits, size_t count,
 PB_API pb_status pb_live_set_link(pb_live *live, pb_site from, pb_site to, double cost,
                                   pb_error *error);
 
+/* Shuts one of the map's doors, which blocks its cells; or opens it, which gives them the costs
+ * that they started with, but for those of another door that is shut. Doors start open. */
+PB_API pb_status pb_live_set_door(pb_live *live, const char *name, bool shut, pb_error *error);
+
 /* Rises with each edit that changes something. A path found at this revision needs no check. */
 PB_API uint32_t pb_live_revision(const pb_live *live);
 
@@ -87,6 +94,12 @@ PB_API double pb_live_cell_cost(const pb_live *live, pb_site site);
 
 /* Infinity if there is no such link, or it is switched off. */
 PB_API double pb_live_link_cost(const pb_live *live, pb_site from, pb_site to);
+
+/* The doors by rising name, and then NULL. Valid as long as the live map. */
+PB_API const pb_door *pb_live_door(const pb_live *live, size_t index);
+
+/* As pb_live_set_door left it, whatever other edits have done to its cells. False for no door. */
+PB_API bool pb_live_door_is_shut(const pb_live *live, const char *name);
 
 /* Whether the agent can stand there, which a large one can't on every open cell. */
 PB_API bool pb_live_is_open(const pb_live *live, pb_site site);
@@ -134,9 +147,9 @@ PB_API pb_status pb_live_path(pb_live_searcher *searcher, pb_site from, pb_site 
 PB_API uint64_t pb_live_expansions(const pb_live_searcher *searcher);
 
 /* Sets *nearest to `to` if `from` reaches it, and otherwise to the site in reach that brings the
- * agent nearest to it, as the crow flies. Ties go to the cheapest to reach, and then to the lowest.
- * It is PB_NO_SITE if the start is blocked or an end is out of bounds. Returns PB_ERR_ARGUMENT on a
- * graph without coordinates. */
+ * agent nearest to it, as the crow flies, on its floor or else the fewest floors from it. Ties go
+ * to the cheapest to reach, and then to the lowest. It is PB_NO_SITE if the start is blocked or an
+ * end is out of bounds. Returns PB_ERR_ARGUMENT on a graph without coordinates. */
 PB_API pb_status pb_live_nearest(pb_live_searcher *searcher, pb_site from, pb_site to,
                                  pb_site *nearest, pb_error *error);
 

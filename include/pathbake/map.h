@@ -29,6 +29,10 @@ typedef struct pb_map_options {
     size_t forbidden_count;
     uint32_t first_node;       /* graphs: the number that messages and files give site 0 */
     const double *coordinates; /* graphs: x and y of each node in turn, or NULL */
+    /* Grids: doors, which the map and its tables only keep, so give it their cells open. Those of
+     * one name are one door. */
+    const pb_door *doors;
+    size_t door_count;
 } pb_map_options;
 
 PB_API void pb_map_options_default(pb_map_options *options, size_t size);
@@ -65,6 +69,9 @@ PB_API pb_status pb_map_describe(const pb_map *map, pb_map_info *info, pb_error 
 
 /* Whether the agent can stand there. False out of bounds. */
 PB_API bool pb_map_is_open(const pb_map *map, pb_site site);
+
+/* The doors by rising name, each with rising cells, and then NULL. Valid as long as the map. */
+PB_API const pb_door *pb_map_door(const pb_map *map, size_t index);
 
 /* Writes up to `capacity` of the moves out of a site, and returns how many there are. */
 PB_API size_t pb_map_moves(const pb_map *map, pb_site site, pb_arc *moves, size_t capacity);

@@ -29,6 +29,13 @@ typedef struct pb_edit {
     double cost;
 } pb_edit;
 
+/* Cells of a grid that a live map (live.h) shuts and opens together, by their name. */
+typedef struct pb_door {
+    const char *name;
+    const pb_site *cells;
+    size_t cell_count;
+} pb_door;
+
 /* A hex step has length 1. `R` layouts shift the odd or even rows right, and `Q` layouts shift the
  * odd or even columns down. */
 typedef enum pb_moves {

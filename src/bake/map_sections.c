@@ -182,6 +182,17 @@ static void list_water(pb_item_list *list, const pb_map *map) {
     }
 }
 
+static void list_doors(pb_item_list *list, const pb_door_list *doors, bool names) {
+    for (const pb_door *door = doors->items; door < doors->items + doors->count; door++) {
+        for (const char *at = door->name; names && *at; at++)
+            pb_add_item(list, (uint8_t)*at);
+        pb_add_item(list, names ? 0 : door->cell_count);
+        for (size_t i = 0; !names && i < door->cell_count; i++)
+            pb_add_item(list, door->cells[i]);
+    }
+}
+
+/* The doors' sections count on from the origin's. */
 static void list_origin(pb_item_list *list, const void *context, unsigned which) {
     const pb_map *map = context;
     const pb_map_origin *origin = map->origin;
@@ -200,6 +211,8 @@ static void list_origin(pb_item_list *list, const void *context, unsigned which)
         list_arc_costs(list, map);
     if (which == PB_ORIGIN_WATER && map->water)
         list_water(list, map);
+    if (which >= PB_ORIGIN_SECTIONS)
+        list_doors(list, &origin->doors, which == PB_ORIGIN_SECTIONS + PB_DOOR_NAMES);
 }
 
 /* Queries and doubles need a fixed width. */
@@ -210,12 +223,15 @@ static unsigned least_width(unsigned id) {
 }
 
 static unsigned least_origin_width(unsigned id) {
-    return id == PB_ORIGIN_FORBIDDEN || id == PB_ORIGIN_CRAMPED || id == PB_ORIGIN_WATER ? 1 : 8;
+    return id == PB_ORIGIN_LINKS || id == PB_ORIGIN_CRAMPED_COSTS || id == PB_ORIGIN_ARC_COSTS ? 8
+                                                                                               : 1;
 }
 
 /* A map from a table that had none must not pass for one with nothing to tell. */
 static unsigned origin_sections(const pb_map *map) {
-    return map->origin && !map->origin->inferred ? PB_ORIGIN_SECTIONS : 0;
+    if (!map->origin || map->origin->inferred)
+        return 0;
+    return PB_ORIGIN_SECTIONS + (map->origin->doors.count ? PB_DOOR_SECTIONS : 0);
 }
 
 pb_status pb_start_map_table(const pb_map *map, unsigned sections, pb_table_writer *writer) {
@@ -230,7 +246,7 @@ pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_ta
         status = pb_write_items(worker, writer, pb_tag_at(PB_MAP_TAGS, id), least_width(id),
                                 list_section, &subject, id);
     for (unsigned id = 0; id < origin_sections(job->map) && status == PB_OK; id++) {
-        status = pb_write_items(worker, writer, pb_tag_at(PB_ORIGIN_TAGS, id),
+        status = pb_write_items(worker, writer, pb_tag_at(PB_ORIGIN_TAGS " " PB_DOOR_TAGS, id),
                                 least_origin_width(id), list_origin, job->map, id);
         writer->sections[writer->section_count - 1].skippable = true;
     }

@@ -437,6 +437,21 @@ pb_status pb_input_open_map(pb_cli *cli, const char *path, pb_input *input) {
     return status == PB_OK ? pb_input_need_map(cli, input) : status;
 }
 
+pb_status pb_input_doors(pb_cli *cli, const pb_input *input, pb_door_list *doors) {
+    *doors = (pb_door_list){0};
+    size_t count = 0;
+    while (input->map && pb_map_door(input->map, count))
+        count++;
+    pb_status status = !input->map ? pb_doors_from_table(pb_view_of(&input->table), NULL, doors)
+                       : pb_copy_doors(pb_map_door(input->map, 0), count, NULL, doors)
+                           ? PB_OK
+                           : PB_ERR_MEMORY;
+    if (status == PB_ERR_DAMAGED)
+        return pb_cli_fail(&cli->error, status, "%s: the table's doors are damaged; bake it again",
+                           input->path);
+    return status == PB_OK ? PB_OK : pb_cli_out_of_memory(&cli->error);
+}
+
 void pb_input_close(pb_input *input) {
     pb_map_destroy(input->map);
     input->map = NULL;

@@ -9,6 +9,7 @@
 
 #include "cli/command.h"
 #include "cli/places.h"
+#include "map/doors.h"
 
 /* Every command that reads a map takes both lists, which end with NULL. */
 extern const pb_option *const pb_movement_options[], *const pb_mesh_options[];
@@ -65,6 +66,9 @@ pb_status pb_input_need_map(pb_cli *cli, pb_input *input);
 
 /* pb_input_open, and then that. */
 pb_status pb_input_open_map(pb_cli *cli, const char *path, pb_input *input);
+
+/* A copy of the doors of a map or a table. The caller frees its items, also on failure. */
+pb_status pb_input_doors(pb_cli *cli, const pb_input *input, pb_door_list *doors);
 
 void pb_input_close(pb_input *input);
 

@@ -3,6 +3,7 @@
 
 #include "base/sized.h"
 #include "live/edit.h"
+#include "map/layers/layers.h"
 
 static pb_live_options live_defaults(void) {
     pb_live_options options;
@@ -44,6 +45,10 @@ static bool allocate_cells(pb_live *live) {
 
 pb_status pb_live_begin(const pb_allocator *allocator, const pb_layout *layout,
                         const pb_rules *rules, pb_live **result, pb_error *error) {
+    if (layout->compass)
+        return pb_refuse_layers(layout, "a live map", error);
+    if (rules->moves > PB_MOVES_HEX_EVEN_Q)
+        return pb_fail(error, PB_ERR_ARGUMENT, "a live map can't take 16 `moves`");
     if (layout->sites > PB_MAX_SITES)
         return pb_fail(error, PB_ERR_LIMIT, "a live map has at most %" PRIu32 " sites",
                        PB_MAX_SITES);
@@ -131,7 +136,9 @@ static pb_status apply_originals(pb_live *live, pb_error *error) {
         status = pb_live_meet_demand(live, demand, error);
     if (status != PB_OK)
         return status;
-    if (!prepare_jumps(live))
+    if (live->doors.count)
+        live->is_shut = PB_ALLOCATE(&live->allocator, bool, live->doors.count);
+    if (!prepare_jumps(live) || (live->doors.count && !live->is_shut))
         return pb_fail_memory(error);
     for (uint32_t index = 1; index <= live->link_count; index++)
         pb_live_price_link(live, &live->links[index], live->links[index].original);
@@ -158,11 +165,11 @@ static pb_status take_costs(pb_live *live, const double *costs, pb_error *error)
     double last = 0;
     pb_cell_code code = 0;
     for (pb_site site = 0; site < layout->sites; site++) {
-        double cost = costs ? costs[site] : 1;
+        if (pb_site_is_in_gap(layout, site))
+            continue;
+        double cost = costs ? *costs++ : 1;
         if (cost < 0 && cost != PB_WATER)
-            return pb_fail(error, PB_ERR_ARGUMENT,
-                           "cell %" PRIu32 ",%" PRIu32 " has the negative cost %g",
-                           pb_site_x(layout, site), pb_site_y(layout, site), cost);
+            return pb_live_refuse_cost(layout, site, cost, error);
         if (cost != last && !pb_live_code_for(live, cost, &code))
             return pb_fail_memory(error);
         last = cost;
@@ -181,6 +188,8 @@ pb_status pb_live_from_costs(uint32_t width, uint32_t height, const double *cost
         status = pb_settle_rules(&options.rules, error);
     if (status == PB_OK)
         status = pb_grid_layout(width, height, &options.rules, &layout, error);
+    if (status == PB_OK && options.floors)
+        status = pb_stack_floors(&layout, options.floors, error);
     if (status == PB_OK)
         status = pb_live_begin(&options.allocator, &layout, &options.rules, live, error);
     if (status == PB_OK)
@@ -213,6 +222,8 @@ void pb_live_destroy(pb_live *live) {
                       live->first_link[0],
                       live->first_link[1],
                       live->jumps.open,
+                      live->doors.items,
+                      live->is_shut,
                       live};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++)
         pb_deallocate(&allocator, blocks[i]);

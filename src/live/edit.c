@@ -2,6 +2,9 @@
 #include "live/edit.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+
+#include "map/layers/layers.h"
 
 /* An edit while it can still fail. */
 typedef struct edit_plan {
@@ -54,14 +57,25 @@ static pb_status plan_cell(edit_plan *plan, pb_site site, pb_cell_code code) {
     return PB_OK;
 }
 
+pb_status pb_live_refuse_cost(const pb_layout *layout, pb_site site, double cost, pb_error *error) {
+    char layer[16] = "";
+    if (layout->layers)
+        snprintf(layer, sizeof layer, ",%" PRId32, pb_site_layer(layout, site));
+    return pb_fail(
+        error, PB_ERR_ARGUMENT, "cell %" PRIu32 ",%" PRIu32 "%s can't have the negative cost %g",
+        pb_site_x(layout, site), pb_site_y(layout, pb_site_cell(layout, site)), layer, cost);
+}
+
+static bool is_place(const pb_layout *layout, pb_site site) {
+    return site < layout->sites && !pb_site_is_in_gap(layout, site);
+}
+
 static pb_status plan_cost(edit_plan *plan, pb_site site, double cost) {
     const pb_layout *layout = &plan->live->map.layout;
-    if (site >= layout->sites)
+    if (!is_place(layout, site))
         return pb_fail(plan->error, PB_ERR_ARGUMENT, "it lies outside the map");
     if (cost < 0 && cost != PB_WATER)
-        return pb_fail(plan->error, PB_ERR_ARGUMENT,
-                       "cell %" PRIu32 ",%" PRIu32 " can't have the negative cost %g",
-                       pb_site_x(layout, site), pb_site_y(layout, site), cost);
+        return pb_live_refuse_cost(layout, site, cost, plan->error);
     if (!look_up_code(plan, cost))
         return pb_fail_memory(plan->error);
     return plan_cell(plan, site, plan->last_code);
@@ -135,11 +149,14 @@ pb_status pb_live_area(const pb_live *live, uint32_t x, uint32_t y, uint32_t wid
     *area = wanted;
     if (!pb_live_is_grid(live))
         return pb_fail(error, PB_ERR_ARGUMENT, "a graph has no cells");
-    if ((uint64_t)x + width > layout->width || (uint64_t)y + height > layout->height)
+    uint32_t rows = pb_layer_height(layout);
+    uint32_t row = layout->layers && y < layout->height ? y % (rows + layout->layer_gap) : y;
+    if ((uint64_t)x + width > layout->width || (uint64_t)row + height > rows)
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "the %" PRIu32 "x%" PRIu32 " cells at %" PRIu32 ",%" PRIu32
-                       " do not lie on the grid of %" PRIu32 "x%" PRIu32,
-                       width, height, x, y, layout->width, layout->height);
+                       " do not lie on %s of %" PRIu32 "x%" PRIu32,
+                       width, height, x, row, layout->layers ? "a floor" : "the grid",
+                       layout->width, rows);
     return PB_OK;
 }
 
@@ -199,7 +216,7 @@ static double edited_arc_cost(const pb_live_link *link, double cost) {
 
 static pb_status plan_link(edit_plan *plan, const pb_edit *edit, bool overrides) {
     pb_live *live = plan->live;
-    if (edit->site >= live->map.layout.sites || edit->to >= live->map.layout.sites)
+    if (!is_place(&live->map.layout, edit->site) || !is_place(&live->map.layout, edit->to))
         return pb_fail(plan->error, PB_ERR_ARGUMENT, "it lies outside the map");
     if (!(edit->cost >= 0))
         return pb_fail(plan->error, PB_ERR_ARGUMENT, "its cost must be 0 or more, not %g",
@@ -232,17 +249,20 @@ pb_status pb_live_set_link(pb_live *live, pb_site from, pb_site to, double cost,
     return PB_OK;
 }
 
+static void edit_cell(pb_live *live, pb_site site, pb_cell_code code) {
+    uint32_t x = pb_site_x(&live->map.layout, site), y = pb_site_y(&live->map.layout, site);
+    pb_area cell = {x, y, x + 1, y + 1};
+    if (pb_live_set_cell(live, site, code))
+        pb_live_refresh(live, cell);
+}
+
 static void apply_edit(edit_plan *plan, const pb_edit *edit) {
     pb_live *live = plan->live;
     if (!pb_live_is_grid(live)) {
         pb_live_link *link = pb_live_link_for(live, edit->site, edit->to);
         pb_live_price_link(live, link, edited_arc_cost(link, edit->cost));
-    } else if (look_up_code(plan, edit->cost) &&
-               pb_live_set_cell(live, edit->site, plan->last_code)) {
-        uint32_t x = pb_site_x(&live->map.layout, edit->site);
-        uint32_t y = pb_site_y(&live->map.layout, edit->site);
-        pb_area cell = {x, y, x + 1, y + 1};
-        pb_live_refresh(live, cell);
+    } else if (look_up_code(plan, edit->cost)) {
+        edit_cell(live, edit->site, plan->last_code);
     }
 }
 
@@ -263,4 +283,48 @@ pb_status pb_live_edit(pb_live *live, const pb_edit *edits, size_t count, pb_err
         apply_edit(&plan, &edits[i]);
     pb_live_finish_edit(live);
     return status;
+}
+
+static bool door_has(const pb_door *door, pb_site site) {
+    size_t at = 0;
+    while (at < door->cell_count && door->cells[at] < site)
+        at++;
+    return at < door->cell_count && door->cells[at] == site;
+}
+
+/* What a cell of a door becomes as that door opens. */
+static pb_cell_code opened_code(const pb_live *live, pb_site site) {
+    for (size_t other = 0; other < live->doors.count; other++)
+        if (live->is_shut[other] && door_has(&live->doors.items[other], site))
+            return 0;
+    return live->originals[site];
+}
+
+pb_status pb_live_set_door(pb_live *live, const char *name, bool shut, pb_error *error) {
+    size_t index = 0;
+    pb_status status = pb_find_door(&live->doors, name, &index, error);
+    if (status != PB_OK)
+        return status;
+    const pb_door *door = &live->doors.items[index];
+    edit_plan plan = plan_edit(live, error);
+    for (size_t i = 0; !shut && status == PB_OK && i < door->cell_count; i++)
+        status = plan_cell(&plan, door->cells[i], live->originals[door->cells[i]]);
+    if (status == PB_OK)
+        status = approve(&plan);
+    if (status != PB_OK)
+        return status;
+    live->is_shut[index] = shut;
+    for (size_t i = 0; i < door->cell_count; i++)
+        edit_cell(live, door->cells[i], shut ? 0 : opened_code(live, door->cells[i]));
+    pb_live_finish_edit(live);
+    return PB_OK;
+}
+
+const pb_door *pb_live_door(const pb_live *live, size_t index) {
+    return index < live->doors.count ? &live->doors.items[index] : NULL;
+}
+
+bool pb_live_door_is_shut(const pb_live *live, const char *name) {
+    size_t index = 0;
+    return pb_find_door(&live->doors, name, &index, NULL) == PB_OK && live->is_shut[index];
 }

@@ -46,6 +46,9 @@ void pb_live_price_link(pb_live *live, pb_live_link *link, double cost);
 
 /* ---- edit.c ---- */
 
+/* Fails with PB_ERR_ARGUMENT, for a cost that is negative. */
+pb_status pb_live_refuse_cost(const pb_layout *layout, pb_site site, double cost, pb_error *error);
+
 /* Returns PB_ERR_ARGUMENT if the rules can't price the terrains and the water of these counts. */
 pb_status pb_live_check_water(const pb_live *live, bool has_water, bool is_mixed, pb_error *error);
 

@@ -49,7 +49,9 @@ pb_status pb_live_from_map(const pb_map *map, const pb_live_options *given, pb_l
     if (status == PB_OK)
         status = pb_live_begin(&options.allocator, &map->layout, &rules, live, error);
     if (status == PB_OK && !(copy_cells(*live, map, origin) && copy_moves(*live, map, origin) &&
-                             copy_coordinates(*live, map)))
+                             copy_coordinates(*live, map) &&
+                             pb_copy_doors(origin->doors.items, origin->doors.count,
+                                           &options.allocator, &(*live)->doors)))
         status = pb_fail_memory(error);
     status = pb_live_end(live, status, error);
     if (status == PB_OK) {

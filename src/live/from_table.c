@@ -136,6 +136,10 @@ static pb_status load_coordinates(const table_loader *from) {
     return values ? PB_OK : PB_ERR_MEMORY;
 }
 
+static pb_status load_doors(const table_loader *from) {
+    return pb_doors_from_table(from->view, &from->live->allocator, &from->live->doors);
+}
+
 /* The map must have come out as it was baked. A table without an origin may lack some steps, which
  * were forbidden. */
 static pb_status compare_steps(const table_loader *from) {
@@ -163,8 +167,8 @@ static pb_status compare_steps(const table_loader *from) {
 
 static pb_status load_table(const table_loader *from) {
     static pb_status (*const stages[])(const table_loader *) = {
-        load_terrains, load_cells, load_cramped,    load_forbidden,
-        load_links,    load_arcs,  load_coordinates};
+        load_terrains, load_cells, load_cramped,     load_forbidden,
+        load_links,    load_arcs,  load_coordinates, load_doors};
     enum { GRID_STAGES = 3 };
     pb_status status = PB_OK;
     size_t stage = pb_live_is_grid(from->live) ? 0 : GRID_STAGES;

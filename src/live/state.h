@@ -7,6 +7,7 @@
 #include "base/allocator.h"
 #include "base/error.h"
 #include "base/hash_table.h"
+#include "map/doors.h"
 #include "search/heuristic.h"
 #include "search/jps/grid.h"
 
@@ -80,6 +81,9 @@ struct pb_live {
     uint32_t link_count, links_on;
     uint32_t *first_link[2]; /* by tail and by head; NULL until there is a link */
 
+    pb_door_list doors;
+    bool *is_shut; /* by door */
+
     const pb_table *table;     /* or NULL */
     bool lacks_origin;         /* the map can't take an edit that opens something */
     uint8_t *marks;            /* by site */
@@ -116,7 +120,7 @@ static inline pb_area pb_widen_area(const pb_layout *layout, pb_area area, uint3
     return wide;
 }
 
-/* Returns PB_ERR_ARGUMENT unless the rectangle lies on a grid. */
+/* Returns PB_ERR_ARGUMENT unless the rectangle lies on a grid, or on one of its floors. */
 pb_status pb_live_area(const pb_live *live, uint32_t x, uint32_t y, uint32_t width, uint32_t height,
                        pb_area *area, pb_error *error);
 

@@ -67,6 +67,11 @@ bool pb_map_is_open(const pb_map *map, pb_site site) {
     return site < map->layout.sites && pb_site_is_open(map, site);
 }
 
+const pb_door *pb_map_door(const pb_map *map, size_t index) {
+    return map->origin && index < map->origin->doors.count ? &map->origin->doors.items[index]
+                                                           : NULL;
+}
+
 size_t pb_map_moves(const pb_map *map, pb_site site, pb_arc *moves, size_t capacity) {
     if (site >= map->layout.sites)
         return 0;

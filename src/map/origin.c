@@ -30,6 +30,7 @@ void pb_origin_destroy(pb_map_origin *origin) {
     free(origin->links);
     free(origin->forbidden);
     free(origin->arc_costs);
+    free(origin->doors.items);
     free(origin);
 }
 
@@ -44,6 +45,50 @@ static void sort_pairs(void *items, size_t count, size_t item_size) {
     }
 }
 
+static int compare_doors(const void *a, const void *b) {
+    return strcmp(((const pb_door *)a)->name, ((const pb_door *)b)->name);
+}
+
+/* Adds the first of some doors to a list, with the cells of all that follow it under its name.
+ * Returns how many it took. */
+static size_t join_doors(const pb_door *doors, size_t count, pb_door_list *list,
+                         pb_door_room *room) {
+    size_t taken = 0, gathered = 0, kept = 0, name_bytes = strlen(doors->name) + 1;
+    pb_site *cells = room->cells;
+    for (; taken < count && compare_doors(doors, doors + taken) == 0; taken++)
+        for (size_t i = 0; i < doors[taken].cell_count; i++)
+            cells[gathered++] = doors[taken].cells[i];
+    qsort(cells, gathered, sizeof *cells, pb_compare_sites);
+    for (size_t i = 0; i < gathered; i++)
+        if (!kept || cells[i] != cells[kept - 1])
+            cells[kept++] = cells[i];
+    list->items[list->count++] =
+        (pb_door){memcpy(room->names, doors->name, name_bytes), cells, kept};
+    room->cells += kept;
+    room->names += name_bytes;
+    return taken;
+}
+
+bool pb_copy_doors(const pb_door *doors, size_t count, const pb_allocator *from,
+                   pb_door_list *list) {
+    if (!count)
+        return true;
+    size_t cells = 0, name_bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        cells += doors[i].cell_count;
+        name_bytes += strlen(doors[i].name) + 1;
+    }
+    pb_door_room room;
+    pb_door *sorted = PB_ALLOCATE(from, pb_door, count);
+    bool done = sorted && pb_reserve_doors(from, count, cells, name_bytes, list, &room);
+    if (done)
+        qsort(memcpy(sorted, doors, count * sizeof *doors), count, sizeof *doors, compare_doors);
+    for (size_t i = 0; done && i < count;)
+        i += join_doors(sorted + i, count - i, list, &room);
+    pb_deallocate(from, sorted);
+    return done;
+}
+
 pb_map_origin *pb_origin_create(const pb_map_options *options, uint32_t agent_size) {
     pb_map_origin *origin = malloc(sizeof *origin);
     if (!origin)
@@ -56,7 +101,8 @@ pb_map_origin *pb_origin_create(const pb_map_options *options, uint32_t agent_si
             pb_map_copy_array(options->forbidden, options->forbidden_count, sizeof(pb_query)),
         .forbidden_count = options->forbidden_count,
     };
-    if (!origin->links || !origin->forbidden) {
+    if (!origin->links || !origin->forbidden ||
+        !pb_copy_doors(options->doors, options->door_count, NULL, &origin->doors)) {
         pb_origin_destroy(origin);
         return NULL;
     }
@@ -82,8 +128,29 @@ static bool list_cramped(pb_map *map, const pb_cells *cells) {
     return origin->cramped != NULL;
 }
 
+static pb_status check_doors(const pb_map_options *options, const pb_layout *layout,
+                             pb_error *error) {
+    if (options->door_count && !options->doors)
+        return pb_fail(error, PB_ERR_ARGUMENT, "the doors are NULL");
+    if (options->door_count && layout->kind != PB_MAP_GRID)
+        return pb_fail(error, PB_ERR_ARGUMENT, "doors are for grids, not graphs");
+    for (size_t i = 0; i < options->door_count; i++) {
+        const pb_door *door = &options->doors[i];
+        if (!door->name || !*door->name)
+            return pb_fail(error, PB_ERR_ARGUMENT, "door %zu has no name", i);
+        for (size_t cell = 0; cell < door->cell_count; cell++)
+            if (!door->cells || door->cells[cell] >= layout->sites)
+                return pb_fail(error, PB_ERR_ARGUMENT, "door '%.80s' has a cell outside the map",
+                               door->name);
+    }
+    return PB_OK;
+}
+
 pb_status pb_builder_origin(pb_map_builder *builder, const pb_cells *cells) {
     pb_map *map = builder->map;
+    pb_status status = check_doors(&builder->options, &map->layout, builder->error);
+    if (status != PB_OK)
+        return status;
     map->origin = pb_origin_create(&builder->options, map->rules.agent_size);
     if (!map->origin || (map->rules.agent_size > 1 && !list_cramped(map, cells)))
         return pb_fail_memory(builder->error);

@@ -4,6 +4,7 @@
 
 #include <pathbake/map_edit.h>
 
+#include "map/doors.h"
 #include "map/map.h"
 
 typedef struct pb_site_cost {
@@ -21,13 +22,14 @@ struct pb_map_origin {
     pb_query *forbidden; /* by tail and then head */
     size_t forbidden_count;
     double *arc_costs; /* of the map's arcs, in map units; NULL where `first_arc` is */
+    pb_door_list doors;
 };
 
 void pb_origin_destroy(pb_map_origin *origin); /* takes NULL too */
 
 /* These two return NULL when out of memory. */
 
-/* A sorted copy of the links and forbidden moves, and nothing else. */
+/* A sorted copy of the links, forbidden moves and doors, and nothing else. */
 pb_map_origin *pb_origin_create(const pb_map_options *options, uint32_t agent_size);
 /* The origin of a map from a table that keeps none, worked out from its moves. */
 pb_map_origin *pb_origin_infer(const pb_map *map);

@@ -86,5 +86,5 @@ pb_status pb_origin_from_table(const pb_table *table, pb_map *map) {
     read_cramped(&reader, origin);
     if (origin->arc_costs)
         read_arc_costs(&reader, origin);
-    return reader.sound ? PB_OK : PB_ERR_DAMAGED;
+    return reader.sound ? pb_doors_from_table(reader.view, NULL, &origin->doors) : PB_ERR_DAMAGED;
 }

@@ -72,6 +72,11 @@ typedef enum pb_origin_section {
 
 #define PB_ORIGIN_TAGS "FORB LINK CRMP CRMC ARCC WATR"
 
+/* Two more such sections, in a table of a map that has doors. */
+enum { PB_DOOR_NAMES, PB_DOOR_CELLS, PB_DOOR_SECTIONS };
+
+#define PB_DOOR_TAGS "DOOR DORC"
+
 enum { PB_TAG_BYTES = 4 };
 
 /* One of a list of tags. It does not end in a null. */

@@ -51,6 +51,21 @@ class Live(PythonTest):
         with self.assertRaisesRegex(pb.ArgumentError, "do not lie on the grid"):
             live.fill((8, 2), 2, 1)
 
+    def test_doors_and_floors(self):
+        house = pb.Map.from_costs(np.ones((2, 2, 5)), links=[(4, 1, 0, 4, 1, 1, 3)],
+                                  doors={"tür": [(2, 1, 1), (2, 0, 1)]})
+        self.assertEqual(house.doors["tür"].tolist(), [[2, 0, 1], [2, 1, 1]])
+        live = pb.Live(pb.bake(house))
+        flow = live.flow((0, 1, 1))
+        self.assertEqual((flow.costs.shape, flow.costs[0, 1, 0]), ((2, 2, 5), 11))
+        live.set_door("tür", True)
+        self.assertTrue(live.door_is_shut("tür") and list(live.doors) == ["tür"])
+        self.assertEqual(flow.costs[0, 1, 0], math.inf)
+        live.restore((2, 1, 1))
+        self.assertEqual(live.path((0, 1, 0), (0, 1, 1)).cost, 11)
+        with self.assertRaisesRegex(pb.ArgumentError, "do not lie on a floor"):
+            live.fill((0, 1, 0), 1, 2)
+
     def test_a_search_spans_calls(self):
         live = pb.Live(pb.Map.read(MAPS / "hills.csv"))
         queries = live.read_queries(MAPS / "hills-queries.csv")

@@ -22,7 +22,7 @@ static uint32_t lowest_around(const finder *job, pb_site site) {
 }
 
 /* Adds a site to the door being made, if it belongs there. The list has room for all door sites. */
-static void offer(const finder *job, pb_door *door, pb_site site) {
+static void offer(const finder *job, pb_doorway *door, pb_site site) {
     pb_floor_plan *plan = job->plan;
     if (plan->door_of[site] != PB_NO_DOOR || job->facing[site] != door->regions[0] ||
         plan->region_of[site] != door->regions[1])
@@ -33,7 +33,7 @@ static void offer(const finder *job, pb_door *door, pb_site site) {
 }
 
 /* Sites of one door may only share a neighbour, as those of a slanting door do with 4 moves. */
-static void follow(const finder *job, pb_door *door) {
+static void follow(const finder *job, pb_doorway *door) {
     const pb_edges *edges = job->edges;
     uint32_t mark = (uint32_t)job->plan->doors.count;
     for (uint32_t i = 0; i < door->site_count; i++) {
@@ -63,11 +63,11 @@ static pb_status find(pb_worker *worker, const finder *job) {
     for (pb_site site = 0; status == PB_OK && site < sites; site++) {
         if (job->facing[site] == plan->region_of[site] || plan->door_of[site] != PB_NO_DOOR)
             continue;
-        pb_door *door = pb_list_extend(&plan->doors, 1, sizeof *door);
+        pb_doorway *door = pb_list_extend(&plan->doors, 1, sizeof *door);
         if (!door)
             return PB_ERR_MEMORY;
-        *door = (pb_door){.regions = {job->facing[site], plan->region_of[site]},
-                          .sites = (pb_site *)plan->door_sites.items + plan->door_sites.count};
+        *door = (pb_doorway){.regions = {job->facing[site], plan->region_of[site]},
+                             .sites = (pb_site *)plan->door_sites.items + plan->door_sites.count};
         offer(job, door, site);
         follow(job, door);
         status = pb_check_in(worker, plan->doors.count);

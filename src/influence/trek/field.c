@@ -213,7 +213,7 @@ static pb_status switch_doors_off(pb_trekker *trekker, pb_trek_result *result) {
             continue;
         trekker->door_is_off[index] = true;
         result->doors_passed++;
-        const pb_door *door = pb_trek_door(trek, index);
+        const pb_doorway *door = pb_trek_door(trek, index);
         for (uint32_t k = 0; status == PB_OK && k < door->site_count; k++)
             status = attract_at(trekker, door->sites[k]);
     }

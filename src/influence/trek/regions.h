@@ -10,11 +10,11 @@
 #define PB_NO_REGION UINT32_MAX /* of a blocked cell */
 
 /* An unbroken border between two regions. It belongs to the trek. */
-typedef struct pb_door {
+typedef struct pb_doorway {
     uint32_t regions[2]; /* the lower first; the sites lie in the second */
     uint32_t site_count;
     const pb_site *sites;
-} pb_door;
+} pb_doorway;
 
 #define PB_NO_DOOR UINT32_MAX
 
@@ -22,8 +22,8 @@ typedef struct pb_door {
 typedef struct pb_floor_plan {
     uint32_t *region_of, *door_of; /* by site */
     uint32_t region_count;
-    pb_list doors;      /* of pb_door */
-    pb_list door_sites; /* the doors' sites, which each pb_door points into */
+    pb_list doors;      /* of pb_doorway */
+    pb_list door_sites; /* the doors' sites, which each pb_doorway points into */
 } pb_floor_plan;
 
 /* regions.c: sets `region_of` and the count of regions. Free the plan also on failure. */

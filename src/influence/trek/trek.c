@@ -255,7 +255,7 @@ size_t pb_trek_bytes(const pb_trek *trek) {
     size_t each = (trek->kinds != NULL) + (plan->region_of ? 2 * sizeof(uint32_t) : 0) +
                   (trek->tree ? sizeof *trek->tree : 0);
     return sizeof *trek + each * trek->domain.map.layout.sites + pb_trek_field_bytes(trek) +
-           pb_plane_bytes(&trek->domain.map) + plan->doors.capacity * sizeof(pb_door) +
+           pb_plane_bytes(&trek->domain.map) + plan->doors.capacity * sizeof(pb_doorway) +
            plan->door_sites.capacity * sizeof(pb_site) +
            (trek->astar ? pb_method_astar.shared_bytes(trek->astar) : 0);
 }
@@ -275,6 +275,7 @@ const uint32_t *pb_trek_regions(const pb_trek *trek) {
     return trek->plan.region_of;
 }
 
-const pb_door *pb_trek_door(const pb_trek *trek, uint32_t index) {
-    return index < trek->plan.doors.count ? (const pb_door *)trek->plan.doors.items + index : NULL;
+const pb_doorway *pb_trek_door(const pb_trek *trek, uint32_t index) {
+    return index < trek->plan.doors.count ? (const pb_doorway *)trek->plan.doors.items + index
+                                          : NULL;
 }

@@ -152,7 +152,7 @@ void pb_trek_describe(const pb_trek *trek, pb_trek_info *info);
 const uint32_t *pb_trek_regions(const pb_trek *trek);
 
 /* NULL past the last. */
-const pb_door *pb_trek_door(const pb_trek *trek, uint32_t index);
+const pb_doorway *pb_trek_door(const pb_trek *trek, uint32_t index);
 
 /* Writes, for each site, the field that the last search saw; before any, every door repels. */
 void pb_trekker_read_field(const pb_trekker *trekker, double *values);

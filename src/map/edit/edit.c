@@ -169,7 +169,9 @@ static pb_status apply(pb_editing *editing, const pb_edit *edits, size_t count) 
     builder->options = (pb_map_options){.links = origin->links,
                                         .link_count = origin->link_count,
                                         .forbidden = origin->forbidden,
-                                        .forbidden_count = origin->forbidden_count};
+                                        .forbidden_count = origin->forbidden_count,
+                                        .doors = origin->doors.items,
+                                        .door_count = origin->doors.count};
     *map = (pb_map){.layout = old->layout,
                     .rules = old->rules,
                     .nodes = old->nodes,

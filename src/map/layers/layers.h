@@ -2,10 +2,11 @@
 #ifndef PB_MAP_LAYERS_LAYERS_H
 #define PB_MAP_LAYERS_LAYERS_H
 
-#include <pathbake/layers.h>
+#include <pathbake/rules.h>
 
 /* Repeats a grid's layout, with `gap` rows of wall after each layer. Returns PB_ERR_LIMIT. */
 pb_status pb_stack_layers(pb_layout *layout, uint32_t layers, uint8_t gap, pb_error *error);
+pb_status pb_stack_floors(pb_layout *layout, uint32_t floors, pb_error *error);
 
 /* Whether a site lies between two layers, where it has no place. */
 static inline bool pb_site_is_in_gap(const pb_layout *layout, pb_site site) {

@@ -142,10 +142,14 @@ class pb_edit(Struct):
     _fields_ = _fields(site=u32, to=u32, cost=c_double)
 
 
+class pb_door(Struct):
+    _fields_ = _fields(name=c_char_p, cells=c_void_p, cell_count=c_size_t)
+
+
 class pb_map_options(Struct):
     _fields_ = _fields(size=c_size_t, rules=pb_rules, links=c_void_p, link_count=c_size_t,
                        forbidden=c_void_p, forbidden_count=c_size_t, first_node=u32,
-                       coordinates=c_void_p)
+                       coordinates=c_void_p, doors=c_void_p, door_count=c_size_t)
 
 
 class pb_read_options(Struct):

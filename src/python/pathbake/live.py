@@ -16,7 +16,7 @@ from ._turns import Turns
 from .answers import Path
 from .errors import ArgumentError
 from .layout import Layout, Sites
-from .map import Map, _edits
+from .map import Map, _doors, _edits
 from .space import Space
 from .table import _USUAL_PATH, Table
 
@@ -80,7 +80,7 @@ class Live(Space):
         sites = self._layout._of_cells()._sites_on_map("corner", corner)
         if len(sites) != 1:
             raise ArgumentError(f"corner must be one place, not {len(sites)}")
-        y, x = divmod(int(sites[0]), self.shape[1])
+        y, x = divmod(int(sites[0]), self.shape[-1])
         return x, y, check.whole("width", width), check.whole("height", height)
 
     def _cell_costs(self, costs: NDArray[Any]) -> NDArray[np.float64]:
@@ -112,6 +112,19 @@ class Live(Space):
     def set_link(self, start: ArrayLike, end: ArrayLike, cost: float) -> None:
         """Adds or reprices a one-way link or arc. Infinity switches it off."""
         self._change(lib.pb_live_set_link, *self._ends(start, end), check.real("cost", cost))
+
+    @property
+    def doors(self) -> dict[str, NDArray[Any]]:
+        """The cells of each door, by its name."""
+        return _doors(self._layout, lib.pb_live_door, self._handle)
+
+    def set_door(self, name: str, shut: bool) -> None:
+        """Blocks a door's cells, or gives them the costs that they started with."""
+        self._change(lib.pb_live_set_door, check.text("name", name), bool(shut))
+
+    def door_is_shut(self, name: str) -> bool:
+        """As `set_door` left it."""
+        return bool(self._ask(lib.pb_live_door_is_shut, check.text("name", name)))
 
     @property
     def revision(self) -> int:
@@ -239,16 +252,16 @@ class LiveFlow:
     @property
     def costs(self) -> NDArray[np.float64]:
         """A new array of each place's cost to its goal, or infinity."""
-        costs = np.empty(self._layout.shape)
+        costs = np.empty(self._layout.size)
         self._live._turns.take(lambda: lib.pb_live_flow_read(self._handle, None, costs.ctypes))
-        return costs
+        return self._layout._shaped(costs)
 
     @property
     def next_sites(self) -> NDArray[np.int32]:
         """A new array of the site that each place steps to, or -1."""
-        sites = np.empty(self._layout.shape, np.int32)
+        sites = np.empty(self._layout.size, np.int32)
         self._live._turns.take(lambda: lib.pb_live_flow_read(self._handle, sites.ctypes, None))
-        return sites
+        return self._layout._shaped(sites)
 
     def __repr__(self) -> str:
         return f"<pathbake.LiveFlow on a {self._layout}>"

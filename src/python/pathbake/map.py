@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import itertools
 import math
 import os
@@ -109,12 +110,13 @@ class Map(Space):
     @classmethod
     def from_costs(cls, costs: ArrayLike, *, moves: int | str = 8, corners: str = "never",
                    step_cost: str = "mean", diagonal: float | None = None, agent_size: int = 1,
-                   aspect: float = 1.0, links: ArrayLike = (), forbid: ArrayLike = ()) -> Map:
+                   aspect: float = 1.0, links: ArrayLike = (), forbid: ArrayLike = (),
+                   doors: Mapping[str, ArrayLike] | None = None) -> Map:
         """A grid from costs[y, x] per unit length. 0, False, infinity, NaN and masked are blocked.
 
         `links` has rows of (from_x, from_y, to_x, to_y, cost), and `forbid` the same without the
         cost. A C-ordered array of float64 or bool is read in place. With costs[floor, y, x],
-        places are (x, y, floor), in those rows too.
+        places are (x, y, floor), in those rows too. `doors` gives the cells of each by its name.
         """
         cells = check.numbers("costs", costs)
         if cells.ndim not in (2, 3):
@@ -139,12 +141,17 @@ class Map(Space):
                         added[:, -1])
         pairs = _records(_QUERY, sites("forbid", removed[:, :axes]),
                          sites("forbid", removed[:, axes:]))
+        door_cells = [(check.text("doors", name), np.ascontiguousarray(sites("doors", places)))
+                      for name, places in (doors or {}).items()]
         options = defaults(c.pb_map_options)
         _set_rules(options.rules, moves, corners, step_cost, diagonal, agent_size, aspect)
 
         def make(out: object) -> None:
             options.links, options.link_count = arcs.ctypes.data, len(arcs)
             options.forbidden, options.forbidden_count = pairs.ctypes.data, len(pairs)
+            named = (c.pb_door * len(door_cells))(*((name, places.ctypes.data, places.size)
+                                                    for name, places in door_cells))
+            options.doors, options.door_count = ctypes.addressof(named), len(named)
             if floors:
                 call(lib.pb_map_from_floors, width, height, floors[0], check.doubles(cells).ctypes,
                      options, out)
@@ -209,6 +216,11 @@ class Map(Space):
     def names(self) -> tuple[str, ...]:
         """Of an edge list that was read with `names`: node 1's name, then node 2's, and so on."""
         return self._names
+
+    @property
+    def doors(self) -> dict[str, NDArray[Any]]:
+        """The cells of each door, by its name. A Live shuts and opens them."""
+        return _doors(self._layout, lib.pb_map_door, self._handle)
 
     @property
     def info(self) -> Info:
@@ -306,6 +318,14 @@ def _edits(layout: Layout, places: ArrayLike, costs: ArrayLike) -> NDArray[Any]:
     edits = _records(_EDIT, tails, heads, check.one_each("costs", costs, len(tails)))
     edits["cost"][edits["cost"] > 0] *= layout._cost_unit
     return edits
+
+
+def _doors(layout: Layout, door_at: Callable[[Handle, int], Any],
+           owner: Handle) -> dict[str, NDArray[Any]]:
+    doors = [door[0] for door in _listed(door_at, owner)]
+    return {decode(door.name): layout._of_cells()._places(
+        np.frombuffer(ctypes.string_at(door.cells, 4 * door.cell_count), np.uint32))
+        for door in doors}
 
 
 def _records(dtype: np.dtype[Any], *columns: NDArray[Any]) -> NDArray[Any]:

@@ -296,7 +296,7 @@ static void check_rooms(const pb_map *map, pb_trail trail) {
     party by = set_out(map, options_for(PB_TREK_XTREK, false, trail));
     const uint32_t *regions = pb_trek_regions(by.trek);
     cr_assert(pb_trek_door(by.trek, 2) && !pb_trek_door(by.trek, 3));
-    const pb_door *down = pb_trek_door(by.trek, 2);
+    const pb_doorway *down = pb_trek_door(by.trek, 2);
     cr_expect(down->regions[0] == regions[LEFT + 10] && down->regions[1] == regions[CELLAR]);
     cr_expect(regions[LEFT] != regions[LEFT + 10] && regions[RIGHT] != regions[LEFT + 10]);
     cr_expect_leq(fabs(down->sites[0] - (8.5 * ROW)), 2 * ROW);

@@ -282,3 +282,52 @@ Test(live, a_table_of_the_first_release_takes_edits_that_open_nothing) {
     pb_live_destroy(live);
     pb_table_close(&table);
 }
+
+static void expect_doors(pb_live *live) {
+    const pb_door *first = pb_live_door(live, 0);
+    cr_assert(first && pb_live_door(live, 1) && !pb_live_door(live, 2));
+    cr_expect(!strcmp(first->name, "gate") && first->cell_count == 2 && first->cells[1] == 7);
+    pb_live_searcher *searcher = searcher_of(live);
+    cr_expect_eq(pb_live_set_door(live, "gate", true, NULL), PB_OK);
+    cr_expect(pb_live_door_is_shut(live, "gate") && !pb_live_door_is_shut(live, "hatch"));
+    cr_expect_float_eq(find(searcher, 0, 4, 0).cost, 4 + 2 * M_SQRT2, 1e-5);
+    pb_live_set_door(live, "hatch", true, NULL);
+    cr_expect_eq(find(searcher, 0, 4, 0).outcome, PB_NO_PATH);
+    pb_live_set_door(live, "gate", false, NULL);
+    cr_expect(pb_live_is_open(live, 2) && !pb_live_is_open(live, 7), "both doors have that cell");
+    pb_live_set_door(live, "hatch", false, NULL);
+    cr_expect_eq(find(searcher, 5, 9, 0).cost, 4);
+    pb_error error;
+    cr_expect_eq(pb_live_set_door(live, "Gate", true, &error), PB_ERR_ARGUMENT);
+    cr_expect(strstr(error.message, "'gate', 'hatch'"), "%s", error.message);
+    pb_live_searcher_destroy(searcher);
+    pb_live_destroy(live);
+}
+
+Test(live, doors_keep_their_names_through_every_table_and_edit) {
+    pb_door doors[] = {{"hatch", (pb_site[]){12, 7}, 2},
+                       {"gate", (pb_site[]){7}, 1},
+                       {"gate", (pb_site[]){7, 2}, 2}};
+    pb_map_options options;
+    pb_map_options_default(&options, sizeof options);
+    options.doors = doors;
+    options.door_count = 3;
+    pb_map *map = drawn_map(".....\n.....\n.....\n", &options), *back, *edited;
+    pb_engine *engine = make_engine(1, PB_ISA_AUTO);
+    for (pb_table_method method = PB_TABLE_MOVES; method <= PB_TABLE_CUTS; method++) {
+        baked table = bake_by(engine, map, method);
+        pb_live *live;
+        cr_assert_eq(pb_live_from_table(&table.table, NULL, &live, NULL), PB_OK);
+        expect_doors(live);
+        cr_assert_eq(pb_map_from_table(&table.table, &back, NULL), PB_OK);
+        cr_assert_eq(pb_map_edit(back, NULL, 0, &edited, NULL), PB_OK);
+        cr_assert_eq(pb_live_from_map(edited, NULL, &live, NULL), PB_OK);
+        pb_map_destroy(back);
+        pb_map_destroy(edited);
+        expect_doors(live);
+        baked_free(&table);
+    }
+    pb_engine_destroy(engine);
+    pb_map_destroy(map);
+    cr_expect_eq(pb_map_from_costs(2, 1, (double[]){1, 1}, &options, &map, NULL), PB_ERR_ARGUMENT);
+}

@@ -11,7 +11,7 @@ pb_status pb_cli_draw_regions(pb_cli *cli, pb_picture *picture, const pb_trek *t
     const uint32_t *regions = pb_trek_regions(trek);
     pb_status status = regions ? pb_picture_add_regions(picture, regions, &cli->error) : PB_OK;
     for (uint32_t i = 0; status == PB_OK && pb_trek_door(trek, i); i++) {
-        const pb_door *door = pb_trek_door(trek, i);
+        const pb_doorway *door = pb_trek_door(trek, i);
         for (uint32_t k = 0; status == PB_OK && k < door->site_count; k++)
             status = pb_picture_add_mark(picture, door->sites[k], PB_MARK_DOOR, &cli->error);
     }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <pathbake/placement.h>
 
+#include "base/span.h"
 #include "cli/commands/info/geometry.h"
 
 static void add_rules(pb_json *json, const pb_rules *rules) {
@@ -59,8 +60,31 @@ static void print_reading(const pb_reading *reading) {
         printf("%-11s %s\n", i == 1 ? "depends on" : "", pb_reading_file(reading, i));
 }
 
+static void add_doors(pb_json *json, const pb_layout *layout, const pb_door_list *doors) {
+    pb_layout cells = pb_layout_of_cells(layout);
+    pb_json_begin_array(json, "doors");
+    for (size_t i = 0; i < doors->count; i++) {
+        const pb_door *door = &doors->items[i];
+        pb_json_begin_object(json, NULL);
+        pb_json_text(json, "name", door->name);
+        pb_cli_json_path(json, "cells", &cells, door->cells, (uint32_t)door->cell_count);
+        pb_json_end_object(json);
+    }
+    pb_json_end_array(json);
+}
+
+static void print_doors(const pb_door_list *doors) {
+    for (size_t i = 0; i < doors->count; i++) {
+        const pb_door *door = &doors->items[i];
+        printf("%-11s %s, %s\n", i ? "" : "doors",
+               pb_quoted((pb_span){door->name, strlen(door->name)}).text,
+               pb_cli_amount(door->cell_count, "cell").text);
+    }
+}
+
 /* `table` is NULL for a bare map. */
-static void print_json(const pb_input *input, const pb_map_info *map, const pb_table_info *table) {
+static void print_json(const pb_input *input, const pb_map_info *map, const pb_table_info *table,
+                       const pb_door_list *doors) {
     bool grid = map->layout.kind == PB_MAP_GRID;
     pb_json json = pb_json_begin(stdout);
     pb_json_text(&json, "file", input->path);
@@ -86,6 +110,7 @@ static void print_json(const pb_input *input, const pb_map_info *map, const pb_t
         if (!table)
             pb_json_count(&json, "unused_links", map->unused_links);
         add_rules(&json, &map->rules);
+        add_doors(&json, &map->layout, doors);
     }
     pb_json_number(&json, "scale", map->scale);
     pb_json_number(&json, "move_error", map->move_error);
@@ -114,7 +139,8 @@ static void print_rules(const pb_rules *rules) {
            rules->agent_size);
 }
 
-static void print_text(const pb_input *input, const pb_map_info *map, const pb_table_info *table) {
+static void print_text(const pb_input *input, const pb_map_info *map, const pb_table_info *table,
+                       const pb_door_list *doors) {
     if (map->layout.kind == PB_MAP_GRID) {
         printf("grid        %u x %u, %s, %s, %s\n", map->layout.width,
                pb_layer_height(&map->layout),
@@ -126,6 +152,7 @@ static void print_text(const pb_input *input, const pb_map_info *map, const pb_t
         else if (map->layout.layers)
             printf("floors      %d\n", map->layout.layers);
         print_rules(&map->rules);
+        print_doors(doors);
     } else {
         printf("graph       %s, %s\n", pb_cli_amount(map->nodes, "node").text,
                pb_cli_amount(map->arcs, "arc").text);
@@ -152,13 +179,15 @@ static void print_text(const pb_input *input, const pb_map_info *map, const pb_t
 static pb_status describe_map(pb_cli *cli, const pb_input *input) {
     pb_map_info map = {.size = sizeof map};
     pb_table_info table = {.size = sizeof table};
-    pb_status status = PB_OK;
+    pb_door_list doors;
+    pb_status status = pb_input_doors(cli, input, &doors);
     if (input->is_table)
         pb_table_describe(&input->table, &table, &map);
-    else
+    else if (status == PB_OK)
         status = pb_map_describe(input->map, &map, &cli->error);
     if (status == PB_OK)
-        (cli->json ? print_json : print_text)(input, &map, input->is_table ? &table : NULL);
+        (cli->json ? print_json : print_text)(input, &map, input->is_table ? &table : NULL, &doors);
+    free(doors.items);
     return status;
 }
 

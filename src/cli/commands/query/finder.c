@@ -73,6 +73,16 @@ const pb_option pb_path_edit_option = {
     .needs = "--from, --queries",
 };
 
+const pb_option pb_shut_option = {
+    .name = "--shut",
+    .value_name = "DOOR",
+    .help = "block the cells of this door, after any --edit; `info` lists the doors",
+    .kind = PB_OPTION_TEXT,
+    .repeatable = true,
+    .inputs = PB_ON_GRID | PB_ON_TABLE,
+    .needs = "--from, --queries",
+};
+
 static pb_solver_options read_options(const pb_cli *cli) {
     const pb_arguments *given = &cli->arguments;
     pb_solver_options options;
@@ -90,6 +100,48 @@ pb_status pb_finder_open(pb_cli *cli, pb_finder *finder) {
     *finder = (pb_finder){.options = read_options(cli)};
     bool as_graph = pb_algorithm_is_guided(finder->options.algorithm) && pb_is_mesh_path(path);
     return (as_graph ? pb_input_open : pb_input_open_any)(cli, path, &finder->input);
+}
+
+static pb_status shut_doors(pb_cli *cli, const pb_door_list *doors, pb_list *edits) {
+    for (const pb_value *value = NULL;
+         (value = pb_option_next(&cli->arguments, &pb_shut_option, value));) {
+        size_t index;
+        pb_status status = pb_find_door(doors, value->text, &index, &cli->error);
+        if (status != PB_OK)
+            return status;
+        const pb_door *door = &doors->items[index];
+        for (size_t i = 0; i < door->cell_count; i++) {
+            pb_edit *edit = pb_list_extend(edits, 1, sizeof *edit);
+            if (!edit)
+                return pb_cli_out_of_memory(&cli->error);
+            *edit = (pb_edit){.site = door->cells[i], .cost = INFINITY};
+        }
+    }
+    return PB_OK;
+}
+
+const char *pb_cli_edit_source(const pb_cli *cli) {
+    const char *path = pb_option_text(&cli->arguments, &pb_path_edit_option);
+    return !path && pb_option_given(&cli->arguments, &pb_shut_option) ? pb_shut_option.name : path;
+}
+
+pb_status pb_cli_read_edits(pb_cli *cli, const pb_input *input, pb_edit **edits, size_t *count) {
+    const char *path = pb_option_text(&cli->arguments, &pb_path_edit_option);
+    *edits = NULL;
+    *count = 0;
+    pb_status status =
+        path ? pb_edits_read(path, &input->layout, edits, count, &cli->error) : PB_OK;
+    if (status != PB_OK || !pb_option_given(&cli->arguments, &pb_shut_option))
+        return status;
+    pb_list list = {.items = *edits, .count = *count, .capacity = *count};
+    pb_door_list doors;
+    status = pb_input_doors(cli, input, &doors);
+    if (status == PB_OK)
+        status = pb_cli_blame(cli, shut_doors(cli, &doors, &list), input->path);
+    free(doors.items);
+    *edits = list.items;
+    *count = list.count;
+    return status;
 }
 
 static pb_status edit_table(pb_cli *cli, pb_finder *finder, const char *path, const pb_edit *edits,
@@ -118,19 +170,17 @@ static pb_status edit_map(pb_cli *cli, pb_input *input, const char *path, const 
 }
 
 pb_status pb_finder_edit(pb_cli *cli, pb_finder *finder, bool needs_map) {
-    const char *path = pb_option_text(&cli->arguments, &pb_path_edit_option);
+    const char *path = pb_cli_edit_source(cli);
     if (!path)
         return PB_OK;
     pb_edit *edits;
     size_t count;
     double start = pb_cli_now();
-    pb_status status = pb_edits_read(path, &finder->input.layout, &edits, &count, &cli->error);
-    if (status != PB_OK)
-        return status;
-    if (finder->input.is_table && !needs_map && finder->options.algorithm == PB_ALGORITHM_AUTO &&
-        finder->options.heuristic_weight == 1)
+    pb_status status = pb_cli_read_edits(cli, &finder->input, &edits, &count);
+    if (status == PB_OK && finder->input.is_table && !needs_map &&
+        finder->options.algorithm == PB_ALGORITHM_AUTO && finder->options.heuristic_weight == 1)
         status = edit_table(cli, finder, path, edits, count);
-    else
+    else if (status == PB_OK)
         status = edit_map(cli, &finder->input, path, edits, count);
     free(edits);
     finder->edit_seconds = pb_cli_now() - start;

@@ -9,11 +9,11 @@
 #include "cli/input.h"
 
 extern const pb_option pb_algo_option, pb_weight_option, pb_nearest_option, pb_smooth_option,
-    pb_no_smooth_option, pb_budget_option, pb_path_edit_option;
+    pb_no_smooth_option, pb_budget_option, pb_path_edit_option, pb_shut_option;
 
 #define PB_FINDER_OPTIONS                                                                          \
     &pb_algo_option, &pb_weight_option, &pb_nearest_option, &pb_smooth_option,                     \
-        &pb_no_smooth_option, &pb_budget_option, &pb_path_edit_option
+        &pb_no_smooth_option, &pb_budget_option, &pb_path_edit_option, &pb_shut_option
 
 typedef struct pb_finder {
     pb_input input;
@@ -28,7 +28,13 @@ typedef struct pb_finder {
  * guided algorithm, a mesh is a graph. Close the finder also on failure. */
 pb_status pb_finder_open(pb_cli *cli, pb_finder *finder);
 
-/* Makes the edits of --edit, if any, before the start: on a live map if the table can still answer
+/* What an error in the edits of --edit and --shut is blamed on; NULL if neither is given. */
+const char *pb_cli_edit_source(const pb_cli *cli);
+
+/* Those edits. The caller frees them, also on failure. */
+pb_status pb_cli_read_edits(pb_cli *cli, const pb_input *input, pb_edit **edits, size_t *count);
+
+/* Makes those edits, if any, before the start: on a live map if the table can still answer
  * and nobody `needs_map`, and otherwise by putting the edited map in the input's place. */
 pb_status pb_finder_edit(pb_cli *cli, pb_finder *finder, bool needs_map);
 

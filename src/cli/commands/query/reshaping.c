@@ -41,8 +41,8 @@ static bool given(const pb_cli *cli, const pb_option *option) {
 }
 
 static pb_status edit_map(pb_cli *cli, pb_reshaping *reshaping, const char *path) {
-    pb_status status = pb_edits_read(path, &reshaping->input.layout, &reshaping->edits,
-                                     &reshaping->edit_count, &cli->error);
+    pb_status status =
+        pb_cli_read_edits(cli, &reshaping->input, &reshaping->edits, &reshaping->edit_count);
     if (status != PB_OK)
         return status;
     status = pb_map_edit(reshaping->input.map, reshaping->edits, reshaping->edit_count,
@@ -67,7 +67,7 @@ static pb_status add_repulsors(pb_cli *cli, pb_reshaping *reshaping, const char 
 pb_status pb_reshaping_open(pb_cli *cli, pb_finder *finder, bool has_one_query,
                             pb_reshaping *reshaping) {
     pb_input *input = &finder->input;
-    const char *edits = pb_option_text(&cli->arguments, &pb_path_edit_option);
+    const char *edits = pb_cli_edit_source(cli);
     const char *repulsors = pb_option_text(&cli->arguments, &pb_repel_option);
     /* A local repair need not be shortest, so it goes only with what is not shortest anyway. */
     bool repairs =
