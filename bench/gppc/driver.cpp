@@ -45,7 +45,10 @@ void require(pb_status status, const pb_error &error) {
 Grid read_grid(const char *path) {
     pb_error error;
     pb_map *map;
-    require(pb_map_read(path, nullptr, &map, &error), error);
+    pb_read_options options;
+    pb_read_options_default(&options, sizeof options);
+    options.terrain = "W=blocked"; // an entry is told only which cells are open
+    require(pb_map_read(path, &options, &map, &error), error);
     Grid grid = {*pb_map_layout(map), {}};
     for (pb_site site = 0; site < grid.layout.sites; site++)
         grid.bits.push_back(pb_map_is_open(map, site));

@@ -8,8 +8,8 @@
 extern "C" {
 #endif
 
-/* Writes the cost of each of a grid's sites, with infinity where the agent can't stand. Returns
- * false, and writes nothing, for a graph. */
+/* Writes the cost of each of a grid's sites, with infinity where the agent can't stand and
+ * PB_WATER for water. Returns false, and writes nothing, for a graph. */
 PB_API bool pb_map_costs(const pb_map *map, double *costs);
 
 /* Writes up to `capacity` of the map's moves, by rising `from`, and returns how many there are. */

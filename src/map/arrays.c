@@ -5,7 +5,7 @@ bool pb_map_costs(const pb_map *map, double *costs) {
     if (map->layout.kind != PB_MAP_GRID)
         return false;
     for (pb_site site = 0; site < map->layout.sites; site++)
-        costs[site] = pb_map_cell_cost(map, site);
+        costs[site] = pb_site_is_water(map, site) ? PB_WATER : pb_map_cell_cost(map, site);
     return true;
 }
 

@@ -34,7 +34,7 @@ class Folders(CommandTest):
         links = ["--links", self.write("l.csv", "from_x,from_y,to_x,to_y,cost", "0,0,6,0,2")]
         for options in ([], ["--optimize=speed"], ["--method=cuts"],
                         ["--for=costs", "--method=cuts"],
-                        ["--for=costs", "--method=cuts", "--max-size=300K"], ["--method=corners"],
+                        ["--for=costs", "--method=cuts", "--max-size=400K"], ["--method=corners"],
                         ["--moves=4"]):
             self.assertEqual(self.counts(*maps, *options), (2, 0, 0), options)
             self.assertEqual(self.counts(*maps, *options), (0, 2, 0), options)

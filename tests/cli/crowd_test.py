@@ -81,4 +81,4 @@ class Reshaping(CommandTest):
         self.refused([*words, "--curve", "--clearance", 9], "--clearance", "9")
         self.refused([*words, "--clearance", 2], "needs --curve")
         self.refused([*words, "--curve", "--smooth"], "--smooth")
-        self.refused(["draw", self.grid(), "--curve", "-o", "p.png"], "--curve needs one query")
+        self.refused(["draw", self.grid(), "--curve", "-o", "p.png"], "--curve needs --from")

@@ -20,15 +20,19 @@
 static bool hash_tables(pb_engine *engine, const pb_map *map, uint32_t *hash) {
     pb_bake_options options;
     pb_bake_options_default(&options, sizeof options);
-    for (int variant = 0; variant < 2; variant++) {
+    static const pb_table_method methods[] = {PB_TABLE_MOVES, PB_TABLE_MOVES, PB_TABLE_CUTS,
+                                              PB_TABLE_CORNERS};
+    for (size_t variant = 0; variant < sizeof methods / sizeof *methods; variant++) {
         void *bytes;
         size_t size;
         pb_table table;
-        options.wide_lanes = variant;
+        options.method = methods[variant];
+        options.wide_lanes = variant == 1;
         options.optimize =
-            variant && pb_map_layout(map)->sites % 2 ? PB_OPTIMIZE_SPEED : PB_OPTIMIZE_SIZE;
-        if (pb_bake_memory(engine, map, &options, &bytes, &size, NULL, NULL) != PB_OK)
-            return false;
+            variant == 1 && pb_map_layout(map)->sites % 2 ? PB_OPTIMIZE_SPEED : PB_OPTIMIZE_SIZE;
+        pb_status status = pb_bake_memory(engine, map, &options, &bytes, &size, NULL, NULL);
+        if (status != PB_OK) /* corners take only some maps */
+            return status == PB_ERR_ARGUMENT && options.method == PB_TABLE_CORNERS;
         bool opened = pb_table_open_memory(&table, bytes, size, 0, NULL) == PB_OK;
         /* Not the header, whose own checksum would cancel out of a CRC. */
         *hash = pb_crc32c(*hash, (const char *)bytes + 32, size - 32);
@@ -50,7 +54,7 @@ static const struct part {
     uint32_t expected;
 } parts[] = {
     {"tables", hash_tables, 24, 48, 0xec42456c}, {"fields", hash_field, 48, 48, 0x93f63a2d},
-    {"floods", hash_floods, 60, 32, 0x54f697d6}, {"matrices", hash_matrices, 24, 20, 0x6cf44ad7},
+    {"floods", hash_floods, 60, 32, 0x54f697d6}, {"matrices", hash_matrices, 24, 20, 0x59d6ee0e},
     {"flocks", hash_flock, 24, 20, 0x8c64d5a4},  {"particles", hash_particles, 24, 20, 0x46e38dfc},
 };
 

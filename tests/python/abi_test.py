@@ -88,8 +88,10 @@ class Abi(PythonTest):
 
     def test_enums(self):
         for name, (prefix, words) in WORDS.items():
+            values = {word: value for word, value in enum_values(name, prefix).items()
+                      if not word.startswith("POINTS_")}  # a router's, which Python never meets
             self.assertEqual({word.upper().replace("-", "_"): i for i, word in enumerate(words)},
-                             enum_values(name, prefix))
+                             values)
         self.assertEqual({flow.name: flow for flow in pb.Flow}, enum_values("pb_flow", "PB_FLOW_"))
         self.assertEqual({"FOUND" if status == 0 else status.name: status for status in pb.Status},
                          enum_values("pb_outcome", "PB_"))
@@ -114,5 +116,5 @@ class Abi(PythonTest):
 
     def test_every_function_in_use_is_declared(self):
         source = "".join(path.read_text() for path in ROOT.glob("src/python/pathbake/*.py"))
-        used = set(re.findall(r'(?:lib\.|_flow\(")(pb_\w+)', source))
+        used = set(re.findall(r'(?:lib\.|_flow\("|_maker = ")(pb_\w+)', source))
         self.assertEqual(used, {name for name in _library.SIGNATURES if "_default" not in name})

@@ -33,4 +33,5 @@ class Units(PythonTest):
 
     def test_water_and_aspect(self):
         lake = pb.Map.from_costs([[1, pb.WATER], [1, pb.WATER]], aspect=2)
+        self.assertEqual(lake.costs().tolist(), [[1, pb.WATER]] * 2)
         self.assertEqual((lake.info.components, lake.path((1, 0), (1, 1)).cost), (2, 2))

@@ -232,7 +232,7 @@ class Map(Space):
     def costs(self) -> NDArray[np.float64]:
         """A new array of a grid's costs per unit length, which in metres is a metre.
 
-        It has infinity where the agent can't stand.
+        It has infinity where the agent can't stand, and WATER for water.
         """
         costs = np.empty(self._layout.size)
         if not lib.pb_map_costs(self._handle, costs.ctypes):
@@ -241,7 +241,7 @@ class Map(Space):
         if unit == 1:
             return costs
         short = np.round(costs / unit, 9)  # as it was given, without the noise of a division
-        return np.where(short * unit == costs, short, costs / unit)
+        return np.select([costs < 0, short * unit == costs], [costs, short], costs / unit)
 
     def arcs(self) -> tuple[Sites, Sites, NDArray[np.float64]]:
         """Every move, as the sites of the tails, the sites of the heads, and the costs."""
