@@ -134,7 +134,7 @@ static void meet_at_hubs(label_query *query) {
 }
 
 /* When the hash table is full, the goal meets the hubs so far, and the start goes on afresh. */
-static void merge_labels(label_query *query) {
+static void merge_hubs(label_query *query) {
     const pb_mesh_labels labels = query->labels;
     hub_costs *costs = &query->costs;
     pb_sightings start;
@@ -186,12 +186,12 @@ pb_meeting pb_labels_meet(const pb_mesh_view *view, const pb_mesh_sight *sight,
                      OPEN_WEDGES) {
         query.reach =
             NEARLY_STRAIGHT * pb_root(pb_plan_distance_squared(ends[0].point, ends[1].point));
-        merge_labels(&query);
+        merge_hubs(&query);
         if (query.best.cost <= query.reach)
             return query.best;
     }
     query.reach = plain ? query.best.cost : INFINITY;
-    merge_labels(&query);
+    merge_hubs(&query);
     return query.best;
 }
 
