@@ -19,17 +19,22 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   file(GLOB neon_sources CONFIGURE_DEPENDS kernels/arm/*.c)
   list(APPEND library_sources ${neon_sources})
 endif()
-# The calls into Recast are C++. The C compiler's driver builds them, since a library with that
-# language would make CMake ask it of every project that links pathbake.
-set(recast ${PROJECT_SOURCE_DIR}/src/mesh/geometry/recast)
+# The calls into Recast and into a competition's entry are C++. The C compiler's driver builds them,
+# since a library with that language would make CMake ask it of every project that links pathbake.
 separate_arguments(c_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
-add_custom_command(OUTPUT recast.o DEPENDS ${recast}.cpp ${recast}.h VERBATIM
-                   COMMAND ${CMAKE_C_COMPILER} ${c_flags} -O2 -fPIC -fvisibility=hidden
-                           -fno-exceptions -fno-rtti -Wall -Wextra -Wconversion
-                           -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
-                           -isystem ${PATHBAKE_RECAST_INCLUDE_DIR} -c ${recast}.cpp -o recast.o)
+set(cxx_objects)
+foreach(source mesh/geometry/recast sweep/contenders/classic)
+  get_filename_component(name ${source} NAME)
+  set(source ${PROJECT_SOURCE_DIR}/src/${source})
+  add_custom_command(OUTPUT ${name}.o DEPENDS ${source}.cpp ${source}.h VERBATIM
+                     COMMAND ${CMAKE_C_COMPILER} ${c_flags} -O2 -fPIC -fvisibility=hidden
+                             -fno-exceptions -fno-rtti -Wall -Wextra -Wconversion
+                             -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
+                             -isystem ${PATHBAKE_RECAST_INCLUDE_DIR} -c ${source}.cpp -o ${name}.o)
+  list(APPEND cxx_objects ${PROJECT_BINARY_DIR}/${name}.o)
+endforeach()
 pathbake_add_libraries(pathbake pathbake SOURCES ${library_sources}
-                       OBJECTS ${PROJECT_BINARY_DIR}/recast.o LINKS ${pathbake_links}
+                       OBJECTS ${cxx_objects} LINKS ${pathbake_links}
                        INSTALLED_LINKS ${pathbake_link_flags})
 if(WIN32)
   target_link_directories(pathbake INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_LIBDIR}>)

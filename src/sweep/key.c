@@ -6,6 +6,7 @@
 #include "base/folder.h"
 #include "base/input_file.h"
 #include "base/sized.h"
+#include "formats/query/dynamic_scenario.h"
 #include "influence/trek/trek.h"
 #include "sweep/piece.h"
 
@@ -53,15 +54,29 @@ static uint64_t hash_guidance(uint64_t hash, const pb_trek_options *given) {
 uint64_t pb_sweep_options_key(const pb_engine *engine, const pb_sweep_options *options) {
     const uint64_t numbers[] = {options->random_queries, options->seed, options->limit,
                                 options->verify_all};
-    uint64_t hash = hash_text(XXH3_64bits(numbers, sizeof numbers), PB_VERSION);
+    uint64_t hash =
+        hash_text(XXH3_64bits(numbers, sizeof numbers), "0.1.0"); /* the first release */
     for (size_t i = 0; i < options->algorithm_count; i++)
         hash = hash_text(hash, options->algorithms[i]);
+    for (size_t i = 0; i < options->entry_count; i++)
+        hash = hash_text(hash, options->entries[i]);
+    /* The defaults add nothing, so that a checkpoint of the first layout is still taken up. */
+    const double passes[] = {options->repeats, options->warm_ups,
+                             options->entry_count ? options->max_excess : 0};
+    if (options->repeats != 1 || options->warm_ups != 1 || options->entry_count)
+        hash = XXH3_64bits_withSeed(passes, sizeof passes, hash);
+    if (options->baseline)
+        hash = hash_text(hash, options->baseline);
     unsigned own = pb_engine_threads(engine);
     hash = options->thread_count
                ? XXH3_64bits_withSeed(options->threads, options->thread_count * sizeof own, hash)
                : XXH3_64bits_withSeed(&own, sizeof own, hash);
     pb_read_options read = read_options_of(options);
     return hash_guidance(hash_reading(hash, &read), options->trek);
+}
+
+uint64_t pb_sweep_release_key(void) {
+    return hash_text(0, PB_VERSION) << 1;
 }
 
 /* One that can't be read counts as its name alone. Returns false when out of memory. */
@@ -80,6 +95,16 @@ static bool hash_file(uint64_t *hash, const char *path) {
     } while (size == sizeof block);
     fclose(file);
     return true;
+}
+
+static bool hash_patches(uint64_t *hash, const char *path) {
+    pb_dynamic_scenario scenario;
+    pb_status status = pb_read_dynamic_scenario(path, &scenario, NULL);
+    const pb_list *costs = &scenario.costs, *patches = &scenario.patches;
+    *hash = XXH3_64bits_withSeed(costs->items, costs->count * sizeof(double), *hash);
+    *hash = XXH3_64bits_withSeed(patches->items, patches->count * sizeof(pb_scenario_patch), *hash);
+    pb_dynamic_scenario_free(&scenario);
+    return status != PB_ERR_MEMORY;
 }
 
 static bool is_stream(const char *path) {
@@ -104,8 +129,12 @@ pb_status pb_sweep_job_key(const pb_engine *engine, const pb_sweep_options *opti
     for (size_t i = 1; hashed && pb_reading_file(reading, i); i++)
         hashed = hash_file(&hash, pb_reading_file(reading, i));
     pb_reading_destroy(reading);
+    for (size_t i = 0; hashed && i < options->entry_count; i++)
+        hashed = hash_file(&hash, options->entries[i]);
+    if (hashed && job->is_dynamic)
+        hashed = hash_patches(&hash, job->scenario);
     if (!hashed)
         return pb_fail(error, PB_ERR_MEMORY, "%s: out of memory", job->map);
-    *key = hash | 1;
+    *key = (hash | 1) ^ pb_sweep_release_key();
     return PB_OK;
 }

@@ -36,7 +36,8 @@ static pb_status add_record(const pb_sweep_record *given, void *context, pb_erro
     record.message = pb_sweep_keep(sweep, "", 0, record.message);
     record.algorithm = pb_sweep_keep(sweep, "", 0, record.algorithm);
     record.chosen = pb_sweep_keep(sweep, "", 0, record.chosen);
-    pb_sweep_record *slot = record.message && record.algorithm && record.chosen
+    record.cpu = pb_sweep_keep(sweep, "", 0, record.cpu);
+    pb_sweep_record *slot = record.message && record.cpu && record.algorithm && record.chosen
                                 ? pb_list_extend(&sweep->records, 1, sizeof *slot)
                                 : NULL;
     if (!slot)
@@ -114,6 +115,8 @@ static pb_status check_origin(const pb_sweep_leader *leader, const uint8_t *byte
     const pb_sweep_job *job = job_at(leader->sweep, index);
     uint64_t key;
     pb_status status = pb_sweep_job_key(leader->engine, &leader->options, job, &key, error);
+    if (pb_sweep_piece_has_first_layout(bytes))
+        key ^= pb_sweep_release_key();
     if (status != PB_OK || key == pb_entry_key(bytes))
         return status;
     return pb_fail(error, PB_ERR_DAMAGED,
@@ -135,7 +138,6 @@ static pb_status resume_piece(uint8_t *piece, uint64_t offset, void *context, pb
     return is_sound ? PB_OK : PB_ERR_DAMAGED;
 }
 
-/* The key covers the release, so no other ever reads the checkpoint. */
 static pb_status resume(pb_sweep_leader *leader, pb_error *error) {
     /* Members may differ in these, but times that were measured under others are not wanted. */
     const uint64_t setting = pb_engine_memory_option(leader->engine) * 8 + leader->sweep->isa;
@@ -249,8 +251,8 @@ static pb_status run_own_job(pb_sweep_leader *leader, uint32_t index, bool in_tu
     uint64_t key = PB_KEY_UNKNOWN;
     if (leader->options.checkpoint && leader->count > 1) /* without a key it is only not saved */
         (void)pb_sweep_job_key(leader->engine, &leader->options, job, &key, NULL);
-    pb_status status =
-        pb_sweep_run_job(leader->engine, &leader->options, job, add_own_record, &own, error);
+    pb_status status = pb_sweep_run_job(leader->engine, &leader->options, &leader->sweep->lineup,
+                                        job, add_own_record, &own, error);
     if (status == PB_OK) {
         pb_entry_seal(own.piece.items, index, key);
         if (in_turn)
@@ -277,6 +279,8 @@ pb_status pb_sweep_leader_finish(pb_sweep_leader *leader, pb_sweep **sweep, pb_e
         if (status == PB_OK)
             status = record_waiting(leader, error);
     }
+    if (status == PB_OK)
+        status = pb_sweep_summarise(leader->sweep, error);
     if (status == PB_OK)
         status = pb_sweep_write_reports(leader->sweep, &leader->options, leader->printers, error);
     if (status == PB_OK) {

@@ -1,22 +1,25 @@
-/* Times one algorithm at one thread count on one workload. */
-#include <pathbake/bake.h>
+/* Times one contender at one thread count on one workload, over a warm-up and its repeats. */
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "engine/state.h"
-#include "sweep/sweep.h"
+#include "sweep/trial.h"
 
 /* Queries solved at once, since their paths are all held until they are checked. */
 enum { BATCH = 16384 };
 
-typedef struct trial {
-    pb_engine *checker, *engine;
-    pb_sweep_workload *workload;
-    pb_sweep_record *record;
-    void *table_bytes;
-    pb_table table;
-    pb_solver *solver;
+typedef struct stopwatch {
+    pb_trial trial;
+    const pb_contender_kind *kind;
+    size_t batch, repeats;
     pb_answer *answers;
-    double *times; /* by query */
-} trial;
+    const pb_site **paths;
+    pb_path_store store;
+    double *batch_times;    /* by repeat, and then by query of the batch */
+    double *times;          /* by query: the median of its repeats */
+    double *totals, *edits; /* by repeat */
+    double *samples;        /* room for a value from each repeat */
+} stopwatch;
 
 static bool follow_checker(const pb_progress *progress, void *context) {
     pb_engine *checker = context;
@@ -25,70 +28,32 @@ static bool follow_checker(const pb_progress *progress, void *context) {
             checker->options.progress(progress, checker->options.progress_context));
 }
 
+bool pb_trial_goes_on(const pb_trial *trial, pb_progress progress) {
+    return follow_checker(&progress, trial->checker);
+}
+
+pb_status pb_refuse_changes(const pb_trial *trial, pb_error *error) {
+    if (!trial->workload->changes)
+        return PB_OK;
+    return pb_fail(
+        error, PB_ERR_LIMIT,
+        "a dynamic scenario is for auto, textbook, or an entry with the dynamic interface");
+}
+
+pb_status pb_pass_keep_path(pb_pass *pass, size_t index, const pb_site *sites) {
+    uint32_t length = pass->answers[index].length;
+    pb_site *room = length ? pb_path_store_claim(pass->store, length) : NULL;
+    pass->paths[index] = room ? memcpy(room, sites, length * sizeof *sites) : NULL;
+    return room || !length ? PB_OK : PB_ERR_MEMORY;
+}
+
 /* Each trial has a new engine, so that none inherits another's warm memory. */
-static pb_status start_engine(trial *run, pb_error *error) {
-    pb_engine_options options = run->checker->options;
-    options.threads = run->record->threads;
+static pb_status start_engine(pb_trial *trial, pb_error *error) {
+    pb_engine_options options = trial->checker->options;
+    options.threads = trial->record->threads;
     options.progress = follow_checker;
-    options.progress_context = run->checker;
-    return pb_engine_create(&options, &run->engine, error);
-}
-
-static pb_solver_options solver_options(const trial *run, pb_algorithm algorithm, bool time_each) {
-    pb_solver_options options;
-    pb_solver_options_default(&options, sizeof options);
-    options.algorithm = algorithm;
-    options.expected_queries = run->workload->count;
-    options.paths = true;
-    options.effort = time_each;
-    options.trek = &run->workload->trek;
-    return options;
-}
-
-static pb_status prepare_table(trial *run, pb_error *error) {
-    pb_bake_report report = {.size = sizeof report};
-    size_t size;
-    pb_status status = pb_bake_memory(run->engine, run->workload->map, NULL, &run->table_bytes,
-                                      &size, &report, error);
-    if (status == PB_OK)
-        status = pb_table_open_memory(&run->table, run->table_bytes, size, 0, error);
-    if (status != PB_OK)
-        return status;
-    run->record->prepare_seconds = report.prepare_seconds + report.seconds + report.write_seconds;
-    run->record->memory_bytes = size;
-    pb_solver_options options = solver_options(run, PB_ALGORITHM_AUTO, false);
-    return pb_solver_from_table(run->engine, &run->table, &options, &run->solver, error);
-}
-
-/* Returns PB_ERR_LIMIT if the algorithm does not take this map. */
-static pb_status prepare(trial *run, pb_error *error) {
-    pb_algorithm algorithm;
-    if (pb_algorithm_parse(run->record->algorithm, &algorithm, NULL) != PB_OK)
-        return prepare_table(run, error);
-    pb_solver_options options = solver_options(run, algorithm, true);
-    const char *refusal = pb_algorithm_refusal(algorithm, run->workload->map);
-    if (refusal)
-        return pb_fail(error, PB_ERR_LIMIT, "%s", refusal);
-    return pb_solver_from_map(run->engine, run->workload->map, &options, &run->solver, error);
-}
-
-static pb_status solve_batch(trial *run, size_t first, size_t count, pb_error *note) {
-    pb_status status =
-        pb_solve(run->solver, run->workload->queries + first, count, run->answers, note);
-    if (status != PB_OK)
-        return status;
-    pb_solver_info info = {.size = sizeof info};
-    pb_solver_describe(run->solver, &info);
-    run->record->seconds += info.seconds;
-    for (size_t i = 0; i < count; i++) {
-        pb_answer_detail detail = {.size = sizeof detail};
-        pb_solver_detail(run->solver, i, &detail);
-        run->record->expansions += detail.expansions;
-        run->record->held += detail.held;
-        run->times[first + i] = detail.seconds;
-    }
-    return pb_sweep_check(run->checker, run->workload, run->solver, run->answers, first, count,
-                          run->record, note, note);
+    options.progress_context = trial->checker;
+    return pb_engine_create(&options, &trial->engine, error);
 }
 
 static int compare_times(const void *a, const void *b) {
@@ -96,72 +61,163 @@ static int compare_times(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-void pb_summarise_times(double *times, size_t count, pb_sweep_record *record) {
+static double sorted_median(double *times, size_t count) {
     qsort(times, count, sizeof *times, compare_times);
+    return (times[(count - 1) / 2] + times[count / 2]) / 2;
+}
+
+void pb_summarise_times(double *times, size_t count, pb_sweep_record *record) {
+    record->median_seconds = sorted_median(times, count);
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += times[i];
     record->mean_seconds = sum / (double)count;
-    record->median_seconds = (times[(count - 1) / 2] + times[count / 2]) / 2;
     record->p99_seconds = times[count - 1 - count / 100];
 }
 
-static pb_status solve_all(trial *run, pb_error *note) {
-    size_t count = run->workload->count;
-    for (size_t first = 0; first < count; first += BATCH) {
-        pb_status status =
-            solve_batch(run, first, count - first < BATCH ? count - first : BATCH, note);
+static pb_status run_pass(stopwatch *watch, size_t first, size_t count, size_t repeat,
+                          pb_pass *pass, pb_error *error) {
+    *pass = (pb_pass){first,
+                      count,
+                      watch->answers,
+                      watch->paths,
+                      watch->batch_times + repeat * watch->batch,
+                      .store = &watch->store};
+    pb_path_store_reset(&watch->store, UINT64_MAX);
+    return watch->kind->run(&watch->trial, pass, error);
+}
+
+static uint64_t fingerprint(const pb_pass *pass) {
+    uint64_t hash = XXH3_64bits(pass->answers, pass->count * sizeof *pass->answers);
+    for (size_t i = 0; i < pass->count; i++)
+        if (pass->paths[i])
+            hash = XXH3_64bits_withSeed(pass->paths[i], pass->answers[i].length * sizeof(pb_site),
+                                        hash);
+    return hash;
+}
+
+/* Leaves in the record the worse of what it has and what this pass adds to `before`. */
+static pb_status check_pass(const pb_trial *trial, const pb_pass *pass,
+                            const pb_sweep_record *before, bool is_first, pb_error *note) {
+    pb_sweep_record found = *before, *record = trial->record;
+    pb_error remark = *note;
+    pb_status status = pb_sweep_check(trial, pass, &found, &remark);
+    if (status != PB_OK || is_first || found.wrong > record->wrong ||
+        (found.wrong == record->wrong && found.cost > record->cost)) {
+        *note = remark;
+        record->found = found.found;
+        record->wrong = found.wrong;
+        record->longer = found.longer;
+        record->bad_rows = found.bad_rows;
+        record->first_bad_line = found.first_bad_line;
+        record->cost = found.cost;
+        record->optimal_cost = found.optimal_cost;
+    }
+    return status;
+}
+
+/* A check drives the contender out of the caches. So a pass that answers just as the last one that
+ * was checked is not checked again, and any other is followed by a new warm-up. */
+static pb_status run_batch(stopwatch *watch, size_t first, size_t count, pb_error *note) {
+    pb_trial *trial = &watch->trial;
+    const pb_sweep_record before = *trial->record;
+    pb_pass pass = {0};
+    uint64_t checked = 0;
+    unsigned warm_ups = trial->options->warm_ups;
+    for (size_t repeat = 0; repeat < watch->repeats; repeat++) {
+        pb_status status = PB_OK;
+        for (unsigned i = 0; status == PB_OK && i <= warm_ups; i++)
+            status = run_pass(watch, first, count, repeat, &pass, note);
         if (status != PB_OK)
             return status;
+        watch->totals[repeat] += pass.seconds;
+        watch->edits[repeat] += pass.edit_seconds;
+        warm_ups = 0;
+        uint64_t print = watch->kind->check_costs ? 0 : fingerprint(&pass) | 1;
+        if (print == checked)
+            continue;
+        checked = print;
+        warm_ups = trial->options->warm_ups > 0;
+        if ((status = check_pass(trial, &pass, &before, repeat == 0, note)) != PB_OK)
+            return status;
     }
-    pb_sweep_record *record = run->record;
-    pb_solver_info info = {.size = sizeof info};
-    pb_solver_describe(run->solver, &info);
-    record->chosen = info.uses_table ? record->algorithm : pb_algorithm_name(info.algorithm);
-    record->prepare_seconds += info.prepare_seconds;
-    record->memory_bytes += info.memory_bytes;
-    pb_summarise_times(run->times, count, record);
+    trial->record->expansions += pass.expansions;
+    trial->record->held += pass.held;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t repeat = 0; repeat < watch->repeats; repeat++)
+            watch->samples[repeat] = watch->batch_times[repeat * watch->batch + i];
+        watch->times[first + i] = sorted_median(watch->samples, watch->repeats);
+    }
     return PB_OK;
 }
 
-/* A table's batch walks many paths at once, so timing each query takes a pass of its own. */
-static pb_status time_table_queries(const trial *run, pb_error *note) {
-    pb_sweep_record *record = run->record, singly = {0};
-    trial pass = *run;
-    pass.record = &singly;
-    pb_solver_options options = solver_options(run, PB_ALGORITHM_AUTO, true);
-    pb_status status = pb_solver_from_table(run->engine, &run->table, &options, &pass.solver, note);
-    if (status == PB_OK)
-        status = solve_all(&pass, note);
-    pb_solver_destroy(pass.solver);
-    record->mean_seconds = singly.mean_seconds;
-    record->median_seconds = singly.median_seconds;
-    record->p99_seconds = singly.p99_seconds;
-    if (singly.wrong > record->wrong)
-        record->wrong = singly.wrong;
-    return status;
+static void sum_up(const stopwatch *watch, pb_sweep_record *record) {
+    for (size_t i = 0; !watch->kind->check_costs && i < record->queries; i++) {
+        int class = pb_query_class(watch->trial.workload, i);
+        if (class >= 0) {
+            record->class_queries[class]++;
+            record->class_seconds[class] += watch->times[i];
+        }
+    }
+    pb_summarise_times(watch->times, (size_t)record->queries, record);
+    record->repeats = watch->repeats;
+    record->warm_ups = watch->trial.options->warm_ups;
+    record->seconds = sorted_median(watch->totals, watch->repeats);
+    record->least_seconds = watch->totals[0];
+    record->most_seconds = watch->totals[watch->repeats - 1];
+    record->edit_seconds = sorted_median(watch->edits, watch->repeats);
 }
 
-static pb_status run_trial(trial *run, pb_error *note) {
-    run->answers = calloc(BATCH, sizeof *run->answers);
-    run->times = calloc(run->workload->count, sizeof *run->times);
-    if (!run->answers || !run->times)
+static bool make_room(stopwatch *watch, size_t count) {
+    watch->batch = count < BATCH || watch->trial.workload->changes ? count : BATCH;
+    watch->answers = calloc(watch->batch, sizeof *watch->answers);
+    watch->paths = calloc(watch->batch, sizeof *watch->paths);
+    watch->times = calloc(count + (watch->batch + 3) * watch->repeats, sizeof *watch->times);
+    if (!watch->answers || !watch->paths || !watch->times)
+        return false;
+    watch->totals = watch->times + count;
+    watch->edits = watch->totals + watch->repeats;
+    watch->samples = watch->edits + watch->repeats;
+    watch->batch_times = watch->samples + watch->repeats;
+    return true;
+}
+
+static pb_status run_trial(stopwatch *watch, pb_error *note) {
+    pb_trial *trial = &watch->trial;
+    if (!(trial->state = calloc(1, watch->kind->state_size)))
         return pb_fail_memory(note);
-    pb_status status = start_engine(run, note);
+    pb_status status = start_engine(trial, note);
     if (status == PB_OK)
-        status = prepare(run, note);
+        status = watch->kind->prepare(trial, note);
+    if (status != PB_OK)
+        return status;
+    size_t count = (size_t)trial->record->queries;
+    if (!make_room(watch, count))
+        return pb_fail_memory(note);
+    for (size_t first = 0; status == PB_OK && first < count; first += watch->batch)
+        status = run_batch(watch, first,
+                           count - first < watch->batch ? count - first : watch->batch, note);
+    if (status == PB_OK && watch->kind->check_costs)
+        status = watch->kind->check_costs(trial, note);
     if (status == PB_OK)
-        status = solve_all(run, note);
-    if (status == PB_OK && run->table_bytes)
-        status = time_table_queries(run, note);
+        sum_up(watch, trial->record);
     return status;
 }
 
-void pb_sweep_measure(pb_engine *checker, pb_sweep_workload *workload, pb_sweep_record *record,
-                      pb_error *note) {
+void pb_sweep_measure(pb_engine *checker, const pb_sweep_options *options,
+                      const pb_contender *contender, pb_sweep_workload *workload,
+                      pb_sweep_record *record, pb_error *note) {
     pb_sweep_record measured = *record;
-    trial run = {.checker = checker, .workload = workload, .record = &measured};
-    pb_status status = run_trial(&run, note);
+    measured.chosen = contender->name;
+    bool is_live = workload->changes && contender->kind == &pb_search_contender &&
+                   contender->algorithm == PB_ALGORITHM_AUTO;
+    stopwatch watch = {.trial = {checker, NULL, options, contender, workload, &measured, NULL},
+                       .kind = is_live ? &pb_live_contender : contender->kind,
+                       .repeats = options->repeats};
+    pb_path_store_init(&watch.store);
+    pb_status status = run_trial(&watch, note);
+    if (watch.trial.state)
+        watch.kind->release(&watch.trial);
     if (status == PB_OK || (measured.wrong && status != PB_ERR_CANCELLED)) {
         /* A later failure must not hide a wrong answer. */
         *record = measured;
@@ -172,9 +228,10 @@ void pb_sweep_measure(pb_engine *checker, pb_sweep_workload *workload, pb_sweep_
         record->verdict = PB_VERDICT_FAILED;
         record->status = status;
     }
-    free(run.answers);
-    free(run.times);
-    pb_solver_destroy(run.solver);
-    pb_bake_free(run.table_bytes);
-    pb_engine_destroy(run.engine);
+    free(watch.trial.state);
+    free(watch.answers);
+    free(watch.paths);
+    free(watch.times);
+    pb_path_store_free(&watch.store);
+    pb_engine_destroy(watch.trial.engine);
 }

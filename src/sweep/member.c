@@ -18,8 +18,8 @@ static pb_status run_piece(pb_job_member *member, uint32_t index, void *context,
     uint64_t key;
     pb_status status = pb_sweep_job_key(self->engine, &self->options, job, &key, error);
     if (status == PB_OK)
-        status =
-            pb_sweep_run_job(self->engine, &self->options, job, pb_sweep_piece_add, &piece, error);
+        status = pb_sweep_run_job(self->engine, &self->options, &self->sweep->lineup, job,
+                                  pb_sweep_piece_add, &piece, error);
     if (status == PB_OK) {
         pb_entry_seal(piece.items, index, key);
         status = pb_job_member_deliver(member, piece.items, piece.count, error);

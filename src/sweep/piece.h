@@ -22,6 +22,11 @@ uint64_t pb_sweep_options_key(const pb_engine *engine, const pb_sweep_options *o
 pb_status pb_sweep_job_key(const pb_engine *engine, const pb_sweep_options *options,
                            const pb_sweep_job *job, uint64_t *key, pb_error *error);
 
+/* A job's key has this xored into it, so that no other release's times are taken up. One that goes
+ * with the first layout lacks it; a report tells those records by their having no warm-up. */
+uint64_t pb_sweep_release_key(void);
+bool pb_sweep_piece_has_first_layout(const uint8_t *bytes); /* for a sound piece */
+
 /* The key of a job that reads a pipe or a device, whose content can't be looked at twice. */
 #define PB_KEY_UNKNOWN 0
 

@@ -1,6 +1,7 @@
 /* Finds a sweep's maps and scenarios, and pairs each scenario with its map. */
 #include "base/folder.h"
 #include "base/path.h"
+#include "formats/query/dynamic_scenario.h"
 #include "formats/query/scenario.h"
 #include "sweep/sweep.h"
 
@@ -43,7 +44,8 @@ static pb_status add_job(pb_sweep *sweep, const char *map, const char *scenario,
     pb_sweep_job *job = message ? pb_list_extend(&sweep->jobs, 1, sizeof *job) : NULL;
     if (!job)
         return PB_ERR_MEMORY;
-    *job = (pb_sweep_job){map, scenario, trouble ? trouble->status : PB_OK, message, 0, 0};
+    *job = (pb_sweep_job){map, scenario,       trouble ? trouble->status : PB_OK, message, 0,
+                          0,   map == scenario};
     return PB_OK;
 }
 
@@ -176,6 +178,11 @@ static size_t look_among(const pb_list *maps, const map_names *guesses, found_fi
 }
 
 static pb_status pair_scenario(planner *plan, const char *scenario) {
+    bool is_dynamic;
+    if (pb_scenario_is_dynamic(scenario, &is_dynamic) != PB_OK)
+        return PB_ERR_MEMORY;
+    if (is_dynamic)
+        return add_job(plan->sweep, scenario, scenario, NULL);
     map_names guesses;
     pb_error trouble;
     if (guess_names(scenario, &guesses, &trouble) != PB_OK)

@@ -1,11 +1,14 @@
 /* The steps of a sweep: checking its options, running one job, and writing its reports. */
 #include "sweep/sweep.h"
 
+#include "base/cpu_name.h"
 #include "base/folder.h"
 #include "base/sized.h"
 #include "base/span.h"
 #include "engine/state.h"
 #include "influence/trek/trek.h"
+#include "sweep/report/report.h"
+#include "sweep/trial.h"
 
 typedef void report_printer(pb_printer *printer, const pb_sweep *sweep);
 
@@ -15,7 +18,13 @@ const char *pb_verdict_name(pb_verdict verdict) {
 }
 
 void pb_sweep_options_default(pb_sweep_options *options, size_t size) {
-    pb_sweep_options defaults = {.size = sizeof defaults, .random_queries = 100, .seed = 1};
+    pb_sweep_options defaults = {.size = sizeof defaults,
+                                 .random_queries = 100,
+                                 .seed = 1,
+                                 .repeats = 1,
+                                 .warm_ups = 1,
+                                 .time_limit = 300,
+                                 .max_excess = INFINITY};
     pb_fill_defaults(options, size, &defaults);
 }
 
@@ -39,29 +48,33 @@ void pb_sweep_destroy(pb_sweep *sweep) {
     free(sweep->strings.items);
     free(sweep->jobs.items);
     free(sweep->records.items);
+    free(sweep->summaries.items);
+    pb_lineup_free(&sweep->lineup);
     free(sweep);
 }
 
 static report_printer *printer_for(const char *path) {
-    if (pb_has_extension(path, ".csv"))
-        return pb_print_sweep_csv;
-    if (pb_has_extension(path, ".json"))
-        return pb_print_sweep_json;
-    return pb_has_extension(path, ".html") ? pb_print_sweep_html : NULL;
-}
-
-static pb_status check_algorithm(const char *name, pb_error *error) {
-    pb_algorithm algorithm;
-    pb_error cause;
-    if (strcmp(name, "table") == 0 || pb_algorithm_parse(name, &algorithm, &cause) == PB_OK)
-        return PB_OK;
-    return pb_fail(error, PB_ERR_ARGUMENT, "%s, or table", cause.message);
+    static const struct {
+        const char *extension;
+        report_printer *print;
+    } kinds[] = {{".csv", pb_print_sweep_csv},   {".json", pb_print_sweep_json},
+                 {".html", pb_print_sweep_html}, {".md", pb_print_sweep_markdown},
+                 {".tex", pb_print_sweep_latex}, {".svg", pb_print_sweep_svg}};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (pb_has_extension(path, kinds[i].extension))
+            return kinds[i].print;
+    return NULL;
 }
 
 static pb_status check_options(const pb_sweep_options *options, pb_error *error) {
-    for (size_t i = 0; i < options->algorithm_count; i++)
-        if (check_algorithm(options->algorithms[i], error) != PB_OK)
-            return PB_ERR_ARGUMENT;
+    enum { MOST_PASSES = 1000 };
+    if (options->repeats < 1 || options->repeats > MOST_PASSES || options->warm_ups > MOST_PASSES)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "`repeats` must be from 1 to %d, and `warm_ups` at most that", MOST_PASSES);
+    if (!(options->time_limit > 0))
+        return pb_fail(error, PB_ERR_ARGUMENT, "`time_limit` must be above 0");
+    if (!(options->max_excess >= 0))
+        return pb_fail(error, PB_ERR_ARGUMENT, "`max_excess` must be 0 or more");
     for (size_t i = 0; i < options->thread_count; i++)
         if (options->threads[i] < 1 || options->threads[i] > PB_MAX_THREADS)
             return pb_fail(error, PB_ERR_ARGUMENT, "a thread count must be from 1 to %d, not %u",
@@ -69,7 +82,7 @@ static pb_status check_options(const pb_sweep_options *options, pb_error *error)
     for (size_t i = 0; i < options->report_count; i++)
         if (!printer_for(options->reports[i]))
             return pb_fail(error, PB_ERR_ARGUMENT,
-                           "%s: a report's name must end in .csv, .json or .html",
+                           "%s: a report's name must end in .csv, .json, .html, .md, .tex or .svg",
                            options->reports[i]);
     if (options->random_queries == 0)
         return pb_fail(error, PB_ERR_ARGUMENT, "there must be at least one random query");
@@ -121,37 +134,33 @@ static pb_status pass_on(pb_sweep_record *record, const char *message, pb_record
     return sink(record, context, error);
 }
 
-static size_t at_least_one(size_t count) {
-    return count ? count : 1;
-}
-
 static pb_status run_trials(pb_engine *engine, const pb_sweep_options *options,
-                            pb_sweep_workload *workload, pb_sweep_record blank,
-                            pb_record_sink *sink, void *context, pb_error *error) {
+                            const pb_lineup *lineup, pb_sweep_workload *workload,
+                            pb_sweep_record blank, pb_record_sink *sink, void *context,
+                            pb_error *error) {
+    const pb_cpu_name cpu = pb_name_cpu();
+    blank.cpu = cpu.text;
     blank.nodes = workload->map->nodes;
     blank.queries = workload->count;
     pb_status status = PB_OK;
-    for (size_t a = 0; a < at_least_one(options->algorithm_count); a++) {
-        for (size_t t = 0; status == PB_OK && t < at_least_one(options->thread_count); t++) {
-            pb_sweep_record record = blank;
-            record.algorithm = options->algorithm_count ? options->algorithms[a] : "auto";
-            record.threads =
-                options->thread_count ? options->threads[t] : pb_engine_threads(engine);
-            pb_error note = {0};
-            pb_sweep_measure(engine, workload, &record, &note);
-            status = pass_on(&record, note.message, sink, context, error);
-        }
+    for (size_t i = 0; status == PB_OK && i < lineup->run_count; i++) {
+        pb_sweep_record record = blank;
+        record.algorithm = lineup->runs[i].contender->name;
+        record.threads = lineup->runs[i].threads;
+        pb_error note = {0};
+        pb_sweep_measure(engine, options, lineup->runs[i].contender, workload, &record, &note);
+        status = pass_on(&record, note.message, sink, context, error);
     }
     return status;
 }
 
 pb_status pb_sweep_run_job(pb_engine *engine, const pb_sweep_options *options,
-                           const pb_sweep_job *job, pb_record_sink *sink, void *context,
-                           pb_error *error) {
+                           const pb_lineup *lineup, const pb_sweep_job *job, pb_record_sink *sink,
+                           void *context, pb_error *error) {
     if (atomic_load(&engine->cancelled))
         return pb_fail(error, PB_ERR_CANCELLED, "%s", pb_status_name(PB_ERR_CANCELLED));
     pb_sweep_record record = {
-        .map = job->map, .scenario = job->scenario, .algorithm = "", .chosen = ""};
+        .map = job->map, .scenario = job->scenario, .algorithm = "", .chosen = "", .cpu = ""};
     pb_sweep_workload workload = {0};
     pb_error trouble;
     if (job->status == PB_OK)
@@ -160,7 +169,7 @@ pb_status pb_sweep_run_job(pb_engine *engine, const pb_sweep_options *options,
         record.status = pb_fail(&trouble, job->status, "%s", job->message);
     pb_status status;
     if (record.status == PB_OK) {
-        status = run_trials(engine, options, &workload, record, sink, context, error);
+        status = run_trials(engine, options, lineup, &workload, record, sink, context, error);
     } else {
         record.verdict = PB_VERDICT_FAILED;
         status = pass_on(&record, trouble.message, sink, context, error);
@@ -182,12 +191,19 @@ pb_status pb_sweep_start(const pb_engine *engine, const char *const *paths, size
     *sweep = malloc(sizeof **sweep);
     if (!*sweep)
         return pb_fail_memory(error);
-    **sweep = (pb_sweep){.algorithm_count = at_least_one(chosen->algorithm_count),
-                         .thread_count = at_least_one(chosen->thread_count),
-                         .isa = pb_engine_isa(engine),
+    **sweep = (pb_sweep){.isa = pb_engine_isa(engine),
                          .seed = chosen->seed,
-                         .limit = chosen->limit};
-    status = pb_sweep_plan(*sweep, paths, path_count, error);
+                         .limit = chosen->limit,
+                         .repeats = chosen->repeats,
+                         .warm_ups = chosen->warm_ups};
+    static const unsigned one = 1; /* which is all that an entry gets */
+    if (chosen->entry_count && !chosen->thread_count) {
+        chosen->threads = &one;
+        chosen->thread_count = 1;
+    }
+    status = pb_lineup_make(engine, chosen, &(*sweep)->lineup, error);
+    if (status == PB_OK)
+        status = pb_sweep_plan(*sweep, paths, path_count, error);
     if (status == PB_OK && (*sweep)->jobs.count == 0)
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "found nothing to sweep; folders are searched for .map, .asc, .gr, .tmx, "

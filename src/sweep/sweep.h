@@ -1,12 +1,13 @@
-/* The parts of a sweep: its plan, one map's workload, the checks and the reports. */
+/* The parts of a sweep: its plan, its steps and its summary. */
 #ifndef PB_SWEEP_SWEEP_H
 #define PB_SWEEP_SWEEP_H
 
+#include <math.h>
 #include <pathbake/solver.h>
 #include <pathbake/sweep.h>
 
 #include "base/list.h"
-#include "search/verifier.h"
+#include "sweep/lineup.h"
 #include "text/printer.h"
 
 /* A map and its queries, or a file that could not be made into that. */
@@ -15,16 +16,19 @@ typedef struct pb_sweep_job {
     pb_status status;
     const char *message;
     size_t first_record, record_count;
+    bool is_dynamic; /* the scenario has its own grid, and `map` is its name too */
 } pb_sweep_job;
 
 struct pb_sweep {
     pb_list strings; /* char *, which everything else here points into */
     pb_list jobs;
-    /* A job that ran has a record for each algorithm and, within it, each thread count. */
-    pb_list records;
-    size_t algorithm_count, thread_count;
+    pb_lineup lineup;
+    pb_list records;   /* a job that ran has one for each of the lineup's runs */
+    pb_list summaries; /* and so has each family */
+    const char *cpus;  /* all that the records name, once they are summarised */
     pb_isa isa;
     uint64_t seed, limit;
+    unsigned repeats, warm_ups;
     size_t resumed_jobs;
 };
 
@@ -42,8 +46,8 @@ typedef pb_status pb_record_sink(const pb_sweep_record *record, void *context, p
 
 /* Returns PB_ERR_CANCELLED or the sink's failure; any other is a record. */
 pb_status pb_sweep_run_job(pb_engine *engine, const pb_sweep_options *options,
-                           const pb_sweep_job *job, pb_record_sink *sink, void *context,
-                           pb_error *error);
+                           const pb_lineup *lineup, const pb_sweep_job *job, pb_record_sink *sink,
+                           void *context, pb_error *error);
 
 /* There is a printer for each report. The caller discards the outputs that are left in them. */
 pb_status pb_sweep_open_reports(const pb_sweep *sweep, const pb_sweep_options *options,
@@ -55,38 +59,16 @@ pb_status pb_sweep_write_reports(const pb_sweep *sweep, const pb_sweep_options *
 pb_status pb_sweep_plan(pb_sweep *sweep, const char *const *paths, size_t path_count,
                         pb_error *error);
 
-/* workload.c */
+/* summary.c: sets the summaries, the records' speed-ups and `cpus`. Returns PB_ERR_MEMORY. */
+pb_status pb_sweep_summarise(pb_sweep *sweep, pb_error *error);
 
-#define PB_WEIGHT_UNKNOWN UINT64_MAX
+/* Counting that of all the maps, which is the first. */
+static inline size_t pb_sweep_families(const pb_sweep *sweep) {
+    return sweep->summaries.count / sweep->lineup.run_count;
+}
 
-typedef struct pb_sweep_workload {
-    pb_map *map;
-    pb_trek_options trek;
-    pb_source *sources; /* the trek's, in this map's cells */
-    pb_verifier *verifier;
-    size_t count;
-    pb_query *queries;
-    pb_query_row *rows;  /* NULL with random queries */
-    bool rows_apply;     /* their lengths are for these rules of movement */
-    bool rows_suffice;   /* and may stand in for the verifier */
-    pb_weight *shortest; /* by query, from the verifier; PB_WEIGHT_UNKNOWN until needed */
-} pb_sweep_workload;
-
-/* Free the workload also on failure. */
-pb_status pb_sweep_workload_load(const pb_sweep_job *job, const pb_sweep_options *options,
-                                 pb_sweep_workload *workload, pb_error *error);
-void pb_sweep_workload_free(pb_sweep_workload *workload);
-
-/* check.c: checks the solver's last batch, which was `count` queries from `first` on. Adds to
- * the record's counts, and describes its first wrong answer in `first_wrong`. */
-pb_status pb_sweep_check(pb_engine *engine, pb_sweep_workload *workload, const pb_solver *solver,
-                         const pb_answer *answers, size_t first, size_t count,
-                         pb_sweep_record *record, pb_error *first_wrong, pb_error *error);
-
-/* measure.c: runs the record's algorithm on its threads, and fills in the rest of it. Its
- * message goes to `note`, which is left alone if all is well. */
-void pb_sweep_measure(pb_engine *checker, pb_sweep_workload *workload, pb_sweep_record *record,
-                      pb_error *note);
+/* The job's record of that run, or NULL unless it was timed and right. */
+const pb_sweep_record *pb_sweep_right_record(const pb_sweep *sweep, size_t job, size_t run);
 
 /* Sorts at least one query's times, and sets the record's mean, median and 99th percentile. */
 void pb_summarise_times(double *times, size_t count, pb_sweep_record *record);
@@ -95,10 +77,18 @@ static inline bool pb_record_was_timed(const pb_sweep_record *record) {
     return record->verdict == PB_VERDICT_OK || record->verdict == PB_VERDICT_WRONG;
 }
 
-/* tables.c and page.c */
-void pb_print_sweep_csv(pb_printer *printer, const pb_sweep *sweep);
-void pb_print_sweep_json(pb_printer *printer, const pb_sweep *sweep);
-void pb_print_sweep_html(pb_printer *printer, const pb_sweep *sweep);
+static inline double pb_record_stretch(const pb_sweep_record *record) {
+    return record->optimal_cost > 0 && isfinite(record->optimal_cost)
+               ? record->cost / record->optimal_cost
+               : 1;
+}
+
+/* Half the range of the repeats, as a share of their median. */
+static inline double pb_record_spread(const pb_sweep_record *record) {
+    return record->seconds > 0
+               ? (record->most_seconds - record->least_seconds) / (2 * record->seconds)
+               : 0;
+}
 
 /* "ok", "wrong", "skipped" or "failed"; NULL past the last. */
 const char *pb_verdict_name(pb_verdict verdict);

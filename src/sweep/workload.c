@@ -1,7 +1,9 @@
 /* Reads one map of a sweep, with its scenario's queries or random ones. */
+#include "sweep/workload.h"
+
 #include "base/sized.h"
 #include "map/components.h"
-#include "sweep/sweep.h"
+#include "search/method.h"
 
 static pb_status read_rows(const char *path, const pb_layout *layout, pb_list *rows,
                            pb_error *error) {
@@ -34,21 +36,66 @@ static pb_status make_room(pb_sweep_workload *workload, uint64_t count, pb_error
     return PB_OK;
 }
 
+/* Keeps `limit` evenly spaced ones of the workload's rows, or with 0 all. */
+static pb_status take_rows(pb_sweep_workload *workload, const char *path, size_t rows,
+                           uint64_t limit, pb_error *error) {
+    if (rows == 0)
+        return pb_fail(error, PB_ERR_FORMAT, "%s: the scenario has no rows", path);
+    pb_status status = make_room(workload, limit && limit < rows ? limit : rows, error);
+    for (size_t i = 0; status == PB_OK && i < workload->count; i++) {
+        uint64_t kept = (uint64_t)i * rows / workload->count;
+        workload->rows[i] = workload->rows[kept];
+        workload->queries[i] = workload->rows[i].query;
+        if (workload->changes_before)
+            workload->changes_before[i] = workload->changes_before[kept];
+    }
+    return status;
+}
+
 static pb_status take_scenario(pb_sweep_workload *workload, const char *path, uint64_t limit,
                                pb_error *error) {
     pb_list rows = {0};
     pb_status status = read_rows(path, &workload->map->layout, &rows, error);
     workload->rows = rows.items;
+    return status == PB_OK ? take_rows(workload, path, rows.count, limit, error) : status;
+}
+
+static pb_status take_dynamic(pb_sweep_workload *workload, const char *path, uint64_t limit,
+                              pb_error *error) {
+    pb_dynamic_scenario *scenario = &workload->scenario;
+    pb_status status = pb_read_dynamic_scenario(path, scenario, error);
     if (status != PB_OK)
         return status;
-    if (rows.count == 0)
-        return pb_fail(error, PB_ERR_FORMAT, "%s: the scenario has no rows", path);
-    status = make_room(workload, limit && limit < rows.count ? limit : rows.count, error);
-    for (size_t i = 0; status == PB_OK && i < workload->count; i++) {
-        workload->rows[i] = workload->rows[(uint64_t)i * rows.count / workload->count];
-        workload->queries[i] = workload->rows[i].query;
+    size_t commands = scenario->commands.count, rows = 0, changes = 0;
+    workload->rows = calloc(commands + 1, sizeof *workload->rows);
+    workload->changes = calloc(commands + 1, sizeof *workload->changes);
+    workload->changes_before = calloc(commands + 1, sizeof *workload->changes_before);
+    uint8_t *open = malloc(scenario->layout.sites);
+    workload->grid = (pb_plain_grid){scenario->layout.width, scenario->layout.height, open, 1};
+    if (!workload->rows || !workload->changes || !workload->changes_before || !open)
+        return pb_fail_memory(error);
+    memset(open, 1, scenario->layout.sites);
+    double *costs = scenario->costs.items;
+    for (size_t i = 0; i < scenario->costs.count; i++)
+        costs[i] = costs[i] == 1; /* the competition has no water */
+    for (size_t i = 0; i < commands; i++) {
+        const pb_dynamic_command *command = (pb_dynamic_command *)scenario->commands.items + i;
+        if (command->patch == PB_NO_PATCH) {
+            workload->changes_before[rows] = changes;
+            workload->rows[rows++] = command->row;
+            continue;
+        }
+        const pb_scenario_patch *patch =
+            (pb_scenario_patch *)scenario->patches.items + command->patch;
+        pb_grid_change change = {command->x,    command->y,     patch->width,
+                                 patch->height, command->patch, costs + patch->first_cost};
+        if (rows)
+            workload->changes[changes++] = change;
+        else
+            pb_change_grid(&workload->grid, &change);
     }
-    return status;
+    status = take_rows(workload, path, rows, limit, error);
+    return status == PB_OK ? pb_map_of_plain_grid(&workload->grid, &workload->map, error) : status;
 }
 
 /* The high half of a 64-bit linear congruential generator, with Knuth's constants. */
@@ -138,6 +185,11 @@ pb_status pb_sweep_workload_load(const pb_sweep_job *job, const pb_sweep_options
     *workload =
         (pb_sweep_workload){.rows_apply = *job->scenario && has_default_rules(options->read)};
     workload->rows_suffice = workload->rows_apply && !options->verify_all;
+    if (job->is_dynamic && !workload->rows_apply)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "%s: a dynamic scenario takes only the default rules of movement", job->map);
+    if (job->is_dynamic)
+        return take_dynamic(workload, job->scenario, options->limit, error);
     pb_status status = pb_map_read(job->map, options->read, &workload->map, error);
     if (status == PB_OK)
         status = take_guidance(workload, options->trek, error);
@@ -148,7 +200,24 @@ pb_status pb_sweep_workload_load(const pb_sweep_job *job, const pb_sweep_options
     return status == PB_OK ? pb_verifier_create(workload->map, &workload->verifier, error) : status;
 }
 
+pb_status pb_sweep_workload_find_grid(pb_sweep_workload *workload, pb_error *error) {
+    if (workload->grid.open)
+        return PB_OK;
+    for (size_t i = 0; workload->map->water && i < workload->count; i++) {
+        pb_query query = workload->queries[i];
+        if (pb_plain_outcome(workload->map, query) == PB_FOUND &&
+            pb_site_is_water(workload->map, query.from) &&
+            pb_site_is_water(workload->map, query.to))
+            return PB_OK;
+    }
+    return pb_plain_grid_of_map(workload->map, &workload->grid, error);
+}
+
 void pb_sweep_workload_free(pb_sweep_workload *workload) {
+    pb_dynamic_scenario_free(&workload->scenario);
+    free(workload->grid.open);
+    free(workload->changes);
+    free(workload->changes_before);
     pb_verifier_destroy(workload->verifier);
     pb_map_destroy(workload->map);
     free(workload->sources);

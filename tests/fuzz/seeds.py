@@ -218,7 +218,8 @@ def mesh_tables(folder):
 def shards(folder):
     whole = [baked(folder, *words, "--shard", "0/1") for words in BAKES[:6]]
     halves = [baked(folder, "open.csv", "--shard", f"{index}/2") for index in range(2)]
-    records = (bytes(16) + struct.pack("<15Q", *[1] * 15) + b"auto\0astar\0\0") * 2
+    records = (bytes(16) + struct.pack("<15Q", *[1] * 15) + b"auto\0astar\0\0" +
+               struct.pack("<I12x86Q", 1 << 16, *[1] * 86) + b"auto\0astar\0\0cpu\0")
     sweep = b"\x89PBW\r\n\x1a\n" + bytes(8) + struct.pack("<8xQ8x", 24 + len(records)) + records
     return [*((0, 0, shard) for shard in whole), (1, 0, whole[0]), (1, 0, whole[3]),
             (0, 0, *halves), (2, 1, sweep)]

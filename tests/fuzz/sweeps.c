@@ -5,7 +5,8 @@
 
 static pb_status check_record(const pb_sweep_record *record, void *context, pb_error *error) {
     (void)error;
-    size_t texts = strlen(record->algorithm) + strlen(record->chosen) + strlen(record->message);
+    size_t texts = strlen(record->algorithm) + strlen(record->chosen) + strlen(record->message) +
+                   strlen(record->cpu);
     REQUIRE(record->verdict <= PB_VERDICT_FAILED && texts < *(const size_t *)context);
     return PB_OK;
 }
@@ -30,7 +31,7 @@ void fuzz_sweep_checkpoint(const fuzz_input *input) {
         pb_entry_seal(file.bytes + at, 0, 0);
     }
     sandbox_write("sweep.checkpoint", file);
-    pb_sweep sweep = {.algorithm_count = 1 + input->options % 2, .thread_count = 1};
+    pb_sweep sweep = {.lineup.run_count = 1 + input->options % 2};
     pb_journal checkpoint = {.path = sandbox_path("sweep.checkpoint"),
                              .signature = PB_SWEEP_SIGNATURE,
                              .key_in_head = true};

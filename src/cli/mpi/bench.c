@@ -1,7 +1,7 @@
 /* pathbake-mpi bench: a sweep whose maps go to whichever rank is free. */
 #include <pathbake/sweep_crew.h>
 
-#include "cli/commands/bench.h"
+#include "cli/commands/bench/command.h"
 #include "cli/mpi/commands.h"
 #include "cli/mpi/leader.h"
 #include "cli/mpi/member.h"

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/folder.h"
 #include "base/path.h"
 #include "formats/map_source.h"
 #include "formats/query/query_reader.h"
@@ -225,8 +226,14 @@ static pb_status read_query(scenario_reader *reader, const pb_span *words,
                 .from = {at[1], at[2], 0},
                 .to = {at[3], at[4], 0},
                 .line = reader->text.line}};
-    return pb_read_scenario_length(&reader->text, words[5 + reader->octile], &reader->decimals,
-                                   &command->row, reader->error);
+    pb_span length = words[5 + reader->octile];
+    pb_number number;
+    if (pb_parse_number(length, &number) && number.value == -1) {
+        command->row.expectation = PB_EXPECT_NO_PATH;
+        return PB_OK;
+    }
+    return pb_read_scenario_length(&reader->text, length, &reader->decimals, &command->row,
+                                   reader->error);
 }
 
 static pb_status read_command(scenario_reader *reader, pb_span key, pb_span rest) {
@@ -246,6 +253,21 @@ static pb_status read_command(scenario_reader *reader, pb_span key, pb_span rest
     if (!command)
         return pb_fail_memory(reader->error);
     return (is_query ? read_query : read_laying)(reader, words, command);
+}
+
+pb_status pb_scenario_is_dynamic(const char *path, bool *is_dynamic) {
+    *is_dynamic = false;
+    if (pb_identify_file(path).kind != PB_FILE_REGULAR)
+        return PB_OK;
+    pb_text text;
+    pb_span value;
+    pb_number version;
+    pb_status status = pb_text_open(&text, path, NULL, NULL);
+    if (status == PB_OK)
+        status = expect_entry(&text, "version", "2", &value, NULL);
+    *is_dynamic = status == PB_OK && pb_parse_number(value, &version) && version.value == 2;
+    pb_text_close(&text);
+    return status == PB_ERR_MEMORY ? status : PB_OK;
 }
 
 pb_status pb_read_dynamic_scenario(const char *path, pb_dynamic_scenario *scenario,

@@ -26,6 +26,9 @@ typedef struct pb_dynamic_scenario {
     pb_list commands; /* pb_dynamic_command */
 } pb_dynamic_scenario;
 
+/* Whether it is an ordinary file that starts as a dynamic scenario does. Returns PB_ERR_MEMORY. */
+pb_status pb_scenario_is_dynamic(const char *path, bool *is_dynamic);
+
 /* Free the scenario also on failure. */
 pb_status pb_read_dynamic_scenario(const char *path, pb_dynamic_scenario *scenario,
                                    pb_error *error);

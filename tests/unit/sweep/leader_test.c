@@ -52,7 +52,7 @@ static pb_status ask(unsigned threads, pb_piece_range *range, void *leader, pb_e
 
 /* Each piece arrives cut short, then damaged, and then twice. */
 static pb_status deliver(const void *bytes, size_t size, void *leader, pb_error *error) {
-    uint8_t damaged[1024];
+    uint8_t damaged[4096];
     cr_assert_leq(size, sizeof damaged);
     memcpy(damaged, bytes, size);
     damaged[size / 2] ^= 1;
@@ -141,7 +141,7 @@ Test(sweep_leader, a_torn_checkpoint_gives_its_whole_pieces) {
     leave_checkpoint();
     size_t size, resumed = 0;
     const char *saved = scratch_dir_read(dir, "saved", &size);
-    for (size_t kept = 0; kept < size; kept += kept < 48 ? 6 : 150) {
+    for (size_t kept = 0; kept < size; kept += kept < 48 ? 6 : 600) {
         scratch_dir_write(dir, "saved", saved, kept);
         size_t now = finish(open_leader());
         cr_expect(now >= resumed && now < MAPS);

@@ -1,6 +1,6 @@
 /* The bench command, for a program that runs the sweep in a way of its own. */
-#ifndef PB_CLI_COMMANDS_BENCH_H
-#define PB_CLI_COMMANDS_BENCH_H
+#ifndef PB_CLI_COMMANDS_BENCH_COMMAND_H
+#define PB_CLI_COMMANDS_BENCH_COMMAND_H
 
 #include <pathbake/sweep.h>
 

@@ -1,25 +1,11 @@
-/* Plots a sweep as inline SVG: a row for each map, and a dot for each algorithm. */
-#include "sweep/plots.h"
-
+/* Plots a sweep's records as inline SVG: a row for each map, and a dot for each algorithm. */
 #include <math.h>
 
 #include "base/number.h"
 #include "base/path.h"
+#include "sweep/report/report.h"
 
 enum { WIDTH = 1000, LEFT = 270, RIGHT = 960, TOP = 26, LANE = 6, LABEL_BYTES = 38 };
-
-void pb_print_amount(pb_printer *printer, const char *before, double amount, pb_unit unit) {
-    static const char *const names[][4] = {
-        {" ns", " \xc2\xb5s", " ms", " s"}, {" B", " kB", " MB", " GB"}, {"", " k", " M", " G"}};
-    if (unit == PB_UNIT_SECONDS)
-        amount *= 1e9;
-    int step = 0;
-    for (; step < 3 && amount >= 999.5; step++)
-        amount /= 1000;
-    double parts = amount < 10 ? 100 : amount < 100 ? 10 : 1;
-    pb_print_real(printer, before, round(amount * parts) / parts);
-    pb_print(printer, names[unit][step]);
-}
 
 const char *pb_record_label(const pb_sweep_record *record) {
     const char *path = *record->scenario ? record->scenario : record->map;
@@ -37,6 +23,10 @@ typedef struct measure {
     pb_unit unit;
     reading (*read)(const pb_sweep_record *record);
 } measure;
+
+static bool is_drawn(reading dot) {
+    return dot.value > 0 && dot.low > 0 && isfinite(dot.value + dot.low + dot.high);
+}
 
 static reading exactly(double value) {
     return (reading){value, value, value};
@@ -66,17 +56,16 @@ static const measure MEASURES[] = {
      read_preparation},
     {"Expansions", "Nodes expanded by the mean query; a table expands none", PB_UNIT_COUNT,
      read_expansions},
-    {"Memory", "Held by the solver after its queries, with their paths and any table",
+    {"Memory", "Held to answer queries, without their paths; for a table, its own size",
      PB_UNIT_BYTES, read_memory},
 };
 
-/* NULL unless that run was timed and right. */
-static const pb_sweep_record *run_of(const pb_sweep *sweep, size_t job_index, size_t algorithm,
-                                     size_t threads) {
-    const pb_sweep_job *job = (const pb_sweep_job *)sweep->jobs.items + job_index;
-    size_t index = algorithm * sweep->thread_count + threads;
-    const pb_sweep_record *record = pb_sweep_record_at(sweep, job->first_record + index);
-    return index < job->record_count && record->verdict == PB_VERDICT_OK ? record : NULL;
+/* The job's record of a contender's first thread count, if it was timed and right. */
+static const pb_sweep_record *run_of(const pb_sweep *sweep, size_t job, size_t contender) {
+    size_t run = 0;
+    while (sweep->lineup.runs[run].contender != &sweep->lineup.contenders[contender])
+        run++;
+    return pb_sweep_right_record(sweep, job, run);
 }
 
 static reading reading_of(const measure *what, const pb_sweep_record *record) {
@@ -85,21 +74,23 @@ static reading reading_of(const measure *what, const pb_sweep_record *record) {
 
 /* Any run of the job that gives a dot, or NULL. */
 static const pb_sweep_record *first_dot(const pb_sweep *sweep, const measure *what, size_t job) {
-    for (size_t a = 0; a < sweep->algorithm_count; a++)
-        if (reading_of(what, run_of(sweep, job, a, 0)).value > 0)
-            return run_of(sweep, job, a, 0);
+    for (size_t a = 0; a < sweep->lineup.contender_count; a++)
+        if (is_drawn(reading_of(what, run_of(sweep, job, a))))
+            return run_of(sweep, job, a);
     return NULL;
 }
 
 static void print_key(pb_printer *printer, const pb_sweep *sweep) {
     pb_print(printer, "<p class=\"key\">");
-    for (size_t a = 0; a < sweep->algorithm_count; a++) {
+    for (size_t a = 0; a < sweep->lineup.contender_count; a++) {
         const pb_sweep_record *record = NULL;
         for (size_t job = 0; !record && job < sweep->jobs.count; job++)
-            record = run_of(sweep, job, a, 0);
-        if (record)
-            pb_printf(printer, "<span><i class=\"a%u\"></i>%s</span>", pb_algorithm_class(a),
-                      record->algorithm);
+            record = run_of(sweep, job, a);
+        if (!record)
+            continue;
+        pb_printf(printer, "<span><i style=\"color:%s\"></i>", pb_contender_colour(a));
+        pb_print_markup_text(printer, record->algorithm);
+        pb_print(printer, "</span>");
     }
     pb_print(printer, "</p>\n");
 }
@@ -116,9 +107,9 @@ static double axis_x(axis range, double value) {
 static axis fit_axis(const pb_sweep *sweep, const measure *what) {
     double least = INFINITY, most = 0;
     for (size_t job = 0; job < sweep->jobs.count; job++) {
-        for (size_t a = 0; a < sweep->algorithm_count; a++) {
-            reading dot = reading_of(what, run_of(sweep, job, a, 0));
-            if (dot.value > 0) {
+        for (size_t a = 0; a < sweep->lineup.contender_count; a++) {
+            reading dot = reading_of(what, run_of(sweep, job, a));
+            if (is_drawn(dot)) {
                 least = fmin(least, fmin(dot.value, dot.low));
                 most = fmax(most, fmax(dot.value, dot.high));
             }
@@ -163,10 +154,10 @@ static void print_row_label(pb_printer *printer, const pb_sweep_record *record, 
 static void print_dot(pb_printer *printer, axis range, const measure *what,
                       const pb_sweep_record *record, size_t algorithm, size_t y) {
     reading dot = reading_of(what, record);
-    if (!record || dot.value <= 0)
+    if (!record || !is_drawn(dot))
         return;
-    pb_printf(printer, "<g class=\"dot a%u\"><title>%s", pb_algorithm_class(algorithm),
-              record->algorithm);
+    pb_printf(printer, "<g class=\"dot\" color=\"%s\"><title>", pb_contender_colour(algorithm));
+    pb_print_markup_text(printer, record->algorithm);
     pb_print_amount(printer, ": ", dot.value, what->unit);
     pb_print(printer, "</title>");
     if (dot.low < dot.high) {
@@ -180,17 +171,13 @@ static void print_dot(pb_printer *printer, axis range, const measure *what,
 }
 
 static void print_dot_plot(pb_printer *printer, const pb_sweep *sweep, const measure *what) {
-    size_t rows = 0, row_height = LANE * sweep->algorithm_count + 16;
-    unsigned threads = 0;
-    for (size_t job = 0; job < sweep->jobs.count; job++) {
-        const pb_sweep_record *record = first_dot(sweep, what, job);
-        rows += record != NULL;
-        threads = record ? record->threads : threads;
-    }
+    size_t rows = 0, row_height = LANE * sweep->lineup.contender_count + 16;
+    for (size_t job = 0; job < sweep->jobs.count; job++)
+        rows += first_dot(sweep, what, job) != NULL;
     if (rows == 0)
         return;
-    pb_printf(printer, "<section><h2>%s</h2><p>%s. On %u thread%s; further left is less.</p>\n",
-              what->title, what->caption, threads, threads == 1 ? "" : "s");
+    pb_printf(printer, "<details><summary>%s</summary><p>%s. At the first thread count.</p>\n",
+              what->title, what->caption);
     print_key(printer, sweep);
     axis range = fit_axis(sweep, what);
     size_t height = TOP + rows * row_height;
@@ -206,71 +193,13 @@ static void print_dot_plot(pb_printer *printer, const pb_sweep *sweep, const mea
             pb_printf(printer, "<rect class=\"band\" y=\"%zu\" width=\"%d\" height=\"%zu\"/>", top,
                       WIDTH, row_height);
         print_row_label(printer, record, top + row_height / 2);
-        for (size_t a = 0; a < sweep->algorithm_count; a++)
-            print_dot(printer, range, what, run_of(sweep, job, a, 0), a, top + 11 + LANE * a);
+        for (size_t a = 0; a < sweep->lineup.contender_count; a++)
+            print_dot(printer, range, what, run_of(sweep, job, a), a, top + 11 + LANE * a);
     }
-    pb_print(printer, "</svg></section>\n");
+    pb_print(printer, "</svg></details>\n");
 }
 
-/* The geometric mean over the maps of how much sooner a batch ends than at the first thread count.
- * Sets *example to one of the runs, or to NULL if there is none. */
-static double speed_up(const pb_sweep *sweep, size_t algorithm, size_t threads,
-                       const pb_sweep_record **example) {
-    double sum = 0, count = 0;
-    *example = NULL;
-    for (size_t job = 0; job < sweep->jobs.count; job++) {
-        const pb_sweep_record *base = run_of(sweep, job, algorithm, 0);
-        const pb_sweep_record *run = run_of(sweep, job, algorithm, threads);
-        if (base && run && base->seconds > 0 && run->seconds > 0) {
-            sum += log(base->seconds / run->seconds);
-            count++;
-            *example = run;
-        }
-    }
-    return *example ? exp(sum / count) : 0;
-}
-
-static void print_bar(pb_printer *printer, const pb_sweep_record *run, size_t algorithm,
-                      double gain, double most, size_t top) {
-    double length = (RIGHT - LEFT - 40) * gain / most;
-    pb_printf(printer,
-              "<text class=\"name\" x=\"%d\" y=\"%zu\">%s, %u thread%s</text>"
-              "<rect class=\"bar a%u\" x=\"%d\" y=\"%zu\" height=\"14\" rx=\"2\"",
-              LEFT - 12, top + 11, run->algorithm, run->threads, run->threads == 1 ? "" : "s",
-              pb_algorithm_class(algorithm), LEFT, top);
-    pb_print_pixels(printer, " width=\"", length);
-    pb_print_pixels(printer, "\"/><text x=\"", LEFT + length + 8);
-    pb_printf(printer, "\" y=\"%zu\"", top + 11);
-    pb_print_amount(printer, ">", gain, PB_UNIT_COUNT);
-    pb_print(printer, "&#215;</text>\n");
-}
-
-static void print_scaling(pb_printer *printer, const pb_sweep *sweep) {
-    enum { BAR_PITCH = 20 };
-    const pb_sweep_record *run;
-    size_t runs = sweep->algorithm_count * sweep->thread_count, bars = 0;
-    double most = 0;
-    for (size_t i = 0; i < runs; i++) {
-        most = fmax(most, speed_up(sweep, i / sweep->thread_count, i % sweep->thread_count, &run));
-        bars += run != NULL;
-    }
-    if (bars == 0 || sweep->thread_count == 1)
-        return;
-    pb_printf(printer,
-              "<section><h2>Threads</h2><p>How much sooner the batch ends than at the first thread "
-              "count, as a geometric mean over the maps.</p>\n"
-              "<svg viewBox=\"0 0 %d %zu\" role=\"img\" aria-label=\"Threads\">\n",
-              WIDTH, bars * BAR_PITCH);
-    for (size_t i = 0, bar = 0; i < runs; i++) {
-        double gain = speed_up(sweep, i / sweep->thread_count, i % sweep->thread_count, &run);
-        if (run)
-            print_bar(printer, run, i / sweep->thread_count, gain, most, 3 + BAR_PITCH * bar++);
-    }
-    pb_print(printer, "</svg></section>\n");
-}
-
-void pb_print_sweep_plots(pb_printer *printer, const pb_sweep *sweep) {
+void pb_print_map_plots(pb_printer *printer, const pb_sweep *sweep) {
     for (size_t i = 0; i < sizeof MEASURES / sizeof *MEASURES; i++)
         print_dot_plot(printer, sweep, &MEASURES[i]);
-    print_scaling(printer, sweep);
 }

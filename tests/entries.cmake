@@ -1,0 +1,10 @@
+# Outside solvers for `bench --entry`: one source, with each interface of the competition.
+if(CMAKE_CXX_COMPILER AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  enable_language(CXX)
+  foreach(interface dynamic classic early)
+    string(TOUPPER ${interface} definition)
+    add_library(${interface}-entry MODULE cli/entry.cpp)
+    target_compile_definitions(${interface}-entry PRIVATE ${definition})
+    target_compile_options(${interface}-entry PRIVATE -O0 -g0 -fno-sanitize=all -fvisibility=default)
+  endforeach()
+endif()
