@@ -8,6 +8,7 @@
  *     .png .pgm .bmp   picture: light is open, and dark is blocked
  *     .yaml .yml       ROS occupancy map
  *     .tmx .tmj        Tiled map; a hexagonal one sets the rules' moves itself
+ *     .world           Tiled world, whose maps are joined
  *     .mesh .obj       navigation mesh, as the graph of its faces
  *     .ldtk .ldtkl     LDtk project, or one of its levels
  *     .json            either editor's, or a world's raster (world_file.h), as the content tells
@@ -39,8 +40,9 @@ typedef struct pb_read_options {
     const char *links_path;
     /* A CSV of moves to leave out, or NULL: the same columns, without the cost. */
     const char *forbid_path;
-    /* The Tiled or LDtk layer, and the LDtk level: a name, "GROUP/NAME" or "#2" for the second.
-     * NULL will do where there is only one; otherwise the error lists them. */
+    /* The Tiled or LDtk layer that blocks, and the level of a project or a world: a name,
+     * "GROUP/NAME" or "#2" for the second. Without a layer, all that the map marks as solid blocks.
+     * The level "all" joins them by position, on floors (layers.h) if their depths differ. */
     const char *layer, *level;
     pb_unknown unknown; /* for ROS maps: the cells that are neither free nor occupied */
     bool in_metres;     /* for ROS maps: sets the layout's `in_metres`, which the links obey too */
@@ -63,6 +65,15 @@ typedef struct pb_read_options {
     const char *directions;
     /* Read a picture by its brightness, even if it is a ROS map's or only transparency marks it. */
     bool as_picture;
+
+    /* For Tiled and LDtk. These layers block as well as `layer`. */
+    const char *const *layers;
+    size_t layer_count;
+    const char *solid;  /* Tiled's property that marks a solid; NULL for "collides" and "solid" */
+    uint32_t subdivide; /* a tile becomes this many cells each way, up to 64; 0 is the same as 1 */
+    /* The classes of the objects that are links, and doors, parted by commas; or "none". NULL takes
+     * those that say so, such as "Teleport", "stairs" and "IronDoor". */
+    const char *link_class, *door_class;
 } pb_read_options;
 
 PB_API void pb_read_options_default(pb_read_options *options, size_t size);

@@ -100,14 +100,45 @@ static const pb_option forbid_option = {
 static const pb_option layer_option = {
     .name = "--layer",
     .value_name = "NAME",
-    .help = "the Tiled or LDtk layer whose filled cells are blocked",
+    .help = "a Tiled or LDtk layer that blocks (default: all that is marked solid)",
+    .kind = PB_OPTION_TEXT,
+    .repeatable = true,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option solid_option = {
+    .name = "--solid",
+    .value_name = "PROPERTY",
+    .help = "the Tiled property that marks a solid (default: collides, solid)",
+    .kind = PB_OPTION_TEXT,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option subdivide_option = {
+    .name = "--subdivide",
+    .value_name = "N",
+    .help = "make each tile N x N cells, for shapes smaller than a tile",
+    .kind = PB_OPTION_COUNT,
+    .least = 1,
+    .most = 64,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option link_class_option = {
+    .name = "--link-class",
+    .value_name = "LIST",
+    .help = "classes of the objects that are links, or none (default: by their names)",
+    .kind = PB_OPTION_TEXT,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option door_class_option = {
+    .name = "--door-class",
+    .value_name = "LIST",
+    .help = "classes of the objects that are doors, or none (default: by their names)",
     .kind = PB_OPTION_TEXT,
     .inputs = PB_ON_GRID,
 };
 static const pb_option level_option = {
     .name = "--level",
     .value_name = "NAME",
-    .help = "the level of an LDtk project",
+    .help = "the level of an LDtk project or a Tiled world, or all to join them",
     .kind = PB_OPTION_TEXT,
     .inputs = PB_ON_GRID,
 };
@@ -210,6 +241,10 @@ const pb_option *const pb_movement_options[] = {
     &links_option,
     &forbid_option,
     &layer_option,
+    &solid_option,
+    &subdivide_option,
+    &link_class_option,
+    &door_class_option,
     &level_option,
     &unknown_option,
     &header_option,
@@ -263,7 +298,12 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     options.terrain = pb_option_text(given, &terrain_option);
     options.links_path = pb_option_text(given, &links_option);
     options.forbid_path = pb_option_text(given, &forbid_option);
-    options.layer = pb_option_text(given, &layer_option);
+    options.layer_count = pb_option_uses(given, &layer_option);
+    options.layers = options.layer_count ? pb_option_next(given, &layer_option, NULL)->texts : NULL;
+    options.solid = pb_option_text(given, &solid_option);
+    options.subdivide = (uint32_t)pb_option_count(given, &subdivide_option, 0);
+    options.link_class = pb_option_text(given, &link_class_option);
+    options.door_class = pb_option_text(given, &door_class_option);
     options.level = pb_option_text(given, &level_option);
     options.header = pb_option_text(given, &header_option);
     options.cost_column = pb_option_text(given, &cost_column_option);

@@ -167,11 +167,26 @@ static pb_status take_option(char **words, size_t word_count, size_t *at,
     return pb_option_convert(option, text, &arguments->values[arguments->value_count++], error);
 }
 
+static void group_texts(pb_arguments *arguments, const pb_option *const *options) {
+    const char **next = arguments->texts;
+    for (; *options; options++) {
+        const char **first = next;
+        for (size_t i = 0; (*options)->repeatable && i < arguments->value_count; i++) {
+            pb_value *value = &arguments->values[i];
+            if (value->option != *options || value->texts)
+                continue;
+            value->texts = first;
+            *next++ = value->text;
+        }
+    }
+}
+
 pb_status pb_arguments_parse(char **words, size_t word_count, const pb_option *const *options,
                              pb_arguments *arguments, pb_error *error) {
     *arguments = (pb_arguments){.values = calloc(word_count + 1, sizeof(pb_value)),
-                                .operands = calloc(word_count + 1, sizeof(char *))};
-    if (!arguments->values || !arguments->operands)
+                                .operands = calloc(word_count + 1, sizeof(char *)),
+                                .texts = calloc(word_count + 1, sizeof(char *))};
+    if (!arguments->values || !arguments->operands || !arguments->texts)
         return pb_cli_out_of_memory(error);
     bool options_ended = false;
     for (size_t at = 0; at < word_count; at++) {
@@ -186,6 +201,7 @@ pb_status pb_arguments_parse(char **words, size_t word_count, const pb_option *c
                 return status;
         }
     }
+    group_texts(arguments, options);
     return PB_OK;
 }
 
@@ -261,6 +277,7 @@ pb_status pb_arguments_check_input(const pb_arguments *arguments, const char *pa
 
 void pb_arguments_free(pb_arguments *arguments) {
     free(arguments->values);
+    free(arguments->texts);
     free(arguments->operands);
     *arguments = (pb_arguments){0};
 }

@@ -55,6 +55,7 @@ typedef struct pb_value {
     const char *text;
     uint64_t count; /* of a count or a size, or a choice's index */
     double number;
+    const char *const *texts; /* of every use, if the option is repeatable */
 } pb_value;
 
 typedef struct pb_arguments {
@@ -62,6 +63,7 @@ typedef struct pb_arguments {
     size_t value_count;
     const char **operands;
     size_t operand_count;
+    const char **texts; /* which the values point into */
 } pb_arguments;
 
 /* `options` ends with NULL. Free the arguments also on failure. */

@@ -33,6 +33,7 @@ static const map_format formats[] = {
     {".yml", "ROS occupancy map", pb_read_ros_map, TERRAIN | UNKNOWN | WORLD},
     {".tmx", "Tiled map", pb_read_editor_map, TERRAIN | LAYER},
     {".tmj", "Tiled map", pb_read_editor_map, TERRAIN | LAYER},
+    {".world", "Tiled world", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
     {".ldtk", "LDtk project", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
     {".ldtkl", "LDtk project", pb_read_editor_map, TERRAIN | LAYER | LEVEL},
     {".mesh", "Polyanya mesh", pb_read_mesh_graph, MESH},
@@ -92,10 +93,10 @@ static pb_status check_options(const char *path, const map_format *format,
                           "`terrain` prices symbols, but a %s file holds its own costs",
                           format->extension);
     const char *stray = NULL;
-    if (options->layer && !(format->takes & LAYER))
-        stray = "`layer` is for Tiled and LDtk maps";
+    if (!(format->takes & LAYER))
+        stray = pb_editor_option(options);
     if (options->level && !(format->takes & LEVEL))
-        stray = "`level` is for LDtk projects";
+        stray = "`level` is for LDtk projects and Tiled worlds";
     if (options->unknown && !(format->takes & UNKNOWN))
         stray = "`unknown` is for a ROS map's .yaml";
     if (options->in_metres && !(format->takes & WORLD))
@@ -168,6 +169,17 @@ static pb_status make_map(const pb_map_source *source, const pb_map_options *opt
                               fault, error);
 }
 
+/* The map's own links follow the listed ones, which so keep their lines. */
+static pb_status add_own_links(const pb_map_source *source, pb_arc_rows *links, pb_error *error) {
+    if (!source->links.count)
+        return PB_OK;
+    pb_arc *added = pb_list_extend(&links->arcs, source->links.count, sizeof *added);
+    if (!added)
+        return pb_fail_memory(error);
+    memcpy(added, source->links.items, source->links.count * sizeof *added);
+    return PB_OK;
+}
+
 /* Makes the map, and blames any fault on the file and line that it came from. */
 static pb_status apply_options(const char *path, const pb_read_options *options,
                                const pb_map_source *source, const pb_arc_rows *links,
@@ -185,6 +197,8 @@ static pb_status apply_options(const char *path, const pb_read_options *options,
         moves[i] = (pb_query){arcs[i].from, arcs[i].to};
     map_options.forbidden = moves;
     map_options.forbidden_count = forbidden->arcs.count;
+    map_options.doors = source->doors.items;
+    map_options.door_count = source->doors.count;
     map_options.first_node = source->layout.first_node;
     map_options.coordinates = source->coordinates;
     pb_map_fault fault = {PB_FAULT_OTHER, 0};
@@ -192,7 +206,8 @@ static pb_status apply_options(const char *path, const pb_read_options *options,
     free(moves);
     if (status == PB_OK)
         return PB_OK;
-    if (fault.kind == PB_FAULT_OTHER) {
+    if (fault.kind == PB_FAULT_OTHER ||
+        (fault.kind == PB_FAULT_LINK && fault.index >= links->lines.count)) {
         pb_locate_error(error, path, 0);
         return status;
     }
@@ -258,6 +273,8 @@ pb_status pb_map_read_noted(const char *path, const pb_read_options *options, pb
                                    &source.columns, &forbidden, error);
     if (status == PB_OK)
         status = pb_check_column_choice(path, &source.columns, error);
+    if (status == PB_OK)
+        status = add_own_links(&source, &links, error);
     if (status == PB_OK)
         status = apply_options(path, &chosen, &source, &links, &forbidden, map, error);
     if (status == PB_OK)

@@ -10,6 +10,13 @@ void pb_map_source_free(pb_map_source *source) {
     free(source->symbols.items);
     free(source->costs.items);
     free(source->arcs.items);
+    free(source->links.items);
+    for (size_t i = 0; i < source->doors.count; i++) {
+        const pb_door *door = (pb_door *)source->doors.items + i;
+        free((char *)door->name);
+        free((pb_site *)door->cells);
+    }
+    free(source->doors.items);
     free(source->coordinates);
     pb_release(source->layout.mesh);
 }

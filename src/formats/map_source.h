@@ -20,6 +20,8 @@ typedef struct pb_map_source {
     double legend[256];
     pb_list costs; /* double: ...or of costs */
     pb_list arcs;  /* pb_arc */
+    pb_list links; /* pb_arc: a grid's own */
+    pb_list doors; /* pb_door, which owns its name and cells */
     double *coordinates;
 } pb_map_source;
 
@@ -38,7 +40,10 @@ pb_status pb_read_moving_ai_cells(pb_text *text, const char *terrain, pb_map_sou
 typedef pb_status pb_tree_map_reader(const pb_tree *tree, const pb_read_options *options,
                                      pb_map_source *source, pb_error *error);
 
-pb_tree_map_reader pb_read_tiled, pb_read_ldtk, pb_read_world_raster;
+pb_tree_map_reader pb_read_tiled, pb_read_tiled_world, pb_read_ldtk, pb_read_world_raster;
+
+/* NULL, or a sentence on one of the given options that only the level editors' maps take. */
+const char *pb_editor_option(const pb_read_options *options);
 
 void pb_map_source_free(pb_map_source *source);
 

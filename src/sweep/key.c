@@ -35,7 +35,13 @@ static uint64_t hash_reading(uint64_t hash, const pb_read_options *read) {
     for (size_t i = 0; i < sizeof choices / sizeof *choices; i++)
         if (choices[i])
             hash = hash_text(hash + i, choices[i]);
-    hash += read->as_picture;
+    for (size_t i = 0; read->layers && i < read->layer_count; i++)
+        hash = hash_text(hash, read->layers[i]);
+    const char *marks[] = {read->solid, read->link_class, read->door_class};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
+        if (marks[i])
+            hash = hash_text(~hash + i, marks[i]);
+    hash += read->as_picture + 2 * (uint64_t)read->subdivide;
     if (rules->aspect > 0 && rules->aspect != 1)
         hash = XXH3_64bits_withSeed(&rules->aspect, sizeof rules->aspect, hash);
     return XXH3_64bits_withSeed(numbers, sizeof numbers, hash);

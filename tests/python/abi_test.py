@@ -54,7 +54,7 @@ def allowed_types(declared):
 
 
 def declared_fields(struct):
-    for statement in STRUCTS[struct].split(";")[:-1]:
+    for statement in STRUCTS[struct].replace("*const ", "*").split(";")[:-1]:
         base, names = re.fullmatch(r"\s*((?:const |struct )?\w+) (.*)", statement, re.S).groups()
         for name in names.split(","):
             stars, name, length = re.fullmatch(r"\s*(\**)(\w+)(?:\[(\d+)\])?", name).groups()

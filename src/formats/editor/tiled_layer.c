@@ -5,8 +5,6 @@
 #include "formats/editor/tiled.h"
 #include "text/unpack.h"
 
-#define GID_BITS UINT32_C(0x0FFFFFFF) /* the rest flip or turn the tile */
-
 typedef struct layer_coding {
     const pb_tree *tree;
     const char *name;
@@ -177,8 +175,6 @@ static pb_status read_block(const layer_coding *coding, const pb_node *block, ui
         pb_prefix_error(error, "layer %s", pb_quoted(pb_span_of(coding->name)).text);
         pb_locate_error(error, tree->path, block->line);
     }
-    for (size_t i = 0; status == PB_OK && i < count; i++)
-        cells[i] &= GID_BITS;
     return status;
 }
 

@@ -13,6 +13,7 @@ typedef struct pb_kind {
     uint32_t cells;
     double cost;
     bool priced; /* by the file itself, so that the key `other` leaves it alone */
+    bool is_repriced; /* by a terrain text */
     /* What the terrain text may call it. */
     int64_t id;       /* negative if it has none */
     const char *name; /* or NULL */
@@ -24,6 +25,9 @@ typedef struct pb_palette {
     pb_list kinds; /* pb_kind */
     pb_hash_table by_value;
     bool repriced; /* by a terrain text */
+    /* One text may price the palettes of several levels, and a key need only fit in one. */
+    uint64_t keys_used; /* a bit for each of the first 63 keys, and one for the rest */
+    bool more_follow;
 } pb_palette;
 
 void pb_palette_free(pb_palette *palette);

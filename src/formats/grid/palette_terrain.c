@@ -93,6 +93,7 @@ static pb_status price_kind(pb_kind *kind, pb_list *rules, pb_error *error) {
         return pb_fail(error, PB_ERR_ARGUMENT, "`terrain`: %s and %s price the same cells",
                        pb_quoted(rival->key).text, pb_quoted(best->key).text);
     kind->cost = best->cost;
+    kind->is_repriced = true;
     if (!best->numeric || best->set.size || !kind->set || !kind->cells)
         return PB_OK;
     if (best->first_set && best->first_set != kind->set)
@@ -174,7 +175,14 @@ pb_status pb_palette_price(pb_palette *palette, const char *terrain, pb_reading 
         status = price_kind((pb_kind *)palette->kinds.items + i, &rules, error);
     if (status == PB_OK && !list_kinds(palette, &kinds))
         status = pb_fail_memory(error);
-    if (status == PB_OK)
+    uint64_t used_before = palette->keys_used;
+    for (size_t i = 0; i < rules.count; i++) {
+        rule *entry = (rule *)rules.items + i;
+        uint64_t bit = UINT64_C(1) << (i < 63 ? i : 63);
+        palette->keys_used |= entry->used ? bit : 0;
+        entry->used |= (used_before & bit) != 0;
+    }
+    if (status == PB_OK && !palette->more_follow)
         status = check_use(&rules, &kinds, reading, error);
     pb_note(reading, "cells", "%s", kinds.text);
     free(rules.items);

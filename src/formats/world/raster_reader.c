@@ -8,6 +8,8 @@ pb_status pb_read_world_raster(const pb_tree *tree, const pb_read_options *optio
     if (options->terrain || options->layer || options->level)
         return pb_node_fail(tree, tree->root, error,
                             "a world takes no `terrain`, `layer` or `level`");
+    if (pb_editor_option(options))
+        return pb_node_fail(tree, tree->root, error, "%s, not a world", pb_editor_option(options));
     pb_world *world = NULL;
     pb_status status = pb_world_from_tree(tree, &world, error);
     if (status != PB_OK)

@@ -157,7 +157,9 @@ class pb_read_options(Struct):
                        forbid_path=c_char_p, layer=c_char_p, level=c_char_p, unknown=c_int,
                        in_metres=c_bool, up=c_int, snap=c_double, radius=c_double,
                        named_nodes=c_bool, header=c_char_p, cost_column=c_char_p,
-                       direction_column=c_char_p, directions=c_char_p, as_picture=c_bool)
+                       direction_column=c_char_p, directions=c_char_p, as_picture=c_bool,
+                       layers=ctypes.POINTER(c_char_p), layer_count=c_size_t, solid=c_char_p,
+                       subdivide=u32, link_class=c_char_p, door_class=c_char_p)
 
 
 class pb_fact(Struct):

@@ -7,7 +7,7 @@ import itertools
 import math
 import os
 import warnings
-from typing import Any, Callable, Iterator, Mapping, NoReturn
+from typing import Any, Callable, Iterator, Mapping, NoReturn, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -57,7 +57,9 @@ class Map(Space):
              aspect: float = 1.0,
              terrain: str | Mapping[Any, float | str] | None = None,
              links: check.FilePath | None = None, forbid: check.FilePath | None = None,
-             layer: str | None = None, level: str | None = None, unknown: str = "blocked",
+             layer: str | Sequence[str] | None = None, level: str | None = None,
+             solid: str | None = None, subdivide: int = 1,
+             link_class: str | None = None, door_class: str | None = None, unknown: str = "blocked",
              world: bool = False, up: str | None = None, snap: float | None = None,
              radius: float | None = None, names: bool = False, header: str | None = None,
              cost_column: str | None = None, direction_column: str | None = None,
@@ -70,6 +72,7 @@ class Map(Space):
         is read as the graph of its faces. With `names`, an edge list's nodes may have any names.
         A file that may have two meanings is refused, and the error names which of the last five
         options settles it. What is legal but odd gives a warning.
+        `layer` may be a list. With level="all", levels at several depths are floors.
         """
         name, options = check.file_path("path", path), defaults(c.pb_read_options)
         _set_rules(options.rules, 8 if moves is None else moves, corners, step_cost, diagonal,
@@ -80,10 +83,16 @@ class Map(Space):
                                for key, cost in terrain.items()) or None
         if isinstance(directions, Mapping):
             directions = ",".join(f"{key}={way}" for key, way in directions.items()) or None
-        for key, text in dict(terrain=terrain, layer=layer, level=level, header=header,
+        for key, text in dict(terrain=terrain, level=level, header=header, solid=solid,
+                              link_class=link_class, door_class=door_class,
                               cost_column=cost_column, direction_column=direction_column,
                               directions=directions).items():
             setattr(options, key, None if text is None else check.text(key, text))
+        layers = layer if isinstance(layer, (list, tuple)) else [] if layer is None else [layer]
+        options.layers = (ctypes.c_char_p * len(layers))(*(check.text("layer", each)
+                                                           for each in layers))
+        options.layer_count = len(layers)
+        options.subdivide = check.whole("subdivide", subdivide, 1)
         for key, file in ("links", links), ("forbid", forbid):
             setattr(options, f"{key}_path", None if file is None else check.file_path(key, file))
         options.unknown, options.in_metres = check.choice("unknown", unknown, c.UNKNOWNS), world
