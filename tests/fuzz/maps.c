@@ -122,6 +122,9 @@ void fuzz_editors(const fuzz_input *input) {
     pb_read_options options = options_of(input);
     options.terrain = input->options & TERRAIN ? "0-1=2,swamp=3" : NULL;
     options.layer = input->options & FIRST_CHOICE ? "walls" : NULL;
-    options.level = input->options & SECOND_CHOICE ? "#2" : NULL;
+    options.level = !(input->options & SECOND_CHOICE) ? NULL : input->format & 2 ? "all" : "#2";
+    options.subdivide = input->format & 4 ? 3 : 1;
+    options.solid = input->format & 8 ? "deep" : NULL;
+    options.link_class = options.door_class = input->format & 16 ? "warp,door" : NULL;
     read_map(input, input->format % 2 ? "in.json" : "in.tmx", &options);
 }

@@ -72,6 +72,33 @@ def pictures(_):
     ]
 
 
+def marked_levels():
+    shapes = things("", thing("<ellipse/>", x=1, y=1, width=8, height=4, rotation=30))
+    solids = tileset(element("tile", shapes, properties(deep="true"), id=0), tileheight=20)
+    objects = things(
+        "walls", thing('<polygon points="0,0 9,1 2,8"/>', x=20, y=10), thing(gid=1, x=0, y=20),
+        thing(properties(target_=2, cost=2), type="warp", x=15, y=5), thing(template="t.tx"),
+        thing('<polyline points="0,0 9,0"/>', id=2, name="d", type="door", x=15, y=15), offsetx=1)
+    template = element("template", thing("<capsule/>", width=4, height=9, type="wall"))
+    tiled_maps = [tiled(3, 3, solids, tiles("a", ["000", "000", "001"]), objects, orientation=shape,
+                        staggeraxis="x", staggerindex="even", hexsidelength=4)
+                  for shape in ("orthogonal", "isometric", "staggered", "hexagonal")]
+    room = tiled(2, 1, properties(depth=1), tiles("walls", ["01"]), things("o", thing(
+        properties(target="a", target_map="b"), name="a", type="stairs", x=5, y=5)))
+    world = {"maps": [{"fileName": "a.tmx", "x": 0, "y": 0}, {"fileName": "b.tmx", "x": 20}]}
+    drawn = {"width": 2, "height": 2, "tilewidth": 8, "tileheight": 8, "layers": [
+        {"type": "objectgroup", "name": "walls", "objects": [
+            {"x": 1, "y": 1, "polygon": [{"x": 0, "y": 0}, {"x": 5, "y": 1}, {"x": 2, "y": 4}]},
+            {"type": "door", "x": 9, "y": 9, "point": True, "properties": {"to": "a"}}]}]}
+    floors = project(
+        level("A", ["00", "02"], entities=[entity("Warp", "a", 0, 0, to={"entityIid": "b"}),
+                                           entity("Lift", "c", 1, 0, to={"cx": 0, "cy": 1})]),
+        level("B", ["01"], 1, 1, 2, [entity("Door", "b", 0, 0, name="d")]))
+    return [*((0, 0, each, template) for each in tiled_maps), (4 + 8 + 16, 0, tiled_maps[0], template),
+            (1, SOLVE, json.dumps(world), room), (1, 0, json.dumps(drawn)),
+            (3, SOLVE + 32, floors), (7, 32, floors)]
+
+
 def editors(_):
     gids = struct.pack("<4I", 1, 0, 2, 0x80000003)
     zstd = b"\x28\xb5\x2f\xfd\x20\x10\x81\0\0" + gids  # one raw block
@@ -100,6 +127,7 @@ def editors(_):
     outside = {"identifier": "M", "externalRelPath": "a/M.ldtkl"}
     chunk = '<chunk x="{}" y="-1" width="2" height="1">1,2</chunk>'
     return [
+        *marked_levels(),
         *((0, 0, tmx(f'encoding="base64" compression="{name}">{base64.b64encode(data).decode()}'))
           for name, data in packed.items()),
         (0, 8 + 16, tmx('encoding="csv">1,0,\n2,3', 'source="t.tsx">'),
