@@ -87,7 +87,7 @@ void play_maps(unsigned variant) {
 void play_map_readers(unsigned variant) {
     static const struct {
         const char *name, *text, *terrain, *second_name, *second_text;
-    } files[16] = {
+    } files[] = {
         {"a.map", GRID, "S=3", "links.csv", "from_x,from_y,to_x,to_y,cost\n0,0,1,0,1\n"},
         {"a.map", "type octile-corner\nheight 2\nwidth 2\nmap\n01\n23\n..\n.@\n", 0, 0, 0},
         {"a.csv", "1,2.5\n\"3\",inf\n", 0, 0, 0},
@@ -121,6 +121,12 @@ void play_map_readers(unsigned variant) {
         {"a.obj", "v 0 0 0\nv 2 0 0\nv 2 1 2\nv 0 1 2\nf 1 2 3\nf 1 3 4\n", 0, 0, 0},
         {"a.mesh", "mesh 3 4 2\n0 0\n2 0\n2 2\n0 2\n1 3 1 2 3 2 0 0\n1 3 1 3 4 0 1 0\n", 0, 0, 0},
         {"a.json", "{\"pathbake_world\": 1, \"size\": [3, 2]}", 0, 0, 0},
+        {"a.world", "{\"maps\": [{\"fileName\": \"a.tmx\"}, {\"fileName\": \"a.tmx\", \"x\": 3}]}", 0,
+         "a.tmx",
+         "<map width='3' height='1' tilewidth='1' tileheight='1'><objectgroup name='walls'>"
+         "<object x='1' y='0' width='1' height='1'/><object id='1' type='door' x='2.5' y='0.5'/>"
+         "<object type='stairs' x='0.5' y='0.5'><polyline points='0,0 2,0'/></object>"
+         "</objectgroup></map>"},
     };
     pb_read_options options;
     pb_read_options_default(&options, sizeof options);

@@ -9,6 +9,8 @@ import json
 import struct
 import zlib
 
+from editor_files import (element, entity, level, project, properties, thing, things, tiled, tiles,
+                          tileset)
 from harness import call
 from map_files import npy, png
 
@@ -94,7 +96,8 @@ def marked_levels():
         level("A", ["00", "02"], entities=[entity("Warp", "a", 0, 0, to={"entityIid": "b"}),
                                            entity("Lift", "c", 1, 0, to={"cx": 0, "cy": 1})]),
         level("B", ["01"], 1, 1, 2, [entity("Door", "b", 0, 0, name="d")]))
-    return [*((0, 0, each, template) for each in tiled_maps), (4 + 8 + 16, 0, tiled_maps[0], template),
+    return [*((0, 0, each, template) for each in tiled_maps),
+            (4 + 8 + 16, 0, tiled_maps[0], template),
             (1, SOLVE, json.dumps(world), room), (1, 0, json.dumps(drawn)),
             (3, SOLVE + 32, floors), (7, 32, floors)]
 
@@ -104,12 +107,12 @@ def editors(_):
     zstd = b"\x28\xb5\x2f\xfd\x20\x10\x81\0\0" + gids  # one raw block
     packed = {"": gids, "zlib": zlib.compress(gids), "gzip": gzip.compress(gids, mtime=0),
               "zstd": zstd}
-    tiles = ('<image source="a.png"/><tile id="1" class="swamp"><properties>'
+    swamp = ('<image source="a.png"/><tile id="1" class="swamp"><properties>'
              '<property name="cost" value="2.5"/></properties></tile>')
     json_tiles = {"type": "tileset", "name": "t", "tileproperties": {"0": {"cost": 2}}, "tiles": [
         {"id": 1, "type": "swamp", "properties": [{"name": "cost", "value": "blocked"}]}]}
 
-    def tmx(data, tileset=f'name="t">{tiles}', shape='orientation="orthogonal"'):
+    def tmx(data, tileset=f'name="t">{swamp}', shape='orientation="orthogonal"'):
         return (f'<?xml version="1.0"?><map {shape} width="2" height="2"><tileset firstgid="1" '
                 f'{tileset}</tileset><group name="g"><layer name="walls" offsetx="1"><data {data}'
                 '</data></layer></group><objectgroup name="o"/></map>')
@@ -119,7 +122,7 @@ def editors(_):
                            "tilesets": [{"firstgid": 1, **tileset}],
                            "layers": [{"type": "tilelayer", "name": "walls", **layer}]})
 
-    level = {"identifier": "L", "layerInstances": [
+    plain = {"identifier": "L", "layerInstances": [
         {"__type": "IntGrid", "__identifier": "walls", "__cWid": 2, "__cHei": 2,
          "intGridCsv": [0, 1, 2, 0]}]}
     names = {"layers": [{"identifier": "walls",
@@ -131,7 +134,7 @@ def editors(_):
         *((0, 0, tmx(f'encoding="base64" compression="{name}">{base64.b64encode(data).decode()}'))
           for name, data in packed.items()),
         (0, 8 + 16, tmx('encoding="csv">1,0,\n2,3', 'source="t.tsx">'),
-         f'<tileset name="t">{tiles}</tileset>'),
+         f'<tileset name="t">{swamp}</tileset>'),
         (0, 0, tmx('encoding="csv">1,0,9,3', 'name="u"/><tileset firstgid="8">')),
         (0, 0, "<!DOCTYPE map []><map/>"),
         (0, 0, tmx('><tile gid="1"/><tile/><tile/><tile gid="2"/>')),
@@ -141,9 +144,9 @@ def editors(_):
         (1, 0, tmj({"source": "t.tsj"}, encoding="base64", chunks=[
             {"x": 0, "y": 0, "width": 2, "height": 2, "data": base64.b64encode(gids).decode()}]),
          json.dumps(json_tiles)),
-        (1, 8, json.dumps({"defs": names, "levels": [level]})),
-        (1, 32, json.dumps({"worlds": [{"identifier": "W", "levels": [level, outside]}]}),
-         json.dumps(level)),
+        (1, 8, json.dumps({"defs": names, "levels": [plain]})),
+        (1, 32, json.dumps({"worlds": [{"identifier": "W", "levels": [plain, outside]}]}),
+         json.dumps(plain)),
     ]
 
 
