@@ -76,7 +76,7 @@ PB_API pb_status pb_live_restore(pb_live *live, uint32_t x, uint32_t y, uint32_t
 PB_API pb_status pb_live_edit(pb_live *live, const pb_edit *edits, size_t count, pb_error *error);
 
 /* Sets the cost of a one-way link or a graph's arc, which may be new. Infinity switches it off. A
- * link is out of use while the agent can't stand at one of its ends. */
+ * link is out of use while the agent can't cover one of its ends. */
 PB_API pb_status pb_live_set_link(pb_live *live, pb_site from, pb_site to, double cost,
                                   pb_error *error);
 

@@ -19,8 +19,9 @@ typedef struct pb_map_options {
     /* For grids; a graph refuses any but the defaults: 8 moves, no corner cutting, mean costs,
      * diagonals of length sqrt 2, and an agent of one cell. */
     pb_rules rules;
-    /* Extra arcs, such as portals and ladders. One that ends on a wall is an error. One that ends
-     * where only a smaller agent would fit is left out, and counted in pb_map_info. */
+    /* Extra arcs, such as portals and ladders. One that ends on a wall is an error. A large agent
+     * goes from any place where it covers the start to any where it covers the end. A link with an
+     * end that it can't cover is left out, and counted in pb_map_info. */
     const pb_arc *links;
     size_t link_count;
     /* Moves to leave out, in that direction only. On a grid the two cells must touch, and on a

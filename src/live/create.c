@@ -90,6 +90,8 @@ pb_status pb_live_forbid(pb_live *live, pb_query move, pb_error *error) {
 }
 
 bool pb_live_enter_link(pb_live *live, pb_arc arc, bool is_link) {
+    if (is_link && pb_live_has_wide_links(live))
+        return pb_live_enter_wide_link(live, arc);
     pb_live_link *link = pb_live_link_for(live, arc.from, arc.to);
     if (!link)
         return false;

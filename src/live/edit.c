@@ -226,9 +226,17 @@ static pb_status plan_link(edit_plan *plan, const pb_edit *edit, bool overrides)
         if (!known || live->links[known].original == INFINITY)
             return fail_without_origin(plan->error);
     }
-    const pb_live_link *link = pb_live_link_for(live, edit->site, edit->to);
+    pb_live_link *link = pb_live_link_for(live, edit->site, edit->to);
     if (!link)
         return pb_fail_memory(plan->error);
+    if (pb_live_has_wide_links(live)) {
+        pb_arc off = {edit->site, edit->to, INFINITY};
+        if (!pb_live_enter_wide_link(live, off))
+            return pb_fail_memory(plan->error);
+        pb_live_price_wide_link(live, pb_live_link_for(live, off.from, off.to), edit->cost,
+                                &plan->demand);
+        return PB_OK;
+    }
     pb_live_demand_link(live, link, overrides ? edit->cost : edited_arc_cost(link, edit->cost),
                         &plan->demand);
     return PB_OK;
@@ -244,7 +252,10 @@ pb_status pb_live_set_link(pb_live *live, pb_site from, pb_site to, double cost,
         pb_prefix_error(error, "the link");
         return status;
     }
-    pb_live_price_link(live, pb_live_link_for(live, from, to), cost);
+    if (pb_live_has_wide_links(live))
+        pb_live_price_wide_link(live, pb_live_link_for(live, from, to), cost, NULL);
+    else
+        pb_live_price_link(live, pb_live_link_for(live, from, to), cost);
     pb_live_finish_edit(live);
     return PB_OK;
 }

@@ -44,6 +44,17 @@ void pb_live_note_lowered(pb_live *live, pb_site site);
 pb_live_link *pb_live_link_for(pb_live *live, pb_site from, pb_site to);
 void pb_live_price_link(pb_live *live, pb_live_link *link, double cost);
 
+/* A large agent's link gives many moves. A map that lacks its origin knows only the moves. */
+static inline bool pb_live_has_wide_links(const pb_live *live) {
+    return live->map.rules.agent_size > 1 && !live->lacks_origin;
+}
+
+/* Enters such a link's moves, at their original cost. False when out of memory. */
+bool pb_live_enter_wide_link(pb_live *live, pb_arc arc);
+
+/* Reprices one that has been entered; or, with a `demand`, only adds to that what this would. */
+void pb_live_price_wide_link(pb_live *live, pb_live_link *own, double cost, pb_live_demand *demand);
+
 /* ---- edit.c ---- */
 
 /* Fails with PB_ERR_ARGUMENT, for a cost that is negative. */

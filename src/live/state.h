@@ -38,6 +38,9 @@ typedef struct pb_live_link {
     /* What pb_live_edit can't undo on a graph: the cost of a link beside the arc, and a ban. */
     double ceiling;
     bool forbidden;
+    /* For a large agent: the link between these two cells, of which `cost` may tell nothing, as it
+     * is the least of all links that give this move (stances.h). */
+    double given;
 } pb_live_link;
 
 /* What some costs ask of the scale. */

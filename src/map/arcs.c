@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "map/builder.h"
+#include "map/origin.h"
+#include "map/stances.h"
 
 #define MAX_ARCS (UINT32_MAX - PB_DIRECTIONS) /* so that every move's number fits in 32 bits */
 
@@ -13,21 +15,12 @@ pb_status pb_check_arc_counts(size_t arcs, size_t links, pb_error *error) {
     return PB_OK;
 }
 
-/* A place in metres names a large agent by its centre, so the corner alone is no sign of a slip. */
-static bool is_in_wall(const pb_layout *layout, const pb_cells *cells, pb_site site) {
-    int64_t half = layout->agent_size / 2;
-    pb_site centre =
-        pb_cell_site(layout, pb_site_x(layout, site) + half, pb_site_y(layout, site) + half);
-    return !pb_cost_is_open(pb_cell_cost(cells, site)) && centre != PB_NO_SITE &&
-           !pb_cost_is_open(pb_cell_cost(cells, centre));
-}
-
 /* `cells` is NULL on a graph. */
 static pb_status check_end(const pb_layout *layout, const pb_cells *cells, pb_site site,
                            const char *verb, pb_error *error) {
     if (site >= layout->sites)
         return pb_fail(error, PB_ERR_ARGUMENT, "it %s outside the map", verb);
-    if (cells && is_in_wall(layout, cells, site))
+    if (cells && !pb_cost_is_open(pb_cell_cost(cells, site)))
         return pb_fail(error, PB_ERR_ARGUMENT, "it %s on the blocked cell %" PRIu32 ",%" PRIu32,
                        verb, pb_site_x(layout, site), pb_site_y(layout, site));
     return PB_OK;
@@ -42,21 +35,41 @@ static pb_status check_arc(const pb_layout *layout, const pb_cells *cells, const
     return status == PB_OK ? check_end(layout, cells, arc->to, "ends", error) : status;
 }
 
-/* Appends the links that the agent can use. */
-static pb_status gather_links(pb_map_builder *builder, const pb_cells *cells, pb_arc *list,
-                              size_t *count) {
+static pb_status check_links(pb_map_builder *builder, const pb_cells *cells) {
     for (size_t i = 0; i < builder->options.link_count; i++) {
-        const pb_arc *link = &builder->options.links[i];
-        pb_status status = check_arc(&builder->map->layout, cells, link, builder->error);
+        pb_status status =
+            check_arc(&builder->map->layout, cells, &builder->options.links[i], builder->error);
         if (status != PB_OK) {
             builder->fault = (pb_map_fault){PB_FAULT_LINK, i};
             return status;
         }
-        if (link->from != link->to && pb_site_is_open(builder->map, link->from) &&
-            pb_site_is_open(builder->map, link->to))
-            list[(*count)++] = *link;
     }
     return PB_OK;
+}
+
+uint32_t pb_count_open_stances(const pb_map *map, pb_site cell) {
+    pb_stances stances = pb_stances_over(&map->layout, pb_link_reach(map), cell);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < stances.count; i++)
+        count += pb_site_is_open(map, pb_stance(&stances, i));
+    return count;
+}
+
+/* Appends the moves that the links give where the agent fits. */
+static void gather_links(const pb_map_builder *builder, pb_arc *list, size_t *count) {
+    const pb_map *map = builder->map;
+    for (size_t i = 0; i < builder->options.link_count; i++) {
+        const pb_arc *link = &builder->options.links[i];
+        pb_link_ways ways = pb_ways_of_link(&map->layout, pb_link_reach(map), link->from, link->to);
+        for (uint32_t tail = 0; ways.count && tail < ways.tails.count; tail++) {
+            pb_site from = pb_stance(&ways.tails, tail);
+            for (uint32_t head = 0; head < ways.heads.count && pb_site_is_open(map, from); head++) {
+                pb_site to = pb_stance(&ways.heads, head);
+                if (from != to && pb_site_is_open(map, to))
+                    list[(*count)++] = (pb_arc){from, to, link->cost};
+            }
+        }
+    }
 }
 
 /* The forbidden moves of a graph, sorted and distinct, and whether an arc has matched each. */
@@ -192,15 +205,23 @@ static pb_status file_arcs(pb_map_builder *builder, const pb_arc *list, size_t c
 
 pb_status pb_builder_links(pb_map_builder *builder, const pb_cells *cells) {
     pb_status status = pb_check_arc_counts(0, builder->options.link_count, builder->error);
+    if (status == PB_OK)
+        status = check_links(builder, cells);
+    uint64_t most = 0;
+    for (size_t i = 0; status == PB_OK && i < builder->options.link_count; i++) {
+        const pb_arc *link = &builder->options.links[i];
+        most += (uint64_t)pb_count_open_stances(builder->map, link->from) *
+                pb_count_open_stances(builder->map, link->to);
+        status = pb_check_arc_counts(0, most < SIZE_MAX ? (size_t)most : SIZE_MAX, builder->error);
+    }
     if (status != PB_OK)
         return status;
-    pb_arc *list = pb_map_array(builder->options.link_count, sizeof *list);
+    pb_arc *list = pb_map_array((size_t)most, sizeof *list);
     if (!list)
         return pb_fail_memory(builder->error);
     size_t kept = 0;
-    status = gather_links(builder, cells, list, &kept);
-    if (status == PB_OK && kept > 0)
-        status = file_arcs(builder, list, kept);
+    gather_links(builder, list, &kept);
+    status = kept ? file_arcs(builder, list, kept) : PB_OK;
     free(list);
     return status;
 }
@@ -217,9 +238,11 @@ pb_status pb_builder_arcs(pb_map_builder *builder, const pb_arc *arcs, size_t co
     else
         status = pb_fail_memory(builder->error);
     if (status == PB_OK)
-        status = gather_links(builder, NULL, list, &kept);
-    if (status == PB_OK)
+        status = check_links(builder, NULL);
+    if (status == PB_OK) {
+        gather_links(builder, list, &kept);
         status = file_arcs(builder, list, kept);
+    }
     free(bans.bans);
     free(list);
     return status;

@@ -34,7 +34,7 @@ uint32_t pb_count_unused_links(const pb_map *map) {
     uint32_t count = 0;
     for (size_t i = 0; map->origin && i < map->origin->link_count; i++) {
         const pb_arc *link = &map->origin->links[i];
-        count += !pb_site_is_open(map, link->from) || !pb_site_is_open(map, link->to);
+        count += !pb_count_open_stances(map, link->from) || !pb_count_open_stances(map, link->to);
     }
     return count;
 }

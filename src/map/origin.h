@@ -17,7 +17,7 @@ struct pb_map_origin {
     bool inferred;         /* from a table's moves, which say nothing of what lies behind a wall */
     pb_site_cost *cramped; /* open cells where the agent does not fit, by rising site */
     size_t cramped_count;
-    pb_arc *links; /* all of them, used or not, by tail and then head */
+    pb_arc *links; /* between cells, used or not, by tail and then head; see stances.h */
     size_t link_count;
     pb_query *forbidden; /* by tail and then head */
     size_t forbidden_count;
@@ -37,6 +37,14 @@ pb_map_origin *pb_origin_infer(const pb_map *map);
 /* Gives the map the origin that its table keeps, if any. Returns PB_ERR_DAMAGED or PB_ERR_MEMORY.
  */
 pb_status pb_origin_from_table(const pb_table *table, pb_map *map);
+
+/* The size of the agent whose stances a link joins. An inferred origin's links are plain moves. */
+static inline uint32_t pb_link_reach(const pb_map *map) {
+    return map->origin ? map->origin->agent_size : 1;
+}
+
+/* The places where the agent fits and covers a link's end. */
+uint32_t pb_count_open_stances(const pb_map *map, pb_site cell);
 
 bool pb_origin_forbids(const pb_map_origin *origin, pb_site from, pb_site to);
 

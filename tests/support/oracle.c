@@ -84,11 +84,24 @@ static void add_steps(oracle *truth, const sample_map *grid, pb_site from) {
     }
 }
 
+static bool covers(const sample_map *sample, pb_site place, pb_site cell) {
+    uint32_t size = sample->options.rules.agent_size, width = sample->width;
+    return place == cell || (size > 1 && cell % width - place % width < size &&
+                             cell / width - place / width < size);
+}
+
+static void add_link(oracle *truth, const sample_map *sample, pb_site from, pb_arc link) {
+    for (pb_site to = sample->options.rules.agent_size > 1 ? 0 : link.to; to <= link.to; to++)
+        if (link.from != link.to && truth->open[to] && covers(sample, to, link.to))
+            truth->moves[truth->move_count++] = (pb_arc){from, to, link.cost};
+}
+
 oracle oracle_make(const sample_map *sample) {
     oracle truth = {.sites = sample->sites};
     truth.open = zeroed(truth.sites, sizeof(bool));
     truth.first_move = zeroed(truth.sites, sizeof(size_t));
-    truth.moves = zeroed(8 * (size_t)truth.sites + sample->arc_count + sample->options.link_count,
+    size_t size = sample->options.rules.agent_size, area = size * size;
+    truth.moves = zeroed(8 * (size_t)truth.sites + sample->arc_count + sample->options.link_count * area * area,
                          sizeof(pb_arc));
     for (pb_site site = 0; site < truth.sites; site++)
         truth.open[site] = !sample->costs ||
@@ -100,9 +113,8 @@ oracle oracle_make(const sample_map *sample) {
             if (sample->arcs[i].from == site)
                 add_unless_forbidden(&truth, sample, sample->arcs[i]);
         for (size_t i = 0; i < sample->options.link_count; i++)
-            if (sample->links[i].from == site && truth.open[site] &&
-                truth.open[sample->links[i].to])
-                truth.moves[truth.move_count++] = sample->links[i];
+            if (truth.open[site] && covers(sample, site, sample->links[i].from))
+                add_link(&truth, sample, site, sample->links[i]);
         truth.first_move[site + 1] = truth.move_count;
     }
     return truth;

@@ -8,6 +8,7 @@
 #include "flood/flood.h"
 #include "map/directions.h"
 #include "map/layers/layers.h"
+#include "map/stances.h"
 
 static const pb_blockers_options defaults = {
     .size = sizeof defaults, .bridge_cost = 1, .bridge_length = 1, .max_bridges = 100};
@@ -210,14 +211,33 @@ static pb_status search(pb_worker *worker, void *context) {
     return status;
 }
 
+static bool list_links(pb_bridging *b) {
+    const pb_map_origin *origin = b->origin;
+    for (size_t index = 0; index < origin->link_count; index++) {
+        const pb_arc *link = &origin->links[index];
+        pb_link_ways ways =
+            pb_ways_of_link(&b->map->layout, origin->agent_size, link->from, link->to);
+        for (uint64_t i = 0; i < ways.count; i++) {
+            pb_query move = pb_link_way(&ways, i);
+            pb_arc *added = pb_list_extend(&b->links, 1, sizeof *added);
+            if (!added)
+                return false;
+            *added = (pb_arc){move.from, move.to, link->cost};
+        }
+    }
+    if (b->links.count)
+        qsort(b->links.items, b->links.count, sizeof(pb_arc), pb_compare_site_pairs);
+    return true;
+}
+
 static bool prepare(pb_bridging *b) {
     b->labels = calloc(b->map->layout.sites, sizeof *b->labels);
-    if (!b->origin || !b->labels)
+    if (!b->origin || !b->labels || !list_links(b))
         return false;
     for (pb_site site = 0; site < b->map->layout.sites; site++)
         b->labels[site] = INFINITY;
-    for (size_t i = 0; i < b->origin->link_count; i++) {
-        const pb_arc *link = &b->origin->links[i];
+    for (size_t i = 0; i < b->links.count; i++) {
+        const pb_arc *link = (const pb_arc *)b->links.items + i;
         if (pb_site_is_open(b->map, link->from) && pb_site_is_open(b->map, link->to))
             continue;
         pb_arc *closed = pb_list_extend(&b->closed_links, 1, sizeof *closed);
@@ -261,10 +281,19 @@ static void free_bridging(pb_bridging *b) {
     free(b->finish.costs);
     free(b->closed_links.items);
     free(b->labels);
+    free(b->links.items);
     free(b->labelled.items);
     free(b->opened.items);
     free(b->nearby.items);
     free(b->heap.entries);
+}
+
+static bool floats_over(const pb_map *map, pb_site cell) {
+    pb_stances stances = pb_stances_over(&map->layout, pb_link_reach(map), cell);
+    for (uint32_t i = 0; i < stances.count; i++)
+        if (pb_site_is_water(map, pb_stance(&stances, i)))
+            return true;
+    return false;
 }
 
 /* A bridge turns water into land, so a journey over land sees all water as walls. Leaves
@@ -274,8 +303,7 @@ static pb_status block_water(const pb_flood *flood, const pb_map_origin *origin,
     const pb_map *map = pb_flood_view_of(flood)->map;
     bool afloat = pb_site_is_water(map, place) && isfinite(pb_flood_cost(flood, place));
     for (size_t i = 0; i < origin->link_count; i++)
-        afloat |= pb_site_is_water(map, origin->links[i].from) ||
-                  pb_site_is_water(map, origin->links[i].to);
+        afloat |= floats_over(map, origin->links[i].from) || floats_over(map, origin->links[i].to);
     if (afloat)
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "bridges are found only for a journey over land, and this may cross water");

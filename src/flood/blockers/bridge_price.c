@@ -34,11 +34,11 @@ void pb_list_sort_sites(pb_list *list) {
     list->count = kept;
 }
 
-size_t pb_first_link(const pb_map_origin *origin, pb_site site) {
-    size_t low = 0, high = origin->link_count;
+size_t pb_first_link(const pb_bridging *b, pb_site site) {
+    size_t low = 0, high = b->links.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        if (origin->links[middle].from < site)
+        if (((const pb_arc *)b->links.items)[middle].from < site)
             low = middle + 1;
         else
             high = middle;
@@ -177,9 +177,9 @@ static bool expand(pb_bridging *b, pb_site site) {
         if (!offer(b, to, here + costs[direction]))
             return false;
     }
-    const pb_arc *links = b->origin->links;
-    for (size_t i = pb_first_link(b->origin, site);
-         i < b->origin->link_count && links[i].from == site; i++)
+    const pb_arc *links = b->links.items;
+    for (size_t i = pb_first_link(b, site);
+         i < b->links.count && links[i].from == site; i++)
         if (seen_cost(b, links[i].to) > 0 && !offer(b, links[i].to, here + links[i].cost))
             return false;
     return true;

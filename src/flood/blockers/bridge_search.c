@@ -105,9 +105,9 @@ static bool expand(explorer *e, uint32_t prefix, pb_site site, double cost) {
         if (!move(e, prefix, site, to, cost + step))
             return false;
     }
-    const pb_arc *links = b->origin->links;
-    for (size_t i = pb_first_link(b->origin, site);
-         i < b->origin->link_count && links[i].from == site; i++)
+    const pb_arc *links = b->links.items;
+    for (size_t i = pb_first_link(b, site);
+         i < b->links.count && links[i].from == site; i++)
         if (!move(e, prefix, site, links[i].to, cost + links[i].cost))
             return false;
     return true;

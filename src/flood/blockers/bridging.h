@@ -30,6 +30,7 @@ typedef struct pb_bridging {
     const pb_map_origin *origin;
     pb_blockers_options options;
     pb_journey_end start, finish;
+    pb_list links;        /* pb_arc: the moves that links give or would give, by tail */
     pb_list closed_links; /* pb_arc: those with an end that is blocked */
     double cost;          /* of the journey as the map is */
     double wanted;        /* a bridge must cost less than this to save more than rounding does */
@@ -63,7 +64,7 @@ static inline bool pb_has_site(const pb_site *sites, size_t count, pb_site site)
 void pb_list_sort_sites(pb_list *list);
 
 /* The first link that starts at `site` or after it. */
-size_t pb_first_link(const pb_map_origin *origin, pb_site site);
+size_t pb_first_link(const pb_bridging *b, pb_site site);
 
 /* Adds the walls under the agent at `position` to a bridge. False if the agent hangs over the edge
  * there, or the bridge would have more than `most` cells. */

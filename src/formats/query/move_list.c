@@ -19,6 +19,8 @@ pb_status pb_read_move_list(const char *path, const pb_layout *layout, pb_arc_li
                             pb_column_choice *choice, pb_arc_rows *rows, pb_error *error) {
     if (!path)
         return PB_OK;
+    pb_layout cells = pb_layout_of_cells(layout); /* which a link joins, whatever the agent */
+    layout = kind == PB_LINKS ? &cells : layout;
     pb_column columns[PB_MAX_COLUMNS];
     size_t count = pb_query_columns(layout, columns);
     pb_text text;

@@ -6,6 +6,7 @@
 #include "base/shared.h"
 #include "map/directions.h"
 #include "map/layers/layers.h"
+#include "map/stances.h"
 
 static pb_status check_edit(const pb_layout *layout, const pb_edit *edit, pb_error *error) {
     bool grid = layout->kind == PB_MAP_GRID;
@@ -67,8 +68,15 @@ static bool keep_latest(pb_editing *editing, const pb_edit *edits, size_t count)
     return true;
 }
 
-static bool opens_or_closes(const pb_editing *editing, pb_site site) {
-    return pb_site_is_open(editing->old, site) != pb_site_is_open(editing->builder.map, site);
+/* Whether any stance over a link's end does. */
+static bool opens_or_closes(const pb_editing *editing, pb_site cell) {
+    pb_stances stances = pb_stances_over(&editing->old->layout, editing->origin->agent_size, cell);
+    for (uint32_t i = 0; i < stances.count; i++) {
+        pb_site site = pb_stance(&stances, i);
+        if (pb_site_is_open(editing->old, site) != pb_site_is_open(editing->builder.map, site))
+            return true;
+    }
+    return false;
 }
 
 static bool redirect(const pb_editing *editing) {

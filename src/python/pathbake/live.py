@@ -111,7 +111,8 @@ class Live(Space):
 
     def set_link(self, start: ArrayLike, end: ArrayLike, cost: float) -> None:
         """Adds or reprices a one-way link or arc. Infinity switches it off."""
-        self._change(lib.pb_live_set_link, *self._ends(start, end), check.real("cost", cost))
+        self._change(lib.pb_live_set_link, *self._link_ends(start, end),
+                     check.real("cost", cost))
 
     @property
     def doors(self) -> dict[str, NDArray[Any]]:
@@ -139,7 +140,11 @@ class Live(Space):
 
     def link_cost(self, start: ArrayLike, end: ArrayLike) -> float:
         """Infinite if there is no such link, or it is off."""
-        return float(self._ask(lib.pb_live_link_cost, *self._ends(start, end)))
+        return float(self._ask(lib.pb_live_link_cost, *self._link_ends(start, end)))
+
+    def _link_ends(self, start: ArrayLike, end: ArrayLike) -> tuple[int, int]:
+        cells = self._layout._of_cells()
+        return cells._site("start", start), cells._site("end", end)
 
     def is_open(self, place: ArrayLike) -> bool:
         """Whether the agent can stand there."""
