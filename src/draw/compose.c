@@ -3,6 +3,7 @@
 
 #include "draw/mesh_floor.h"
 #include "draw/picture.h"
+#include "map/origin.h"
 
 enum { ARC = 0xc5cad4, LINK = 0x8e5bd0 };
 enum { DOOR = 0x5c0f1c, TRAIL = 0x6a1fc2, CURVE = 0x086b3c };
@@ -141,18 +142,27 @@ static pb_pixel draw_bow(pb_pen *pen, const pb_frame *frame, pb_pixel from, pb_p
     return heading_of(control, to);
 }
 
+static void draw_link(pb_pen *pen, const pb_frame *frame, pb_site tail, pb_site head,
+                      double width) {
+    pb_pixel from = pb_frame_centre(frame, tail), to = pb_frame_centre(frame, head);
+    pb_pen_move(pen, from);
+    draw_head(pen, to, draw_bow(pen, frame, from, to), 5 * width);
+}
+
+/* A large agent's link is drawn once, and not for each move that it gives. */
 static void draw_links(pb_pen *pen, const pb_frame *frame) {
     const pb_map *map = frame->map;
     double width = pb_clamp(frame->spacing / 12, 1.3, 2.5);
+    bool is_wide = pb_link_reach(map) > 1;
     pb_pen_begin(pen, LINK, width, 0.9);
-    for (pb_site site = 0; site < map->layout.sites; site++) {
-        for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++) {
-            pb_pixel from = pb_frame_centre(frame, site);
-            pb_pixel to = pb_frame_centre(frame, map->arc_head[arc]);
-            pb_pen_move(pen, from);
-            draw_head(pen, to, draw_bow(pen, frame, from, to), 5 * width);
-        }
+    for (size_t i = 0; is_wide && i < map->origin->link_count; i++) {
+        const pb_arc *link = &map->origin->links[i];
+        if (pb_count_open_stances(map, link->from) && pb_count_open_stances(map, link->to))
+            draw_link(pen, frame, link->from, link->to, width);
     }
+    for (pb_site site = 0; !is_wide && site < map->layout.sites; site++)
+        for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++)
+            draw_link(pen, frame, site, map->arc_head[arc], width);
 }
 
 /* `path` ends in PB_NO_SITE. */

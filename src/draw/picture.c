@@ -6,6 +6,7 @@
 
 #include "base/sized.h"
 #include "base/span.h"
+#include "map/layers/layers.h"
 
 enum { CHEAPEST = PB_FLOOR, DEAREST = 0xa87b45, WATER = 0xb9d7ee };
 
@@ -52,6 +53,7 @@ pb_status pb_picture_create(const pb_map *map, const pb_picture_options *options
     }
     for (pb_site site = 0; site < map->layout.sites; site++)
         made->colours[site] = frame.tiling == PB_NODES ? PB_NODE
+                              : pb_site_is_in_gap(&map->layout, site) ? PB_PAPER
                               : pb_site_is_water(map, site)
                                   ? WATER
                                   : terrain_colour(map, pb_terrain_at(map, site));

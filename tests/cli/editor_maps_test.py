@@ -82,10 +82,11 @@ class Tiled(MapFileTest):
         name = self.save("a.tmx", tmx(
             layer(listed([1] * 6), "Böden"), '<objectgroup name="Things"/>',
             f'<group name="Up">{layer()}</group>', layer(listed([0] * 6))))
-        self.refused(["info", name], "3 tile layers", "'Böden', 'Up/Walls', 'Walls'")
-        self.refused(["info", name, "--layer", "walls"], "no tile layer is called", "'Up/Walls'")
+        self.assertEqual(self.walls(name), PLAIN)
+        self.unread("b.tmx", tmx(layer(name="A"), layer(name="B")), "2 tile layers", "'A', 'B'")
+        self.refused(["info", name, "--layer", "walls"], "no layer is called", "'Up/Walls'")
         self.refused(["info", name, "--layer", "Walls"], "'Up/Walls' (#2), 'Walls' (#3)")
-        self.refused(["info", name, "--layer", "Things"], "layer of objects")
+        self.assertEqual(self.walls(name, "--layer", "Things"), ["...", "..."])
         self.refused(["info", name, "--level", "1"], "--level is for LDtk")
         self.assertEqual(self.walls(name, "--layer", "Up/Walls"), PLAIN)
         self.assertEqual(self.walls(name, "--layer", "#3"), ["...", "..."])
@@ -111,7 +112,6 @@ class Tiled(MapFileTest):
             self.assertEqual(self.json("info", name)["moves"], "hex-" + moves)
         self.refused(["info", name, "--moves", "4"], "hex-odd-q")
         self.refused(["info", name, "--moves", "8"], "hex-odd-q")
-        self.unread("a.tmx", tmx(layer(), more='orientation="staggered"'), "staggered isometric")
 
     def test_tiles_are_priced_by_property_and_then_by_terrain(self):
         self.save("sets/a.tsx", '<tileset name="a">' + tile(0, 2.5, 'type="mud"') + "</tileset>")

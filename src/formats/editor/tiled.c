@@ -382,7 +382,7 @@ pb_status pb_read_tiled(const pb_tree *tree, const pb_read_options *options, pb_
     pb_note(source->reading, "format", "Tiled map (%s)", tree->is_xml ? "XML" : "JSON");
     if (options->level)
         return pb_fail_at(error, PB_ERR_ARGUMENT, tree->path, 0,
-                          "`level` does not apply to a Tiled map, which is one level");
+                          "`level` is for LDtk projects and Tiled worlds, not one Tiled map");
     pb_scene scene;
     pb_status status = pb_scene_begin(&scene, tree->path, options, source, error);
     if (status == PB_OK)
