@@ -21,6 +21,18 @@ SAMPLES = [
 
 
 class Files(PythonTest):
+    def test_a_levels_options(self):
+        path = self.folder / "a.tmx"
+        path.write_text(
+            '<map width="3" height="1" tilewidth="8" tileheight="8"><objectgroup name="A">'
+            '<object x="8" y="0" width="4" height="8"/></objectgroup><objectgroup name="B">'
+            '<object x="20" y="0" width="4" height="4"/><object type="rope" x="1" y="1">'
+            '<polyline points="0,0 12,0"/></object></objectgroup></map>')
+        level = pb.Map.read(path, layer=["A", "B"], subdivide=2, link_class="rope")
+        self.assert_same(np.isinf(level.costs()), [[0, 0, 1, 0, 0, 1], [0, 0, 1, 0, 0, 0]])
+        self.assertEqual(level.path((0, 0), (3, 0)).cost, 2)
+        self.assertEqual(pb.Map.read(path, layer="A").facts["not_used"], "'B'")
+
     def test_samples_give_their_files_lengths(self):
         for name, listed, options in SAMPLES:
             map = pb.Map.read(MAPS / name, **options)

@@ -113,3 +113,21 @@ class FloodRepair(PythonTest):
         with self.assertRaises(pb.ArgumentError):
             flood.repair(pb.Map.from_costs([[1]]))
         self.assertEqual(flood.path((0, 0)).tolist(), [[0, 0]])
+
+
+class LargeAgents(PythonTest):
+    def test_a_link_is_taken_wherever_the_agent_covers_its_end(self):
+        costs = np.ones((2, 7))
+        costs[:, 3] = math.inf
+        links = [(2, 1, 6, 1, 4), (2, 0, 6, 0, 9)]  # no top left cell can be on these ends
+        rooms = pb.Map.from_costs(costs, agent_size=2, links=links)
+        self.assertEqual(rooms.path((0, 0), (4, 0)).cost, 6)
+        self.assertEqual(rooms.edit((1, 0), 0).info.unused_links, 2)
+        for source in rooms, pb.bake(rooms):
+            live = pb.Live(source)
+            for link, cost, total in [(0, math.inf, 11), (0, 1, 3), (1, math.inf, 3),
+                                      (0, math.inf, math.inf)]:
+                ends = links[link][:2], links[link][2:4]
+                live.set_link(*ends, cost)
+                self.assertEqual((live.link_cost(*ends), live.path((0, 0), (4, 0)).cost),
+                                 (cost, total))

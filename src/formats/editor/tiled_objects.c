@@ -309,7 +309,8 @@ static pb_status place_object(const object *item, pb_tiled_layer *layer, const c
     pb_affine place = turn_about(pivot, item->rotation), picture = place;
     bool blocks = is_solid(item, layer, class_name) && layer->is_taken;
     /* A door is open until it is shut, and a link's end must be. */
-    blocks &= !marker.is_door && !(marker.is_link && marker.target);
+    bool is_line = has(item->nodes[OWN], "polyline") || has(item->nodes[TEMPLATE], "polyline");
+    blocks &= !marker.is_door && !(marker.is_link && (marker.target || is_line));
     pb_status status = PB_OK;
     for (int pass = !blocks; pass < 2 && status == PB_OK; pass++) {
         outline_kind kind = POLYGON;
