@@ -20,7 +20,7 @@ MARKED = tileset(element("tile", properties(collides="true"), id=1),
 
 class LevelTest(MapFileTest):
     def cost(self, name, start, goal, *options):
-        return self.json("path", name, "--from", start, "--to", goal, *options, status=None)["cost"]
+        return self.json("path", name, "--from", start, "--to", goal, *options)["cost"]
 
 
 class Solids(LevelTest):
@@ -206,7 +206,7 @@ class Worlds(LevelTest):
         trip = ["--from", "0,1,0", "--to", "2,0,1"]
         self.assertEqual(self.json("path", *level_all, *trip)["path"][-4:],
                          [[4, 2, 0], [0, 0, 1], [1, 0, 1], [2, 0, 1]])
-        self.assertIsNone(self.json("path", *level_all, *trip, "--shut", "hall", status=1)["cost"])
+        self.assertIsNone(self.json("path", *level_all, *trip, "--shut", "hall")["cost"])
         self.write("q.csv", "from_x,from_y,from_floor,to_x,to_y,to_floor,cost",
                    "0,1,0,2,0,1,10", "2,0,1,0,1,0,10")
         self.call("solve", *level_all, "q.csv", "--check")

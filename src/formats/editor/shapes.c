@@ -118,7 +118,7 @@ static pb_status cover_row(const row_scan *scan) {
     double top = (double)scan->row + scan->margin, bottom = (double)scan->row + 1 - scan->margin;
     double middle = (double)scan->row + 0.5;
     pb_status status = pb_scene_spend(scene, count);
-    for (size_t i = !scan->closed; i < count && status == PB_OK; i++) {
+    for (size_t i = !scan->closed && count > 1; i < count && status == PB_OK; i++) {
         pb_xy a = points[i ? i - 1 : count - 1], b = points[i];
         if (fmax(a.y, b.y) <= top || fmin(a.y, b.y) >= bottom)
             continue;

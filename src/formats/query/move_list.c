@@ -1,6 +1,8 @@
 /* Reads CSV files of links, of forbidden moves and of edited arcs. */
 #include "formats/query/move_list.h"
 
+#include <pathbake/placement.h>
+
 #include "formats/query/places.h"
 
 static pb_status add_row(pb_csv_table *table, const pb_layout *layout, pb_arc_rows *rows,
