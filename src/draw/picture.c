@@ -52,7 +52,7 @@ pb_status pb_picture_create(const pb_map *map, const pb_picture_options *options
         return pb_fail_memory(error);
     }
     for (pb_site site = 0; site < map->layout.sites; site++)
-        made->colours[site] = frame.tiling == PB_NODES ? PB_NODE
+        made->colours[site] = frame.tiling == PB_NODES                ? PB_NODE
                               : pb_site_is_in_gap(&map->layout, site) ? PB_PAPER
                               : pb_site_is_water(map, site)
                                   ? WATER

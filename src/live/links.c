@@ -20,7 +20,7 @@ pb_live_link *pb_live_link_for(pb_live *live, pb_site from, pb_site to) {
     pb_live_link link = {
         PB_WEIGHT_FAR, {from, to}, {live->first_link[0][from], live->first_link[1][to]},
         INFINITY,      INFINITY,   PB_WEIGHT_FAR,
-        INFINITY,      false, INFINITY};
+        INFINITY,      false,      INFINITY};
     live->links[index] = link;
     live->first_link[0][from] = live->first_link[1][to] = index;
     return &live->links[index];

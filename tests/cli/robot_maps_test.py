@@ -101,9 +101,13 @@ class LargeAgents(RobotMapTest):
                                    "--to", "1.5,1.5")["reached"], 3)
 
     def test_links_that_the_agent_cannot_use_are_counted(self):
-        links = self.write("links.csv", "from_x,from_y,to_x,to_y,cost", "1.5,1.5,4.5,1.5,1",
-                           "1.5,1.5,3.5,2.5,1", "0.2,0.5,3.5,1.5,1")
+        self.map = self.ros([[0, 0, 255, 0, 0, 0], *[[255] * 6] * 3], resolution=1,
+                            origin=[0, 0, 0])
+        links = self.write("links.csv", "from_x,from_y,to_x,to_y,cost", "0.2,0.5,5.5,2.5,1",
+                           "1.5,1.5,2.5,3.5,1", "2.5,3.5,3.5,1.5,1")
         words = [self.map, "--world", "--agent-size", 3, "--links", links]
+        self.assertEqual(self.json("path", *words, "--from", "1.5,1.5", "--to", "4.5,1.5")["cost"],
+                         1)
         self.assertEqual(self.json("info", *words)["unused_links"], 2)
         self.assertIn("2 of the 3 links", self.call("bake", *words, "-o", "t.pbt").stderr)
 

@@ -121,8 +121,8 @@ void play_map_readers(unsigned variant) {
         {"a.obj", "v 0 0 0\nv 2 0 0\nv 2 1 2\nv 0 1 2\nf 1 2 3\nf 1 3 4\n", 0, 0, 0},
         {"a.mesh", "mesh 3 4 2\n0 0\n2 0\n2 2\n0 2\n1 3 1 2 3 2 0 0\n1 3 1 3 4 0 1 0\n", 0, 0, 0},
         {"a.json", "{\"pathbake_world\": 1, \"size\": [3, 2]}", 0, 0, 0},
-        {"a.world", "{\"maps\": [{\"fileName\": \"a.tmx\"}, {\"fileName\": \"a.tmx\", \"x\": 3}]}", 0,
-         "a.tmx",
+        {"a.world", "{\"maps\": [{\"fileName\": \"a.tmx\"}, {\"fileName\": \"a.tmx\", \"x\": 3}]}",
+         0, "a.tmx",
          "<map width='3' height='1' tilewidth='1' tileheight='1'><objectgroup name='walls'>"
          "<object x='1' y='0' width='1' height='1'/><object id='1' type='door' x='2.5' y='0.5'/>"
          "<object type='stairs' x='0.5' y='0.5'><polyline points='0,0 2,0'/></object>"

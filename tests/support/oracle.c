@@ -86,8 +86,8 @@ static void add_steps(oracle *truth, const sample_map *grid, pb_site from) {
 
 static bool covers(const sample_map *sample, pb_site place, pb_site cell) {
     uint32_t size = sample->options.rules.agent_size, width = sample->width;
-    return place == cell || (size > 1 && cell % width - place % width < size &&
-                             cell / width - place / width < size);
+    return place == cell ||
+           (size > 1 && cell % width - place % width < size && cell / width - place / width < size);
 }
 
 static void add_link(oracle *truth, const sample_map *sample, pb_site from, pb_arc link) {
@@ -101,7 +101,8 @@ oracle oracle_make(const sample_map *sample) {
     truth.open = zeroed(truth.sites, sizeof(bool));
     truth.first_move = zeroed(truth.sites, sizeof(size_t));
     size_t size = sample->options.rules.agent_size, area = size * size;
-    truth.moves = zeroed(8 * (size_t)truth.sites + sample->arc_count + sample->options.link_count * area * area,
+    truth.moves = zeroed(8 * (size_t)truth.sites + sample->arc_count +
+                             sample->options.link_count * area * area,
                          sizeof(pb_arc));
     for (pb_site site = 0; site < truth.sites; site++)
         truth.open[site] = !sample->costs ||

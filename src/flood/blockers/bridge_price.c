@@ -178,8 +178,7 @@ static bool expand(pb_bridging *b, pb_site site) {
             return false;
     }
     const pb_arc *links = b->links.items;
-    for (size_t i = pb_first_link(b, site);
-         i < b->links.count && links[i].from == site; i++)
+    for (size_t i = pb_first_link(b, site); i < b->links.count && links[i].from == site; i++)
         if (seen_cost(b, links[i].to) > 0 && !offer(b, links[i].to, here + links[i].cost))
             return false;
     return true;

@@ -106,8 +106,7 @@ static bool expand(explorer *e, uint32_t prefix, pb_site site, double cost) {
             return false;
     }
     const pb_arc *links = b->links.items;
-    for (size_t i = pb_first_link(b, site);
-         i < b->links.count && links[i].from == site; i++)
+    for (size_t i = pb_first_link(b, site); i < b->links.count && links[i].from == site; i++)
         if (!move(e, prefix, site, links[i].to, cost + links[i].cost))
             return false;
     return true;

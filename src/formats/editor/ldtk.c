@@ -55,7 +55,8 @@ static pb_status add_world(pb_scene *scene, const pb_tree *project, const pb_nod
          node = pb_namesake(node)) {
         pb_level level = {.position = next};
         pb_xy size = {0, 0};
-        const char *x = across || down ? "pxWid" : "worldX", *y = across || down ? "pxHei" : "worldY";
+        const char *x = across || down ? "pxWid" : "worldX",
+                   *y = across || down ? "pxHei" : "worldY";
         if (!pb_child(node, x) || !pb_child(node, y))
             status = pb_node_fail(project, node, error, "it lacks '%s' or '%s'", x, y);
         else
@@ -81,7 +82,8 @@ static pb_status join_world(pb_scene *scene, const pb_tree *project, const char 
     choice.wanted = size ? pb_scene_text(scene, "%.*s", (int)size - 1, wanted) : NULL;
     if (pb_child(project->root, "levels"))
         pb_choice_offer(&choice, project->root, "", "World");
-    for (const pb_node *world = pb_child(project->root, "worlds"); world; world = pb_namesake(world))
+    for (const pb_node *world = pb_child(project->root, "worlds"); world;
+         world = pb_namesake(world))
         if (pb_child(world, "levels"))
             pb_choice_offer(&choice, world, "", pb_child_text(world, "identifier"));
     pb_note(scene->source->reading, "level", "%s", wanted);

@@ -63,9 +63,9 @@ static pb_status read_entity(const entity_reader *reader, const pb_node *entity,
     const char *id = pb_child_text(entity, "iid"), *cell = pb_child_text(entity, "__grid");
     pb_marker marker = pb_marker_of_class(scene, class_name);
     marker.id = id ? pb_scene_text(scene, "%s", id) : NULL;
-    marker.label = pb_scene_text(scene, "%.64s at %.32s of %s", class_name ? class_name : "entity",
-                                 cell ? cell : "?",
-                                 pb_quoted(pb_span_of(pb_scene_level(scene)->name)).text);
+    marker.label =
+        pb_scene_text(scene, "%.64s at %.32s of %s", class_name ? class_name : "entity",
+                      cell ? cell : "?", pb_quoted(pb_span_of(pb_scene_level(scene)->name)).text);
     pb_status status = PB_OK;
     for (const pb_node *field = pb_child(entity, "fieldInstances"); field && status == PB_OK;
          field = pb_namesake(field))
@@ -89,7 +89,8 @@ static pb_status read_entity(const entity_reader *reader, const pb_node *entity,
 pb_status pb_ldtk_read_entities(pb_scene *scene, const pb_tree *tree, const pb_node *layer,
                                 bool is_wall, size_t *blockers, bool *has_markers) {
     entity_reader reader = {.scene = scene, .tree = tree};
-    pb_status status = pb_ldtk_measure_layer(tree, layer, &reader.offset, &reader.side, scene->error);
+    pb_status status =
+        pb_ldtk_measure_layer(tree, layer, &reader.offset, &reader.side, scene->error);
     for (const pb_node *entity = pb_child(layer, "entityInstances"); entity && status == PB_OK;
          entity = pb_namesake(entity))
         status = read_entity(&reader, entity, is_wall, blockers, has_markers);

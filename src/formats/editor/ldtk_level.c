@@ -22,8 +22,8 @@ static pb_status name_values(const level_reader *reader, const char *layer, pb_p
             value > UINT32_MAX)
             continue;
         pb_kind *kind;
-        pb_status status =
-            pb_palette_kind(palette, reader->project->path, (uint32_t)value, &kind, reader->scene->error);
+        pb_status status = pb_palette_kind(palette, reader->project->path, (uint32_t)value, &kind,
+                                           reader->scene->error);
         if (status != PB_OK)
             return status;
         kind->name = pb_child_text(entry, "identifier");
@@ -191,8 +191,7 @@ static pb_status take_layer(level_reader *reader, const char *wanted) {
     pb_note(scene->source->reading, "layers", "%s", choice.all.text);
     pb_status status = PB_OK;
     for (const pb_node *layer = pb_child(reader->level, "layerInstances");
-         !wanted && layer && status == PB_OK;
-         layer = pb_namesake(layer)) {
+         !wanted && layer && status == PB_OK; layer = pb_namesake(layer)) {
         if (!is_int_grid(layer) || !pb_name_says(name_of(layer), PB_WALL_WORDS))
             continue;
         pb_note(scene->source->reading, "layer", "%s", name_of(layer));
@@ -225,10 +224,12 @@ static pb_status add_level(const level_reader *reader, pb_level level) {
         finest = grid.side < finest.side ? grid : finest;
     }
     double per = 1 / finest.side;
-    level.to_cells = (pb_affine){{per, 0}, {0, per}, {-finest.offset.x * per, -finest.offset.y * per}};
+    level.to_cells =
+        (pb_affine){{per, 0}, {0, per}, {-finest.offset.x * per, -finest.offset.y * per}};
     pb_status status = pb_scene_add_level(scene, level, finest.width, finest.height);
     if (status == PB_OK)
-        pb_scene_paint(scene, 0, 0, (finest.width + finest.height) * scene->subdivide, PB_CODE_EMPTY);
+        pb_scene_paint(scene, 0, 0, (finest.width + finest.height) * scene->subdivide,
+                       PB_CODE_EMPTY);
     return status;
 }
 
@@ -267,7 +268,8 @@ static pb_status read_layers(const level_reader *reader, bool last) {
         if (is_int_grid(layer) && taken)
             status = read_values(reader, layer, last && layer == top_grid, &blockers);
         else if (pb_child_is(layer, "__type", "Entities"))
-            status = pb_ldtk_read_entities(scene, reader->tree, layer, taken, &blockers, &has_markers);
+            status =
+                pb_ldtk_read_entities(scene, reader->tree, layer, taken, &blockers, &has_markers);
         if (!scene->joins || !pb_child_is(layer, "__type", "Entities"))
             note_layer(scene, layer, blockers, taken || has_markers);
     }

@@ -300,7 +300,6 @@ static pb_status add_door(pb_scene *scene, const char *name, pb_list *sites) {
     return door->name ? PB_OK : pb_fail_memory(scene->error);
 }
 
-
 /* One without a name is called by its id. The map joins those of one name. */
 static pb_status add_doors(const connector *job) {
     pb_scene *scene = job->scene;

@@ -148,10 +148,10 @@ static pb_status place_level(pb_scene *scene, const pb_level *first, pb_level *l
     const pb_affine *own = &level->to_cells, *wanted = &first->to_cells;
     if (!pb_xy_equal(own->x, wanted->x) || !pb_xy_equal(own->y, wanted->y) ||
         !level->moves != !first->moves)
-        return pb_fail_at(scene->error, PB_ERR_FORMAT, scene->path, 0,
-                          "the levels %s and %s can't be joined: their cells differ in size or shape",
-                          pb_quoted(pb_span_of(first->name)).text,
-                          pb_quoted(pb_span_of(level->name)).text);
+        return pb_fail_at(
+            scene->error, PB_ERR_FORMAT, scene->path, 0,
+            "the levels %s and %s can't be joined: their cells differ in size or shape",
+            pb_quoted(pb_span_of(first->name)).text, pb_quoted(pb_span_of(level->name)).text);
     pb_xy corner = pb_xy_sub(pb_affine_point(wanted, pb_xy_sub(level->position, first->position)),
                              own->origin);
     pb_xy whole = {floor(corner.x + 0.5), floor(corner.y + 0.5)};

@@ -49,10 +49,10 @@ typedef struct pb_marker {
     const char *id;    /* what a reference calls it; one that starts with # holds in its level */
     const char *name;  /* or NULL */
     bool is_link, is_door, two_way;
-    const char *target; /* an id or a name, or NULL */
+    const char *target;       /* an id or a name, or NULL */
     const char *target_level; /* where that is, or NULL */
-    bool has_reference; /* the target is an id */
-    bool has_goal;      /* it leads to the point `goal`, in the level's pixels */
+    bool has_reference;       /* the target is an id */
+    bool has_goal;            /* it leads to the point `goal`, in the level's pixels */
     pb_xy goal;
     double cost; /* in tiles */
 
@@ -71,16 +71,16 @@ typedef struct pb_scene {
     uint32_t subdivide;
     bool joins; /* it is a world, rather than one level */
 
-    pb_list levels;     /* pb_level; the last is the one being read */
-    pb_list costs;      /* double, by code */
-    pb_list markers;    /* pb_marker */
-    pb_list door_cells; /* uint32_t */
-    pb_list outline;    /* pb_xy: the shape in hand, in the level's pixels */
-    pb_list crossings;  /* double */
-    pb_list texts;      /* char * */
-    uint64_t work;      /* so far, in cells and edges */
-    size_t palettes;    /* priced so far */
-    uint64_t keys_used; /* as in pb_palette */
+    pb_list levels;      /* pb_level; the last is the one being read */
+    pb_list costs;       /* double, by code */
+    pb_list markers;     /* pb_marker */
+    pb_list door_cells;  /* uint32_t */
+    pb_list outline;     /* pb_xy: the shape in hand, in the level's pixels */
+    pb_list crossings;   /* double */
+    pb_list texts;       /* char * */
+    uint64_t work;       /* so far, in cells and edges */
+    size_t palettes;     /* priced so far */
+    uint64_t keys_used;  /* as in pb_palette */
     bool solid_is_known; /* something has the property that `solid` names */
     pb_names blocking, unused;
 } pb_scene;
@@ -152,7 +152,7 @@ pb_marker pb_marker_of_class(const pb_scene *scene, const char *class_name);
 /* Takes a property or field, if it means something to the marker. `reference` is the id that it
  * refers to, or NULL if it is no reference. */
 void pb_marker_take(pb_scene *scene, pb_marker *marker, const char *name, const char *value,
-                         const char *reference);
+                    const char *reference);
 
 /* Adds a marker that has the shape of the outline, and uses that up. */
 pb_status pb_scene_add_marker(pb_scene *scene, pb_marker marker, bool closed);

@@ -149,8 +149,8 @@ static bool is_sliver(const pb_scene *scene, double margin) {
 pb_status pb_outline_cover(pb_scene *scene, bool closed, pb_list *cells) {
     pb_level *level = pb_scene_level(scene);
     bool transposed = has_hex_columns(level);
-    row_scan scan = {scene, level, cells, transposed, closed,
-                     .length = transposed ? level->height : level->width};
+    row_scan scan = {scene,      level,  cells,
+                     transposed, closed, .length = transposed ? level->height : level->width};
     scene->crossings.count = 0;
     if (!pb_list_extend(&scene->crossings, scene->outline.count, sizeof(double)))
         return pb_fail_memory(scene->error);

@@ -1,4 +1,5 @@
-/* Reads a Tiled map as a level: chooses the layers that block, and lays their tiles on its cells. */
+/* Reads a Tiled map as a level: chooses the layers that block, and lays their tiles on its cells.
+ */
 #include "formats/editor/tiled.h"
 
 #include <inttypes.h>
@@ -20,8 +21,8 @@ typedef struct tiled_reader {
     pb_tiled_map map;
     pb_tile_area chunks; /* of all layers, so that a cell has one name in all of them */
     pb_palette palette;
-    tile_role *roles;  /* by place in the palette */
-    bool reads_marks;  /* of tiles */
+    tile_role *roles;   /* by place in the palette */
+    bool reads_marks;   /* of tiles */
     size_t tile_layers; /* that are taken */
 } tiled_reader;
 
@@ -279,7 +280,8 @@ static pb_status paint_layers(tiled_reader *reader) {
         pb_xy offset = layer->offset;
         if (!layer->cells)
             continue;
-        if ((is_alone || reader->map.grid.shape == PB_HEXAGONS) && (offset.x != 0 || offset.y != 0)) {
+        if ((is_alone || reader->map.grid.shape == PB_HEXAGONS) &&
+            (offset.x != 0 || offset.y != 0)) {
             pb_note(reader->map.scene->source->reading, "offset", "%g,%g pixels, not applied",
                     offset.x, offset.y);
             offset = (pb_xy){0, 0};

@@ -62,7 +62,8 @@ static pb_status read_stagger(const pb_tree *tree, pb_tiled_grid *grid, pb_error
                             "even",
                             hexagons ? "hexagonal" : "staggered");
     double side = 0;
-    pb_status status = hexagons ? pb_child_pixels(tree, root, "hexsidelength", &side, error) : PB_OK;
+    pb_status status =
+        hexagons ? pb_child_pixels(tree, root, "hexsidelength", &side, error) : PB_OK;
     grid->pitch = ((grid->columns ? grid->tile.x : grid->tile.y) + fmax(side, 0)) / 2;
     return status;
 }
@@ -91,7 +92,8 @@ static pb_status read_orientation(const pb_tree *tree, pb_tiled_grid *grid, pb_r
     double wide = grid->tile.x / grid->tile.y / 2;
     grid->to_screen = grid->shape == PB_DIAMONDS ? (pb_affine){{wide, 0.5}, {-wide, 0.5}, {0, 0}}
                                                  : pb_affine_shift((pb_xy){0, 0});
-    return status == PB_OK && grid->shape >= PB_STAGGERED ? read_stagger(tree, grid, error) : status;
+    return status == PB_OK && grid->shape >= PB_STAGGERED ? read_stagger(tree, grid, error)
+                                                          : status;
 }
 
 /* The cells of the area's tiles. Those furthest out are among the 2 x 2 at its corners. */
@@ -125,11 +127,11 @@ static void note_turn(const pb_tiled_grid *grid, pb_reading *reading) {
     pb_tiled_cell(grid, &x, &y);
     const char *less = grid->even ? "" : "+1", *more = grid->even ? "+1" : "";
     if (grid->columns)
-        pb_note(reading, "tile_x_y", "cell %" PRId64 "+y+(x%s)/2, %" PRId64 "+y-(x%s)/2", x, less, y,
-                more);
+        pb_note(reading, "tile_x_y", "cell %" PRId64 "+y+(x%s)/2, %" PRId64 "+y-(x%s)/2", x, less,
+                y, more);
     else
-        pb_note(reading, "tile_x_y", "cell %" PRId64 "+x+(y%s)/2, %" PRId64 "-x+(y%s)/2", x, less, y,
-                more);
+        pb_note(reading, "tile_x_y", "cell %" PRId64 "+x+(y%s)/2, %" PRId64 "-x+(y%s)/2", x, less,
+                y, more);
 }
 
 pb_status pb_tiled_add_level(pb_tiled_map *map, pb_tile_area area, pb_level level) {

@@ -37,7 +37,8 @@ static pb_status read_numbers(object *item) {
         pb_child_pixel_pair(item->trees[OWN], item->nodes[OWN], "x", "y", &item->at, error);
     for (int from = TEMPLATE; from >= OWN && status == PB_OK; from--) {
         const pb_tree *tree = item->trees[from];
-        status = pb_child_pixel_pair(tree, item->nodes[from], "width", "height", &item->size, error);
+        status =
+            pb_child_pixel_pair(tree, item->nodes[from], "width", "height", &item->size, error);
         if (status == PB_OK)
             status = pb_child_pixels(tree, item->nodes[from], "rotation", &item->rotation, error);
     }
@@ -82,7 +83,8 @@ static pb_status read_points(pb_scene *scene, const pb_tree *tree, const pb_node
 
 /* Sets the scene's outline to the object's shape, before it is turned and moved. */
 static pb_status trace_shape(const object *item, outline_kind *kind) {
-    static const char *const shapes[] = {"polygon", "polyline", "ellipse", "capsule", "point", "text"};
+    static const char *const shapes[] = {"polygon", "polyline", "ellipse",
+                                         "capsule", "point",    "text"};
     pb_scene *scene = item->map->scene;
     int from = TEMPLATE;
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++)
@@ -204,7 +206,8 @@ static pb_status trace_picture(const object *item, pb_affine *picture) {
     pb_status status = pb_tiled_measure_tile(item->map, item->set, item->tile, &own, &offset);
     if (status != PB_OK)
         return status;
-    pb_xy size = {item->size.x != 0 ? item->size.x : own.x, item->size.y != 0 ? item->size.y : own.y};
+    pb_xy size = {item->size.x != 0 ? item->size.x : own.x,
+                  item->size.y != 0 ? item->size.y : own.y};
     pb_xy corner = {(offset.x / own.x - anchor.x) * size.x, (offset.y / own.y - anchor.y) * size.y};
     *picture = pb_affine_then(flip_into_box(own, item->gid),
                               (pb_affine){{size.x, 0}, {0, size.y}, corner});
@@ -282,7 +285,8 @@ static void take_properties(const object *item, int from, pb_marker *marker) {
 
 static bool is_solid(const object *item, const pb_tiled_layer *layer, const char *class_name) {
     for (int from = OWN; from <= TEMPLATE && item->nodes[from]; from++) {
-        const char *said = pb_tiled_solidity(item->map->scene, item->trees[from], item->nodes[from]);
+        const char *said =
+            pb_tiled_solidity(item->map->scene, item->trees[from], item->nodes[from]);
         if (said)
             return pb_is_true(said);
     }

@@ -81,7 +81,8 @@ pb_status pb_tiled_open(pb_tiled_map *map, const pb_tree *owner, const char *nam
         return pb_fail_memory(error);
     *file = (named_file){.owner = owner, .name = name};
     pb_status status = read_file(map, file, what);
-    named_file **kept = status == PB_OK ? pb_list_extend(&map->files, 1, sizeof(named_file *)) : NULL;
+    named_file **kept =
+        status == PB_OK ? pb_list_extend(&map->files, 1, sizeof(named_file *)) : NULL;
     if (kept) {
         *kept = file;
         *tree = &file->tree;

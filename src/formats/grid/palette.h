@@ -12,7 +12,7 @@ typedef struct pb_kind {
     uint32_t value; /* as the cells have it */
     uint32_t cells;
     double cost;
-    bool priced; /* by the file itself, so that the key `other` leaves it alone */
+    bool priced;      /* by the file itself, so that the key `other` leaves it alone */
     bool is_repriced; /* by a terrain text */
     /* What the terrain text may call it. */
     int64_t id;       /* negative if it has none */

@@ -139,9 +139,9 @@ Test(map, a_graph_keeps_the_cheapest_arcs_and_links_reprice_them) {
 
 Test(map, a_large_agent_sees_only_the_cells_where_it_fits) {
     options.rules.agent_size = 2;
-    options.links = &(pb_arc){0, 5, M_PI};
+    options.links = &(pb_arc){0, 7, M_PI};
     options.link_count = 1;
-    cr_assert_eq(grid(3, 2, (double[]){1, 1, 7, 9, 9, 9}), PB_OK);
+    cr_assert_eq(grid(3, 3, (double[]){1, 1, 7, 9, 9, 9, 0, 5, 0}), PB_OK);
     cr_expect(map->nodes == 2 && map->terrain_count == 1 && map->first_arc == NULL);
     cr_expect(map->terrains[1].price[0] == 13860 && map->directions[0] == 1 << PB_EAST);
 }
