@@ -1,7 +1,7 @@
 /* Reads an LDtk project: one of its levels, or all of a world's at their positions. */
 #include "formats/editor/ldtk.h"
 
-static void offer_levels(const pb_scene *scene, const pb_node *world, const char *group,
+static void offer_levels(const pb_editor_scene *scene, const pb_node *world, const char *group,
                          pb_choice *choice) {
     for (const pb_node *level = pb_child(world, "levels"); level; level = pb_namesake(level)) {
         pb_choice_offer(choice, level, group, pb_child_text(level, "identifier"));
@@ -10,7 +10,7 @@ static void offer_levels(const pb_scene *scene, const pb_node *world, const char
     }
 }
 
-static void offer_all_levels(const pb_scene *scene, const pb_node *root, pb_choice *choice) {
+static void offer_all_levels(const pb_editor_scene *scene, const pb_node *root, pb_choice *choice) {
     if (pb_child(root, "layerInstances")) /* a level's own file */
         pb_choice_offer(choice, root, "", pb_child_text(root, "identifier"));
     offer_levels(scene, root, "", choice);
@@ -22,7 +22,7 @@ static void offer_all_levels(const pb_scene *scene, const pb_node *root, pb_choi
     }
 }
 
-static pb_status add_level(pb_scene *scene, const pb_tree *project, const pb_node *node,
+static pb_status add_level(pb_editor_scene *scene, const pb_tree *project, const pb_node *node,
                            pb_level level, bool last) {
     const char *external = pb_child_text(node, "externalRelPath");
     level.name = pb_child_text(node, "identifier") ? pb_child_text(node, "identifier") : "";
@@ -44,7 +44,7 @@ static pb_status add_level(pb_scene *scene, const pb_tree *project, const pb_nod
 }
 
 /* A linear layout keeps no positions: each level follows the one before. */
-static pb_status add_world(pb_scene *scene, const pb_tree *project, const pb_node *world) {
+static pb_status add_world(pb_editor_scene *scene, const pb_tree *project, const pb_node *world) {
     bool across = pb_child_is(world, "worldLayout", "LinearHorizontal");
     bool down = pb_child_is(world, "worldLayout", "LinearVertical");
     pb_error *error = scene->error;
@@ -76,7 +76,7 @@ static pb_status add_world(pb_scene *scene, const pb_tree *project, const pb_nod
 }
 
 /* `wanted` is "all" or "WORLD/all", where `size` bytes name the world. */
-static pb_status join_world(pb_scene *scene, const pb_tree *project, const char *wanted,
+static pb_status join_world(pb_editor_scene *scene, const pb_tree *project, const char *wanted,
                             size_t size) {
     pb_choice choice = {.noun = "world", .option = "`level` WORLD/all"};
     choice.wanted = size ? pb_scene_text(scene, "%.*s", (int)size - 1, wanted) : NULL;
@@ -91,7 +91,7 @@ static pb_status join_world(pb_scene *scene, const pb_tree *project, const char 
     return status == PB_OK ? add_world(scene, project, choice.chosen) : status;
 }
 
-static pb_status add_chosen(pb_scene *scene, const pb_tree *project) {
+static pb_status add_chosen(pb_editor_scene *scene, const pb_tree *project) {
     const char *wanted = scene->options->level;
     pb_choice choice = {.noun = "level", .option = "`level`", .wanted = wanted};
     if (scene->options->solid)
@@ -115,7 +115,7 @@ static pb_status add_chosen(pb_scene *scene, const pb_tree *project) {
 pb_status pb_read_ldtk(const pb_tree *tree, const pb_read_options *options, pb_map_source *source,
                        pb_error *error) {
     pb_note(source->reading, "format", "LDtk project");
-    pb_scene scene;
+    pb_editor_scene scene;
     pb_status status = pb_scene_begin(&scene, tree->path, options, source, error);
     return pb_scene_end(&scene, status == PB_OK ? add_chosen(&scene, tree) : status);
 }

@@ -2,7 +2,7 @@
 #include "formats/editor/ldtk.h"
 
 typedef struct entity_reader {
-    pb_scene *scene;
+    pb_editor_scene *scene;
     const pb_tree *tree;
     pb_xy offset; /* of the layer */
     double side;
@@ -22,7 +22,7 @@ static pb_status read_pair(const entity_reader *reader, const pb_node *entity, c
 }
 
 static pb_status trace_entity(const entity_reader *reader, const pb_node *entity) {
-    pb_scene *scene = reader->scene;
+    pb_editor_scene *scene = reader->scene;
     pb_xy at, pivot = {0, 0}, size = {reader->side, reader->side};
     pb_status status = read_pair(reader, entity, "px", &at);
     if (status == PB_OK && pb_child(entity, "__pivot"))
@@ -39,7 +39,7 @@ static pb_status trace_entity(const entity_reader *reader, const pb_node *entity
 }
 
 static pb_status take_field(const entity_reader *reader, const pb_node *field, pb_marker *marker) {
-    pb_scene *scene = reader->scene;
+    pb_editor_scene *scene = reader->scene;
     const char *name = pb_child_text(field, "__identifier");
     const pb_node *value = pb_child(field, "__value");
     if (!name || !value)
@@ -58,7 +58,7 @@ static pb_status take_field(const entity_reader *reader, const pb_node *field, p
 
 static pb_status read_entity(const entity_reader *reader, const pb_node *entity, bool is_wall,
                              size_t *blockers, bool *has_markers) {
-    pb_scene *scene = reader->scene;
+    pb_editor_scene *scene = reader->scene;
     const char *class_name = pb_child_text(entity, "__identifier");
     const char *id = pb_child_text(entity, "iid"), *cell = pb_child_text(entity, "__grid");
     pb_marker marker = pb_marker_of_class(scene, class_name);
@@ -86,7 +86,7 @@ static pb_status read_entity(const entity_reader *reader, const pb_node *entity,
     return status;
 }
 
-pb_status pb_ldtk_read_entities(pb_scene *scene, const pb_tree *tree, const pb_node *layer,
+pb_status pb_ldtk_read_entities(pb_editor_scene *scene, const pb_tree *tree, const pb_node *layer,
                                 bool is_wall, size_t *blockers, bool *has_markers) {
     entity_reader reader = {.scene = scene, .tree = tree};
     pb_status status =

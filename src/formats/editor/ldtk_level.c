@@ -2,7 +2,7 @@
 #include "formats/editor/ldtk.h"
 
 typedef struct level_reader {
-    pb_scene *scene;
+    pb_editor_scene *scene;
     const pb_tree *project, *tree;
     const pb_node *level;
     pb_list taken; /* const pb_node *: the layers that block */
@@ -107,8 +107,8 @@ static pb_status measure(const level_reader *reader, const pb_node *layer, layer
                            : status;
 }
 
-static pb_status paint_values(pb_scene *scene, const layer_grid *grid, const pb_palette *palette,
-                              const uint32_t *cells, size_t *blockers) {
+static pb_status paint_values(pb_editor_scene *scene, const layer_grid *grid,
+                              const pb_palette *palette, const uint32_t *cells, size_t *blockers) {
     const pb_affine *to_cells = &pb_scene_level(scene)->to_cells;
     pb_xy corner = pb_affine_point(to_cells, grid->offset);
     int64_t left = llround(corner.x), top = llround(corner.y);
@@ -130,7 +130,7 @@ static pb_status paint_values(pb_scene *scene, const layer_grid *grid, const pb_
 
 static pb_status read_values(const level_reader *reader, const pb_node *layer, bool last,
                              size_t *blockers) {
-    pb_scene *scene = reader->scene;
+    pb_editor_scene *scene = reader->scene;
     const pb_level *level = pb_scene_level(scene);
     layer_grid grid;
     pb_status status = measure(reader, layer, &grid);
@@ -181,7 +181,7 @@ static pb_status take(level_reader *reader, const pb_node *layer) {
 
 /* Without a name, it takes the only IntGrid layer, or those of several whose names say wall. */
 static pb_status take_layer(level_reader *reader, const char *wanted) {
-    pb_scene *scene = reader->scene;
+    pb_editor_scene *scene = reader->scene;
     pb_choice choice = {.noun = wanted ? "layer" : "IntGrid layer", .option = "`layer`"};
     choice.wanted = wanted;
     offer_layers(reader, "IntGrid", &choice);
@@ -214,7 +214,7 @@ static bool is_taken(const level_reader *reader, const pb_node *layer) {
 
 /* The level has the cells of the finest layer that is taken. */
 static pb_status add_level(const level_reader *reader, pb_level level) {
-    pb_scene *scene = reader->scene;
+    pb_editor_scene *scene = reader->scene;
     layer_grid finest = {.side = INFINITY};
     for (size_t i = 0; i < reader->taken.count; i++) {
         layer_grid grid;
@@ -234,7 +234,8 @@ static pb_status add_level(const level_reader *reader, pb_level level) {
 }
 
 /* A world's levels all have the same layers, so only the first lists them. */
-static void note_layer(pb_scene *scene, const pb_node *layer, size_t blockers, bool is_used) {
+static void note_layer(pb_editor_scene *scene, const pb_node *layer, size_t blockers,
+                       bool is_used) {
     if (scene->levels.count > 1)
         return;
     if (!is_used)
@@ -247,7 +248,7 @@ static void note_layer(pb_scene *scene, const pb_node *layer, size_t blockers, b
 
 /* LDtk lists the top layer first, and that is to be painted last. */
 static pb_status read_layers(const level_reader *reader, bool last) {
-    pb_scene *scene = reader->scene;
+    pb_editor_scene *scene = reader->scene;
     pb_list list = {0};
     const pb_node *top_grid = NULL;
     pb_status status = PB_OK;
@@ -281,7 +282,7 @@ static pb_status read_layers(const level_reader *reader, bool last) {
     return status;
 }
 
-pb_status pb_ldtk_add_level(pb_scene *scene, const pb_tree *project, const pb_tree *tree,
+pb_status pb_ldtk_add_level(pb_editor_scene *scene, const pb_tree *project, const pb_tree *tree,
                             const pb_node *node, pb_level level, bool last) {
     level_reader reader = {scene, project, tree, node, {0}};
     pb_status status = PB_OK;

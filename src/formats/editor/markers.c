@@ -22,7 +22,7 @@ static bool is_chosen(const char *class_name, const char *list, const char *word
     return false;
 }
 
-pb_marker pb_marker_of_class(const pb_scene *scene, const char *class_name) {
+pb_marker pb_marker_of_class(const pb_editor_scene *scene, const char *class_name) {
     const char *name = class_name ? class_name : "";
     return (pb_marker){.is_link = *name && is_chosen(name, scene->options->link_class, LINK_WORDS),
                        .is_door = *name && is_chosen(name, scene->options->door_class, DOOR_WORDS),
@@ -38,7 +38,7 @@ static bool names_target(const pb_marker *marker, const char *name, bool is_refe
     return is_reference || (!marker->has_reference && !pb_name_says(name, "x y"));
 }
 
-void pb_marker_take(pb_scene *scene, pb_marker *marker, const char *name, const char *value,
+void pb_marker_take(pb_editor_scene *scene, pb_marker *marker, const char *name, const char *value,
                     const char *reference) {
     if (!name || (!marker->is_link && !marker->is_door))
         return;
@@ -62,7 +62,7 @@ void pb_marker_take(pb_scene *scene, pb_marker *marker, const char *name, const 
         marker->cost = NAN; /* which matters only if it leads somewhere */
 }
 
-pb_status pb_scene_add_marker(pb_scene *scene, pb_marker marker, bool closed) {
+pb_status pb_scene_add_marker(pb_editor_scene *scene, pb_marker marker, bool closed) {
     const pb_level *level = pb_scene_level(scene);
     pb_xy_box box = pb_outline_bounds(scene);
     const pb_xy *points = scene->outline.items;
@@ -99,7 +99,7 @@ typedef struct keyed_marker {
 } keyed_marker;
 
 typedef struct connector {
-    pb_scene *scene;
+    pb_editor_scene *scene;
     const uint32_t *cells;
     keyed_marker *keys; /* by key, and then in the file's order */
     size_t key_count;
@@ -188,7 +188,7 @@ static size_t find_target(const connector *job, const pb_marker *link, pb_marker
 /* A class that the user named must work. One that was only guessed must not spoil the map. */
 static pb_status reject(const connector *job, const pb_marker *marker, const char *chosen,
                         const char *cause) {
-    pb_scene *scene = job->scene;
+    pb_editor_scene *scene = job->scene;
     if (chosen)
         return pb_fail_at(scene->error, PB_ERR_FORMAT, scene->path, 0, "%s %s", marker->label,
                           cause);
@@ -198,7 +198,7 @@ static pb_status reject(const connector *job, const pb_marker *marker, const cha
 }
 
 static pb_status add_link(connector *job, pb_marker *link) {
-    pb_scene *scene = job->scene;
+    pb_editor_scene *scene = job->scene;
     const char *chosen = scene->options->link_class;
     const pb_level *level = level_of(job, link);
     pb_marker *target = NULL;
@@ -235,7 +235,7 @@ static pb_status add_link(connector *job, pb_marker *link) {
 }
 
 static pb_status add_links(connector *job) {
-    pb_scene *scene = job->scene;
+    pb_editor_scene *scene = job->scene;
     pb_marker *markers = scene->markers.items;
     size_t count = scene->markers.count, idle = 0;
     for (size_t i = 0; i < count; i++) {
@@ -291,7 +291,7 @@ static pb_status gather_door(const connector *job, const pb_marker *door, pb_lis
 }
 
 /* Takes the sites. */
-static pb_status add_door(pb_scene *scene, const char *name, pb_list *sites) {
+static pb_status add_door(pb_editor_scene *scene, const char *name, pb_list *sites) {
     pb_door *door = pb_list_extend(&scene->source->doors, 1, sizeof *door);
     if (!door)
         return pb_fail_memory(scene->error);
@@ -302,7 +302,7 @@ static pb_status add_door(pb_scene *scene, const char *name, pb_list *sites) {
 
 /* One without a name is called by its id. The map joins those of one name. */
 static pb_status add_doors(const connector *job) {
-    pb_scene *scene = job->scene;
+    pb_editor_scene *scene = job->scene;
     pb_list sites = {0};
     pb_status status = PB_OK;
     for (size_t i = 0; i < scene->markers.count && status == PB_OK; i++) {
@@ -320,14 +320,14 @@ static pb_status add_doors(const connector *job) {
     return status;
 }
 
-static void warn_of_idle_class(const pb_scene *scene, const char *option, const char *list,
+static void warn_of_idle_class(const pb_editor_scene *scene, const char *option, const char *list,
                                bool found) {
     if (list && !found && strcmp(list, "none") != 0)
         pb_note_warning(scene->source->reading, "no object has the class %s that %s names",
                         pb_quoted(pb_span_of(list)).text, option);
 }
 
-pb_status pb_scene_connect(pb_scene *scene, const uint32_t *cells) {
+pb_status pb_scene_connect(pb_editor_scene *scene, const uint32_t *cells) {
     bool has_link = false, has_door = false;
     for (size_t i = 0; i < scene->markers.count; i++) {
         has_link |= ((const pb_marker *)scene->markers.items)[i].is_link;

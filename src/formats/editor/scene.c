@@ -32,9 +32,9 @@ pb_status pb_child_pixel_pair(const pb_tree *tree, const pb_node *node, const ch
     return status == PB_OK ? pb_child_pixels(tree, node, y, &pair->y, error) : status;
 }
 
-pb_status pb_scene_begin(pb_scene *scene, const char *path, const pb_read_options *options,
+pb_status pb_scene_begin(pb_editor_scene *scene, const char *path, const pb_read_options *options,
                          pb_map_source *source, pb_error *error) {
-    *scene = (pb_scene){.path = path, .options = options, .source = source, .error = error};
+    *scene = (pb_editor_scene){.path = path, .options = options, .source = source, .error = error};
     scene->subdivide = options->subdivide ? options->subdivide : 1;
     if (scene->subdivide > MOST_SUBDIVISIONS)
         return pb_fail(error, PB_ERR_ARGUMENT, "`subdivide` must be from 1 to %d, not %" PRIu32,
@@ -50,7 +50,7 @@ pb_status pb_scene_begin(pb_scene *scene, const char *path, const pb_read_option
     return PB_OK;
 }
 
-pb_status pb_scene_spend(pb_scene *scene, uint64_t work) {
+pb_status pb_scene_spend(pb_editor_scene *scene, uint64_t work) {
     scene->work += work;
     if (scene->work <= MOST_WORK)
         return PB_OK;
@@ -59,7 +59,7 @@ pb_status pb_scene_spend(pb_scene *scene, uint64_t work) {
                       MOST_WORK);
 }
 
-const char *pb_scene_text(pb_scene *scene, const char *format, ...) {
+const char *pb_scene_text(pb_editor_scene *scene, const char *format, ...) {
     char text[1024];
     va_list values;
     va_start(values, format);
@@ -72,7 +72,8 @@ const char *pb_scene_text(pb_scene *scene, const char *format, ...) {
     return "";
 }
 
-pb_status pb_scene_add_level(pb_scene *scene, pb_level level, int64_t width, int64_t height) {
+pb_status pb_scene_add_level(pb_editor_scene *scene, pb_level level, int64_t width,
+                             int64_t height) {
     pb_map_source measured;
     double parts = scene->subdivide;
     pb_status status = pb_set_layer_size(scene->path, width, height, &measured, scene->error);
@@ -95,7 +96,7 @@ pb_status pb_scene_add_level(pb_scene *scene, pb_level level, int64_t width, int
     return PB_OK;
 }
 
-pb_status pb_scene_price(pb_scene *scene, pb_palette *palette, bool last) {
+pb_status pb_scene_price(pb_editor_scene *scene, pb_palette *palette, bool last) {
     palette->keys_used = scene->keys_used;
     palette->more_follow = !last;
     pb_kind *empty;
@@ -110,7 +111,7 @@ pb_status pb_scene_price(pb_scene *scene, pb_palette *palette, bool last) {
     return status;
 }
 
-pb_status pb_scene_code(pb_scene *scene, double cost, uint32_t *code) {
+pb_status pb_scene_code(pb_editor_scene *scene, double cost, uint32_t *code) {
     enum { SHARED_CODES = 256 }; /* with more, the grid is one of costs anyway */
     const double *costs = scene->costs.items;
     *code = PB_CODE_WALL;
@@ -127,7 +128,8 @@ pb_status pb_scene_code(pb_scene *scene, double cost, uint32_t *code) {
     return PB_OK;
 }
 
-void pb_scene_paint(const pb_scene *scene, int64_t x, int64_t y, int64_t side, uint32_t code) {
+void pb_scene_paint(const pb_editor_scene *scene, int64_t x, int64_t y, int64_t side,
+                    uint32_t code) {
     const pb_level *level = pb_scene_level(scene);
     for (int64_t row = y > 0 ? y : 0; row < y + side && row < level->height; row++) {
         uint32_t *cells = level->cells + row * level->width;
@@ -138,13 +140,13 @@ void pb_scene_paint(const pb_scene *scene, int64_t x, int64_t y, int64_t side, u
     }
 }
 
-pb_site pb_scene_site(const pb_scene *scene, const pb_level *level, int64_t x, int64_t y) {
+pb_site pb_scene_site(const pb_editor_scene *scene, const pb_level *level, int64_t x, int64_t y) {
     return pb_layer_site(&scene->source->layout, level->left + x, level->top + y, level->floor);
 }
 
 /* Sets the level's corner in the world's cells. A world may lie between cells as a whole, so
  * positions count from the first level's. */
-static pb_status place_level(pb_scene *scene, const pb_level *first, pb_level *level) {
+static pb_status place_level(pb_editor_scene *scene, const pb_level *first, pb_level *level) {
     const pb_affine *own = &level->to_cells, *wanted = &first->to_cells;
     if (!pb_xy_equal(own->x, wanted->x) || !pb_xy_equal(own->y, wanted->y) ||
         !level->moves != !first->moves)
@@ -170,7 +172,7 @@ static int compare_depths(const void *a, const void *b) {
 }
 
 /* Each depth that has a level is a floor, from the lowest up. Returns 0 when out of memory. */
-static uint32_t number_floors(pb_scene *scene) {
+static uint32_t number_floors(pb_editor_scene *scene) {
     size_t count = scene->levels.count;
     pb_level **sorted = calloc(count, sizeof(pb_level *));
     if (!sorted)
@@ -198,7 +200,7 @@ static pb_moves joined_moves(const pb_level *level) {
 }
 
 /* Moves the levels so that the map starts at 0,0, and says where each now lies. */
-static pb_status shift_levels(pb_scene *scene, int64_t left, int64_t top, bool has_floors) {
+static pb_status shift_levels(pb_editor_scene *scene, int64_t left, int64_t top, bool has_floors) {
     pb_level *levels = scene->levels.items;
     pb_names corners = {0};
     for (size_t i = 0; i < scene->levels.count; i++) {
@@ -222,7 +224,7 @@ static pb_status shift_levels(pb_scene *scene, int64_t left, int64_t top, bool h
     return PB_OK;
 }
 
-static pb_status lay_out(pb_scene *scene) {
+static pb_status lay_out(pb_editor_scene *scene) {
     pb_level *levels = scene->levels.items;
     pb_layout *layout = &scene->source->layout;
     int64_t left = 0, top = 0, right = 0, bottom = 0;
@@ -252,7 +254,7 @@ static pb_status lay_out(pb_scene *scene) {
 }
 
 /* Where levels overlap, a wall in either is one. */
-static uint32_t *merge_levels(pb_scene *scene) {
+static uint32_t *merge_levels(pb_editor_scene *scene) {
     pb_level *levels = scene->levels.items;
     uint32_t *cells = levels->cells;
     if (scene->levels.count == 1) {
@@ -274,7 +276,7 @@ static uint32_t *merge_levels(pb_scene *scene) {
     return cells;
 }
 
-static pb_status paint_source(const pb_scene *scene, uint32_t *cells) {
+static pb_status paint_source(const pb_editor_scene *scene, uint32_t *cells) {
     pb_map_source *source = scene->source;
     pb_palette palette = {0};
     pb_status status =
@@ -296,7 +298,7 @@ static pb_status paint_source(const pb_scene *scene, uint32_t *cells) {
     return status;
 }
 
-static pb_status join(pb_scene *scene) {
+static pb_status join(pb_editor_scene *scene) {
     pb_reading *reading = scene->source->reading;
     if (scene->options->solid && !scene->solid_is_known)
         return pb_fail_at(scene->error, PB_ERR_ARGUMENT, scene->path, 0,
@@ -323,7 +325,7 @@ static pb_status join(pb_scene *scene) {
     return status;
 }
 
-pb_status pb_scene_end(pb_scene *scene, pb_status status) {
+pb_status pb_scene_end(pb_editor_scene *scene, pb_status status) {
     if (status == PB_OK)
         status = join(scene);
     for (size_t i = 0; i < scene->levels.count; i++)

@@ -63,7 +63,7 @@ typedef struct pb_marker {
     bool is_target;
 } pb_marker;
 
-typedef struct pb_scene {
+typedef struct pb_editor_scene {
     const char *path;
     const pb_read_options *options;
     pb_map_source *source;
@@ -83,42 +83,43 @@ typedef struct pb_scene {
     uint64_t keys_used;  /* as in pb_palette */
     bool solid_is_known; /* something has the property that `solid` names */
     pb_names blocking, unused;
-} pb_scene;
+} pb_editor_scene;
 
 /* ---- scene.c ---- */
 
 /* End the scene also if this fails. */
-pb_status pb_scene_begin(pb_scene *scene, const char *path, const pb_read_options *options,
+pb_status pb_scene_begin(pb_editor_scene *scene, const char *path, const pb_read_options *options,
                          pb_map_source *source, pb_error *error);
 
 /* Gives the source the joined map if `status` is PB_OK, and frees the scene. */
-pb_status pb_scene_end(pb_scene *scene, pb_status status);
+pb_status pb_scene_end(pb_editor_scene *scene, pb_status status);
 
 /* Adds a level of `width` x `height` tiles, each subdivided, and all outside until painted empty.
  * `level` has its other fields up to `depth`, and its `to_cells` leads to whole tiles. */
-pb_status pb_scene_add_level(pb_scene *scene, pb_level level, int64_t width, int64_t height);
+pb_status pb_scene_add_level(pb_editor_scene *scene, pb_level level, int64_t width, int64_t height);
 
-static inline pb_level *pb_scene_level(const pb_scene *scene) {
+static inline pb_level *pb_scene_level(const pb_editor_scene *scene) {
     return (pb_level *)scene->levels.items + scene->levels.count - 1;
 }
 
 /* A small file can ask for endless painting, so this fails once there has been too much. */
-pb_status pb_scene_spend(pb_scene *scene, uint64_t work);
+pb_status pb_scene_spend(pb_editor_scene *scene, uint64_t work);
 enum { PB_FILE_WORK = 1 << 15 }; /* for opening a level's file */
 
 /* A text that lasts as long as the scene. Out of memory, it is empty and the reading fails. */
-const char *pb_scene_text(pb_scene *scene, const char *format, ...) PB_PRINTF(2);
+const char *pb_scene_text(pb_editor_scene *scene, const char *format, ...) PB_PRINTF(2);
 
 /* Applies `terrain`. A key is unknown only if the `last` palette lacks it, and all before did. */
-pb_status pb_scene_price(pb_scene *scene, pb_palette *palette, bool last);
-pb_status pb_scene_code(pb_scene *scene, double cost, uint32_t *code);
+pb_status pb_scene_price(pb_editor_scene *scene, pb_palette *palette, bool last);
+pb_status pb_scene_code(pb_editor_scene *scene, double cost, uint32_t *code);
 
 /* Lays a code over a square of the last level's cells, as far as it lies in the level. Walls stay,
  * and a plain tile does not hide a cost below it. */
-void pb_scene_paint(const pb_scene *scene, int64_t x, int64_t y, int64_t side, uint32_t code);
+void pb_scene_paint(const pb_editor_scene *scene, int64_t x, int64_t y, int64_t side,
+                    uint32_t code);
 
 /* A cell of a level as a site of the joined map. */
-pb_site pb_scene_site(const pb_scene *scene, const pb_level *level, int64_t x, int64_t y);
+pb_site pb_scene_site(const pb_editor_scene *scene, const pb_level *level, int64_t x, int64_t y);
 
 /* A number of pixels or degrees, which is left alone if `node` has no such child. */
 pb_status pb_child_pixels(const pb_tree *tree, const pb_node *node, const char *name, double *value,
@@ -129,17 +130,17 @@ bool pb_parse_pixels(pb_span text, double *value);
 
 /* ---- shapes.c: each works on the scene's outline ---- */
 
-pb_status pb_outline_add(pb_scene *scene, pb_xy point);
+pb_status pb_outline_add(pb_editor_scene *scene, pb_xy point);
 
 /* A rectangle from 0,0, whose corners are quarter ellipses of these radii. */
-pb_status pb_outline_box(pb_scene *scene, pb_xy size, pb_xy radii);
+pb_status pb_outline_box(pb_editor_scene *scene, pb_xy size, pb_xy radii);
 
-void pb_outline_move(pb_scene *scene, pb_affine by);
-pb_xy_box pb_outline_bounds(const pb_scene *scene);
+void pb_outline_move(pb_editor_scene *scene, pb_affine by);
+pb_xy_box pb_outline_bounds(const pb_editor_scene *scene);
 
 /* Blocks the last level's cells that a polygon overlaps, or that a line passes through; or, if
  * `cells` is not NULL, lists them there instead. Uses the outline up. */
-pb_status pb_outline_cover(pb_scene *scene, bool closed, pb_list *cells);
+pb_status pb_outline_cover(pb_editor_scene *scene, bool closed, pb_list *cells);
 
 /* The cell that holds a point in cells, which may lie outside the level. */
 void pb_level_cell_at(const pb_level *level, pb_xy point, int64_t *x, int64_t *y);
@@ -147,17 +148,17 @@ void pb_level_cell_at(const pb_level *level, pb_xy point, int64_t *x, int64_t *y
 /* ---- markers.c ---- */
 
 /* Sets `is_link`, `is_door` and the defaults that go with the class, which may be NULL. */
-pb_marker pb_marker_of_class(const pb_scene *scene, const char *class_name);
+pb_marker pb_marker_of_class(const pb_editor_scene *scene, const char *class_name);
 
 /* Takes a property or field, if it means something to the marker. `reference` is the id that it
  * refers to, or NULL if it is no reference. */
-void pb_marker_take(pb_scene *scene, pb_marker *marker, const char *name, const char *value,
+void pb_marker_take(pb_editor_scene *scene, pb_marker *marker, const char *name, const char *value,
                     const char *reference);
 
 /* Adds a marker that has the shape of the outline, and uses that up. */
-pb_status pb_scene_add_marker(pb_scene *scene, pb_marker marker, bool closed);
+pb_status pb_scene_add_marker(pb_editor_scene *scene, pb_marker marker, bool closed);
 
 /* Gives the source its links and doors, once the levels are placed in `cells`. */
-pb_status pb_scene_connect(pb_scene *scene, const uint32_t *cells);
+pb_status pb_scene_connect(pb_editor_scene *scene, const uint32_t *cells);
 
 #endif

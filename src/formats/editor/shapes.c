@@ -1,7 +1,7 @@
 /* Outlines of objects, and the cells that they cover, found row by row. */
 #include "formats/editor/scene.h"
 
-pb_status pb_outline_add(pb_scene *scene, pb_xy point) {
+pb_status pb_outline_add(pb_editor_scene *scene, pb_xy point) {
     pb_xy *added = pb_list_extend(&scene->outline, 1, sizeof *added);
     if (!added)
         return pb_fail_memory(scene->error);
@@ -9,7 +9,7 @@ pb_status pb_outline_add(pb_scene *scene, pb_xy point) {
     return PB_OK;
 }
 
-pb_status pb_outline_box(pb_scene *scene, pb_xy size, pb_xy radii) {
+pb_status pb_outline_box(pb_editor_scene *scene, pb_xy size, pb_xy radii) {
     enum { ARC_STEPS = 16 };
     int steps = radii.x != 0 ? ARC_STEPS : 0;
     pb_status status = PB_OK;
@@ -25,13 +25,13 @@ pb_status pb_outline_box(pb_scene *scene, pb_xy size, pb_xy radii) {
     return status;
 }
 
-void pb_outline_move(pb_scene *scene, pb_affine by) {
+void pb_outline_move(pb_editor_scene *scene, pb_affine by) {
     pb_xy *points = scene->outline.items;
     for (size_t i = 0; i < scene->outline.count; i++)
         points[i] = pb_affine_point(&by, points[i]);
 }
 
-pb_xy_box pb_outline_bounds(const pb_scene *scene) {
+pb_xy_box pb_outline_bounds(const pb_editor_scene *scene) {
     const pb_xy *points = scene->outline.items;
     pb_xy_box box = {points[0], points[0]};
     for (size_t i = 1; i < scene->outline.count; i++) {
@@ -68,7 +68,7 @@ void pb_level_cell_at(const pb_level *level, pb_xy point, int64_t *x, int64_t *y
 
 /* With columns of hexes, the outline is transposed and a row here is a column. */
 typedef struct row_scan {
-    pb_scene *scene;
+    pb_editor_scene *scene;
     pb_level *level;
     pb_list *cells;
     bool transposed, closed;
@@ -111,7 +111,7 @@ static int compare_doubles(const void *a, const void *b) {
 
 /* A shape overlaps the cells that its edges pass through, and those whose centres it holds. */
 static pb_status cover_row(const row_scan *scan) {
-    pb_scene *scene = scan->scene;
+    pb_editor_scene *scene = scan->scene;
     const pb_xy *points = scene->outline.items;
     double *crossings = scene->crossings.items;
     size_t count = scene->outline.count, crossed = 0;
@@ -134,7 +134,7 @@ static pb_status cover_row(const row_scan *scan) {
 }
 
 /* Whether a polygon could hide in the margins between cells. */
-static bool is_sliver(const pb_scene *scene, double margin) {
+static bool is_sliver(const pb_editor_scene *scene, double margin) {
     const pb_xy *points = scene->outline.items;
     size_t count = scene->outline.count;
     double area = 0, perimeter = 0;
@@ -146,7 +146,7 @@ static bool is_sliver(const pb_scene *scene, double margin) {
     return fabs(area) <= perimeter * margin;
 }
 
-pb_status pb_outline_cover(pb_scene *scene, bool closed, pb_list *cells) {
+pb_status pb_outline_cover(pb_editor_scene *scene, bool closed, pb_list *cells) {
     pb_level *level = pb_scene_level(scene);
     bool transposed = has_hex_columns(level);
     row_scan scan = {scene,      level,  cells,

@@ -44,7 +44,7 @@ static bool find_kind(const pb_tree *tree, const pb_node *node, pb_tiled_layer *
 }
 
 static pb_status list_layers(tiled_reader *reader, pb_tiled_layer group) {
-    pb_scene *scene = reader->map.scene;
+    pb_editor_scene *scene = reader->map.scene;
     const pb_tree *tree = reader->map.tree;
     const char *prefix = group.name ? pb_scene_text(scene, "%.250s/", group.name) : "";
     pb_status status = PB_OK;
@@ -82,7 +82,7 @@ static void offer_layers(const tiled_reader *reader, unsigned kind, pb_choice *c
 
 /* Tile layers answer first, then object layers, and then groups, which stand for all they hold. */
 static pb_status take_layer(tiled_reader *reader, const char *wanted) {
-    pb_scene *scene = reader->map.scene;
+    pb_editor_scene *scene = reader->map.scene;
     pb_choice choice = {.noun = wanted ? "layer" : "tile layer", .option = "`layer`"};
     choice.wanted = wanted;
     for (unsigned kind = 0; kind <= (wanted ? PB_GROUP_LAYER : 0) && !choice.chosen; kind++)
@@ -136,7 +136,7 @@ static size_t tiles_in(const pb_tiled_layer *layer) {
 }
 
 static pb_status decode_layer(tiled_reader *reader, pb_tiled_layer *layer) {
-    pb_scene *scene = reader->map.scene;
+    pb_editor_scene *scene = reader->map.scene;
     const pb_tree *tree = reader->map.tree;
     pb_status status = measure(reader, layer->node, &layer->area);
     if (status == PB_OK) /* it is held until all are priced */
@@ -188,7 +188,7 @@ static pb_status find_roles(tiled_reader *reader) {
 
 /* Where there are several layers or maps, it is no surprise that one has no solid tile on it. */
 static bool has_marks(const tiled_reader *reader) {
-    const pb_scene *scene = reader->map.scene;
+    const pb_editor_scene *scene = reader->map.scene;
     bool found = scene->options->solid ||
                  (reader->map.has_solid_tiles && (scene->joins || reader->tile_layers > 1));
     for (size_t i = 0; i < reader->palette.kinds.count; i++)
@@ -213,7 +213,7 @@ static pb_status choose_shapes(const tiled_reader *reader, tile_role *role) {
 }
 
 static pb_status price_tiles(tiled_reader *reader, bool last) {
-    pb_scene *scene = reader->map.scene;
+    pb_editor_scene *scene = reader->map.scene;
     pb_kind *kinds = reader->palette.kinds.items;
     const pb_tiled_layer *layer;
     for (size_t i = 0; (layer = layer_at(reader, i)); i++)
@@ -239,7 +239,7 @@ static pb_status price_tiles(tiled_reader *reader, bool last) {
 
 static pb_status paint_layer(tiled_reader *reader, pb_tiled_layer *layer, pb_xy offset) {
     pb_tiled_map *map = &reader->map;
-    pb_scene *scene = map->scene;
+    pb_editor_scene *scene = map->scene;
     int64_t side = scene->subdivide;
     pb_xy shift = pb_affine_vector(&pb_scene_level(scene)->to_cells, offset);
     int64_t right = llround(shift.x), down = llround(shift.y);
@@ -292,7 +292,7 @@ static pb_status paint_layers(tiled_reader *reader) {
 }
 
 static void note_layers(const tiled_reader *reader) {
-    pb_scene *scene = reader->map.scene;
+    pb_editor_scene *scene = reader->map.scene;
     pb_reading *reading = scene->source->reading;
     const char *in = scene->joins ? " in " : "";
     const char *level = scene->joins ? pb_scene_level(scene)->name : "";
@@ -336,7 +336,7 @@ static pb_status read_depth(const pb_tree *tree, int64_t *depth, pb_error *error
 
 static pb_status read_map(tiled_reader *reader, pb_level level, bool last) {
     pb_tiled_map *map = &reader->map;
-    pb_scene *scene = map->scene;
+    pb_editor_scene *scene = map->scene;
     pb_tile_area area = {0};
     pb_status status = list_layers(reader, (pb_tiled_layer){.node = map->tree->root});
     if (status == PB_OK && scene->joins)
@@ -367,7 +367,7 @@ static pb_status read_map(tiled_reader *reader, pb_level level, bool last) {
     return status;
 }
 
-pb_status pb_tiled_add_map(pb_scene *scene, const pb_tree *tree, pb_level level, bool last) {
+pb_status pb_tiled_add_map(pb_editor_scene *scene, const pb_tree *tree, pb_level level, bool last) {
     tiled_reader reader = {.map = {.scene = scene, .tree = tree}};
     pb_status status = read_map(&reader, level, last);
     for (size_t i = 0; layer_at(&reader, i); i++)
@@ -385,7 +385,7 @@ pb_status pb_read_tiled(const pb_tree *tree, const pb_read_options *options, pb_
     if (options->level)
         return pb_fail_at(error, PB_ERR_ARGUMENT, tree->path, 0,
                           "`level` is for LDtk projects and Tiled worlds, not one Tiled map");
-    pb_scene scene;
+    pb_editor_scene scene;
     pb_status status = pb_scene_begin(&scene, tree->path, options, source, error);
     if (status == PB_OK)
         status = pb_tiled_add_map(&scene, tree, (pb_level){.name = pb_last_name(tree->path)}, true);

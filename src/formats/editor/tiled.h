@@ -67,7 +67,7 @@ typedef struct pb_tiled_layer {
 } pb_tiled_layer;
 
 typedef struct pb_tiled_map {
-    pb_scene *scene;
+    pb_editor_scene *scene;
     const pb_tree *tree;
     pb_tiled_grid grid;
     pb_list layers;   /* pb_tiled_layer, from the bottom up */
@@ -85,7 +85,7 @@ static inline bool pb_is_tiled_map(const pb_tree *tree) {
 }
 
 /* Adds a map to the scene as a level, which has the name and position of `level`. */
-pb_status pb_tiled_add_map(pb_scene *scene, const pb_tree *tree, pb_level level, bool last);
+pb_status pb_tiled_add_map(pb_editor_scene *scene, const pb_tree *tree, pb_level level, bool last);
 
 /* ---- tiled_grid.c ---- */
 
@@ -112,7 +112,7 @@ pb_status pb_tiled_read_layer(const pb_tree *tree, const pb_node *layer, pb_tile
 const pb_node *pb_tiled_property(const pb_tree *tree, const pb_node *owner, const char *name);
 
 /* The text of the property that says whether `owner` is solid, or NULL. */
-const char *pb_tiled_solidity(pb_scene *scene, const pb_tree *tree, const pb_node *owner);
+const char *pb_tiled_solidity(pb_editor_scene *scene, const pb_tree *tree, const pb_node *owner);
 
 /* NULL if it has none. */
 const char *pb_tiled_class(const pb_node *node);

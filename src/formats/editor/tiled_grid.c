@@ -135,7 +135,7 @@ static void note_turn(const pb_tiled_grid *grid, pb_reading *reading) {
 }
 
 pb_status pb_tiled_add_level(pb_tiled_map *map, pb_tile_area area, pb_level level) {
-    pb_scene *scene = map->scene;
+    pb_editor_scene *scene = map->scene;
     pb_tiled_grid *grid = &map->grid;
     const pb_tree *tree = map->tree;
     grid->area = area;

@@ -52,7 +52,7 @@ static pb_affine turn_about(pb_xy pivot, double degrees) {
     return (pb_affine){across, pb_xy_left(across), pivot};
 }
 
-static pb_status read_points(pb_scene *scene, const pb_tree *tree, const pb_node *list) {
+static pb_status read_points(pb_editor_scene *scene, const pb_tree *tree, const pb_node *list) {
     pb_status status = PB_OK;
     for (const pb_node *node = list; !tree->is_xml && node && status == PB_OK;
          node = pb_namesake(node)) {
@@ -85,7 +85,7 @@ static pb_status read_points(pb_scene *scene, const pb_tree *tree, const pb_node
 static pb_status trace_shape(const object *item, outline_kind *kind) {
     static const char *const shapes[] = {"polygon", "polyline", "ellipse",
                                          "capsule", "point",    "text"};
-    pb_scene *scene = item->map->scene;
+    pb_editor_scene *scene = item->map->scene;
     int from = TEMPLATE;
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++)
         from = has(item->nodes[OWN], shapes[i]) ? OWN : from;
@@ -147,7 +147,7 @@ static pb_affine flip_into_box(pb_xy size, uint32_t flips) {
 
 static pb_status block_shapes(pb_tiled_map *map, const pb_tileset *set, const pb_tile *tile,
                               pb_affine to_screen) {
-    pb_scene *scene = map->scene;
+    pb_editor_scene *scene = map->scene;
     pb_xy offset = {0, 0};
     pb_status status = pb_child_pixel_pair(set->tree, tile->shapes->parent, "offsetx", "offsety",
                                            &offset, scene->error);
@@ -201,7 +201,7 @@ static pb_xy anchor_of(const object *item) {
  * and *picture to the way from the picture's pixels to the object's. */
 static pb_status trace_picture(const object *item, pb_affine *picture) {
     const pb_tiled_grid *grid = &item->map->grid;
-    pb_scene *scene = item->map->scene;
+    pb_editor_scene *scene = item->map->scene;
     pb_xy own, offset, anchor = anchor_of(item);
     pb_status status = pb_tiled_measure_tile(item->map, item->set, item->tile, &own, &offset);
     if (status != PB_OK)
@@ -265,7 +265,7 @@ static pb_status find_tile(object *item) {
 }
 
 static void take_properties(const object *item, int from, pb_marker *marker) {
-    pb_scene *scene = item->map->scene;
+    pb_editor_scene *scene = item->map->scene;
     const pb_node *list = pb_child(item->nodes[from], "properties");
     bool is_xml = list && item->trees[from]->is_xml;
     bool is_old = list && !is_xml && !pb_child(list, "value");
@@ -296,7 +296,7 @@ static bool is_solid(const object *item, const pb_tiled_layer *layer, const char
 
 static pb_status place_object(const object *item, pb_tiled_layer *layer, const char *label) {
     pb_tiled_map *map = item->map;
-    pb_scene *scene = map->scene;
+    pb_editor_scene *scene = map->scene;
     const char *class_name = NULL, *id = text_of(item, "id"), *name = text_of(item, "name");
     for (int from = OWN; from < SOURCES && !class_name; from++)
         class_name = pb_tiled_class(item->nodes[from]);
@@ -335,7 +335,8 @@ static pb_status place_object(const object *item, pb_tiled_layer *layer, const c
     return status;
 }
 
-static const char *label_of(pb_scene *scene, const pb_node *node, const pb_tiled_layer *layer) {
+static const char *label_of(pb_editor_scene *scene, const pb_node *node,
+                            const pb_tiled_layer *layer) {
     const char *id = pb_child_text(node, "id"), *name = pb_child_text(node, "name");
     bool is_named = name && *name;
     return pb_scene_text(scene, "object %.20s%s%s%sof layer %s%s%s", id ? id : "", id ? " " : "",
@@ -345,7 +346,7 @@ static const char *label_of(pb_scene *scene, const pb_node *node, const pb_tiled
 }
 
 static pb_status read_object(pb_tiled_map *map, pb_tiled_layer *layer, const pb_node *node) {
-    pb_scene *scene = map->scene;
+    pb_editor_scene *scene = map->scene;
     const char *label = label_of(scene, node, layer);
     object item = {map, {map->tree}, {node}, .gid = 0};
     pb_status status = read_template(&item);

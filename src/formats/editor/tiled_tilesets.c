@@ -25,7 +25,7 @@ const pb_node *pb_tiled_property(const pb_tree *tree, const pb_node *owner, cons
     return tree->is_xml ? NULL : pb_child(is_bare ? owner : list, name);
 }
 
-const char *pb_tiled_solidity(pb_scene *scene, const pb_tree *tree, const pb_node *owner) {
+const char *pb_tiled_solidity(pb_editor_scene *scene, const pb_tree *tree, const pb_node *owner) {
     const char *chosen = scene->options->solid;
     const pb_node *value = pb_tiled_property(tree, owner, chosen ? chosen : "collides");
     const pb_node *solid = chosen ? NULL : pb_tiled_property(tree, owner, "solid");
@@ -41,7 +41,7 @@ const char *pb_tiled_class(const pb_node *node) {
 }
 
 static pb_status read_file(pb_tiled_map *map, named_file *file, const char *what) {
-    pb_scene *scene = map->scene;
+    pb_editor_scene *scene = map->scene;
     bool json = pb_has_extension(file->name, ".json") || pb_has_extension(file->name, ".tsj") ||
                 pb_has_extension(file->name, ".tj");
     pb_text text;

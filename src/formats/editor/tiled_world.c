@@ -1,7 +1,8 @@
 /* Reads the maps of a Tiled world, each at its position. */
 #include "formats/editor/tiled.h"
 
-static pb_status add_map(pb_scene *scene, const pb_tree *world, const pb_node *entry, bool last) {
+static pb_status add_map(pb_editor_scene *scene, const pb_tree *world, const pb_node *entry,
+                         bool last) {
     pb_error *error = scene->error;
     const char *name = pb_child_text(entry, "fileName");
     if (!name)
@@ -27,7 +28,7 @@ static pb_status add_map(pb_scene *scene, const pb_tree *world, const pb_node *e
     return status;
 }
 
-static pb_status add_maps(pb_scene *scene, const pb_tree *world) {
+static pb_status add_maps(pb_editor_scene *scene, const pb_tree *world) {
     const pb_node *first = pb_child(world->root, "maps");
     const char *wanted = scene->options->level;
     scene->joins = !wanted || strcmp(wanted, "all") == 0;
@@ -53,7 +54,7 @@ static pb_status add_maps(pb_scene *scene, const pb_tree *world) {
 pb_status pb_read_tiled_world(const pb_tree *tree, const pb_read_options *options,
                               pb_map_source *source, pb_error *error) {
     pb_note(source->reading, "format", "Tiled world");
-    pb_scene scene;
+    pb_editor_scene scene;
     pb_status status = pb_scene_begin(&scene, tree->path, options, source, error);
     return pb_scene_end(&scene, status == PB_OK ? add_maps(&scene, tree) : status);
 }
