@@ -95,6 +95,9 @@ static pb_weight begin_astar(pb_live_searcher *searcher, pb_site from, pb_site g
     astar->goal = goal;
     astar->guide = guide;
     pb_heuristic_aim(&searcher->live->heuristic, &goal, 1, &astar->aim);
+    astar->is_plain = guide == PB_GUIDE_DISTANCE && astar->aim.count == 1 &&
+                      searcher->live->heuristic.metric == PB_METRIC_OCTILE &&
+                      !pb_sides_are_priced(&searcher->live->map.rules);
     uint32_t start = add_node(searcher, goal, 0) == NO_NODE ? NO_NODE : node_for(searcher, from);
     if (start == NO_NODE)
         return 0;
@@ -102,7 +105,8 @@ static pb_weight begin_astar(pb_live_searcher *searcher, pb_site from, pb_site g
     astar->nodes[start].weight = 0;
     astar->nodes[start].parent = start;
     astar->queue = pb_radix_queue_emptied(astar->queue, bound);
-    searcher->out_of_memory |= !pb_radix_queue_push(&astar->queue, bound, start);
+    astar->key = bound;
+    astar->held = start;
     return bound;
 }
 
@@ -176,39 +180,79 @@ static inline unsigned steps_worth_trying(const pb_live *live, const pb_live_nod
     return steps & ~(1U << pb_opposite(node->arrival));
 }
 
-static inline void expand_node(pb_live_searcher *searcher, uint32_t number,
-                               const pb_live_node *from, uint64_t key) {
-    const pb_live *live = searcher->live;
+/* The last node that ties with its parent is the next to be expanded, so it skips the queue. */
+static inline void offer_node(pb_live_searcher *searcher, uint32_t number, pb_weight weight,
+                              uint32_t parent, unsigned arrival) {
     pb_live_astar *astar = &searcher->astar;
+    pb_live_node *node = &astar->nodes[number];
+    uint64_t key = weight + node->bound;
+    if (weight >= node->weight || node->is_closed || key > astar->limit)
+        return;
+    node->weight = weight;
+    node->parent = parent;
+    node->arrival = (uint8_t)arrival;
+    if (key <= astar->key) { /* a new cost may round to just below a baked one */
+        uint32_t displaced = astar->held;
+        astar->held = number;
+        number = displaced;
+        key = astar->key;
+    }
+    if (number != NO_NODE && !pb_radix_queue_push(&astar->queue, key, number))
+        searcher->out_of_memory = true;
+}
+
+/* The usual case, in which neither a step's weight nor a bound takes a call or a division. */
+static inline void take_plain_steps(pb_live_searcher *searcher, uint32_t parent,
+                                    const pb_live_node *from, unsigned steps) {
+    const pb_live *live = searcher->live;
+    const pb_map *map = &live->map;
+    pb_live_astar *astar = &searcher->astar;
+    pb_spot goal = astar->aim.targets[0].box.low;
+    int32_t dx = (int32_t)pb_site_x(&map->layout, from->site) - goal.u;
+    int32_t dy = (int32_t)pb_site_y(&map->layout, from->site) - goal.v;
+    const pb_weight *here = map->terrains[map->terrain32[from->site]].price;
+    for (; steps; steps &= steps - 1) {
+        unsigned direction = pb_lowest_bit(steps), kind = pb_step_kind(direction);
+        pb_site site = from->site + live->offsets[direction];
+        uint32_t number = find_node(astar, site);
+        if (number == NO_NODE)
+            number = add_node(searcher, site,
+                              pb_heuristic_octile(&live->heuristic, dx + pb_direction_x(direction),
+                                                  dy + pb_direction_y(direction)));
+        if (number == NO_NODE)
+            return;
+        pb_weight there = map->terrains[map->terrain32[site]].price[kind];
+        pb_weight step = map->rules.step_cost == PB_STEP_ENTER ? there : (here[kind] + there) / 2;
+        offer_node(searcher, number, from->weight + step, parent, direction);
+    }
+}
+
+static inline void expand_node(pb_live_searcher *searcher, uint32_t number,
+                               const pb_live_node *from) {
+    const pb_live *live = searcher->live;
     pb_live_move move = pb_live_moves(live, from->site, false);
-    if (astar->limit == PB_WEIGHT_FAR) /* among ties, pruning would lead into dead ends */
+    if (searcher->astar.limit == PB_WEIGHT_FAR) /* among ties, pruning would lead into dead ends */
         move.steps_left = steps_worth_trying(live, from, move.steps_left);
+    if (searcher->astar.is_plain) {
+        take_plain_steps(searcher, number, from, move.steps_left);
+        move.steps_left = 0;
+    }
     while (pb_live_next_move(live, &move)) {
         uint32_t next = node_for(searcher, move.other);
         if (next == NO_NODE)
             return;
-        pb_live_node *to = &astar->nodes[next];
-        if (to->is_closed)
-            continue;
-        pb_weight weight = from->weight + pb_live_weight_of(live, &move);
-        if (weight >= to->weight || weight + to->bound > astar->limit)
-            continue;
-        to->weight = weight;
-        to->parent = number;
-        to->arrival = (uint8_t)move.direction;
-        /* A new cost may round to just below a baked one, and keys must never fall. */
-        uint64_t estimate = weight + to->bound;
-        searcher->out_of_memory |=
-            !pb_radix_queue_push(&astar->queue, estimate > key ? estimate : key, next);
+        if (!searcher->astar.nodes[next].is_closed)
+            offer_node(searcher, next, from->weight + pb_live_weight_of(live, &move), number,
+                       move.direction);
     }
 }
 
 pb_outcome pb_live_astar_run(pb_live_searcher *searcher, uint64_t most) {
     pb_live_astar *astar = &searcher->astar;
     while (most && !searcher->out_of_memory) {
-        uint64_t key;
-        uint32_t number;
-        if (!pb_radix_queue_pop(&astar->queue, &key, &number))
+        uint32_t number = astar->held;
+        astar->held = NO_NODE;
+        if (number == NO_NODE && !pb_radix_queue_pop(&astar->queue, &astar->key, &number))
             return PB_NO_PATH;
         pb_live_node node = astar->nodes[number]; /* a copy, since nodes may move */
         if (node.is_closed)
@@ -220,7 +264,7 @@ pb_outcome pb_live_astar_run(pb_live_searcher *searcher, uint64_t most) {
             trace_back(searcher, number);
             return PB_FOUND;
         }
-        expand_node(searcher, number, &node, key);
+        expand_node(searcher, number, &node);
     }
     return PB_OVER_BUDGET;
 }

@@ -109,10 +109,10 @@ static void find_cheapest(pb_live *live) {
 }
 
 static void choose_search(pb_live *live) {
-    /* What the searches take for the cheapest terrain is the one at index 1. */
+    /* Bounds and jumps take every cell for the cheapest terrain, which must be at index 1. */
     pb_map outline = live->map;
     outline.terrains += live->costs.cheapest ? live->costs.cheapest - 1 : 0;
-    outline.terrain_count = live->costs.used;
+    outline.terrain_count = live->costs.used != 0;
     outline.arc_count = live->links_on;
     if (live->heuristic_is_stale || live->was_rescaled) {
         pb_arc_list links = {live, live->link_count, link_as_arc};

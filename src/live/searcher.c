@@ -9,6 +9,8 @@ enum {
     SLICE = 512,             /* expansions between looks at whether the goal is walled in */
     SITES_PER_EXPANSION = 4, /* of a region, which take about as long */
     SITES_PER_JUMP = 16,
+    LARGE_TABLE = 1 << 22, /* bytes */
+    FEW_JUMPS = 16,
 };
 
 pb_status pb_live_searcher_create(const pb_live *live, pb_live_searcher **result, pb_error *error) {
@@ -77,6 +79,49 @@ static void start_jumping(pb_live_searcher *searcher) {
                  &searcher->jump_request);
 }
 
+static bool keeps_to_cheapest(const pb_live *live, const pb_site *path, uint32_t length) {
+    for (uint32_t i = 0; live->costs.used > 1 && i < length; i++)
+        if (live->map.terrain32[path[i]] != live->costs.cheapest && live->map.terrain32[path[i]])
+            return false;
+    return true;
+}
+
+/* Jumps take every cell for the cheapest, so their path is shortest if it pays no more. */
+static bool jumps_were_right(const pb_live *live, const pb_search_result *found) {
+    if (!keeps_to_cheapest(live, found->path, found->length))
+        return false;
+    pb_weight weight = 0;
+    bool pays_beside = live->costs.used > 1 && pb_sides_are_priced(&live->map.rules);
+    for (uint32_t i = 1; pays_beside && i < found->length; i++)
+        weight += pb_live_move_weight(live, found->path[i - 1], found->path[i]);
+    return weight <= found->weight;
+}
+
+/* Gives PB_OVER_BUDGET if they have settled nothing. */
+static pb_outcome end_jumps(pb_live_searcher *searcher) {
+    pb_search_result result;
+    searcher->phase = PB_PHASE_IDLE;
+    searcher->out_of_memory |= pb_jps_end(&searcher->jump_search, &result) != PB_OK;
+    if (searcher->out_of_memory ||
+        (result.outcome == PB_FOUND && !jumps_were_right(searcher->live, &result)))
+        return PB_OVER_BUDGET;
+    if (result.outcome == PB_FOUND && pb_live_reserve_path(searcher, result.length)) {
+        memcpy(searcher->path, result.path, result.length * sizeof *result.path);
+        searcher->length = result.length;
+        searcher->cost = pb_live_cost_of(searcher->live, result.weight);
+    }
+    return result.outcome;
+}
+
+static void start_stepping(pb_live_searcher *searcher) {
+    if (searcher->intact && pb_live_is_grid(searcher->live)) {
+        pb_live_mend_start(searcher, searcher->intact);
+    } else {
+        searcher->phase = PB_PHASE_ASTAR;
+        pb_live_astar_start(searcher, searcher->intact);
+    }
+}
+
 static pb_outcome run_jumps(pb_live_searcher *searcher, uint64_t most) {
     pb_jps_search *search = &searcher->jump_search;
     uint64_t before = search->expansions;
@@ -84,18 +129,21 @@ static pb_outcome run_jumps(pb_live_searcher *searcher, uint64_t most) {
     searcher->expansions += search->expansions - before;
     if (!is_over)
         return PB_OVER_BUDGET;
-    pb_search_result result;
-    searcher->phase = PB_PHASE_IDLE;
-    if (pb_jps_end(search, &result) != PB_OK) {
-        searcher->out_of_memory = true;
+    pb_outcome outcome = end_jumps(searcher);
+    if (outcome == PB_OVER_BUDGET && !searcher->out_of_memory)
+        start_stepping(searcher);
+    return outcome;
+}
+
+/* A large table of first moves or cuts takes longer over any path than a few jumps do. */
+static pb_outcome try_a_few_jumps(pb_live_searcher *searcher) {
+    const pb_table_info *table = &pb_view_of(searcher->live->table)->info;
+    if (!searcher->live->can_jump || table->method == PB_TABLE_CORNERS ||
+        table->bytes < LARGE_TABLE)
         return PB_OVER_BUDGET;
-    }
-    if (result.outcome == PB_FOUND && pb_live_reserve_path(searcher, result.length)) {
-        memcpy(searcher->path, result.path, result.length * sizeof *result.path);
-        searcher->length = result.length;
-        searcher->cost = pb_live_cost_of(searcher->live, result.weight);
-    }
-    return result.outcome;
+    start_jumping(searcher);
+    searcher->jump_search.over_budget = !pb_jps_run(&searcher->jump_search, FEW_JUMPS);
+    return end_jumps(searcher);
 }
 
 /* Whether no path by way of what has been lowered can beat the searcher's. */
@@ -125,7 +173,10 @@ static pb_outcome set_out(pb_live_searcher *searcher) {
     uint32_t intact = 0;
     searcher->cost = 0;
     if (live->table && !live->lowerings) {
-        pb_outcome outcome = pb_live_baked_path(searcher, from, &intact);
+        pb_outcome outcome = try_a_few_jumps(searcher);
+        if (outcome != PB_OVER_BUDGET || searcher->out_of_memory)
+            return outcome;
+        outcome = pb_live_baked_path(searcher, from, &intact);
         if (outcome != PB_FOUND || intact == searcher->length)
             return outcome;
     } else if (live->table) {
@@ -137,14 +188,11 @@ static pb_outcome set_out(pb_live_searcher *searcher) {
             return PB_FOUND;
         intact = 0;
     }
-    if (live->can_jump) {
+    searcher->intact = intact;
+    if (live->can_jump && (!intact || keeps_to_cheapest(live, searcher->path, searcher->length)))
         start_jumping(searcher);
-    } else if (intact && pb_live_is_grid(live)) {
-        pb_live_mend_start(searcher, intact);
-    } else {
-        searcher->phase = PB_PHASE_ASTAR;
-        pb_live_astar_start(searcher, intact);
-    }
+    else
+        start_stepping(searcher);
     return PB_OVER_BUDGET;
 }
 
@@ -161,10 +209,11 @@ static void grow_region_of(pb_live_searcher *searcher, pb_live_region *region, p
  * answers for all who are walled in with it. */
 static pb_outcome search_on(pb_live_searcher *searcher, uint64_t *budget) {
     pb_site from = searcher->query.from, goal = searcher->goal;
-    bool jumps = searcher->phase == PB_PHASE_JUMPING;
-    uint64_t pace = jumps ? SITES_PER_JUMP : SITES_PER_EXPANSION;
+    uint64_t pace = SITES_PER_EXPANSION;
     pb_outcome outcome = PB_OVER_BUDGET;
     while (outcome == PB_OVER_BUDGET && *budget && !searcher->out_of_memory) {
+        bool jumps = searcher->phase == PB_PHASE_JUMPING;
+        pace = jumps ? SITES_PER_JUMP : SITES_PER_EXPANSION;
         uint64_t before = searcher->expansions, slice = SLICE - searcher->spent % SLICE;
         slice = slice < *budget ? slice : *budget;
         outcome = jumps                                 ? run_jumps(searcher, slice)

@@ -27,7 +27,10 @@ typedef struct pb_live_astar {
     pb_live_node *nodes;
     size_t count, capacity;
     pb_radix_queue queue;
+    uint64_t key;  /* that last came out of the queue */
+    uint32_t held; /* a node with that key, which is next; or UINT32_MAX */
     pb_live_guide guide;
+    bool is_plain; /* bounds are octile distances, and a step's weight is its two cells' */
     pb_site goal;
     pb_aim aim;
     pb_weight limit;      /* it looks for no way that weighs more */
@@ -65,6 +68,7 @@ struct pb_live_searcher {
     unsigned flags;
     uint64_t revision;
     pb_site goal;
+    uint32_t intact; /* sites of the table's path to it, if that is the searcher's; else 0 */
     uint64_t spent; /* expansions on the way to that site */
 
     /* If the goal can't be reached: the near site last tried, and the cheapest so far. */

@@ -158,8 +158,9 @@ class Map(Space):
         def make(out: object) -> None:
             options.links, options.link_count = arcs.ctypes.data, len(arcs)
             options.forbidden, options.forbidden_count = pairs.ctypes.data, len(pairs)
-            named = (c.pb_door * len(door_cells))(*((name, places.ctypes.data, places.size)
-                                                    for name, places in door_cells))
+            named = (c.pb_door * len(door_cells))()
+            for door, (name, places) in zip(named, door_cells):
+                door.name, door.cells, door.cell_count = name, places.ctypes.data, places.size
             options.doors, options.door_count = ctypes.addressof(named), len(named)
             if floors:
                 call(lib.pb_map_from_floors, width, height, floors[0], check.doubles(cells).ctypes,

@@ -41,6 +41,8 @@ typedef struct pb_jps_grid {
     /* By leading direction modulo 4, and laid out as the eastward plane: the cells that a sweep
      * must look at, because it may end there or a ray from there may find a jump point. */
     uint8_t *busy[4];
+    /* By site, on a grid that is edited in place: the straight rays that find a jump point. */
+    uint8_t *hits;
     /* A corner is a cell that is a jump point in some direction. They are numbered row by row. */
     pb_jps_rank *ranks; /* NULL on a grid that is edited in place, where each cell counts as one */
     size_t rank_count;
@@ -66,13 +68,13 @@ typedef struct pb_jps_hop {
 pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map);
 void pb_jps_grid_free(pb_jps_grid *grid);
 
-/* Starts a grid that follows a map as it is edited, with every cell blocked. It goes without all
- * that one cell could change from afar: every cell is busy, and it has no `ends` or `ranks`. The
- * caller frees `open`. False when out of memory. */
+/* Starts a grid that follows a map as it is edited, with every cell blocked. It has no `ends` or
+ * `ranks`, which one cell could change all over. The caller frees `open`. False when out of memory. */
 bool pb_jps_grid_init_blocked(pb_jps_grid *grid, const pb_map *map, pb_jps_rules rules,
                               const pb_allocator *allocator);
 
-/* Brings the cells from `low` up to `high`, which is left out, into line with their directions. */
+/* Brings the cells from `low` up to `high`, which is left out, into line with their directions;
+ * and the cells whose rays reach them. */
 void pb_jps_grid_refresh(const pb_jps_grid *grid, pb_jps_point low, pb_jps_point high);
 
 /* Places the planes, with blocked margins that a look at the lines beside stays within. Returns the
