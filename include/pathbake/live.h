@@ -193,7 +193,7 @@ PB_API double pb_table_line_cost(const pb_table *table, pb_site from, pb_site to
  * or the path can't be walked. */
 PB_API double pb_table_smooth(const pb_table *table, pb_site *sites, uint32_t *length);
 
-/* As pb_live_nearest, and PB_NO_SITE on a graph without coordinates. */
+/* As pb_live_nearest, and PB_NO_SITE with headings, or on a graph without coordinates. */
 PB_API pb_site pb_table_nearest(const pb_table *table, pb_site from, pb_site to);
 
 #ifdef __cplusplus

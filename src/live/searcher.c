@@ -19,6 +19,8 @@ pb_status pb_live_searcher_create(const pb_live *live, pb_live_searcher **result
     if (!searcher)
         return pb_fail_memory(error);
     searcher->live = live;
+    const pb_table_info *table = live->table ? &pb_view_of(live->table)->info : NULL;
+    searcher->jumps_first = table && table->method != PB_TABLE_CORNERS && table->bytes > LARGE_TABLE;
     searcher->astar.numbers = PB_ALLOCATE(from, uint32_t, live->map.layout.sites);
     if (live->jumps.open)
         searcher->jump_state = pb_jps_state_in(&live->jumps, from);
@@ -135,11 +137,8 @@ static pb_outcome run_jumps(pb_live_searcher *searcher, uint64_t most) {
     return outcome;
 }
 
-/* A large table of first moves or cuts takes longer over any path than a few jumps do. */
 static pb_outcome try_a_few_jumps(pb_live_searcher *searcher) {
-    const pb_table_info *table = &pb_view_of(searcher->live->table)->info;
-    if (!searcher->live->can_jump || table->method == PB_TABLE_CORNERS ||
-        table->bytes < LARGE_TABLE)
+    if (!searcher->jumps_first || !searcher->live->can_jump)
         return PB_OVER_BUDGET;
     start_jumping(searcher);
     searcher->jump_search.over_budget = !pb_jps_run(&searcher->jump_search, FEW_JUMPS);

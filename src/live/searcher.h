@@ -61,6 +61,7 @@ struct pb_live_searcher {
     const pb_live *live;
     uint64_t expansions;
     bool out_of_memory;
+    bool jumps_first; /* the table takes longer over any path than a few jumps do */
 
     /* The query under way, and the site that it makes for, which may be one near its goal. */
     pb_live_phase phase;

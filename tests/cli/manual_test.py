@@ -61,6 +61,11 @@ int main(void) {
 """
 SITES = "pb_site from = 0, to = player_site;"
 SETTINGS = {
+    "games.md": SITES + """pb_live *live; pb_live_searcher *searcher;
+        pb_site base = to, creep = from; pb_query *trips = queries; size_t trip_count = 1;
+        uint32_t x = 40, y = 12;
+        if (pb_live_from_map(map, NULL, &live, &error) ||
+            pb_live_searcher_create(live, &searcher, &error)) return report(&error);""",
     "meshes.md": "pb_point from = {0.5, 0.5, 0}, to = {191.5, 127.5, 0};",
     "map-files.md": """pb_table table; pb_point robot = {2.5, 1.2, 0}, dock = {14, 3.75, 0};
         if (pb_table_open(&table, "depot.pbt", 0, &error)) return report(&error);""",

@@ -9,7 +9,7 @@ from common import MAPS, PythonTest, np, pb
 
 class Live(PythonTest):
     def test_every_source_follows_its_edits(self):
-        town = pb.Map.read(MAPS / "town.map", terrain="W=blocked")
+        town = pb.Map.read(MAPS / "town.map")
         queries = town.read_queries(MAPS / "town.map.scen")
         costs = town.costs()
         costs[20:60, 50:53], costs[70:72, 100:103], costs[5, 6] = math.inf, [1, 2, 3.5], 7

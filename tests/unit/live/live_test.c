@@ -87,15 +87,18 @@ Test(live, the_table_answers_wherever_the_edits_allow) {
     pb_map_destroy(map);
 }
 
-Test(live, jump_points_come_back_with_uniform_costs) {
+Test(live, jump_points_answer_unless_their_path_meets_dearer_ground) {
     pb_live *live = open_field(2500, 9, NULL);
     pb_live_searcher *searcher = searcher_of(live);
     pb_live_fill(live, 2400, 0, 1, 8, 0, NULL);
     double cost = find(searcher, 0, 2499, 0).cost;
     cr_expect_float_eq(cost, 2483 + 16 * M_SQRT2, 1e-4);
     pb_live_fill(live, 0, 8, 1, 1, 2, NULL);
+    cr_expect_lt(effort(searcher, 0, 2499), 10);
+    pb_live_fill(live, 2400, 8, 1, 1, 2, NULL);
     cr_expect_gt(effort(searcher, 0, 2499), 2000);
-    pb_live_restore(live, 0, 8, 1, 1, NULL);
+    cr_expect_float_eq(find(searcher, 0, 2499, 0).cost, cost + 1, 1e-4);
+    pb_live_restore(live, 2400, 8, 1, 1, NULL);
     cr_expect_lt(effort(searcher, 0, 2499), 10);
     pb_live_searcher_destroy(searcher);
     pb_live_destroy(live);
@@ -330,4 +333,25 @@ Test(live, doors_keep_their_names_through_every_table_and_edit) {
     pb_engine_destroy(engine);
     pb_map_destroy(map);
     cr_expect_eq(pb_map_from_costs(2, 1, (double[]){1, 1}, &options, &map, NULL), PB_ERR_ARGUMENT);
+}
+
+Test(live, nothing_but_a_link_crosses_floors) {
+    pb_live_options options;
+    pb_live_options_default(&options, sizeof options);
+    options.floors = 3;
+    pb_live *live = open_field(5, 5, &options);
+    pb_live_searcher *searcher = searcher_of(live);
+    const pb_layout *layout = pb_live_layout(live);
+    pb_site start = pb_layer_site(layout, 0, 0, 1), goal = pb_layer_site(layout, 2, 4, 0), nearest;
+    cr_expect_eq(pb_live_line_cost(live, start, goal), INFINITY);
+    pb_live_nearest(searcher, start, goal, &nearest, NULL);
+    cr_expect_eq(nearest, pb_layer_site(layout, 2, 4, 1), "right above it");
+    pb_live_fill(live, 0, 1, 5, 4, 0, NULL);
+    pb_live_set_link(live, start, 4, 1, NULL);
+    pb_live_nearest(searcher, start, goal, &nearest, NULL);
+    cr_expect_eq(nearest, 2, "on its own floor, however far");
+    cr_expect_eq(pb_live_fill(live, 0, 4, 1, 2, 1, NULL), PB_ERR_ARGUMENT);
+    cr_expect_eq(pb_live_edit(live, &(pb_edit){25, 0, 1}, 1, NULL), PB_ERR_ARGUMENT);
+    pb_live_searcher_destroy(searcher);
+    pb_live_destroy(live);
 }

@@ -2,9 +2,12 @@
  * made afresh from the same cells and links. */
 #include <criterion/criterion.h>
 #include <math.h>
+#include <pathbake/layers.h>
 #include <pathbake/map_edit.h>
 #include <stdio.h>
 
+#include "live/searcher.h"
+#include "map/layers/layers.h"
 #include "search/nearest.h"
 #include "search/smooth.h"
 #include "search/verifier.h"
@@ -22,6 +25,7 @@ typedef struct game {
     char what[320];
     uint64_t dice;
     bool only_rises;
+    pb_layout layout; /* all zero unless it has floors */
     pb_live *live;
     pb_live_searcher *searcher;
     pb_live_flow *flow;
@@ -53,6 +57,8 @@ static pb_map *grid_of(const game *play, const double *costs) {
     cr_assert_eq(
         pb_map_from_costs(play->sample->width, play->sample->height, costs, &options, &map, &error),
         PB_OK, "%s: %s", play->what, error.message);
+    map->layout.layers = play->layout.layers;
+    map->layout.layer_gap = play->layout.layer_gap;
     return map;
 }
 
@@ -93,10 +99,22 @@ static uint32_t roll(game *play, uint32_t bound) {
     return random_below(&play->dice, bound);
 }
 
-static pb_site some_site(game *play) {
+static pb_site any_site(game *play) {
     pb_site site = roll(play, play->sample->sites);
+    return pb_site_is_in_gap(&play->layout, site) ? site - play->layout.width : site;
+}
+
+/* From a row to the end of its floor. */
+static uint32_t rows_from(const game *play, uint32_t y) {
+    if (!play->layout.layers)
+        return play->sample->height - y;
+    return pb_layer_height(&play->layout) - y % (play->layout.height / play->layout.layers);
+}
+
+static pb_site some_site(game *play) {
+    pb_site site = any_site(play);
     for (int tries = 0; tries < 3 && !pb_map_is_open(play->map, site); tries++)
-        site = roll(play, play->sample->sites);
+        site = any_site(play);
     return site;
 }
 
@@ -119,16 +137,16 @@ static double some_cost(game *play, pb_site site) {
 
 static pb_status edit_cells(game *play, double *costs, pb_error *error) {
     uint32_t across = play->sample->width, x = roll(play, across);
-    uint32_t y = roll(play, play->sample->height), kind = roll(play, 8);
+    uint32_t y = any_site(play) / across, kind = roll(play, 8);
     uint32_t width = 1 + roll(play, across - x) % (kind == 7 ? SIDE : 4);
-    uint32_t height = 1 + roll(play, play->sample->height - y) % (kind >= 6 ? SIDE : 4);
+    uint32_t height = 1 + roll(play, rows_from(play, y)) % (kind >= 6 ? SIDE : 4);
     double patch[ROOM], cost = some_cost(play, y * across + x);
     pb_edit edits[ROOM];
     size_t count = 0;
     for (; count < (size_t)width * height; count++) {
         pb_site site = (y + count / width) * across + x + count % width;
         if (kind == 0)
-            site = roll(play, play->sample->sites);
+            site = any_site(play);
         patch[count] = kind == 7  ? play->sample->costs[site]
                        : kind < 2 ? some_cost(play, site)
                                   : cost;
@@ -288,8 +306,8 @@ static void check_flow(game *play) {
 static void check_wall(game *play) {
     enum { TRIPS = 8 };
     uint32_t across = play->sample->width, x = roll(play, across);
-    uint32_t y = roll(play, play->sample->height), width = 1 + roll(play, across - x) % 3;
-    uint32_t height = 1 + roll(play, play->sample->height - y);
+    uint32_t y = any_site(play) / across, width = 1 + roll(play, across - x) % 3;
+    uint32_t height = 1 + roll(play, rows_from(play, y));
     double costs[ROOM], before[ROOM], after[ROOM];
     memcpy(costs, play->costs, sizeof costs);
     for (uint32_t i = 0; i < width * height; i++)
@@ -318,7 +336,7 @@ static void check_wall(game *play) {
 
 static void check_plain_table(game *play, const pb_table *table) {
     for (int i = 0; i < QUERIES; i++) {
-        pb_query query = {some_site(play), roll(play, play->sample->sites)};
+        pb_query query = {some_site(play), any_site(play)};
         double costs[ROOM];
         pb_site path[ROOM], same[ROOM];
         true_costs_of(play->map, play->verifier, query.from, false, costs);
@@ -348,6 +366,7 @@ static void play_rounds(game *play) {
     for (size_t i = 0; i < GOALS; i++)
         play->goals[i] = some_site(play);
     CHECK(play, pb_live_searcher_create(play->live, &play->searcher, NULL) == PB_OK);
+    play->searcher->jumps_first = roll(play, 3) == 0;
     CHECK(play, pb_live_flow_create(play->live, play->goals, GOALS, &play->flow, NULL) == PB_OK);
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < QUERIES; i++)
@@ -374,6 +393,34 @@ static void play_rounds(game *play) {
     pb_live_searcher_destroy(play->searcher);
 }
 
+/* Parts a grid into floors, with stairs between random cells. */
+static void make_floors(game *play, uint32_t floors) {
+    sample_map *sample = play->sample;
+    uint32_t stride = sample->height / floors / 2 * 2;
+    if (!sample->costs || stride < 4)
+        return;
+    pb_floors_layout(sample->width, stride - 1, floors, &play->layout, NULL);
+    sample->height = play->layout.height;
+    sample->sites = play->layout.sites;
+    for (pb_site site = 0; site < ROOM; site++)
+        if (site >= sample->sites || pb_site_is_in_gap(&play->layout, site))
+            play->costs[site] = 0;
+    memcpy(sample->costs, play->costs, sample->sites * sizeof(double));
+    size_t kept = 0;
+    for (size_t i = 0; i < sample->options.forbidden_count; i++)
+        if (sample->forbidden[i].from < sample->sites && sample->forbidden[i].to < sample->sites)
+            sample->forbidden[kept++] = sample->forbidden[i];
+    sample->options.forbidden_count = kept;
+    play->link_count = 0;
+    for (uint32_t left = roll(play, 12); left--;) {
+        pb_arc stair = {any_site(play), any_site(play), roll(play, 9)};
+        if (is_open_cost(play->costs[stair.from]) && is_open_cost(play->costs[stair.to]))
+            play->links[play->link_count++] = stair;
+    }
+    pb_map_destroy(sample->map);
+    sample->map = grid_of(play, play->costs);
+}
+
 /* With PB_TABLE_AUTO, from the map alone. Returns whether the method takes the map. */
 static bool play_game(pb_engine *engine, uint64_t seed, pb_table_method method) {
     static game play;
@@ -384,8 +431,16 @@ static bool play_game(pb_engine *engine, uint64_t seed, pb_table_method method) 
     sample_map *sample = play.sample;
     if (seed % 5 == 0)
         sample_map_add_water(sample, seed);
+    if (seed % 11 == 0)
+ sample_map_reshape_cells(sample, seed);
     snprintf(play.what, sizeof play.what, "%s, by %s", sample->description,
              pb_table_method_name(method));
+        if (sample->costs)
+            memcpy(play.costs, sample->costs, sample->sites * sizeof(double));
+        for (size_t i = 0; sample->costs && i < sample->options.link_count; i++)
+            play.links[play.link_count++] = sample->links[i];
+    if (seed % 7 % 3 == 1)
+ make_floors(&play, 2 + seed % 2);
     pb_bake_options options;
     pb_bake_options_default(&options, sizeof options);
     options.method = method;
@@ -398,10 +453,6 @@ static bool play_game(pb_engine *engine, uint64_t seed, pb_table_method method) 
         pb_error error;
         pb_map_edit(sample->map, NULL, 0, &copy, NULL);
         adopt(&play, copy);
-        if (sample->costs)
-            memcpy(play.costs, sample->costs, sample->sites * sizeof(double));
-        for (size_t i = 0; sample->costs && i < sample->options.link_count; i++)
-            play.links[play.link_count++] = sample->links[i];
         if (method) {
             pb_table_open_memory(&table.table, table.bytes, table.size, 0, NULL);
             check_plain_table(&play, &table.table);
