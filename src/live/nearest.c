@@ -152,7 +152,8 @@ pb_site pb_table_nearest(const pb_table *table, pb_site from, pb_site to) {
     if (outcome == PB_FOUND)
         return to;
     pb_near_site near = {PB_NO_SITE, 0};
-    ring_search search = {&view->map.layout, &view->map.rules, {from, to}, view, NULL, 0, near, 0, 0};
+    ring_search search = {
+        &view->map.layout, &view->map.rules, {from, to}, view, NULL, 0, near, 0, 0};
     pb_site nearest = PB_NO_SITE;
     for (double least = INFINITY; (near = next_near_site(&search, near)).site != PB_NO_SITE;) {
         double cost = pb_table_cost(table, from, near.site);

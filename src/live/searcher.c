@@ -20,7 +20,8 @@ pb_status pb_live_searcher_create(const pb_live *live, pb_live_searcher **result
         return pb_fail_memory(error);
     searcher->live = live;
     const pb_table_info *table = live->table ? &pb_view_of(live->table)->info : NULL;
-    searcher->jumps_first = table && table->method != PB_TABLE_CORNERS && table->bytes > LARGE_TABLE;
+    searcher->jumps_first =
+        table && table->method != PB_TABLE_CORNERS && table->bytes > LARGE_TABLE;
     searcher->astar.numbers = PB_ALLOCATE(from, uint32_t, live->map.layout.sites);
     if (live->jumps.open)
         searcher->jump_state = pb_jps_state_in(&live->jumps, from);
@@ -138,7 +139,7 @@ static pb_outcome run_jumps(pb_live_searcher *searcher, uint64_t most) {
 }
 
 static pb_outcome try_a_few_jumps(pb_live_searcher *searcher) {
-    if (!searcher->jumps_first || !searcher->live->can_jump)
+    if (!searcher->jumps_first || !searcher->live->changes || !searcher->live->can_jump)
         return PB_OVER_BUDGET;
     start_jumping(searcher);
     searcher->jump_search.over_budget = !pb_jps_run(&searcher->jump_search, FEW_JUMPS);

@@ -70,7 +70,7 @@ struct pb_live_searcher {
     uint64_t revision;
     pb_site goal;
     uint32_t intact; /* sites of the table's path to it, if that is the searcher's; else 0 */
-    uint64_t spent; /* expansions on the way to that site */
+    uint64_t spent;  /* expansions on the way to that site */
 
     /* If the goal can't be reached: the near site last tried, and the cheapest so far. */
     pb_near_site near;

@@ -47,14 +47,16 @@ static bool is_hex(const pb_map *map) {
 
 static point place_of(const pb_map *map, pb_site site) {
     if (map->layout.kind != PB_MAP_GRID)
-        return (point){map->coordinates[2 * (size_t)site], map->coordinates[2 * (size_t)site + 1], 0};
-    int64_t x = pb_site_x(&map->layout, site), y = pb_site_y(&map->layout, pb_site_cell(&map->layout, site));
+        return (point){map->coordinates[2 * (size_t)site], map->coordinates[2 * (size_t)site + 1],
+                       0};
+    int64_t x = pb_site_x(&map->layout, site),
+            y = pb_site_y(&map->layout, pb_site_cell(&map->layout, site));
     pb_moves moves = map->rules.moves;
     if (moves == PB_MOVES_HEX_ODD_R || moves == PB_MOVES_HEX_EVEN_R)
         x -= (y + (moves == PB_MOVES_HEX_EVEN_R)) / 2;
     else if (is_hex(map))
         y -= (x + (moves == PB_MOVES_HEX_EVEN_Q)) / 2;
-    return (point){(double)x, (double)y * pb_step_length(&map->rules, PB_STEP_DOWN), pb_site_layer(&map->layout, site)};
+    return (point){(double)x, (double)y, pb_site_layer(&map->layout, site)};
 }
 
 /* A cell that its own component surrounds always has a neighbour nearer to a goal outside it. */
@@ -65,7 +67,7 @@ static bool can_be_nearest(const pb_map *map, const uint32_t *strong, pb_site si
     if (strong[site] == PB_NO_COMPONENT)
         return false;
     if (layout->layers) /* a goal may lie right above it */
- return true;
+        return true;
     if (is_hex(map) && map->rules.agent_size > 1) /* its footprint changes shape as it moves */
         return true;
     int64_t x = pb_site_x(layout, site), y = pb_site_y(layout, site);
@@ -78,8 +80,9 @@ static bool can_be_nearest(const pb_map *map, const uint32_t *strong, pb_site si
 }
 
 static box join(box a, box b) {
-    return (box){{fmin(a.low.x, b.low.x), fmin(a.low.y, b.low.y), fmin(a.low.floor, b.low.floor)},
-                 {fmax(a.high.x, b.high.x), fmax(a.high.y, b.high.y), fmax(a.high.floor, b.high.floor)}};
+    return (box){
+        {fmin(a.low.x, b.low.x), fmin(a.low.y, b.low.y), fmin(a.low.floor, b.low.floor)},
+        {fmax(a.high.x, b.high.x), fmax(a.high.y, b.high.y), fmax(a.high.floor, b.high.floor)}};
 }
 
 static box box_around(const entry *entries, size_t count) {
@@ -103,7 +106,7 @@ static int compare_entries(const void *a, const void *b) {
     if (left->component != right->component)
         return left->component < right->component ? -1 : 1;
     if (left->at.floor != right->at.floor)
- return left->at.floor < right->at.floor ? -1 : 1;
+        return left->at.floor < right->at.floor ? -1 : 1;
     return (left->curve > right->curve) - (left->curve < right->curve);
 }
 
@@ -200,7 +203,8 @@ static double gap_of_floors(const lookup *search, box area) {
 /* No agent in the box has a smaller gap to the goal. */
 static double box_gap(const lookup *search, box area) {
     if (search->hex)
-        return gap_of_floors(search, area) + (hex_steps(search->goal, area) - 2.0 * search->overhang);
+        return gap_of_floors(search, area) +
+               (hex_steps(search->goal, area) - 2.0 * search->overhang);
     double x = outside(search->goal.x, area.low.x, area.high.x + search->overhang);
     double y = outside(search->goal.y, area.low.y, area.high.y + search->overhang) *
                pb_step_length(&search->query->map->rules, PB_STEP_DOWN);
@@ -259,8 +263,8 @@ static lookup begin_lookup(const pb_nearest *nearest, const pb_nearest_query *qu
                     .component = query->components->strong[query->from],
                     .overhang = query->map->rules.agent_size - 1,
                     .goal = place_of(query->map, query->goal),
-.floor_gap = pb_floor_gap(&query->map->layout, &query->map->rules),
- .least = least};
+                    .floor_gap = pb_floor_gap(&query->map->layout, &query->map->rules),
+                    .least = least};
 }
 
 double pb_nearest_gap(const pb_nearest *nearest, const pb_nearest_query *query) {

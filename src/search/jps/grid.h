@@ -69,7 +69,8 @@ pb_status pb_jps_grid_init(pb_jps_grid *grid, const pb_map *map);
 void pb_jps_grid_free(pb_jps_grid *grid);
 
 /* Starts a grid that follows a map as it is edited, with every cell blocked. It has no `ends` or
- * `ranks`, which one cell could change all over. The caller frees `open`. False when out of memory. */
+ * `ranks`, which one cell could change all over. The caller frees `open`. False when out of memory.
+ */
 bool pb_jps_grid_init_blocked(pb_jps_grid *grid, const pb_map *map, pb_jps_rules rules,
                               const pb_allocator *allocator);
 

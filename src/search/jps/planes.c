@@ -53,17 +53,17 @@ PB_SPECIALISED void refresh_plane(const pb_jps_grid *grid, unsigned plane, pb_jp
     uint8_t *open = grid->open, *jumps = grid->jumps;
     uint32_t ahead = pb_direction_offset(plane, grid->map->layout.width);
     uint64_t across = (uint64_t)grid->planes[plane].per_x;
-    unsigned sides = 0xaU >> (plane & 1) & 0xf;
+    unsigned sides = 0xaU >> (plane & 1) & 0xf, before = 1U << (plane + 3) % 4;
     bool cuts = grid->rules.style == PB_JPS_CUTTING;
     for (pb_jps_point first = low; first.y < high.y; first.y++) {
         uint64_t bit = pb_jps_bit_of(grid, plane, first);
         pb_site site = pb_jps_site(grid, first);
         for (int32_t x = low.x; x < high.x; x++, site++, bit += across) {
             unsigned steps = directions[site], entered = steps >> pb_opposite(plane) & 1;
-            /* A wall at the side ends just before the cell, or just after it if corners may be cut.
-             */
-            unsigned turns = cuts ? directions[site + (steps >> plane & 1) * ahead] & ~steps
-                                  : steps & ~(unsigned)directions[site - entered * ahead];
+            /* A wall at the side has just ended; or if corners may be cut, a diagonal passes it. */
+            unsigned passing = (steps >> 4 & before) | pb_jps_rotate(steps >> 4 & 1U << plane, 1);
+            unsigned turns =
+                cuts ? passing & ~steps : steps & ~(unsigned)directions[site - entered * ahead];
             put_plane_bit(open, bit, entered);
             put_plane_bit(jumps, bit, entered & ((turns & sides) != 0));
         }
@@ -107,8 +107,12 @@ PB_SPECIALISED void refresh_hits(const pb_jps_grid *grid, unsigned plane, pb_jps
         }
     }
     for (int32_t line = 0; line < (step.x ? high.y - low.y : high.x - low.x); line++) {
-        pb_jps_point cell = {step.x > 0 ? low.x - 1 : step.x ? high.x : low.x + line,
-                             step.y > 0 ? low.y - 1 : step.y ? high.y : low.y + line};
+        pb_jps_point cell = {step.x > 0 ? low.x - 1
+                             : step.x   ? high.x
+                                        : low.x + line,
+                             step.y > 0 ? low.y - 1
+                             : step.y   ? high.y
+                                        : low.y + line};
         for (; pb_cell_site(layout, cell.x, cell.y) != PB_NO_SITE && refresh_hit(grid, plane, cell);
              cell.x -= step.x, cell.y -= step.y)
             refresh_busy(grid, cell);

@@ -104,9 +104,22 @@ Test(live, jump_points_answer_unless_their_path_meets_dearer_ground) {
     pb_live_destroy(live);
 }
 
+Test(live, jumps_turn_between_two_walls_where_the_rules_allow_it) {
+    pb_live_options options;
+    pb_live_options_default(&options, sizeof options);
+    options.rules.corners = PB_CORNERS_ALWAYS;
+    pb_live *live;
+    pb_live_from_costs(3, 2, (double[]){0, 1, 1, 1, 0, 1}, &options, &live, NULL);
+    pb_live_searcher *searcher = searcher_of(live);
+    cr_expect_float_eq(find(searcher, 2, 3, 0).cost, 1 + M_SQRT2, 1e-6);
+    pb_live_searcher_destroy(searcher);
+    pb_live_destroy(live);
+}
+
 Test(live, a_walled_in_end_costs_little_and_then_nothing) {
     pb_live *live = open_field(300, 300, NULL);
     pb_live_searcher *searcher = searcher_of(live);
+    pb_live_set_link(live, 1, 2, 5, NULL); /* which rules out jumps */
     pb_live_fill(live, 100, 100, 7, 7, 0, NULL);
     pb_live_fill(live, 101, 101, 5, 5, 2, NULL);
     pb_site inside = 103 * 300 + 103;

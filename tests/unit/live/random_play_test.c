@@ -432,15 +432,15 @@ static bool play_game(pb_engine *engine, uint64_t seed, pb_table_method method) 
     if (seed % 5 == 0)
         sample_map_add_water(sample, seed);
     if (seed % 11 == 0)
- sample_map_reshape_cells(sample, seed);
+        sample_map_reshape_cells(sample, seed);
     snprintf(play.what, sizeof play.what, "%s, by %s", sample->description,
              pb_table_method_name(method));
-        if (sample->costs)
-            memcpy(play.costs, sample->costs, sample->sites * sizeof(double));
-        for (size_t i = 0; sample->costs && i < sample->options.link_count; i++)
-            play.links[play.link_count++] = sample->links[i];
+    if (sample->costs)
+        memcpy(play.costs, sample->costs, sample->sites * sizeof(double));
+    for (size_t i = 0; sample->costs && i < sample->options.link_count; i++)
+        play.links[play.link_count++] = sample->links[i];
     if (seed % 7 % 3 == 1)
- make_floors(&play, 2 + seed % 2);
+        make_floors(&play, 2 + seed % 2);
     pb_bake_options options;
     pb_bake_options_default(&options, sizeof options);
     options.method = method;
