@@ -136,7 +136,7 @@ typedef struct pb_sweep_summary {
     unsigned threads;
     size_t maps, family_maps; /* a map counts once for each of its scenarios */
     double query_seconds;     /* a record's `seconds` over its queries */
-    double spread;            /* the arithmetic mean of half the repeats' range over their median */
+    double spread;            /* half the repeats' range over their median, on the median map */
     double prepare_seconds, memory_bytes, table_bytes, stretch;
     uint64_t longer;
     double speed_up, least_speed_up, most_speed_up; /* on the maps where the baseline was right */

@@ -61,13 +61,13 @@ static int compare_times(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static double sorted_median(double *times, size_t count) {
+double pb_sorted_median(double *times, size_t count) {
     qsort(times, count, sizeof *times, compare_times);
     return (times[(count - 1) / 2] + times[count / 2]) / 2;
 }
 
 void pb_summarise_times(double *times, size_t count, pb_sweep_record *record) {
-    record->median_seconds = sorted_median(times, count);
+    record->median_seconds = pb_sorted_median(times, count);
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += times[i];
@@ -146,7 +146,7 @@ static pb_status run_batch(stopwatch *watch, size_t first, size_t count, pb_erro
     for (size_t i = 0; i < count; i++) {
         for (size_t repeat = 0; repeat < watch->repeats; repeat++)
             watch->samples[repeat] = watch->batch_times[repeat * watch->batch + i];
-        watch->times[first + i] = sorted_median(watch->samples, watch->repeats);
+        watch->times[first + i] = pb_sorted_median(watch->samples, watch->repeats);
     }
     return PB_OK;
 }
@@ -162,10 +162,10 @@ static void sum_up(const stopwatch *watch, pb_sweep_record *record) {
     pb_summarise_times(watch->times, (size_t)record->queries, record);
     record->repeats = watch->repeats;
     record->warm_ups = watch->trial.options->warm_ups;
-    record->seconds = sorted_median(watch->totals, watch->repeats);
+    record->seconds = pb_sorted_median(watch->totals, watch->repeats);
     record->least_seconds = watch->totals[0];
     record->most_seconds = watch->totals[watch->repeats - 1];
-    record->edit_seconds = sorted_median(watch->edits, watch->repeats);
+    record->edit_seconds = pb_sorted_median(watch->edits, watch->repeats);
 }
 
 static bool make_room(stopwatch *watch, size_t count) {

@@ -47,6 +47,7 @@ static pb_span stem_of(const char *path) {
 typedef struct families {
     pb_span *names;
     size_t *of_job; /* SIZE_MAX for one that failed before any run */
+    double *spreads; /* room for one from each job */
     size_t count, maps;
 } families;
 
@@ -154,9 +155,8 @@ static void summarise_run(const pb_sweep *sweep, const families *found, size_t f
         const pb_sweep_record *baseline = pb_sweep_right_record(sweep, job, own->baseline);
         if (!record)
             continue;
-        summary->maps++;
-        summary->spread += pb_record_spread(record);
-        summary->longer += record->longer;
+        found->spreads[summary->maps++] = pb_record_spread(record);
+                summary->longer += record->longer;
         add(&query, query_seconds(record));
         add(&prepare, record->prepare_seconds);
         add(&memory, (double)record->memory_bytes);
@@ -172,7 +172,7 @@ static void summarise_run(const pb_sweep *sweep, const families *found, size_t f
     summary->algorithm = own->contender->name;
     summary->baseline = sweep->lineup.runs[own->baseline].contender->name;
     summary->threads = own->threads;
-    summary->spread /= summary->maps ? (double)summary->maps : 1;
+    summary->spread = summary->maps ? pb_sorted_median(found->spreads, summary->maps) : 0;
     summary->query_seconds = geometric(&query);
     summary->prepare_seconds = geometric(&prepare);
     summary->memory_bytes = geometric(&memory);
@@ -202,8 +202,8 @@ static bool list_cpus(pb_sweep *sweep) {
 pb_status pb_sweep_summarise(pb_sweep *sweep, pb_error *error) {
     const size_t runs = sweep->lineup.run_count;
     families found = {calloc(sweep->jobs.count, sizeof *found.names),
-                      calloc(sweep->jobs.count, sizeof *found.of_job), 0, 0};
-    bool has_room = found.names && found.of_job && list_cpus(sweep);
+                      calloc(sweep->jobs.count, sizeof *found.of_job), calloc(sweep->jobs.count, sizeof *found.spreads), 0, 0};
+    bool has_room = found.names && found.of_job && found.spreads && list_cpus(sweep);
     if (has_room)
         find_families(sweep, &found);
     compare_with_baselines(sweep);
@@ -220,5 +220,6 @@ pb_status pb_sweep_summarise(pb_sweep *sweep, pb_error *error) {
     }
     free(found.names);
     free(found.of_job);
+    free(found.spreads);
     return has_room ? PB_OK : pb_fail_memory(error);
 }

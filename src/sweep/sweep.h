@@ -70,6 +70,9 @@ static inline size_t pb_sweep_families(const pb_sweep *sweep) {
 /* The job's record of that run, or NULL unless it was timed and right. */
 const pb_sweep_record *pb_sweep_right_record(const pb_sweep *sweep, size_t job, size_t run);
 
+/* Sorts at least one value, and returns their median. */
+double pb_sorted_median(double *times, size_t count);
+
 /* Sorts at least one query's times, and sets the record's mean, median and 99th percentile. */
 void pb_summarise_times(double *times, size_t count, pb_sweep_record *record);
 

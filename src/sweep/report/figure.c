@@ -13,7 +13,7 @@ enum {
     KEY_TOP = 310,
     KEY_LINE = 20
 };
-enum { WIDTH = 3 * PANEL_WIDTH };
+enum { WIDTH = 3 * PANEL_WIDTH + 14 };
 
 const char *pb_contender_colour(size_t index) {
     /* Okabe and Ito's, which the colour-blind can tell apart, with a violet for their yellow. */
@@ -143,7 +143,7 @@ static bool is_comparable(const panel *plot, size_t run) {
 static void open_mark(const panel *plot, size_t run, double x, double y, double size) {
     static const char *const shapes[] = {"M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0z",
                                          "M-.9-.9h1.8v1.8h-1.8z", "M0-1.2L1.1.8h-2.2z",
-                                         "M0-1.25L1.25 0L0 1.25L-1.25 0z", "M0 1.2L1.1-.8h-2.2z"};
+                                         "M0-1.25L1.25 0L0 1.25L-1.25 0z", "M0 1.2L1.1-.8h-2.2z", "M-1.2 0L.8 1.1v-2.2z", "M-.4-1.2h.8v.8h.8v.8h-.8v.8h-.8v-.8h-.8v-.8h.8z"};
     size_t index = contender_of(plot, run);
     const char *colour = pb_contender_colour(index);
     pb_printf(plot->printer, "<path d=\"%s\" stroke=\"%s\" stroke-width=\".35\" fill=\"%s\"",
