@@ -31,6 +31,8 @@ static double step_cost(const pb_path_check *check, stop from, stop to) {
     const pb_router_plan *router = check->router;
     if (router) {
         pb_point a = pb_place_point(from.place), b = pb_place_point(to.place);
+        if (fmax(distance(a, (pb_point){0}), distance(b, (pb_point){0})) > 2 * PB_MAX_COORDINATE)
+            return INFINITY;
         if (router->link_between && router->link_between(router->shared, a, b) != PB_NO_LINK)
             return NAN;
         return !router->is_clear(router->shared, a, b) ? INFINITY

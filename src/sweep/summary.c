@@ -46,7 +46,7 @@ static pb_span stem_of(const char *path) {
 
 typedef struct families {
     pb_span *names;
-    size_t *of_job; /* SIZE_MAX for one that failed before any run */
+    size_t *of_job;  /* SIZE_MAX for one that failed before any run */
     double *spreads; /* room for one from each job */
     size_t count, maps;
 } families;
@@ -156,7 +156,7 @@ static void summarise_run(const pb_sweep *sweep, const families *found, size_t f
         if (!record)
             continue;
         found->spreads[summary->maps++] = pb_record_spread(record);
-                summary->longer += record->longer;
+        summary->longer += record->longer;
         add(&query, query_seconds(record));
         add(&prepare, record->prepare_seconds);
         add(&memory, (double)record->memory_bytes);
@@ -202,7 +202,8 @@ static bool list_cpus(pb_sweep *sweep) {
 pb_status pb_sweep_summarise(pb_sweep *sweep, pb_error *error) {
     const size_t runs = sweep->lineup.run_count;
     families found = {calloc(sweep->jobs.count, sizeof *found.names),
-                      calloc(sweep->jobs.count, sizeof *found.of_job), calloc(sweep->jobs.count, sizeof *found.spreads), 0, 0};
+                      calloc(sweep->jobs.count, sizeof *found.of_job),
+                      calloc(sweep->jobs.count, sizeof *found.spreads), 0, 0};
     bool has_room = found.names && found.of_job && found.spreads && list_cpus(sweep);
     if (has_room)
         find_families(sweep, &found);

@@ -162,9 +162,10 @@ class MpiSweeps(MpiTest):
         self.maps = [self.grid(["".join(dice.choices(".@", [4, 1], k=9)) for _ in range(9)],
                                f"{name}.map") for name in "abcde"]
 
-    def rows(self, name):
+    def rows(self, name, ignored=("speed_up",)):
         with open(self.folder / name, newline="") as file:
-            return [{key: value for key, value in row.items() if not key.endswith("seconds")}
+            return [{key: value for key, value in row.items()
+                     if not key.endswith("seconds") and key not in ignored}
                     for row in csv.DictReader(file)]
 
     def test_the_rows_and_the_status_are_those_of_one_machine(self):
@@ -177,6 +178,18 @@ class MpiSweeps(MpiTest):
         self.assertEqual(sum(report["pieces_by_rank"]), 6)
         self.assertTrue(all(report["pieces_by_rank"][1:]), report)
         self.assertIn(b"e.map", self.read("r.html"))
+
+    def test_every_rank_runs_an_entry(self):
+        entry = MPI_BINARY.resolve().parent / "tests/libclassic-entry.so"
+        if not entry.exists():
+            self.skipTest("needs the test entries")
+        words = ["bench", *self.maps, "--entry", entry, "--baseline=textbook", "--random=5",
+                 "--repeats=2"]
+        report = self.report(3, *words, "-o", "r.csv")
+        self.assertEqual((report["runs"], report["failed"]), (10, 0))
+        self.call(*words, "-o", "one.csv")
+        self.assertEqual(*(self.rows(name, ["speed_up", "memory_bytes"])
+                           for name in ("r.csv", "one.csv")))
 
     def test_a_rerun_skips_what_was_finished_before_a_rank_was_killed(self):
         words = ["bench", *self.maps, *self.OPTIONS, "--threads", 1]

@@ -201,7 +201,7 @@ static void judge(pb_sweep *sweep, uint64_t queries) {
 }
 
 void play_sweep(unsigned variant) {
-    static const char *const algorithms[] = {"table", "astar"}, *const folder = ".";
+    static const char *const algorithms[] = {"table", "astar", "textbook"}, *const folder = ".";
     pb_sweep_options options = sweep_options(&algorithms[variant]);
     pb_sweep *sweep;
     if (variant)

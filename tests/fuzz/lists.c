@@ -15,6 +15,7 @@
 #include "formats/query/places.h"
 #include "formats/query/scenario.h"
 #include "fuzz.h"
+#include "solve/path_check.h"
 
 #define LIST "list.csv"
 
@@ -44,6 +45,8 @@ static void read_queries(const list_job *job, const char *name) {
         fuzz_succeeded(job->input, pb_scenario_map_name(name, map_name, sizeof map_name, error));
     if (!fuzz_succeeded(job->input, pb_query_reader_open(name, &job->layout, &reader, error)))
         return;
+    pb_path_check paths = {&job->layout, .map = job->map};
+    REQUIRE(pb_path_check_start(&paths, reader, error) == PB_OK);
     pb_query_row rows[3];
     for (size_t count = COUNT(rows); count == COUNT(rows);) {
         bool read = fuzz_succeeded(job->input,

@@ -157,6 +157,8 @@ def lists(_):
     return [
         (0, 0, LINKS), (0, 1, arcs), (0, 4, "start_x,start_y,goal_x,goal_y\n-0.9,2.5,1e-3,3\n"),
         (0, 0, 'Title\nFrom X;From Y;To X;To Y;status;length\n0;0;1;1;no-path;\n"1";0;2;0;ok;1,5'),
+        (0, 0, 'from_x,from_y,to_x,to_y,cost,path\n0,0,2,0,2,"[[0,0],(1, 0),[2,0]]"\n'),
+        (0, 1, 'from,to,cost,path\n1,3,3,"[1,2,3]"\n'),
         (1, 0, scenario), (1, 0, "0 in.map 0 0 3 2 4.41\n"), (2, 0, scenario), (2, 0, LINKS),
         (3, SOLVE, LINKS), (3, SOLVE + 1, arcs),
         (4, SOLVE, "from_x,from_y,to_x,to_y\n0,0,1,0\n2,1,3,2\n"), (4, 1, arcs),

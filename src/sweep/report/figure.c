@@ -142,8 +142,12 @@ static bool is_comparable(const panel *plot, size_t run) {
 /* The caller closes the element. */
 static void open_mark(const panel *plot, size_t run, double x, double y, double size) {
     static const char *const shapes[] = {"M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0z",
-                                         "M-.9-.9h1.8v1.8h-1.8z", "M0-1.2L1.1.8h-2.2z",
-                                         "M0-1.25L1.25 0L0 1.25L-1.25 0z", "M0 1.2L1.1-.8h-2.2z", "M-1.2 0L.8 1.1v-2.2z", "M-.4-1.2h.8v.8h.8v.8h-.8v.8h-.8v-.8h-.8v-.8h.8z"};
+                                         "M-.9-.9h1.8v1.8h-1.8z",
+                                         "M0-1.2L1.1.8h-2.2z",
+                                         "M0-1.25L1.25 0L0 1.25L-1.25 0z",
+                                         "M0 1.2L1.1-.8h-2.2z",
+                                         "M-1.2 0L.8 1.1v-2.2z",
+                                         "M-.4-1.2h.8v.8h.8v.8h-.8v.8h-.8v-.8h-.8v-.8h.8z"};
     size_t index = contender_of(plot, run);
     const char *colour = pb_contender_colour(index);
     pb_printf(plot->printer, "<path d=\"%s\" stroke=\"%s\" stroke-width=\".35\" fill=\"%s\"",

@@ -122,8 +122,10 @@ void pb_print_method(pb_printer *printer, const pb_sweep *sweep, pb_markup marku
         pb_printf(printer, "; at most %" PRIu64 " queries of a scenario", sweep->limit);
     pb_print(printer, ". A query's time is its share of a batch that builds whole paths");
     if (sweep->repeats > 1)
-        pb_printf(printer, ", in the median of %u passes, whose spread is half their range on the median map",
-                  sweep->repeats);
+        pb_printf(
+            printer,
+            ", in the median of %u passes, whose spread is half their range on the median map",
+            sweep->repeats);
     pb_printf(printer, "; there %s %u warm-up%s.", sweep->warm_ups == 1 ? "is" : "are",
               sweep->warm_ups, sweep->warm_ups == 1 ? "" : "s");
     size_t cold = 0;
