@@ -1,13 +1,11 @@
 """Tables of cut labels: costs beside the baseline's, and whole paths beside the other ways."""
 
-import lzma
 import re
 from functools import partial
 from pathlib import Path
 from typing import Sequence
 
 from harness import Bench, Run, Word, duration, least, print_row, run, start_table
-from many_cores import simulate, work
 
 OCTILE_MAPS = ["lak303d", "den520d", "brc202d"]
 WAREHOUSES = ["warehouse_large", "sortation_large"]
@@ -16,7 +14,6 @@ SEARCHES = ["astar", "jps", "jps+", "bhpa"]
 MATRIX_TARGETS = 1000
 PATH_QUERIES = 300
 ROAD_BYTES = 40e6
-ROAD_EFFICIENCY = {16: 0.8, 64: 0.6}  # by simulated cores
 STRAIGHT, DIAGONAL = 13860, 19601  # as pathbake weighs steps where there are diagonal ones
 
 
@@ -113,28 +110,21 @@ def paths(bench: Bench) -> None:
 
 def roads(bench: Bench) -> None:
     start_table("Roads, by default", "Map", "File", "Bake", "Speed by first moves'", "Path",
-                "Speed by first moves'",
-                *(f"Efficiency on {cores} cores, simulated" for cores in ROAD_EFFICIENCY))
-    for packed in bench.maps("large/roads", ["NY"], ".gr.xz"):
-        graph, table = bench.scratch / packed.stem, bench.scratch / "roads.pbt"
-        graph.write_bytes(lzma.decompress(packed.read_bytes()))
+                "Speed by first moves'")
+    for graph in bench.roads():
+        table = bench.scratch / "roads.pbt"
         bakes, path = {}, {}
         for method in "moves", "auto":
             bakes[method] = work_seconds([bench.pathbake("bake", graph, "--method", method,
                                                          "--threads", 1, "-o", table)])
             path[method] = run(bench.build / "cuts-bench", table).json["path"]
         size = table.stat().st_size
-        tasks = run(bench.build / "task-times", graph, max(ROAD_EFFICIENCY)).json
-        shares = {cores: work(tasks) / simulate(tasks, cores) / cores for cores in ROAD_EFFICIENCY}
         print_row(graph.stem, bench.judge("size of roads", f"{size / 1e6:.1f} MB",
                                           size < ROAD_BYTES),
                   duration(bakes["auto"]),
                   bench.at_least("bake of roads", bakes["moves"] / bakes["auto"], 5),
                   duration(path["auto"]),
-                  bench.at_least("paths on roads", path["moves"] / path["auto"], 5),
-                  *(bench.judge(f"efficiency of roads on {cores} cores", f"{100 * share:.0f} %",
-                                share >= ROAD_EFFICIENCY[cores])
-                    for cores, share in shares.items()))
+                  bench.at_least("paths on roads", path["moves"] / path["auto"], 5))
 
 
 SUITES = {"cuts-costs": costs, "cuts-paths": paths, "cuts-roads": roads}

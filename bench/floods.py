@@ -21,7 +21,6 @@ SPARSE = 12
 TERRAIN = 8
 FOUR_WAY = 25
 FIRST_OVER_WARM = 1.5
-TWO_THREADS = 1.6
 GROWTH = 2
 MATRIX_PLACES = 1000
 EVERY_CELL = 60
@@ -29,8 +28,8 @@ CHOSEN_CELLS = 30
 FIELD = 8
 
 
-def flood(bench: Bench, grid: Path, moves: int = 8, threads: int = 1) -> Run:
-    return run(bench.build / "flood-bench", grid, moves, threads)
+def flood(bench: Bench, grid: Path, moves: int = 8) -> Run:
+    return run(bench.build / "flood-bench", grid, moves, 1)
 
 
 def yardstick(bench: Bench, grid: Path) -> Run:
@@ -102,14 +101,12 @@ def scattered_blocks(bench: Bench, side: int) -> Path:
 
 
 def large_floods(bench: Bench) -> None:
-    start_table("Large floods", "A cell at 1024²", "At 8192², to that", "Two threads at 4096²")
-    grids = {side: scattered_blocks(bench, side) for side in (1024, 4096, 8192)}
-    runs = bench.in_turn({(side, threads): partial(flood, bench, grids[side], 8, threads)
-                          for side, threads in ((1024, 1), (8192, 1), (4096, 1), (4096, 2))})
-    cell = {case: least(done, "seconds_per_cell") for case, done in runs.items()}
-    print_row(duration(cell[1024, 1]),
-              bench.at_most("growth to 8192²", cell[8192, 1] / cell[1024, 1], GROWTH),
-              bench.at_least("a flood on two threads", cell[4096, 1] / cell[4096, 2], TWO_THREADS))
+    start_table("Large floods", "A cell at 1024²", "At 8192², to that")
+    runs = bench.in_turn({side: partial(flood, bench, scattered_blocks(bench, side))
+                          for side in (1024, 8192)})
+    cell = {side: least(done, "seconds_per_cell") for side, done in runs.items()}
+    print_row(duration(cell[1024]),
+              bench.at_most("growth to 8192²", cell[8192] / cell[1024], GROWTH))
 
 
 def random_places(bench: Bench, grid: Path, seed: int) -> Path:

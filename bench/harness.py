@@ -1,6 +1,7 @@
 """What the benchmarks share: running programs, building the baselines, and reporting targets."""
 
 import json
+import lzma
 import os
 import subprocess
 import tempfile
@@ -92,6 +93,14 @@ class Bench:
                  for name in names if not self.only or name in self.only]
         self.absent.update(path for path in paths if not path.exists())
         return [path for path in paths if path not in self.absent]
+
+    def roads(self) -> list[Path]:
+        """New York's, unpacked, if it is there."""
+        for packed in self.maps("large/roads", ["NY"], ".gr.xz"):
+            graph = self.scratch / packed.stem
+            graph.write_bytes(lzma.decompress(packed.read_bytes()))
+            return [graph]
+        return []
 
     def in_turn(self, contestants: dict[Key, Callable[[], Run]]) -> dict[Key, list[Run]]:
         """Repeats the contestants in turn, so that a slow spell of the machine hits them all."""
