@@ -49,7 +49,8 @@ static pb_status bake_labels(pb_bake_job *job, const pb_label_baker *baker, pb_t
         return pb_fail_memory(error);
     pb_status status = baker->bake(job, writer, error);
     if (status == PB_OK)
-        status = pb_engine_run(job->engine, 1, write_map, &(table_end){job, baker, writer}, error);
+        status = pb_engine_run(job->engine, job->report.workers, write_map,
+                               &(table_end){job, baker, writer}, error);
     job->report.seconds = pb_now() - start - writer->seconds;
     job->report.write_seconds = writer->seconds;
     job->report.bytes = writer->size;

@@ -53,6 +53,24 @@ static pb_status consider(const pb_bake_job *job, const pb_label_baker *baker, c
     return status;
 }
 
+/* A cut that parts the map, found in a tenth of a forecast's time; or UINT32_MAX. Where moves go
+ * both ways, each breadth-first level is one. */
+static uint32_t easy_cut(const pb_map *map) {
+    const pb_layout *layout = &map->layout;
+    if (pb_dissects_by_lines(map))
+        return (layout->width < layout->height ? layout->width : layout->height) + map->arc_count;
+    pb_map_widths widths;
+    return map->symmetric && pb_measure_widths(map, &widths, NULL) == PB_OK ? widths.widest
+                                                                            : UINT32_MAX;
+}
+
+/* With no rival, cut labels need only be possible. */
+static bool cuts_win_unopposed(const pb_map *map, candidate moves) {
+    enum { CUTS_ABOVE = 4 }; /* the most nodes above one, as a multiple of the first cut */
+    return isinf(moves.bytes) && pb_corners_baker.check(map, NULL) != PB_OK &&
+           easy_cut(map) <= PB_MAX_CLIMB_BYTES / pb_climb_bytes(CUTS_ABOVE, sizeof(uint64_t));
+}
+
 /* The smallest table that is nearly as fast as any. Cut labels shrink to fit `max_size`, so others
  * must surely fit it, or else be the smallest. First moves grow with the square of a node's degree,
  * so they set no pace, and win only on a map without short cuts, where they are smaller too. */
@@ -102,7 +120,9 @@ pb_status pb_choose_method(pb_bake_job *job, const pb_label_baker **baker, pb_er
     if (job->options.method == PB_TABLE_AUTO) {
         candidate moves;
         status = consider_moves(job, &moves, error);
-        if (status == PB_OK && moves.bytes > small_moves)
+        if (status == PB_OK && cuts_win_unopposed(job->map, moves))
+            *baker = &pb_cuts_baker;
+        else if (status == PB_OK && moves.bytes > small_moves)
             status = choose_labels(job, moves, baker, error);
     }
     job->report.method = *baker ? (*baker)->method : PB_TABLE_MOVES;

@@ -56,6 +56,11 @@ static pb_status check_map(const pb_map *map, pb_error *error) {
                                                    : "cell");
 }
 
+static pb_status find_components(pb_worker *worker, void *context) {
+    pb_bake_job *job = context;
+    return pb_components_find_on(worker, job->map, &job->components);
+}
+
 pb_status pb_bake_job_open(pb_bake_job *job, pb_engine *engine, const pb_map *map,
                            const pb_bake_options *options, pb_error *error) {
     *job = (pb_bake_job){engine, map, default_options,
@@ -68,7 +73,7 @@ pb_status pb_bake_job_open(pb_bake_job *job, pb_engine *engine, const pb_map *ma
     if (status == PB_OK)
         status = check_map(map, error);
     if (status == PB_OK)
-        status = pb_components_find(map, &job->components, error);
+        status = pb_engine_run(engine, 0, find_components, job, error);
     if (status == PB_OK)
         status = pb_reach_find(map, &job->components, &job->reach, error);
     job->report.prepare_seconds = pb_now() - start;

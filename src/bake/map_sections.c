@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "base/compiler.h"
 #include "base/error.h"
 #include "map/origin.h"
 
@@ -64,11 +65,21 @@ static void list_meta(pb_item_list *list, const map_subject *subject) {
     }
 }
 
+/* A bit for each. */
+static uint32_t nonzero_bytes(uint64_t bytes) {
+    const uint64_t low = UINT64_C(0x7f7f7f7f7f7f7f7f);
+    return (uint32_t)(((((bytes & low) + low) | bytes) & ~low) * UINT64_C(0x0002040810204081) >>
+                      56);
+}
+
 static void list_open_cells(pb_item_list *list, const pb_map *map) {
     uint32_t before = 0, sites = map->layout.kind == PB_MAP_GRID ? map->layout.sites : 0;
     for (pb_site first = 0; first < sites; first += PB_SITES_PER_WORD) {
         uint32_t open = 0;
-        for (uint32_t bit = 0; bit < PB_SITES_PER_WORD && first + bit < sites; bit++)
+        uint32_t bit = 0;
+        for (; map->terrain8 && bit < PB_SITES_PER_WORD && first + bit + 8 <= sites; bit += 8)
+            open |= nonzero_bytes(pb_get64(map->terrain8 + first + bit)) << bit;
+        for (; bit < PB_SITES_PER_WORD && first + bit < sites; bit++)
             open |= (uint32_t)(pb_terrain_at(map, first + bit) != 0) << bit;
         pb_add_item(list, open);
         pb_add_item(list, before);
@@ -77,15 +88,18 @@ static void list_open_cells(pb_item_list *list, const pb_map *map) {
 }
 
 /* The sections with an item for each node, which is each open site in turn. */
-static void list_nodes(pb_item_list *list, const map_subject *subject, pb_section_id id) {
+PB_SPECIALISED void list_nodes(pb_item_list *list, const map_subject *subject, pb_section_id id) {
     const pb_map *map = subject->map;
     const uint32_t *strong = subject->components->strong;
-    for (pb_site site = 0, sites = map->layout.sites; site < sites; site++)
+    pb_item_list own = *list; /* which the compiler can keep in registers */
+    size_t end = pb_part_end(list, map->layout.sites);
+    for (pb_site site = (pb_site)pb_part_begin(list, map->layout.sites); site < end; site++)
         if (strong[site] != PB_NO_COMPONENT)
-            pb_add_item(list, id == PB_SECTION_COMPONENT    ? strong[site]
+            pb_add_item(&own, id == PB_SECTION_COMPONENT    ? strong[site]
                               : id == PB_SECTION_DIRECTIONS ? map->directions[site]
                               : id == PB_SECTION_TERRAIN    ? pb_terrain_at(map, site) - 1
                                                             : map->first_arc[site]);
+    *list = own;
 }
 
 static void list_section(pb_item_list *list, const void *context, unsigned which) {
@@ -135,12 +149,15 @@ static void list_section(pb_item_list *list, const void *context, unsigned which
     case PB_SECTION_ARC_FIRST:
         if (!grid || map->arc_count) {
             list_nodes(list, subject, id);
-            pb_add_item(list, map->arc_count);
+            if (list->part + 1 == list->parts)
+                pb_add_item(list, map->arc_count);
         }
         break;
     case PB_SECTION_ARC_HEAD:
     case PB_SECTION_ARC_WEIGHT:
-        for (uint32_t arc = 0; arc < map->arc_count; arc++)
+        for (size_t arc = pb_part_begin(list, map->arc_count),
+                    end = pb_part_end(list, map->arc_count);
+             arc < end; arc++)
             pb_add_item(list,
                         id == PB_SECTION_ARC_HEAD ? map->arc_head[arc] : map->arc_weight[arc]);
         break;
@@ -222,6 +239,14 @@ static unsigned least_width(unsigned id) {
                                                                                             : 1;
 }
 
+static unsigned parts_of(const pb_map *map, unsigned id) {
+    if (id == PB_SECTION_ARC_HEAD || id == PB_SECTION_ARC_WEIGHT)
+        return pb_parts_for(map->arc_count);
+    bool by_node = id == PB_SECTION_COMPONENT || id == PB_SECTION_DIRECTIONS ||
+                   id == PB_SECTION_TERRAIN || id == PB_SECTION_ARC_FIRST;
+    return by_node ? pb_parts_for(map->layout.sites) : 1;
+}
+
 static unsigned least_origin_width(unsigned id) {
     return id == PB_ORIGIN_LINKS || id == PB_ORIGIN_CRAMPED_COSTS || id == PB_ORIGIN_ARC_COSTS ? 8
                                                                                                : 1;
@@ -243,8 +268,9 @@ pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_ta
     map_subject subject = {job->map, &job->components, &job->reach, coding};
     pb_status status = PB_OK;
     for (unsigned id = 0; id < PB_SECTION_COUNT && status == PB_OK; id++)
-        status = pb_write_items(worker, writer, pb_tag_at(PB_MAP_TAGS, id), least_width(id),
-                                list_section, &subject, id);
+        status =
+            pb_write_items_in_parts(worker, writer, pb_tag_at(PB_MAP_TAGS, id), least_width(id),
+                                    list_section, &subject, id, parts_of(job->map, id));
     for (unsigned id = 0; id < origin_sections(job->map) && status == PB_OK; id++) {
         status = pb_write_items(worker, writer, pb_tag_at(PB_ORIGIN_TAGS " " PB_DOOR_TAGS, id),
                                 least_origin_width(id), list_origin, job->map, id);

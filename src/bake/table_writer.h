@@ -16,7 +16,8 @@ typedef struct pb_table_writer {
     uint8_t *memory; /* which the writer's owner frees */
     size_t capacity;
     uint64_t size;
-    double seconds; /* spent on writing */
+    double seconds;      /* spent on writing */
+    bool shows_progress; /* each byte appended advances the stage */
     unsigned section_count;
     pb_written_section sections[PB_MAX_SECTIONS];
 } pb_table_writer;
@@ -49,7 +50,17 @@ typedef struct pb_item_list {
     uint8_t *bytes; /* NULL the first time */
     unsigned width;
     uint64_t count, all_bits;
+    unsigned part, parts;
 } pb_item_list;
+
+/* Where the list's part of so many things begins, and ends. */
+static inline size_t pb_part_begin(const pb_item_list *list, uint64_t count) {
+    return (size_t)(count * list->part / list->parts);
+}
+
+static inline size_t pb_part_end(const pb_item_list *list, uint64_t count) {
+    return (size_t)(count * (list->part + 1) / list->parts);
+}
 
 static inline void pb_add_item(pb_item_list *list, uint64_t item) {
     if (list->bytes)
@@ -70,6 +81,20 @@ typedef void pb_item_lister(pb_item_list *list, const void *context, unsigned wh
 pb_status pb_write_items(pb_worker *worker, pb_table_writer *writer, const char *tag,
                          unsigned least_width, pb_item_lister *lister, const void *context,
                          unsigned which);
+
+enum { PB_MAX_ITEM_PARTS = 64 };
+
+/* How many parts suit a list of so many things. */
+static inline unsigned pb_parts_for(uint64_t count) {
+    enum { PART_ITEMS = 1 << 14 };
+    return count / PART_ITEMS < PB_MAX_ITEM_PARTS ? (unsigned)(count / PART_ITEMS) + 1
+                                                  : PB_MAX_ITEM_PARTS;
+}
+
+/* The same, by a lister that lists only the part that it is asked for. */
+pb_status pb_write_items_in_parts(pb_worker *worker, pb_table_writer *writer, const char *tag,
+                                  unsigned least_width, pb_item_lister *lister, const void *context,
+                                  unsigned which, unsigned parts);
 
 /* The bytes that it would take. */
 uint64_t pb_measure_items(unsigned least_width, pb_item_lister *lister, const void *context,

@@ -6,7 +6,10 @@
 #include "base/clock.h"
 #include "engine/state.h"
 
-#define SPIN_SECONDS 50e-6     /* about the cost of a sleep and a wake */
+#define SPIN_SECONDS 50e-6 /* about the cost of a sleep and a wake */
+/* Within a run: sleepers wake each other in a chain, which costs a short loop more than its work.
+ */
+#define RUN_SPIN_SECONDS 250e-6
 #define JOIN_NAP_SECONDS 0.025 /* so that progress is reported during a long wait */
 
 enum { PAUSES_PER_SEARCH = 16 };
@@ -97,7 +100,10 @@ static void sleep_until_needed(pb_worker *worker, const atomic_bool *flag) {
 
 /* False if the flag stayed down and no job turned up. */
 static bool spin_for_work(pb_worker *worker, const atomic_bool *flag) {
-    double deadline = pb_now() + SPIN_SECONDS;
+    const pb_worker *caller = worker->engine->workers;
+    bool in_run = atomic_load_explicit(&caller->thread, memory_order_relaxed) &&
+                  worker->index < atomic_load(&worker->engine->active);
+    double deadline = pb_now() + (in_run ? RUN_SPIN_SECONDS : SPIN_SECONDS);
     while (!atomic_load(flag) && !steal_and_run(worker)) {
         if (pb_now() > deadline)
             return false;

@@ -1,10 +1,16 @@
 /* What a task can do with its worker: fork, loop in parallel and take scratch. */
 #include "base/clock.h"
+#include "engine/idle.h"
 #include "engine/nesting.h"
 #include "engine/state.h"
 
 unsigned pb_worker_index(const pb_worker *worker) {
     return worker->run->max_offers ? worker->index : 0;
+}
+
+bool pb_has_idle_workers(const pb_worker *worker, size_t part, size_t whole) {
+    uint64_t workers = worker->run->max_offers ? atomic_load(&worker->engine->active) : 1;
+    return part * workers >= 2 * (uint64_t)whole;
 }
 
 pb_isa pb_worker_isa(const pb_worker *worker) {

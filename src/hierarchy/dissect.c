@@ -86,42 +86,57 @@ static pb_status cut_along_line(pb_worker *worker, const pb_grid_place *cells, u
     return PB_OK;
 }
 
-/* The arcs within a region, without their directions. Its other neighbours are in separators above,
- * whose positions are lower and final. */
-static pb_status list_neighbours(pb_worker *worker, const region *area, pb_neighbours *within) {
+static size_t count_arcs(const void *context, size_t begin, size_t end) {
+    const region *area = context;
+    const pb_arc_graph *graph = area->whole->graph;
+    const pb_site *sites = area->whole->site_at + area->front->begin;
+    size_t most = 0;
+    for (unsigned side = 0; side < graph->sides; side++)
+        for (size_t i = begin; i < end; i++)
+            most += graph->arcs[side].first[sites[i] + 1] - graph->arcs[side].first[sites[i]];
+    return most;
+}
+
+static void list_arcs(const void *context, size_t first, size_t end, uint32_t *ends,
+                      uint32_t *list) {
+    const region *area = context;
     const pb_arc_graph *graph = area->whole->graph;
     const uint32_t begin = area->front->begin, nodes = area->front->end - begin;
     const pb_site *sites = area->whole->site_at + begin;
-    size_t most = 0;
-    for (unsigned side = 0; side < graph->sides; side++)
-        for (uint32_t i = 0; i < nodes; i++)
-            most += graph->arcs[side].first[sites[i] + 1] - graph->arcs[side].first[sites[i]];
+    uint32_t count = 0;
+    for (size_t i = first; i < end; i++) {
+        for (const pb_arc_lists *arcs = graph->arcs; arcs < graph->arcs + graph->sides; arcs++)
+            for (size_t arc = arcs->first[sites[i]]; arc < arcs->first[sites[i] + 1]; arc++) {
+                list[count] = area->whole->position[arcs->other_end[arc]] - begin;
+                count += list[count] < nodes;
+            }
+        ends[i] = count;
+    }
+}
+
+/* The arcs within a region, without their directions. Its other neighbours are in separators above,
+ * whose positions are lower and final. */
+static pb_status list_neighbours(pb_worker *worker, const region *area, pb_neighbours *within) {
+    const uint32_t nodes = area->front->end - area->front->begin;
+    const size_t most = count_arcs(area, 0, nodes);
     if (most > UINT32_MAX)
         return PB_ERR_MEMORY;
     *within = (pb_neighbours){nodes, PB_TAKE(worker, uint32_t, nodes + 1),
                               PB_TAKE(worker, uint32_t, most + 1)};
     if (!within->first || !within->list)
         return PB_ERR_MEMORY;
-    uint32_t count = within->first[0] = 0;
-    for (uint32_t i = 0; i < nodes; i++) {
-        for (const pb_arc_lists *arcs = graph->arcs; arcs < graph->arcs + graph->sides; arcs++)
-            for (size_t arc = arcs->first[sites[i]]; arc < arcs->first[sites[i] + 1]; arc++) {
-                within->list[count] = area->whole->position[arcs->other_end[arc]] - begin;
-                count += within->list[count] < nodes;
-            }
-        within->first[i + 1] = count;
-    }
-    return PB_OK;
+    return pb_list_neighbours(worker, &(pb_neighbour_source){count_arcs, list_arcs, area},
+                              area->whole->root.end, within);
 }
 
 /* The separator is the shorter of the cut's two banks. */
 static pb_status cut_graph(pb_worker *worker, const region *area, uint8_t *part) {
     pb_neighbours within;
-    uint32_t nodes = area->front->end - area->front->begin, banks[2] = {0};
+    uint32_t nodes = area->front->end - area->front->begin, banks[2] = {0}, steps;
     uint8_t *side = PB_TAKE(worker, uint8_t, nodes);
     pb_status status = side ? list_neighbours(worker, area, &within) : PB_ERR_MEMORY;
     if (status == PB_OK)
-        status = pb_find_cut(worker, &within, nodes >= THOROUGH_NODES, side);
+        status = pb_find_cut(worker, &within, nodes >= THOROUGH_NODES, side, &steps);
     if (status != PB_OK)
         return status;
     for (uint32_t i = 0; i < nodes; i++) {
@@ -335,6 +350,12 @@ static void add_up(pb_front *front, bool wide) {
     front->path_bytes = pb_front_size(front) * stride + below;
 }
 
+void pb_total_fronts(pb_front *front, bool wide) {
+    for (unsigned half = 0; front->halves && half < 2; half++)
+        pb_total_fronts(&front->halves[half], wide);
+    add_up(front, wide);
+}
+
 static pb_status dissect_region(pb_worker *worker, void *context) {
     region *area = context;
     pb_front *front = area->front;
@@ -395,6 +416,19 @@ static void free_front(pb_front *front) {
     free(front->halves);
     free(front->border);
     free(front->arc_first);
+    front->halves = NULL;
+    front->border = NULL;
+    front->arc_first = NULL;
+}
+
+pb_status pb_free_fronts(pb_worker *worker, void *context) {
+    pb_front *front = context;
+    pb_status status =
+        pb_front_is_large(front) && front->halves
+            ? pb_fork(worker, pb_free_fronts, &front->halves[0], pb_free_fronts, &front->halves[1])
+            : PB_OK;
+    free_front(front);
+    return status;
 }
 
 void pb_dissection_free(pb_dissection *dissection) {

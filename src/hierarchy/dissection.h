@@ -74,6 +74,12 @@ pb_status pb_dissect(pb_worker *worker, void *dissection);
 /* A task that then finds the arcs, failing with PB_ERR_MEMORY if they outgrow `arc_room`. */
 pb_status pb_find_shortcuts(pb_worker *worker, void *dissection);
 
+/* Works out the totals of a dissected region again, for lanes of another width. */
+void pb_total_fronts(pb_front *front, bool wide);
+
+/* A task that takes a front, and does most of pb_dissection_free for its region. */
+pb_status pb_free_fronts(pb_worker *worker, void *front);
+
 void pb_dissection_free(pb_dissection *dissection); /* after a failure too */
 
 static inline uint32_t pb_front_size(const pb_front *front) {

@@ -112,12 +112,11 @@ static uint32_t shifted_bound(const pb_arc_graph *graph, double weight) {
 
 /* Looks for a closer bound only where that might narrow the lanes, which for labels go down to 16
  * bits. */
-static pb_status choose_width(pb_worker *worker, pb_arc_graph *graph, pb_weight dearest) {
+pb_status pb_arc_graph_narrow(pb_worker *worker, pb_arc_graph *graph) {
     enum { LIGHT_MOVE = INT16_MAX / 16 };
     const pb_map *map = graph->map;
+    const pb_weight dearest = graph->dearest;
     const uint32_t move = shifted_bound(graph, (double)dearest);
-    graph->path_bound = shifted_bound(graph, (double)dearest * map->nodes);
-    graph->wide = move == PB_MIN_PLUS_FAR;
     if (graph->wide ||
         graph->path_bound < (graph->for_labels && move <= LIGHT_MOVE ? INT16_MAX : PB_MIN_PLUS_FAR))
         return PB_OK;
@@ -134,7 +133,7 @@ static pb_status choose_width(pb_worker *worker, pb_arc_graph *graph, pb_weight 
     }
     free(room);
     pb_components_free(&components);
-    return status;
+    return status == PB_OK ? pb_advance(worker, 0) : status;
 }
 
 typedef struct move_tally {
@@ -187,8 +186,7 @@ static void take_tally(pb_arc_graph *graph, move_tally tally) {
         graph->tie_bits = 32 - (unsigned)__builtin_clz(tally.free_sites);
 }
 
-pb_status pb_arc_graph_survey(pb_worker *worker, void *context) {
-    pb_arc_graph *graph = context;
+pb_status pb_arc_graph_tally(pb_worker *worker, pb_arc_graph *graph) {
     const size_t sites = graph->map->layout.sites, parts = sites / SITES_AT_ONCE + 1;
     survey work = {graph->map, PB_TAKE_ZEROED(worker, move_tally, parts)};
     pb_status status =
@@ -203,8 +201,15 @@ pb_status pb_arc_graph_survey(pb_worker *worker, void *context) {
         return pb_worker_fail(worker, PB_ERR_LIMIT,
                               "the map has zero-cost moves among costs too large to break their "
                               "ties; round the costs, or give those moves a small one");
-    status = choose_width(worker, graph, all.dearest);
-    return status == PB_OK ? pb_advance(worker, 0) : status;
+    graph->dearest = all.dearest;
+    graph->path_bound = shifted_bound(graph, (double)all.dearest * graph->map->nodes);
+    graph->wide = shifted_bound(graph, (double)all.dearest) == PB_MIN_PLUS_FAR;
+    return PB_OK;
+}
+
+pb_status pb_arc_graph_survey(pb_worker *worker, void *context) {
+    pb_status status = pb_arc_graph_tally(worker, context);
+    return status == PB_OK ? pb_arc_graph_narrow(worker, context) : status;
 }
 
 /* The bound that a survey finds is some four times the side of a square of the nodes. */

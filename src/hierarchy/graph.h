@@ -24,6 +24,7 @@ typedef struct pb_arc_graph {
 
     unsigned tie_bits;
     size_t arc_count;
+    pb_weight dearest;    /* move */
     uint32_t most_moves;  /* out of one site */
     uint32_t path_bound;  /* on the weight of every shortest path, unless `wide` */
     unsigned sides;       /* 1 or 2 */
@@ -34,6 +35,11 @@ typedef struct pb_arc_graph {
 /* A task that takes a pb_arc_graph with only `map` and `for_labels` set, and sets all but the
  * lists. Fails with PB_ERR_LIMIT if there is no room for `tie_bits`. */
 pb_status pb_arc_graph_survey(pb_worker *worker, void *context);
+
+/* The survey's two steps. The first leaves the graph narrow unless one move is too dear for that,
+ * and the second bounds whole paths. */
+pb_status pb_arc_graph_tally(pb_worker *worker, pb_arc_graph *graph);
+pb_status pb_arc_graph_narrow(pb_worker *worker, pb_arc_graph *graph);
 
 /* Stands in for the survey in a forecast. If the graph is `to_be_listed`, its arcs are counted
  * exactly; their weights may then be cut short. */

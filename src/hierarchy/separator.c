@@ -14,6 +14,8 @@
 enum {
     DIRECTIONS = 4, /* in one set of points */
     POLES = 4,
+    FETCH_DISTANCE = 4,
+    UNCACHED_NODES = 1 << 14,
     BOTTLENECK = 32,       /* is a cut whose square is so many times less than its region */
     HUB_DEGREE = 16,       /* a hub has more edges than this, and far more than is usual */
     PARALLEL_NODES = 4096, /* below this, a direction is too short to be worth a steal */
@@ -58,9 +60,15 @@ typedef struct task {
 static uint32_t spread(const pb_neighbours *graph, uint32_t root, uint32_t most_edges,
                        uint32_t *level, uint32_t *queue, uint32_t found) {
     const uint32_t *first = graph->first, *list = graph->list;
+    const bool fetches = graph->nodes >= UNCACHED_NODES;
     level[root] = found ? level[queue[found - 1]] + 1 : 0;
     queue[found++] = root;
     for (uint32_t at = found - 1; at < found; at++) {
+        if (fetches && at + FETCH_DISTANCE * 3 < found) {
+            __builtin_prefetch(&first[queue[at + FETCH_DISTANCE * 3]]);
+            __builtin_prefetch(&list[first[queue[at + FETCH_DISTANCE * 2]]]);
+            __builtin_prefetch(&level[queue[at + FETCH_DISTANCE]]);
+        }
         const uint32_t node = queue[at], next_level = level[node] + 1, end = first[node + 1];
         if (end - first[node] > most_edges)
             continue;
@@ -131,8 +139,10 @@ static pb_grid_place *place_by_poles(pb_worker *worker, const task *job) {
     for (unsigned i = 0; i < (job->hints.thorough ? POLES : 2); i++) {
         measure_from(job, pole, level, queue);
         uint64_t furthest = 0;
-        for (uint32_t at = 0; at < job->count; at++) {
-            uint32_t node = job->members[at], *along = &points[node].along[i / 2];
+        for (uint32_t node = 0; node < nodes; node++) {
+            if (level[node] == UNSEEN)
+                continue;
+            uint32_t *along = &points[node].along[i / 2];
             *along = i % 2 ? *along - level[node] : nodes + level[node];
             nearest[node] = level[node] < nearest[node] ? level[node] : nearest[node];
             uint64_t key = (uint64_t)nearest[node] << 32 | node;
@@ -171,8 +181,8 @@ static void guess_cut(const task *job, direction *way) {
 }
 
 /* `box` is the corners of one that holds the members' points. */
-static bool count_along(pb_worker *worker, const task *job, const pb_grid_place box[2],
-                        direction *way) {
+static bool take_buckets(pb_worker *worker, const task *job, const pb_grid_place box[2],
+                         direction *way) {
     int64_t span = 0;
     for (unsigned axis = 0; axis < 2; axis++) {
         way->low += way->factors[axis] * box[way->factors[axis] < 0].along[axis];
@@ -181,11 +191,21 @@ static bool count_along(pb_worker *worker, const task *job, const pb_grid_place 
     while (span >> way->shift > 2 * (int64_t)job->count)
         way->shift++;
     way->bucket_count = (uint32_t)(span >> way->shift) + 1;
-    uint32_t *buckets = way->buckets = PB_TAKE_ZEROED(worker, uint32_t, way->bucket_count);
-    const direction copy = *way;
-    for (uint32_t i = 0, count = job->count; buckets && i < count; i++)
-        buckets[key_of(&copy, job->members[i]) >> copy.shift]++;
-    return buckets != NULL;
+    way->buckets = PB_TAKE(worker, uint32_t, way->bucket_count);
+    return way->buckets != NULL;
+}
+
+static pb_status count_along(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    task *job = context;
+    for (size_t at = job->direction_count + begin; at < job->direction_count + end; at++) {
+        const direction way = job->directions[at];
+        memset(way.buckets, 0, way.bucket_count * sizeof *way.buckets);
+        for (uint32_t i = 0, count = job->count; i < count; i++)
+            way.buckets[key_of(&way, job->members[i]) >> way.shift]++;
+        guess_cut(job, &job->directions[at]);
+    }
+    return PB_OK;
 }
 
 static uint32_t count_inner(const direction *way, const pb_max_flow *flow, unsigned end) {
@@ -285,9 +305,15 @@ static bool add_directions(pb_worker *worker, task *job, const pb_grid_place *po
                          .middle = 0.5,
                          .score = INFINITY,
                          .part = PB_TAKE(worker, uint8_t, job->graph->nodes)};
-        if (!way.part || !count_along(worker, job, box, &way))
+        if (!way.part || !take_buckets(worker, job, box, &way))
             return false;
-        guess_cut(job, &way);
+        list[i] = way;
+    }
+    if ((job->count >= PARALLEL_NODES ? pb_for(worker, DIRECTIONS, 1, count_along, job)
+                                      : count_along(worker, 0, DIRECTIONS, job)) != PB_OK)
+        return false;
+    for (size_t i = 1; i < DIRECTIONS; i++) {
+        const direction way = list[i];
         size_t at = i;
         for (; at && way.guess < list[at - 1].guess; at--)
             list[at] = list[at - 1];

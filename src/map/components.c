@@ -5,41 +5,7 @@
 #include <string.h>
 
 #include "map/builder.h"
-
-/* In these disjoint sets a parent is never above its child, so a root is its set's least. */
-static uint32_t find_root(uint32_t *parent, uint32_t item) {
-    while (parent[item] != item) {
-        parent[item] = parent[parent[item]];
-        item = parent[item];
-    }
-    return item;
-}
-
-static void unite(uint32_t *parent, uint32_t a, uint32_t b) {
-    a = find_root(parent, a);
-    b = find_root(parent, b);
-    if (a < b)
-        parent[b] = a;
-    else
-        parent[a] = b;
-}
-
-static void make_singletons(uint32_t *parent, uint32_t count) {
-    for (uint32_t item = 0; item < count; item++)
-        parent[item] = item;
-}
-
-/* Replaces each parent by its set's number, and returns how many sets there are. */
-static uint32_t number_sets(uint32_t *parent, uint32_t count) {
-    uint32_t sets = 0;
-    for (uint32_t item = 0; item < count; item++) {
-        if (parent[item] == item)
-            parent[item] = sets++;
-        else if (parent[item] != PB_NO_COMPONENT)
-            parent[item] = parent[parent[item]];
-    }
-    return sets;
-}
+#include "map/sets.h"
 
 /* Makes a set of each run of cells that steps to the west join. */
 static void make_runs(const pb_map *map, uint32_t *restrict parent) {
@@ -59,12 +25,12 @@ static inline uint8_t needed_steps_up(uint8_t here, uint8_t west, uint8_t east, 
     uint8_t needless = (uint8_t)((north_then_west & west_then_north) << PB_NORTH |
                                  (north_then_west | west_then_north) << PB_NORTH_WEST |
                                  (north_then_east | east_then_north) << PB_NORTH_EAST);
-    return here & (uint8_t)~needless & (1 << PB_NORTH | 1 << PB_NORTH_WEST | 1 << PB_NORTH_EAST);
+    return here & (uint8_t)~needless & PB_STEPS_UP;
 }
 
 static void unite_steps(uint32_t *parent, pb_site site, unsigned steps, uint32_t width) {
     for (; steps; steps &= steps - 1)
-        unite(parent, site, site + pb_direction_offset((unsigned)__builtin_ctz(steps), width));
+        pb_unite(parent, site, site + pb_direction_offset((unsigned)__builtin_ctz(steps), width));
 }
 
 /* Few steps are needed, so a pass that vectorises finds them first, a block at a time. */
@@ -86,7 +52,14 @@ static void unite_rows(const pb_map *map, uint32_t *parent) {
                 unite_steps(parent, (pb_site)(first + i), needed[i], width);
         }
     }
-    unite_steps(parent, (pb_site)last, steps[last], width); /* it has no cell after it to read */
+    if (last >= width) /* it has no cell after it to read */
+        unite_steps(parent, (pb_site)last, steps[last] & PB_STEPS_UP, width);
+}
+
+uint32_t pb_label_by_steps(const pb_map *map, uint32_t *labels) {
+    make_runs(map, labels);
+    unite_rows(map, labels);
+    return pb_number_sets(labels, map->layout.sites);
 }
 
 static bool find_symmetric(const pb_map *map, pb_components *components) {
@@ -95,17 +68,17 @@ static bool find_symmetric(const pb_map *map, pb_components *components) {
         make_runs(map, parent);
         unite_rows(map, parent);
     } else {
-        make_singletons(parent, map->layout.sites);
+        pb_make_singletons(parent, map->layout.sites);
     }
     for (pb_site site = 0; map->first_arc && site < map->layout.sites; site++)
         for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++)
-            unite(parent, site, map->arc_head[arc]);
-    uint32_t count = number_sets(parent, map->layout.sites);
+            pb_unite(parent, site, map->arc_head[arc]);
+    uint32_t count = pb_number_sets(parent, map->layout.sites);
     components->strong_count = components->weak_count = count;
     components->weak_of_strong = pb_map_array(count, sizeof(uint32_t));
     if (!components->weak_of_strong)
         return false;
-    make_singletons(components->weak_of_strong, count);
+    pb_make_singletons(components->weak_of_strong, count);
     return true;
 }
 
@@ -197,12 +170,12 @@ static bool find_weak(const pb_map *map, pb_components *components) {
     uint32_t *parent = pb_map_array(components->strong_count, sizeof *parent);
     if (!parent)
         return false;
-    make_singletons(parent, components->strong_count);
+    pb_make_singletons(parent, components->strong_count);
     for (pb_site site = 0; components->strong_count > 1 && site < map->layout.sites; site++)
         for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);)
             if (strong[site] != strong[move.to])
-                unite(parent, strong[site], strong[move.to]);
-    components->weak_count = number_sets(parent, components->strong_count);
+                pb_unite(parent, strong[site], strong[move.to]);
+    components->weak_count = pb_number_sets(parent, components->strong_count);
     components->weak_of_strong = parent;
     return true;
 }

@@ -2,6 +2,8 @@
 #ifndef PB_MAP_COMPONENTS_H
 #define PB_MAP_COMPONENTS_H
 
+#include <pathbake/engine.h>
+
 #include "map/map.h"
 
 #define PB_NO_COMPONENT UINT32_MAX /* of a blocked site */
@@ -15,6 +17,10 @@ typedef struct pb_components {
 
 /* Returns PB_ERR_MEMORY, leaving nothing to free. */
 pb_status pb_components_find(const pb_map *map, pb_components *components, pb_error *error);
+
+/* The same in a task, which forks on a large grid. It may also return the run's failure. */
+pb_status pb_components_find_on(pb_worker *worker, const pb_map *map, pb_components *components);
+
 void pb_components_free(pb_components *components);
 
 typedef struct pb_component_range {

@@ -98,12 +98,30 @@ static pb_status sweep_from_pole(pb_worker *worker, void *context) {
     return PB_OK;
 }
 
+typedef struct crossing {
+    const pb_neighbours *graph;
+    const uint32_t *place;
+    int32_t *change; /* by place: in the edges across, as the prefix takes in that node */
+} crossing;
+
+static pb_status count_crossings(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    const crossing edges = *(const crossing *)context;
+    const uint32_t *first = edges.graph->first, *list = edges.graph->list;
+    for (size_t node = begin; node < end; node++) {
+        uint32_t at = edges.place[node], behind = 0;
+        for (uint32_t edge = first[node]; edge < first[node + 1]; edge++)
+            behind += edges.place[list[edge]] < at;
+        edges.change[at] = (int32_t)(first[node + 1] - first[node] - 2 * behind);
+    }
+    return PB_OK;
+}
+
 /* By how much nearer a node is to one pole than to the other. */
 static pb_status sweep_between_poles(pb_worker *worker, void *context) {
     sweep *result = context;
     const sweep *from = result->from, *towards = result->towards;
-    const uint32_t nodes = result->graph->nodes, *first = result->graph->first,
-                   *list = result->graph->list;
+    const uint32_t nodes = result->graph->nodes;
     uint32_t bias = towards->level[towards->last], keys = bias + from->level[from->last] + 1;
     uint32_t *starts = PB_TAKE_ZEROED(worker, uint32_t, keys + 1),
              *order = PB_TAKE(worker, uint32_t, nodes);
@@ -122,12 +140,12 @@ static pb_status sweep_between_poles(pb_worker *worker, void *context) {
     for (uint32_t at = 0; at < nodes; at++)
         place[order[at]] = starts[place[order[at]]]++;
 
-    for (uint32_t node = 0; node < nodes; node++) {
-        uint32_t at = place[node], behind = 0;
-        for (uint32_t edge = first[node]; edge < first[node + 1]; edge++)
-            behind += place[list[edge]] < at;
-        change[at] = (int32_t)(first[node + 1] - first[node] - 2 * behind);
-    }
+    crossing edges = {result->graph, place, change};
+    pb_status status = nodes >= 2 * PARALLEL_NODES
+                           ? pb_for(worker, nodes, PARALLEL_NODES, count_crossings, &edges)
+                           : count_crossings(worker, 0, nodes, &edges);
+    if (status != PB_OK)
+        return status;
     scorer scores = start_scoring(nodes);
     int64_t across = 0;
     for (uint32_t at = 0; at < nodes; at++)
@@ -187,7 +205,7 @@ static pb_status sweep_quickly(pb_worker *worker, sweep *only) {
 }
 
 static pb_status find_cut(pb_worker *worker, const pb_neighbours *graph, bool thorough,
-                          uint8_t *side) {
+                          uint8_t *side, uint32_t *steps) {
     sweep sweeps[POLES + POLES / 2];
     unsigned count = thorough ? POLES + POLES / 2 : 1;
     for (unsigned i = 0; i < count; i++) {
@@ -206,17 +224,20 @@ static pb_status find_cut(pb_worker *worker, const pb_neighbours *graph, bool th
     if (status != PB_OK)
         return status;
 
+    *steps = 2 * sweeps->level[sweeps->last];
     const sweep *best = sweeps;
     for (unsigned i = 1; i < count; i++)
         best = sweeps[i].score < best->score ? &sweeps[i] : best;
-    for (uint32_t node = 0; node < graph->nodes; node++)
-        side[node] = best->place[node] >= best->split;
+    const uint32_t *place = best->place, split = best->split;
+    for (uint32_t node = 0, nodes = graph->nodes; node < nodes; node++)
+        side[node] = place[node] >= split;
     return PB_OK;
 }
 
-pb_status pb_find_cut(pb_worker *worker, const pb_neighbours *graph, bool thorough, uint8_t *side) {
+pb_status pb_find_cut(pb_worker *worker, const pb_neighbours *graph, bool thorough, uint8_t *side,
+                      uint32_t *steps) {
     size_t mark = pb_scratch_mark(worker);
-    pb_status status = find_cut(worker, graph, thorough, side);
+    pb_status status = find_cut(worker, graph, thorough, side, steps);
     pb_scratch_rewind(worker, mark);
     return status;
 }

@@ -53,26 +53,35 @@ static pb_status label_corners(pb_worker *worker, void *context) {
     return status;
 }
 
+static pb_status write_map(pb_worker *worker, void *context) {
+    const corner_bake *bake = context;
+    return pb_write_map_sections(worker, bake->job, (pb_table_coding){.coding = PB_CODING_CORNERS},
+                                 bake->writer);
+}
+
+static pb_status make_lists(pb_worker *worker, void *grid) {
+    pb_number_runs(grid);
+    return pb_list_jump_points(worker, grid);
+}
+
 /* All that needs no labels fills the gaps between the labelling's passes. */
 static pb_status do_the_rest(pb_worker *worker, void *context) {
     corner_bake *bake = context;
-    pb_status status = pb_write_map_sections(
-        worker, bake->job, (pb_table_coding){.coding = PB_CODING_CORNERS}, bake->writer);
-    if (status == PB_OK)
-        status = pb_list_jump_points(worker, &bake->grid);
+    pb_status status = pb_fork(worker, make_lists, &bake->grid, write_map, bake);
     return status == PB_OK ? write_sections(worker, bake, EARLY) : status;
 }
 
 static pb_status write_labels(pb_worker *worker, void *context) {
     corner_bake *bake = context;
-    if (!bake->wide)
-        pb_narrow_lists(&bake->grid);
-    return write_sections(worker, bake, ~(unsigned)EARLY);
+    pb_status status = bake->wide ? PB_OK : pb_narrow_lists(worker, &bake->grid);
+    return status == PB_OK ? write_sections(worker, bake, ~(unsigned)EARLY) : status;
 }
 
-static pb_status free_hubs(pb_worker *worker, void *context) {
+static pb_status free_the_rest(pb_worker *worker, void *context) {
     (void)worker;
-    pb_hubs_free(context);
+    corner_bake *bake = context;
+    pb_hubs_free(&bake->hubs);
+    pb_corner_grid_trim(&bake->grid);
     return PB_OK;
 }
 
@@ -112,7 +121,7 @@ static pb_status bake_task(pb_worker *worker, void *context) {
         status = pb_fork(worker, label_corners, bake, do_the_rest, bake);
     if (status == PB_OK)
         status = pb_pack_corner_labels(worker, &bake->grid, &bake->hubs, &bake->wide);
-    return status == PB_OK ? pb_fork(worker, write_labels, bake, free_hubs, &bake->hubs) : status;
+    return status == PB_OK ? pb_fork(worker, write_labels, bake, free_the_rest, bake) : status;
 }
 
 static pb_status bake_corners(pb_bake_job *job, pb_table_writer *writer, pb_error *error) {

@@ -7,25 +7,27 @@
 #include "bake/corners/grid.h"
 #include "base/random.h"
 
-enum { SAMPLED_CELLS = 256 };
+enum { SAMPLED_CELLS = 256, SITES_AT_ONCE = 1 << 14 };
 
 typedef struct survey {
     pb_corner_grid grid;
-    double corners, jump_points, runs;
-    double holes;      /* the obstacles that paths can pass on either side */
-    double list_items; /* in the whole table */
-    double listed;     /* the jump points of a cell */
+    _Atomic uint64_t corners, jump_points, runs;
+    _Atomic uint64_t steps_less_squares; /* the straight steps, and the squares that they enclose */
+    double holes;                        /* the obstacles that paths can pass on either side */
+    double list_items;                   /* in the whole table */
+    double listed;                       /* the jump points of a cell */
 } survey;
 
 static unsigned count_low_bits(uint64_t bytes) {
     return (unsigned)((bytes & PB_LOW_BITS) * PB_LOW_BITS >> 56);
 }
 
-/* The holes come by Euler's formula, from the straight steps and the squares that they enclose. */
-static void count_features(survey *s, const pb_bake_job *job) {
+static pb_status count_features(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    survey *s = context;
     const pb_corner_grid *grid = &s->grid;
     uint64_t steps = 0, squares = 0, runs = 0, corners = 0, jump_points = 0;
-    for (size_t site = 0; site < job->map->layout.sites; site += 8) {
+    for (size_t site = begin; site < end; site += 8) {
         const uint8_t *at = grid->steps + site;
         uint64_t own = pb_get64(at), marks = pb_get64(grid->marks + site);
         for (uint64_t left = pb_get64(grid->arrivals + site); left; left >>= 8) {
@@ -37,10 +39,11 @@ static void count_features(survey *s, const pb_bake_job *job) {
                                   pb_get64(at + grid->legs.width) >> PB_EAST);
         runs += count_low_bits(marks >> PB_MARK_RUN) * pb_lead_orders(&grid->legs);
     }
-    s->corners = (double)corners;
-    s->jump_points = (double)jump_points;
-    s->runs = (double)runs;
-    s->holes = fmax(0, (double)(steps - squares) - job->map->nodes + job->components.weak_count);
+    s->corners += corners;
+    s->jump_points += jump_points;
+    s->runs += runs;
+    s->steps_less_squares += steps - squares;
+    return PB_OK;
 }
 
 static uint32_t steps_along(const pb_corner_grid *grid, pb_site site, unsigned direction) {
@@ -93,25 +96,30 @@ static double long_links(const pb_corner_grid *grid) {
 }
 
 static pb_status find_task(pb_worker *worker, void *context) {
-    return pb_mark_corners(worker, context);
+    survey *s = context;
+    pb_status status = pb_mark_corners(worker, &s->grid);
+    return status == PB_OK
+               ? pb_for(worker, s->grid.map->layout.sites, SITES_AT_ONCE, count_features, s)
+               : status;
 }
 
 static pb_forecast predict(const survey *s) {
     const pb_map *map = s->grid.map;
     double sites = map->layout.sites, ways = map->symmetric ? 1 : 2;
+    double corners = (double)s->corners, jump_points = (double)s->jump_points;
     /* Labels grow with the number of separate ways across the map. Roots alone, since they round
      * alike everywhere. */
     double label = 5.2 + 0.3 * sqrt(s->holes + map->arc_count) * sqrt(sqrt(s->listed)) +
                    0.06 * long_links(&s->grid);
-    double entries = ways * label * s->jump_points, members = ways * label * s->corners;
-    bool wide = s->jump_points > UINT16_MAX ||
+    double entries = ways * label * jump_points, members = ways * label * corners;
+    bool wide = jump_points > UINT16_MAX ||
                 8.0 * (map->layout.width + map->layout.height) * (double)s->grid.legs.diagonal >
                     (double)UINT32_MAX;
     double bytes =
         entries * ((double)pb_corner_entry_bytes(wide) + 0.3 * (double)pb_corner_node_bytes(wide)) +
-        ways * (s->jump_points * PB_JUMP_BYTES + 4 * s->corners) +
+        ways * (jump_points * PB_JUMP_BYTES + 4 * corners) +
         s->list_items * pb_corner_number_bytes(wide) +
-        pb_lead_orders(&s->grid.legs) * (4 * s->runs + sites * 5 / 16);
+        pb_lead_orders(&s->grid.legs) * (4 * (double)s->runs + sites * 5 / 16);
     /* Each query touches many places, which in a large table are in no cache, or not yet read. */
     double slowness = 1 + bytes / 50e6;
     double cost = slowness * (0.25e-6 + 2.6e-9 * s->listed * label * (1 + s->listed / 128));
@@ -122,16 +130,18 @@ static pb_forecast predict(const survey *s) {
         .memory_bytes = 5 * sites + 70 * members + 18 * (1 + wide) * entries + 21 * s->list_items,
         .serial_seconds = 1e-9 * sites + 20e-9 * members,
         .parallel_seconds = 12e-9 * sites + 0.9e-6 * members,
-        .path_seconds = cost + slowness * (0.07e-9 * sqrt(map->nodes) + 5e-9 * sqrt(s->corners)),
+        .path_seconds = cost + slowness * (0.07e-9 * sqrt(map->nodes) + 5e-9 * sqrt(corners)),
         .cost_seconds = cost};
 }
 
 pb_status pb_forecast_corners(const pb_bake_job *job, pb_forecast *forecast, pb_error *error) {
     survey s = {0};
     pb_corner_grid_start(job->map, &s.grid);
-    pb_status status = pb_engine_run(job->engine, 0, find_task, &s.grid, error);
+    pb_status status = pb_engine_run(job->engine, 0, find_task, &s, error);
     if (status == PB_OK) {
-        count_features(&s, job);
+        /* By Euler's formula. */
+        s.holes =
+            fmax(0, (double)s.steps_less_squares - job->map->nodes + job->components.weak_count);
         sample_lists(&s);
         *forecast = predict(&s);
     }

@@ -32,6 +32,6 @@ static pb_status forward_range(pb_worker *worker, size_t begin, size_t end, void
 }
 
 pb_status pb_forward_jump_points(pb_worker *worker, pb_corner_grid *grid) {
-    return grid->legs.diagonals ? pb_for(worker, grid->jump_count, 4096, forward_range, grid)
+    return grid->legs.diagonals ? pb_for(worker, grid->jump_count, 1024, forward_range, grid)
                                 : PB_OK;
 }

@@ -4,7 +4,7 @@
 #include "base/array.h"
 #include "engine/scratch.h"
 
-enum { GROUP = 64 }; /* corners to a task */
+enum { GROUP = 32 }; /* corners to a task */
 
 typedef struct heads {
     uint32_t *corners;
@@ -174,8 +174,8 @@ pb_status pb_join_corners(pb_worker *worker, const pb_corner_grid *grid, pb_corn
         status = store_arcs(worker, &j);
     for (size_t i = 0; i < groups; i++)
         free(j.groups[i].corners);
-    *graph = (pb_corner_graph){
-        {grid->corner_count, j.first, j.head, j.weight, grid->map->symmetric, j.starts, j.ends, 0},
-        j.weight};
+    *graph = (pb_corner_graph){{grid->corner_count, j.first, j.head, j.weight, grid->map->symmetric,
+                                j.starts, j.ends, 0, false},
+                               j.weight};
     return status;
 }

@@ -313,7 +313,7 @@ pb_status pb_mark_corners(pb_worker *worker, pb_corner_grid *grid) {
     grid->marks = grid->arrivals + sites + margin;
     for (uint32_t arc = 0; arc < map->arc_count; arc++)
         grid->arrivals[map->arc_head[arc]] = PB_ANY_ARRIVAL;
-    pb_status status = pb_for(worker, sites, 1 << 16, copy_steps, grid);
+    pb_status status = pb_for(worker, sites, 1 << 14, copy_steps, grid);
     return status == PB_OK ? pb_for(worker, sites, 1 << 14, find_arrivals, grid) : status;
 }
 
@@ -323,7 +323,7 @@ uint8_t *pb_new_corner_section(pb_corner_grid *grid, pb_corner_section id, uint6
     return grid->sections[id].bytes;
 }
 
-void pb_corner_grid_free(pb_corner_grid *grid) {
+void pb_corner_grid_trim(pb_corner_grid *grid) {
     free(grid->block);
     free(grid->corners);
     free(grid->corner_at);
@@ -332,6 +332,13 @@ void pb_corner_grid_free(pb_corner_grid *grid) {
     free(grid->turns);
     for (size_t i = 0; i < 4; i++)
         free(grid->halts[i]);
+    free(grid->run_starts);
+    grid->block = NULL;
+}
+
+void pb_corner_grid_free(pb_corner_grid *grid) {
+    if (grid->block)
+        pb_corner_grid_trim(grid);
     for (size_t i = 0; i < PB_CORNER_SECTIONS; i++)
         free(grid->sections[i].bytes);
 }

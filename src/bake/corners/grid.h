@@ -58,7 +58,8 @@ typedef struct pb_corner_grid {
     uint32_t *first_jump; /* by corner, and one more */
     pb_jump_point *jump_points;
     pb_corner_turns *turns; /* by corner */
-    uint8_t *halts[4]; /* by straight direction, in line order: corners, and cells without it */
+    uint8_t *halts[4];   /* by straight direction, in line order: corners, and cells without it */
+    uint8_t *run_starts; /* in the leading lines' orders */
 
     pb_corner_bytes sections[PB_CORNER_SECTIONS];
 } pb_corner_grid;
@@ -72,8 +73,11 @@ pb_status pb_mark_corners(pb_worker *worker, pb_corner_grid *grid);
 /* Then lists the corners and their jump points. */
 pb_status pb_number_corners(pb_worker *worker, pb_corner_grid *grid);
 
-/* Then makes the bits: CSTP, CRUN and `halts`. */
+/* Then makes the bits: CSTP, `run_starts` and `halts`. */
 pb_status pb_make_lines(pb_worker *worker, pb_corner_grid *grid);
+
+/* Then makes CRUN, and counts the runs. */
+void pb_number_runs(pb_corner_grid *grid);
 
 /* Then sets `forwarded` where that is safe. */
 pb_status pb_forward_jump_points(pb_worker *worker, pb_corner_grid *grid);
@@ -82,6 +86,8 @@ pb_status pb_forward_jump_points(pb_worker *worker, pb_corner_grid *grid);
 uint32_t pb_steps_to_halt(const pb_corner_grid *grid, pb_site site, unsigned direction,
                           uint32_t limit);
 
+/* The first frees all but the sections, and the second all that is left. */
+void pb_corner_grid_trim(pb_corner_grid *grid);
 void pb_corner_grid_free(pb_corner_grid *grid);
 
 /* The bits of `marks` above the four for `halts`: where a run starts, in each order. */

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "engine/scratch.h"
 
-enum { GROUP = 128 }; /* corners to a task */
+enum { GROUP = 64 }; /* corners to a task */
 
 /* The labels of a group of corners, before it is known where they go. */
 typedef struct group {
@@ -17,7 +17,7 @@ typedef struct group {
 /* Arrays by way and rank, or by way and group, have the second way after the first. */
 typedef struct packing {
     pb_corner_grid *grid;
-    const pb_hubs *hubs;
+    pb_hubs *hubs;
     size_t tree_count, group_count; /* the second is of one way */
     bool wide;
     pb_turn_tree *trees;
@@ -29,17 +29,28 @@ typedef struct packing {
     group *groups;
 } packing;
 
-/* The best hubs have by far the largest trees, so each task takes every so manyth. */
-enum { TREE_TASKS = 128 };
+/* The best hubs have by far the largest trees, so each task takes every so manyth. Thieves begin at
+ * the halves and quarters of a loop, so those tasks get the first. */
+enum { TREE_TASKS = 512 };
+
+static size_t first_tree_of(size_t task) {
+    size_t reversed = 0;
+    for (size_t bit = 1; bit < TREE_TASKS; bit *= 2)
+        reversed = 2 * reversed + ((task & bit) != 0);
+    return reversed;
+}
 
 static pb_status make_trees(pb_worker *worker, size_t task, size_t end, void *context) {
     (void)end;
     const packing *p = context;
     pb_status status = PB_OK;
-    for (size_t i = task; i < p->tree_count && status == PB_OK; i += TREE_TASKS)
-        status = pb_make_turn_tree(worker, p->grid,
-                                   p->hubs->trees[i / p->hubs->nodes][i % p->hubs->nodes],
-                                   &p->trees[i], p->departures + p->first_departure[i]);
+    for (size_t i = first_tree_of(task); i < p->tree_count && status == PB_OK; i += TREE_TASKS) {
+        pb_hub_tree *tree = &p->hubs->trees[i / p->hubs->nodes][i % p->hubs->nodes];
+        status = pb_make_turn_tree(worker, p->grid, *tree, &p->trees[i],
+                                   p->departures + p->first_departure[i]);
+        free(tree->members);
+        tree->members = NULL;
+    }
     return status == PB_OK ? pb_advance(worker, 0) : status;
 }
 
@@ -104,11 +115,13 @@ static pb_status store_trees(pb_worker *worker, size_t begin, size_t end, void *
     uint8_t *to = p->grid->sections[PB_CORNER_TREES].bytes +
                   pb_get32(p->grid->sections[PB_CORNER_TREE_FIRST].bytes + 4 * begin) * bytes;
     for (size_t i = begin; i < end; i++) {
-        const pb_turn_tree *tree = &p->trees[tree_numbered(p, i)];
+        pb_turn_tree *tree = &p->trees[tree_numbered(p, i)];
         for (uint32_t node = 0; node < tree->count; node++, to += bytes) {
             pb_put32(to, tree->nodes[node].place);
             pb_put_sized(to + 4, pb_corner_number_bytes(p->wide), tree->nodes[node].up);
         }
+        free(tree->nodes);
+        tree->nodes = NULL;
     }
     return PB_OK;
 }
@@ -122,7 +135,7 @@ static pb_status write_trees(pb_worker *worker, packing *p, uint64_t nodes) {
     uint32_t sum = 0;
     for (size_t i = 0; i < p->tree_count; i++)
         pb_put32(firsts + 4 * i + 4, sum += p->trees[tree_numbered(p, i)].count);
-    return pb_for(worker, p->tree_count, 128, store_trees, p);
+    return pb_for(worker, p->tree_count, 32, store_trees, p);
 }
 
 typedef struct sorted_entry {
@@ -234,10 +247,12 @@ static pb_status split_group(pb_worker *worker, size_t index, size_t end, void *
 static pb_status place_group(pb_worker *worker, size_t index, size_t end, void *context) {
     (void)worker, (void)end;
     const packing *p = context;
-    const group *own = &p->groups[index];
+    group *own = &p->groups[index];
     size_t bytes = pb_corner_entry_bytes(p->wide);
     memcpy(p->grid->sections[PB_CORNER_LABELS].bytes + own->first * bytes, own->entries,
            own->count * bytes);
+    free(own->entries);
+    own->entries = NULL;
     uint32_t last = p->grid->first_jump[group_start(p, index % p->group_count + 1)];
     for (uint32_t j = p->grid->first_jump[group_start(p, index % p->group_count)]; j < last; j++) {
         uint8_t *record = jump_record(p, index / p->group_count, j);
@@ -288,7 +303,7 @@ static pb_status write_all(pb_worker *worker, packing *p) {
     return status == PB_OK ? write_labels(worker, p, entries + forwards) : status;
 }
 
-pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, const pb_hubs *hubs,
+pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, pb_hubs *hubs,
                                 bool *wide) {
     packing p = {.grid = grid,
                  .hubs = hubs,
@@ -307,8 +322,7 @@ pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, const p
             p.first_departure[i + 1] = p.first_departure[i] + hubs->trees[way][rank].count;
     if (!PB_RESIZE(p.departures, p.first_departure[p.tree_count]))
         return PB_ERR_MEMORY;
-    pb_status status =
-        pb_for(worker, p.tree_count < TREE_TASKS ? p.tree_count : TREE_TASKS, 1, make_trees, &p);
+    pb_status status = pb_for(worker, TREE_TASKS, 1, make_trees, &p);
     if (status == PB_OK)
         status = write_all(worker, &p);
     for (size_t i = 0; i < p.tree_count; i++)

@@ -5,8 +5,8 @@
 #include "bake/corners/grid.h"
 #include "bake/hubs/hubs.h"
 
-/* Makes CPAR, CJMP, CLAB, CTR0 and CTRE. Sets *wide if narrow numbers will not do. */
-pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, const pb_hubs *hubs,
-                                bool *wide);
+/* Makes CPAR, CJMP, CLAB, CTR0 and CTRE. Sets *wide if narrow numbers will not do. It frees
+ * the hubs' trees as it goes. */
+pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, pb_hubs *hubs, bool *wide);
 
 #endif

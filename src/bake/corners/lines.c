@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "bake/corners/grid.h"
-#include "engine/scratch.h"
 
 enum { MOST_PLANES = 8, PARTS = 8 };
 
@@ -43,8 +42,10 @@ static pb_status gather_part(pb_worker *worker, size_t index, size_t end, void *
     return pb_advance(worker, 0);
 }
 
-static void number_runs(pb_corner_grid *grid, const uint8_t *starts, uint64_t words) {
+void pb_number_runs(pb_corner_grid *grid) {
     uint8_t *to = grid->sections[PB_CORNER_RUNS].bytes;
+    const uint8_t *starts = grid->run_starts;
+    size_t words = grid->sections[PB_CORNER_RUNS].size / PB_RUN_WORD_BYTES;
     uint32_t runs = 0;
     for (uint64_t i = 0; i < words; i++, to += PB_RUN_WORD_BYTES) {
         uint64_t word = pb_get64(starts + 8 * i);
@@ -66,7 +67,7 @@ pb_status pb_make_lines(pb_worker *worker, pb_corner_grid *grid) {
     uint8_t *steps = pb_new_corner_section(grid, PB_CORNER_STEPS, tail_words[orders] * 8);
     uint8_t *runs =
         pb_new_corner_section(grid, PB_CORNER_RUNS, lead_words[orders] * PB_RUN_WORD_BYTES);
-    uint8_t *starts = PB_TAKE_ZEROED(worker, uint8_t, (size_t)lead_words[orders] * 8);
+    uint8_t *starts = grid->run_starts = calloc((size_t)lead_words[orders] + 1, 8);
     if (!steps || !runs || !starts)
         return PB_ERR_MEMORY;
     plane planes[MOST_PLANES];
@@ -84,10 +85,7 @@ pb_status pb_make_lines(pb_worker *worker, pb_corner_grid *grid) {
             return PB_ERR_MEMORY;
         planes[count++] = (plane){grid->marks, direction, order, grid->halts[direction]};
     }
-    pb_status status = pb_for(worker, count * PARTS, 1, gather_part, planes);
-    if (status == PB_OK)
-        number_runs(grid, starts, lead_words[orders]);
-    return status;
+    return pb_for(worker, count * PARTS, 1, gather_part, planes);
 }
 
 uint32_t pb_steps_to_halt(const pb_corner_grid *grid, pb_site site, unsigned direction,

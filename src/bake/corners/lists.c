@@ -90,7 +90,7 @@ pb_status pb_list_jump_points(pb_worker *worker, pb_corner_grid *grid) {
     uint8_t *firsts = pb_new_corner_section(grid, PB_CORNER_LIST_FIRST, 4 * ((uint64_t)lists + 1));
     if (!l.next || !firsts)
         return PB_ERR_MEMORY;
-    pb_status status = pb_for(worker, grid->jump_count, 256, enter_range, &l);
+    pb_status status = pb_for(worker, grid->jump_count, 128, enter_range, &l);
     if (status != PB_OK)
         return status;
     uint64_t total = 0;
@@ -105,16 +105,31 @@ pb_status pb_list_jump_points(pb_worker *worker, pb_corner_grid *grid) {
     if (!pb_new_corner_section(grid, PB_CORNER_LISTS, 4 * total) ||
         !PB_RESIZE(l.items, (size_t)total))
         return PB_ERR_MEMORY;
-    status = pb_for(worker, grid->jump_count, 256, enter_range, &l);
+    status = pb_for(worker, grid->jump_count, 128, enter_range, &l);
     if (status == PB_OK)
         status = pb_for(worker, lists, 2048, store_lists, &l);
     free(l.items);
     return status;
 }
 
-void pb_narrow_lists(pb_corner_grid *grid) {
+enum { NARROWED_AT_ONCE = 1 << 15 };
+
+/* Each block shrinks within its own bytes. */
+static pb_status narrow_block(pb_worker *worker, size_t begin, size_t end, void *bytes) {
+    (void)worker;
+    uint8_t *block = (uint8_t *)bytes + 4 * begin;
+    for (size_t i = 0; i < end - begin; i++)
+        memmove(block + 2 * i, block + 4 * i, 2);
+    return PB_OK;
+}
+
+pb_status pb_narrow_lists(pb_worker *worker, pb_corner_grid *grid) {
     pb_corner_bytes *lists = &grid->sections[PB_CORNER_LISTS];
+    size_t count = lists->size / 4;
+    pb_status status = pb_for(worker, count, NARROWED_AT_ONCE, narrow_block, lists->bytes);
+    for (size_t at = NARROWED_AT_ONCE; at < count; at += NARROWED_AT_ONCE)
+        memcpy(lists->bytes + 2 * at, lists->bytes + 4 * at,
+               2 * (count - at < NARROWED_AT_ONCE ? count - at : NARROWED_AT_ONCE));
     lists->size /= 2;
-    for (size_t i = 0; i < lists->size; i += 2)
-        memmove(lists->bytes + i, lists->bytes + 2 * i, 2);
+    return status;
 }

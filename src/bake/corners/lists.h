@@ -12,6 +12,6 @@
 pb_status pb_list_jump_points(pb_worker *worker, pb_corner_grid *grid);
 
 /* Rewrites CLST with narrow numbers. */
-void pb_narrow_lists(pb_corner_grid *grid);
+pb_status pb_narrow_lists(pb_worker *worker, pb_corner_grid *grid);
 
 #endif

@@ -5,8 +5,6 @@
 
 #include "bake/cuts/cuts.h"
 #include "bake/map_sections.h"
-#include "base/clock.h"
-#include "base/crc32c.h"
 #include "base/error.h"
 #include "base/pages.h"
 #include "engine/scratch.h"
@@ -17,7 +15,6 @@ enum {
     FRONTS_AT_ONCE = 512,
     WORKER_NODE_BYTES = 160, /* a flow takes a quarter of this, and the rest needs the room */
     PACKED_ARC_BYTES = 24,   /* at the least, while they are packed */
-    CHUNK_BYTES = 1 << 20,
 };
 
 static size_t image_bytes(const pb_cuts_image *image) {
@@ -239,67 +236,61 @@ static pb_status plan_table(pb_worker *worker, pb_cuts_bake *bake) {
     return PB_OK;
 }
 
-typedef struct chunks {
-    const pb_cuts_image *image;
-    const pb_table_writer *writer;
-    uint64_t offset;
-    uint32_t *crcs;
-} chunks;
-
-static size_t chunk_size(const pb_cuts_image *image, size_t chunk) {
-    size_t left = image_bytes(image) - chunk * CHUNK_BYTES;
-    return left < CHUNK_BYTES ? left : CHUNK_BYTES;
-}
-
-static pb_status write_chunk(pb_worker *worker, size_t chunk, size_t end, void *context) {
-    const chunks *work = context;
-    const uint8_t *bytes = work->image->bytes + chunk * CHUNK_BYTES;
-    const size_t size = chunk_size(work->image, chunk);
-    work->crcs[chunk] = pb_crc32c(0, bytes, size);
-    pb_status status =
-        pb_write_at(worker, work->writer, work->offset + chunk * CHUNK_BYTES, bytes, size);
-    return status == PB_OK ? pb_advance(worker, (end - chunk) * size) : status;
-}
-
-static pb_status write_image(pb_worker *worker, pb_cuts_bake *bake, pb_cuts_section id) {
-    const pb_cuts_image *image = &bake->images[id];
-    const size_t count = (image_bytes(image) + CHUNK_BYTES - 1) / CHUNK_BYTES;
-    chunks work = {image, bake->writer, bake->writer->size, PB_TAKE(worker, uint32_t, count + 1)};
-    pb_written_section *section = pb_begin_section(bake->writer, pb_tag_at(PB_CUTS_TAGS, id),
-                                                   image->width ? image->width : 1);
-    pb_status status =
-        work.crcs ? pb_extend_section(bake->writer, image_bytes(image), 0) : PB_ERR_MEMORY;
-    if (status == PB_OK)
-        status = pb_for(worker, count, 1, write_chunk, &work);
-    for (size_t chunk = 0; status == PB_OK && chunk < count; chunk++)
-        section->crc = pb_crc32c_join(section->crc, work.crcs[chunk], chunk_size(image, chunk));
-    pb_drop_image(bake, id);
-    return status == PB_OK ? pb_end_section(worker, bake->writer) : status;
-}
-
-static pb_status write_images(pb_worker *worker, pb_cuts_bake *bake) {
-    const double start = pb_now(), before = bake->writer->seconds;
+static pb_status write_images(pb_worker *worker, void *context) {
+    pb_cuts_bake *bake = context;
     uint64_t total = 0;
     for (size_t i = 0; i < PB_CUTS_SECTIONS; i++)
         total += image_bytes(&bake->images[i]);
     pb_begin_stage(worker, "writing", total);
+    bake->writer->shows_progress = true;
     pb_status status = PB_OK;
-    for (unsigned id = 0; id < PB_CUTS_SECTIONS && status == PB_OK; id++)
-        status = write_image(worker, bake, id);
-    bake->writer->seconds = before + pb_now() - start;
+    for (unsigned id = 0; id < PB_CUTS_SECTIONS && status == PB_OK; id++) {
+        const pb_cuts_image *image = &bake->images[id];
+        status = pb_write_section(worker, bake->writer, pb_tag_at(PB_CUTS_TAGS, id),
+                                  image->width ? image->width : 1, image->bytes, image->count);
+        pb_drop_image(bake, id);
+    }
     return status;
+}
+
+static pb_status free_tree(pb_worker *worker, void *context) {
+    pb_cuts_bake *bake = context;
+    pb_arc_graph_free(&bake->graph);
+    return pb_free_fronts(worker, &bake->whole.root);
+}
+
+/* Both take a pass over the map each, while the first cuts leave workers idle. */
+static pb_status measure_map(pb_worker *worker, void *context) {
+    pb_cuts_bake *bake = context;
+    bake->map_bytes = pb_map_table_bytes(bake->job);
+    return pb_arc_graph_narrow(worker, &bake->narrowed);
+}
+
+/* The lists were made in the hope that narrow lanes would do. */
+static pb_status settle_width(pb_worker *worker, pb_cuts_bake *bake) {
+    bake->graph.path_bound = bake->narrowed.path_bound;
+    if (bake->graph.wide == bake->narrowed.wide)
+        return PB_OK;
+    pb_arc_graph_free(&bake->graph);
+    bake->graph.wide = true;
+    pb_total_fronts(&bake->whole.root, true);
+    pb_status status = check_memory(worker, bake, tree_bytes(bake));
+    return status == PB_OK ? pb_arc_graph_list(worker, &bake->graph) : status;
 }
 
 static pb_status make_tree(pb_worker *worker, void *context) {
     pb_cuts_bake *bake = context;
     const pb_front *root = &bake->whole.root;
-    pb_status status = pb_arc_graph_survey(worker, &bake->graph);
+    pb_status status = pb_arc_graph_tally(worker, &bake->graph);
+    bake->narrowed = bake->graph;
     if (status == PB_OK)
         status = check_memory(worker, bake, tree_bytes(bake) + pb_dissection_bytes(&bake->whole));
     if (status == PB_OK)
         status = pb_arc_graph_list(worker, &bake->graph);
     if (status == PB_OK)
-        status = pb_dissect(worker, &bake->whole);
+        status = pb_fork(worker, pb_dissect, &bake->whole, measure_map, bake);
+    if (status == PB_OK)
+        status = settle_width(worker, bake);
     if (status != PB_OK)
         return status;
     bake->lane_bytes = pb_lane_bytes_for(&bake->graph);
@@ -323,7 +314,7 @@ static pb_status bake_sections(pb_worker *worker, void *context) {
             check_images(worker, bake, bake->label_lanes * bake->lane_bytes * bake->graph.sides);
     if (status == PB_OK)
         status = pb_sweep_labels(worker, bake);
-    return status == PB_OK ? write_images(worker, bake) : status;
+    return status == PB_OK ? pb_fork(worker, write_images, bake, free_tree, bake) : status;
 }
 
 /* Under a limit, one stage's scratch must not stay on into the next. */
@@ -336,10 +327,8 @@ static pb_status run_stage(const pb_bake_job *job, pb_task_fn stage, void *conte
 }
 
 static pb_status bake_cuts(pb_bake_job *job, pb_table_writer *writer, pb_error *error) {
-    pb_cuts_bake bake = {.job = job,
-                         .writer = writer,
-                         .map_bytes = pb_map_table_bytes(job),
-                         .graph = {.map = job->map, .for_labels = true}};
+    pb_cuts_bake bake = {
+        .job = job, .writer = writer, .graph = {.map = job->map, .for_labels = true}};
     bake.whole =
         (pb_dissection){.graph = &bake.graph, .effort = PB_CUT_BY_FLOW, .arc_room = SIZE_MAX};
     const size_t limit = pb_engine_max_memory(job->engine);

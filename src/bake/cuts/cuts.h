@@ -31,6 +31,7 @@ typedef struct pb_cuts_bake {
     pb_table_writer *writer;
     uint64_t map_bytes; /* of the table, outside these sections */
     pb_arc_graph graph;
+    pb_arc_graph narrowed; /* its survey, which ends while it is dissected */
     pb_dissection whole;
     unsigned lane_bytes, zone_bits;
     pb_listed_front *fronts;

@@ -9,7 +9,7 @@
 #include "engine/scratch.h"
 
 /* The labels of a stripe of nodes lie end to end in one block, which one task extends. */
-enum { MOST_STRIPES = 64, MOST_GROUPS = 128 };
+enum { MOST_STRIPES = 64, MOST_GROUPS = 256, ARCS_AT_ONCE = 4096 };
 
 static unsigned stripe_shift(uint32_t nodes) {
     unsigned shift = 4;
@@ -140,15 +140,36 @@ static pb_hub_arc arc_at(const pb_hub_graph *graph, size_t arc) {
                         graph->starts ? graph->starts[arc] : 0, graph->ends ? graph->ends[arc] : 0};
 }
 
-/* These two take the arcs from malloc. */
-static pb_status copy_arcs(const pb_hub_graph *graph, pb_hub_arcs *copy) {
-    pb_hub_arc *arcs = NULL;
-    if (!PB_RESIZE(arcs, graph->first[graph->nodes]))
-        return PB_ERR_MEMORY;
-    for (size_t arc = 0; arc < graph->first[graph->nodes]; arc++)
-        arcs[arc] = arc_at(graph, arc);
-    *copy = (pb_hub_arcs){graph->first, arcs};
+typedef struct copying {
+    const pb_hub_graph *graph;
+    pb_hub_arc *arcs;
+    _Atomic pb_weight lightest;
+} copying;
+
+static pb_status copy_range(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    copying *job = context;
+    const pb_hub_graph graph = *job->graph;
+    pb_weight lightest = PB_WEIGHT_FAR;
+    for (size_t arc = begin; arc < end; arc++) {
+        job->arcs[arc] = arc_at(&graph, arc);
+        lightest = graph.weight[arc] < lightest ? graph.weight[arc] : lightest;
+    }
+    for (pb_weight old = atomic_load(&job->lightest);
+         lightest < old && !atomic_compare_exchange_weak(&job->lightest, &old, lightest);) {
+    }
     return PB_OK;
+}
+
+/* These two take the arcs from malloc. */
+static pb_status copy_arcs(pb_worker *worker, const pb_hub_graph *graph, pb_hub_work *work) {
+    copying job = {graph, NULL, PB_WEIGHT_FAR};
+    if (!PB_RESIZE(job.arcs, graph->first[graph->nodes]))
+        return PB_ERR_MEMORY;
+    pb_status status = pb_for(worker, graph->first[graph->nodes], ARCS_AT_ONCE, copy_range, &job);
+    work->graphs[PB_FROM_HUB] = (pb_hub_arcs){graph->first, job.arcs};
+    work->shift = 63 - (unsigned)__builtin_clzll(job.lightest | 1);
+    return status;
 }
 
 static pb_status reverse_arcs(pb_worker *worker, const pb_hub_graph *graph, pb_hub_arcs *reverse) {
@@ -183,11 +204,7 @@ static pb_status start_work(pb_worker *worker, const pb_hub_graph *graph, pb_hub
     if (!work->ranks || !PB_RESIZE(hubs->order, room))
         return PB_ERR_MEMORY;
     memset(work->ranks, UINT8_MAX, room * sizeof *work->ranks);
-    pb_weight lightest = PB_WEIGHT_FAR;
-    for (uint32_t arc = 0; arc < graph->first[graph->nodes]; arc++)
-        lightest = graph->weight[arc] < lightest ? graph->weight[arc] : lightest;
-    work->shift = 63 - (unsigned)__builtin_clzll(lightest | 1);
-    pb_status status = copy_arcs(graph, &work->graphs[PB_FROM_HUB]);
+    pb_status status = copy_arcs(worker, graph, work);
     work->graphs[PB_TO_HUB] = work->graphs[PB_FROM_HUB];
     return status != PB_OK || graph->symmetric
                ? status
@@ -219,7 +236,7 @@ pb_status pb_label_hubs(pb_worker *worker, const pb_hub_graph *graph, pb_hubs *h
             status = label_batch(worker, work, first);
         uint64_t done = progress_at(work->ranked, graph->nodes);
         if (status == PB_OK)
-            status = pb_advance(worker, done - shown);
+            status = pb_advance(worker, graph->shows_no_progress ? 0 : done - shown);
         shown = done;
     }
     pb_hub_searches_free(work);

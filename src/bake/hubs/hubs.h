@@ -27,6 +27,8 @@ typedef struct pb_hub_graph {
 
     /* In all the labels, or 0 for no limit. Each takes about 45 bytes while they are made. */
     uint64_t most_entries;
+
+    bool shows_no_progress;
 } pb_hub_graph;
 
 typedef enum pb_hub_way {

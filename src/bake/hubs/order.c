@@ -18,7 +18,7 @@ enum {
     SAMPLES_PER_NODE = 4, /* more make the labels only a few hundredths smaller */
     THINNING = 6,         /* a batch leaves one sampled path in so many */
     MOST_FORESTS = 64,
-    TWIGS_PER_TASK = 4000,
+    TWIGS_PER_TASK = 1500,
     WHOLE_PATH = 1 << 12,
     TREE_BITS = 20, /* of a node's sum, for the trees that it is in; its paths are above them */
     TREE_PRIOR = 4, /* added to that count, which may be low by chance */
@@ -208,25 +208,27 @@ static void give_rank(pb_hub_work *work, uint32_t node) {
     work->ranks[node] = work->ranked++;
 }
 
-/* Ranks the nodes whose credit stands out, and clears the sums. False if there were none. */
+/* Ranks the nodes whose credit stands out, and clears the sums. False if there were none. Every
+ * worker waits for this, so most nodes get only a glance. */
 static bool take_best(ranking *r) {
+    pb_hub_work *work = r->work;
+    uint32_t nodes = work->hubs->nodes, *likely = work->hubs->order + work->ranked, count = 0;
     float most = 0;
-    for (uint32_t i = 0; i < r->unranked_count; i++) {
-        float credit = credit_of(r, r->unranked[i]);
-        most = credit > most ? credit : most;
-    }
-    uint32_t left = 0;
-    for (uint32_t i = 0; i < r->unranked_count; i++) {
-        uint32_t node = r->unranked[i];
+    uint64_t too_few = 0; /* paths to give half of that */
+    for (uint32_t node = 0; node < nodes; node++) {
+        if (read_sum(&r->credits[node]) <= too_few)
+            continue;
         float credit = credit_of(r, node);
-        atomic_store_explicit(&r->credits[node], 0, memory_order_relaxed);
-        atomic_store_explicit(&r->sums[node], 0, memory_order_relaxed);
-        if (credit > most / 2)
-            give_rank(r->work, node);
-        else
-            r->unranked[left++] = node;
+        likely[count] = node;
+        count += credit > most / 2;
+        most = credit > most ? credit : most;
+        too_few = (uint64_t)(most / 2 * TREE_PRIOR);
     }
-    r->unranked_count = left;
+    for (uint32_t i = 0; i < count; i++)
+        if (credit_of(r, likely[i]) > most / 2)
+            give_rank(work, likely[i]);
+    memset((void *)r->credits, 0, nodes * sizeof *r->credits);
+    memset((void *)r->sums, 0, nodes * sizeof *r->sums);
     return most > 0;
 }
 
@@ -249,7 +251,8 @@ static pb_status choose(pb_worker *worker, ranking *r, pb_hub_sampling *sampling
     }
     /* No sampled path is left, so the order of the rest hardly matters. */
     for (uint32_t i = 0; i < r->unranked_count; i++)
-        give_rank(r->work, r->unranked[i]);
+        if (r->work->ranks[r->unranked[i]] == PB_UNRANKED)
+            give_rank(r->work, r->unranked[i]);
     return PB_OK;
 }
 

@@ -12,7 +12,7 @@ typedef struct cost_graph {
     uint32_t nodes;
     const uint32_t *first_arc;
     const pb_sight_arc *arcs;
-    bool symmetric;
+    bool symmetric, shows_no_progress;
     pb_hubs hubs;
     double unit; /* the cost of a weight of 1 */
 } cost_graph;
@@ -41,7 +41,8 @@ static pb_status find_hubs(pb_worker *worker, cost_graph *graph) {
                              .first = graph->first_arc,
                              .head = heads,
                              .weight = weights,
-                             .symmetric = graph->symmetric};
+                             .symmetric = graph->symmetric,
+                             .shows_no_progress = graph->shows_no_progress};
     return pb_label_hubs(worker, &weighted, &graph->hubs);
 }
 
@@ -73,7 +74,11 @@ static bool make_triangle_graph(pb_worker *worker, const pb_mesh_view *view,
         }
     for (uint32_t i = 0; i < count; i++)
         arcs[i].cost += 0x1p-22 * total;
-    *graph = (cost_graph){.nodes = triangles, .first_arc = first, .arcs = arcs, .symmetric = true};
+    *graph = (cost_graph){.nodes = triangles,
+                          .first_arc = first,
+                          .arcs = arcs,
+                          .symmetric = true,
+                          .shows_no_progress = true};
     return true;
 }
 
@@ -139,14 +144,17 @@ static pb_status place_labels(pb_worker *worker, size_t begin, size_t end, void 
     return pb_advance(worker, 0);
 }
 
-static void put_steps(const packing *job) {
-    for (uint32_t hub = 0; hub < job->graph->nodes; hub++) {
+static pb_status put_steps(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    const packing *job = context;
+    for (size_t hub = begin; hub < end; hub++) {
         const pb_hub_tree *tree = &job->graph->hubs.trees[job->way][hub];
         const uint32_t *entries = job->entries + job->first_member[hub];
         for (uint32_t i = 0; i < tree->count; i++)
             put_pair(&job->out->steps, entries[i], tree->members[i].node,
                      entries[tree->members[i].parent]);
     }
+    return PB_OK;
 }
 
 static pb_status pack_labels(pb_worker *worker, const cost_graph *graph, pb_hub_way way,
@@ -177,35 +185,49 @@ static pb_status pack_labels(pb_worker *worker, const cost_graph *graph, pb_hub_
         !pb_list_extend(&out->steps, total, PB_LABEL_ENTRY_BYTES))
         return PB_ERR_MEMORY;
     pb_status status = pb_for(worker, nodes, 64, place_labels, &job);
-    if (status == PB_OK)
-        put_steps(&job);
-    return status;
+    return status == PB_OK ? pb_for(worker, nodes, 16, put_steps, &job) : status;
 }
 
 static pb_status label_graph(pb_worker *worker, void *context) {
     cost_graph *graph = context;
-    return graph->nodes ? find_hubs(worker, graph) : pb_advance(worker, PB_HUB_PROGRESS);
+    return graph->nodes ? find_hubs(worker, graph) : PB_OK;
+}
+
+static pb_status narrow_wedges(pb_worker *worker, void *graph) {
+    (void)worker;
+    return pb_sight_graph_narrow(graph) ? PB_OK : PB_ERR_MEMORY;
+}
+
+typedef struct sighting {
+    pb_sight_graph *graph;
+    cost_graph *nodes;
+} sighting;
+
+static pb_status sight_and_label(pb_worker *worker, void *context) {
+    const sighting *job = context;
+    pb_sight_graph *graph = job->graph;
+    pb_status status = pb_sight_graph_build(worker, graph);
+    if (status != PB_OK)
+        return status;
+    *job->nodes = (cost_graph){.nodes = graph->sight.node_count,
+                               .first_arc = graph->first_arc,
+                               .arcs = graph->arcs,
+                               .symmetric = graph->symmetric};
+    pb_begin_stage(worker, "labelling", PB_HUB_PROGRESS);
+    return pb_fork(worker, label_graph, job->nodes, narrow_wedges, graph);
 }
 
 pb_status pb_label_mesh(pb_worker *worker, const pb_mesh *mesh, const pb_mesh_view *view,
                         pb_mesh_labelling *labelling) {
     pb_sight_graph *graph = &labelling->graph;
-    cost_graph triangles;
+    cost_graph nodes = {0}, triangles;
     graph->view = view;
     if (!pb_sight_graph_from_mesh(graph, mesh) ||
         !make_triangle_graph(worker, view, &graph->sight, &triangles))
         return PB_ERR_MEMORY;
-    pb_status status = pb_sight_graph_build(worker, graph);
-    if (status != PB_OK)
-        return status;
-    if (!pb_sight_graph_narrow(graph))
-        return PB_ERR_MEMORY;
-    cost_graph nodes = {.nodes = graph->sight.node_count,
-                        .first_arc = graph->first_arc,
-                        .arcs = graph->arcs,
-                        .symmetric = graph->symmetric};
-    pb_begin_stage(worker, "labelling", (uint64_t)2 * PB_HUB_PROGRESS);
-    status = pb_fork(worker, label_graph, &nodes, label_graph, &triangles);
+    /* The triangles fill the gaps between the other's steps. */
+    pb_status status =
+        pb_fork(worker, sight_and_label, &(sighting){graph, &nodes}, label_graph, &triangles);
     if (status == PB_OK)
         status = pack_labels(worker, &nodes, PB_TO_HUB, labelling);
     if (status == PB_OK)

@@ -10,14 +10,15 @@ enum {
     SMALLEST_CUT = 8, /* fewer nodes than this keep the map's own order */
     THOROUGH_NODES = PB_LEAF_NODES,
     PARALLEL_NODES = 512,
-    GRAIN = 8192,
+    GRAIN = 4096,
 };
 
 /* A region's own graph. Its nodes are in the map's order. */
 typedef struct piece {
     pb_neighbours graph;
     pb_site *sites;
-    int32_t *lean; /* by node: its neighbours that are ranked after the piece, less those before */
+    int32_t *lean;  /* by node: its neighbours that are ranked after the piece, less those before */
+    uint32_t steps; /* if it is connected, no two nodes are further apart */
 } piece;
 
 typedef struct ordering {
@@ -38,8 +39,7 @@ typedef struct half {
     pb_region *region;
 } half;
 
-static pb_status bisect(pb_worker *worker, const ordering *job, const piece *whole,
-                        pb_region *region);
+static pb_status bisect(pb_worker *worker, const ordering *job, piece *whole, pb_region *region);
 
 static bool is_to_be_cut(const ordering *job, const pb_region *region) {
     uint32_t nodes = region->end - region->begin;
@@ -55,43 +55,68 @@ static void rank_as_listed(const ordering *job, const pb_site *sites, const pb_r
     }
 }
 
+typedef struct extraction {
+    const half *half;
+    const uint32_t *members;
+    int32_t *lean;
+} extraction;
+
+static size_t count_edges(const void *context, size_t begin, size_t end) {
+    const extraction *from = context;
+    const uint32_t *first = from->half->whole->graph.first;
+    size_t edges = 0;
+    for (size_t node = begin; node < end; node++)
+        edges += first[from->members[node] + 1] - first[from->members[node]];
+    return edges;
+}
+
+static void extract_edges(const void *context, size_t begin, size_t end, uint32_t *ends,
+                          uint32_t *kept) {
+    const extraction from = *(const extraction *)context;
+    const half h = *from.half;
+    const piece whole = *h.whole;
+    uint32_t edges = 0;
+    for (size_t node = begin; node < end; node++) {
+        uint32_t member = from.members[node], start = edges;
+        uint32_t first = whole.graph.first[member], last = whole.graph.first[member + 1];
+        for (uint32_t edge = first; edge < last; edge++) {
+            uint32_t next = whole.graph.list[edge];
+            kept[edges] = h.local[next];
+            edges += h.side[next] == h.which;
+        }
+        int32_t across = (int32_t)(last - first - (edges - start));
+        ends[node] = edges;
+        from.lean[node] = whole.lean[member] + (h.which ? -across : across);
+    }
+}
+
 static pb_status order_half(pb_worker *worker, void *context) {
     const half *h = context;
-    const pb_neighbours *whole = &h->whole->graph;
     uint32_t nodes = h->region->end - h->region->begin;
     size_t mark = pb_scratch_mark(worker);
     uint32_t *members = PB_TAKE(worker, uint32_t, nodes + 1);
     piece part = {
         {nodes, PB_TAKE(worker, uint32_t, nodes + 1), PB_TAKE(worker, uint32_t, h->edges + 1)},
         PB_TAKE(worker, pb_site, nodes),
-        PB_TAKE(worker, int32_t, nodes)};
+        PB_TAKE(worker, int32_t, nodes),
+        nodes};
     if (!members || !part.graph.first || !part.graph.list || !part.sites || !part.lean)
         return PB_ERR_MEMORY;
 
     const uint8_t *side = h->side;
-    const uint32_t *local = h->local, *list = whole->list, which = h->which;
+    const uint32_t which = h->which;
     for (uint32_t node = 0, found = 0; found < nodes; node++) {
         members[found] = node;
         found += side[node] == which;
     }
     for (uint32_t node = 0; node < nodes; node++)
         part.sites[node] = h->whole->sites[members[node]];
-    uint32_t edges = 0, linked = is_to_be_cut(h->job, h->region) ? nodes : 0;
-    for (uint32_t node = 0; node < linked; node++) {
-        uint32_t begin = whole->first[members[node]], end = whole->first[members[node] + 1],
-                 start = edges;
-        for (uint32_t edge = begin; edge < end; edge++) {
-            uint32_t next = list[edge];
-            part.graph.list[edges] = local[next];
-            edges += side[next] == which;
-        }
-        int32_t across = (int32_t)(end - begin - (edges - start));
-        part.graph.first[node] = start;
-        part.lean[node] = h->whole->lean[members[node]] + (which ? -across : across);
-    }
-    part.graph.first[nodes] = edges;
-
-    pb_status status = bisect(worker, h->job, &part, h->region);
+    pb_neighbour_source source = {count_edges, extract_edges, &(extraction){h, members, part.lean}};
+    pb_status status = is_to_be_cut(h->job, h->region)
+                           ? pb_list_neighbours(worker, &source, h->job->map->nodes, &part.graph)
+                           : PB_OK;
+    if (status == PB_OK)
+        status = bisect(worker, h->job, &part, h->region);
     pb_scratch_rewind(worker, mark);
     return status;
 }
@@ -109,8 +134,7 @@ static pb_region *split_region(pb_region *region, uint32_t first_nodes, pb_regio
     return halves;
 }
 
-static pb_status bisect(pb_worker *worker, const ordering *job, const piece *whole,
-                        pb_region *region) {
+static pb_status bisect(pb_worker *worker, const ordering *job, piece *whole, pb_region *region) {
     uint32_t nodes = whole->graph.nodes;
     if (!is_to_be_cut(job, region)) {
         rank_as_listed(job, whole->sites, region);
@@ -120,7 +144,8 @@ static pb_status bisect(pb_worker *worker, const ordering *job, const piece *who
     uint32_t *local = PB_TAKE(worker, uint32_t, nodes);
     if (!side || !local)
         return PB_ERR_MEMORY;
-    pb_status status = pb_find_cut(worker, &whole->graph, nodes > THOROUGH_NODES, side);
+    pb_status status =
+        pb_find_cut(worker, &whole->graph, nodes > THOROUGH_NODES, side, &whole->steps);
     if (status != PB_OK)
         return status;
 
@@ -197,7 +222,8 @@ static pb_status order_component(pb_worker *worker, const ordering *job, pb_regi
     uint32_t nodes = region->end - region->begin;
     piece whole = {{nodes, PB_TAKE(worker, uint32_t, nodes + 1), NULL},
                    PB_TAKE(worker, pb_site, nodes),
-                   PB_TAKE_ZEROED(worker, int32_t, nodes)};
+                   PB_TAKE_ZEROED(worker, int32_t, nodes),
+                   nodes};
     if (!whole.graph.first || !whole.sites || !whole.lean)
         return PB_ERR_MEMORY;
     memcpy(whole.sites, job->order->site_of_rank + region->begin, nodes * sizeof *whole.sites);
@@ -213,7 +239,13 @@ static pb_status order_component(pb_worker *worker, const ordering *job, pb_regi
     pb_status status = pb_for(worker, nodes, GRAIN, list_moves, &listing);
     if (status == PB_OK && !job->map->symmetric)
         status = add_reverses(worker, &whole.graph);
-    return status == PB_OK ? bisect(worker, job, &whole, region) : status;
+    if (status == PB_OK)
+        status = bisect(worker, job, &whole, region);
+    _Atomic uint32_t *most = &job->order->most_steps;
+    for (uint32_t old = atomic_load(most);
+         old < whole.steps && !atomic_compare_exchange_weak(most, &old, whole.steps);) {
+    }
+    return status;
 }
 
 typedef struct component_range {
@@ -281,6 +313,7 @@ pb_status pb_order_find(pb_worker *worker, const pb_map *map, const pb_component
     order->site_of_rank = malloc(((size_t)map->nodes + 1) * sizeof *order->site_of_rank);
     order->rank_of_site = malloc(((size_t)map->layout.sites + 1) * sizeof *order->rank_of_site);
     order->root.end = map->nodes;
+    order->most_steps = SMALLEST_CUT; /* for the components that are too small to look at */
     if (!order->site_of_rank || !order->rank_of_site)
         return PB_ERR_MEMORY;
     if (map->nodes == 0)

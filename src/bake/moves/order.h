@@ -3,6 +3,8 @@
 #ifndef PB_BAKE_MOVES_ORDER_H
 #define PB_BAKE_MOVES_ORDER_H
 
+#include <stdatomic.h>
+
 #include <pathbake/engine.h>
 
 #include "map/components.h"
@@ -18,6 +20,7 @@ typedef struct pb_order {
     pb_site *site_of_rank;
     uint32_t *rank_of_site; /* undefined where blocked */
     pb_region root;
+    _Atomic uint32_t most_steps; /* between two joined nodes, if moves went both ways; or 0 */
 } pb_order;
 
 /* Ranks spread evenly over the nodes, for an estimate to sample. */

@@ -136,7 +136,8 @@ static pb_status weigh_arcs(pb_worker *worker, builder *b, bool *high) {
 static pb_status choose_lane_width(pb_worker *worker, const builder *b,
                                    const pb_components *components) {
     pb_root_graph *root = b->root;
-    if (root->dearest < (PB_FAR_32 - 2) / ((pb_weight)root->ranks + 1))
+    uint32_t steps = b->map->symmetric && b->order->most_steps ? b->order->most_steps : root->ranks;
+    if (root->dearest < (PB_FAR_32 - 2) / ((pb_weight)steps + 1))
         return PB_OK;
     pb_weight bound;
     pb_status status = pb_bound_paths(worker, root, components, b->order, &bound);

@@ -15,12 +15,8 @@ static void list_places(pb_item_list *list, const void *context, unsigned which)
     const row_index *index = context;
     const pb_row_source *source = index->source;
     const pb_map *map = source->job->map;
-    if (!list->bytes) { /* measuring needs no order, so it takes the quickest */
-        for (uint32_t rank = 0; rank < map->nodes; rank++)
-            pb_add_item(list, which == ROWS ? source->rows->places[rank] : rank);
-        return;
-    }
-    for (pb_site site = 0; site < map->layout.sites; site++) {
+    size_t end = pb_part_end(list, map->layout.sites);
+    for (size_t site = pb_part_begin(list, map->layout.sites); site < end; site++) {
         if (source->job->components.strong[site] == PB_NO_COMPONENT)
             continue;
         uint32_t rank = source->order->rank_of_site[site];
@@ -59,11 +55,12 @@ pb_status pb_write_moves_table(pb_worker *worker, pb_table_writer *writer,
     if (source->store && !index.place_of_rank)
         return PB_ERR_MEMORY;
     for (unsigned id = ROWS; id <= RANK && status == PB_OK; id++)
-        status = pb_write_items(worker, writer, pb_tag_at(PB_MOVES_TAGS, id),
-                                id == RANK ? 1
-                                : plain    ? 8
-                                           : 4,
-                                list_places, &index, id);
+        status = pb_write_items_in_parts(worker, writer, pb_tag_at(PB_MOVES_TAGS, id),
+                                         id == RANK ? 1
+                                         : plain    ? 8
+                                                    : 4,
+                                         list_places, &index, id,
+                                         pb_parts_for(source->job->map->layout.sites));
     pb_table_coding described = {coding->coding, coding->move_bits, *runs};
     return status == PB_OK ? pb_finish_map_table(worker, source->job, described, writer) : status;
 }

@@ -13,19 +13,18 @@ static const double on_open_cells = 0.065, for_obstacles = 4.7, for_terrain = 1.
 
 static const double step_seconds = 60e-9;
 
-/* The size of the breadth-first level that a typical node is in. A node of high degree makes a
- * large level, as it makes large rows. */
-static double mean_width(const pb_map *map, pb_site *queue, bool *seen, double *searches) {
+static void search_all(const pb_map *map, pb_site *queue, bool *seen, pb_map_widths *widths) {
     double squares = 0;
     for (pb_site start = 0; start < map->layout.sites; start++) {
         if (seen[start] || !pb_site_is_open(map, start))
             continue;
-        ++*searches;
+        widths->searches++;
         seen[start] = true;
         queue[0] = start;
         for (uint32_t at = 0, level_end = 0, end = 1; at < end; at++) {
             if (at == level_end) {
                 squares += (double)(end - at) * (end - at);
+                widths->widest = end - at > widths->widest ? end - at : widths->widest;
                 level_end = end;
             }
             pb_site site = queue[at];
@@ -45,7 +44,18 @@ static double mean_width(const pb_map *map, pb_site *queue, bool *seen, double *
             }
         }
     }
-    return squares / map->nodes;
+    widths->usual = squares / map->nodes;
+}
+
+pb_status pb_measure_widths(const pb_map *map, pb_map_widths *widths, pb_error *error) {
+    pb_site *queue = malloc(((size_t)map->nodes + 1) * sizeof *queue);
+    bool *seen = calloc(map->layout.sites, sizeof *seen), has_room = queue && seen;
+    *widths = (pb_map_widths){0};
+    if (has_room)
+        search_all(map, queue, seen, widths);
+    free(queue);
+    free(seen);
+    return has_room ? PB_OK : pb_fail_memory(error);
 }
 
 static bool is_two_way(const pb_map *map, pb_site site, unsigned direction) {
@@ -77,15 +87,12 @@ static double grid_factor(const pb_map *map, double components) {
 }
 
 pb_status pb_guess_moves(const pb_map *map, double *bytes, double *path_seconds, pb_error *error) {
-    pb_site *queue = malloc(((size_t)map->nodes + 1) * sizeof *queue);
-    bool *seen = calloc(map->layout.sites, sizeof *seen), has_room = queue && seen;
-    if (has_room) {
-        double searches = 0, width = mean_width(map, queue, seen, &searches);
-        double factor = map->directions ? grid_factor(map, searches) : on_graphs;
-        *bytes = map->nodes * (PB_LEAST_MOVE_BYTES + width * factor);
-        *path_seconds = step_seconds * map->nodes / width;
-    }
-    free(queue);
-    free(seen);
-    return has_room ? PB_OK : pb_fail_memory(error);
+    pb_map_widths widths;
+    pb_status status = pb_measure_widths(map, &widths, error);
+    if (status != PB_OK)
+        return status;
+    double factor = map->directions ? grid_factor(map, widths.searches) : on_graphs;
+    *bytes = map->nodes * (PB_LEAST_MOVE_BYTES + widths.usual * factor);
+    *path_seconds = step_seconds * map->nodes / widths.usual;
+    return PB_OK;
 }
