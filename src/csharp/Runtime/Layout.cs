@@ -1,0 +1,93 @@
+#nullable enable
+using System;
+
+namespace Pathbake
+{
+    /// <summary>How a map's places are numbered. A site is an index below <see cref="Sites"/>: on a
+    /// plain grid, <c>y * Width + x</c> from the top left.</summary>
+    public sealed class Layout
+    {
+        /// <summary>No site: it is out of bounds on every map.</summary>
+        public const int NoSite = -1;
+
+        private readonly int _rowsPerFloor; // with the wall that parts it from the next
+        private readonly long _firstNode;
+
+        internal Layout(in pb_layout layout)
+        {
+            (IsGrid, Sites, Width) = (layout.kind == 0, (int)layout.sites, (int)layout.width);
+            Floors = Math.Max((int)layout.layers, 1);
+            _rowsPerFloor = (int)layout.height / Floors;
+            Height = _rowsPerFloor - layout.layer_gap;
+            _firstNode = layout.first_node;
+        }
+
+        /// <summary>False for a graph.</summary>
+        public bool IsGrid { get; }
+
+        /// <summary>The length of an array by site.</summary>
+        public int Sites { get; }
+
+        /// <summary>A grid's columns; 0 on a graph.</summary>
+        public int Width { get; }
+
+        /// <summary>The rows of one floor; 0 on a graph.</summary>
+        public int Height { get; }
+
+        /// <summary>1 on a plain grid. In a table with turn costs, they are the headings.</summary>
+        public int Floors { get; }
+
+        /// <summary>The site of a cell, or <see cref="NoSite"/> if there is no such cell.</summary>
+        public int Site(int x, int y, int floor = 0) =>
+            (uint)x < Width && (uint)y < Height && (uint)floor < Floors
+                ? (floor * _rowsPerFloor + y) * Width + x
+                : NoSite;
+
+        /// <summary>The cell of a site.</summary>
+        public (int X, int Y, int Floor) Cell(int site)
+        {
+            if (!IsGrid || (uint)site >= Sites)
+                throw new ArgumentOutOfRangeException(nameof(site), site, "it is not a cell");
+            int row = site / Width;
+            return (site % Width, row % _rowsPerFloor, row / _rowsPerFloor);
+        }
+
+        /// <summary>The site of a graph's node by its number in the file, or
+        /// <see cref="NoSite"/>.</summary>
+        public int NodeSite(long number) =>
+            !IsGrid && number >= _firstNode && number - _firstNode < Sites
+                ? (int)(number - _firstNode)
+                : NoSite;
+
+        // The library counts rows through all the floors.
+        internal int TopRow(CellRect area)
+        {
+            if (!IsGrid)
+                throw new ArgumentException("a graph has no cells", nameof(area));
+            if ((area.X | area.Y | area.Width | area.Height) < 0 || area.Width > Width - area.X ||
+                area.Height > Height - area.Y || (uint)area.Floor >= Floors)
+                throw new ArgumentOutOfRangeException(nameof(area), $"{area} is not on the {this}");
+            return area.Floor * _rowsPerFloor + area.Y;
+        }
+
+        /// <inheritdoc/>
+        public override string ToString() =>
+            IsGrid ? $"grid of {Width} x {Height}{(Floors > 1 ? $" x {Floors}" : "")} cells"
+                   : $"graph of {Sites} nodes";
+    }
+
+    /// <summary>A rectangle of cells, from its top left cell.</summary>
+    public readonly struct CellRect
+    {
+        /// <summary>In cells.</summary>
+        public readonly int X, Y, Width, Height, Floor;
+
+        /// <summary>Makes one, of a single cell by default.</summary>
+        public CellRect(int x, int y, int width = 1, int height = 1, int floor = 0) =>
+            (X, Y, Width, Height, Floor) = (x, y, width, height, floor);
+
+        /// <inheritdoc/>
+        public override string ToString() =>
+            $"{Width} x {Height} at {X},{Y}{(Floor == 0 ? "" : $",{Floor}")}";
+    }
+}
