@@ -29,13 +29,12 @@ namespace Pathbake
         public fixed ulong opaque[128];
     }
 
-    internal unsafe struct pb_layout
+    // Only its start, which is read through a pointer.
+    internal struct pb_layout
     {
         public uint kind, sites, width, height, first_node, in_metres, agent_size;
         public ushort layers;
         public byte layer_gap, compass;
-        public fixed double placement[5];
-        public IntPtr mesh;
     }
 
     internal unsafe struct pb_rules
@@ -46,14 +45,6 @@ namespace Pathbake
         public uint agent_size;
         public double diagonal, aspect;
         public fixed uint reserved[2];
-    }
-
-    // Only its start: the library fills as much as `size` says.
-    internal struct pb_map_info
-    {
-        public nuint size;
-        public pb_layout layout;
-        public pb_rules rules;
     }
 
     internal unsafe struct pb_live_options
@@ -117,7 +108,7 @@ namespace Pathbake
         [DllImport(Library, CallingConvention = C)]
         public static extern void pb_table_close(IntPtr table);
         [DllImport(Library, CallingConvention = C)]
-        public static extern void pb_table_describe(IntPtr table, void* info, pb_map_info* map);
+        public static extern pb_layout* pb_table_layout(IntPtr table);
         [DllImport(Library, CallingConvention = C)]
         public static extern Outcome pb_table_reach(IntPtr table, int from, int to);
         [DllImport(Library, CallingConvention = C)]

@@ -36,9 +36,7 @@ namespace Pathbake
                 throw;
             }
             Handle = new Handle(nameof(Table), table, Close);
-            var info = new pb_map_info { size = (nuint)sizeof(pb_map_info) };
-            pb_table_describe(table, null, &info);
-            Layout = new Layout(info.layout);
+            Layout = new Layout(*pb_table_layout(table));
         }
 
         private static void Close(IntPtr table)
