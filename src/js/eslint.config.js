@@ -14,9 +14,9 @@ export default [
     },
   },
   // tsc knows which globals these have.
-  { files: ["src/js/**"], rules: { "no-undef": "off" } },
+  { files: ["src/js/**", "tests/js/**", "bench/**"], rules: { "no-undef": "off" } },
   {
-    files: ["tests/**"],
+    files: ["tests/packaging/**"],
     languageOptions: { globals: { process: "readonly", WebAssembly: "readonly" } },
   },
 ];

@@ -1,3 +1,4 @@
+#nullable disable
 using Pathbake;
 using UnityEngine;
 

@@ -1,0 +1,125 @@
+// The playground in headless Chromium. The test turns its clock, so that a slow machine can't matter.
+import assert from "node:assert/strict";
+import { after, afterEach, before, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @type {import("playwright-core").Browser} */
+let browser;
+/** @type {import("playwright-core").Page} */
+let page;
+/** @type {string[]} */
+const complaints = [];
+
+/** @typedef {{level: import("../../src/js/playground/level.js").Level, frame: (now: number) => void}}
+ *   Globals */
+
+before(async () => {
+  browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"],
+  });
+  page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+  page.setDefaultTimeout(300_000);
+  page.on("pageerror", (error) => complaints.push(error.message));
+  page.on("console", (message) => complaints.push(message.text()));
+  page.on("request", (request) => request.isNavigationRequest() || complaints.push(request.url()));
+  await page.addInitScript("window.requestAnimationFrame = (frame) => window.frame = frame");
+  await page.goto(pathToFileURL("node_modules/pathbake/dist/playground.html").href);
+});
+after(() => browser.close());
+afterEach(() => assert.deepEqual(complaints, []));
+
+/** Plays until everyone has a fresh path, and so long again. @param {number} seconds */
+function play(seconds) {
+  return page.evaluate((ticks) => {
+    const { level: { crowd, live }, frame } = /** @type {Globals} */ (/** @type {unknown} */ (window));
+    const { width } = live.layout, isStale = () =>
+      crowd.flag < 0 && crowd.units.some((unit) => unit.revision !== live.revision);
+    let inWalls = 0, onNorthBridge = 0, onSouthBridge = 0;
+    for (let i = 0; i < 5000 && isStale(); i++) crowd.advance(0);
+    for (let i = 0; i < ticks; i++) {
+      crowd.advance(0.1);
+      for (const { at, next } of crowd.units) {
+        if (!live.isOpen(at) || !live.isOpen(next)) inWalls++;
+        if (at % width === 112 && at / width < 64) onNorthBridge++;
+        else if (at % width === 112) onSouthBridge++;
+      }
+    }
+    frame(0);
+    return {
+      inWalls, onNorthBridge, onSouthBridge,
+      cutOff: crowd.units.filter((unit) => unit.isCutOff).length,
+    };
+  }, 10 * seconds);
+}
+
+/** Moves the mouse to a cell of the town. @param {number} x @param {number} y */
+async function pointAt(x, y) {
+  const box = await page.evaluate(() => document.querySelector("#stage")?.getBoundingClientRect());
+  assert.ok(box);
+  await page.mouse.move(box.x + (x + 0.5) / 192 * box.width, box.y + (y + 0.5) / 128 * box.height);
+}
+
+/** @param {...[number, number]} cells */
+async function drag(...cells) {
+  await pointAt(...cells[0]);
+  await page.mouse.down();
+  for (const cell of cells) await pointAt(...cell);
+  await page.mouse.up();
+}
+
+/** @param {string} selector */
+const press = (selector) => page.dispatchEvent(selector, "click");
+
+/** @param {string} selector @param {string} text */
+const shown = (selector, text) => page.waitForSelector(`${selector}:has-text("${text}")`);
+
+test("2,000 units find new ways as doors shut and walls rise", async () => {
+  const free = await play(3);
+  assert.ok(free.onNorthBridge > 0 && free.onSouthBridge > 0 && !free.cutOff && !free.inWalls);
+  await shown("#units", (2000).toLocaleString("en"));
+  const painted = await page.evaluate(() => {
+    const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("#crowd"));
+    return canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data
+      .filter((value, i) => i % 4 === 3 && value > 128).length;
+  });
+  assert.ok(painted && painted > 5000, `${painted} pixels`);
+
+  await drag([114, 101]); // the south bridge's door
+  await play(1);
+  const detour = await play(2);
+  assert.ok(detour.onNorthBridge > 0 && !detour.onSouthBridge && !detour.cutOff && !detour.inWalls);
+
+  await drag([111, 15], [111, 27]); // a wall across the north bridge
+  const parted = await play(1);
+  assert.ok(parted.cutOff > 500 && !parted.inWalls, JSON.stringify(parted));
+
+  await press("[value=clear]");
+  await drag([108, 60], [119, 60]); // a causeway
+  assert.equal((await play(1)).cutOff, 0);
+});
+
+test("a rally leads everyone along a flow field, but not through shut doors", async () => {
+  await press("#reset");
+  await press("[value=rally]");
+  await drag([108, 60]);
+  assert.equal((await play(1)).cutOff, 0);
+  await press("#shut");
+  const shut = await play(1);
+  assert.ok(shut.cutOff > 1000 && !shut.inWalls, JSON.stringify(shut));
+  await press("#open");
+  assert.equal((await play(1)).cutOff, 0);
+});
+
+test("the user's table is played, or refused with the reason", async () => {
+  await page.setInputFiles("#file", "keep.pbt");
+  await shown("#name", "keep.pbt: a grid of 5 x 1 x 2 cells");
+  await press("#shut");
+  assert.equal(await page.evaluate("level.live.isShut('trésor')"), true);
+  await page.setInputFiles("#file", "roads.pbt");
+  await shown("#problem", "roads.pbt: this page draws only grids");
+  await page.setInputFiles("#file",
+    { name: "<b>.pbt", mimeType: "text/plain", buffer: Buffer.alloc(200) });
+  await shown("#problem", "<b>.pbt: ");
+  assert.equal((await play(1)).inWalls, 0);
+});
