@@ -10,7 +10,8 @@ export function open(name) {
 
 /** @param {number} actual @param {number} expected */
 export function near(actual, expected) {
-  assert.ok(actual === expected || Math.abs(actual - expected) < 1e-4, `${actual}, not ${expected}`);
+  assert.ok(actual === expected || Math.abs(actual - expected) < 1e-4,
+    `${actual}, not ${expected}`);
 }
 
 /** @param {string} code @param {RegExp} message @param {() => unknown} action */

@@ -1,4 +1,4 @@
-// The playground in headless Chromium. The test turns its clock, so that a slow machine can't matter.
+// The playground in headless Chromium. The test turns its clock, so a slow machine can't matter.
 import assert from "node:assert/strict";
 import { after, afterEach, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -11,8 +11,8 @@ let page;
 /** @type {string[]} */
 const complaints = [];
 
-/** @typedef {{level: import("../../src/js/playground/level.js").Level, frame: (now: number) => void}}
- *   Globals */
+/** @typedef {import("../../src/js/playground/level.js").Level} Level */
+/** @typedef {{level: Level, frame: (now: number) => void}} Globals */
 
 before(async () => {
   browser = await chromium.launch({
@@ -32,7 +32,8 @@ afterEach(() => assert.deepEqual(complaints, []));
 /** Plays until everyone has a fresh path, and so long again. @param {number} seconds */
 function play(seconds) {
   return page.evaluate((ticks) => {
-    const { level: { crowd, live }, frame } = /** @type {Globals} */ (/** @type {unknown} */ (window));
+    const { level: { crowd, live }, frame } =
+      /** @type {Globals} */ (/** @type {unknown} */ (window));
     const { width } = live.layout, isStale = () =>
       crowd.flag < 0 && crowd.units.some((unit) => unit.revision !== live.revision);
     let inWalls = 0, onNorthBridge = 0, onSouthBridge = 0;

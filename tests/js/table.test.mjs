@@ -42,7 +42,8 @@ for (const name of ["marsh", "islands", "roads"]) {
 
 test("a path round the room's wall, in each form", () => {
   const table = open("room"), cursors = table.cursors(2);
-  assert.deepEqual({ ...table.layout }, { isGrid: true, sites: 15, width: 5, height: 3, floors: 1 });
+  assert.deepEqual({ ...table.layout },
+    { isGrid: true, sites: 15, width: 5, height: 3, floors: 1 });
   const { sites } = table.path(0, 4), smooth = table.smooth(sites);
   assert.deepEqual(table.turns(10, 14).sites, [10, 14]);
   assert.deepEqual(smooth.sites, [0, 11, 13, 4]);

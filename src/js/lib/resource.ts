@@ -1,4 +1,4 @@
-// Owns objects in the module's memory, so that no order of calls and disposals can touch freed ones.
+// Owns objects in the module's memory, so that no order of calls and disposals can use freed ones.
 import { PathbakeError } from "./errors.js";
 
 /** Lasts as long as its owner, or any block that was made from it. */

@@ -111,7 +111,7 @@ export class Crowd {
     this.#forgetPath(unit).at = unit.next = pick(this.#places);
   }
 
-  /** Those without a path go first. The others ask again in turn, since a better may have opened. */
+  /** Those without a path go first. The rest ask in turn, since a better one may have opened. */
   #plan(): void {
     const { units } = this, start = performance.now();
     const hasTime = (): boolean => performance.now() - start < PLANNING_MS, before = this.paths;

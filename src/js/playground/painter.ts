@@ -92,7 +92,9 @@ export class Painter {
     const pen = this.#top, { canvas } = pen, { flag, beacons } = this.crowd;
     const width = Math.round(canvas.clientWidth * devicePixelRatio);
     const height = Math.round(canvas.clientHeight * devicePixelRatio);
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height) {
+      Object.assign(canvas, { width, height });
+    }
     pen.setTransform(width / this.columns, 0, 0, height / this.rows, 0, 0);
     pen.clearRect(0, 0, this.columns, this.rows);
     const pixel = this.columns / canvas.clientWidth;
