@@ -16,13 +16,12 @@ CALLS = {"flow": "A flow field's next site", "next": "A table's next site", "cos
 def build_programs(bench: Bench) -> dict[str, list[Word]]:
     """All three run the drop-in pair, compiled with -O2."""
     folder = shutil.copytree(ROOT / "bench/bindings", bench.scratch / "calls")
-    os.environ.update(NUGET_PACKAGES=str(bench.scratch / "nuget"),
-                      DOTNET_SYSTEM_GLOBALIZATION_INVARIANT="1")
+    os.environ["NUGET_PACKAGES"] = str(bench.scratch / "nuget")  # which holds no older build
     run("cc", "-O2", "-I", ROOT / "include", folder / "calls.c", bench.build / "pathbake_live.c",
         "-lm", "-o", folder / "calls")
     run(ROOT / "src/csharp/Build~/pack.py", bench.build, bench.scratch, "--host")
     run("dotnet", "build", folder, "-c", "Release", "--disable-build-servers", "-o", folder / "bin",
-        f"-p:RestoreAdditionalProjectSources={bench.scratch}")
+        "--source", bench.scratch)
     run("node", ROOT / "src/js/build.js", bench.build)
     (folder / "node_modules").mkdir()
     (folder / "node_modules/pathbake").symlink_to(ROOT / "src/js")

@@ -29,7 +29,8 @@ set(CPACK_SOURCE_PACKAGE_FILE_NAME pathbake-${PROJECT_VERSION})
 set(CPACK_VERBATIM_VARIABLES ON)
 string(REGEX REPLACE "[][+.*?^$()|\\]" "\\\\\\0" top "${PROJECT_SOURCE_DIR}")
 set(CPACK_SOURCE_IGNORE_FILES "^${top}/build(-[^/]*)?(/|$)" "^${top}/\\.git(/|$)"
-    "/(__pycache__|\\.mypy_cache|_CPack_Packages)(/|$)" "\\.(deb|tar\\.gz)$")
+    "/(__pycache__|\\.mypy_cache|_CPack_Packages|node_modules|js/dist)(/|$)"
+    "\\.(deb|tar\\.gz)$")
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
   string(REGEX REPLACE "[][+.*?^$()|\\]" "\\\\\\0" built "${PROJECT_BINARY_DIR}")
   list(APPEND CPACK_SOURCE_IGNORE_FILES "^${built}(/|$)")

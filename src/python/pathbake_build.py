@@ -98,7 +98,8 @@ def build_editable(wheel_directory: str, config_settings: object = None,
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     def wanted(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
-        return None if entry.name.endswith(("__pycache__", ".so")) else entry
+        built = entry.name.endswith(("__pycache__", ".so", "/node_modules", "/js/dist"))
+        return None if built else entry
 
     with tarfile.open(Path(sdist_directory, f"{NAME}.tar.gz"), "w:gz") as archive:
         for source in SOURCES:

@@ -26,7 +26,8 @@ internal static class LiveTests
         True(live.Revision > before);
         Equal(searcher.FindPath(10, 14, default).Outcome, Outcome.NoPath);
         Equal((live.CheckPath(old, PathFlags.None, out double cost), cost), (2, 1));
-        Equal((live.IsOpen(11), live.IsOpen(12), live.CellCost(12)), (true, false, LiveMap.Blocked));
+        Equal((live.IsOpen(11), live.IsOpen(12), live.CellCost(12)),
+            (true, false, LiveMap.Blocked));
         Equal((live.LineCost(10, 11), live.LineCost(10, 14)), (1, double.PositiveInfinity));
         Equal(searcher.Nearest(10, 14), 11);
         Equal(searcher.FindPath(10, 14, default, PathFlags.Nearest).Outcome, Outcome.Nearest);
@@ -43,7 +44,8 @@ internal static class LiveTests
         Sites(Path(searcher, 10, 14, PathFlags.Turns), 10, 14);
         Sites(Path(searcher, 0, 4, PathFlags.Smooth), 0, 11, 13, 4);
         var isCut = new bool[2];
-        Equal(searcher.WouldCut(new CellRect(2, 2), new[] { new Query(3, 4), new Query(0, 4) }, isCut), 1);
+        Equal(searcher.WouldCut(new CellRect(2, 2), new[] { new Query(3, 4), new Query(0, 4) },
+            isCut), 1);
         Equal((isCut[0], isCut[1]), (false, true));
     }
 
@@ -86,8 +88,10 @@ internal static class LiveTests
         Near(Across(new Rules { Diagonal = 1.5 }), 1.5);
         Near(Across(new Rules { Aspect = 2 }), Math.Sqrt(5));
         Near(Across(new Rules(), new double[] { 1, 0, 1, 1 }), 2);
-        Near(Across(new Rules { Corners = Corners.One }, new double[] { 1, 0, 1, 1 }), Math.Sqrt(2));
-        Near(Across(new Rules { StepCost = StepCost.Enter }, new double[] { 1, 9, 9, 3 }), Math.Sqrt(18));
+        Near(Across(new Rules { Corners = Corners.One }, new double[] { 1, 0, 1, 1 }),
+            Math.Sqrt(2));
+        Near(Across(new Rules { StepCost = StepCost.Enter }, new double[] { 1, 9, 9, 3 }),
+            Math.Sqrt(18));
         Near(Across(null, forbidden: new[] { new Query(0, 3) }), 2);
         Near(Across(new Rules { AgentSize = 2 }), double.PositiveInfinity);
         using var floors = new LiveMap(1, 1, new double[] { 1, 7 }, floors: 2);
@@ -101,7 +105,8 @@ internal static class LiveTests
         live.Fill(new CellRect(30, 0, 1, 60), 50);
         int calls = 1;
         Answer answer;
-        while ((answer = searcher.FindPath(0, 63, default, budget: 50)).Outcome == Outcome.OverBudget)
+        while ((answer = searcher.FindPath(0, 63, default, budget: 50)).Outcome ==
+               Outcome.OverBudget)
             calls++;
         True(calls > 5 && searcher.Expansions > 250 && searcher.Expansions <= 50 * calls);
         Equal(answer.Cost, searcher.FindPath(0, 63, default).Cost);
@@ -128,14 +133,18 @@ internal static class LiveTests
         using var searcher = live.CreateSearcher();
         uint revision = live.Revision;
         Fails(Status.Argument, "negative", () => live.Fill(new CellRect(0, 0), -1));
-        Fails(Status.Argument, "smoothing", () => searcher.FindPath(0, 1, default, PathFlags.Smooth));
+        Fails(Status.Argument, "smoothing",
+            () => searcher.FindPath(0, 1, default, PathFlags.Smooth));
         Fails(Status.Argument, "outside the map", () => live.CreateFlowField(new[] { 9 }));
         Fails(Status.Argument, "", () => new LiveMap(2, 2, rules: new Rules { Moves = (Moves)99 }));
-        Throws<ArgumentException>("3 x 3 cells", () => live.Restore(new CellRect(2, 0, int.MaxValue)));
-        Throws<ArgumentException>("must have 1", () => live.Patch(new CellRect(0, 0), new double[2]));
+        Throws<ArgumentException>("3 x 3 cells",
+            () => live.Restore(new CellRect(2, 0, int.MaxValue)));
+        Throws<ArgumentException>("must have 1",
+            () => live.Patch(new CellRect(0, 0), new double[2]));
         Throws<ArgumentException>("must have 4", () => new LiveMap(2, 2, new double[3]));
         Throws<ArgumentException>("can't have", () => new LiveMap(1 << 16, 1 << 16, new double[3]));
-        Throws<ArgumentException>("must have 9", () => live.CreateFlowField(default).Read(new int[8]));
+        Throws<ArgumentException>("must have 9",
+            () => live.CreateFlowField(default).Read(new int[8]));
         Throws<ArgumentException>("must have 2",
             () => searcher.WouldCut(new CellRect(0, 0), new Query[2], new bool[1]));
         Equal((live.Revision, searcher.FindPath(0, 2, default).Cost), (revision, 2));

@@ -60,7 +60,8 @@ internal static class MemoryTests
             var users = new (IDisposable Owner, Func<double> Use)[]
             {
                 (table, () => table.Cost(10, 14)), (live, () => live.LineCost(10, 14)),
-                (searcher, () => searcher.FindPath(10, 14, default).Cost), (flow, () => flow.Cost(10)),
+                (searcher, () => searcher.FindPath(10, 14, default).Cost),
+                (flow, () => flow.Cost(10)),
             }.ToList();
             for (int rest = shuffle; users.Count > 0;)
             {

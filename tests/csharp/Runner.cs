@@ -23,7 +23,8 @@ internal static class Runner
         int failed = 0;
         foreach (MethodInfo test in typeof(Runner).Assembly.GetTypes()
                      .Where(type => type.Name.EndsWith("Tests"))
-                     .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static)))
+                     .SelectMany(type =>
+                         type.GetMethods(BindingFlags.Public | BindingFlags.Static)))
         {
             try
             {

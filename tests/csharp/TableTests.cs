@@ -77,7 +77,8 @@ internal static class TableTests
         PathCursor cursor = default;
         Equal(table.Step(ref cursor), Layout.NoSite);
         table.Start(out cursor, 10, 12);
-        Equal((table.Step(ref cursor), table.Step(ref cursor), table.Step(ref cursor)), (11, 12, -1));
+        Equal((table.Step(ref cursor), table.Step(ref cursor), table.Step(ref cursor)),
+            (11, 12, -1));
     }
 
     public static void APathIsCutToItsSpan()

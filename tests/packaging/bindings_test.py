@@ -47,8 +47,7 @@ class CSharp(Binding):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.env = {"NUGET_PACKAGES": str(cls.folder / "nuget"), "DOTNET_CLI_HOME": str(cls.folder),
-                   "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
+        cls.env = {"NUGET_PACKAGES": str(cls.folder / "nuget")}  # which holds no older build
         cls.call(ROOT / "src/csharp/Build~/pack.py", BUILD, "packed", "--host", env=cls.env)
         with tarfile.open(cls.folder / f"packed/com.pathbake.runtime-{cls.version}.tgz") as archive:
             archive.extractall(cls.folder / "unity")
@@ -56,7 +55,7 @@ class CSharp(Binding):
         shutil.copytree(ROOT / "tests/csharp", cls.folder / "tests")
         shutil.copytree(cls.package / "Samples~", cls.folder / "tests/samples")
         cls.call("dotnet", "build", "tests", "--disable-build-servers", "-o", "bin",
-                 f"-p:RestoreAdditionalProjectSources={cls.folder / 'packed'}", env=cls.env)
+                 "--source", cls.folder / "packed", env=cls.env)
 
     def run_tests(self, *words):
         return self.call("dotnet", "bin/Tests.dll", *words, env=self.env)

@@ -25,7 +25,9 @@ namespace Pathbake
         /// <summary>Starts as a table's map, and uses the table wherever the edits allow.</summary>
         public LiveMap(Table table)
         {
-            using var baked = (table ?? throw new ArgumentNullException(nameof(table))).Handle.Hold();
+            if (table == null)
+                throw new ArgumentNullException(nameof(table));
+            using var baked = table.Handle.Hold();
             IntPtr live;
             pb_error error;
             Check(pb_live_from_table(baked, null, &live, &error), &error);
@@ -43,7 +45,8 @@ namespace Pathbake
             Rules? rules = null, int floors = 1, ReadOnlySpan<Query> forbidden = default)
         {
             if (width < 1 || height < 1 || floors < 1 || (double)width * height * floors > 1 << 30)
-                throw new ArgumentException($"a grid can't have {width} x {height} x {floors} cells");
+                throw new ArgumentException(
+                    $"a grid can't have {width} x {height} x {floors} cells");
             if (!costs.IsEmpty)
                 CheckLength(costs.Length, width * height * floors, nameof(costs));
             pb_live_options options;
@@ -109,7 +112,8 @@ namespace Pathbake
             using var live = _handle.Write();
             pb_error error;
             fixed (double* cells = costs)
-                Check(pb_live_patch(live, area.X, row, area.Width, area.Height, cells, &error), &error);
+                Check(pb_live_patch(live, area.X, row, area.Width, area.Height, cells, &error),
+                    &error);
         }
 
         /// <summary>Gives the cells of a rectangle the costs that they started with.</summary>
@@ -117,8 +121,8 @@ namespace Pathbake
         {
             using var live = _handle.Write();
             pb_error error;
-            Check(pb_live_restore(live, area.X, Layout.TopRow(area), area.Width, area.Height, &error),
-                &error);
+            Check(pb_live_restore(live, area.X, Layout.TopRow(area), area.Width, area.Height,
+                &error), &error);
         }
 
         /// <summary>Changes scattered cells, or a graph's arcs, as one edit.</summary>

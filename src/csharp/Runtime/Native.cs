@@ -77,13 +77,15 @@ namespace Pathbake
         public static void Check(Status status, pb_error* error)
         {
             if (status != Status.Ok)
-                throw new PathbakeException(status, Marshal.PtrToStringUTF8((IntPtr)error->message)!);
+                throw new PathbakeException(status,
+                    Marshal.PtrToStringUTF8((IntPtr)error->message)!);
         }
 
         public static void CheckLength(int length, long needed, string name)
         {
             if (length != needed)
-                throw new ArgumentException($"{name} has {length} items, and must have {needed}", name);
+                throw new ArgumentException($"{name} has {length} items, and must have {needed}",
+                    name);
         }
 
         // A C string, in `room` if it fits.

@@ -29,7 +29,8 @@ namespace Pathbake
     /// <summary>A failure, with the library's message. A query without a path is not one.</summary>
     public sealed class PathbakeException : Exception
     {
-        internal PathbakeException(Status status, string message) : base(message) => Status = status;
+        internal PathbakeException(Status status, string message) : base(message) =>
+            Status = status;
 
         /// <summary>Its kind.</summary>
         public Status Status { get; }

@@ -19,7 +19,7 @@ namespace Pathbake
         NoPath,
         /// <summary>The table contradicts itself.</summary>
         BadTable,
-        /// <summary>The goal can't be reached, and the path ends as near to it as any can.</summary>
+        /// <summary>The goal can't be reached, so the path ends as near as any can.</summary>
         Nearest,
         /// <summary>The search has spent its budget. Ask again to go on.</summary>
         OverBudget,

@@ -41,8 +41,8 @@ namespace Pathbake
                 Answer answer;
                 pb_error error;
                 fixed (int* first = sites)
-                    Check(pb_live_path(searcher, from, to, flags, budget, first, (nuint)sites.Length,
-                        &answer, &error), &error);
+                    Check(pb_live_path(searcher, from, to, flags, budget, first,
+                        (nuint)sites.Length, &answer, &error), &error);
                 return answer;
             }
         }
@@ -74,7 +74,8 @@ namespace Pathbake
                 fixed (Query* first = trips)
                 fixed (bool* marks = isCut)
                     Check(pb_live_would_cut(searcher, area.X, _layout.TopRow(area), area.Width,
-                        area.Height, first, (nuint)trips.Length, (byte*)marks, &cut, &error), &error);
+                        area.Height, first, (nuint)trips.Length, (byte*)marks, &cut, &error),
+                        &error);
                 return (int)cut;
             }
         }

@@ -94,7 +94,8 @@ namespace Pathbake
             fixed (Query* asked = queries)
             fixed (Answer* answered = answers)
             fixed (int* first = sites)
-                pb_table_paths(table, asked, (nuint)queries.Length, answered, first, (nuint)capacity);
+                pb_table_paths(table, asked, (nuint)queries.Length, answered, first,
+                    (nuint)capacity);
         }
 
         /// <summary>The cost of a shortest path, or infinity.</summary>

@@ -28,7 +28,8 @@ public sealed class Walker : MonoBehaviour
     private void Update()
     {
         Vector3 target = Place(_site);
-        transform.position = Vector3.MoveTowards(transform.position, target, speed * Time.deltaTime);
+        transform.position =
+            Vector3.MoveTowards(transform.position, target, speed * Time.deltaTime);
         int next = _flow.Next(_site);
         if (transform.position == target && next != Layout.NoSite)
             _site = next;
