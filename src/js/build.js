@@ -23,8 +23,8 @@ function take(file) {
 function buildLibrary() {
   const calls = [...readFileSync("lib/wasm.ts", "utf8").matchAll(/^ {2}(\w+): (?:Call|\()/gm)];
   run("clang", "--target=wasm32-wasi", "-std=c11", "-O2", "-mbulk-memory", "-msign-ext",
-    "-mnontrapping-fptoint", "-nostartfiles", "-I../../include", `${build}/pathbake_live.c`,
-    "lib/glue.c", "-o", "dist/pathbake.wasm", "-s",
+    "-mnontrapping-fptoint", "-ftls-model=local-exec", "-nostartfiles", "-I../../include",
+    `${build}/pathbake_live.c`, "lib/glue.c", "-o", "dist/pathbake.wasm", "-s",
     "-Wl,--no-entry,--stack-first,-z,stack-size=262144",
     `-Wl,--max-memory=${2 ** 31}`, // so that addresses are positive in JavaScript
     ...calls.map(([, name]) => `-Wl,--export=${name}`));
@@ -39,6 +39,7 @@ function buildPlayground() {
   const define = { TOWN: take("dist/town.pbt") };
   const [script, style] = ["playground/main.ts", "playground/style.css"].map((entry) => buildSync({
     entryPoints: [entry], bundle: true, write: false, tsconfigRaw: {}, target: "es2022", define,
+    absWorkingDir: here,
   }).outputFiles[0].text);
   writeFileSync("dist/playground.html", readFileSync("playground/index.html", "utf8")
     .replace(/<link rel="stylesheet".*>/, () => `<style>\n${style}</style>`)

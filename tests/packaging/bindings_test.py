@@ -37,7 +37,7 @@ class Binding(PackagingTest):
         """It takes the detour that the command does, and the manual has the same lines."""
         detour = json.loads(self.call(BINARY, "path", "town.pbt", "--from", "109,101", "--to",
                                       "118,101", "--edit", MAPS / "town-edits.csv", "--json"))
-        self.assertRegex(printed, rf"^9\n{int(detour['cost'])}\.")
+        self.assertRegex(printed, rf"^9\n{detour['cost']:g}\b")
         page = (ROOT / "docs/bindings.md").read_text()
         quoted = re.search(rf"^```{language}\n(.*?)^```", page, re.M | re.S)[1]
         self.assertIn(" ".join(quoted.split()), " ".join(source.read_text().split()))
@@ -47,7 +47,10 @@ class CSharp(Binding):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.env = {"NUGET_PACKAGES": str(cls.folder / "nuget")}  # which holds no older build
+        cls.env = {"NUGET_PACKAGES": str(cls.folder / "nuget"),  # which holds no older build
+                   # These halve the time of the builds.
+                   "CFLAGS": "-O0", "DOTNET_TieredPGO": "0", "DOTNET_gcServer": "0",
+                   "DOTNET_TC_CallCountThreshold": "FFFF"}
         cls.call(ROOT / "src/csharp/Build~/pack.py", BUILD, "packed", "--host", env=cls.env)
         with tarfile.open(cls.folder / f"packed/com.pathbake.runtime-{cls.version}.tgz") as archive:
             archive.extractall(cls.folder / "unity")

@@ -3,7 +3,9 @@
 
 import argparse
 import json
+import os
 import platform
+import shlex
 import shutil
 import subprocess
 import tarfile
@@ -15,7 +17,8 @@ from typing import NamedTuple
 
 SOURCE = Path(__file__).resolve().parents[1]
 MANIFEST = json.loads((SOURCE / "package.json").read_text("utf-8"))
-C_FLAGS = ["-std=c11", "-O2", "-ffp-contract=off", "-fvisibility=hidden", "-fPIC", "-shared", "-s"]
+C_FLAGS = ["-std=c11", "-O2", "-ffp-contract=off", "-fvisibility=hidden", "-fPIC", "-shared", "-s",
+           *shlex.split(os.environ.get("CFLAGS", ""))]
 
 
 class Desktop(NamedTuple):
