@@ -34,8 +34,7 @@ function buildLibrary() {
 
 // One file, which also works from a disk.
 function buildPlayground() {
-  run(`${build}/pathbake`, "bake", "../../maps/town.map", "--method", "corners",
-    "-o", "dist/town.pbt");
+  run(`${build}/pathbake`, "bake", "../../maps/town.map", "-o", "dist/town.pbt");
   const define = { TOWN: take("dist/town.pbt") };
   const [script, style] = ["playground/main.ts", "playground/style.css"].map((entry) => buildSync({
     entryPoints: [entry], bundle: true, write: false, tsconfigRaw: {}, target: "es2022", define,

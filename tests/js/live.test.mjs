@@ -107,7 +107,7 @@ test("bad input is an error that changes nothing", () => {
   fails("argument", /"agent_size"/, () => new LiveMap({ width: 2, height: 2, agent_size: 2 }));
   // @ts-expect-error: a cell must not be blocked for want of a cost
   fails("argument", /each cost must be a number/, () => live.edit([{ site: 0 }]));
-  fails("memory", /memory/, () => new LiveMap({ width: 2 ** 15, height: 2 ** 15 }));
+  fails("limit", /cells/, () => new LiveMap({ width: 2 ** 16, height: 2 ** 16 }));
   assert.equal(live.revision, revision);
   assert.equal(live.path(0, 2).cost, 2);
 });

@@ -10,6 +10,7 @@ let browser;
 let page;
 /** @type {string[]} */
 const complaints = [];
+const FEW = 30; // whose own goals lie under a new wall
 
 /** @typedef {import("../../src/js/playground/level.js").Level} Level */
 /** @typedef {{level: Level, frame: (now: number) => void}} Globals */
@@ -29,29 +30,29 @@ before(async () => {
 after(() => browser.close());
 afterEach(() => assert.deepEqual(complaints, []));
 
-/** Plays until everyone has a fresh path, and so long again. @param {number} seconds */
-function play(seconds) {
-  return page.evaluate((ticks) => {
+/** Plays for a second, between times when everyone has a fresh path. */
+async function play() {
+  const { inWalls, ...figures } = await page.evaluate(() => {
     const { level: { crowd, live }, frame } =
       /** @type {Globals} */ (/** @type {unknown} */ (window));
-    const { width } = live.layout, isStale = () =>
-      crowd.flag < 0 && crowd.units.some((unit) => unit.revision !== live.revision);
-    let inWalls = 0, onNorthBridge = 0, onSouthBridge = 0;
-    for (let i = 0; i < 5000 && isStale(); i++) crowd.advance(0);
-    for (let i = 0; i < ticks; i++) {
-      crowd.advance(0.1);
-      for (const { at, next } of crowd.units) {
-        if (!live.isOpen(at) || !live.isOpen(next)) inWalls++;
-        if (at % width === 112 && at / width < 64) onNorthBridge++;
-        else if (at % width === 112) onSouthBridge++;
-      }
-    }
-    frame(0);
-    return {
-      inWalls, onNorthBridge, onSouthBridge,
-      cutOff: crowd.units.filter((unit) => unit.isCutOff).length,
+    const { units } = crowd, plan = () => {
+      const isStale = () => units.some((unit) => unit.revision !== live.revision);
+      for (let i = 0; i < 50_000 && crowd.flag < 0 && isStale(); i++) crowd.advance(0);
     };
-  }, 10 * seconds);
+    let inWalls = 0;
+    plan();
+    for (let i = 0; i < 10; i++) {
+      crowd.advance(0.1);
+      inWalls += units.filter(({ at, next }) => !live.isOpen(at) || !live.isOpen(next)).length;
+    }
+    plan();
+    frame(0);
+    const [north, south] = [20, 100].map((top) => units.filter(({ path }) =>
+      [0, 1, 2].some((row) => path.includes(live.layout.site(114, top + row)))).length);
+    return { inWalls, north, south, cutOff: units.filter((unit) => unit.isCutOff).length };
+  });
+  assert.equal(inWalls, 0);
+  return figures;
 }
 
 /** Moves the mouse to a cell of the town. @param {number} x @param {number} y */
@@ -76,8 +77,8 @@ const press = (selector) => page.dispatchEvent(selector, "click");
 const shown = (selector, text) => page.waitForSelector(`${selector}:has-text("${text}")`);
 
 test("2,000 units find new ways as doors shut and walls rise", async () => {
-  const free = await play(3);
-  assert.ok(free.onNorthBridge > 0 && free.onSouthBridge > 0 && !free.cutOff && !free.inWalls);
+  const free = await play();
+  assert.ok(free.north > 200 && free.south > 200 && !free.cutOff, JSON.stringify(free));
   await shown("#units", (2000).toLocaleString("en"));
   const painted = await page.evaluate(() => {
     const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("#crowd"));
@@ -87,29 +88,29 @@ test("2,000 units find new ways as doors shut and walls rise", async () => {
   assert.ok(painted && painted > 5000, `${painted} pixels`);
 
   await drag([114, 101]); // the south bridge's door
-  await play(1);
-  const detour = await play(2);
-  assert.ok(detour.onNorthBridge > 0 && !detour.onSouthBridge && !detour.cutOff && !detour.inWalls);
+  const detour = await play();
+  assert.ok(detour.north > free.north + 100 && !detour.south && detour.cutOff < FEW,
+    JSON.stringify(detour));
 
   await drag([111, 15], [111, 27]); // a wall across the north bridge
-  const parted = await play(1);
-  assert.ok(parted.cutOff > 500 && !parted.inWalls, JSON.stringify(parted));
+  const parted = await play();
+  assert.ok(parted.cutOff > 500 && !parted.north, JSON.stringify(parted));
 
   await press("[value=clear]");
   await drag([108, 60], [119, 60]); // a causeway
-  assert.equal((await play(1)).cutOff, 0);
+  assert.ok((await play()).cutOff < FEW);
 });
 
 test("a rally leads everyone along a flow field, but not through shut doors", async () => {
   await press("#reset");
   await press("[value=rally]");
   await drag([108, 60]);
-  assert.equal((await play(1)).cutOff, 0);
+  assert.equal((await play()).cutOff, 0);
   await press("#shut");
-  const shut = await play(1);
-  assert.ok(shut.cutOff > 1000 && !shut.inWalls, JSON.stringify(shut));
+  const shut = await play();
+  assert.ok(shut.cutOff > 700, JSON.stringify(shut));
   await press("#open");
-  assert.equal((await play(1)).cutOff, 0);
+  assert.equal((await play()).cutOff, 0);
 });
 
 test("the user's table is played, or refused with the reason", async () => {
@@ -122,5 +123,6 @@ test("the user's table is played, or refused with the reason", async () => {
   await page.setInputFiles("#file",
     { name: "<b>.pbt", mimeType: "text/plain", buffer: Buffer.alloc(200) });
   await shown("#problem", "<b>.pbt: ");
-  assert.equal((await play(1)).inWalls, 0);
+  await play();
+  await shown("#name", "keep.pbt");
 });

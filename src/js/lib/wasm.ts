@@ -64,7 +64,11 @@ interface Exports {
 function instantiate(): Exports {
   const text = atob(binary), bytes = new Uint8Array(text.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports as unknown as Exports;
+  // libc's snprintf brings stderr along. Nothing uses it, so each call is WASI's ENOSYS.
+  const absent = (): number => 52;
+  const libc = { wasi_snapshot_preview1: { fd_close: absent, fd_seek: absent, fd_write: absent } };
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes), libc);
+  return exports as unknown as Exports;
 }
 
 export const c = instantiate();

@@ -108,7 +108,9 @@ export class Crowd {
   }
 
   #respawn(unit: Unit): void {
-    this.#forgetPath(unit).at = unit.next = pick(this.#places);
+    let site = pick(this.#places);
+    for (let i = 0; i < 20 && !this.live.isOpen(site); i++) site = pick(this.#places);
+    this.#forgetPath(unit).at = unit.next = site;
   }
 
   /** Those without a path go first. The rest ask in turn, since a better one may have opened. */

@@ -37,11 +37,12 @@ function gapAt(live: LiveMap, first: Site, along: number, across: number): Site[
     };
     return [0, 1].includes(span(-across) - span(across)) ? cells : undefined; // in the middle
   }
-  const opensOut = (step: number): boolean => cells.every((cell) => isLand(live, cell + step)) &&
-    posts.some((post) => isLand(live, post + step));
-  const isThin = posts.some((post) => isLand(live, post - across) && isLand(live, post + across));
-  return isThin && opensOut(across) && opensOut(-across) &&
-    !posts.some((post) => standsAlone(live, post)) ? cells : undefined;
+  // One post ends a thin wall, and the other may be a corner.
+  const freeSides = posts.flatMap((post) => [post - across, post + across])
+    .filter((side) => isLand(live, side));
+  return freeSides.length >= 3 && !posts.some((post) => standsAlone(live, post)) &&
+    cells.every((cell) => isLand(live, cell - across) && isLand(live, cell + across))
+    ? cells : undefined;
 }
 
 export function findDoors(live: LiveMap): Door[] {

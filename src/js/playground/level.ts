@@ -93,7 +93,7 @@ export class Level {
     for (let i = 0; i <= steps; i++) {
       const x = from.x + (to.x - from.x) * i / steps, y = from.y + (to.y - from.y) * i / steps;
       for (const site of this.#cellsNear({ x, y }, radius)) {
-        if (tool === "clear" || isLand(this.live, site)) cells.add(site);
+        if (tool !== "mud" || isLand(this.live, site)) cells.add(site);
       }
     }
     const edits: Edit[] = [...cells].map((site) => ({ site, cost: BRUSH_COSTS[tool] }));

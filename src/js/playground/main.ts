@@ -109,7 +109,7 @@ function showFigures(): void {
     "#units": units.length.toLocaleString(),
     "#cut-off": units.filter((unit) => unit.isCutOff).length.toLocaleString(),
     "#paths": paths.toLocaleString(),
-    "#each": paths ? `${(1000 * planningMs / paths).toFixed(1)} µs` : "–",
+    "#each": paths ? `${Math.round(1000 * planningMs / paths).toLocaleString()} µs` : "–",
   };
   for (const [selector, text] of Object.entries(figures)) element(selector).textContent = text;
 }
