@@ -27,6 +27,7 @@ std::vector<bool> cells;
 int width, height, queries;
 std::vector<xyLoc> turns;
 size_t given;
+std::string hoard;
 
 bool fault_is(const char *name) {
     const char *fault = getenv("PATHBAKE_FAULT");
@@ -89,8 +90,8 @@ void misbehave() {
         raise(SIGSEGV);
     while (fault_is("hang") && width > 3)
         pause();
-    for (int i = 0; fault_is("greed") && i < 64; i++)
-        memset(malloc(1 << 20), 1, 1 << 20);
+    if (fault_is("greed"))
+        hoard.assign(64 << 20, 1);
     if (turns.size() > 2 && (fault_is("jump") || (fault_is("late") && queries == 3)))
         turns.erase(turns.begin() + 1, turns.end() - 1);
     if (turns.size() > 1 && fault_is("detour"))

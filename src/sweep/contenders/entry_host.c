@@ -73,13 +73,13 @@ static void load(host *self, const char *path, pb_host_greeting *greeting) {
         snprintf(greeting->text, sizeof greeting->text, "cannot load it: %.250s", error.message);
         return;
     }
-    const char *missing;
+    const char *missing = NULL;
     greeting->takes_changes = pb_library_function(library, "gppc_get_path") != NULL;
     if (greeting->takes_changes)
         missing = find_dynamic(library, &self->dynamic);
     else
         self->classic = pb_classic_open(library, &missing);
-    if (missing) {
+    if (greeting->takes_changes ? missing != NULL : !self->classic) {
         snprintf(
             greeting->text, sizeof greeting->text, "it is no entry: it has no %s%s", missing,
             greeting->takes_changes

@@ -50,6 +50,6 @@ static inline size_t pb_most_entry_points(const pb_plain_grid *grid) {
 }
 
 /* A pb_child_fn whose context is a brief. */
-void pb_host_entry(pb_child *self, void *context);
+void pb_host_entry(pb_child *child, void *context);
 
 #endif

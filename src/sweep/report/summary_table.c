@@ -140,7 +140,7 @@ void pb_print_method(pb_printer *printer, const pb_sweep *sweep, pb_markup marku
 static void print_caption(pb_printer *printer, const pb_sweep *sweep, const pb_sweep_summary *rows,
                           pb_markup markup) {
     static const char *const openings[] = {
-        "<h2>", "\n## ", "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{"};
+        "<h2>", "\n## ", "\n\\begin{table}[htbp]\n\\centering\\footnotesize\n\\caption{"};
     static const char *const closings[] = {"</h2>\n", "\n\n", "}\n"};
     pb_print(printer, openings[markup]);
     pb_print_text(printer, *rows->family ? rows->family : "All maps", markup);
@@ -186,7 +186,7 @@ void pb_print_summary(pb_printer *printer, const pb_sweep *sweep, size_t family,
         shown[column] = is_shown(sweep, rows, column);
     print_caption(printer, sweep, rows, markup);
     if (markup == PB_MARKUP_LATEX)
-        print_alignment(printer, shown, "\\setlength{\\tabcolsep}{4pt}\n\\begin{tabular}{l", "r",
+        print_alignment(printer, shown, "\\setlength{\\tabcolsep}{3pt}\n\\begin{tabular}{l", "r",
                         "}\n");
     print_row(printer, sweep, NULL, shown, markup);
     if (markup == PB_MARKUP_MARKDOWN)
