@@ -80,6 +80,13 @@ static inline bool pb_record_was_timed(const pb_sweep_record *record) {
     return record->verdict == PB_VERDICT_OK || record->verdict == PB_VERDICT_WRONG;
 }
 
+/* Only some of a matrix's rows are checked. */
+static inline uint64_t pb_record_checked(const pb_sweep_record *record) {
+    return !pb_record_was_timed(record)               ? 0
+           : strcmp(record->algorithm, "matrix") == 0 ? record->found
+                                                      : record->queries;
+}
+
 static inline double pb_record_stretch(const pb_sweep_record *record) {
     return record->optimal_cost > 0 && isfinite(record->optimal_cost)
                ? record->cost / record->optimal_cost

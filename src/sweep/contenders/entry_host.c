@@ -66,12 +66,13 @@ static const char *find_dynamic(void *library, dynamic_entry *entry) {
     return NULL;
 }
 
-static void load(host *self, const char *path, pb_host_greeting *greeting) {
+/* Returns whether it is an entry. */
+static bool load(host *self, const char *path, pb_host_greeting *greeting) {
     pb_error error;
     void *library = pb_load_library(path, &error);
     if (!library) {
         snprintf(greeting->text, sizeof greeting->text, "cannot load it: %.250s", error.message);
-        return;
+        return false;
     }
     const char *missing = NULL;
     greeting->takes_changes = pb_library_function(library, "gppc_get_path") != NULL;
@@ -85,11 +86,11 @@ static void load(host *self, const char *path, pb_host_greeting *greeting) {
             greeting->takes_changes
                 ? ""
                 : " as the classic Entry.h declares it, built with libstdc++; nor gppc_get_path");
-        return;
+        return false;
     }
     const char *name = self->classic ? pb_classic_name(self->classic) : self->dynamic.name();
     snprintf(greeting->text, sizeof greeting->text, "%s", name ? name : "");
-    greeting->is_entry = true;
+    return true;
 }
 
 static void put_bit(uint8_t *bits, size_t index, bool is_set) {
@@ -147,7 +148,7 @@ static double give_map(host *self, const pb_host_brief *brief) {
 static double make_changes(host *self, size_t query) {
     const size_t first = pb_changes_done(self->workload, query),
                  end = pb_changes_due(self->workload, query);
-    if (first == end)
+    if (first == end || self->classic)
         return 0;
     for (size_t i = first; i < end; i++) {
         const pb_grid_change *change = &self->workload->changes[i];
@@ -250,14 +251,15 @@ void pb_host_entry(pb_child *child, void *context) {
     const pb_host_brief *brief = context;
     host self = {.child = child, .workload = brief->workload};
     pb_host_greeting greeting = {0};
-    load(&self, brief->library, &greeting);
-    if (greeting.is_entry && brief->task != PB_HOST_INTRODUCE) {
+    const bool is_entry = load(&self, brief->library, &greeting);
+    greeting.is_entry = is_entry;
+    if (is_entry && brief->task != PB_HOST_INTRODUCE) {
         self.grid = brief->workload->grid;
         greeting.seconds = give_map(&self, brief);
     }
     post(&self, &greeting, sizeof greeting);
     flush(&self);
-    if (!greeting.is_entry || brief->task != PB_HOST_SEARCH)
+    if (!is_entry || brief->task != PB_HOST_SEARCH)
         return;
     pb_host_request request;
     do {

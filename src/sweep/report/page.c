@@ -42,7 +42,7 @@ static void print_totals(pb_printer *printer, const pb_sweep *sweep) {
     for (size_t i = 0; i < sweep->records.count; i++) {
         const pb_sweep_record *record = pb_sweep_record_at(sweep, i);
         verdicts[record->verdict]++;
-        answers += pb_record_was_timed(record) ? record->queries : 0;
+        answers += pb_record_checked(record);
         wrong += record->wrong;
     }
     pb_print(printer, "<p>");

@@ -74,8 +74,7 @@ static void note_trouble(pb_bench_tally *tally, const pb_sweep_record *record) {
 void pb_bench_note_record(const pb_sweep_record *record, void *context) {
     pb_bench_tally *tally = context;
     tally->verdicts[record->verdict]++;
-    if (record->verdict == PB_VERDICT_OK || record->verdict == PB_VERDICT_WRONG)
-        tally->answers += record->queries;
+    tally->answers += pb_record_checked(record);
     tally->wrong += record->wrong;
     tally->longer += record->longer;
     tally->seconds += record->seconds;
