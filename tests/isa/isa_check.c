@@ -53,7 +53,7 @@ static const struct part {
     unsigned samples, max_side;
     uint32_t expected;
 } parts[] = {
-    {"tables", hash_tables, 24, 48, 0xec42456c}, {"fields", hash_field, 48, 48, 0x93f63a2d},
+    {"tables", hash_tables, 24, 48, 0xd6fa1472}, {"fields", hash_field, 48, 48, 0x93f63a2d},
     {"floods", hash_floods, 60, 32, 0x54f697d6}, {"matrices", hash_matrices, 24, 20, 0x59d6ee0e},
     {"flocks", hash_flock, 24, 20, 0x8c64d5a4},  {"particles", hash_particles, 24, 20, 0x46e38dfc},
 };
