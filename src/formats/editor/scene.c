@@ -304,8 +304,6 @@ static pb_status join(pb_editor_scene *scene) {
         return pb_fail_at(scene->error, PB_ERR_ARGUMENT, scene->path, 0,
                           "`solid`: no tile, layer or object has a property called %s",
                           pb_quoted(pb_span_of(scene->options->solid)).text);
-    if (reading->incomplete)
-        return pb_fail_memory(scene->error);
     pb_status status = lay_out(scene);
     if (status != PB_OK)
         return status;
@@ -328,6 +326,8 @@ static pb_status join(pb_editor_scene *scene) {
 pb_status pb_scene_end(pb_editor_scene *scene, pb_status status) {
     if (status == PB_OK)
         status = join(scene);
+    if (scene->source->reading->incomplete) /* a text was lost, which may be the cause of an error */
+        status = pb_fail_memory(scene->error);
     for (size_t i = 0; i < scene->levels.count; i++)
         free(((pb_level *)scene->levels.items)[i].cells);
     for (size_t i = 0; i < scene->texts.count; i++)
