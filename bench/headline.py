@@ -1,12 +1,10 @@
 """The tables of docs/benchmarks.md, without targets. A slow baseline runs only once."""
 
 from functools import partial
-from pathlib import Path
 from statistics import median
 
 import crowds
 import floods
-import meshes
 import searches
 import worlds
 from harness import Bench, duration, least, print_row, quickest, run, start_table, times
@@ -63,21 +61,9 @@ def compare(work: str, baseline: str, theirs: float, ours: float) -> None:
 
 
 def beside_recast(bench: Bench) -> None:
-    if not (bench.build / "detour-bench").exists():
+    if not (bench.build / "recast-bench").exists():
         print_row("Meshes are skipped: they need Recast and a C++ compiler", "", "", "", "")
         return
-    cases = [(mesh, Path(f"{mesh}.scen"))
-             for mesh in bench.maps("navmesh", meshes.PUBLISHED, ".mesh")]
-    cases += [meshes.built_case(bench, grid) for grid in bench.maps("movingai", ["brc202d"])]
-    table = bench.scratch / "headline.pbt"
-    for mesh, queries in cases:
-        bench.pathbake("bake", mesh, "-o", table)
-        runs = bench.repeated(bench.build / "detour-bench", mesh, table, queries)
-        for method, source in ("search", mesh), ("table", table):
-            excess = bench.pathbake("solve", source, queries, "--check").json["mean_excess"]
-            compare(f"A path on the mesh of {mesh.stem}, by {method} ({abs(excess):+.1%})",
-                    f"Detour ({least(runs, 'detour_excess'):+.1%})", least(runs, "detour"),
-                    least(runs, method))
     for name, radius in ("Aftershock", 0), ("Aftershock", 1), ("8room_000", 1):
         for grid in bench.maps("movingai", [name]):
             runs = bench.repeated(bench.build / "recast-bench", grid, radius)

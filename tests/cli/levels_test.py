@@ -8,7 +8,7 @@ import unittest
 
 from editor_files import (element, entity, level, project, properties, thing, things, tiled, tiles,
                           tileset)
-from harness import SHARED, choices
+from harness import SHARED
 from map_files import WALL, MapFileTest
 
 MARKED = tileset(element("tile", properties(collides="true"), id=1),
@@ -220,10 +220,9 @@ class Worlds(LevelTest):
         self.call("matrix", *level_all, "--sources", "s.csv", "--targets", "s.csv", "-o", "m.csv")
         self.assertEqual(self.read("m.csv").split(), [b"0,10", b"10,0"])
         self.call("draw", *level_all, *trip, "-o", "a.png")
-        for algorithm in choices("--algo"):
-            result = self.call("solve", *level_all, "q.csv", "--algo", algorithm, "--check",
-                               status=None)
-            self.assertIn(result.returncode, (0, 2), algorithm)
+        for algorithm in "dijkstra", "astar", "bhpa":
+            self.call("solve", *level_all, "q.csv", "--algo", algorithm, "--check")
+        self.refused(["mesh", *level_all, "-o", "a.mesh"], "floors")
 
     def test_linear_layouts_and_wall_layers(self):
         levels = [level(name, rows, -1, -1, more=[("Decor", ["11"])])

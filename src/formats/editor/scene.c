@@ -174,7 +174,7 @@ static int compare_depths(const void *a, const void *b) {
 /* Each depth that has a level is a floor, from the lowest up. Returns 0 when out of memory. */
 static uint32_t number_floors(pb_editor_scene *scene) {
     size_t count = scene->levels.count;
-    pb_level **sorted = calloc(count, sizeof(pb_level *));
+    pb_level **sorted = calloc(count + 1, sizeof(pb_level *));
     if (!sorted)
         return 0;
     for (size_t i = 0; i < count; i++)

@@ -163,6 +163,10 @@ pb_status pb_tiled_add_level(pb_tiled_map *map, pb_tile_area area, pb_level leve
         note_turn(grid, scene->source->reading);
     if (status == PB_OK)
         status = pb_scene_add_level(scene, level, cells.width, cells.height);
+    if (status == PB_OK && grid->shape != PB_STAGGERED) {
+        pb_scene_paint(scene, 0, 0, (area.width + area.height) * scene->subdivide, PB_CODE_EMPTY);
+        return PB_OK;
+    }
     for (int64_t row = 0; status == PB_OK && row < area.height; row++) {
         for (int64_t column = 0, side = scene->subdivide; column < area.width; column++) {
             int64_t x = area.x + column, y = area.y + row;

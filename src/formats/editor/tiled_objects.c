@@ -92,8 +92,9 @@ static pb_status trace_shape(const object *item, outline_kind *kind) {
     const pb_node *node = item->nodes[from];
     scene->outline.count = 0;
     *kind = has(node, "polyline") ? LINE : POLYGON;
-    if (*kind == LINE || has(node, "polygon"))
-        return read_points(scene, item->trees[from], pb_child(node, shapes[*kind == LINE]));
+    const pb_node *points = pb_child(node, shapes[*kind == LINE]);
+    if (points && has(node, points->name))
+        return read_points(scene, item->trees[from], points);
     pb_xy size = item->size, radii = {0, 0};
     if (has(node, "point") || has(node, "text") || (size.x == 0 && size.y == 0)) {
         *kind = SPOT;
@@ -259,7 +260,7 @@ static pb_status find_tile(object *item) {
                 : entry     ? &item->template_set
                             : NULL;
     item->tile = pb_tiled_tile_of(item->set, item->gid);
-    item->trees[TILE] = item->tile ? item->set->tree : NULL;
+    item->trees[TILE] = item->set ? item->set->tree : NULL;
     item->nodes[TILE] = item->tile ? item->tile->node : NULL;
     return PB_OK;
 }

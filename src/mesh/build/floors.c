@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "map/layers/layers.h"
 #include "map/map.h"
 #include "map/origin.h"
 #include "mesh/build/clearance.h"
@@ -130,6 +131,8 @@ pb_status pb_mesh_from_grid(pb_engine *engine, const pb_map *map,
         return pb_fail(error, PB_ERR_LIMIT,
                        "the grid is %u x %u; one to mesh may be %d cells a side", layout->width,
                        layout->height, LONGEST_GRID_SIDE);
+    if (layout->layers)
+        return pb_refuse_layers(layout, "a mesh", error);
     pb_floor_source source = {
         .owner = map, .high = {layout->width, layout->height, 0}, .trace = trace_grid};
     if (map->terrain_count > 1 || (map->terrain_count == 1 && map->terrains[1].cost != 1)) {
