@@ -112,6 +112,14 @@ class Solids(LevelTest):
             orientation="isometric"))
         self.assertEqual(self.walls(name), [".@@", "..."])
 
+    def test_objects_on_hexagons(self):
+        for axis, x, y, rows in ("y", 20, 25, ["..", "@."]), ("x", 25, 20, [".@", ".."]):
+            name = self.save("a.tmx", tiled(
+                2, 2, things("Walls", thing(x=x - 4, y=y - 4, width=8, height=8)), tilewidth=20,
+                tileheight=20, orientation="hexagonal", hexsidelength=10, staggeraxis=axis,
+                staggerindex="odd"))
+            self.assertEqual(self.walls(name), rows)
+
     def test_staggered_tiles_keep_their_neighbours(self):
         for axis, index in itertools.product("xy", ("odd", "even")):
             def centre(x, y):
@@ -224,6 +232,13 @@ class Worlds(LevelTest):
             self.call("solve", *level_all, "q.csv", "--algo", algorithm, "--check")
         self.refused(["mesh", *level_all, "-o", "a.mesh"], "floors")
 
+    def test_entities_block_if_their_layer_is_named(self):
+        name = self.save("a.ldtk", project(level("A", ["1000"], entities=[
+            entity("Crate", "a", 2, 0), entity("Warp", "b", 1, 0, to={"cx": 3, "cy": 0})])))
+        both = ["--layer", "Collisions", "--layer", "Things"]
+        self.assertEqual((self.walls(name), self.walls(name, *both)), (["@..."], ["@.@."]))
+        self.assertEqual(self.cost(name, "1,0", "3,0", *both), 1)
+
     def test_linear_layouts_and_wall_layers(self):
         levels = [level(name, rows, -1, -1, more=[("Decor", ["11"])])
                   for name, rows in (("A", ["01"]), ("B", ["00"]))]
@@ -245,6 +260,12 @@ class Worlds(LevelTest):
             for stem, x in (("a", -20), ("b", 0), ("cellar", -20))]}))
         self.assertEqual(self.cost(name, "2,0,1", "0,0,0", "--level", "all"), 4)
         self.assertEqual(self.walls(name, "--level", "maps/b.tmx"), [".", "@"])
+        self.save("maps/b.tmx", tiled(1, 2, tiles("Ground", ["1", "1"])))
+        self.assertEqual(self.json("info", name)["nodes"], 6)
+        plain = self.save("b.world", json.dumps({"maps": [{"fileName": "c.tmx", "x": 0, "y": 0},
+                                                          {"fileName": "c.tmx", "x": 20, "y": 0}]}))
+        self.save("c.tmx", tiled(2, 1, tiles("Rocks", ["01"])))
+        self.assertEqual(self.walls(plain), [".@.@"])
         self.save("maps/b.tmx", tiled(1, 1, tiles("Walls", ["0"]), tilewidth=16))
         self.refused(["info", name], "'maps/b.tmx'", "differ in size")
 

@@ -326,7 +326,8 @@ static pb_status join(pb_editor_scene *scene) {
 pb_status pb_scene_end(pb_editor_scene *scene, pb_status status) {
     if (status == PB_OK)
         status = join(scene);
-    if (scene->source->reading->incomplete) /* a text was lost, which may be the cause of an error */
+    if (scene->source->reading
+            ->incomplete) /* a text was lost, which may be the cause of an error */
         status = pb_fail_memory(scene->error);
     for (size_t i = 0; i < scene->levels.count; i++)
         free(((pb_level *)scene->levels.items)[i].cells);

@@ -69,7 +69,9 @@ typedef struct pb_editor_scene {
     pb_map_source *source;
     pb_error *error;
     uint32_t subdivide;
-    bool joins; /* it is a world, rather than one level */
+    bool joins;       /* it is a world, rather than one level */
+    bool needs_marks; /* a Tiled map that marks nothing is open, and its one layer is no wall */
+    bool has_marks;   /* some Tiled map does */
 
     pb_list levels;      /* pb_level; the last is the one being read */
     pb_list costs;       /* double, by code */

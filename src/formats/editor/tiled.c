@@ -356,7 +356,9 @@ static pb_status read_map(tiled_reader *reader, pb_level level, bool last) {
         status = pb_tiled_name_kinds(map, &reader->palette);
     if (status == PB_OK)
         status = find_roles(reader);
-    if (status == PB_OK && !pb_named_layer(scene->options, 0) && !has_marks(reader))
+    bool is_marked = status == PB_OK && (pb_named_layer(scene->options, 0) || has_marks(reader));
+    scene->has_marks |= is_marked;
+    if (status == PB_OK && !is_marked && !scene->needs_marks)
         status = take_layer(reader, NULL);
     if (status == PB_OK)
         status = price_tiles(reader, last);

@@ -52,19 +52,24 @@ static pb_affine turn_about(pb_xy pivot, double degrees) {
     return (pb_affine){across, pb_xy_left(across), pivot};
 }
 
-static pb_status read_points(pb_editor_scene *scene, const pb_tree *tree, const pb_node *list) {
+static pb_status read_json_points(pb_editor_scene *scene, const pb_tree *tree,
+                                  const pb_node *first) {
     pb_status status = PB_OK;
-    for (const pb_node *node = list; !tree->is_xml && node && status == PB_OK;
-         node = pb_namesake(node)) {
+    for (const pb_node *node = first; node && status == PB_OK; node = pb_namesake(node)) {
         pb_xy point = {0, 0};
         if (!pb_child(node, "x") || !pb_child(node, "y"))
             return pb_node_fail(tree, node, scene->error, "a point of its %s lacks 'x' or 'y'",
-                                list->name);
+                                node->name);
         status = pb_child_pixel_pair(tree, node, "x", "y", &point, scene->error);
         if (status == PB_OK)
             status = pb_outline_add(scene, point);
     }
-    const char *text = tree->is_xml ? pb_child_text(list, "points") : NULL;
+    return status;
+}
+
+static pb_status read_xml_points(pb_editor_scene *scene, const pb_tree *tree, const pb_node *list) {
+    pb_status status = PB_OK;
+    const char *text = pb_child_text(list, "points");
     for (pb_span rest = pb_span_of(text ? text : ""), word;
          status == PB_OK && (word = pb_next_word(&rest)).size;) {
         const char *comma = memchr(word.bytes, ',', word.size);
@@ -94,7 +99,8 @@ static pb_status trace_shape(const object *item, outline_kind *kind) {
     *kind = has(node, "polyline") ? LINE : POLYGON;
     const pb_node *points = pb_child(node, shapes[*kind == LINE]);
     if (points && has(node, points->name))
-        return read_points(scene, item->trees[from], points);
+        return (item->trees[from]->is_xml ? read_xml_points
+                                          : read_json_points)(scene, item->trees[from], points);
     pb_xy size = item->size, radii = {0, 0};
     if (has(node, "point") || has(node, "text") || (size.x == 0 && size.y == 0)) {
         *kind = SPOT;

@@ -28,10 +28,14 @@ static pb_status add_map(pb_editor_scene *scene, const pb_tree *world, const pb_
     return status;
 }
 
+static bool joins_all(const pb_read_options *options) {
+    return !options->level || strcmp(options->level, "all") == 0;
+}
+
 static pb_status add_maps(pb_editor_scene *scene, const pb_tree *world) {
     const pb_node *first = pb_child(world->root, "maps");
     const char *wanted = scene->options->level;
-    scene->joins = !wanted || strcmp(wanted, "all") == 0;
+    scene->joins = joins_all(scene->options);
     if (pb_child(world->root, "patterns"))
         return pb_node_fail(world, world->root, scene->error,
                             "a world that finds its maps by 'patterns' is not read; list them "
@@ -56,5 +60,16 @@ pb_status pb_read_tiled_world(const pb_tree *tree, const pb_read_options *option
     pb_note(source->reading, "format", "Tiled world");
     pb_editor_scene scene;
     pb_status status = pb_scene_begin(&scene, tree->path, options, source, error);
+    /* Among maps that mark their solids, one that marks none has none. */
+    scene.needs_marks = joins_all(options);
+    if (status == PB_OK)
+        status = add_maps(&scene, tree);
+    if (status != PB_OK || scene.has_marks || !scene.needs_marks)
+        return pb_scene_end(&scene, status);
+    pb_scene_end(&scene, PB_ERR_CANCELLED);
+    pb_list *warnings = &source->reading->warnings; /* which would come twice */
+    while (warnings->count)
+        free(((char **)warnings->items)[--warnings->count]);
+    status = pb_scene_begin(&scene, tree->path, options, source, error);
     return pb_scene_end(&scene, status == PB_OK ? add_maps(&scene, tree) : status);
 }
