@@ -26,6 +26,6 @@ uint32_t pb_regions_list(const pb_wavefront *wavefront, uint32_t *listed);
 bool pb_region_is_free(const pb_wavefront *wavefront, uint32_t region, unsigned hand);
 
 /* Visits the region's tiles whose keys are below `limit`, if it is free. */
-void pb_region_take_turn(pb_flood *flood, uint32_t region, pb_hand *hand, pb_weight limit);
+void pb_region_take_turn(pb_flood *flood, uint32_t index, pb_hand *hand, pb_weight limit);
 
 #endif

@@ -78,7 +78,7 @@ pb_status pb_find_shortcuts(pb_worker *worker, void *dissection);
 void pb_total_fronts(pb_front *front, bool wide);
 
 /* A task that takes a front, and does most of pb_dissection_free for its region. */
-pb_status pb_free_fronts(pb_worker *worker, void *front);
+pb_status pb_free_fronts(pb_worker *worker, void *context);
 
 void pb_dissection_free(pb_dissection *dissection); /* after a failure too */
 

@@ -161,6 +161,7 @@ static pb_status copy_steps(pb_worker *worker, size_t begin, size_t end, void *c
     const uint8_t *directions = grid->map->directions;
     for (size_t site = begin; site < end; site++)
         steps[site] = directions[site] & kept;
+    memset(grid->arrivals + begin, 0, end - begin);
     const uint32_t *first_arc = grid->map->first_arc;
     for (size_t site = begin; site < end && first_arc; site++)
         if (first_arc[site] < first_arc[site + 1])
@@ -306,14 +307,16 @@ pb_status pb_mark_corners(pb_worker *worker, pb_corner_grid *grid) {
     const pb_map *map = grid->map;
     /* Lines are read up to nine steps past their ends. */
     size_t sites = map->layout.sites, margin = 9 * ((size_t)map->layout.width + 1) + 64;
-    if (!(grid->block = calloc(3 * (sites + margin) + margin, 1)))
+    if (!(grid->block = malloc(3 * (sites + margin) + margin)))
         return PB_ERR_MEMORY;
     grid->steps = grid->block + margin;
     grid->arrivals = grid->steps + sites + margin;
     grid->marks = grid->arrivals + sites + margin;
+    for (size_t i = 0; i < 4; i++)
+        memset(grid->block + i * (sites + margin), 0, margin);
+    pb_status status = pb_for(worker, sites, 1 << 14, copy_steps, grid);
     for (uint32_t arc = 0; arc < map->arc_count; arc++)
         grid->arrivals[map->arc_head[arc]] = PB_ANY_ARRIVAL;
-    pb_status status = pb_for(worker, sites, 1 << 14, copy_steps, grid);
     return status == PB_OK ? pb_for(worker, sites, 1 << 14, find_arrivals, grid) : status;
 }
 
