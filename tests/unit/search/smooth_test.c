@@ -80,9 +80,9 @@ static void check_path(const sample_map *sample, const pb_site *path, pb_answer 
         if (isfinite(cost) && (isinf(sampled) || (plain && fabs(cost - sampled) > 1e-9 * cost)))
             cr_assert_fail("%u to %u: %g, not %g; %s", path[i - 1], path[i], cost, sampled,
                            sample->description);
-        for (size_t link = 0; link < sample->options.link_count; link++)
-            if (sample->links[link].from == path[i - 1] && sample->links[link].to == path[i])
-                cost = fmin(cost, sample->links[link].cost);
+        for (pb_move_cursor move = pb_moves_from(map, path[i - 1]); pb_next_move(map, &move);)
+            if (move.number >= PB_DIRECTIONS && move.to == path[i])
+                cost = fmin(cost, (double)move.weight / map->scale);
         total += cost;
     }
     if (answer.cost > unsmoothed || !(fabs(total - answer.cost) <= 1e-6 * answer.cost))
