@@ -34,14 +34,26 @@ enum {
     PB_DIRECTIONS
 };
 
+/* With 16 moves, the knight's follow them. Those are leaps, and not steps. */
+enum { PB_ALL_DIRECTIONS = 2 * PB_DIRECTIONS };
+
 static inline int pb_direction_x(unsigned direction) {
-    static const int8_t x[PB_DIRECTIONS] = {1, 0, -1, 0, 1, -1, -1, 1};
+    static const int8_t x[] = {1, 0, -1, 0, 1, -1, -1, 1, 2, -1, -2, 1, 1, -2, -1, 2};
     return x[direction];
 }
 
 static inline int pb_direction_y(unsigned direction) {
-    static const int8_t y[PB_DIRECTIONS] = {0, 1, 0, -1, 1, 1, -1, -1};
+    static const int8_t y[] = {0, 1, 0, -1, 1, 1, -1, -1, 1, 2, -1, -2, 2, 1, -2, -1};
     return y[direction];
+}
+
+/* A leap's line crosses into cells by a step along, one aside, and another along. */
+static inline unsigned pb_leap_along(unsigned leap) {
+    return (leap + leap / 12) % 4;
+}
+
+static inline unsigned pb_leap_aside(unsigned leap) {
+    return (leap + 1 - leap / 12) % 4;
 }
 
 static inline bool pb_is_diagonal(unsigned direction) {

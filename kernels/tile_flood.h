@@ -7,7 +7,7 @@
 
 #include <pathbake/engine.h>
 
-#include "kernels/steps.h"
+#include "kernels/surface.h"
 
 enum { PB_TILE_SIDE = 8, PB_TILE_CELLS = 64, PB_TILE_SIDES = 4 };
 enum { PB_BY_ROWS, PB_BY_COLUMNS };
@@ -27,8 +27,9 @@ typedef struct pb_tile_grid {
     pb_rules rules;
     const pb_terrain *terrains; /* index 0 is blocked */
     uint32_t terrain_count;
-    const uint8_t *terrain8;   /* by site, or NULL if it is... */
-    const uint32_t *terrain32; /* ...here */
+    const uint8_t *terrain8;        /* by site, or NULL if it is... */
+    const uint32_t *terrain32;      /* ...here */
+    const pb_cost_surface *surface; /* or NULL; if set, it has the costs */
 } pb_tile_grid;
 
 /* What all the tiles of a flood have in common. */

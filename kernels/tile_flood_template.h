@@ -1,6 +1,6 @@
 /* Settles a tile in registers by sweeping its rows and its columns in turn, as in fast sweeping
  * (Zhao, 2005), and works out what its borders offer to its neighbours. */
-#include "kernels/tile_prices.h"
+#include "kernels/tile_measures.h"
 
 enum { LAST = PB_TILE_SIDE - 1, MASKS = 256 };
 
@@ -127,7 +127,10 @@ PB_INLINE unsigned settle_uniform(const pb_tile_rules *rules, pb_tile_visit *vis
 
 PB_INLINE unsigned settle_terrain(const pb_tile_rules *rules, pb_tile_visit *visit, bool slanted) {
     pb_tile_prices prices;
-    pb_price_tile(rules, visit, slanted, &prices);
+    if (rules->grid.surface && rules->grid.surface->measures)
+        pb_measure_tile(rules, visit, slanted, &prices);
+    else
+        pb_price_tile(rules, visit, slanted, &prices);
     return settle(rules, visit, (step_prices){true, slanted, &prices, NULL, NULL});
 }
 

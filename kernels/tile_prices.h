@@ -3,6 +3,7 @@
 #ifndef PB_KERNELS_TILE_PRICES_H
 #define PB_KERNELS_TILE_PRICES_H
 
+#include "kernels/surface_prices.h"
 #include "kernels/tile_line.h"
 
 /* Laid out as a pb_tile_shape. */
@@ -78,6 +79,37 @@ PB_INLINE void look_up_cells(const pb_tile_grid *grid, const pb_tile_visit *visi
     PB_EACH_ROLLED (kind, kinds)
         pb_lines_transpose(&cells->lines[kind][PB_BY_ROWS][1],
                            &cells->lines[kind][PB_BY_COLUMNS][1]);
+}
+
+/* The prices of a plain surface's cells at origin + offsets[i]. */
+PB_INLINE pb_line price_cells(const pb_cost_surface *surface, size_t origin, const size_t *offsets,
+                              unsigned kind) {
+    union {
+        pb_lane lanes[PB_TILE_SIDE];
+        pb_line line;
+    } prices;
+    PB_EACH_VECTOR (i, PB_TILE_SIDE)
+        prices.lanes[i] = (pb_lane)pb_surface_price(surface->costs[origin + offsets[i]],
+                                                    surface->shortest[kind], surface->scale);
+    return prices.line;
+}
+
+static __attribute__((noinline)) void look_up_surface(const pb_cost_surface *surface,
+                                                      const pb_tile_visit *visit, bool slanted,
+                                                      pb_cell_prices *restrict cells) {
+    size_t xs[PB_FRAMED], ys[PB_FRAMED];
+    frame_coordinates(visit->x, surface->width, 1, xs);
+    frame_coordinates(visit->y, surface->height, surface->width, ys);
+    unsigned kinds = slanted ? 2 : 1;
+    PB_EACH_ROLLED (kind, kinds) {
+        pb_line *rows = cells->lines[kind][PB_BY_ROWS],
+                *columns = cells->lines[kind][PB_BY_COLUMNS];
+        PB_EACH_ROLLED (i, PB_FRAMED)
+            rows[i] = price_cells(surface, ys[i], xs + 1, kind);
+        columns[0] = price_cells(surface, xs[0], ys + 1, kind);
+        columns[PB_FRAMED - 1] = price_cells(surface, xs[PB_FRAMED - 1], ys + 1, kind);
+        pb_lines_transpose(rows + 1, columns + 1);
+    }
 }
 
 PB_INLINE pb_line price_by_ends(pb_pricing pricing, pb_line start, pb_line end) {
@@ -179,6 +211,10 @@ reprice_down_steps(const pb_tile_rules *rules, const pb_tile_visit *visit, pb_ti
     frame_coordinates(visit->y, grid->height, grid->width, ys);
     pb_line rows[PB_FRAMED];
     PB_EACH_ROLLED (row, PB_FRAMED) {
+        if (grid->surface) {
+            rows[row] = price_cells(grid->surface, ys[row], xs + 1, PB_STEP_DOWN);
+            continue;
+        }
         const uint64_t *pairs[PB_TILE_SIDE];
         PB_EACH_VECTOR (i, PB_TILE_SIDE) {
             size_t site = ys[row] + xs[i + 1];
@@ -218,7 +254,9 @@ PB_INLINE void pb_price_tile(const pb_tile_rules *rules, const pb_tile_visit *vi
                              pb_tile_prices *restrict prices) {
     const pb_tile_grid *grid = &rules->grid;
     pb_cell_prices cells;
-    if (PB_PARTS == 1 && grid->terrain8)
+    if (grid->surface)
+        look_up_surface(grid->surface, visit, slanted, &cells);
+    else if (PB_PARTS == 1 && grid->terrain8)
         look_up_cells(grid, visit, true, slanted, &cells);
     else
         look_up_cells(grid, visit, grid->terrain8 != NULL, slanted, &cells);

@@ -28,8 +28,11 @@ typedef enum pb_flow {
     PB_FLOW_SOUTH_WEST = 5,
     PB_FLOW_NORTH_WEST = 6,
     PB_FLOW_NORTH_EAST = 7,
-    PB_FLOW_ARC = 8,    /* a link, or a graph's arc: pb_flow_next tells where it leads */
-    PB_FLOW_END = 9,    /* the walk ends here */
+    PB_FLOW_ARC = 8, /* a link, or a graph's arc: pb_flow_next tells where it leads */
+    PB_FLOW_END = 9, /* the walk ends here */
+    /* With 16 moves, the first of the knight's eight, by x and y: 2,1  -1,2  -2,-1  1,-2  1,2  -2,1
+     * -1,-2  2,-1. They are tried before the links. */
+    PB_FLOW_KNIGHT = 10,
     PB_FLOW_NONE = 255, /* the site is unreached */
 } pb_flow;
 

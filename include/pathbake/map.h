@@ -34,6 +34,15 @@ typedef struct pb_map_options {
      * one name are one door. */
     const pb_door *doors;
     size_t door_count;
+    /* Grids: each cell's height in metres, or NULL. NaN blocks a cell. A move's cost then depends
+     * on its slope, from end to end, and by default is in seconds of walking. */
+    const double *elevation;
+    double cell_size; /* with an elevation: the metres in a length of 1, which must be given */
+    double max_slope; /* in degrees, up or down; steeper moves are left out. 0 is the same as 45 */
+    pb_slope_cost slope_cost;
+    /* Grids whose cells differ in size, as in degrees: for each row, the length of a step east and
+     * of one south, in place of 1 and the aspect; or NULL. A move between rows takes their mean. */
+    const double *row_lengths;
 } pb_map_options;
 
 PB_API void pb_map_options_default(pb_map_options *options, size_t size);

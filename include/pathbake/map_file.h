@@ -74,6 +74,13 @@ typedef struct pb_read_options {
     /* The classes of the objects that are links, and doors, parted by commas; or "none". NULL takes
      * those that say so, such as "Teleport", "stairs" and "IronDoor". */
     const char *link_class, *door_class;
+
+    /* A raster of heights in metres, with the map's cells, or NULL. A picture's are its greys. If
+     * it is the map's own file, every cell that has a height costs 1. The next three are as in
+     * pb_map_options, and `cell_size` is for files that don't give it. */
+    const char *elevation_path;
+    double cell_size, max_slope;
+    pb_slope_cost slope_cost;
 } pb_read_options;
 
 PB_API void pb_read_options_default(pb_read_options *options, size_t size);

@@ -45,6 +45,9 @@ typedef enum pb_moves {
     PB_MOVES_HEX_EVEN_R = 3,
     PB_MOVES_HEX_ODD_Q = 4,
     PB_MOVES_HEX_EVEN_Q = 5,
+    /* The 8, and the knight's moves. Each of those costs its length times the mean of the four
+     * cells on its line, or the three that it enters, and needs the straight steps between them. */
+    PB_MOVES_16 = 6,
 } pb_moves;
 
 /* When a diagonal step may cut a corner. */
@@ -60,6 +63,13 @@ typedef enum pb_step_cost {
     PB_STEP_ENTER = 1, /* the entered cell's cost */
     PB_STEP_MEAN4 = 2, /* as the mean, but a diagonal takes the open cells of its whole square */
 } pb_step_cost;
+
+/* On a grid with an elevation, a step's length in metres is multiplied by... */
+typedef enum pb_slope_cost {
+    /* the seconds a metre of Tobler's hiking function: 0.6 exp(3.5 |gradient + 0.05|) */
+    PB_SLOPE_TOBLER = 0,
+    PB_SLOPE_DISTANCE = 1, /* sqrt(1 + gradient^2), for the length over the ground */
+} pb_slope_cost;
 
 typedef struct pb_rules {
     pb_moves moves;
@@ -88,8 +98,10 @@ typedef struct pb_map_info {
     /* Costs are within 1e-6, relative, plus this much for each move of the path. It is 0 unless
      * the map has costs too small for any scale that its sums fit, such as 5e-17 beside 1000. */
     double move_error;
-    uint32_t unused_links; /* with an end where the agent does not fit; 0 from a table */
-    double turn_cost;      /* if the layout has headings; else 0 */
+    uint32_t unused_links;       /* with an end where the agent does not fit; 0 from a table */
+    double turn_cost;            /* if the layout has headings; else 0 */
+    double cell_size, max_slope; /* as in pb_map_options; 0 without an elevation */
+    pb_slope_cost slope_cost;
 } pb_map_info;
 
 #ifdef __cplusplus

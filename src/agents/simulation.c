@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "base/sized.h"
 #include "map/layers/layers.h"
+#include "map/surface/surface.h"
 
 void pb_simulation_options_default(pb_simulation_options *options, size_t size) {
     const pb_simulation_options defaults = {
@@ -104,6 +105,8 @@ pb_status pb_simulation_create(pb_engine *engine, const pb_map *map,
     pb_status status = pb_check_range("number of agents", chosen.agents, 1, PB_MAX_AGENTS, error);
     if (status == PB_OK)
         status = pb_refuse_layers(&map->layout, "a simulation", error);
+    if (status == PB_OK)
+        status = pb_refuse_measures(map, "a simulation", error);
     if (status != PB_OK)
         return status;
     pb_simulation *made = malloc(sizeof *made);

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/sized.h"
+#include "map/surface/listing.h"
 
 static const pb_bake_options default_options = {.size = sizeof default_options,
                                                 .checkpoint_seconds = 30};
@@ -72,6 +73,9 @@ pb_status pb_bake_job_open(pb_bake_job *job, pb_engine *engine, const pb_map *ma
     pb_status status = settle_options(&job->options, error);
     if (status == PB_OK)
         status = check_map(map, error);
+    if (status == PB_OK && map->surface)
+        status = pb_list_surface(map, &job->listing, error);
+    job->map = map = job->listing ? job->listing : map;
     if (status == PB_OK)
         status = pb_engine_run(engine, 0, find_components, job, error);
     if (status == PB_OK)
@@ -81,6 +85,7 @@ pb_status pb_bake_job_open(pb_bake_job *job, pb_engine *engine, const pb_map *ma
 }
 
 void pb_bake_job_close(pb_bake_job *job) {
+    pb_free_listing(job->listing);
     pb_reach_free(&job->reach);
     pb_components_free(&job->components);
 }

@@ -14,6 +14,7 @@ typedef struct pb_bake_job {
     pb_components components;
     pb_reach reach;
     pb_bake_report report; /* a method sets `workers` if it uses fewer than the engine has */
+    pb_map *listing;       /* of the caller's map, if that has a surface; `map` is then this */
 } pb_bake_job;
 
 /* Checks the map and the options, and finds the components. Close the job afterwards, on failure

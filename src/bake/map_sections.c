@@ -20,6 +20,13 @@ static uint64_t bits_of(double value) {
     return bits;
 }
 
+static unsigned measured_flags(const pb_measures *measures) {
+    return !measures ? 0
+                     : (measures->has_leaps ? PB_MOVES_LEAPING : 0u) |
+                           (measures->heights ? PB_MOVES_SLOPED : 0u) |
+                           (measures->row_lengths ? PB_MOVES_BY_ROW : 0u);
+}
+
 static void list_meta(pb_item_list *list, const map_subject *subject) {
     const pb_map *map = subject->map;
     bool square = pb_cells_are_square(&map->rules),
@@ -35,7 +42,8 @@ static void list_meta(pb_item_list *list, const map_subject *subject) {
         [PB_META_NODES] = map->nodes,
         [PB_META_COMPONENTS] = subject->components->weak_count,
         [PB_META_STRONG_COMPONENTS] = subject->components->strong_count,
-        [PB_META_MOVES] = map->rules.moves + (square ? 0u : PB_MOVES_NOT_SQUARE),
+        [PB_META_MOVES] =
+            map->rules.moves + (square ? 0u : PB_MOVES_NOT_SQUARE) + measured_flags(map->measures),
         [PB_META_CORNERS] = map->rules.corners,
         [PB_META_STEP_COST] = map->rules.step_cost,
         [PB_META_AGENT_SIZE] = map->rules.agent_size,
@@ -224,12 +232,32 @@ static void list_origin(pb_item_list *list, const void *context, unsigned which)
     }
     if (which == PB_ORIGIN_CRAMPED || which == PB_ORIGIN_CRAMPED_COSTS)
         list_cramped(list, origin, which == PB_ORIGIN_CRAMPED_COSTS);
-    if (which == PB_ORIGIN_ARC_COSTS)
+    if (which == PB_ORIGIN_ARC_COSTS && !map->measures)
         list_arc_costs(list, map);
     if (which == PB_ORIGIN_WATER && map->water)
         list_water(list, map);
     if (which >= PB_ORIGIN_SECTIONS)
         list_doors(list, &origin->doors, which == PB_ORIGIN_SECTIONS + PB_DOOR_NAMES);
+}
+
+static void list_measures(pb_item_list *list, const void *context, unsigned which) {
+    const pb_map *map = context;
+    const pb_measures *measures = map->measures;
+    if (which == PB_MEASURE_SLOPES && measures->heights) {
+        pb_add_double(list, measures->cell_size);
+        pb_add_double(list, measures->max_slope);
+        pb_add_item(list, measures->slope_cost);
+    }
+    if (which == PB_MEASURE_HEIGHTS && measures->heights)
+        for (pb_site site = 0; site < map->layout.sites; site++)
+            pb_add_double(list, measures->heights[site]);
+    if (which == PB_MEASURE_ROW_LENGTHS && measures->row_lengths)
+        for (size_t i = 0; i < 2 * (size_t)map->layout.height; i++)
+            pb_add_double(list, measures->row_lengths[i]);
+}
+
+static unsigned measure_sections(const pb_map *map) {
+    return map->measures ? PB_MEASURE_SECTIONS : 0;
 }
 
 /* Queries and doubles need a fixed width. */
@@ -260,7 +288,8 @@ static unsigned origin_sections(const pb_map *map) {
 }
 
 pb_status pb_start_map_table(const pb_map *map, unsigned sections, pb_table_writer *writer) {
-    return pb_start_table(writer, sections + PB_SECTION_COUNT + origin_sections(map));
+    return pb_start_table(writer, sections + PB_SECTION_COUNT + measure_sections(map) +
+                                      origin_sections(map));
 }
 
 pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,
@@ -271,6 +300,11 @@ pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_ta
         status =
             pb_write_items_in_parts(worker, writer, pb_tag_at(PB_MAP_TAGS, id), least_width(id),
                                     list_section, &subject, id, parts_of(job->map, id));
+    for (unsigned id = 0; id < measure_sections(job->map) && status == PB_OK; id++) {
+        status = pb_write_items(worker, writer, pb_tag_at(PB_MEASURE_TAGS, id), sizeof(double),
+                                list_measures, job->map, id);
+        writer->sections[writer->section_count - 1].skippable = true;
+    }
     for (unsigned id = 0; id < origin_sections(job->map) && status == PB_OK; id++) {
         status = pb_write_items(worker, writer, pb_tag_at(PB_ORIGIN_TAGS " " PB_DOOR_TAGS, id),
                                 least_origin_width(id), list_origin, job->map, id);
@@ -297,6 +331,8 @@ uint64_t pb_map_table_bytes(const pb_bake_job *job) {
     uint64_t bytes = PB_HEADER_BYTES + (uint64_t)PB_MAX_SECTIONS * PB_ENTRY_BYTES;
     for (unsigned id = 0; id < PB_SECTION_COUNT; id++)
         bytes += pb_measure_items(least_width(id), list_section, &subject, id);
+    for (unsigned id = 0; id < measure_sections(job->map); id++)
+        bytes += pb_measure_items(sizeof(double), list_measures, job->map, id);
     for (unsigned id = 0; id < origin_sections(job->map); id++)
         bytes += pb_measure_items(least_origin_width(id), list_origin, job->map, id);
     return bytes;

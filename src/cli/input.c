@@ -10,8 +10,8 @@
 #define NAME_AT(names, index) ((index) < sizeof(names) / sizeof *(names) ? (names)[index] : NULL)
 
 const char *pb_cli_moves_name(unsigned moves) {
-    static const char *const names[] = {"8",          "4",         "hex-odd-r",
-                                        "hex-even-r", "hex-odd-q", "hex-even-q"};
+    static const char *const names[] = {"8",         "4",          "hex-odd-r", "hex-even-r",
+                                        "hex-odd-q", "hex-even-q", "16"};
     return NAME_AT(names, moves);
 }
 
@@ -23,6 +23,11 @@ const char *pb_cli_corners_name(unsigned corners) {
 const char *pb_cli_step_cost_name(unsigned step_cost) {
     static const char *const names[] = {"mean", "enter", "mean4"};
     return NAME_AT(names, step_cost);
+}
+
+const char *pb_cli_slope_cost_name(unsigned slope_cost) {
+    static const char *const names[] = {"tobler", "distance"};
+    return NAME_AT(names, slope_cost);
 }
 
 static const char *unknown_name(unsigned unknown) {
@@ -66,6 +71,35 @@ static const pb_option aspect_option = {
     .value_name = "X",
     .help = "a cell's height over its width (default: 1, or a raster's own)",
     .kind = PB_OPTION_NUMBER,
+};
+static const pb_option elevation_option = {
+    .name = "--elevation",
+    .value_name = "FILE",
+    .help = "a raster of heights in metres, so that slopes price the moves",
+    .kind = PB_OPTION_INPUT,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option slope_cost_option = {
+    .name = "--slope-cost",
+    .value_name = "RULE",
+    .help = "seconds of walking, or metres over the ground (default first)",
+    .kind = PB_OPTION_CHOICE,
+    .choice = pb_cli_slope_cost_name,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option max_slope_option = {
+    .name = "--max-slope",
+    .value_name = "DEGREES",
+    .help = "the steepest move, up or down (default: 45)",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option cell_size_option = {
+    .name = "--cell-size",
+    .value_name = "METRES",
+    .help = "a cell's width, for slopes, if the files don't give it",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_GRID,
 };
 static const pb_option agent_size_option = {
     .name = "--agent-size",
@@ -236,6 +270,10 @@ const pb_option *const pb_movement_options[] = {
     &step_cost_option,
     &diagonal_option,
     &aspect_option,
+    &elevation_option,
+    &slope_cost_option,
+    &max_slope_option,
+    &cell_size_option,
     &agent_size_option,
     &terrain_option,
     &links_option,
@@ -295,6 +333,13 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     rules->diagonal = pb_option_number(given, &diagonal_option, rules->diagonal);
     rules->aspect = pb_option_number(given, &aspect_option, rules->aspect);
     rules->agent_size = (uint32_t)pb_option_count(given, &agent_size_option, rules->agent_size);
+    options.elevation_path = pb_option_text(given, &elevation_option);
+    options.slope_cost = (pb_slope_cost)pb_option_count(given, &slope_cost_option, 0);
+    options.cell_size = pb_option_number(given, &cell_size_option, 0);
+    /* The library takes 0 for its default, and must refuse one that was typed. */
+    options.max_slope = pb_option_number(given, &max_slope_option, 0);
+    if (options.max_slope == 0 && pb_option_given(given, &max_slope_option))
+        options.max_slope = -1;
     options.terrain = pb_option_text(given, &terrain_option);
     options.links_path = pb_option_text(given, &links_option);
     options.forbid_path = pb_option_text(given, &forbid_option);

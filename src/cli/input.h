@@ -19,6 +19,7 @@ extern const pb_option pb_names_option, pb_radius_option, pb_up_option, pb_snap_
 const char *pb_cli_moves_name(unsigned moves);
 const char *pb_cli_corners_name(unsigned corners);
 const char *pb_cli_step_cost_name(unsigned step_cost);
+const char *pb_cli_slope_cost_name(unsigned slope_cost);
 
 /* The defaults, changed by the movement options that were given. */
 pb_read_options pb_cli_read_options(const pb_cli *cli);

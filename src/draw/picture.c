@@ -21,14 +21,14 @@ static double rough_log(double value) {
     return exponent + 2 * fraction;
 }
 
-static pb_colour terrain_colour(const pb_map *map, uint32_t terrain) {
-    if (terrain <= 1)
-        return terrain ? CHEAPEST : PB_INK;
+static pb_colour terrain_colour(const pb_map *map, double cost) {
+    if (cost == 0 || cost == map->terrains[1].cost)
+        return cost > 0 ? CHEAPEST : PB_INK;
     double least = rough_log(map->terrains[1].cost);
     double range = rough_log(map->terrains[map->terrain_count].cost) - least;
-    double place = range > 0 ? (rough_log(map->terrains[terrain].cost) - least) / range : 1;
+    double place = range > 0 ? (rough_log(cost) - least) / range : 1;
     /* Two terrains alone need less contrast, and leave more for the layers above. */
-    return pb_mix(CHEAPEST, DEAREST, map->terrain_count == 2 ? 0.55 : place);
+    return pb_mix(CHEAPEST, DEAREST, map->terrain_count == 2 && !map->surface ? 0.55 : place);
 }
 
 pb_status pb_picture_create(const pb_map *map, const pb_picture_options *options,
@@ -56,7 +56,7 @@ pb_status pb_picture_create(const pb_map *map, const pb_picture_options *options
                               : pb_site_is_in_gap(&map->layout, site) ? PB_PAPER
                               : pb_site_is_water(map, site)
                                   ? WATER
-                                  : terrain_colour(map, pb_terrain_at(map, site));
+                                  : terrain_colour(map, pb_cost_at(map, site));
     *picture = made;
     return PB_OK;
 }

@@ -63,7 +63,7 @@ static map_room lay_out(pb_carver *from, const pb_map *map, const pb_flood_optio
     map_room room = {0};
     pb_carve(from, 1, sizeof *flood);
     room.reverse = pb_carve(from, options->share ? 0 : pb_reverse_arcs_bytes(map), 1);
-    if (map->layout.kind == PB_MAP_GRID) {
+    if (pb_floods_by_tiles(map)) {
         flood->tiles.tiling = pb_tiling_measure(&map->layout);
         room.tiling = pb_carve(from, options->share ? 0 : pb_tiling_bytes(&flood->tiles.tiling), 1);
         lay_out_tiles(from, flood);

@@ -55,7 +55,8 @@ void pb_flood_weights(const pb_flood *flood, pb_site first, size_t count, pb_wei
 typedef struct pb_flood_cursor {
     pb_site site;
     pb_weight weight;
-    unsigned direction; /* from the first site to this one, or PB_DIRECTIONS for an arc */
+    unsigned
+        direction; /* as a pb_flow: from the first site to this one, or PB_DIRECTIONS for an arc */
     bool backwards;
     pb_move_cursor move;
 } pb_flood_cursor;
@@ -84,7 +85,8 @@ static inline bool pb_flood_next(const pb_flood_view *view, pb_flood_cursor *cur
         return false;
     cursor->site = cursor->move.to;
     cursor->weight = cursor->move.weight * view->units.multiplier;
-    cursor->direction = is_step ? cursor->move.number : PB_DIRECTIONS;
+    unsigned number = cursor->move.number; /* the flows of an arc and an end precede the leaps' */
+    cursor->direction = is_step ? number + number / PB_DIRECTIONS * 2 : PB_DIRECTIONS;
     return true;
 }
 

@@ -33,15 +33,14 @@ pb_reverse_arcs pb_reverse_arcs_build(const pb_map *map, void *memory) {
 }
 
 unsigned pb_directions_into(const pb_map *map, pb_site site) {
-    if (map->symmetric && !map->first_arc)
-        return map->directions[site];
+    if ((map->symmetric && !map->first_arc) || (map->surface && map->surface->is_two_way))
+        return pb_grid_moves(map, site);
     /* No step leaves the grid, so a neighbour that wraps around a row has no step back. */
     unsigned directions = 0;
-    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
+    for (unsigned direction = 0; direction < pb_grid_move_count(map); direction++) {
         pb_site from = site + pb_direction_offset(direction, map->layout.width);
         if (from < map->layout.sites)
-            directions |= ((unsigned)map->directions[from] >> pb_opposite(direction) & 1)
-                          << direction;
+            directions |= (pb_grid_moves(map, from) >> pb_opposite(direction) & 1) << direction;
     }
     return directions;
 }

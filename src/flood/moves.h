@@ -16,7 +16,7 @@ size_t pb_reverse_arcs_bytes(const pb_map *map);
 /* `memory` holds that many bytes, aligned as malloc's. */
 pb_reverse_arcs pb_reverse_arcs_build(const pb_map *map, void *memory);
 
-/* A bit for each direction in which a cell has a neighbour that may step to it. */
+/* A bit for each direction in which a cell has a neighbour that may step or leap to it. */
 unsigned pb_directions_into(const pb_map *map, pb_site site);
 
 /* As pb_moves_from, where `to` is the site that the move comes from, and `number` is the direction

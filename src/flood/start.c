@@ -136,6 +136,8 @@ pb_status pb_flood_move_to(pb_flood *flood, const pb_map *map, bool *restarted, 
     const pb_layout *old = &view->map->layout, *new = &map->layout;
     if (old->kind != new->kind || old->sites != new->sites || old->width != new->width)
         return pb_fail(error, PB_ERR_ARGUMENT, "the edited map has another size or kind");
+    if (!map->leaps != !view->map->leaps)
+        return pb_fail(error, PB_ERR_ARGUMENT, "only one of the two maps has 16 `moves`");
     pb_weight_range range = pb_weight_range_of(map);
     pb_flood_units units;
     pb_status status = pb_flood_units_choose(map, &range, view->seeds, view->seed_count,

@@ -98,8 +98,14 @@ struct pb_flood {
     size_t block_bytes;
 };
 
+/* A leap may pass over a tile's border by two cells, so a grid with leaps is flooded as a graph is.
+ */
+static inline bool pb_floods_by_tiles(const pb_map *map) {
+    return map->layout.kind == PB_MAP_GRID && !map->leaps;
+}
+
 static inline bool pb_flood_is_tiled(const pb_flood *flood) {
-    return flood->view.map->layout.kind == PB_MAP_GRID;
+    return pb_floods_by_tiles(flood->view.map);
 }
 
 static inline pb_spread pb_spread_of(const pb_flood_view *view) {

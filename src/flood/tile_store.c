@@ -74,7 +74,7 @@ void pb_tiles_configure(pb_flood *flood, bool wide) {
     pb_weight limit = store->wide ? highest : highest - heaviest;
     store->rules = (pb_tile_rules){
         .grid = {map->layout.width, map->layout.height, map->rules, map->terrains,
-                 map->terrain_count, map->terrain8, map->terrain32},
+                 map->terrain_count, map->terrain8, map->terrain32, map->surface},
         .backwards = flood->view.direction == PB_FLOOD_TO_GOALS,
         .multiplier = units->multiplier,
         .masked_prices = store->masked_prices,

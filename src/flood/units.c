@@ -29,10 +29,12 @@ static pb_weight usual_step(const pb_map *map) {
         return map->terrain_count ? map->terrains[1].price[0] : 1;
     double cells = 1, speed = 1 / (double)map->terrains[1].price[0];
     for (uint64_t i = 0; i < USUAL_STEP_SAMPLES; i++) {
-        uint32_t terrain = pb_terrain_at(map, (pb_site)(i * 2654435761U % map->layout.sites));
+        pb_site site = (pb_site)(i * 2654435761U % map->layout.sites);
+        uint32_t terrain = pb_terrain_at(map, site);
         if (terrain) {
+            double dearness = map->surface ? pb_cost_at(map, site) / map->terrains[1].cost : 1;
             cells++;
-            speed += 1 / (double)map->terrains[terrain].price[0];
+            speed += 1 / ((double)map->terrains[terrain].price[0] * dearness);
         }
     }
     return (pb_weight)fmax(1, cells / speed);
@@ -55,6 +57,8 @@ pb_weight_range pb_weight_range_of(const pb_map *map) {
             range.excess = fmax(range.excess, (double)terrain->price[kind] / exact - 1);
         }
     }
+    if (map->surface) /* its terrains are only bounds */
+        range.excess = 0.5 / (double)range.lightest;
     range.excess = fmin(range.excess, MOST_EXCESS); /* a price of mere residue is far above it */
     range.heaviest_step = range.heaviest;
     for (uint32_t arc = 0; arc < map->arc_count; arc++)

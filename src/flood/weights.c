@@ -2,6 +2,10 @@
  * through its tiles. */
 #include "flood/tiles.h"
 
+static pb_weight lightest_step(const pb_flood_view *view) {
+    return pb_lowest_price(&view->map->terrains[1]) * view->units.multiplier;
+}
+
 void pb_flood_clear(pb_flood *flood) {
     pb_queue_drain(&flood->queue, NULL, NULL);
     if (pb_flood_is_tiled(flood)) {
@@ -14,6 +18,9 @@ void pb_flood_clear(pb_flood *flood) {
         nodes->is_touched[nodes->touched[i]] = false;
     }
     nodes->touched_count = 0;
+    /* Cells less than a step apart in weight can't improve each other (Dinitz, 1978). */
+    if (flood->view.map->leaps)
+        flood->queue.shift = pb_highest_bit(lightest_step(&flood->view));
 }
 
 pb_weight pb_flood_weight(const pb_flood *flood, pb_site site) {
@@ -84,9 +91,40 @@ static void advance_nodes(pb_flood *flood, uint64_t budget) {
     }
 }
 
+static inline void relax(pb_flood *flood, pb_site site, pb_weight weight) {
+    if (weight >= PB_WEIGHT_FAR - flood->nodes.nearness[site] || weight > flood->view.units.cap)
+        return;
+    set_nearness(&flood->nodes, site, PB_WEIGHT_FAR - weight);
+    pb_queue_offer(&flood->queue, site, weight);
+}
+
+/* For a grid with leaps. A move is weighed only if the lightest could improve its end. */
+static void advance_cells(pb_flood *flood, uint64_t budget) {
+    const pb_flood_view *view = &flood->view;
+    const pb_cost_surface *surface = view->map->surface;
+    const pb_weight *nearness = flood->nodes.nearness, lightest = lightest_step(view);
+    uint32_t offsets[PB_ALL_DIRECTIONS];
+    for (unsigned direction = 0; direction < PB_ALL_DIRECTIONS; direction++)
+        offsets[direction] = pb_direction_offset(direction, surface->width);
+    for (pb_site cell; budget > 0 && pb_queue_pop(&flood->queue, PB_WEIGHT_FAR, &cell); budget--) {
+        pb_weight own = PB_WEIGHT_FAR - nearness[cell];
+        pb_flood_cursor moves = pb_flood_uphill(view, cell);
+        unsigned allowed = moves.move.directions_left, promising = 0;
+#pragma GCC unroll 16
+        for (unsigned direction = 0; direction < PB_ALL_DIRECTIONS; direction++) {
+            pb_site end = cell + (offsets[direction] & -(allowed >> direction & 1));
+            promising |= (unsigned)(nearness[end] + lightest < nearness[cell]) << direction;
+        }
+        for (moves.move.directions_left = promising; pb_flood_next(view, &moves);)
+            relax(flood, moves.site, own + moves.weight);
+    }
+}
+
 bool pb_flood_advance_with(pb_isa isa, pb_flood *flood, uint64_t budget) {
     if (pb_flood_is_tiled(flood))
         pb_tiles_advance(isa, flood, budget / PB_TILE_CELLS + (budget % PB_TILE_CELLS != 0));
+    else if (flood->view.map->leaps)
+        advance_cells(flood, budget);
     else
         advance_nodes(flood, budget);
     return pb_flood_is_done(flood);

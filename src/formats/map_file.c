@@ -3,6 +3,7 @@
 
 #include "base/folder.h"
 #include "base/sized.h"
+#include "formats/grid/elevation.h"
 #include "formats/map_source.h"
 #include "formats/query/move_list.h"
 #include "map/make.h"
@@ -10,7 +11,16 @@
 #include "mesh/graph.h"
 
 /* The options that only some formats take. */
-enum { TERRAIN = 1, LAYER = 2, LEVEL = 4, UNKNOWN = 8, WORLD = 16, MESH = 32, NAMES = 64 };
+enum {
+    TERRAIN = 1,
+    LAYER = 2,
+    LEVEL = 4,
+    UNKNOWN = 8,
+    WORLD = 16,
+    MESH = 32,
+    NAMES = 64,
+    HEIGHTS = 1 << 12
+};
 
 typedef struct map_format {
     const char *extension;
@@ -21,14 +31,14 @@ typedef struct map_format {
 
 static const map_format formats[] = {
     {".map", "Moving AI map", pb_read_moving_ai, TERRAIN},
-    {".csv", "CSV cost grid", pb_read_csv_map, NAMES},
-    {".tsv", "CSV cost grid", pb_read_csv_map, NAMES},
-    {".asc", "ESRI ASCII raster", pb_read_esri_grid, 0},
-    {".npy", "NumPy array", pb_read_npy_grid, 0},
+    {".csv", "CSV cost grid", pb_read_csv_map, NAMES | HEIGHTS},
+    {".tsv", "CSV cost grid", pb_read_csv_map, NAMES | HEIGHTS},
+    {".asc", "ESRI ASCII raster", pb_read_esri_grid, HEIGHTS},
+    {".npy", "NumPy array", pb_read_npy_grid, HEIGHTS},
     {".gr", "DIMACS graph", pb_read_dimacs, 0},
-    {".png", "picture", pb_read_picture, 0},
-    {".pgm", "picture", pb_read_picture, 0},
-    {".bmp", "picture", pb_read_picture, 0},
+    {".png", "picture", pb_read_picture, HEIGHTS},
+    {".pgm", "picture", pb_read_picture, HEIGHTS},
+    {".bmp", "picture", pb_read_picture, HEIGHTS},
     {".yaml", "ROS occupancy map", pb_read_ros_map, TERRAIN | UNKNOWN | WORLD},
     {".yml", "ROS occupancy map", pb_read_ros_map, TERRAIN | UNKNOWN | WORLD},
     {".tmx", "Tiled map", pb_read_editor_map, TERRAIN | LAYER},
@@ -121,6 +131,10 @@ static pb_status read_source(const char *path, const pb_read_options *options,
     const map_format *format = find_format(path);
     if (!format)
         return fail_extension(path, error);
+    if (source->heights && !(format->takes & HEIGHTS))
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
+                          "an `elevation` must be a raster or a picture, not a %s file",
+                          format->extension);
     pb_status status = check_options(path, format, options, error);
     if (status != PB_OK)
         return status;
@@ -132,6 +146,41 @@ static pb_status read_source(const char *path, const pb_read_options *options,
         status = format->read(&text, options, source, error);
     pb_text_close(&text);
     return status;
+}
+
+static pb_status read_heights(const pb_read_options *options, pb_map_source *heights,
+                              pb_error *error) {
+    const map_format *format = find_format(options->elevation_path);
+    pb_read_options own;
+    pb_read_options_default(&own, sizeof own);
+    own.header = format && format->read == pb_read_csv_map ? options->header : NULL;
+    pb_reading *reading = calloc(1, sizeof *reading);
+    if (!reading)
+        return pb_fail_memory(error);
+    *heights = (pb_map_source){.reading = reading, .columns.options = &own, .heights = true};
+    pb_status status = read_source(options->elevation_path, &own, heights, error);
+    heights->reading = NULL;
+    heights->columns.options = NULL;
+    pb_reading_destroy(reading);
+    return status;
+}
+
+/* `heights` is all zero, and stays so without an elevation. */
+static pb_status read_sources(const char *path, const pb_read_options *options,
+                              pb_map_source *source, pb_map_source *heights, pb_error *error) {
+    const char *elevation = options->elevation_path;
+    source->heights =
+        elevation && pb_same_file(pb_identify_file(path), pb_identify_file(elevation));
+    pb_status status = read_source(path, options, source, error);
+    if (status != PB_OK || !elevation)
+        return status;
+    if (source->heights && source->layout.kind == PB_MAP_GRID) {
+        status = pb_split_off_heights(source, heights, error);
+    } else {
+        status = read_heights(options, heights, error);
+        pb_note_file(source->reading, elevation);
+    }
+    return status == PB_OK ? pb_fit_elevation(path, options, heights, source, error) : status;
 }
 
 /* Hexes bring their own moves, rasters their cells' shape, and metres their own costs. */
@@ -182,8 +231,9 @@ static pb_status add_own_links(const pb_map_source *source, pb_arc_rows *links, 
 
 /* Makes the map, and blames any fault on the file and line that it came from. */
 static pb_status apply_options(const char *path, const pb_read_options *options,
-                               const pb_map_source *source, const pb_arc_rows *links,
-                               const pb_arc_rows *forbidden, pb_map **map, pb_error *error) {
+                               const pb_map_source *source, pb_map_source *heights,
+                               const pb_arc_rows *links, const pb_arc_rows *forbidden, pb_map **map,
+                               pb_error *error) {
     pb_map_options map_options;
     pb_map_options_default(&map_options, sizeof map_options);
     map_options.rules = options->rules;
@@ -201,6 +251,7 @@ static pb_status apply_options(const char *path, const pb_read_options *options,
     map_options.door_count = source->doors.count;
     map_options.first_node = source->layout.first_node;
     map_options.coordinates = source->coordinates;
+    pb_give_elevation(options, source, heights, &map_options);
     pb_map_fault fault = {PB_FAULT_OTHER, 0};
     pb_status status = make_map(source, &map_options, map, &fault, error);
     free(moves);
@@ -262,7 +313,8 @@ pb_status pb_map_read_noted(const char *path, const pb_read_options *options, pb
     if (!source.reading)
         return pb_fail_memory(error);
     pb_arc_rows links = {0}, forbidden = {0};
-    pb_status status = read_source(path, &chosen, &source, error);
+    pb_map_source heights = {0};
+    pb_status status = read_sources(path, &chosen, &source, &heights, error);
     if (status == PB_OK)
         status = adapt_options(path, &chosen, &source, error);
     if (status == PB_OK)
@@ -276,7 +328,7 @@ pb_status pb_map_read_noted(const char *path, const pb_read_options *options, pb
     if (status == PB_OK)
         status = add_own_links(&source, &links, error);
     if (status == PB_OK)
-        status = apply_options(path, &chosen, &source, &links, &forbidden, map, error);
+        status = apply_options(path, &chosen, &source, &heights, &links, &forbidden, map, error);
     if (status == PB_OK)
         status = finish_map(&chosen, &source, *map, error);
     if (status != PB_OK) {
@@ -290,5 +342,6 @@ pb_status pb_map_read_noted(const char *path, const pb_read_options *options, pb
     pb_arc_rows_free(&links);
     pb_arc_rows_free(&forbidden);
     pb_map_source_free(&source);
+    pb_map_source_free(&heights);
     return status;
 }

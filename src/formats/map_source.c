@@ -67,19 +67,22 @@ static bool is_no_data(double value, double no_data) {
 static pb_status fail_cell(const pb_text *text, const pb_map_source *source, pb_span word,
                            const char *cause, pb_error *error) {
     size_t cell = source->costs.count, width = source->layout.width;
-    return pb_text_fail(text, error, "cell %zu,%zu is %s%s, and 0 for a blocked cell", cell % width,
-                        cell / width, pb_quoted(word).text, cause);
+    return pb_text_fail(text, error, "cell %zu,%zu is %s%s%s", cell % width, cell / width,
+                        pb_quoted(word).text, cause,
+                        source->heights ? "" : ", and 0 for a blocked cell");
 }
 
 pb_status pb_add_cost_cell(pb_text *text, pb_span word, double no_data, pb_map_source *source,
                            pb_error *error) {
     pb_number number = {0};
     if (word.size && !pb_parse_number(word, &number))
-        return fail_cell(text, source, word, "; write a cost without units or thousands separators",
+        return fail_cell(text, source, word,
+                         source->heights ? "; write a height without units or thousands separators"
+                                         : "; write a cost without units or thousands separators",
                          error);
-    if (is_no_data(number.value, no_data))
-        number = (pb_number){0};
-    if (number.value < 0)
+    if (!word.size || is_no_data(number.value, no_data))
+        number = (pb_number){.value = source->heights ? NAN : 0};
+    if (number.value < 0 && !source->heights)
         return fail_cell(text, source, word, ", which is negative; write a positive cost", error);
     double *cost = pb_list_extend(&source->costs, 1, sizeof *cost);
     if (!cost)

@@ -16,6 +16,7 @@ typedef struct pb_map_source {
     pb_moves moves;  /* the layout of a map of hexes; else 0 */
     double aspect;   /* of cells whose sides the file gives; else 0 */
     bool coded;      /* the symbols are the reader's own codes, and mean nothing to the user */
+    bool heights;    /* set beforehand: `costs` are to be heights, of any sign, with NaN for none */
     pb_list symbols; /* uint8_t: a grid of symbols... */
     double legend[256];
     pb_list costs; /* double: ...or of costs */

@@ -51,7 +51,7 @@ static bool has_default_rules(const pb_map *map) {
     const pb_rules *rules = &map->rules, *usual = &defaults.rules;
     return rules->moves == usual->moves && rules->corners == usual->corners &&
            rules->step_cost == usual->step_cost && rules->diagonal == usual->diagonal &&
-           pb_cells_are_square(rules);
+           pb_cells_are_square(rules) && !map->measures;
 }
 
 static pb_status find_losses(const pb_map *map, const map_output *output, uint32_t *lost,
@@ -64,13 +64,15 @@ static pb_status find_losses(const pb_map *map, const map_output *output, uint32
     bool every_step;
     if (pb_grid_has_every_step(map, &every_step) != PB_OK)
         return pb_fail_memory(error);
-    bool priced = map->terrain_count > 1 || (map->terrain_count && map->terrains[1].cost != 1);
+    bool priced = map->terrain_count &&
+                  (map->terrains[1].cost != 1 || map->terrains[map->terrain_count].cost != 1);
     *lost |= priced && !output->holds_costs ? PB_LOST_COSTS : 0;
     *lost |= has_default_rules(map) ? 0 : PB_LOST_RULES;
     *lost |= map->arc_count ? PB_LOST_LINKS : 0;
     bool wet = map->water && memchr(map->water, 1, map->layout.sites);
     *lost |= wet && output->write != pb_write_moving_ai ? PB_LOST_WATER : 0;
-    *lost |= every_step ? 0 : PB_LOST_FORBIDDEN;
+    bool is_sloped = map->measures && map->measures->heights; /* which bars steps too */
+    *lost |= every_step || (is_sloped && map->surface->is_two_way) ? 0 : PB_LOST_FORBIDDEN;
     return PB_OK;
 }
 

@@ -23,7 +23,7 @@ typedef struct region {
 } region;
 
 bool pb_dissects_by_lines(const pb_map *map) {
-    return map->layout.kind == PB_MAP_GRID && map->arc_count <= MAX_TOP_LINKS;
+    return map->layout.kind == PB_MAP_GRID && map->arc_count <= MAX_TOP_LINKS && !map->leaps;
 }
 
 size_t pb_dissection_bytes(const pb_dissection *whole) {
@@ -170,7 +170,7 @@ static bool has_links(const pb_dissection *whole, const pb_front *front) {
     for (uint32_t at = front->begin; first_arc && at < front->end; at++)
         if (first_arc[whole->site_at[at] + 1] > first_arc[whole->site_at[at]])
             return true;
-    return false;
+    return whole->graph->map->leaps != NULL; /* which cross a line as links do */
 }
 
 /* A graph's coordinates, on a fine grid over the region. NULL if there is no memory. */

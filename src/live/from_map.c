@@ -3,6 +3,7 @@
 
 #include "live/edit.h"
 #include "map/origin.h"
+#include "map/surface/surface.h"
 
 static bool copy_cells(pb_live *live, const pb_map *map, const pb_map_origin *origin) {
     bool done = true;
@@ -38,6 +39,8 @@ static bool copy_coordinates(pb_live *live, const pb_map *map) {
 pb_status pb_live_from_map(const pb_map *map, const pb_live_options *given, pb_live **live,
                            pb_error *error) {
     *live = NULL;
+    if (map->measures)
+        return pb_refuse_measures(map, "a live map", error);
     pb_map_origin *inferred = map->origin ? NULL : pb_origin_infer(map);
     const pb_map_origin *origin = map->origin ? map->origin : inferred;
     if (!origin)

@@ -190,6 +190,10 @@ pb_status pb_live_from_table(const pb_table *table, const pb_live_options *given
     const pb_view *view = pb_view_of(table);
     if (!table || !view->reader)
         return pb_fail(error, PB_ERR_ARGUMENT, "the table is not open");
+    if (view->measured)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "a live map can't be made from a table with 16 `moves`, an `elevation` or "
+                       "rows that differ in size");
     table_loader from;
     from.view = view;
     for (unsigned id = 0; id < PB_ORIGIN_SECTIONS; id++)

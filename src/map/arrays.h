@@ -8,8 +8,7 @@
 #include "map/map.h"
 
 static inline double pb_map_cell_cost(const pb_map *map, pb_site site) {
-    uint32_t terrain = pb_terrain_at(map, site);
-    return terrain ? map->terrains[terrain].cost : INFINITY;
+    return pb_terrain_at(map, site) ? pb_cost_at(map, site) : INFINITY;
 }
 
 #endif

@@ -14,7 +14,8 @@
 typedef struct pb_map_builder {
     pb_map *map;
     pb_map_options options;
-    double *arc_costs; /* of the map's arcs, in map units */
+    double *arc_costs;      /* of the map's arcs, in map units */
+    bool weighs_every_step; /* to find the scale of a surface whose quick bound is too loose */
     pb_map_fault fault;
     pb_error *error;
 } pb_map_builder;
@@ -24,9 +25,12 @@ typedef struct pb_cells {
     const double *costs;
     const uint8_t *symbols;
     const double *legend;
+    const double *heights; /* or NULL; NaN blocks a cell */
 } pb_cells;
 
 static inline double pb_cell_cost(const pb_cells *cells, pb_site site) {
+    if (cells->heights && isnan(cells->heights[site]))
+        return 0;
     return cells->costs ? cells->costs[site] : cells->legend[cells->symbols[site]];
 }
 
@@ -35,8 +39,23 @@ static inline void *pb_map_array(size_t count, size_t item_size) {
     return calloc(count ? count : 1, item_size);
 }
 
-/* Sets the terrains, without their prices, each cell's terrain, and the number of nodes. */
+/* Takes a grid that has its layout through all the stages that need its cells, but for its links.
+ */
+pb_status pb_builder_cells(pb_map_builder *builder, const pb_cells *cells);
+
+/* Sets the terrains, without their prices, and each cell's terrain, or else a surface; and the
+ * number of nodes. */
 pb_status pb_builder_terrain(pb_map_builder *builder, const pb_cells *cells);
+
+/* These two return false when out of memory. */
+
+/* Sets the terrains as above, however many they are. `terrain8` has 1 for each open cell. */
+bool pb_number_terrains(pb_map *map, const double *costs);
+/* The distinct costs of a surface. */
+bool pb_count_costs(const pb_map *map, uint32_t *count);
+
+/* Whether a cost may be part of an exact scale. */
+bool pb_is_short_decimal(double cost);
 
 /* Keeps the cells that are the top left of a square of this size in one medium, and blocks the
  * rest. `media` has a pb_medium for each site. False when out of memory. */
@@ -60,6 +79,9 @@ pb_status pb_builder_scale(pb_map_builder *builder);
 
 /* Sets the origin. `cells` is NULL on a graph. */
 pb_status pb_builder_origin(pb_map_builder *builder, const pb_cells *cells);
+
+/* Gives the origin the open cells where the agent does not fit. False when out of memory. */
+bool pb_origin_list_cramped(pb_map *map, const pb_cells *cells);
 
 /* Spares most grids a look at every move. */
 bool pb_builder_is_plainly_symmetric(const pb_map_builder *builder);

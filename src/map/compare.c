@@ -20,6 +20,11 @@ static bool same_items(const void *a, const void *b, size_t first, size_t count,
 
 static bool cells_look_alike(const comparison *c, pb_site first, uint32_t count) {
     const pb_map *a = c->a, *b = c->b;
+    if (a->surface || b->surface)
+        return a->surface && b->surface &&
+               same_items(a->directions, b->directions, first, count, 1) &&
+               (!a->leaps || same_items(a->leaps, b->leaps, first, count, 1)) &&
+               same_items(a->surface->costs, b->surface->costs, first, count, sizeof(double));
     return c->same_terrains && same_items(a->directions, b->directions, first, count, 1) &&
            (a->terrain8 ? same_items(a->terrain8, b->terrain8, first, count, 1)
                         : same_items(a->terrain32, b->terrain32, first, count, sizeof(uint32_t)));
@@ -28,13 +33,22 @@ static bool cells_look_alike(const comparison *c, pb_site first, uint32_t count)
 static bool compare_cell(const comparison *c, pb_site site) {
     const pb_weight *a = c->a->terrains[pb_terrain_at(c->a, site)].price;
     const pb_weight *b = c->b->terrains[pb_terrain_at(c->b, site)].price;
-    if (!memcmp(a, b, PB_STEP_KINDS * sizeof *a) &&
-        c->a->directions[site] == c->b->directions[site])
+    bool same_price = c->a->surface || c->b->surface
+                          ? pb_cost_at(c->a, site) == pb_cost_at(c->b, site)
+                          : !memcmp(a, b, PB_STEP_KINDS * sizeof *a);
+    if (same_price && pb_grid_moves(c->a, site) == pb_grid_moves(c->b, site))
         return true;
     pb_site block[PB_BLOCK_CELLS];
     for (size_t left = pb_block_around(&c->a->layout, site, block); left--;)
         if (!c->visit(c->context, block[left]))
             return false;
+    const pb_layout *layout = &c->a->layout;
+    for (unsigned leap = PB_DIRECTIONS; leap < pb_grid_move_count(c->a); leap++) {
+        pb_site end = pb_cell_site(layout, (int64_t)pb_site_x(layout, site) + pb_direction_x(leap),
+                                   (int64_t)pb_site_y(layout, site) + pb_direction_y(leap));
+        if (end != PB_NO_SITE && !c->visit(c->context, end))
+            return false;
+    }
     return true;
 }
 

@@ -70,6 +70,9 @@ static bool find_symmetric(const pb_map *map, pb_components *components) {
     } else {
         pb_make_singletons(parent, map->layout.sites);
     }
+    /* A leap joins no more than the steps beside it do, unless they are too steep. */
+    for (pb_site site = 0; map->leaps && map->measures->heights && site < map->layout.sites; site++)
+        unite_steps(parent, site, (unsigned)map->leaps[site] << PB_DIRECTIONS, map->layout.width);
     for (pb_site site = 0; map->first_arc && site < map->layout.sites; site++)
         for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++)
             pb_unite(parent, site, map->arc_head[arc]);
@@ -122,7 +125,7 @@ static void leave(search *s) {
 /* A frame keeps only a move's number, since the search can be as deep as the map is large. */
 static pb_move_cursor resume(const pb_map *map, const frame *top) {
     pb_move_cursor move = pb_moves_from(map, top->site);
-    uint32_t steps = map->directions ? PB_DIRECTIONS : 0;
+    uint32_t steps = map->directions ? pb_grid_move_count(map) : 0;
     if (top->next_move < steps) {
         move.directions_left &= ~0u << top->next_move;
     } else {
@@ -182,9 +185,10 @@ static bool find_weak(const pb_map *map, pb_components *components) {
 
 pb_status pb_components_find(const pb_map *map, pb_components *components, pb_error *error) {
     *components = (pb_components){.strong = pb_map_array(map->layout.sites, sizeof(uint32_t))};
+    bool two_way = map->symmetric || (map->surface && map->surface->is_two_way && !map->arc_count);
     if (components->strong &&
-        (map->symmetric ? find_symmetric(map, components)
-                        : find_strong(map, components) && find_weak(map, components)))
+        (two_way ? find_symmetric(map, components)
+                 : find_strong(map, components) && find_weak(map, components)))
         return PB_OK;
     pb_components_free(components);
     return pb_fail_memory(error);

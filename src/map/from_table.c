@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "map/directions.h"
 #include "map/origin.h"
+#include "map/surface/surface.h"
 #include "map/table_items.h"
 
 static pb_status copy_cells(const pb_view *view, pb_map *map) {
@@ -21,7 +22,7 @@ static pb_status copy_cells(const pb_view *view, pb_map *map) {
         return PB_ERR_MEMORY;
 
     for (uint32_t at = 0; at < map->terrain_count; at++)
-        if (!pb_read_terrain(view, at, &map->terrains[at + 1]))
+        if (!pb_read_terrain(view, at, &map->terrains[at + 1]) && !view->measured)
             return PB_ERR_DAMAGED;
     for (pb_site site = 0; site < sites; site++) {
         uint32_t node = pb_cell_node(view, site);
@@ -129,6 +130,22 @@ static pb_status copy_map(const pb_view *view, pb_map *map) {
     return status == PB_OK && !paths_fit(map) ? PB_ERR_DAMAGED : status;
 }
 
+/* A measured grid's table lists its moves as arcs. An edit that changes nothing makes the grid anew
+ * from its cells and measures, and checks those. */
+static pb_status remeasure(const pb_table *table, pb_map **map) {
+    pb_map *listed = *map, *made = NULL;
+    pb_status status = listed->origin ? pb_measures_from_table(table, listed) : PB_ERR_DAMAGED;
+    if (status == PB_OK)
+        status = pb_map_edit(listed, NULL, 0, &made, NULL);
+    if (status != PB_OK)
+        return status == PB_ERR_MEMORY ? status : PB_ERR_DAMAGED;
+    bool agrees = made->nodes == listed->nodes &&
+                  (made->scale == listed->scale || pb_view_of(table)->cost_factor != 1);
+    pb_map_destroy(listed);
+    *map = made;
+    return agrees ? PB_OK : PB_ERR_DAMAGED;
+}
+
 pb_status pb_map_from_table(const pb_table *table, pb_map **map, pb_error *error) {
     const pb_view *view = pb_view_of(table);
     *map = malloc(sizeof **map);
@@ -145,10 +162,12 @@ pb_status pb_map_from_table(const pb_table *table, pb_map **map, pb_error *error
     pb_status status = copy_map(view, *map);
     if (status == PB_OK)
         status = pb_origin_from_table(table, *map);
-    if (status == PB_OK) {
+    if (status == PB_OK && view->measured)
+        status = remeasure(table, map);
+    else if (status == PB_OK)
         (*map)->symmetric = pb_map_is_symmetric(*map);
+    if (status == PB_OK)
         return PB_OK;
-    }
     pb_map_destroy(*map);
     *map = NULL;
     if (status == PB_ERR_MEMORY)

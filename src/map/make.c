@@ -7,6 +7,7 @@
 #include "base/sized.h"
 #include "map/builder.h"
 #include "map/origin.h"
+#include "map/surface/surface.h"
 
 void pb_map_options_default(pb_map_options *options, size_t size) {
     pb_map_options defaults = {.size = sizeof defaults, .rules = pb_default_rules()};
@@ -14,9 +15,14 @@ void pb_map_options_default(pb_map_options *options, size_t size) {
 }
 
 /* The name of the first rule that is not the default, or NULL. */
-static const char *changed_rule(const pb_rules *rules) {
+static const char *changed_rule(const pb_map_options *options, const pb_rules *rules) {
     pb_rules defaults = pb_default_rules();
-    if (rules->moves != defaults.moves)
+    if (options->elevation || options->cell_size != 0 || options->max_slope != 0 ||
+        options->slope_cost)
+        return "elevation";
+    if (options->row_lengths)
+        return "rows' length";
+    if (options->rules.moves != defaults.moves)
         return "set of moves";
     if (rules->corners != defaults.corners)
         return "corner rule";
@@ -43,14 +49,16 @@ static pb_status begin(pb_map_builder *builder, const pb_map_options *given, pb_
         return pb_fail(builder->error, PB_ERR_ARGUMENT, "the links are NULL");
     if (options->forbidden_count && !options->forbidden)
         return pb_fail(builder->error, PB_ERR_ARGUMENT, "the forbidden moves are NULL");
-    pb_status status = pb_settle_rules(&options->rules, builder->error);
+    pb_rules rules = options->rules;
+    rules.moves = rules.moves == PB_MOVES_16 ? PB_MOVES_8 : rules.moves;
+    pb_status status = pb_settle_rules(&rules, builder->error);
     if (status != PB_OK)
         return status;
 
     pb_map *map = calloc(1, sizeof *map);
     if (!map)
         return pb_fail_memory(builder->error);
-    map->rules = options->rules;
+    map->rules = rules;
     builder->map = map;
     return PB_OK;
 }
@@ -59,6 +67,8 @@ bool pb_builder_is_plainly_symmetric(const pb_map_builder *builder) {
     const pb_map *map = builder->map;
     return map->layout.kind == PB_MAP_GRID && !map->arc_count &&
            !builder->options.forbidden_count &&
+           !(map->measures && map->measures->heights &&
+             map->measures->slope_cost == PB_SLOPE_TOBLER) &&
            (map->terrain_count <= 1 || map->rules.step_cost != PB_STEP_ENTER);
 }
 
@@ -88,6 +98,19 @@ static pb_status finish(pb_map_builder *builder, pb_status status, pb_map **resu
     return status;
 }
 
+pb_status pb_builder_cells(pb_map_builder *builder, const pb_cells *cells) {
+    pb_map *map = builder->map;
+    pb_status status = pb_builder_measures(builder);
+    if (status == PB_OK)
+        status = pb_builder_terrain(builder, cells);
+    if (status == PB_OK)
+        status = pb_builder_directions(builder);
+    if (status != PB_OK || !map->surface)
+        return status;
+    map->surface->is_two_way = !builder->options.forbidden_count;
+    return !map->measures || pb_measure_moves(map) ? PB_OK : pb_fail_memory(builder->error);
+}
+
 static pb_status fill_grid(pb_map_builder *builder, uint32_t width, uint32_t height,
                            const pb_cells *cells) {
     pb_status status =
@@ -96,9 +119,7 @@ static pb_status fill_grid(pb_map_builder *builder, uint32_t width, uint32_t hei
         return status;
     if (!cells->costs && !(cells->symbols && cells->legend))
         return pb_fail(builder->error, PB_ERR_ARGUMENT, "the cells or their legend are NULL");
-    status = pb_builder_terrain(builder, cells);
-    if (status == PB_OK)
-        status = pb_builder_directions(builder);
+    status = pb_builder_cells(builder, cells);
     if (status == PB_OK)
         status = pb_builder_origin(builder, cells);
     return status == PB_OK ? pb_builder_links(builder, cells) : status;
@@ -126,7 +147,7 @@ static pb_status copy_coordinates(pb_map_builder *builder) {
 static pb_status fill_graph(pb_map_builder *builder, uint32_t nodes, const pb_arc *arcs,
                             size_t count) {
     pb_map *map = builder->map;
-    const char *rule = changed_rule(&map->rules);
+    const char *rule = changed_rule(&builder->options, &map->rules);
     if (rule)
         return pb_fail(builder->error, PB_ERR_ARGUMENT, "the %s applies to grids, not graphs",
                        rule);
@@ -154,11 +175,12 @@ static pb_status keep_symbols(pb_map_builder *builder, const uint8_t *symbols) {
     return PB_OK;
 }
 
-static pb_status make_grid(uint32_t width, uint32_t height, const pb_cells *cells,
+static pb_status make_grid(uint32_t width, uint32_t height, pb_cells *cells,
                            const pb_map_options *options, pb_map **map, pb_map_fault *fault,
                            pb_error *error) {
     pb_map_builder builder = {.error = error};
     pb_status status = begin(&builder, options, map);
+    cells->heights = builder.options.elevation;
     if (status == PB_OK)
         status = fill_grid(&builder, width, height, cells);
     if (status == PB_OK && cells->symbols)

@@ -7,10 +7,12 @@
 #include "base/sized.h"
 #include "map/components.h"
 #include "map/origin.h"
+#include "map/surface/surface.h"
 
 void pb_map_destroy(pb_map *map) {
     if (!map)
         return;
+    pb_free_surface(map);
     free(map->directions);
     free(map->terrains);
     free(map->terrain8);
@@ -59,6 +61,14 @@ pb_status pb_map_describe(const pb_map *map, pb_map_info *info, pb_error *error)
         .unused_links = pb_count_unused_links(map),
     };
     pb_components_free(&components);
+    if (map->surface && !pb_count_costs(map, &whole.terrains))
+        return pb_fail_memory(error);
+    if (map->measures) {
+        whole.rules.moves = map->leaps ? PB_MOVES_16 : map->rules.moves;
+        whole.cell_size = map->measures->cell_size;
+        whole.max_slope = map->measures->max_slope;
+        whole.slope_cost = map->measures->slope_cost;
+    }
     pb_copy_sized(info, &whole);
     return PB_OK;
 }
@@ -99,16 +109,16 @@ static bool has_arc(const pb_map *map, pb_site from, pb_site to, pb_weight weigh
 }
 
 static bool has_step(const pb_map *map, pb_site from, unsigned direction, pb_weight weight) {
-    return (map->directions[from] >> direction & 1) &&
+    return (pb_grid_moves(map, from) >> direction & 1) &&
            pb_grid_step_weight(map, from, direction) == weight;
 }
 
 static bool has_reverse(const pb_map *map, const pb_move_cursor *move) {
-    if (map->directions && move->number < PB_DIRECTIONS) {
+    if (map->directions && move->number < pb_grid_move_count(map)) {
         if (has_step(map, move->to, pb_opposite(move->number), move->weight))
             return true;
     } else if (map->directions) {
-        for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++)
+        for (unsigned direction = 0; direction < pb_grid_move_count(map); direction++)
             if (move->to + pb_direction_offset(direction, map->layout.width) == move->from &&
                 has_step(map, move->to, direction, move->weight))
                 return true;

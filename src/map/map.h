@@ -6,7 +6,7 @@
 
 #include "base/bits.h"
 #include "base/bytes.h"
-#include "kernels/steps.h"
+#include "kernels/surface.h"
 
 typedef struct pb_map_origin pb_map_origin;
 
@@ -27,6 +27,12 @@ struct pb_map {
     uint32_t *terrain32;    /* by site, otherwise */
     uint8_t *symbols;       /* by site, if the grid was made from symbols; else NULL */
     uint8_t *water;         /* by site: 1 where the agent is afloat; may be NULL if it never is */
+
+    /* On a cost surface `terrain8` has 1 for each open cell, and there are two terrains, which only
+     * bound the costs and the weights. Otherwise it is NULL. */
+    pb_cost_surface *surface;
+    pb_measures *measures; /* NULL unless the grid is measured */
+    uint8_t *leaps;        /* by site, with 16 moves: a bit for each. `rules` then has 8 moves */
 
     /* A graph's arcs or a grid's links, by tail and then head: no loops, and the cheapest of
      * parallel ones. NULL on a grid without links. */
@@ -68,11 +74,35 @@ static inline pb_medium pb_medium_at(const pb_map *map, pb_site site) {
     return (pb_medium)((pb_terrain_at(map, site) != 0) + pb_site_is_water(map, site));
 }
 
-/* The weight of a step that `directions` allows. */
+/* What a unit of length costs on a cell; 0 if the agent can't stand there. */
+static inline double pb_cost_at(const pb_map *map, pb_site site) {
+    return map->surface ? map->surface->costs[site] : map->terrains[pb_terrain_at(map, site)].cost;
+}
+
+/* For work that takes a step's cost from its cells alone: why it can't take the map, or NULL. */
+static inline const char *pb_measures_refusal(const pb_map *map) {
+    return !map->measures             ? NULL
+           : map->measures->has_leaps ? "the map has 16 `moves`"
+           : map->measures->heights   ? "the map has an `elevation`"
+                                      : "the map's rows differ in size";
+}
+
+/* How many directions a grid has, and a bit for each of those that a cell may move in. */
+static inline unsigned pb_grid_move_count(const pb_map *map) {
+    return map->leaps ? (unsigned)PB_ALL_DIRECTIONS : (unsigned)PB_DIRECTIONS;
+}
+
+static inline unsigned pb_grid_moves(const pb_map *map, pb_site site) {
+    return map->directions[site] | (map->leaps ? (unsigned)map->leaps[site] << PB_DIRECTIONS : 0);
+}
+
+/* The weight of a move that pb_grid_moves allows. */
 static inline pb_weight pb_grid_step_weight(const pb_map *map, pb_site from, unsigned direction) {
-    unsigned kind = pb_step_kind(direction);
     if (map->terrain_count == 1)
-        return map->terrains[1].price[kind];
+        return map->terrains[1].price[pb_step_kind(direction)];
+    if (map->surface)
+        return map->surface->weigh(map->surface, from, direction);
+    unsigned kind = pb_step_kind(direction);
     pb_site to = from + pb_direction_offset(direction, map->layout.width);
     pb_weight side = 0, other_side = 0;
     if (kind == PB_STEP_DIAGONAL && pb_sides_are_priced(&map->rules)) {
@@ -85,7 +115,7 @@ static inline pb_weight pb_grid_step_weight(const pb_map *map, pb_site from, uns
 }
 
 static inline uint32_t pb_move_count(const pb_map *map, pb_site site) {
-    return (map->directions ? pb_count_bits(map->directions[site]) : 0) +
+    return (map->directions ? pb_count_bits(pb_grid_moves(map, site)) : 0) +
            (map->first_arc ? map->first_arc[site + 1] - map->first_arc[site] : 0);
 }
 
@@ -97,7 +127,7 @@ typedef struct pb_move_cursor {
     pb_site to;
     pb_weight weight;
     /* The move's number in a table: its direction, or its index among the site's arcs, which on a
-     * grid count on from PB_DIRECTIONS. */
+     * grid count on from pb_grid_move_count. */
     uint32_t number;
     pb_site from;
     unsigned directions_left;
@@ -107,7 +137,7 @@ typedef struct pb_move_cursor {
 static inline pb_move_cursor pb_moves_from(const pb_map *map, pb_site site) {
     pb_move_cursor cursor = {.from = site};
     if (map->directions)
-        cursor.directions_left = map->directions[site];
+        cursor.directions_left = pb_grid_moves(map, site);
     if (map->first_arc) {
         cursor.arc = map->first_arc[site];
         cursor.arc_end = map->first_arc[site + 1];
@@ -130,7 +160,7 @@ static inline bool pb_next_move(const pb_map *map, pb_move_cursor *cursor) {
     cursor->weight = map->arc_weight[cursor->arc];
     cursor->number = cursor->arc++ - map->first_arc[cursor->from];
     if (map->directions)
-        cursor->number += PB_DIRECTIONS;
+        cursor->number += pb_grid_move_count(map);
     return true;
 }
 

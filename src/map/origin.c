@@ -115,7 +115,7 @@ static bool is_cramped(const pb_map *map, const pb_cells *cells, pb_site site) {
     return !pb_terrain_at(map, site) && pb_cost_is_open(pb_cell_cost(cells, site));
 }
 
-static bool list_cramped(pb_map *map, const pb_cells *cells) {
+bool pb_origin_list_cramped(pb_map *map, const pb_cells *cells) {
     pb_map_origin *origin = map->origin;
     size_t count = 0;
     for (pb_site site = 0; site < map->layout.sites; site++)
@@ -152,7 +152,7 @@ pb_status pb_builder_origin(pb_map_builder *builder, const pb_cells *cells) {
     if (status != PB_OK)
         return status;
     map->origin = pb_origin_create(&builder->options, map->rules.agent_size);
-    if (!map->origin || (map->rules.agent_size > 1 && !list_cramped(map, cells)))
+    if (!map->origin || (map->rules.agent_size > 1 && !pb_origin_list_cramped(map, cells)))
         return pb_fail_memory(builder->error);
     return PB_OK;
 }
@@ -252,9 +252,8 @@ double pb_origin_link_cost(const pb_map_origin *origin, pb_site from, pb_site to
 }
 
 double pb_origin_cell_cost(const pb_map_origin *origin, const pb_map *map, pb_site site) {
-    uint32_t terrain = pb_terrain_at(map, site);
-    if (terrain || !origin->cramped_count)
-        return map->terrains[terrain].cost;
+    if (pb_terrain_at(map, site) || !origin->cramped_count)
+        return pb_cost_at(map, site);
     const pb_site_cost *cell =
         bsearch(&site, origin->cramped, origin->cramped_count, sizeof *cell, pb_compare_sites);
     return cell ? cell->cost : 0;

@@ -3,6 +3,7 @@
  * for which no scale is fine enough, gets a bound on its error instead. */
 #include <float.h>
 
+#include "kernels/surface_prices.h"
 #include "map/builder.h"
 
 enum {
@@ -75,6 +76,9 @@ static unsigned kind_at(const pb_map *map, size_t i) {
 }
 
 static double length_at(const pb_map *map, size_t i) {
+    if (map->surface && i < PB_STEP_KINDS * (size_t)map->terrain_count)
+        return (i < PB_STEP_KINDS ? map->surface->shortest
+                                  : map->surface->longest)[kind_at(map, i)];
     return pb_step_length(&map->rules, kind_at(map, i));
 }
 
@@ -101,11 +105,28 @@ static bool can_hold(const pb_map *map, pb_weight sum) {
     return sum < PB_WEIGHT_FAR && isfinite((double)sum / map->scale);
 }
 
+/* As path_bound, without weighing every step. None costs more than the cells round its start. */
+static pb_weight surface_bound(const pb_map *map, pb_weight heaviest) {
+    const pb_cost_surface *surface = map->surface;
+    double longest = fmax(surface->longest[PB_STEP_ACROSS],
+                          fmax(surface->longest[PB_STEP_DIAGONAL], surface->longest[PB_STEP_DOWN]));
+    double bound = (map->leaps ? 17 : 9) * surface->total_cost * longest * map->scale;
+    bound += (double)heaviest + map->nodes;
+    for (uint32_t arc = 0; arc < map->arc_count; arc++)
+        bound += (double)map->arc_weight[arc];
+    return nearest_weight(bound);
+}
+
 /* Whether every sum of weights fits, both as a weight and as a cost. */
-static bool weights_fit(const pb_map *map) {
+static bool weights_fit(const pb_map_builder *builder) {
+    const pb_map *map = builder->map;
     pb_weight heaviest = heaviest_weight(map);
-    return isnormal(map->scale) && (can_hold(map, times(heaviest, (uint64_t)map->nodes + 1)) ||
-                                    can_hold(map, path_bound(map, heaviest)));
+    if (!isnormal(map->scale) || heaviest == PB_WEIGHT_FAR ||
+        (map->measures && map->terrains[2].price[0] >= PB_MEASURED_WEIGHT_LIMIT))
+        return false;
+    return can_hold(map, times(heaviest, (uint64_t)map->nodes + 1)) ||
+           can_hold(map, map->surface && !builder->weighs_every_step ? surface_bound(map, heaviest)
+                                                                     : path_bound(map, heaviest));
 }
 
 /* A number as digits / power, where the power of ten is 0 if it is no integer or short decimal. */
@@ -124,6 +145,10 @@ static decimal as_decimal(double value) {
             return (decimal){(uint64_t)digits, power};
     }
     return (decimal){0, 0};
+}
+
+bool pb_is_short_decimal(double cost) {
+    return as_decimal(cost).power != 0;
 }
 
 static bool is_uniform(const pb_map_builder *builder) {
@@ -240,7 +265,7 @@ static bool try_exact(const pb_map_builder *builder, lengths steps) {
     if (factor > 1 && !multiply(map, (lengths){{factor, factor, factor}}, &scale))
         return false;
     map->scale = scale.above / scale.below;
-    return weights_fit(map);
+    return weights_fit(builder);
 }
 
 static bool try_exact_scales(const pb_map_builder *builder) {
@@ -266,13 +291,15 @@ static bool try_exact_scales(const pb_map_builder *builder) {
 static bool try_rounded(const pb_map_builder *builder, int exponent) {
     pb_map *map = builder->map;
     map->scale = ldexp(1, exponent);
+    if (map->surface)
+        map->surface->scale = map->scale;
     if (!isnormal(map->scale))
         return false;
     for (size_t i = 0; i < weight_count(map); i++) {
         pb_weight weight = nearest_weight(cost_at(builder, i) * length_at(map, i) * map->scale);
         *weight_at(map, i) = larger(weight, i < weight_count(map) - map->arc_count);
     }
-    return weights_fit(map);
+    return weights_fit(builder);
 }
 
 /* Takes the finest scale that fits, provided that `ordinary` and all dearer costs keep their
@@ -300,7 +327,7 @@ pb_status pb_builder_scale(pb_map_builder *builder) {
         pb_check_mixed_water(&map->rules, builder->error) != PB_OK)
         return PB_ERR_ARGUMENT;
     map->scale = 1;
-    if (weight_count(map) == 0 || try_exact_scales(builder))
+    if (weight_count(map) == 0 || (!map->surface && try_exact_scales(builder)))
         return PB_OK;
     double cheapest = INFINITY, above_residue = INFINITY, dearest = 0;
     for (size_t i = 0; i < weight_count(map); i++) {
@@ -314,8 +341,15 @@ pb_status pb_builder_scale(pb_map_builder *builder) {
     if (isfinite(above_residue) &&
         try_coarse(builder, fmax(above_residue, fmin(dearest, 1)), dearest))
         return PB_OK;
+    if (map->surface && !builder->weighs_every_step) {
+        builder->weighs_every_step = true;
+        return pb_builder_scale(builder);
+    }
     const char *cause = "too far apart to be summed in 62 bits; raise the cheapest, lower or block "
                         "the dearest, or round them to fewer digits";
+    if (map->measures && map->measures->heights)
+        cause = "too far apart to be summed in 62 bits; lower `max_slope`, or bring the cells' "
+                "costs closer together";
     if (!isfinite(ldexp(1, ROUNDED_BITS + 1) / cheapest))
         cause = "too small to be scaled; multiply all costs by one factor";
     else if (dearest > DBL_MAX / ((double)map->nodes + 1) && cheapest > DBL_MAX * 0x1p-62)

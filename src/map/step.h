@@ -22,6 +22,10 @@ static inline pb_weight pb_move_weight(const pb_map *map, pb_site from, pb_site 
     unsigned direction = pb_step_direction(map, from, to);
     pb_weight least =
         direction < PB_DIRECTIONS ? pb_grid_step_weight(map, from, direction) : PB_WEIGHT_FAR;
+    for (unsigned leap = PB_DIRECTIONS; leap < pb_grid_move_count(map); leap++)
+        if (pb_grid_moves(map, from) >> leap & 1 &&
+            from + pb_direction_offset(leap, map->layout.width) == to)
+            least = pb_grid_step_weight(map, from, leap);
     if (map->first_arc) /* a link may run beside a step */
         for (uint32_t arc = map->first_arc[from]; arc < map->first_arc[from + 1]; arc++)
             if (map->arc_head[arc] == to && map->arc_weight[arc] < least)

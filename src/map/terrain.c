@@ -3,15 +3,28 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "map/builder.h"
+#include "base/hash_table.h"
+#include "map/surface/surface.h"
 
-enum { SYMBOLS = 256 };
+enum {
+    SYMBOLS = 256,
+    /* With more distinct costs than this, a grid is a surface. That makes no difference to weights
+     * that would be rounded anyway, and those that could be exact are kept so for longer. */
+    MOST_ROUNDED_TERRAINS = 1 << 10,
+    MOST_EXACT_TERRAINS = 1 << 16,
+};
 
-/* A set of costs. The first `sorted` rise, and the rest wait, unordered and perhaps repeated. */
+/* Distinct costs. Collecting stops once there are more than `most`. */
 typedef struct cost_set {
     double *costs;
-    size_t sorted, count, capacity;
+    size_t count, capacity, most;
+    pb_hash_table index;
 } cost_set;
+
+static void free_set(cost_set *set) {
+    free(set->costs);
+    free(set->index.slots);
+}
 
 static int compare_costs(const void *a, const void *b) {
     double left = *(const double *)a, right = *(const double *)b;
@@ -19,29 +32,32 @@ static int compare_costs(const void *a, const void *b) {
 }
 
 static void sort_set(cost_set *set) {
+    if (set->count < 2)
+        return;
     qsort(set->costs, set->count, sizeof *set->costs, compare_costs);
-    set->sorted = 0;
-    for (size_t i = 0; i < set->count; i++)
-        if (i == 0 || set->costs[i] != set->costs[set->sorted - 1])
-            set->costs[set->sorted++] = set->costs[i];
-    set->count = set->sorted;
+    memset(set->index.slots, 0, pb_hash_table_bytes(&set->index));
+    for (uint32_t i = 0; i < set->count; i++)
+        pb_hash_table_add(&set->index, pb_hash_double(0, set->costs[i]), i);
 }
 
-/* The cost's place among the sorted ones, from 1, or 0 if it is not among them. */
-static uint32_t place_in_set(const cost_set *set, double cost) {
-    const double *found = bsearch(&cost, set->costs, set->sorted, sizeof cost, compare_costs);
-    return found ? (uint32_t)(found - set->costs) + 1 : 0;
+/* The cost's place in the set, from 1, or 0 if it is not there. */
+static inline uint32_t place_in_set(const cost_set *set, double cost) {
+    for (pb_lookup lookup = pb_hash_table_find(&set->index, pb_hash_double(0, cost));
+         pb_lookup_next(&lookup);)
+        if (set->costs[lookup.item] == cost)
+            return lookup.item + 1;
+    return 0;
 }
 
 static bool add_to_set(cost_set *set, double cost) {
-    if (place_in_set(set, cost))
+    if (set->count && place_in_set(set, cost))
         return true;
-    if (set->count == set->capacity) {
-        sort_set(set);
-        if (set->count > set->capacity / 2 &&
-            !PB_RESERVE_EXACT(set->costs, set->capacity, 2 * set->capacity))
-            return false;
-    }
+    if (!pb_hash_table_reserve(&set->index, set->count + 1) ||
+        !PB_RESERVE(set->costs, set->capacity, set->count + 1))
+        return false;
+    if (set->most == MOST_EXACT_TERRAINS && !pb_is_short_decimal(cost))
+        set->most = MOST_ROUNDED_TERRAINS;
+    pb_hash_table_add(&set->index, pb_hash_double(0, cost), (uint32_t)set->count);
     set->costs[set->count++] = cost;
     return true;
 }
@@ -122,6 +138,8 @@ static bool collect_costs(const double *costs, const uint8_t *open, size_t sites
             last = costs[site];
             if (!add_to_set(set, pb_unit_cost(last)))
                 return false;
+            if (set->count > set->most)
+                break;
         }
     }
     return true;
@@ -172,6 +190,8 @@ static bool set_terrains(pb_map *map, const pb_cells *cells, cost_set *set) {
     if (cells->costs ? !collect_costs(cells->costs, map->terrain8, sites, set)
                      : !collect_symbols(cells, map->terrain8, sites, set))
         return false;
+    if (set->count > set->most)
+        return pb_make_surface(map, cells);
     sort_set(set);
     map->terrains = calloc(set->count + 1, sizeof *map->terrains);
     if (!map->terrains)
@@ -180,6 +200,21 @@ static bool set_terrains(pb_map *map, const pb_cells *cells, cost_set *set) {
     for (size_t i = 0; i < set->count; i++)
         map->terrains[i + 1].cost = set->costs[i];
     return set->count <= 1 || number_cells(map, cells, set);
+}
+
+bool pb_number_terrains(pb_map *map, const double *costs) {
+    cost_set set = {.most = SIZE_MAX};
+    bool done = set_terrains(map, &(pb_cells){.costs = costs}, &set);
+    free_set(&set);
+    return done;
+}
+
+bool pb_count_costs(const pb_map *map, uint32_t *count) {
+    cost_set set = {.most = SIZE_MAX};
+    bool done = collect_costs(map->surface->costs, map->terrain8, map->layout.sites, &set);
+    *count = (uint32_t)set.count;
+    free_set(&set);
+    return done;
 }
 
 static uint32_t count_open(const uint8_t *open, size_t sites) {
@@ -199,15 +234,17 @@ pb_status pb_builder_terrain(pb_map_builder *builder, const pb_cells *cells) {
         if (status != PB_OK)
             return status;
     }
+    for (size_t site = 0, sites = cells->heights ? map->layout.sites : 0; site < sites; site++)
+        if (isnan(cells->heights[site]))
+            map->terrain8[site] = PB_MEDIUM_BLOCKED;
     if (map->rules.agent_size > 1 && !pb_erode(&map->layout, map->rules.agent_size, map->terrain8))
         return pb_fail_memory(builder->error);
     if (!separate_water(map))
         return pb_fail_memory(builder->error);
     map->nodes = count_open(map->terrain8, map->layout.sites);
 
-    cost_set set = {.capacity = SYMBOLS};
-    set.costs = malloc(set.capacity * sizeof *set.costs);
-    bool done = set.costs && set_terrains(map, cells, &set);
-    free(set.costs);
+    cost_set set = {.most = MOST_EXACT_TERRAINS};
+    bool done = map->measures ? pb_make_surface(map, cells) : set_terrains(map, cells, &set);
+    free_set(&set);
     return done ? PB_OK : pb_fail_memory(builder->error);
 }

@@ -34,7 +34,10 @@ static double flood_count(const pb_matrix_job *job) {
 static double floods_price(const pb_matrix_job *job) {
     const pb_map *map = job->graph.map;
     if (map->layout.kind == PB_MAP_GRID)
-        return flood_count(job) * FLOOD_CELL * map->nodes * (map->terrain_count > 1 ? 3 : 1);
+        return flood_count(job) * FLOOD_CELL * map->nodes *
+               (map->leaps               ? 20
+                : map->terrain_count > 1 ? 3
+                                         : 1);
     return flood_count(job) * (FLOOD_NODE * map->nodes + FLOOD_ARC * (double)job->graph.arc_count);
 }
 

@@ -77,6 +77,16 @@ enum { PB_DOOR_NAMES, PB_DOOR_CELLS, PB_DOOR_SECTIONS };
 
 #define PB_DOOR_TAGS "DOOR DORC"
 
+/* Those of a measured grid, which a reader may skip too. */
+typedef enum pb_measure_section {
+    PB_MEASURE_SLOPES,
+    PB_MEASURE_HEIGHTS,
+    PB_MEASURE_ROW_LENGTHS,
+    PB_MEASURE_SECTIONS
+} pb_measure_section;
+
+#define PB_MEASURE_TAGS "SLOP HGHT ROWL"
+
 enum { PB_TAG_BYTES = 4 };
 
 /* One of a list of tags. It does not end in a null. */
@@ -123,6 +133,9 @@ enum { PB_KIND_LAYERED = 256 };
 
 /* Added to PB_META_MOVES, so that a release that knows only square cells refuses the table. */
 enum { PB_MOVES_NOT_SQUARE = 256 };
+
+/* Added likewise for a measured grid, all of whose moves are arcs. */
+enum { PB_MOVES_LEAPING = 512, PB_MOVES_SLOPED = 1024, PB_MOVES_BY_ROW = 2048 };
 
 /* The 8-byte items of a terrain in the PRIC section. Square cells go without the last. */
 enum { PB_PRICE_STRAIGHT, PB_PRICE_DIAGONAL, PB_PRICE_COST, PB_PRICE_DOWN, PB_PRICE_ITEMS };

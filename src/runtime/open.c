@@ -67,6 +67,20 @@ static bool read_layers(pb_view *view) {
            isfinite(view->map.turn_cost) && view->map.turn_cost >= 0;
 }
 
+static bool read_measures(pb_view *view) {
+    pb_section slopes = pb_find_section(view->bytes, pb_tag_at(PB_MEASURE_TAGS, PB_MEASURE_SLOPES));
+    if (view->measured & PB_MOVES_SLOPED) {
+        if (slopes.count != 3 || slopes.width != 8 ||
+            pb_section_item(&slopes, 2) > PB_SLOPE_DISTANCE)
+            return false;
+        view->map.cell_size = pb_get_double(slopes.bytes);
+        view->map.max_slope = pb_get_double(slopes.bytes + 8);
+        view->map.slope_cost = (pb_slope_cost)pb_section_item(&slopes, 2);
+    }
+    return view->map.layout.kind == PB_MAP_GRID && !view->map.layout.compass &&
+           (!(view->measured & PB_MOVES_LEAPING) || view->map.rules.moves == PB_MOVES_8);
+}
+
 static pb_status read_meta(pb_view *view, pb_error *error) {
     const char *tag = "META";
     if (view->sections[PB_SECTION_META].count < PB_META_RUNS ||
@@ -87,7 +101,8 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
     bool has_extras = view->sections[PB_SECTION_META].count > PB_META_MOVE_ERROR;
     bool layered = meta[PB_META_KIND] == PB_MAP_GRID + PB_KIND_LAYERED;
     meta[PB_META_KIND] -= layered ? PB_KIND_LAYERED : 0;
-    meta[PB_META_MOVES] &= ~(uint32_t)PB_MOVES_NOT_SQUARE;
+    view->measured = meta[PB_META_MOVES] & (PB_MOVES_LEAPING | PB_MOVES_SLOPED | PB_MOVES_BY_ROW);
+    meta[PB_META_MOVES] &= ~(view->measured | PB_MOVES_NOT_SQUARE);
     view->price_items = square ? PB_PRICE_DOWN : PB_PRICE_ITEMS;
     if (meta[PB_META_KIND] > PB_MAP_GRAPH || meta[PB_META_MOVES] > PB_MOVES_HEX_EVEN_Q ||
         meta[PB_META_CORNERS] > PB_CORNERS_ALWAYS || meta[PB_META_STEP_COST] > PB_STEP_MEAN4)
@@ -124,7 +139,8 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
         .scale = pb_double_item(view, PB_SECTION_META, PB_META_SCALE),
         .move_error = has_extras ? pb_double_item(view, PB_SECTION_META, PB_META_MOVE_ERROR) : 0,
     };
-    return meta_is_sound(view) && (!layered || read_layers(view))
+    return meta_is_sound(view) && (!layered || read_layers(view)) &&
+                   (!view->measured || read_measures(view))
                ? PB_OK
                : pb_fail_section(error, tag, "contradicts itself");
 }
@@ -149,6 +165,9 @@ static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) 
     if (layout->placement.cell_size == 0)
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "metres (`in_metres`) need a table that was baked from a ROS map's .yaml");
+    if (view->measured & PB_MOVES_SLOPED)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "a table with an elevation takes `in_metres` only if it was baked with it");
     layout->in_metres = 1;
     view->cost_factor = layout->placement.cell_size;
     view->map.scale /= view->cost_factor;
@@ -248,5 +267,8 @@ const pb_layout *pb_table_layout(const pb_table *table) {
 
 void pb_table_describe(const pb_table *table, pb_table_info *info, pb_map_info *map_info) {
     pb_copy_sized(info, &pb_view_of(table)->info);
-    pb_copy_sized(map_info, &pb_view_of(table)->map);
+    pb_map_info map = pb_view_of(table)->map;
+    if (pb_view_of(table)->measured & PB_MOVES_LEAPING)
+        map.rules.moves = PB_MOVES_16;
+    pb_copy_sized(map_info, &map);
 }

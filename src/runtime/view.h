@@ -26,6 +26,7 @@ typedef struct PB_MAY_ALIAS pb_view {
     const uint8_t *bytes;
     pb_section sections[PB_SECTION_COUNT];
     unsigned price_items; /* for each terrain, in the PRIC section */
+    unsigned measured;    /* PB_MOVES_LEAPING and so on, or 0 */
     double cost_factor;   /* from the costs that the file holds to those that `map.scale` gives */
     uint32_t offsets[PB_DIRECTIONS]; /* from a site to its neighbour */
     pb_file_image file;

@@ -119,6 +119,25 @@ PB_SPECIALISED void relax_steps(search *run, pb_domain_kind kind, order by, pb_s
     }
 }
 
+PB_SPECIALISED void relax_leaps(search *run, pb_domain_kind kind, order by, pb_site site) {
+    const pb_domain *domain = &run->shared->domain;
+    const pb_map *map = &domain->map;
+    if (kind != PB_DOMAIN_TERRAIN || !map->leaps)
+        return;
+    pb_weight so_far = pb_nodes_weight(&run->nodes, site);
+    for (unsigned left = map->leaps[site]; left; left &= left - 1) {
+        unsigned leap = PB_DIRECTIONS + (unsigned)__builtin_ctz(left);
+        pb_site to = site + pb_direction_offset(leap, map->layout.width);
+        if (!improves(run, by, to, so_far + domain->lightest))
+            continue;
+        pb_weight weight = so_far + map->surface->weigh(map->surface, site, leap);
+        if (!improves(run, by, to, weight))
+            continue;
+        pb_nodes_reach(&run->nodes, to, weight, PB_BY_ARC, site);
+        push(run, by, to, weight, bound_at(run, kind, by, to, pb_domain_cell(domain, to)));
+    }
+}
+
 PB_SPECIALISED void relax_arcs(search *run, pb_domain_kind kind, order by, pb_site site) {
     const pb_domain *domain = &run->shared->domain;
     const pb_map *map = &domain->map;
@@ -160,6 +179,7 @@ PB_SPECIALISED pb_search_result explore(search *run, pb_domain_kind kind, order 
         pb_steps_from(&steps, domain, kind, &run->nodes, site,
                       by == INFLATED ? PB_AT_START : arrival);
         relax_steps(run, kind, by, site, &steps);
+        relax_leaps(run, kind, by, site);
         relax_arcs(run, kind, by, site);
     } while (!run->out_of_memory && pop(run, by, &site));
     return (pb_search_result){.outcome = PB_NO_PATH, .expansions = expansions};

@@ -6,6 +6,8 @@
 static const char *refusal(const pb_map *map) {
     bool seen = false;
     pb_weight common = 0;
+    if (map->leaps)
+        return pb_measures_refusal(map);
     if (map->terrain_count == 1 && !map->arc_count &&
         pb_lowest_price(&map->terrains[1]) == pb_highest_price(&map->terrains[1]))
         return NULL;

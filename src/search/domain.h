@@ -80,6 +80,24 @@ PB_SPECIALISED void pb_steps_price_mixed(pb_steps *steps, const pb_domain *domai
     steps->directions = improving;
 }
 
+/* A surface's steps take longer to price, so only those that the lightest move would improve are.
+ */
+PB_SPECIALISED void pb_steps_price_surface(pb_steps *steps, const pb_domain *domain,
+                                           const pb_nodes *nodes, pb_site site) {
+    const pb_cost_surface *surface = domain->map.surface;
+    pb_weight least = pb_nodes_weight(nodes, site) + domain->lightest;
+    unsigned promising = 0;
+#pragma GCC unroll 8
+    for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
+        pb_site to = site + (domain->offsets[direction] & -(steps->directions >> direction & 1));
+        promising |= (unsigned)(least < pb_nodes_weight(nodes, to)) << direction;
+    }
+    for (steps->directions = promising; promising; promising &= promising - 1) {
+        unsigned direction = (unsigned)__builtin_ctz(promising);
+        steps->weights[direction] = surface->weigh(surface, site, direction);
+    }
+}
+
 /* The steps out of a cell that was reached by `arrival`; PB_AT_START prunes none. On a uniform grid
  * the weights are left alone: price them once, with pb_steps_price_flat. */
 PB_SPECIALISED void pb_steps_from(pb_steps *steps, const pb_domain *domain, pb_domain_kind kind,
@@ -90,6 +108,8 @@ PB_SPECIALISED void pb_steps_from(pb_steps *steps, const pb_domain *domain, pb_d
         return;
     if (kind == PB_DOMAIN_UNIFORM) {
         steps->directions = domain->pruning.kept[arrival][steps->directions];
+    } else if (map->surface) {
+        pb_steps_price_surface(steps, domain, nodes, site);
     } else if (map->terrain8 && (map->terrain_count == 1 ||
                                  (steps->directions == UINT8_MAX &&
                                   pb_cell_is_flat(&map->terrain8[site], map->layout.width)))) {

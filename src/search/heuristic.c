@@ -111,6 +111,17 @@ static void find_shortcuts(pb_heuristic *heuristic) {
     }
 }
 
+/* A leap weighs less than a straight step and a diagonal one. False if no distance is left. */
+static bool shrink_to_leaps(pb_heuristic *heuristic) {
+    const pb_map *map = heuristic->map;
+    double leap = floor(map->terrains[1].cost * map->surface->shortest_leap * map->scale);
+    double share = fmin(1, leap / (double)(heuristic->straight + heuristic->diagonal));
+    heuristic->straight = (pb_weight)((double)heuristic->straight * share);
+    heuristic->diagonal =
+        lighter((pb_weight)((double)heuristic->diagonal * share), 2 * heuristic->straight);
+    return heuristic->straight > 0;
+}
+
 /* A step's weight is a mean of prices, so it is never below the cheapest terrain's. */
 static void fit_grid(pb_heuristic *heuristic) {
     const pb_map *map = heuristic->map;
@@ -123,7 +134,10 @@ static void fit_grid(pb_heuristic *heuristic) {
     heuristic->diagonal = 2 * heuristic->straight;
     if (map->rules.moves == PB_MOVES_8)
         heuristic->diagonal = lighter(heuristic->diagonal, price[PB_STEP_DIAGONAL]);
-    find_shortcuts(heuristic);
+    if (map->leaps && !shrink_to_leaps(heuristic))
+        heuristic->metric = PB_METRIC_NONE;
+    else
+        find_shortcuts(heuristic);
 }
 
 static void fit_graph(pb_heuristic *heuristic) {

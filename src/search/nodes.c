@@ -9,7 +9,7 @@ static uint64_t goal_words(const pb_map *map) {
 }
 
 static uint64_t parent_count(const pb_map *map) {
-    return map->arc_count ? map->layout.sites : 0;
+    return map->arc_count || map->leaps ? map->layout.sites : 0;
 }
 
 static uint64_t block_bytes(const pb_map *map) {
@@ -25,7 +25,7 @@ pb_status pb_nodes_init(pb_nodes *nodes, const pb_map *map) {
         return PB_ERR_MEMORY;
     nodes->goal_bits = nodes->marks + map->layout.sites;
     nodes->path = (pb_site *)(nodes->goal_bits + goal_words(map));
-    nodes->parents = map->arc_count ? nodes->path + map->nodes : NULL;
+    nodes->parents = parent_count(map) ? nodes->path + map->nodes : NULL;
     nodes->arrivals = (uint8_t *)(nodes->path + map->nodes + parent_count(map));
     return PB_OK;
 }

@@ -23,7 +23,7 @@ typedef struct pb_nodes {
     pb_weight heaviest; /* no weight of this generation is above it */
     uint64_t *marks;    /* by site, like the next two */
     uint8_t *arrivals;
-    pb_site *parents;    /* NULL on a map without arcs */
+    pb_site *parents;    /* NULL on a map without arcs or leaps */
     uint64_t *goal_bits; /* all zero between searches */
     pb_site *path;
     const pb_map *map;

@@ -35,7 +35,7 @@ static bool has_ordinary_diagonals(const pb_map *map) {
         if (price[1] <= price[0] || price[1] >= 2 * price[0])
             return false;
     }
-    return map->rules.moves == PB_MOVES_8 && pb_cells_are_square(&map->rules);
+    return !map->surface && map->rules.moves == PB_MOVES_8 && pb_cells_are_square(&map->rules);
 }
 
 pb_status pb_pruning_init(pb_pruning *pruning, const pb_map *map) {

@@ -17,6 +17,8 @@ typedef struct line {
 const char *pb_smooth_refusal(const pb_map *map) {
     if (map->layout.kind != PB_MAP_GRID)
         return "a graph has no space between its arcs";
+    if (map->measures)
+        return pb_measures_refusal(map);
     return map->rules.moves == PB_MOVES_8
                ? NULL
                : "with 4 moves or hexes, the agent can't move at an angle";
@@ -85,7 +87,7 @@ static inline unsigned steps_on(const pb_surface *on, pb_site site) {
 /* 0 if it is blocked. */
 static inline double cost_on(const pb_surface *on, pb_site site) {
     if (on->map)
-        return on->map->terrains[pb_terrain_at(on->map, site)].cost;
+        return pb_cost_at(on->map, site);
     const pb_view *view = on->view;
     uint32_t node = pb_cell_node(view, site);
     uint64_t terrain = node == PB_NO_NODE ? UINT64_MAX : pb_node_terrain(view, node);

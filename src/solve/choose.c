@@ -39,10 +39,10 @@ static double count_corners(const pb_map *map) {
 /* The heuristic prices every step as on the cheapest terrain, so it is blind to the rest. */
 static double terrain_blindness(const pb_map *map) {
     uint64_t dearer = 0;
-    for (pb_site site = 0; site < map->layout.sites; site++) {
-        uint32_t terrain = pb_terrain_at(map, site);
-        dearer += map->terrains[terrain].cost > 1.25 * map->terrains[1].cost;
-    }
+    if (map->measures && map->measures->heights)
+        return 1;
+    for (pb_site site = 0; site < map->layout.sites; site++)
+        dearer += pb_cost_at(map, site) > 1.25 * map->terrains[1].cost;
     double share = (double)dearer / map->nodes;
     return share * share;
 }
@@ -82,7 +82,13 @@ static forecast forecast_for(pb_algorithm algorithm, const profile *map) {
 static pb_rates flood_rates(const pb_map *map) {
     double sites = map->layout.sites, nodes = map->nodes;
     bool graph = map->layout.kind != PB_MAP_GRID, uniform = map->terrain_count == 1;
-    double per_node = graph ? 60 : uniform ? 6 : 14, per_step = graph ? 12 : uniform ? 25 : 50;
+    double per_node = graph        ? 60
+                      : map->leaps ? 90
+                      : uniform    ? 6
+                                   : 14,
+           per_step = graph     ? 12
+                      : uniform ? 25
+                                : 50;
     return (pb_rates){.walk = per_step * sqrt(sites),
                       .flood = 2000 + per_node * nodes,
                       .first_flood = 20000 + 8 * sites};

@@ -42,6 +42,9 @@ static uint64_t hash_reading(uint64_t hash, const pb_read_options *read) {
         if (marks[i])
             hash = hash_text(~hash + i, marks[i]);
     hash += read->as_picture + 2 * (uint64_t)read->subdivide;
+    const double slopes[] = {read->cell_size, read->max_slope, read->slope_cost};
+    if (read->elevation_path)
+        hash = XXH3_64bits_withSeed(slopes, sizeof slopes, hash_text(hash, read->elevation_path));
     if (rules->aspect > 0 && rules->aspect != 1)
         hash = XXH3_64bits_withSeed(&rules->aspect, sizeof rules->aspect, hash);
     return XXH3_64bits_withSeed(numbers, sizeof numbers, hash);

@@ -114,9 +114,13 @@ static uint64_t run_trial(uint64_t seed) {
         sample_map_add_water(sample, seed);
     if (seed % 7 < 2)
         sample_map_reshape_cells(sample, seed);
+    if (seed % 5 == 2 || (seed % 5 == 1 && rules.step_cost != PB_STEP_MEAN4 && seed % 2 == 0))
+        sample_map_measure(sample, seed);
     t.map = sample->map;
     t.description = sample->description;
     draw_queries(&t);
+    if (t.map->measures)
+        check_measures(&t, sample);
     check_searches(&t);
     check_floods(&t);
     check_matrices(&t);

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "search/verifier.h"
 #include "support/random.h"
+#include "support/sample_map.h"
 
 /* The queries lead from each start to each goal. Ends may be blocked, and may repeat. */
 enum { STARTS = 24, GOALS = 12, QUERIES = STARTS * GOALS };
@@ -45,5 +46,6 @@ void check_searches(trial *t);
 void check_floods(trial *t);
 void check_matrices(trial *t);
 void check_tables(trial *t);
+void check_measures(trial *t, const sample_map *sample);
 
 #endif

@@ -395,6 +395,59 @@ void sample_map_reshape_cells(sample_map *sample, uint64_t seed) {
     remake_grid(sample);
 }
 
+/* Hills, with some cliffs and some cells that have no height. Links keep their ends. */
+static void raise_hills(sampler *s) {
+    sample_map *sample = s->sample;
+    pb_map_options *options = &sample->options;
+    options->cell_size = chance(s, 50) ? 30 : 0.7;
+    options->max_slope = chance(s, 50) ? 0 : 5 + below(s, 50);
+    options->slope_cost = chance(s, 75) ? PB_SLOPE_TOBLER : PB_SLOPE_DISTANCE;
+    options->elevation = sample->elevation = calloc(sample->sites, sizeof(double));
+    if (!sample->elevation)
+        abort();
+    double relief = options->cell_size * below(s, 30) / 10;
+    for (pb_site site = 0; site < sample->sites; site++) {
+        uint32_t x = site % sample->width, y = site / sample->width;
+        double shape = sin(x * 0.4) * cos(y * 0.3) + below(s, 1000) / 5000.0 + 3 * chance(s, 3);
+        sample->elevation[site] = !options->link_count && chance(s, 2) ? NAN : relief * shape - 20;
+    }
+    describe(s, ", hills of %g on cells of %g, max slope %g, slope cost %d", relief,
+             options->cell_size, options->max_slope, (int)options->slope_cost);
+}
+
+static void taper_rows(sampler *s) {
+    sample_map *sample = s->sample;
+    sample->options.row_lengths = sample->row_lengths = calloc(sample->height, 2 * sizeof(double));
+    if (!sample->row_lengths)
+        abort();
+    double top = below(s, 100) / 100.0;
+    for (size_t y = 0; y < sample->height; y++) {
+        sample->row_lengths[2 * y] = cos(top + 0.5 * (double)y / sample->height);
+        sample->row_lengths[2 * y + 1] = 1 + 0.003 * (double)y;
+    }
+    describe(s, ", rows from latitude %g", top);
+}
+
+void sample_map_measure(sample_map *sample, uint64_t seed) {
+    pb_rules *rules = &sample->options.rules;
+    if (!sample->costs)
+        return;
+    sampler s = {.sample = sample, .random = seed};
+    bool leaps = rules->moves == PB_MOVES_8 && chance(&s, 50);
+    bool tapers = rules->moves <= PB_MOVES_4 && chance(&s, 35);
+    if (leaps) {
+        rules->moves = PB_MOVES_16;
+        describe(&s, ", 16 moves");
+    }
+    if (tapers) {
+        rules->diagonal = M_SQRT2;
+        taper_rows(&s);
+    }
+    if (!(leaps || tapers) || chance(&s, 50))
+        raise_hills(&s);
+    remake_grid(sample);
+}
+
 void sample_map_destroy(sample_map *sample) {
     if (!sample)
         return;
@@ -404,5 +457,7 @@ void sample_map_destroy(sample_map *sample) {
     free(sample->links);
     free(sample->forbidden);
     free(sample->coordinates);
+    free(sample->elevation);
+    free(sample->row_lengths);
     free(sample);
 }

@@ -14,10 +14,11 @@ typedef struct sample_map {
     double *costs;          /* NULL on a graph */
     pb_arc *arcs;           /* NULL on a grid */
     size_t arc_count;
-    pb_map_options options; /* it points to the three arrays below */
+    pb_map_options options; /* it points to the arrays below */
     pb_arc *links;
     pb_query *forbidden;
     double *coordinates;
+    double *elevation, *row_lengths; /* likewise */
 } sample_map;
 
 /* A grid of up to max_side cells each way, or a graph of up to max_side squared nodes. Seeds that
@@ -35,6 +36,10 @@ void sample_map_add_water(sample_map *sample, uint64_t seed);
 
 /* Makes a grid of squares again, with cells that are higher or wider. Leaves other maps alone. */
 void sample_map_reshape_cells(sample_map *sample, uint64_t seed);
+
+/* Makes a grid again, with some of knight's moves, an elevation and rows that differ in size.
+ * Leaves a graph alone. */
+void sample_map_measure(sample_map *sample, uint64_t seed);
 
 void sample_map_destroy(sample_map *sample);
 

@@ -9,6 +9,7 @@
 #include "base/carve.h"
 #include "base/error.h"
 #include "base/sized.h"
+#include "map/surface/surface.h"
 
 #define NO_SLOT UINT32_MAX
 
@@ -86,6 +87,8 @@ pb_status pb_flock_create(const pb_map *map, const pb_flock_options *options, pb
     pb_flock_options chosen;
     pb_lattice lattice;
     pb_status status = pb_choose_flock_options(options, &chosen, error);
+    if (status == PB_OK)
+        status = pb_refuse_measures(map, "a flock", error);
     if (status == PB_OK)
         status = pb_lattice_of(map, &lattice, error);
     if (status != PB_OK)

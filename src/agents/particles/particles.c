@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/pages.h"
 #include "base/sized.h"
+#include "map/surface/surface.h"
 
 void pb_particle_options_default(pb_particle_options *options, size_t size) {
     pb_particle_options defaults = {.size = sizeof defaults,
@@ -141,6 +142,8 @@ pb_status pb_particles_create(pb_engine *engine, const pb_map *map,
         *particles = NULL;
     if (!engine || !map || !particles)
         return pb_fail(error, PB_ERR_ARGUMENT, "the engine, map and particles must not be NULL");
+    if (map->measures)
+        return pb_refuse_measures(map, "particles", error);
     return create(engine, (pb_particle_network){.sites = map->layout.sites, .map = map}, options,
                   particles, error);
 }

@@ -59,6 +59,8 @@ const char *pb_corner_grid_start(const pb_map *map, pb_corner_grid *grid) {
         return "the map is not a grid";
     if (map->rules.moves != PB_MOVES_8 && map->rules.moves != PB_MOVES_4)
         return "the cells are hexes";
+    if (map->measures)
+        return pb_measures_refusal(map);
     if (!pb_cells_are_square(&map->rules))
         return "the cells are not square";
     if (map->terrain_count > 1)

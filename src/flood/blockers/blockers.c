@@ -9,6 +9,7 @@
 #include "map/directions.h"
 #include "map/layers/layers.h"
 #include "map/stances.h"
+#include "map/surface/surface.h"
 
 static const pb_blockers_options defaults = {
     .size = sizeof defaults, .bridge_cost = 1, .bridge_length = 1, .max_bridges = 100};
@@ -22,6 +23,8 @@ static pb_status check(const pb_bridging *b, pb_site place, pb_error *error) {
         return pb_fail(error, PB_ERR_ARGUMENT, "blockers are blocked cells, and a graph has none");
     if (b->map->layout.layers)
         return pb_refuse_layers(&b->map->layout, "a search for blockers", error);
+    if (b->map->measures)
+        return pb_refuse_measures(b->map, "a search for blockers", error);
     if (place >= b->map->layout.sites)
         return pb_fail(error, PB_ERR_ARGUMENT, "the place to find blockers for is outside the map");
     if (!isfinite(b->options.bridge_cost) || b->options.bridge_cost <= 0)

@@ -129,9 +129,8 @@ static bool list_nearby(pb_bridging *b) {
 static double seen_cost(const pb_bridging *b, pb_site site) {
     if (site == PB_NO_SITE)
         return 0;
-    uint32_t terrain = pb_terrain_at(b->map, site);
-    if (terrain)
-        return b->map->terrains[terrain].cost;
+    if (pb_terrain_at(b->map, site))
+        return pb_cost_at(b->map, site);
     return is_opened(b, site) ? pb_bridged_cost(b, site) : 0;
 }
 

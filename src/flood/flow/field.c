@@ -139,7 +139,7 @@ static pb_status fill_nodes(pb_worker *worker, size_t begin, size_t end, void *c
 
 pb_status pb_flow_fill(pb_worker *worker, const pb_flow_field *field) {
     const pb_layout *layout = &pb_flood_view_of(field->flood)->map->layout;
-    bool grid = layout->kind == PB_MAP_GRID;
+    bool grid = layout->kind == PB_MAP_GRID && !pb_flood_view_of(field->flood)->map->leaps;
     size_t band = grid ? (size_t)layout->width * BAND_ROWS : 1;
     band *= (LEAST_BAND_SITES + band - 1) / band;
     filling job = {.field = field};

@@ -99,8 +99,9 @@ static bool steps_fit(const pb_flood_view *view) {
     const pb_map *map = view->map;
     const pb_weight *dearest = map->terrains[map->terrain_count].price;
     pb_weight most = MOST_STEP / view->units.multiplier;
-    return map->terrain_count && pb_cells_are_square(&map->rules) && dearest[0] <= most &&
-           dearest[1] <= most && (map->terrain_count == 1 || !pb_sides_are_priced(&map->rules));
+    return map->terrain_count && !map->surface && pb_cells_are_square(&map->rules) &&
+           dearest[0] <= most && dearest[1] <= most &&
+           (map->terrain_count == 1 || !pb_sides_are_priced(&map->rules));
 }
 
 static const uint8_t *allowed_steps(pb_worker *worker, const pb_flood_view *view, size_t begin,

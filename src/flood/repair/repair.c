@@ -9,6 +9,7 @@
 #include "base/sized.h"
 #include "flood/state.h"
 #include "map/compare.h"
+#include "map/surface/surface.h"
 
 enum {
     /* A repair works a site at a time, so past one site in this many a fresh flood is quicker. */
@@ -153,7 +154,11 @@ static void restart(pb_flood *flood) {
 
 /* Under other rules, the same cells have other weights. */
 static bool price_alike(const pb_map *a, const pb_map *b) {
-    return a->rules.step_cost == b->rules.step_cost && a->rules.moves == b->rules.moves;
+    return a->rules.step_cost == b->rules.step_cost && a->rules.moves == b->rules.moves &&
+           a->layout.sites == b->layout.sites && a->layout.width == b->layout.width &&
+           pb_have_same_measures(a, b) &&
+           (!(a->surface || b->surface) ||
+            (a->rules.diagonal == b->rules.diagonal && a->rules.aspect == b->rules.aspect));
 }
 
 pb_status pb_flood_repair(pb_engine *engine, pb_flood *flood, const pb_map *edited,

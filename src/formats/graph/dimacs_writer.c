@@ -28,7 +28,7 @@ typedef struct graph_writer {
 
 /* An arc's cost as it was given, if the map has kept that; its weight may be rounded. */
 static double cost_of(const pb_map *map, const pb_move_cursor *move) {
-    bool is_arc = !map->directions || move->number >= PB_DIRECTIONS;
+    bool is_arc = !map->directions || move->number >= pb_grid_move_count(map);
     if (is_arc && map->origin && map->origin->arc_costs)
         return map->origin->arc_costs[move->arc - 1];
     return (double)move->weight / map->scale;

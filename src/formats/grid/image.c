@@ -2,6 +2,7 @@
 #include "formats/grid/image.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "formats/map_source.h"
 #include "text/whole_file.h"
@@ -72,6 +73,14 @@ static pb_status mark_light(const char *path, const pb_image *image, const pb_re
     return PB_OK;
 }
 
+/* What is wholly transparent has no height. */
+static pb_status take_heights(const pb_image *image, pb_map_source *source, pb_error *error) {
+    double *heights = pb_make_cost_cells(source);
+    for (size_t i = 0; heights && i < source->layout.sites; i++)
+        heights[i] = image->opacity && !image->opacity[i] ? NAN : (double)image->greys[i];
+    return heights ? PB_OK : pb_fail_memory(error);
+}
+
 pb_status pb_read_picture(pb_text *text, const pb_read_options *options, pb_map_source *source,
                           pb_error *error) {
     pb_image image = {0};
@@ -79,8 +88,9 @@ pb_status pb_read_picture(pb_text *text, const pb_read_options *options, pb_map_
     if (status == PB_OK)
         status = pb_set_grid_size(text, image.width, image.height, source, error);
     if (status == PB_OK)
-        status = mark_light(text->path, &image, options, source, error);
-    if (status == PB_OK && !options->as_picture)
+        status = source->heights ? take_heights(&image, source, error)
+                                 : mark_light(text->path, &image, options, source, error);
+    if (status == PB_OK && !options->as_picture && !source->heights)
         status = pb_check_robot_picture(text->path, &image, source, error);
     pb_image_free(&image);
     return status;

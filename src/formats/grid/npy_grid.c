@@ -177,7 +177,7 @@ static pb_status convert(const pb_text *file, const npy_header *header, uint8_t 
     for (size_t y = 0; y < height; y++) {
         for (size_t x = 0; x < width; x++) {
             double cost = value_at(header, values + (y * down + x * across) * header->size, x86);
-            if (cost < 0)
+            if (cost < 0 && !source->heights)
                 return pb_text_fail(file, error,
                                     "cell %zu,%zu is %g, which is negative; write a positive cost, "
                                     "and 0 for a blocked cell",

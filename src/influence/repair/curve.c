@@ -8,6 +8,7 @@
 #include "influence/repair/band.h"
 #include "map/layers/layers.h"
 #include "map/step.h"
+#include "map/surface/surface.h"
 
 enum { LONGEST_PATH = 1 << 26, POINTS_PER_CELL = 4, POINTS_PER_ARC = 9 };
 
@@ -250,6 +251,8 @@ static pb_status check_input(const pb_map *map, const pb_site *path, uint32_t le
         return pb_fail(error, PB_ERR_ARGUMENT, "the graph has no coordinates to draw a curve by");
     if (map->layout.layers)
         return pb_refuse_layers(&map->layout, "a curve", error);
+    if (map->measures)
+        return pb_refuse_measures(map, "a curve", error);
     if (length > LONGEST_PATH)
         return pb_fail(error, PB_ERR_LIMIT, "the path has %" PRIu32 " sites, and the limit is %d",
                        length, LONGEST_PATH);

@@ -37,7 +37,7 @@ static bool is_blocked(const pb_obstacles *obstacles, int32_t x, int32_t y) {
     pb_site site = pb_cell_site(&map->layout, x, y);
     return site == PB_NO_SITE || !pb_terrain_at(map, site) ||
            !(obstacles->media >> pb_medium_at(map, site) & 1) ||
-           pb_terrain_at(map, site) > obstacles->dearest ||
+           pb_cost_at(map, site) > obstacles->dearest ||
            (obstacles->field && obstacles->field[site] > obstacles->strongest);
 }
 
@@ -45,9 +45,8 @@ pb_obstacles pb_obstacles_beside(const pb_map *map, const pb_site *path, size_t 
                                  const double *field) {
     pb_obstacles obstacles = {.map = map, .field = field};
     for (size_t i = 0; i < length && map->layout.kind == PB_MAP_GRID; i++) {
-        uint32_t terrain = pb_terrain_at(map, path[i]);
         obstacles.media |= 1u << pb_medium_at(map, path[i]);
-        obstacles.dearest = terrain > obstacles.dearest ? terrain : obstacles.dearest;
+        obstacles.dearest = fmax(obstacles.dearest, pb_cost_at(map, path[i]));
         obstacles.strongest = fmax(obstacles.strongest, field ? field[path[i]] : 0);
     }
     return obstacles;

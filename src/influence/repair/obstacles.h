@@ -27,7 +27,7 @@ static inline pb_point pb_nearest_on_line(pb_point a, pb_point b, pb_point place
 /* Cells that are dearer, or repel more, than any of a path count as blocked. */
 typedef struct pb_obstacles {
     const pb_map *map;
-    uint32_t dearest;    /* terrain */
+    double dearest;      /* cost of a cell */
     unsigned media;      /* a bit for each pb_medium that the path is in */
     const double *field; /* or NULL */
     double strongest;

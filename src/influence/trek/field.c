@@ -99,7 +99,7 @@ static bool is_even(const pb_map *map, pb_site site) {
     bool even = map->rules.moves == PB_MOVES_8;
     for (unsigned left = map->directions[site]; left && map->terrain_count > 1; left &= left - 1) {
         uint32_t offset = pb_direction_offset((unsigned)__builtin_ctz(left), map->layout.width);
-        even &= pb_terrain_at(map, site + offset) == pb_terrain_at(map, site);
+        even &= pb_cost_at(map, site + offset) == pb_cost_at(map, site);
     }
     return even;
 }

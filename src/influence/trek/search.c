@@ -190,7 +190,7 @@ PB_SPECIALISED void expand_cell(search *run, pb_trek_rule rule, guide by, pb_sit
                                 pb_weight so_far, unsigned arrival) {
     const pb_domain *domain = &run->trek->domain;
     const pb_map *map = &domain->map;
-    if (may_prune(run, rule, site)) {
+    if (!map->surface && may_prune(run, rule, site)) {
         run->pruned[run->pruned_count++] = (pb_pruned){so_far, site};
         uint32_t terrain = map->terrain_count == 1 ? 1 : pb_terrain_at(map, site);
         relax_steps(run, rule, by, site, so_far,

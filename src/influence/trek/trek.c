@@ -67,7 +67,7 @@ const char *pb_trek_refusal(const pb_map *map) {
     if (map->layout.layers)
         return "a field lies in one plane, and the map has floors or headings";
     if (map->layout.kind == PB_MAP_GRID || map->coordinates)
-        return NULL;
+        return pb_measures_refusal(map);
     return "the graph has no coordinates to measure a field by; a .gr file takes them from a .co "
            "file of the same name";
 }
@@ -100,7 +100,9 @@ static void measure_steps(pb_trek *trek, const pb_map *map) {
     uint64_t stride = (is_grid ? map->nodes : map->arc_count) / SAMPLES + 1, open = 0, arc = 0;
     for (pb_site site = 0; site < map->layout.sites; site++) {
         if (is_grid && pb_site_is_open(map, site) && open++ % stride == 0)
-            add_if_positive(&weights, (double)map->terrains[pb_terrain_at(map, site)].price[0]);
+            add_if_positive(
+                &weights, map->surface ? round(pb_cost_at(map, site) * map->scale)
+                                       : (double)map->terrains[pb_terrain_at(map, site)].price[0]);
         for (; !is_grid && arc < map->first_arc[site + 1]; arc += stride) {
             const double *tail = &map->coordinates[2 * (size_t)site];
             const double *head = &map->coordinates[2 * (size_t)map->arc_head[arc]];

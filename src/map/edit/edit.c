@@ -7,6 +7,7 @@
 #include "map/directions.h"
 #include "map/layers/layers.h"
 #include "map/stances.h"
+#include "map/surface/surface.h"
 
 static pb_status check_edit(const pb_layout *layout, const pb_edit *edit, pb_error *error) {
     bool grid = layout->kind == PB_MAP_GRID;
@@ -103,17 +104,45 @@ static bool links_stay(const pb_editing *editing) {
     return true;
 }
 
+/* A surface is made about as quickly as it could be copied. */
+static pb_status remake_cells(pb_editing *editing) {
+    pb_map_builder *builder = &editing->builder;
+    const pb_map *old = editing->old;
+    double *costs = pb_map_array(old->layout.sites, sizeof *costs);
+    if (!costs)
+        return pb_fail_memory(builder->error);
+    for (pb_site site = 0; site < old->layout.sites; site++)
+        costs[site] = pb_site_is_water(old, site) ? PB_WATER
+                                                  : pb_origin_cell_cost(editing->origin, old, site);
+    for (size_t i = 0; i < editing->edit_count; i++)
+        costs[editing->edits[i].site] = editing->edits[i].cost;
+    if (old->measures)
+        pb_options_from_measures(old->measures, &builder->options);
+    pb_cells cells = {.costs = costs, .heights = builder->options.elevation};
+    pb_status status = pb_builder_cells(builder, &cells);
+    if (status == PB_OK && old->rules.agent_size > 1 &&
+        !pb_origin_list_cramped(builder->map, &cells))
+        status = pb_fail_memory(builder->error);
+    free(costs);
+    return status;
+}
+
 static pb_status edit_grid(pb_editing *editing) {
     pb_map_builder *builder = &editing->builder;
     const pb_map *old = editing->old;
-    if (!pb_edit_footprints(editing) || !pb_edit_terrain(editing) || !redirect(editing))
+    bool remakes = old->surface || old->measures;
+    pb_status status = remakes ? remake_cells(editing) : PB_OK;
+    if (status != PB_OK)
+        return status;
+    if (!remakes &&
+        (!pb_edit_footprints(editing) || !pb_edit_terrain(editing) || !redirect(editing)))
         return pb_fail_memory(builder->error);
     if (old->symbols) {
         builder->map->symbols = pb_map_copy_array(old->symbols, old->layout.sites, 1);
         if (!builder->map->symbols)
             return pb_fail_memory(builder->error);
     }
-    if (!links_stay(editing))
+    if (remakes || !links_stay(editing))
         return pb_builder_links(builder, NULL);
     if (!old->first_arc)
         return PB_OK;
@@ -161,7 +190,8 @@ static bool is_symmetric(const pb_editing *editing) {
     const pb_map *map = editing->builder.map;
     if (pb_builder_is_plainly_symmetric(&editing->builder))
         return true;
-    if (editing->old->symmetric && map->scale == editing->old->scale &&
+    if (editing->old->symmetric && !editing->old->surface && !map->surface &&
+        map->scale == editing->old->scale &&
         (map->layout.kind == PB_MAP_GRAPH || links_stay(editing)))
         return is_symmetric_near_edits(editing);
     return pb_map_is_symmetric(map);

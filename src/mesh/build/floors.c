@@ -5,6 +5,7 @@
 #include "map/layers/layers.h"
 #include "map/map.h"
 #include "map/origin.h"
+#include "map/surface/surface.h"
 #include "mesh/build/clearance.h"
 #include "mesh/build/job.h"
 #include "mesh/flatten.h"
@@ -35,7 +36,7 @@ static pb_status trace_grid(pb_mesh_job *job) {
 }
 
 static double cell_cost(const pb_map *map, uint32_t x, uint32_t y) {
-    return map->terrains[pb_terrain_at(map, y * map->layout.width + x)].cost;
+    return pb_cost_at(map, y * map->layout.width + x);
 }
 
 /* Adds each straight run of the sides between open cells of different costs. */
@@ -127,6 +128,8 @@ pb_status pb_mesh_from_grid(pb_engine *engine, const pb_map *map,
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "a mesh is built from square cells, but this map is %s",
                        layout->kind == PB_MAP_GRID ? "of hexes" : "a graph");
+    if (map->measures)
+        return pb_refuse_measures(map, "a mesh", error);
     if (layout->width > LONGEST_GRID_SIDE || layout->height > LONGEST_GRID_SIDE)
         return pb_fail(error, PB_ERR_LIMIT,
                        "the grid is %u x %u; one to mesh may be %d cells a side", layout->width,

@@ -28,7 +28,8 @@ STATUSES = ("ok", "argument", "path", "format", "damaged", "version", "limit", "
             "cancelled")
 ISAS = ("auto", "scalar", "avx2", "avx512", "neon")
 KINDS = ("grid", "graph")
-MOVES = ("8", "4", "hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q")
+MOVES = ("8", "4", "hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q", "16")
+SLOPE_COSTS = ("tobler", "distance")
 CORNERS = ("never", "one", "always")
 STEP_COSTS = ("mean", "enter", "mean4")
 UNKNOWNS = ("blocked", "open")
@@ -119,7 +120,8 @@ class pb_rules(Struct):
 class pb_map_info(Struct):
     _fields_ = _fields(size=c_size_t, layout=pb_layout, rules=pb_rules, nodes=u32, components=u32,
                        strong_components=u32, terrains=u32, arcs=u32, scale=c_double,
-                       move_error=c_double, unused_links=u32, turn_cost=c_double)
+                       move_error=c_double, unused_links=u32, turn_cost=c_double,
+                       cell_size=c_double, max_slope=c_double, slope_cost=c_int)
 
 
 class pb_query(Struct):
@@ -149,7 +151,9 @@ class pb_door(Struct):
 class pb_map_options(Struct):
     _fields_ = _fields(size=c_size_t, rules=pb_rules, links=c_void_p, link_count=c_size_t,
                        forbidden=c_void_p, forbidden_count=c_size_t, first_node=u32,
-                       coordinates=c_void_p, doors=c_void_p, door_count=c_size_t)
+                       coordinates=c_void_p, doors=c_void_p, door_count=c_size_t,
+                       elevation=c_void_p, cell_size=c_double, max_slope=c_double,
+                       slope_cost=c_int, row_lengths=c_void_p)
 
 
 class pb_read_options(Struct):
@@ -159,7 +163,9 @@ class pb_read_options(Struct):
                        named_nodes=c_bool, header=c_char_p, cost_column=c_char_p,
                        direction_column=c_char_p, directions=c_char_p, as_picture=c_bool,
                        layers=ctypes.POINTER(c_char_p), layer_count=c_size_t, solid=c_char_p,
-                       subdivide=u32, link_class=c_char_p, door_class=c_char_p)
+                       subdivide=u32, link_class=c_char_p, door_class=c_char_p,
+                       elevation_path=c_char_p, cell_size=c_double, max_slope=c_double,
+                       slope_cost=c_int)
 
 
 class pb_fact(Struct):

@@ -54,7 +54,9 @@ class Map(Space):
     @classmethod
     def read(cls, path: check.FilePath, *, moves: int | str | None = None, corners: str = "never",
              step_cost: str = "mean", diagonal: float | None = None, agent_size: int = 1,
-             aspect: float = 1.0,
+             aspect: float = 1.0, elevation: check.FilePath | None = None,
+             cell_size: float | None = None, max_slope: float | None = None,
+             slope_cost: str = "tobler",
              terrain: str | Mapping[Any, float | str] | None = None,
              links: check.FilePath | None = None, forbid: check.FilePath | None = None,
              layer: str | Sequence[str] | None = None, level: str | None = None,
@@ -66,7 +68,7 @@ class Map(Space):
              directions: str | Mapping[Any, str] | None = None, as_picture: bool = False) -> Map:
         """Reads any file that the command does, under the options of the same names.
 
-        `moves` is 8, 4, or a hex layout such as "hex-odd-r". `terrain` prices symbols, tiles or
+        `moves` is 8, 4, 16, or hexes such as "hex-odd-r". `terrain` prices symbols, tiles or
         values, as in {"S": 3, "T": "blocked"}. `links` and `forbid` are CSV files. With `world`,
         a ROS map's places and costs are in metres. A mesh, which takes `up`, `snap` and `radius`,
         is read as the graph of its faces. With `names`, an edge list's nodes may have any names.
@@ -93,7 +95,8 @@ class Map(Space):
                                                            for each in layers))
         options.layer_count = len(layers)
         options.subdivide = check.whole("subdivide", subdivide, 1)
-        for key, file in ("links", links), ("forbid", forbid):
+        _set_slopes(options, cell_size, max_slope, slope_cost)
+        for key, file in ("links", links), ("forbid", forbid), ("elevation", elevation):
             setattr(options, f"{key}_path", None if file is None else check.file_path(key, file))
         options.unknown, options.in_metres = check.choice("unknown", unknown, c.UNKNOWNS), world
         options.named_nodes, options.as_picture = names, as_picture
@@ -119,6 +122,8 @@ class Map(Space):
     @classmethod
     def from_costs(cls, costs: ArrayLike, *, moves: int | str = 8, corners: str = "never",
                    step_cost: str = "mean", diagonal: float | None = None, agent_size: int = 1,
+                   elevation: ArrayLike | None = None, cell_size: float | None = None,
+                   max_slope: float | None = None, slope_cost: str = "tobler",
                    aspect: float = 1.0, links: ArrayLike = (), forbid: ArrayLike = (),
                    doors: Mapping[str, ArrayLike] | None = None) -> Map:
         """A grid from costs[y, x] per unit length. 0, False, infinity, NaN and masked are blocked.
@@ -126,6 +131,9 @@ class Map(Space):
         `links` has rows of (from_x, from_y, to_x, to_y, cost), and `forbid` the same without the
         cost. A C-ordered array of float64 or bool is read in place. With costs[floor, y, x],
         places are (x, y, floor), in those rows too. `doors` gives the cells of each by its name.
+
+        With `elevation`, an array of heights in metres on cells that are `cell_size` wide, slopes
+        price the moves: by default in seconds of walking, up to a `max_slope` of 45 degrees.
         """
         cells = check.numbers("costs", costs)
         if cells.ndim not in (2, 3):
@@ -154,8 +162,11 @@ class Map(Space):
                       for name, places in (doors or {}).items()]
         options = defaults(c.pb_map_options)
         _set_rules(options.rules, moves, corners, step_cost, diagonal, agent_size, aspect)
+        _set_slopes(options, cell_size, max_slope, slope_cost)
+        heights = None if elevation is None else _heights(elevation, cells.shape)
 
         def make(out: object) -> None:
+            options.elevation = None if heights is None else heights.ctypes.data
             options.links, options.link_count = arcs.ctypes.data, len(arcs)
             options.forbidden, options.forbidden_count = pairs.ctypes.data, len(pairs)
             named = (c.pb_door * len(door_cells))()
@@ -316,6 +327,23 @@ def _set_rules(rules: c.pb_rules, moves: int | str, corners: str, step_cost: str
     rules.aspect = check.real("aspect", aspect)
     if diagonal is not None:
         rules.diagonal = check.real("diagonal", diagonal)
+
+
+def _set_slopes(options: c.pb_map_options | c.pb_read_options, cell_size: float | None,
+                max_slope: float | None, slope_cost: str) -> None:
+    options.slope_cost = check.choice("slope_cost", slope_cost, c.SLOPE_COSTS)
+    for name, number in ("cell_size", cell_size), ("max_slope", max_slope):
+        if number is not None:  # C takes 0 for "not given"
+            if not check.real(name, number) > 0:
+                raise ArgumentError(f"{name} must be above 0, not {number}")
+            setattr(options, name, number)
+
+
+def _heights(elevation: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64]:
+    heights = check.doubles(check.numbers("elevation", elevation))
+    if heights.shape != shape:
+        raise ArgumentError(f"the elevation has shape {heights.shape}, but the costs have {shape}")
+    return heights
 
 
 def _edits(layout: Layout, places: ArrayLike, costs: ArrayLike) -> NDArray[Any]:

@@ -42,6 +42,8 @@ class Info:
     aspect: float  # a cell's height over its width
     move_error: float  # beyond 1e-6 relative, for each move; 0 unless costs lie very far apart
     unused_links: int  # with an end where the agent does not fit
+    slope_cost: str | None = None  # None without an elevation, as is the next
+    max_slope: float | None = None
 
     @classmethod
     def _of(cls, info: c.pb_map_info) -> Info:
@@ -49,7 +51,8 @@ class Info:
         return cls(info.nodes, info.components, info.strong_components, info.terrains, info.arcs,
                    c.MOVES[rules.moves], c.CORNERS[rules.corners], c.STEP_COSTS[rules.step_cost],
                    rules.diagonal, rules.agent_size, rules.aspect or 1.0, info.move_error,
-                   info.unused_links)
+                   info.unused_links, c.SLOPE_COSTS[info.slope_cost] if info.max_slope else None,
+                   info.max_slope or None)
 
 
 class Space:

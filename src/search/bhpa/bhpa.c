@@ -11,6 +11,8 @@ enum {
 };
 
 static const char *refusal(const pb_map *map) {
+    if (map->leaps)
+        return pb_measures_refusal(map);
     return map->layout.kind == PB_MAP_GRID ? NULL : "it needs a grid to cut into blocks";
 }
 

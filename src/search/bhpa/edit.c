@@ -14,6 +14,8 @@ static pb_bhpa_ratio lowest_terms(uint64_t above, uint64_t below) {
 }
 
 pb_bhpa_ratio pb_bhpa_edit_ratio(const pb_map *old, const pb_map *edited) {
+    if (old->surface || edited->surface)
+        return (pb_bhpa_ratio){1, 1};
     for (uint32_t i = 1, j = 1; i <= old->terrain_count && j <= edited->terrain_count;) {
         const pb_terrain *before = &old->terrains[i], *after = &edited->terrains[j];
         if (before->cost < after->cost)
@@ -34,7 +36,8 @@ static bool is_in_ratio(pb_weight before, pb_weight after, pb_bhpa_ratio ratio) 
 
 /* The quick test: equal prices under equal rules make equal steps. */
 static bool has_same_cells(const pb_map *old, const pb_map *edited, pb_bhpa_rect rect) {
-    if (old->rules.step_cost != edited->rules.step_cost || old->rules.moves != edited->rules.moves)
+    if (old->surface || edited->surface || old->rules.step_cost != edited->rules.step_cost ||
+        old->rules.moves != edited->rules.moves)
         return false;
     for (uint32_t y = rect.top; y <= rect.bottom; y++) {
         pb_site first = y * old->layout.width + rect.left, end = first + rect.right - rect.left + 1;

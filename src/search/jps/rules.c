@@ -20,6 +20,8 @@ const char *pb_jps_rules_refusal(const pb_map *map) {
         return "the cells are hexes";
     if (!pb_cells_are_square(&map->rules))
         return "the cells are not square";
+    if (map->measures)
+        return pb_measures_refusal(map);
     if (map->terrain_count > 1)
         return "the open cells differ in cost";
     if (map->arc_count)

@@ -24,6 +24,8 @@ static void for_samples(uint64_t seeds, uint32_t max_side,
             sample_map_add_water(sample, seed);
         if (seed % 5 == 1)
             sample_map_reshape_cells(sample, seed);
+        if (seed % 4 == 2)
+            sample_map_measure(sample, seed);
         oracle truth = oracle_make(sample);
         check(sample, &truth);
         oracle_free(&truth);

@@ -5,13 +5,18 @@
 #include "base/span.h"
 #include "cli/commands/info/geometry.h"
 
-static void add_rules(pb_json *json, const pb_rules *rules) {
+static void add_rules(pb_json *json, const pb_map_info *map) {
+    const pb_rules *rules = &map->rules;
     pb_json_text(json, "moves", pb_cli_moves_name(rules->moves));
     pb_json_text(json, "corners", pb_cli_corners_name(rules->corners));
     pb_json_text(json, "step_cost", pb_cli_step_cost_name(rules->step_cost));
     pb_json_number(json, "diagonal", rules->diagonal);
     pb_json_number(json, "aspect", rules->aspect > 0 ? rules->aspect : 1);
     pb_json_count(json, "agent_size", rules->agent_size);
+    if (map->max_slope > 0) {
+        pb_json_text(json, "slope_cost", pb_cli_slope_cost_name(map->slope_cost));
+        pb_json_number(json, "max_slope", map->max_slope);
+    }
 }
 
 static void add_placement(pb_json *json, const pb_layout *layout) {
@@ -109,7 +114,7 @@ static void print_json(const pb_input *input, const pb_map_info *map, const pb_t
         pb_json_count(&json, "terrains", map->terrains);
         if (!table)
             pb_json_count(&json, "unused_links", map->unused_links);
-        add_rules(&json, &map->rules);
+        add_rules(&json, map);
         add_doors(&json, &map->layout, doors);
     }
     pb_json_number(&json, "scale", map->scale);
@@ -128,13 +133,17 @@ static void print_json(const pb_input *input, const pb_map_info *map, const pb_t
     pb_json_end(&json);
 }
 
-static void print_rules(const pb_rules *rules) {
+static void print_rules(const pb_map_info *map) {
+    const pb_rules *rules = &map->rules;
     printf("rules       --moves %s", pb_cli_moves_name(rules->moves));
-    if (rules->moves == PB_MOVES_8)
+    if (rules->moves == PB_MOVES_8 || rules->moves == PB_MOVES_16)
         printf(" --corners %s --diagonal %.10g", pb_cli_corners_name(rules->corners),
                rules->diagonal);
     if (rules->aspect > 0 && rules->aspect != 1)
         printf(" --aspect %.10g", rules->aspect);
+    if (map->max_slope > 0)
+        printf(" --slope-cost %s --max-slope %.10g", pb_cli_slope_cost_name(map->slope_cost),
+               map->max_slope);
     printf(" --step-cost %s --agent-size %u\n", pb_cli_step_cost_name(rules->step_cost),
            rules->agent_size);
 }
@@ -151,7 +160,7 @@ static void print_text(const pb_input *input, const pb_map_info *map, const pb_t
             printf("headings    %d, with --turn-cost %.10g\n", map->layout.layers, map->turn_cost);
         else if (map->layout.layers)
             printf("floors      %d\n", map->layout.layers);
-        print_rules(&map->rules);
+        print_rules(map);
         print_doors(doors);
     } else {
         printf("graph       %s, %s\n", pb_cli_amount(map->nodes, "node").text,

@@ -1,0 +1,44 @@
+/* Lays a raster of heights on a grid. */
+#include "formats/grid/elevation.h"
+
+#include <inttypes.h>
+
+pb_status pb_split_off_heights(pb_map_source *source, pb_map_source *heights, pb_error *error) {
+    heights->layout = source->layout;
+    heights->costs = source->costs;
+    source->costs = (pb_list){0};
+    source->legend[0] = 1;
+    return pb_make_coded_cells(source) ? PB_OK : pb_fail_memory(error);
+}
+
+pb_status pb_fit_elevation(const char *path, const pb_read_options *options,
+                           const pb_map_source *heights, pb_map_source *source, pb_error *error) {
+    const pb_layout *own = &heights->layout;
+    pb_layout *layout = &source->layout;
+    if (layout->kind != PB_MAP_GRID || layout->layers)
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
+                          "an `elevation` is for a grid of one floor");
+    if (own->width != layout->width || own->height != layout->height)
+        return pb_fail_at(error, PB_ERR_FORMAT, options->elevation_path, 0,
+                          "the elevation has %" PRIu32 " x %" PRIu32
+                          " cells, but the map has %" PRIu32 " x %" PRIu32 "; resample one of them",
+                          own->width, own->height, layout->width, layout->height);
+    if (source->aspect == 0)
+        source->aspect = heights->aspect;
+    return PB_OK;
+}
+
+void pb_give_elevation(const pb_read_options *options, const pb_map_source *source,
+                       pb_map_source *heights, pb_map_options *map_options) {
+    double *cells = heights->costs.items, size = source->layout.placement.cell_size;
+    map_options->elevation = cells;
+    map_options->cell_size = options->cell_size != 0 || !cells ? options->cell_size : size;
+    map_options->max_slope = options->max_slope;
+    map_options->slope_cost = options->slope_cost;
+    if (!cells || !options->in_metres)
+        return;
+    /* The costs are those of a cell's width already, so the heights are counted in widths too. */
+    for (size_t i = 0; i < heights->costs.count; i++)
+        cells[i] /= size;
+    map_options->cell_size = 1;
+}
