@@ -192,8 +192,8 @@ Test(map, bad_grids_and_rules_are_named) {
     expect_error(grid(1, 1, costs), PB_ERR_ARGUMENT, "a diagonal's length must be finite");
     options.rules.agent_size = 0;
     expect_error(grid(1, 1, costs), PB_ERR_ARGUMENT, "the agent size must be 1 or more");
-    options.rules.moves = (pb_moves)6;
-    expect_error(grid(1, 1, costs), PB_ERR_ARGUMENT, "unknown set of moves 6");
+    options.rules.moves = (pb_moves)7;
+    expect_error(grid(1, 1, costs), PB_ERR_ARGUMENT, "unknown set of moves 7");
     options.size = 0;
     expect_error(grid(1, 1, costs), PB_ERR_ARGUMENT, "pb_map_options_default");
 }
