@@ -39,8 +39,9 @@ static inline double pb_slope_factor(pb_slope_cost rule, double gradient) {
 /* At least 1. From PB_MEASURED_WEIGHT_LIMIT on, or for NaN, it is any number below 2^52. */
 static inline pb_weight pb_measured_weight(double cost, double length, double factor,
                                            double scale) {
-    double weight = cost * length * factor * scale;
-    return pb_bits_of_real((weight > 1 ? weight : 1) + 0x1p52) & ((UINT64_C(1) << 52) - 1);
+    pb_weight weight =
+        pb_bits_of_real(cost * length * factor * scale + 0x1p52) & ((UINT64_C(1) << 52) - 1);
+    return weight + (weight == 0);
 }
 
 #endif

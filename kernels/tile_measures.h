@@ -42,6 +42,7 @@ PB_INLINE void weigh_steps(const pb_tile_rules *rules, const pb_framed_cells *re
         const double gradient = cells->rows[y]->gradient[direction] * sense;
         const double *here = cells->costs[y + 1] + 1, *there = cells->costs[y + 1 + down] + 1;
         const double *from = cells->heights[y + 1] + 1, *to = cells->heights[y + 1 + down] + 1;
+#pragma GCC unroll 1
         for (ptrdiff_t x = 0; x < PB_TILE_SIDE; x++) {
             double start = here[x], end = there[x + across];
             double cost = pricing == PB_BY_MEAN    ? (start + end) / 2

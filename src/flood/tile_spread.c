@@ -112,6 +112,15 @@ PB_INLINE void prefetch_index(const pb_tile_store *store, const pb_queue_node *n
     }
 }
 
+/* A surface's values for a tile and the cells round it, from the one above its first. */
+PB_INLINE void prefetch_values(const double *above, size_t width) {
+    for (size_t row = 0; row < PB_TILE_SIDE + 2; row++, above += width) {
+        __builtin_prefetch(above - 1);
+        __builtin_prefetch(above + PB_TILE_SIDE / 2);
+        __builtin_prefetch(above + PB_TILE_SIDE);
+    }
+}
+
 PB_INLINE void prefetch_terrain(const pb_tile_store *store, uint32_t tile) {
     const pb_tile_grid *grid = &store->rules.grid;
     size_t x = pb_tile_x(&store->tiling, tile), y = pb_tile_y(&store->tiling, tile);
@@ -120,6 +129,12 @@ PB_INLINE void prefetch_terrain(const pb_tile_store *store, uint32_t tile) {
         grid->terrain8 ? (const char *)grid->terrain8 : (const char *)grid->terrain32;
     if (y == 0 || y + PB_TILE_SIDE >= grid->height)
         return;
+    if (grid->surface) {
+        prefetch_values(grid->surface->costs + (y - 1) * width + x, width);
+        if (grid->surface->measures && grid->surface->measures->heights)
+            prefetch_values(grid->surface->measures->heights + (y - 1) * width + x, width);
+        return;
+    }
     PB_EACH_VECTOR (row, PB_TILE_SIDE + 2)
         __builtin_prefetch(cells + ((y + row - 1) * width + x) * cell_bytes);
 }

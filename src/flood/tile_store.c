@@ -189,6 +189,13 @@ static void row_costs(const pb_flood *flood, uint32_t y, double *costs) {
         const uint32_t *cells = pb_tile_cells(store, tile++, false);
         narrow_costs(cells + cell_index(0, y), flood->view.units, costs + x);
     }
+    for (const pb_flood_units units = flood->view.units; x + PB_TILE_SIDE <= width;
+         x += PB_TILE_SIDE) {
+        read_ahead(store, tile, y, true);
+        const uint64_t *cells = pb_tile_cells(store, tile++, true);
+        for (unsigned i = 0; i < PB_TILE_SIDE; i++)
+            costs[x + i] = pb_flood_cost_of(&units, PB_WEIGHT_FAR - cells[cell_index(i, y)]);
+    }
     for (; x < width; x++) {
         const void *cells = pb_tile_cells(store, pb_tile_at(&store->tiling, x, y), store->wide);
         pb_weight nearness = pb_nearness_at(cells, cell_index(x, y), store->wide);

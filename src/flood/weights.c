@@ -1,6 +1,7 @@
 /* Reads, changes and spreads a flood's weights: a graph's by Dijkstra's method, and a grid's
  * through its tiles. */
 #include "flood/tiles.h"
+#include "kernels/vec.h"
 
 static pb_weight lightest_step(const pb_flood_view *view) {
     return pb_lowest_price(&view->map->terrains[1]) * view->units.multiplier;
@@ -98,6 +99,19 @@ static inline void relax(pb_flood *flood, pb_site site, pb_weight weight) {
     pb_queue_offer(&flood->queue, site, weight);
 }
 
+/* Cells that follow each other lie far apart, so load the rows round a later one. */
+PB_INLINE void prefetch_cell(const pb_flood *flood, pb_site cell) {
+    const pb_cost_surface *surface = flood->view.map->surface;
+    const size_t width = surface->width;
+    if (cell < 2 * width + 2 || cell + 2 * width + 2 >= flood->view.map->layout.sites)
+        return;
+    for (size_t at = cell - 2 * width; at <= cell + 2 * width; at += width) {
+        __builtin_prefetch(flood->nodes.nearness + at);
+        __builtin_prefetch(flood->queue.nodes + at);
+        __builtin_prefetch(surface->costs + at);
+    }
+}
+
 /* For a grid with leaps. A move is weighed only if the lightest could improve its end. */
 static void advance_cells(pb_flood *flood, uint64_t budget) {
     const pb_flood_view *view = &flood->view;
@@ -107,6 +121,8 @@ static void advance_cells(pb_flood *flood, uint64_t budget) {
     for (unsigned direction = 0; direction < PB_ALL_DIRECTIONS; direction++)
         offsets[direction] = pb_direction_offset(direction, surface->width);
     for (pb_site cell; budget > 0 && pb_queue_pop(&flood->queue, PB_WEIGHT_FAR, &cell); budget--) {
+        if (flood->queue.occupied[0])
+            prefetch_cell(flood, pb_queue_peek(&flood->queue));
         pb_weight own = PB_WEIGHT_FAR - nearness[cell];
         pb_flood_cursor moves = pb_flood_uphill(view, cell);
         unsigned allowed = moves.move.directions_left, promising = 0;

@@ -67,6 +67,11 @@ static const map_format *find_format(const char *path) {
     return NULL;
 }
 
+static bool is_csv(const char *path) {
+    const map_format *format = path ? find_format(path) : NULL;
+    return format && format->read == pb_read_csv_map;
+}
+
 static pb_status fail_extension(const char *path, pb_error *error) {
     char known[FORMAT_COUNT * 12] = "";
     for (size_t i = 0; i < FORMAT_COUNT; i++) {
@@ -111,7 +116,7 @@ static pb_status check_options(const char *path, const map_format *format,
         stray = "`unknown` is for a ROS map's .yaml";
     if (options->in_metres && !(format->takes & WORLD))
         stray = "`in_metres` is for a ROS map's .yaml";
-    if (options->header && format->read != pb_read_csv_map)
+    if (options->header && format->read != pb_read_csv_map && !is_csv(options->elevation_path))
         stray = "`header` is for a CSV map";
     if (options->as_picture && format->read != pb_read_picture)
         stray = "`as_picture` is for a picture";
@@ -150,10 +155,9 @@ static pb_status read_source(const char *path, const pb_read_options *options,
 
 static pb_status read_heights(const pb_read_options *options, pb_map_source *heights,
                               pb_error *error) {
-    const map_format *format = find_format(options->elevation_path);
     pb_read_options own;
     pb_read_options_default(&own, sizeof own);
-    own.header = format && format->read == pb_read_csv_map ? options->header : NULL;
+    own.header = is_csv(options->elevation_path) ? options->header : NULL;
     pb_reading *reading = calloc(1, sizeof *reading);
     if (!reading)
         return pb_fail_memory(error);

@@ -30,18 +30,20 @@ class Slopes(CommandTest):
         self.assert_close(self.cost(*self.hill, "--slope-cost", "distance", goal="1,0"),
                           math.hypot(10, 2))
         summit = ["path", *self.hill, "--from", "1,1", "--to", "2,1"]
-        self.assertEqual(self.json(*summit, status=1)["status"], "no-path")
+        self.assertEqual(self.json(*summit)["status"], "no-path")
         self.assertEqual(self.json(*summit, "--max-slope", 70)["status"], "ok")
 
     def test_any_raster_is_an_elevation_and_may_be_its_own_map(self):
-        want = self.cost(*self.hill)
+        cutting = "--corners", "always"  # so that a gap is no worse than a peak
+        want = self.cost(*self.hill, *cutting)
         raised = [" ".join(str(height + 2) for height in row) for row in HEIGHTS]
         self.write("dem.pgm", "P2", "5 3", "255", *raised)
         self.write("dem.asc", "ncols 5", "nrows 3", "xllcorner 500000", "yllcorner 4000000",
                    "cellsize 10", "NODATA_value 42", *raised)
         for name in "dem.csv", "dem.pgm", "dem.asc":
             for grid in "ones.csv", name:
-                self.assertEqual(self.cost(grid, "--elevation", name, "--cell-size", 10), want)
+                self.assertEqual(self.cost(grid, "--elevation", name, "--cell-size", 10, *cutting),
+                                 want)
         self.assertEqual(self.json("info", "dem.asc", "--elevation", "dem.asc", "--cell-size",
                                    10)["nodes"], 14)
 
@@ -51,7 +53,8 @@ class Slopes(CommandTest):
         self.write("wall.csv", "x,y,cost", "2,0,blocked")
         for given in self.hill, ["ones.csv", "--moves", 16], [*self.hill, "--moves", 16]:
             want = self.cost(*given)
-            for ends in ["--to", "4,1", "--path-from", "0,0"], ["--from", "0,0", "--path-from", "4,1"]:
+            for way, seed, walker in ("--to", "4,1", "0,0"), ("--from", "0,0", "4,1"):
+                ends = way, seed, "--path-from", walker
                 self.assert_close(self.json("flood", *given, *ends)["paths"][0]["cost"], want)
             self.call("matrix", *given, "--sources", "start.csv", "--targets", "goal.csv",
                       "-o", "matrix.csv")
@@ -76,5 +79,5 @@ class Slopes(CommandTest):
         self.refused(["info", self.grid(), *self.hill[1:]], "dem.csv", "5 x 3", "7 x 3")
         self.refused(["info", "ones.csv", "--elevation", "room.map"], "room.map", "raster")
         self.refused(["path", *self.hill, *ends, "--smooth"], "--elevation")
-        self.refused(["path", "ones.csv", "--moves", 16, *ends, "--algorithm", "jps"], "16 --moves")
+        self.refused(["path", "ones.csv", "--moves", 16, *ends, "--algo", "jps"], "16 --moves")
         self.refused(["bake", *self.hill, "--method", "corners", "-o", "a.pbt"], "--elevation")

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/sized.h"
 #include "map/layers/layers.h"
 #include "map/map.h"
 
@@ -25,6 +26,11 @@ pb_status pb_map_from_floors(uint32_t width, uint32_t height, uint32_t floors, c
         *map = NULL;
     if (!costs || !map)
         return pb_fail(error, PB_ERR_ARGUMENT, "the costs and map must not be NULL");
+    pb_map_options given;
+    pb_map_options_default(&given, sizeof given);
+    pb_copy_sized(&given, options);
+    if (given.elevation || given.row_lengths)
+        return pb_fail(error, PB_ERR_ARGUMENT, "floors can't have an `elevation` or `row_lengths`");
     pb_layout layout;
     pb_status status = pb_floors_layout(width, height, floors, &layout, error);
     if (status != PB_OK)

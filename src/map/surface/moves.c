@@ -35,12 +35,15 @@ static void set_rows(const pb_map *map) {
     }
 }
 
+static ptrdiff_t sites_on(const pb_map *map, unsigned direction) {
+    return pb_direction_y(direction) * (ptrdiff_t)map->layout.width + pb_direction_x(direction);
+}
+
 /* A leap's line goes through four cells, and so needs the three straight steps between them. */
 static void add_leaps(const pb_map *map, unsigned leap) {
     unsigned along = pb_leap_along(leap), aside = pb_leap_aside(leap), bit = leap - PB_DIRECTIONS;
-    ptrdiff_t width = map->layout.width, sites = map->layout.sites;
-    ptrdiff_t second = pb_direction_y(along) * width + pb_direction_x(along);
-    ptrdiff_t third = second + pb_direction_y(aside) * width + pb_direction_x(aside);
+    ptrdiff_t sites = map->layout.sites;
+    ptrdiff_t second = sites_on(map, along), third = second + sites_on(map, aside);
     ptrdiff_t low = second < third ? second : third, high = second + third - low;
     ptrdiff_t end = high > 0 ? sites - high : sites;
     const uint8_t *steps = map->directions;
@@ -51,44 +54,52 @@ static void add_leaps(const pb_map *map, unsigned leap) {
                                  << bit);
 }
 
-/* The height of a leap's middle, which lies between the two cells that it crosses, must be within
- * reach too. Otherwise a leap would clear a wall or a trench. */
-static double gradient_of(const pb_map *map, const pb_row_moves *row, pb_site from,
-                          unsigned direction) {
-    const double *heights = map->measures->heights;
-    pb_site to = from + pb_direction_offset(direction, map->layout.width);
-    double rise = fabs(heights[to] - heights[from]);
-    if (direction >= PB_DIRECTIONS) {
-        uint32_t along = pb_direction_offset(pb_leap_along(direction), map->layout.width);
-        double middle = heights[from + along] + heights[to - along];
-        double first = fabs(middle - 2 * heights[from]), second = fabs(middle - 2 * heights[to]);
-        rise = first > second ? first : second;
+/* A move's rise, between cells that lie `along` and `whole` sites on. The height of a leap's
+ * middle, between the two cells that it crosses, must be within reach too. Otherwise a leap would
+ * clear a wall or a trench. */
+static inline double rise_of(const double *from, ptrdiff_t along, ptrdiff_t whole) {
+    if (!along)
+        return fabs(from[whole] - *from);
+    double middle = from[along] + from[whole - along];
+    double first = fabs(middle - 2 * *from), second = fabs(middle - 2 * from[whole]);
+    return first > second ? first : second;
+}
+
+/* Looks at the moves in one direction from a row, and their reverses. Raises `steepest` to the
+ * steepest gradient that is left, and returns it. */
+static double bar_steep_moves(const pb_map *map, uint32_t y, unsigned direction, double limit,
+                              double steepest) {
+    const ptrdiff_t width = map->layout.width, across = pb_direction_x(direction);
+    const ptrdiff_t whole = sites_on(map, direction);
+    const ptrdiff_t along = direction < PB_DIRECTIONS ? 0 : sites_on(map, pb_leap_along(direction));
+    const double *heights = map->measures->heights + y * width;
+    const double gradient = pb_moves_of_row(map->surface, y)->gradient[direction];
+    uint8_t *moves = (direction >= PB_DIRECTIONS ? map->leaps : map->directions) + y * width;
+    const unsigned forth = 1U << direction % PB_DIRECTIONS;
+    const unsigned back = 1U << pb_opposite(direction) % PB_DIRECTIONS;
+    for (ptrdiff_t x = across < 0 ? -across : 0, end = across > 0 ? width - across : width; x < end;
+         x++) {
+        double slope = rise_of(heights + x, along, whole) * gradient;
+        if (slope > limit) {
+            moves[x] &= (uint8_t)~forth;
+            moves[x + whole] &= (uint8_t)~back;
+        } else if (slope > steepest && (moves[x] & forth || moves[x + whole] & back)) {
+            steepest = slope;
+        }
     }
-    return rise * row->gradient[direction];
+    return steepest;
 }
 
 /* Returns the steepest gradient that is left. */
-static double bar_steep_moves(const pb_map *map) {
+static double limit_slopes(const pb_map *map) {
     /* A float and some slack keep the last bit of libm's tangent from deciding a slope of 45°. */
     const double limit = (float)tan(map->measures->max_slope * (M_PI / 180)) * (1 + 1e-7);
     double steepest = 0;
-    for (pb_site y = 0, site = 0; y < map->layout.height; y++) {
-        const pb_row_moves *row = pb_moves_of_row(map->surface, y);
-        for (uint32_t x = 0; x < map->layout.width; x++, site++) {
-            unsigned moves = pb_grid_moves(map, site);
-            for (unsigned left = moves; left; left &= left - 1) {
-                unsigned direction = pb_lowest_bit(left);
-                double gradient = gradient_of(map, row, site, direction);
-                if (!(gradient <= limit))
-                    moves ^= 1U << direction;
-                else if (gradient > steepest)
-                    steepest = gradient;
-            }
-            map->directions[site] = (uint8_t)moves;
-            if (map->leaps)
-                map->leaps[site] = (uint8_t)(moves >> PB_DIRECTIONS);
-        }
-    }
+    for (uint32_t y = 0; y < map->layout.height; y++)
+        for (unsigned direction = 0; direction < pb_grid_move_count(map); direction++)
+            if (direction < pb_opposite(direction) &&
+                y + (uint32_t)pb_direction_y(direction) < map->layout.height)
+                steepest = bar_steep_moves(map, y, direction, limit, steepest);
     return steepest;
 }
 
@@ -124,6 +135,6 @@ bool pb_measure_moves(pb_map *map) {
     set_rows(map);
     for (unsigned leap = PB_DIRECTIONS; leap < pb_grid_move_count(map); leap++)
         add_leaps(map, leap);
-    set_bounds(map, map->measures->heights ? bar_steep_moves(map) : 0);
+    set_bounds(map, map->measures->heights ? limit_slopes(map) : 0);
     return true;
 }

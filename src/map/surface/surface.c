@@ -39,7 +39,8 @@ static double mean_cost(const pb_cost_surface *surface, pb_site from, pb_site to
 
 static pb_weight weigh_measured(const pb_cost_surface *surface, pb_site from, unsigned direction) {
     const pb_measures *measures = surface->measures;
-    const pb_row_moves *row = pb_moves_of_row(surface, from / surface->width);
+    const pb_row_moves *row =
+        measures->row_lengths ? surface->rows + from / surface->width : surface->rows;
     pb_site to = from + pb_direction_offset(direction, surface->width);
     double factor = 1;
     if (measures->heights)
