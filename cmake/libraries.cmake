@@ -67,12 +67,13 @@ function(pathbake_add_libraries target name)
   endif()
 
   set(shared ${target}-shared)
+  set(abi_version 1) # raise it when programs must be compiled again
   add_library(${shared} SHARED $<TARGET_OBJECTS:${target}> ${arg_OBJECTS})
   add_library(pathbake::${name} ALIAS ${shared})
   add_dependencies(${shared} ${target})
   set_target_properties(${shared} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME ${target}
-                        LINKER_LANGUAGE C VERSION ${PROJECT_VERSION}
-                        SOVERSION ${PROJECT_VERSION_MAJOR})
+                        LINKER_LANGUAGE C SOVERSION ${abi_version}
+                        VERSION ${abi_version}.${PROJECT_VERSION_MINOR}.${PROJECT_VERSION_PATCH})
   target_include_directories(${shared} INTERFACE ${public_headers})
   target_link_libraries(${shared} PRIVATE ${arg_LINKS})
   if(NOT APPLE)

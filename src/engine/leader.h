@@ -3,7 +3,7 @@
 #ifndef PB_ENGINE_LEADER_H
 #define PB_ENGINE_LEADER_H
 
-#include <pathbake/bake_crew.h>
+#include <pathbake/bake.h>
 
 #include "base/threads.h"
 #include "engine/link.h"

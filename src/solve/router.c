@@ -265,7 +265,7 @@ pb_status pb_route_file(pb_router *router, const char *queries_path,
                    .paths = plan->options.paths,
                    .link_between = plan->link_between,
                    .links = plan->shared},
-        .ground = {&router->layout, .router = plan},
+        .path_check = {&router->layout, .router = plan},
         .builds_paths = plan->options.paths,
         .bound = chosen.max_excess >= 0 ? 1 + chosen.max_excess
                  : plan->exact          ? 1

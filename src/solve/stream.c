@@ -266,7 +266,7 @@ static pb_status open_stream(stream *job, const char *path, pb_error *error) {
 pb_status pb_stream_file(const pb_answerer *answerer, const char *path,
                          const pb_solve_file_options *options, pb_solve_report *report,
                          pb_error *error) {
-    stream job = {.answerer = answerer, .path_check = answerer->ground, .report = report};
+    stream job = {.answerer = answerer, .path_check = answerer->path_check, .report = report};
     pb_solve_file_options_default(&job.options, sizeof job.options);
     pb_copy_sized(&job.options, options);
     report->worst_excess = NAN;

@@ -24,7 +24,7 @@ typedef struct pb_answerer {
     pb_runner *runner;
     const pb_layout *layout;
     pb_result_options fields;
-    pb_path_check ground; /* that the paths in a file are walked on */
+    pb_path_check path_check; /* what the paths in a file are walked on */
     bool builds_paths;
     double bound; /* a right cost is at most this many times the file's */
     /* Or NULL: sees each window whole, before any of it is answered. */

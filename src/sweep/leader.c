@@ -1,6 +1,6 @@
 /* Hands out a sweep's jobs, and puts their records in order. A sweep on one machine is a leader
  * without members. */
-#include <pathbake/sweep_crew.h>
+#include <pathbake/sweep.h>
 
 #include "base/clock.h"
 #include "engine/budget.h"

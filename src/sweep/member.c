@@ -1,5 +1,5 @@
 /* Runs the jobs that a sweep's leader hands out, and sends their records back. */
-#include <pathbake/sweep_crew.h>
+#include <pathbake/sweep.h>
 
 #include "engine/leader.h"
 #include "sweep/cluster.h"

@@ -64,6 +64,16 @@ class Checkpoints(CommandTest):
         self.call(*words, "fresh.pbt")
         self.assertEqual(self.read("t.pbt"), self.read("fresh.pbt"))
 
+    def test_a_bake_says_why_it_did_not_resume(self):
+        saved = (ROOT / "tests/tables/v1.checkpoint").read_bytes()
+        self.checkpoint.write_bytes(saved)
+        words = ["bake", self.grid(["...@.", "@..@S", "...@."]), "-o", "t.pbt"]
+        done = self.call(*words, "--terrain", "S=3", "--method", "cuts")
+        self.assertIn("only --method moves", done.stderr)
+        self.assertEqual(self.checkpoint.read_bytes(), saved)
+        self.assertIn("no piece of this map", self.call(*words).stderr)
+        self.assertEqual(self.call(*words).stderr, "")
+
     def test_a_killed_bake_resumes(self):
         self.stop_with(signal.SIGKILL, -signal.SIGKILL)
         self.assert_resumes()

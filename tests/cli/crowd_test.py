@@ -1,5 +1,6 @@
 """Crowds, local repair and curves."""
 
+import itertools
 import csv
 import math
 
@@ -42,19 +43,22 @@ class Reshaping(CommandTest):
     def test_a_blocked_path_is_repaired_near_the_block(self):
         edits = self.write("e.csv", "x,y,cost", "10,4,blocked")
         hall = self.grid(HALL)
-        for source in hall, self.bake(hall):
-            result = self.json("path", source, *ACROSS, "--edit", edits, "--algo", "astar-trek")
+        for source, algo in itertools.product([hall, self.bake(hall)], ["auto", "astar-trek"]):
+            result = self.json("path", source, *ACROSS, "--edit", edits, "--algo", algo)
             old = result["repair"]["old_path"]
             self.assertEqual(old, [[x, 4] for x in range(21)])
             self.assertNotIn([10, 4], result["path"])
-            self.assertEqual(result["path"][:8] + result["path"][-8:], old[:8] + old[-8:])
+            self.assertEqual(result["repair"]["stretches"], 1)
+            if algo != "auto":
+                self.assertEqual(result["path"][:8] + result["path"][-8:], old[:8] + old[-8:])
             self.assertAlmostEqual(result["cost"], 18 + 2 * math.sqrt(2))
 
     def test_edits_open_and_close_the_only_way(self):
         graph = self.write("g.gr", "p sp 3 1", "a 1 2 1")
         edits = self.write("e.csv", "from,to,cost", "1,2,blocked", "1,3,4")
         opened = self.json("path", graph, "--from", 1, "--to", 3, "--edit", edits)
-        self.assertEqual((opened["path"], opened["goal"]), ([1, 3], 0))
+        self.assertEqual((opened["repair"]["old_status"], opened["path"], opened["goal"]),
+                         ("no-path", [1, 3], 0))
         closed = self.json("path", graph, "--from", 1, "--to", 2, "--edit", edits, "--curve")
         self.assertEqual((closed["status"], closed["path"], closed["curve"]), ("no-path", [], None))
 

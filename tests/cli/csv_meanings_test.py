@@ -28,9 +28,13 @@ class Directions(MeaningTest):
                 ("symmetric", "TRUE", BOTH), ("direction", "both", BOTH), ("DIR_TRAVEL", "B", BOTH),
                 ("direction", "one way", FORWARD), ("dir", "reverse", BACKWARD),
                 ("Type", "Mutual", BOTH), ("type", "b", FORWARD), ("reversed", "True", FORWARD),
-                ("director", "Lang", FORWARD)]:
+                ("director", "Lang", FORWARD), ("allow_both_ways", "yes", BOTH)]:
             with self.subTest(name=name, value=value):
                 self.assertEqual(self.ways(f"u,v,cost,{name}", f"1,2,5,{value}"), ways)
+
+    def test_leave_to_go_back_is_not_ignored(self):
+        for name in "allow_reverse", "canReturn", "backward_allowed":
+            self.unread([f"u,v,cost,{name}", "1,2,5,true"], name, "--direction-column")
 
     def test_letters_take_their_meaning_from_the_whole_column(self):
         header = "source,target,length,oneway"

@@ -41,11 +41,19 @@ class MeshBuilding(CommandTest):
                 self.assertAlmostEqual(got, wanted, 4)
         self.refused(["mesh", "ramp.obj", "--up", "z", "-o", "out.mesh"], "needs a flat mesh")
 
+    def test_a_table_needs_room_for_its_agent(self):
+        self.call("mesh", self.grid(), "-o", "a.mesh")
+        for method in "corners", "moves":
+            self.refused(["bake", "a.mesh", "--radius", 9, "--method", method, "-o", "a.pbt"],
+                         "nothing to bake", "fits nowhere")
+        self.assertNotIn("a.pbt", self.listing())
+
     def test_refusals_leave_no_file(self):
         room = self.grid()
         self.refused(["mesh", room, "-o", "a.stl"], "a.stl", ".mesh or .obj")
         self.refused(["mesh", room, "--radius", -1, "-o", "a.mesh"], "--radius", "-1")
         self.refused(["mesh", room, "--radius", 1, "-o", "a.mesh"], "room.map", "fits nowhere")
+        self.refused(["mesh", room, "--aspect", 2, "-o", "a.mesh"], "square cells", "--aspect")
         self.refused(["mesh", room, "--moves", "hex-odd-r", "-o", "a.mesh"], "hexes")
         self.refused(["mesh", MAPS / "roads.gr", "-o", "a.mesh"], "roads.gr", "a graph")
         self.refused(["mesh", MAPS / "town.map", "--max-memory", "16K", "-o", "a.mesh"],

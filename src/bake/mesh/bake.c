@@ -72,6 +72,10 @@ static pb_status run_steps(pb_engine *engine, const pb_mesh *whole, mesh_bake *j
     if (status != PB_OK)
         return status;
     contents->mesh = job->shrunk ? job->shrunk : whole;
+    if (!contents->mesh->info.triangles)
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "there is nothing to bake: an agent of radius %g fits nowhere",
+                       contents->options.radius);
     if (!pb_mesh_layout_make(contents->mesh, whole, &contents->layout))
         return pb_fail_memory(error);
     job->report.prepare_seconds = pb_now() - began;

@@ -2,7 +2,7 @@
 #ifndef PB_BAKE_MOVES_MEMBER_H
 #define PB_BAKE_MOVES_MEMBER_H
 
-#include <pathbake/bake_crew.h>
+#include <pathbake/bake.h>
 
 #include "bake/moves/plan.h"
 #include "engine/link.h"

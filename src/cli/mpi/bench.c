@@ -1,5 +1,5 @@
 /* pathbake-mpi bench: a sweep whose maps go to whichever rank is free. */
-#include <pathbake/sweep_crew.h>
+#include <pathbake/sweep.h>
 
 #include "cli/commands/bench/command.h"
 #include "cli/mpi/commands.h"

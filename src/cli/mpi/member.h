@@ -2,7 +2,7 @@
 #ifndef PB_CLI_MPI_MEMBER_H
 #define PB_CLI_MPI_MEMBER_H
 
-#include <pathbake/bake_crew.h>
+#include <pathbake/bake.h>
 
 #include "engine/link.h"
 

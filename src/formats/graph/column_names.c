@@ -88,7 +88,7 @@ static pb_column_role cost_role(pb_span name, const char *stem) {
 
 pb_column_name pb_read_column_name(pb_span name) {
     pb_column_name read = {0};
-    join_words(name, "is has flag ", &read);
+    join_words(name, "is has flag can allow allows allowed ", &read);
     if ((read.role = role_by_whole_name(pb_span_of(read.stem))) != PB_COLUMN_OTHER)
         return read;
     bool is_way = strstr(read.stem, "oneway") || strstr(read.stem, "twoway") ||

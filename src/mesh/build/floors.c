@@ -130,6 +130,11 @@ pb_status pb_mesh_from_grid(pb_engine *engine, const pb_map *map,
                        layout->kind == PB_MAP_GRID ? "of hexes" : "a graph");
     if (map->measures)
         return pb_refuse_measures(map, "a mesh", error);
+    if (!pb_cells_are_square(&map->rules))
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "a mesh is built from square cells, but these are %g times as high as "
+                       "they are wide; set `aspect` to 1 to take them as square",
+                       map->rules.aspect);
     if (layout->width > LONGEST_GRID_SIDE || layout->height > LONGEST_GRID_SIDE)
         return pb_fail(error, PB_ERR_LIMIT,
                        "the grid is %u x %u; one to mesh may be %d cells a side", layout->width,

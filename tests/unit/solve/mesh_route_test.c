@@ -273,9 +273,12 @@ Test(mesh_route, outcomes_come_in_their_order) {
         cr_expect_eq(route_of(&made, method, open, island).outcome, PB_NO_PATH);
     }
     finish(&made);
-    start(&made, drawn_mesh(".#.\n"), options_for(5), 1); /* nothing is left */
-    for (unsigned method = 0; method < METHODS; method++)
-        cr_expect_eq(route_of(&made, method, open, open).outcome, PB_START_BLOCKED);
+
+    /* Nothing is left for this agent, and so there is no table. */
+    made = (routed){.engine = make_engine(1, PB_ISA_AUTO), .mesh = drawn_mesh(".#.\n")};
+    pb_router_options too_wide = options_for(5);
+    cr_assert(!pb_router_from_mesh(made.engine, made.mesh, &too_wide, made.routers, NULL));
+    cr_expect_eq(route_of(&made, 0, open, open).outcome, PB_START_BLOCKED);
     finish(&made);
 }
 

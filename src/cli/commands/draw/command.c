@@ -253,9 +253,12 @@ static pb_status draw_and_save(pb_cli *cli, draw_job *job) {
     const pb_input *input = &job->finder.input;
     const char *queries_path = pb_option_text(&cli->arguments, &queries_option);
     bool has_trip = given(cli, &from_option);
-    pb_status status = (input->kind & PB_ON_POINTS ? start_drawing : start_picture)(cli, job);
-    if (status == PB_OK && has_trip)
-        status = pb_trip_read(cli, &input->layout, &from_option, &to_option, &job->trip);
+    pb_status status =
+        has_trip ? pb_trip_read(cli, &input->layout, &from_option, &to_option, &job->trip) : PB_OK;
+    if (status == PB_OK && has_trip && !queries_path)
+        status = pb_reshaping_find_original(cli, &job->finder, &job->trip, &job->reshaping);
+    if (status == PB_OK)
+        status = (input->kind & PB_ON_POINTS ? start_drawing : start_picture)(cli, job);
     if (status == PB_OK && (queries_path || has_trip))
         status = start_finder(cli, job);
     if (status == PB_OK && queries_path)

@@ -103,6 +103,8 @@ static pb_status run_path(pb_cli *cli) {
     job.finder.options.paths = true;
     if (status == PB_OK)
         status = pb_trip_read(cli, &job.finder.input.layout, &from_option, &to_option, &job.trip);
+    if (status == PB_OK && cli->json)
+        status = pb_reshaping_find_original(cli, &job.finder, &job.trip, &job.reshaping);
     if (status == PB_OK)
         status = pb_reshaping_open(cli, &job.finder, true, &job.reshaping);
     if (status == PB_OK)

@@ -64,15 +64,41 @@ static pb_status add_repulsors(pb_cli *cli, pb_reshaping *reshaping, const char 
     return pb_cli_blame(cli, status, path);
 }
 
+/* A local repair need not be shortest, so it goes only with what is not shortest anyway. */
+static bool repairs_locally(const pb_cli *cli, const pb_finder *finder, bool has_one_query) {
+    return given(cli, &pb_repel_option) ||
+           (pb_cli_edit_source(cli) && pb_algorithm_is_guided(finder->options.algorithm) &&
+            !finder->options.smooth && !finder->options.nearest && has_one_query);
+}
+
+pb_status pb_reshaping_find_original(pb_cli *cli, const pb_finder *finder, const pb_trip *trip,
+                                     pb_reshaping *reshaping) {
+    if (!pb_cli_edit_source(cli) || repairs_locally(cli, finder, true))
+        return PB_OK;
+    pb_finder unedited = *finder;
+    pb_trip before = *trip;
+    unedited.options.expected_queries = 1;
+    unedited.options.paths = true;
+    pb_status status = pb_finder_start(cli, &unedited);
+    if (status == PB_OK)
+        status = pb_trip_find(cli, &unedited, &before, NULL, NULL);
+    size_t bytes = before.answer.length * sizeof(pb_site);
+    if (status == PB_OK && !(reshaping->unedited_path = malloc(bytes + 1)))
+        status = pb_cli_out_of_memory(&cli->error);
+    if (status == PB_OK && bytes)
+        memcpy(reshaping->unedited_path, before.path, bytes);
+    reshaping->original = before.answer;
+    reshaping->original_path = reshaping->unedited_path;
+    pb_solver_destroy(unedited.solver);
+    return status;
+}
+
 pb_status pb_reshaping_open(pb_cli *cli, pb_finder *finder, bool has_one_query,
                             pb_reshaping *reshaping) {
     pb_input *input = &finder->input;
     const char *edits = pb_cli_edit_source(cli);
     const char *repulsors = pb_option_text(&cli->arguments, &pb_repel_option);
-    /* A local repair need not be shortest, so it goes only with what is not shortest anyway. */
-    bool repairs =
-        repulsors || (edits && pb_algorithm_is_guided(finder->options.algorithm) &&
-                      !finder->options.smooth && !finder->options.nearest && has_one_query);
+    bool repairs = repairs_locally(cli, finder, has_one_query);
     pb_status status =
         repairs || given(cli, &pb_curve_option) ? pb_input_need_map(cli, input) : PB_OK;
     if (status == PB_OK && !repairs)
@@ -92,6 +118,7 @@ void pb_reshaping_close(pb_reshaping *reshaping) {
     pb_repairer_destroy(reshaping->repairer);
     pb_field_destroy(reshaping->field);
     free(reshaping->edits);
+    free(reshaping->unedited_path);
     pb_map_destroy(reshaping->edited);
 }
 
@@ -124,6 +151,16 @@ static pb_status repair(pb_cli *cli, pb_reshaping *reshaping, const pb_goals_que
     return status;
 }
 
+/* An exact answer is a repair whose one stretch is the whole path. */
+static void report_as_repair(pb_reshaping *reshaping, const pb_trip *trip) {
+    uint32_t length = trip->answer.length;
+    reshaping->repair.stretches =
+        length && (length != reshaping->original.length ||
+                   memcmp(trip->path, reshaping->original_path, length * sizeof(pb_site)) != 0);
+    reshaping->repair.expansions = trip->detail.expansions;
+    reshaping->repair_seconds = trip->seconds;
+}
+
 pb_status pb_reshape(pb_cli *cli, pb_reshaping *reshaping, pb_trip *trip, uint8_t *visited) {
     if (reshaping->repairer) {
         if (trip->query.goal_count > 1)
@@ -135,6 +172,8 @@ pb_status pb_reshape(pb_cli *cli, pb_reshaping *reshaping, pb_trip *trip, uint8_
             return status;
         trip->answer = reshaping->repair.answer;
         trip->path = reshaping->repair.path;
+    } else if (reshaping->unedited_path) {
+        report_as_repair(reshaping, trip);
     }
     if (!given(cli, &pb_curve_option) || !trip->answer.length)
         return PB_OK;
@@ -188,7 +227,7 @@ static void json_curve(pb_json *json, const pb_layout *layout, const pb_curve *c
 
 void pb_reshaping_json(const pb_cli *cli, const pb_reshaping *reshaping, pb_json *json) {
     const pb_layout *layout = &reshaping->input.layout;
-    if (reshaping->repairer) {
+    if (reshaping->repairer || reshaping->unedited_path) {
         pb_json_begin_object(json, "repair");
         pb_json_text(json, "old_status", pb_outcome_name(reshaping->original.outcome));
         pb_json_number(json, "old_cost", reshaping->original.cost);

@@ -25,8 +25,14 @@ typedef struct pb_reshaping {
     double repair_seconds;
     pb_answer original;
     const pb_site *original_path;
-    pb_curve *curve; /* NULL unless one is asked for, and there is a path */
+    pb_site *unedited_path; /* holds the original where there is no repairer */
+    pb_curve *curve;        /* NULL unless one is asked for, and there is a path */
 } pb_reshaping;
+
+/* If edits will be answered exactly, finds the trip's path without them, to show beside the new
+ * one. Call it before opening. */
+pb_status pb_reshaping_find_original(pb_cli *cli, const pb_finder *finder, const pb_trip *trip,
+                                     pb_reshaping *reshaping);
 
 /* Reads their files, and leaves the edits to the finder unless a repair takes them. Close it also
  * on failure. */

@@ -102,6 +102,20 @@ static pb_status bake_mesh(pb_cli *cli, const char *path) {
     return status;
 }
 
+static bool has_checkpoint(const char *path) {
+    char name[FILENAME_MAX];
+    pb_file_identity identity;
+    return snprintf(name, sizeof name, "%s.checkpoint", path) < (int)sizeof name &&
+           pb_system_identify(name, &identity);
+}
+
+static void explain_unused_checkpoint(const char *path, const pb_bake_report *report) {
+    pb_cli_note("%s.checkpoint was not used: %s", path,
+                report->method == PB_TABLE_MOVES
+                    ? "it had no piece of this map, as it is read now and with these options"
+                    : "only --method moves resumes a bake, so it is left in place");
+}
+
 static pb_status run_bake(pb_cli *cli) {
     const char *path = pb_option_text(&cli->arguments, &output_option);
     if (pb_cli_is_folder(path))
@@ -133,6 +147,7 @@ static pb_status run_bake(pb_cli *cli) {
     status = pb_input_open_map(cli, cli->arguments.operands[0], &input);
     if (status == PB_OK)
         status = pb_cli_write_depfile(cli, &input, path);
+    bool had_checkpoint = has_checkpoint(path);
     pb_signals_wait_for_checkpoint(true);
     if (status == PB_OK)
         status = shards
@@ -141,6 +156,8 @@ static pb_status run_bake(pb_cli *cli) {
                      : pb_bake_file(cli->engine, input.map, &options, path, &report, &cli->error);
     pb_signals_wait_for_checkpoint(false);
     pb_input_close(&input);
+    if (status == PB_OK && had_checkpoint && !report.resumed_pieces)
+        explain_unused_checkpoint(path, &report);
     if (status == PB_OK)
         pb_cli_report_table(cli, "baked", path, &report);
     return status;
