@@ -130,6 +130,11 @@ foreach(example build_order cross_crowd follow_scent route_mesh)
   pathbake_strict(${program})
 endforeach()
 
+file(GLOB fleet_sources examples/fleet/*.c)
+add_executable(run-fleet ${fleet_sources})
+target_link_libraries(run-fleet PRIVATE pathbake)
+pathbake_strict(run-fleet)
+
 add_subdirectory(bench)
 
 if(PATHBAKE_TESTS)

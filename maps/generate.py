@@ -274,6 +274,22 @@ def siege(folder: Path) -> None:
     write(folder / "siege.scen", lines)
 
 
+def warehouse(folder: Path) -> None:
+    """Shelves between aisles that run east and west by turns, and deliveries down both sides."""
+    width, height = 49, 19
+
+    def symbol(x: int, y: int) -> str:
+        if 3 < x < width - 4 and x % 10 != 4 and 1 < y < height - 2:
+            return "S" if y % 2 else "@"
+        return "E" if x in (1, width - 2) and y % 4 == 1 else "."
+    write(folder / "warehouse.map", [
+        "type octile", f"height {height}", f"width {width}", "map",
+        *("".join(symbol(x, y) for x in range(width)) for y in range(height))])
+    write(folder / "warehouse-one-way.csv", ["from_x,from_y,to_x,to_y", *(
+        f"{x},{y},{x + (1 if y % 4 == 3 else -1)},{y}"
+        for y in range(height) for x in range(width) if symbol(x, y) == "S")])
+
+
 if __name__ == "__main__":
-    for make in (town, marsh, hills, islands, roads, siege):
+    for make in (town, marsh, hills, islands, roads, siege, warehouse):
         make(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)

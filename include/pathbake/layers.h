@@ -3,7 +3,10 @@
  *
  * Such a map is one tall grid, so an array by site holds each layer in turn, pb_layer_stride apart.
  * Solvers, floods, matrices and tables take it. What works in one plane, such as a field or a
- * simulation, returns PB_ERR_ARGUMENT. */
+ * simulation, returns PB_ERR_ARGUMENT.
+ *
+ * The options' `turn_cost` gives a map headings. A site of PB_ANY_HEADING may then be the start or
+ * goal of a query, a flood's seed, or a matrix's source or target. Paths hold true headings. */
 #ifndef PATHBAKE_LAYERS_H
 #define PATHBAKE_LAYERS_H
 

@@ -43,6 +43,11 @@ typedef struct pb_map_options {
     /* Grids whose cells differ in size, as in degrees: for each row, the length of a step east and
      * of one south, in place of 1 and the aspect; or NULL. A move between rows takes their mean. */
     const double *row_lengths;
+    /* Above 0, or with `headings`, a grid's agent has a heading (layers.h). It steps only forward,
+     * and pays this to turn to the next of its 4, 6 or 8 headings. The ends of links and forbidden
+     * moves are still cells. A link is taken with any heading, and keeps it. */
+    double turn_cost;
+    bool headings;
 } pb_map_options;
 
 PB_API void pb_map_options_default(pb_map_options *options, size_t size);

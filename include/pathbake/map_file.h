@@ -81,6 +81,18 @@ typedef struct pb_read_options {
     const char *elevation_path;
     double cell_size, max_slope;
     pb_slope_cost slope_cost;
+
+    double turn_cost; /* these two as in pb_map_options */
+    bool headings;
+
+    /* For ROS maps, as in Nav2's costmap, with lengths in metres. Cells within `radius` of a wall
+     * are blocked. Out to `inflate` they have a cost that falls from 252 at the rate `cost_scaling`
+     * (10), and a step there costs 1 + `cost_multiplier` (2) * cost / 252 times as much. */
+    double inflate, cost_scaling, cost_multiplier;
+    /* The YAML files of filter masks, or NULL. A speed mask's value v limits the speed to
+     * `speed_base` (100) + `speed_multiplier` (-1) * v percent, and costs rise to match. */
+    const char *keepout_path, *speed_path;
+    double speed_base, speed_multiplier;
 } pb_read_options;
 
 PB_API void pb_read_options_default(pb_read_options *options, size_t size);

@@ -26,7 +26,7 @@ typedef struct pb_cli {
     void (*add_json)(pb_json *json); /* or NULL: more fields, after those of pb_cli_json_work */
 } pb_cli;
 
-enum { PB_MAX_OWN_OPTIONS = 32, PB_MAX_OPTIONS = 2 * PB_MAX_OWN_OPTIONS };
+enum { PB_MAX_OWN_OPTIONS = 64, PB_MAX_OPTIONS = 2 * PB_MAX_OWN_OPTIONS };
 
 typedef struct pb_command {
     const char *name;

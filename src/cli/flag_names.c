@@ -18,6 +18,8 @@ static const struct {
     {"`checkpoint_seconds`", "--checkpoint-every", NULL},
     {"`links_path`", "--links", NULL},
     {"`forbid_path`", "--forbid", NULL},
+    {"`keepout_path`", "--keepout", NULL},
+    {"`speed_path`", "--speed", NULL},
     {"`named_nodes`", "--names", "`convert --names FILE`"},
     {"`pb_mesh_read_geometry`", "", "`pathbake mesh LEVEL.obj --geometry -o MESH.obj`"},
 };

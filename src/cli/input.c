@@ -110,6 +110,13 @@ static const pb_option agent_size_option = {
     .most = UINT32_MAX,
     .inputs = PB_ON_CELLS,
 };
+static const pb_option turn_cost_option = {
+    .name = "--turn-cost",
+    .value_name = "C",
+    .help = "the agent has a heading, as in x,y,E: it steps forward, and pays C for each turn",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_CELLS,
+};
 static const pb_option terrain_option = {
     .name = "--terrain",
     .value_name = "COSTS",
@@ -184,6 +191,55 @@ static const pb_option unknown_option = {
     .choice = unknown_name,
     .inputs = PB_ON_GRID,
 };
+static const pb_option inflate_option = {
+    .name = "--inflate",
+    .value_name = "R",
+    .help = "on a ROS map, Nav2's falling cost out to R metres from walls",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option cost_scaling_option = {
+    .name = "--cost-scaling",
+    .value_name = "K",
+    .help = "how fast that cost falls (default: 10)",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option cost_multiplier_option = {
+    .name = "--cost-multiplier",
+    .value_name = "M",
+    .help = "what the highest such cost adds to a step of 1 (default: 2)",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option keepout_option = {
+    .name = "--keepout",
+    .value_name = "FILE",
+    .help = "a ROS map's keepout mask, as a .yaml",
+    .kind = PB_OPTION_INPUT,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option speed_option = {
+    .name = "--speed",
+    .value_name = "FILE",
+    .help = "its speed mask, whose value v means BASE + M * v percent",
+    .kind = PB_OPTION_INPUT,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option speed_base_option = {
+    .name = "--speed-base",
+    .value_name = "BASE",
+    .help = "that base (default: 100)",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_GRID,
+};
+static const pb_option speed_multiplier_option = {
+    .name = "--speed-multiplier",
+    .value_name = "M",
+    .help = "that multiplier (default: -1)",
+    .kind = PB_OPTION_NUMBER,
+    .inputs = PB_ON_GRID,
+};
 static const pb_option header_option = {
     .name = "--header",
     .value_name = "WHAT",
@@ -236,9 +292,9 @@ static const char *up_name(unsigned index) {
 const pb_option pb_radius_option = {
     .name = "--radius",
     .value_name = "R",
-    .help = "the agent's radius, in a mesh or a world",
+    .help = "the agent's radius, in a mesh or a world, or in metres on a ROS map",
     .kind = PB_OPTION_NUMBER,
-    .inputs = PB_ON_POINTS | PB_ON_MESH_GRAPH,
+    .inputs = PB_ON_POINTS | PB_ON_MESH_GRAPH | PB_ON_GRID,
 };
 const pb_option pb_up_option = {
     .name = "--up",
@@ -275,6 +331,7 @@ const pb_option *const pb_movement_options[] = {
     &max_slope_option,
     &cell_size_option,
     &agent_size_option,
+    &turn_cost_option,
     &terrain_option,
     &links_option,
     &forbid_option,
@@ -285,6 +342,13 @@ const pb_option *const pb_movement_options[] = {
     &door_class_option,
     &level_option,
     &unknown_option,
+    &inflate_option,
+    &cost_scaling_option,
+    &cost_multiplier_option,
+    &keepout_option,
+    &speed_option,
+    &speed_base_option,
+    &speed_multiplier_option,
     &header_option,
     &cost_column_option,
     &direction_column_option,
@@ -300,7 +364,7 @@ const pb_option *const pb_mesh_options[] = {&pb_radius_option, &pb_up_option, &p
 
 pb_status pb_cli_refuse_step_rules(pb_cli *cli, const char *noun) {
     static const pb_option *const options[] = {&corners_option, &step_cost_option, &diagonal_option,
-                                               NULL};
+                                               &turn_cost_option, NULL};
     return pb_cli_refuse_any(cli, options, noun);
 }
 
@@ -360,6 +424,17 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     options.up = pb_cli_up(cli);
     options.snap = pb_option_number(given, &pb_snap_option, options.snap);
     options.radius = pb_option_number(given, &pb_radius_option, options.radius);
+    options.turn_cost = pb_option_number(given, &turn_cost_option, 0);
+    options.headings = pb_option_given(given, &turn_cost_option);
+    options.inflate = pb_option_number(given, &inflate_option, options.inflate);
+    options.cost_scaling = pb_option_number(given, &cost_scaling_option, options.cost_scaling);
+    options.cost_multiplier =
+        pb_option_number(given, &cost_multiplier_option, options.cost_multiplier);
+    options.speed_base = pb_option_number(given, &speed_base_option, options.speed_base);
+    options.speed_multiplier =
+        pb_option_number(given, &speed_multiplier_option, options.speed_multiplier);
+    options.keepout_path = pb_option_text(given, &keepout_option);
+    options.speed_path = pb_option_text(given, &speed_option);
     options.named_nodes = pb_option_given(given, &pb_names_option);
     return options;
 }

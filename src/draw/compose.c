@@ -162,7 +162,8 @@ static void draw_links(pb_pen *pen, const pb_frame *frame) {
     }
     for (pb_site site = 0; !is_wide && site < map->layout.sites; site++)
         for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++)
-            draw_link(pen, frame, site, map->arc_head[arc], width);
+            if (map->arc_head[arc] < map->layout.sites) /* else it is a turn */
+                draw_link(pen, frame, site, map->arc_head[arc], width);
 }
 
 /* `path` ends in PB_NO_SITE. */

@@ -4,8 +4,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/headings.h"
 #include "base/sized.h"
 #include "base/span.h"
+#include "draw/headings.h"
 #include "map/layers/layers.h"
 
 enum { CHEAPEST = PB_FLOOR, DEAREST = 0xa87b45, WATER = 0xb9d7ee };
@@ -37,17 +39,25 @@ pb_status pb_picture_create(const pb_map *map, const pb_picture_options *options
     pb_picture_options chosen;
     pb_picture_options_default(&chosen, sizeof chosen);
     pb_copy_sized(&chosen, options);
-    pb_frame frame;
-    pb_status status = pb_frame_fit(map, chosen.scale, &frame, error);
-    if (status != PB_OK)
-        return status;
     pb_picture *made = calloc(1, sizeof *made);
     if (!made)
         return pb_fail_memory(error);
+    made->layout = &map->layout;
+    if (map->layout.compass) {
+        made->plane = pb_plane_of(map);
+        map = &made->plane;
+    }
+    pb_frame frame;
+    pb_status status = pb_frame_fit(map, chosen.scale, &frame, error);
+    if (status != PB_OK) {
+        free(made);
+        return status;
+    }
+    made->headings = calloc(made->plane.layout.sites + (size_t)1, 1);
     made->frame = frame;
     made->colours = calloc(map->layout.sites, sizeof *made->colours);
     made->visited = calloc(map->layout.sites, sizeof *made->visited);
-    if (!made->colours || !made->visited) {
+    if (!made->colours || !made->visited || !made->headings) {
         pb_picture_destroy(made);
         return pb_fail_memory(error);
     }
@@ -64,6 +74,7 @@ pb_status pb_picture_create(const pb_map *map, const pb_picture_options *options
 void pb_picture_destroy(pb_picture *picture) {
     if (!picture)
         return;
+    free(picture->headings);
     free(picture->colours);
     free(picture->visited);
     free(picture->next);
@@ -74,11 +85,17 @@ void pb_picture_destroy(pb_picture *picture) {
     free(picture);
 }
 
+static pb_site shown_site(const pb_picture *picture, pb_site site) {
+    return picture->layout->compass ? pb_site_cell(picture->layout, site) : site;
+}
+
 static pb_status check_sites(const pb_picture *picture, const pb_site *sites, size_t count,
                              bool may_be_none, pb_error *error) {
-    uint32_t bound = picture->frame.map->layout.sites;
+    uint32_t bound = picture->layout->sites;
     for (size_t i = 0; i < count; i++)
-        if (sites[i] >= bound && !(may_be_none && sites[i] == PB_NO_SITE))
+        if ((sites[i] >= bound && !(may_be_none && sites[i] == PB_NO_SITE)) ||
+            (picture->layout->compass && sites[i] < bound &&
+             pb_site_is_in_gap(picture->layout, sites[i]) && !may_be_none))
             return pb_fail(error, PB_ERR_ARGUMENT,
                            "cannot draw site %" PRIu32 " (at index %zu): the map has %" PRIu32
                            " sites",
@@ -105,19 +122,29 @@ pb_status pb_picture_add_values(pb_picture *picture, const double *values, pb_er
     if (picture->has_values)
         return pb_fail(error, PB_ERR_ARGUMENT, "the picture has a layer of values already");
     const pb_map *map = picture->frame.map;
+    double *lowest = NULL;
+    if (picture->layout->compass) {
+        lowest = calloc(map->layout.sites, sizeof *lowest);
+        if (!lowest)
+            return pb_fail_memory(error);
+        pb_lowest_by_cell(picture->layout, values, lowest, picture->headings);
+        values = lowest;
+    }
     picture->has_values = true;
     pb_legend_fit(&picture->legend, &picture->frame, values);
     for (pb_site site = 0; site < map->layout.sites; site++)
         if (isfinite(values[site]) && pb_site_is_open(map, site))
             picture->colours[site] = pb_legend_colour(&picture->legend, values[site]);
+    free(lowest);
     return PB_OK;
 }
 
 pb_status pb_picture_add_visited(pb_picture *picture, const uint8_t *visited, pb_error *error) {
     (void)error;
     double share = picture->frame.tiling == PB_NODES && !picture->has_values ? 1 : 0.5;
-    for (pb_site site = 0; site < picture->frame.map->layout.sites; site++) {
-        if (visited[site] && !picture->visited[site]) {
+    for (pb_site state = 0; state < picture->layout->sites; state++) {
+        pb_site site = visited[state] ? shown_site(picture, state) : PB_NO_SITE;
+        if (site < picture->frame.map->layout.sites && !picture->visited[site]) {
             picture->colours[site] = pb_mix(picture->colours[site], PB_VISITED, share);
             picture->visited[site] = true;
         }
@@ -127,7 +154,7 @@ pb_status pb_picture_add_visited(pb_picture *picture, const uint8_t *visited, pb
 
 pb_status pb_picture_add_arrows(pb_picture *picture, const pb_site *next, pb_error *error) {
     size_t count = picture->frame.map->layout.sites;
-    pb_status status = check_sites(picture, next, count, true, error);
+    pb_status status = check_sites(picture, next, picture->layout->sites, true, error);
     if (status != PB_OK || count == 0)
         return status;
     if (!picture->next)
@@ -135,6 +162,10 @@ pb_status pb_picture_add_arrows(pb_picture *picture, const pb_site *next, pb_err
     if (!picture->next)
         return pb_fail_memory(error);
     memcpy(picture->next, next, count * sizeof *next);
+    for (pb_site cell = 0; picture->layout->compass && cell < count; cell++) {
+        pb_site to = pb_next_cell(picture->layout, next, cell, picture->headings[cell]);
+        picture->next[cell] = to < count ? to : PB_NO_SITE;
+    }
     return PB_OK;
 }
 
@@ -152,8 +183,13 @@ pb_status pb_picture_add_path(pb_picture *picture, const pb_site *sites, size_t 
     pb_site *copy = pb_list_extend(&picture->path_sites, count + 1, sizeof *copy);
     if (!copy)
         return pb_fail_memory(error);
-    memcpy(copy, sites, count * sizeof *copy);
-    copy[count] = PB_NO_SITE;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        copy[kept] = shown_site(picture, sites[i]);
+        kept += !kept || !picture->layout->compass || copy[kept] != copy[kept - 1];
+    }
+    copy[kept] = PB_NO_SITE;
+    picture->path_sites.count -= count - kept;
     picture->path_count++;
     return PB_OK;
 }
@@ -179,13 +215,14 @@ pb_status pb_picture_add_curve(pb_picture *picture, const pb_curve *curve, pb_er
 pb_status pb_picture_add_mark(pb_picture *picture, pb_site site, pb_mark mark, pb_error *error) {
     if ((unsigned)mark > PB_MARK_TRAIL)
         return pb_fail(error, PB_ERR_ARGUMENT, "unknown kind of mark %d", (int)mark);
+    site = pb_first_state(picture->layout, site);
     pb_status status = check_sites(picture, &site, 1, false, error);
     if (status != PB_OK)
         return status;
     pb_site *slot = pb_list_extend(&picture->marks[mark], 1, sizeof *slot);
     if (!slot)
         return pb_fail_memory(error);
-    *slot = site;
+    *slot = shown_site(picture, site);
     return PB_OK;
 }
 

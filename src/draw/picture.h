@@ -14,8 +14,11 @@ typedef struct pb_curve_vertex {
 
 struct pb_picture {
     pb_frame frame;
-    pb_colour *colours; /* by site */
-    bool *visited;      /* by site */
+    const pb_layout *layout; /* of the sites that it is given */
+    pb_map plane;            /* with headings, what the frame shows in the map's place */
+    uint8_t *headings;       /* then, by cell: that of its lowest value */
+    pb_colour *colours;      /* by site */
+    bool *visited;           /* by site */
     bool has_values, has_links;
     pb_legend legend;
     pb_site *next;      /* by site; NULL without arrows */

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/pages.h"
 #include "base/sized.h"
+#include "flood/headings/states.h"
 #include "flood/regions.h"
 #include "flood/tiles.h"
 
@@ -63,7 +64,11 @@ static map_room lay_out(pb_carver *from, const pb_map *map, const pb_flood_optio
     map_room room = {0};
     pb_carve(from, 1, sizeof *flood);
     room.reverse = pb_carve(from, options->share ? 0 : pb_reverse_arcs_bytes(map), 1);
-    if (pb_floods_by_tiles(map)) {
+    if (map->layout.compass) {
+        flood->uphill_steps = pb_carve(from, options->share ? 0 : map->layout.sites, 1);
+        pb_axes_lay_out(from, map, options->share != NULL, flood);
+        lay_out_nodes(from, map->layout.sites, flood);
+    } else if (pb_floods_by_tiles(map)) {
         flood->tiles.tiling = pb_tiling_measure(&map->layout);
         room.tiling = pb_carve(from, options->share ? 0 : pb_tiling_bytes(&flood->tiles.tiling), 1);
         lay_out_tiles(from, flood);
@@ -81,6 +86,10 @@ static void study_map(pb_flood *flood, const pb_flood *share, map_room room) {
     flood->borrows_tiling = share != NULL;
     if (share) {
         flood->tiles.tiling = share->tiles.tiling;
+        flood->axes.plan = share->axes.plan;
+        flood->uphill_steps = share->uphill_steps;
+    } else if (map->layout.compass) {
+        pb_states_study(flood);
     } else if (pb_flood_is_tiled(flood)) {
         pb_spread spread = pb_spread_of(&flood->view);
         pb_tiling_build(&flood->tiles.tiling, &spread, room.tiling);

@@ -45,6 +45,9 @@ pb_weight pb_flood_seed_weight(const pb_flood_view *view, const pb_seed *seed);
 /* `site` must be in bounds. PB_WEIGHT_FAR if it is unreached. */
 pb_weight pb_flood_weight(const pb_flood *flood, pb_site site);
 
+/* Of a site of any heading, the first of its lightest states. Any other site stays as it is. */
+pb_site pb_flood_best_state(const pb_flood *flood, pb_site site);
+
 /* Writes the weights of `count` sites from `first`. Fastest for whole rows, eight or more. */
 void pb_flood_weights(const pb_flood *flood, pb_site first, size_t count, pb_weight *weights);
 
@@ -101,7 +104,8 @@ bool pb_flood_advance_with(pb_isa isa, pb_flood *flood, uint64_t budget);
 
 /* Changing weights. Weight spreads from woken sites when the flood next runs or advances, so after
  * raising a site, wake its downhill neighbours or lower it to the best that they offer. Waking a
- * cell may spread from the others of its tile too, so raise all stale weights before running. */
+ * cell may spread from the others of its tile too, so raise all stale weights before running. With
+ * headings, only pb_flood_lower may be used. */
 
 /* Sets any weight, or PB_WEIGHT_FAR, which one past the cap also becomes. Wakes nothing. */
 void pb_flood_set_weight(pb_flood *flood, pb_site site, pb_weight weight);

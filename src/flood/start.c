@@ -4,16 +4,19 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/headings.h"
 #include "base/pages.h"
 #include "flood/tiles.h"
+#include "map/layers/layers.h"
 
 static pb_status check_seed(const pb_map *map, const pb_seed *seed, pb_error *error) {
     const pb_layout *layout = &map->layout;
-    if (seed->site >= layout->sites)
+    const pb_site site = pb_first_state(layout, seed->site);
+    if (site >= layout->sites)
         return pb_fail(error, PB_ERR_ARGUMENT, "it is outside the map");
-    if (!pb_site_is_open(map, seed->site))
+    if (!pb_site_is_open(map, site))
         return pb_fail(error, PB_ERR_ARGUMENT, "cell %" PRIu32 ",%" PRIu32 " is blocked",
-                       pb_site_x(layout, seed->site), pb_site_y(layout, seed->site));
+                       pb_site_x(layout, site), pb_site_y(layout, pb_site_cell(layout, site)));
     if (!isfinite(seed->start))
         return pb_fail(error, PB_ERR_ARGUMENT, "its start value must be finite, not %g",
                        seed->start);
@@ -61,13 +64,15 @@ static pb_status take_seeds(pb_flood *flood, const pb_seed *seeds, size_t count,
 }
 
 static void restart(pb_flood *flood, const pb_flood_units *units) {
+    const pb_layout *layout = &flood->view.map->layout;
     flood->view.units = *units;
     pb_flood_clear(flood);
     for (size_t i = 0; i < flood->view.seed_count; i++) {
         const pb_seed *seed = &flood->seeds[i];
         pb_weight weight = pb_flood_seed_weight(&flood->view, seed);
-        if (weight < PB_WEIGHT_FAR)
-            pb_flood_lower(flood, seed->site, weight);
+        for (pb_site state = pb_first_state(layout, seed->site); state != PB_NO_SITE;
+             state = pb_next_state(layout, seed->site, state))
+            pb_flood_lower(flood, state, weight);
     }
 }
 
@@ -134,6 +139,8 @@ pb_status pb_flood_move_to(pb_flood *flood, const pb_map *map, bool *restarted, 
     *restarted = false;
     pb_flood_view *view = &flood->view;
     const pb_layout *old = &view->map->layout, *new = &map->layout;
+    if (old->compass || new->compass)
+        return pb_refuse_layers(old->compass ? old : new, "a repair", error);
     if (old->kind != new->kind || old->sites != new->sites || old->width != new->width)
         return pb_fail(error, PB_ERR_ARGUMENT, "the edited map has another size or kind");
     if (!map->leaps != !view->map->leaps)

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/bucket_queue.h"
+#include "flood/headings/axes.h"
 #include "flood/tiling.h"
 #include "flood/units.h"
 
@@ -15,6 +16,13 @@ typedef struct pb_node_store {
     pb_site *touched;
     size_t touched_count;
 } pb_node_store;
+
+static inline void pb_node_store_set(pb_node_store *nodes, pb_site node, pb_weight nearness) {
+    if (!nodes->is_touched[node])
+        nodes->touched[nodes->touched_count++] = node;
+    nodes->is_touched[node] = true;
+    nodes->nearness[node] = nearness;
+}
 
 /* A grid's weights. A tile takes the next free slot when it is first reached. Until then it has
  * slot 0, whose cells are always unreached. */
@@ -85,6 +93,8 @@ struct pb_flood {
     pb_bucket_queue queue; /* of a graph's nodes or a grid's tiles */
 
     pb_node_store nodes;
+    pb_axis_store axes;    /* these two are for a map with headings */
+    uint8_t *uphill_steps; /* by site: the directions in which weight spreads */
     pb_tile_store tiles;
     pb_slot_run spare;
     pb_wavefront wavefront;
@@ -101,7 +111,7 @@ struct pb_flood {
 /* A leap may pass over a tile's border by two cells, so a grid with leaps is flooded as a graph is.
  */
 static inline bool pb_floods_by_tiles(const pb_map *map) {
-    return map->layout.kind == PB_MAP_GRID && !map->leaps;
+    return map->layout.kind == PB_MAP_GRID && !map->leaps && !map->layout.compass;
 }
 
 static inline bool pb_flood_is_tiled(const pb_flood *flood) {

@@ -85,7 +85,7 @@ static double as_printed(double cap) {
 
 pb_weight pb_flood_seed_weight(const pb_flood_view *view, const pb_seed *seed) {
     if ((seed->start > view->max_cost && seed->start > as_printed(view->max_cost)) ||
-        !pb_site_is_open(view->map, seed->site))
+        !pb_map_is_open(view->map, seed->site))
         return PB_WEIGHT_FAR;
     const pb_flood_units *units = &view->units;
     double weight = (seed->start - units->offset) * units->scale;

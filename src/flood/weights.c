@@ -1,5 +1,7 @@
 /* Reads, changes and spreads a flood's weights: a graph's by Dijkstra's method, and a grid's
  * through its tiles. */
+#include "base/headings.h"
+#include "flood/headings/states.h"
 #include "flood/tiles.h"
 #include "kernels/vec.h"
 
@@ -22,11 +24,22 @@ void pb_flood_clear(pb_flood *flood) {
     /* Cells less than a step apart in weight can't improve each other (Dinitz, 1978). */
     if (flood->view.map->leaps)
         flood->queue.shift = pb_highest_bit(lightest_step(&flood->view));
+    if (flood->uphill_steps)
+        pb_states_clear(flood);
 }
 
 pb_weight pb_flood_weight(const pb_flood *flood, pb_site site) {
     return pb_flood_is_tiled(flood) ? pb_tiles_weight(flood, site)
+           : flood->axes.in_use     ? pb_axes_weight(flood, site)
                                     : PB_WEIGHT_FAR - flood->nodes.nearness[site];
+}
+
+pb_site pb_flood_best_state(const pb_flood *flood, pb_site site) {
+    const pb_layout *layout = &flood->view.map->layout;
+    pb_site best = pb_first_state(layout, site);
+    for (pb_site state = best; (state = pb_next_state(layout, site, state)) != PB_NO_SITE;)
+        best = pb_flood_weight(flood, state) < pb_flood_weight(flood, best) ? state : best;
+    return best;
 }
 
 void pb_flood_weights(const pb_flood *flood, pb_site first, size_t count, pb_weight *weights) {
@@ -35,22 +48,15 @@ void pb_flood_weights(const pb_flood *flood, pb_site first, size_t count, pb_wei
         return;
     }
     for (size_t i = 0; i < count; i++)
-        weights[i] = PB_WEIGHT_FAR - flood->nodes.nearness[first + i];
-}
-
-static void set_nearness(pb_node_store *nodes, pb_site node, pb_weight nearness) {
-    if (!nodes->is_touched[node])
-        nodes->touched[nodes->touched_count++] = node;
-    nodes->is_touched[node] = true;
-    nodes->nearness[node] = nearness;
+        weights[i] = pb_flood_weight(flood, (pb_site)(first + i));
 }
 
 void pb_flood_set_weight(pb_flood *flood, pb_site site, pb_weight weight) {
     if (pb_flood_is_tiled(flood))
         pb_tiles_set_weight(flood, site, weight);
     else
-        set_nearness(&flood->nodes, site,
-                     weight <= flood->view.units.cap ? PB_WEIGHT_FAR - weight : 0);
+        pb_node_store_set(&flood->nodes, site,
+                          weight <= flood->view.units.cap ? PB_WEIGHT_FAR - weight : 0);
 }
 
 static void wake_at(pb_flood *flood, pb_site site, pb_weight weight) {
@@ -69,6 +75,10 @@ void pb_flood_wake(pb_flood *flood, pb_site site) {
 bool pb_flood_lower(pb_flood *flood, pb_site site, pb_weight weight) {
     if (weight > flood->view.units.cap || weight >= pb_flood_weight(flood, site))
         return false;
+    if (flood->axes.in_use && pb_axes_lower(flood, site, weight))
+        return true;
+    if (flood->axes.in_use)
+        pb_axes_hand_over(flood);
     pb_flood_set_weight(flood, site, weight);
     wake_at(flood, site, weight);
     return true;
@@ -86,7 +96,7 @@ static void advance_nodes(pb_flood *flood, uint64_t budget) {
             pb_weight weight = own + weights[arc] * view->units.multiplier;
             if (weight >= PB_WEIGHT_FAR - nearness[ends[arc]] || weight > view->units.cap)
                 continue;
-            set_nearness(&flood->nodes, ends[arc], PB_WEIGHT_FAR - weight);
+            pb_node_store_set(&flood->nodes, ends[arc], PB_WEIGHT_FAR - weight);
             pb_queue_offer(&flood->queue, ends[arc], weight);
         }
     }
@@ -95,7 +105,7 @@ static void advance_nodes(pb_flood *flood, uint64_t budget) {
 static inline void relax(pb_flood *flood, pb_site site, pb_weight weight) {
     if (weight >= PB_WEIGHT_FAR - flood->nodes.nearness[site] || weight > flood->view.units.cap)
         return;
-    set_nearness(&flood->nodes, site, PB_WEIGHT_FAR - weight);
+    pb_node_store_set(&flood->nodes, site, PB_WEIGHT_FAR - weight);
     pb_queue_offer(&flood->queue, site, weight);
 }
 
@@ -141,6 +151,8 @@ bool pb_flood_advance_with(pb_isa isa, pb_flood *flood, uint64_t budget) {
         pb_tiles_advance(isa, flood, budget / PB_TILE_CELLS + (budget % PB_TILE_CELLS != 0));
     else if (flood->view.map->leaps)
         advance_cells(flood, budget);
+    else if (flood->uphill_steps)
+        pb_states_advance(isa, flood, budget);
     else
         advance_nodes(flood, budget);
     return pb_flood_is_done(flood);
@@ -155,6 +167,7 @@ double pb_flood_frontier(const pb_flood *flood) {
 }
 
 double pb_flood_cost(const pb_flood *flood, pb_site site) {
+    site = pb_flood_best_state(flood, site);
     if (site >= flood->view.map->layout.sites)
         return INFINITY;
     return pb_flood_cost_of(&flood->view.units, pb_flood_weight(flood, site));
@@ -165,13 +178,20 @@ void pb_flood_costs(const pb_flood *flood, double *costs) {
         pb_tiles_costs(flood, costs);
         return;
     }
+    if (flood->axes.in_use) {
+        pb_axes_costs(flood, costs);
+        return;
+    }
     for (pb_site site = 0; site < flood->view.map->layout.sites; site++)
-        costs[site] = pb_flood_cost(flood, site);
+        costs[site] =
+            pb_flood_cost_of(&flood->view.units, PB_WEIGHT_FAR - flood->nodes.nearness[site]);
 }
 
 size_t pb_flood_reached(const pb_flood *flood) {
     if (pb_flood_is_tiled(flood))
         return pb_tiles_reached(flood);
+    if (flood->axes.in_use)
+        return pb_axes_reached(flood);
     size_t reached = 0;
     for (size_t i = 0; i < flood->nodes.touched_count; i++)
         reached += flood->nodes.nearness[flood->nodes.touched[i]] != 0;

@@ -3,9 +3,11 @@
 
 #include "base/folder.h"
 #include "base/sized.h"
+#include "formats/grid/costmap.h"
 #include "formats/grid/elevation.h"
 #include "formats/map_source.h"
 #include "formats/query/move_list.h"
+#include "map/layers/headings.h"
 #include "map/make.h"
 #include "map/origin.h"
 #include "mesh/graph.h"
@@ -55,8 +57,14 @@ enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 void pb_read_options_default(pb_read_options *options, size_t size) {
     pb_map_options map_options;
     pb_map_options_default(&map_options, sizeof map_options);
-    pb_read_options defaults = {
-        .size = sizeof defaults, .rules = map_options.rules, .up = PB_UP_Y, .snap = -1};
+    pb_read_options defaults = {.size = sizeof defaults,
+                                .rules = map_options.rules,
+                                .up = PB_UP_Y,
+                                .snap = -1,
+                                .cost_scaling = 10,
+                                .cost_multiplier = 2,
+                                .speed_base = 100,
+                                .speed_multiplier = -1};
     pb_fill_defaults(options, size, &defaults);
 }
 
@@ -122,9 +130,13 @@ static pb_status check_options(const char *path, const map_format *format,
         stray = "`as_picture` is for a picture";
     if (options->named_nodes && !(format->takes & NAMES))
         stray = "`named_nodes` is for an edge list";
-    if ((options->up != PB_UP_Y || options->snap >= 0 || options->radius != 0) &&
-        !(format->takes & MESH))
-        stray = "`up`, `snap` and `radius` are for meshes";
+    if ((options->up != PB_UP_Y || options->snap >= 0) && !(format->takes & MESH))
+        stray = "`up` and `snap` are for meshes";
+    if (options->radius != 0 && !(format->takes & MESH) && format->read != pb_read_ros_map)
+        stray = "`radius` is for meshes and a ROS map's .yaml";
+    if (pb_tunes_costmap(options) && format->read != pb_read_ros_map)
+        stray =
+            "`inflate`, `keepout_path`, `speed_path` and their settings are for a ROS map's .yaml";
     if (stray)
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "%s, not a %s file", stray,
                           format->extension);
@@ -206,6 +218,9 @@ static pb_status adapt_options(const char *path, pb_read_options *options, pb_ma
     source->layout.agent_size = options->rules.agent_size;
     for (size_t i = 0; options->in_metres && i < sizeof source->legend / sizeof(double); i++)
         source->legend[i] *= source->layout.placement.cell_size;
+    double *costs = source->costs.items;
+    for (size_t i = 0; options->in_metres && i < source->costs.count; i++)
+        costs[i] *= source->layout.placement.cell_size;
     return PB_OK;
 }
 
@@ -335,6 +350,11 @@ pb_status pb_map_read_noted(const char *path, const pb_read_options *options, pb
         status = apply_options(path, &chosen, &source, &heights, &links, &forbidden, map, error);
     if (status == PB_OK)
         status = finish_map(&chosen, &source, *map, error);
+    if (status == PB_OK) {
+        status = pb_add_headings(map, chosen.headings, chosen.turn_cost, error);
+        if (status != PB_OK)
+            pb_locate_error(error, path, 0);
+    }
     if (status != PB_OK) {
         pb_map_destroy(*map);
         *map = NULL;

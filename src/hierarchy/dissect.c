@@ -197,15 +197,24 @@ static pb_grid_place *round_coordinates(pb_worker *worker, const region *area) {
     return points;
 }
 
+/* A cell's headings all lie in one place. */
+static void stack_headings(const pb_layout *layout, const region *area, pb_grid_place *points) {
+    for (uint32_t i = 0; i < area->front->end - area->front->begin; i++)
+        points[i].along[1] %= layout->height / layout->layers;
+}
+
 static pb_status cut_by_flow(pb_worker *worker, const region *area, uint8_t *part) {
     const pb_map *map = area->whole->graph->map;
     pb_separator_hints hints = {.on_grid = map->layout.kind == PB_MAP_GRID,
                                 .thorough = area->whole->effort == PB_CUT_BY_FLOW,
                                 .is_large = area->front->end - area->front->begin > map->nodes / 3};
     if (hints.on_grid || map->coordinates) {
-        hints.points = (hints.on_grid ? list_cells : round_coordinates)(worker, area);
-        if (!hints.points)
+        pb_grid_place *points = (hints.on_grid ? list_cells : round_coordinates)(worker, area);
+        if (!points)
             return PB_ERR_MEMORY;
+        if (map->layout.compass)
+            stack_headings(&map->layout, area, points);
+        hints.points = points;
     }
     if (hints.on_grid) {
         hints.has_diagonals = map->rules.moves != PB_MOVES_4;

@@ -80,7 +80,7 @@ static pb_status copy_arcs(const pb_view *view, pb_map *map) {
         for (; arc < end; arc++) {
             pb_site head = map->arc_head[arc] = (pb_site)pb_item(view, PB_SECTION_ARC_HEAD, arc);
             map->arc_weight[arc] = pb_item(view, PB_SECTION_ARC_WEIGHT, arc);
-            if (!pb_map_is_open(map, head) || head == site ||
+            if (head >= map->layout.sites || !pb_site_is_open(map, head) || head == site ||
                 (arc > begin && head <= map->arc_head[arc - 1]) ||
                 map->arc_weight[arc] >= PB_WEIGHT_FAR)
                 return PB_ERR_DAMAGED;

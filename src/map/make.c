@@ -6,6 +6,7 @@
 
 #include "base/sized.h"
 #include "map/builder.h"
+#include "map/layers/headings.h"
 #include "map/origin.h"
 #include "map/surface/surface.h"
 
@@ -91,6 +92,9 @@ static pb_status finish(pb_map_builder *builder, pb_status status, pb_map **resu
         builder->map->symmetric =
             pb_builder_is_plainly_symmetric(builder) || pb_map_is_symmetric(builder->map);
     pb_map *map = pb_builder_release(builder, status);
+    if (status == PB_OK)
+        status = pb_add_headings(&map, builder->options.headings, builder->options.turn_cost,
+                                 builder->error);
     if (result)
         *result = map;
     if (fault)

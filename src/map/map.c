@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/headings.h"
 #include "base/shared.h"
 #include "base/sized.h"
 #include "map/components.h"
@@ -74,6 +75,7 @@ pb_status pb_map_describe(const pb_map *map, pb_map_info *info, pb_error *error)
 }
 
 bool pb_map_is_open(const pb_map *map, pb_site site) {
+    site = pb_first_state(&map->layout, site);
     return site < map->layout.sites && pb_site_is_open(map, site);
 }
 

@@ -36,7 +36,7 @@ static pb_status flood_line(pb_worker *worker, const pb_matrix_block *block, siz
     pb_flood *flood = flood_of(worker, job, side);
     if (!flood)
         return PB_ERR_MEMORY;
-    bool open = pb_site_is_open(job->graph.map, seed.site);
+    bool open = pb_map_is_open(job->graph.map, seed.site);
     pb_status status = open ? pb_flood_start(flood, &seed, 1, INFINITY, NULL) : PB_OK;
     if (status == PB_OK && open)
         status = pb_flood_finish(worker, flood);
@@ -44,7 +44,8 @@ static pb_status flood_line(pb_worker *worker, const pb_matrix_block *block, siz
         size_t count = pb_matrix_least(PLACES_AT_ONCE, places.count - first);
         for (size_t i = 0; i < count; i++) {
             pb_weight weight =
-                open ? pb_flood_weight(flood, places.sites[first + i]) : PB_WEIGHT_FAR;
+                open ? pb_flood_weight(flood, pb_flood_best_state(flood, places.sites[first + i]))
+                     : PB_WEIGHT_FAR;
             pb_set_lane(lanes, i, weight < PB_WEIGHT_FAR ? weight : pb_far_lane(wide), wide);
         }
         status = side == PB_FORWARD ? pb_matrix_put(worker, block, line, first, lanes, count)

@@ -7,8 +7,10 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/free_space.h"
+#include "base/headings.h"
 #include "base/pages.h"
 #include "base/sized.h"
+#include "matrix/any_heading.h"
 #include "matrix/job.h"
 #include "matrix/names.h"
 #include "matrix/stream.h"
@@ -40,11 +42,11 @@ static pb_status check_sites(const pb_map *map, const char *noun, pb_site_list l
                        list.count, noun);
     *count = list.sites ? list.count : map->nodes;
     for (size_t i = 0; i < list.count; i++) {
-        if (list.sites[i] >= map->layout.sites)
+        if (pb_first_state(&map->layout, list.sites[i]) >= map->layout.sites)
             return pb_fail(error, PB_ERR_ARGUMENT,
                            "%s %zu is site %" PRIu32 ", but the map has only %" PRIu32 " sites",
                            noun, i, list.sites[i], map->layout.sites);
-        *blocked += !pb_site_is_open(map, list.sites[i]);
+        *blocked += !pb_map_is_open(map, list.sites[i]);
     }
     return PB_OK;
 }
@@ -213,11 +215,19 @@ static pb_status make(making *work, const pb_map *map, pb_error *error) {
         job->sources = (pb_site_list){open, map->nodes};
     if (!job->targets.sites)
         job->targets = (pb_site_list){open, map->nodes};
-    pb_status status = prepare(work, map, error);
+    pb_map *graph = NULL;
+    pb_site *nodes = NULL;
+    pb_status status = PB_OK;
+    if (pb_matrix_needs_graph(map, job, &work->report.method))
+        status = pb_graph_of_headings(map, &job->sources, &job->targets, &graph, &nodes, error);
+    if (status == PB_OK)
+        status = prepare(work, graph ? graph : map, error);
     work->report.prepare_seconds = pb_now() - start;
     if (status == PB_OK)
         status = run_prepared(work, error);
     pb_arc_graph_free(&job->graph);
+    pb_map_destroy(graph);
+    free(nodes);
     free(open);
     return status;
 }

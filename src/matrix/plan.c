@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "flood/headings/axes.h"
 #include "matrix/names.h"
 #include "matrix/sweep.h"
 
@@ -33,6 +34,8 @@ static double flood_count(const pb_matrix_job *job) {
 
 static double floods_price(const pb_matrix_job *job) {
     const pb_map *map = job->graph.map;
+    if (map->layout.compass)
+        return flood_count(job) * pb_heading_flood_rate(map) * map->nodes;
     if (map->layout.kind == PB_MAP_GRID)
         return flood_count(job) * FLOOD_CELL * map->nodes *
                (map->leaps               ? 20

@@ -56,6 +56,16 @@ pb_outcome pb_node_reaches(const pb_view *view, uint32_t from, uint32_t to);
 /* What stands in for a reader's `next`. */
 pb_site pb_next_by_path(const pb_view *view, const pb_ends *ends);
 
+/* On a map with headings: the states at the ends of the cheapest path, and costs of queries whose
+ * ends may have any heading. */
+pb_query pb_choose_headings(const pb_view *view, pb_site from, pb_site to);
+void pb_costs_with_headings(const pb_view *view, const pb_query *queries, size_t count,
+                            double *costs);
+
+/* As pb_table_costs, where a site of any heading is out of bounds. */
+void pb_costs_between_states(const pb_view *view, const pb_query *queries, size_t count,
+                             double *costs);
+
 /* PB_FOUND if there is a path, or why not. */
 PB_SPECIALISED pb_outcome pb_find_ends(const pb_view *view, pb_site from, pb_site to,
                                        pb_ends *ends) {

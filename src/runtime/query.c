@@ -1,4 +1,5 @@
 /* Answers queries from an open table: settles those that need no path, and asks its method. */
+#include "base/headings.h"
 #include "runtime/method.h"
 
 const char *pb_outcome_name(pb_outcome outcome) {
@@ -33,7 +34,14 @@ pb_outcome pb_node_reaches(const pb_view *view, uint32_t from, uint32_t to) {
 
 pb_outcome pb_table_reach(const pb_table *table, pb_site from, pb_site to) {
     pb_ends ends;
-    return pb_find_ends(pb_view_of(table), from, to, &ends);
+    const pb_view *view = pb_view_of(table);
+    return pb_find_ends(view, pb_first_state(&view->map.layout, from),
+                        pb_first_state(&view->map.layout, to), &ends);
+}
+
+static inline pb_query states_of(const pb_view *view, pb_site from, pb_site to) {
+    pb_query query = {from, to};
+    return view->map.layout.compass ? pb_choose_headings(view, from, to) : query;
 }
 
 static pb_answer write_path(const pb_view *view, pb_site to, pb_path_writer *writer) {
@@ -52,14 +60,15 @@ static pb_answer write_path(const pb_view *view, pb_site to, pb_path_writer *wri
 static pb_answer path_in_form(const pb_view *view, pb_path_form form, pb_site from, pb_site to,
                               pb_site *sites, size_t capacity) {
     pb_path_writer writer;
-    pb_start_path(&writer, &view->map, form, from, sites, capacity);
-    return write_path(view, to, &writer);
+    pb_query query = states_of(view, from, to);
+    pb_start_path(&writer, &view->map, form, query.from, sites, capacity);
+    return write_path(view, query.to, &writer);
 }
 
 void pb_table_paths(const pb_table *table, const pb_query *queries, size_t count,
                     pb_answer *answers, pb_site *sites, size_t capacity) {
     const pb_view *view = pb_view_of(table);
-    if (view->reader && view->reader->paths) {
+    if (view->reader && view->reader->paths && !view->map.layout.compass) {
         pb_path_batch batch = {queries, count, answers, sites, capacity};
         view->reader->paths(view, &batch);
         return;
@@ -82,8 +91,7 @@ pb_answer pb_table_turns(const pb_table *table, pb_site from, pb_site to, pb_sit
     return path_in_form(pb_view_of(table), PB_FORM_TURNS, from, to, sites, capacity);
 }
 
-double pb_table_cost(const pb_table *table, pb_site from, pb_site to) {
-    const pb_view *view = pb_view_of(table);
+static inline double cost_between_states(const pb_view *view, pb_site from, pb_site to) {
     if (view->reader && view->reader->cost)
         return view->reader->cost(view, from, to);
     pb_ends ends;
@@ -92,20 +100,40 @@ double pb_table_cost(const pb_table *table, pb_site from, pb_site to) {
     return from == to ? 0 : pb_cost_of_weight(view, view->reader->weight(view, &ends));
 }
 
-void pb_table_costs(const pb_table *table, const pb_query *queries, size_t count, double *costs) {
+PB_NEVER_INLINE static double cost_with_headings(const pb_view *view, pb_site from, pb_site to) {
+    pb_query query = {from, to};
+    double cost;
+    pb_costs_with_headings(view, &query, 1, &cost);
+    return cost;
+}
+
+double pb_table_cost(const pb_table *table, pb_site from, pb_site to) {
     const pb_view *view = pb_view_of(table);
+    if (view->map.layout.compass && (from > to ? from : to) >= view->map.layout.sites)
+        return cost_with_headings(view, from, to);
+    return cost_between_states(view, from, to);
+}
+
+void pb_costs_between_states(const pb_view *view, const pb_query *queries, size_t count,
+                             double *costs) {
     if (view->reader && view->reader->costs) {
         view->reader->costs(view, queries, count, costs);
         return;
     }
     for (size_t i = 0; i < count; i++)
-        costs[i] = pb_table_cost(table, queries[i].from, queries[i].to);
+        costs[i] = cost_between_states(view, queries[i].from, queries[i].to);
+}
+
+void pb_table_costs(const pb_table *table, const pb_query *queries, size_t count, double *costs) {
+    const pb_view *view = pb_view_of(table);
+    (view->map.layout.compass ? pb_costs_with_headings : pb_costs_between_states)(view, queries,
+                                                                                  count, costs);
 }
 
 void pb_table_costs_to(const pb_table *table, const pb_site *from, size_t count, pb_site to,
                        double *costs) {
     const pb_view *view = pb_view_of(table);
-    if (view->reader && view->reader->costs_to) {
+    if (view->reader && view->reader->costs_to && !view->map.layout.compass) {
         view->reader->costs_to(view, from, count, to, costs);
         return;
     }
@@ -146,11 +174,12 @@ pb_site pb_next_by_path(const pb_view *view, const pb_ends *ends) {
 
 pb_outcome pb_table_next(const pb_table *table, pb_site from, pb_site to, pb_site *next) {
     const pb_view *view = pb_view_of(table);
+    const pb_query query = states_of(view, from, to);
     pb_ends ends;
-    pb_outcome outcome = pb_find_ends(view, from, to, &ends);
+    pb_outcome outcome = pb_find_ends(view, query.from, query.to, &ends);
     pb_site end;
-    if (outcome != PB_FOUND || from == to)
-        end = outcome == PB_FOUND ? to : PB_NO_SITE;
+    if (outcome != PB_FOUND || query.from == query.to)
+        end = outcome == PB_FOUND ? query.to : PB_NO_SITE;
     else if (view->reader->next)
         end = view->reader->next(view, &ends);
     else
@@ -183,8 +212,9 @@ static pb_outcome fill_cursor(const pb_view *view, cursor_state *cursor) {
 
 pb_outcome pb_cursor_start(pb_cursor *cursor, const pb_table *table, pb_site from, pb_site to) {
     cursor_state *state = (cursor_state *)cursor;
-    state->at = from;
-    state->goal = to;
+    const pb_query query = states_of(pb_view_of(table), from, to);
+    state->at = query.from;
+    state->goal = query.to;
     state->steps_left = pb_view_of(table)->map.nodes;
     return fill_cursor(pb_view_of(table), state);
 }

@@ -3,12 +3,14 @@
 #include "base/heap.h"
 #include "base/radix_queue.h"
 #include "search/domain.h"
+#include "search/turn_bound.h"
 
 #define MAX_HEURISTIC_WEIGHT 0x1p64 /* at this, weights already do no more than break ties */
 
 typedef struct shared_data {
     pb_domain domain;
     pb_heuristic heuristic;
+    pb_turn_bound turns;
 } shared_data;
 
 typedef struct worker_state {
@@ -20,6 +22,7 @@ typedef struct worker_state {
 typedef enum order {
     BY_WEIGHT, /* Dijkstra's */
     BY_OCTILE, /* as BY_BOUND, where the bound is the octile distance to one cell */
+    BY_TURNS,  /* likewise, where it is the distance and the turns to one goal */
     BY_BOUND,
     INFLATED,
 } order;
@@ -38,6 +41,7 @@ typedef struct search {
      * the queue. */
     pb_site held; /* or PB_NO_SITE */
     bool out_of_memory;
+    uint32_t goal_heading; /* for BY_TURNS */
 } search;
 
 static bool make_room(pb_heap *heap) {
@@ -49,6 +53,15 @@ PB_SPECIALISED pb_weight bound_at(const search *run, pb_domain_kind kind, order 
                                   pb_spot cell) {
     if (by == BY_WEIGHT)
         return 0;
+    if (by == BY_TURNS) {
+        const pb_heuristic *heuristic = &run->shared->heuristic;
+        const pb_box goal = run->aim->targets[0].box;
+        const pb_spot spot = pb_heuristic_cell_spot(heuristic, cell.u, cell.v);
+        return pb_heuristic_gap(heuristic, (pb_box){spot, spot}, goal) +
+               pb_turn_bound_between(&run->shared->turns, spot,
+                                     (uint32_t)cell.v / heuristic->layer_rows, goal.low,
+                                     run->goal_heading);
+    }
     return pb_domain_bound(&run->shared->heuristic, run->aim, kind, by == BY_OCTILE, site, cell);
 }
 
@@ -154,6 +167,17 @@ PB_SPECIALISED void relax_arcs(search *run, pb_domain_kind kind, order by, pb_si
     }
 }
 
+/* Queues each heading of a start that has any, and takes the first to expand. */
+PB_SPECIALISED pb_site queue_starts(search *run, pb_domain_kind kind, order by, pb_site from) {
+    const pb_domain *domain = &run->shared->domain;
+    pb_site first = pb_first_state(&domain->map.layout, from);
+    for (pb_site state = first; state != PB_NO_SITE;
+         state = pb_next_state(&domain->map.layout, from, state))
+        push(run, by, state, 0, bound_at(run, kind, by, state, pb_domain_cell(domain, state)));
+    pop(run, by, &first);
+    return first;
+}
+
 PB_SPECIALISED pb_search_result explore(search *run, pb_domain_kind kind, order by,
                                         const pb_search_request *request) {
     const pb_domain *domain = &run->shared->domain;
@@ -163,6 +187,8 @@ PB_SPECIALISED pb_search_result explore(search *run, pb_domain_kind kind, order 
     if (kind == PB_DOMAIN_UNIFORM)
         pb_steps_price_flat(&steps, &domain->map.terrains[1]);
     pb_site site = request->from;
+    if (kind == PB_DOMAIN_TERRAIN && site >= domain->map.layout.sites)
+        site = queue_starts(run, kind, by, site);
     do {
         unsigned arrival = run->nodes.arrivals[site];
         if (arrival & PB_CLOSED)
@@ -196,10 +222,12 @@ PB_SPECIALISED pb_status search_as(pb_domain_kind kind, order by, const shared_d
         run.inflation = fmin(request->heuristic_weight, MAX_HEURISTIC_WEIGHT);
     /* Sites less than a move apart in weight can't improve each other, so they may share a key
      * (Dinitz, 1978). But only exact keys tell which of several goals is the nearest. */
-    if (request->goal_count == 1)
+    if (request->goal_count == 1 && request->goals[0] < shared->domain.map.layout.sites)
         run.key_shift = 63 - (unsigned)__builtin_clzll(shared->domain.lightest | 1);
     pb_spot start = pb_domain_cell(&shared->domain, request->from);
-    if (by != INFLATED)
+    if (by == BY_TURNS)
+        run.goal_heading = request->goals[0] / pb_layer_stride(&shared->domain.map.layout);
+    if (by != INFLATED && request->from < shared->domain.map.layout.sites)
         run.last_key = bound_at(&run, kind, by, request->from, start);
     run.queue = pb_radix_queue_emptied(run.queue, run.last_key);
 
@@ -234,7 +262,10 @@ static pb_status search_astar(const void *shared, void *state, const pb_search_r
     pb_heuristic_aim(heuristic, request->goals, request->goal_count, &aim);
     if (request->heuristic_weight > 1)
         return search_by(INFLATED, shared, state, &aim, request, result);
-    if (heuristic->metric == PB_METRIC_OCTILE && request->goal_count == 1 && aim.count == 1)
+    if (((const shared_data *)shared)->turns.weight && request->goal_count == 1 && aim.count == 1)
+        return search_as(PB_DOMAIN_TERRAIN, BY_TURNS, shared, state, &aim, request, result);
+    if (heuristic->metric == PB_METRIC_OCTILE && !heuristic->layer_rows &&
+        request->goal_count == 1 && aim.count == 1)
         return search_by(BY_OCTILE, shared, state, &aim, request, result);
     return search_by(BY_BOUND, shared, state, &aim, request, result);
 }
@@ -260,6 +291,7 @@ static pb_status prepare_astar(pb_worker *worker, const pb_map *map, void **resu
     if (status == PB_OK) {
         shared_data *shared = *result;
         pb_heuristic_init(&shared->heuristic, &shared->domain.map);
+        pb_turn_bound_init(&shared->turns, map);
     }
     return status;
 }

@@ -1,6 +1,7 @@
 /* Breadth-first search, for maps whose moves all weigh the same. */
 #include <stdlib.h>
 
+#include "base/headings.h"
 #include "search/nodes.h"
 
 static const char *refusal(const pb_map *map) {
@@ -45,9 +46,12 @@ static pb_search_result explore(const pb_map *map, pb_nodes *nodes,
                                 const pb_search_request *request) {
     pb_site *queue = nodes->path;
     uint32_t expanded = 0, reached = 0;
-    if (pb_nodes_is_goal(nodes, request->from))
-        return (pb_search_result){.outcome = PB_FOUND, .goal = request->from};
-    queue[reached++] = request->from;
+    for (pb_site state = pb_first_state(&map->layout, request->from); state != PB_NO_SITE;
+         state = pb_next_state(&map->layout, request->from, state)) {
+        if (pb_nodes_is_goal(nodes, state))
+            return (pb_search_result){.outcome = PB_FOUND, .goal = state};
+        queue[reached++] = state;
+    }
     while (expanded < reached) {
         if (expanded == request->max_expansions)
             return (pb_search_result){.outcome = PB_OVER_BUDGET, .expansions = expanded};

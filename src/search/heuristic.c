@@ -1,6 +1,8 @@
 /* Fits a distance to a map, and routes it through the links that undercut it. */
 #include "search/heuristic.h"
 
+#include "map/layers/headings.h"
+
 #define MAX_BOUND (PB_WEIGHT_FAR >> 1)
 #define LATTICE 0x1p30 /* a graph's spots span this much */
 /* Well above the rounding error of any distance on the lattice. */
@@ -134,9 +136,11 @@ static void fit_grid(pb_heuristic *heuristic) {
     heuristic->diagonal = 2 * heuristic->straight;
     if (map->rules.moves == PB_MOVES_8)
         heuristic->diagonal = lighter(heuristic->diagonal, price[PB_STEP_DIAGONAL]);
+    if (map->layout.compass)
+        heuristic->layer_rows = map->layout.height / map->layout.layers;
     if (map->leaps && !shrink_to_leaps(heuristic))
         heuristic->metric = PB_METRIC_NONE;
-    else
+    else if (!map->layout.compass || pb_has_links_beside_turns(map))
         find_shortcuts(heuristic);
 }
 

@@ -53,6 +53,7 @@ typedef struct pb_heuristic {
     pb_weight straight, diagonal; /* grids: straight <= diagonal <= 2 * straight */
     double origin[2], zoom;       /* graphs: from coordinates to spots */
     double rate;                  /* graphs: weight for each unit between spots */
+    uint32_t layer_rows;          /* with headings, whose layers share their spots; else 0 */
     uint32_t shortcut_count;
     pb_shortcut shortcuts[PB_HEURISTIC_BOXES];
 } pb_heuristic;
@@ -107,6 +108,8 @@ static inline pb_spot pb_cell_spot(pb_moves moves, int32_t x, int32_t y) {
 }
 
 static inline pb_spot pb_heuristic_cell_spot(const pb_heuristic *heuristic, int32_t x, int32_t y) {
+    if (heuristic->layer_rows)
+        y = (int32_t)((uint32_t)y % heuristic->layer_rows);
     return pb_cell_spot(heuristic->map->rules.moves, x, y);
 }
 

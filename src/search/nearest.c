@@ -37,6 +37,8 @@ typedef struct subtree {
 } subtree;
 
 const char *pb_nearest_refusal(const pb_map *map) {
+    if (map->layout.compass)
+        return "the agent has a heading";
     bool placed = map->layout.kind == PB_MAP_GRID || map->coordinates || !map->nodes;
     return placed ? NULL : "the graph has no coordinates";
 }

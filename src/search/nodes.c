@@ -1,6 +1,7 @@
 /* Holds a search's node records, and traces its path through them. */
 #include "search/nodes.h"
 
+#include "base/headings.h"
 #include "base/pages.h"
 
 /* All arrays lie in one block, the widest first. */
@@ -34,6 +35,18 @@ void pb_nodes_free(pb_nodes *nodes) {
     pb_pages_free(nodes->marks, nodes->bytes);
 }
 
+static void flag_goals(const pb_nodes *nodes, const pb_search_request *request, bool flagged) {
+    const pb_layout *layout = &nodes->map->layout;
+    for (const pb_site *goal = request->goals; goal < request->goals + request->goal_count;
+         goal++) {
+        for (pb_site state = pb_first_state(layout, *goal); state != PB_NO_SITE;
+             state = pb_next_state(layout, *goal, state)) {
+            uint64_t *word = &nodes->goal_bits[state / 64];
+            *word = flagged ? *word | UINT64_C(1) << state % 64 : 0;
+        }
+    }
+}
+
 pb_status pb_nodes_begin(pb_nodes *nodes, const pb_search_request *request) {
     if (nodes->base + nodes->heaviest >= PB_MAX_BASE) {
         /* Clearing in place would commit every page. */
@@ -45,9 +58,11 @@ pb_status pb_nodes_begin(pb_nodes *nodes, const pb_search_request *request) {
     }
     nodes->base += nodes->heaviest + 1;
     nodes->heaviest = 0;
-    pb_nodes_reach(nodes, request->from, 0, PB_AT_START, PB_NO_SITE);
-    for (uint32_t i = 0; i < request->goal_count; i++)
-        nodes->goal_bits[request->goals[i] / 64] |= UINT64_C(1) << request->goals[i] % 64;
+    const pb_layout *layout = &nodes->map->layout;
+    for (pb_site state = pb_first_state(layout, request->from); state != PB_NO_SITE;
+         state = pb_next_state(layout, request->from, state))
+        pb_nodes_reach(nodes, state, 0, PB_AT_START, PB_NO_SITE);
+    flag_goals(nodes, request, true);
     return PB_OK;
 }
 
@@ -68,8 +83,7 @@ static void trace_path(const pb_nodes *nodes, pb_search_result *result) {
 }
 
 void pb_nodes_end(pb_nodes *nodes, const pb_search_request *request, pb_search_result *result) {
-    for (uint32_t i = 0; i < request->goal_count; i++)
-        nodes->goal_bits[request->goals[i] / 64] = 0;
+    flag_goals(nodes, request, false);
     if (result->outcome != PB_FOUND)
         return;
     result->weight = pb_nodes_weight(nodes, result->goal);

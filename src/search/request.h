@@ -2,10 +2,11 @@
 #ifndef PB_SEARCH_REQUEST_H
 #define PB_SEARCH_REQUEST_H
 
+#include "base/headings.h"
 #include "map/map.h"
 
 typedef struct pb_search_request {
-    pb_site from;         /* open */
+    pb_site from;         /* open; like the goals, it may have any heading */
     const pb_site *goals; /* open, and at least one; the search ends at the cheapest to reach */
     uint32_t goal_count;
     bool wants_path;
@@ -29,6 +30,8 @@ typedef struct pb_search_result {
 
 /* The outcome that a query has without any search; PB_FOUND if it takes one. */
 static inline pb_outcome pb_plain_outcome(const pb_map *map, pb_query query) {
+    query.from = pb_first_state(&map->layout, query.from);
+    query.to = pb_first_state(&map->layout, query.to);
     if (query.from >= map->layout.sites || query.to >= map->layout.sites)
         return PB_OUT_OF_BOUNDS;
     if (!pb_site_is_open(map, query.from))

@@ -19,6 +19,8 @@ const char *pb_smooth_refusal(const pb_map *map) {
         return "a graph has no space between its arcs";
     if (map->measures)
         return pb_measures_refusal(map);
+    if (map->layout.compass)
+        return "an agent with a heading steps only that way";
     return map->rules.moves == PB_MOVES_8
                ? NULL
                : "with 4 moves or hexes, the agent can't move at an angle";

@@ -113,6 +113,26 @@ static pb_site pop(heap *queue) {
     return lightest;
 }
 
+/* Whether a state is that site, or a heading of a site that has any. */
+static bool is_meant(const pb_verifier *verifier, pb_site site, pb_site state) {
+    const pb_layout *layout = &verifier->map->layout;
+    return state == site || (pb_has_any_heading(layout, site) &&
+                             pb_site_cell(layout, state) == pb_site_cell(layout, site));
+}
+
+pb_weight pb_verifier_weight_at(const pb_verifier *verifier, const pb_weight *weights_by_site,
+                                pb_site site) {
+    const pb_layout *layout = &verifier->map->layout;
+    if (site < layout->sites)
+        return weights_by_site[site];
+    pb_weight least = PB_WEIGHT_FAR;
+    for (pb_site state = site - layout->sites; state < layout->sites;
+         state += pb_layer_stride(layout))
+        if (is_meant(verifier, site, state) && weights_by_site[state] < least)
+            least = weights_by_site[state];
+    return least;
+}
+
 void pb_verifier_flood(const pb_verifier *verifier, pb_site site, bool towards,
                        pb_weight *weights_by_site, void *scratch) {
     const adjacency *list = towards ? &verifier->reverse : &verifier->forward;
@@ -122,9 +142,13 @@ void pb_verifier_flood(const pb_verifier *verifier, pb_site site, bool towards,
     if (!pb_map_is_open(verifier->map, site))
         return;
 
-    heap queue = {weights_by_site, scratch, (uint32_t *)scratch + sites, 1};
-    weights_by_site[site] = 0;
-    put(&queue, 0, site);
+    heap queue = {weights_by_site, scratch, (uint32_t *)scratch + sites, 0};
+    for (pb_site state = site < sites ? site : 0; state < sites && state <= site; state++) {
+        if (is_meant(verifier, site, state)) {
+            weights_by_site[state] = 0;
+            put(&queue, queue.count++, state);
+        }
+    }
     while (queue.count > 0) {
         pb_site here = pop(&queue);
         for (size_t i = list->first[here]; i < list->first[here + 1]; i++) {
@@ -152,7 +176,8 @@ pb_weight pb_verifier_step(const pb_verifier *verifier, pb_site from, pb_site to
 
 pb_path_verdict pb_verifier_check_path(const pb_verifier *verifier, pb_site from, pb_site to,
                                        const pb_site *sites, size_t length, pb_weight weight) {
-    if (length == 0 || sites[0] != from || sites[length - 1] != to ||
+    if (length == 0 || !is_meant(verifier, from, sites[0]) ||
+        !is_meant(verifier, to, sites[length - 1]) || sites[0] >= verifier->map->layout.sites ||
         !pb_map_is_open(verifier->map, from))
         return PB_PATH_WRONG_ENDS;
     pb_weight left = weight; /* counting down cannot overflow, however long the path */

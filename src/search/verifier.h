@@ -19,6 +19,10 @@ size_t pb_verifier_scratch_bytes(const pb_verifier *verifier);
 void pb_verifier_flood(const pb_verifier *verifier, pb_site site, bool towards,
                        pb_weight *weights_by_site, void *scratch);
 
+/* Reads such weights, at a site that may have any heading. */
+pb_weight pb_verifier_weight_at(const pb_verifier *verifier, const pb_weight *weights_by_site,
+                                pb_site site);
+
 /* The weight of the cheapest move between any two sites, or PB_WEIGHT_FAR if there is none. */
 pb_weight pb_verifier_step(const pb_verifier *verifier, pb_site from, pb_site to);
 

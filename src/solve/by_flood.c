@@ -40,7 +40,8 @@ static pb_status read_answers(pb_worker *worker, size_t begin, size_t end, void 
     for (size_t i = begin; i < end; i++) {
         double start = solver->options.effort ? pb_now() : 0;
         size_t index = job->queries[i];
-        pb_site from = pb_batch_query(job->batch, index).from;
+        pb_site from =
+            pb_flood_best_state(job->shared->flood, pb_batch_query(job->batch, index).from);
         pb_answer answer = {.cost = pb_flood_cost(job->shared->flood, from)};
         answer.outcome = isfinite(answer.cost) ? PB_FOUND : PB_NO_PATH;
         pb_site *path = NULL;

@@ -112,11 +112,11 @@ static uint32_t list_goals(const pb_survey *survey, const pb_goals_query *query,
     return target->site != PB_NO_SITE;
 }
 
-static pb_target goal_reached(const pb_goals_query *query, pb_site site) {
+static pb_target goal_reached(const pb_layout *layout, const pb_goals_query *query, pb_site site) {
     uint32_t goal = 0;
-    while (query->goals[goal] != site)
+    while (!pb_stands_for(layout, query->goals[goal], site))
         goal++;
-    return (pb_target){PB_FOUND, goal, site};
+    return (pb_target){PB_FOUND, goal, query->goals[goal]};
 }
 
 static pb_status answer_one(const pb_batch *batch, pb_workspace *workspace, size_t index) {
@@ -151,7 +151,7 @@ static pb_status answer_one(const pb_batch *batch, pb_workspace *workspace, size
     if (result.outcome == PB_FOUND) {
         answer.cost = (double)result.weight / solver->map->scale;
         if (target.outcome == PB_FOUND)
-            target = goal_reached(&query, result.goal);
+            target = goal_reached(&solver->layout, &query, result.goal);
         if (request.wants_path) {
             answer.length = result.length;
             path = pb_path_store_claim(&solver->runner.store, result.length);

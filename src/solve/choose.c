@@ -6,6 +6,7 @@
  * paths `auto` returns. */
 #include <math.h>
 
+#include "flood/headings/axes.h"
 #include "solve/algorithms.h"
 
 /* Beyond this size BHPA* keeps only the top of its hierarchy: it is smaller, and slower. */
@@ -89,6 +90,10 @@ static pb_rates flood_rates(const pb_map *map) {
            per_step = graph     ? 12
                       : uniform ? 25
                                 : 50;
+    if (map->layout.compass)
+        return (pb_rates){.walk = 60 * sqrt(sites),
+                          .flood = 2000 + pb_heading_flood_rate(map) * nodes,
+                          .first_flood = 20000 + 20 * sites};
     return (pb_rates){.walk = per_step * sqrt(sites),
                       .flood = 2000 + per_node * nodes,
                       .first_flood = 20000 + 8 * sites};
@@ -98,8 +103,9 @@ void pb_common_goal_add(pb_common_goal *goal, const pb_layout *layout, pb_site f
     double area = 1;
     if (layout->kind == PB_MAP_GRID) {
         double x = (double)pb_site_x(layout, from) - pb_site_x(layout, goal->site);
-        double y = (double)pb_site_y(layout, from) - pb_site_y(layout, goal->site);
-        double width = layout->width, height = layout->height;
+        uint32_t rows = layout->compass ? layout->height / layout->layers : layout->height;
+        double y = (double)(pb_site_y(layout, from) % rows) - pb_site_y(layout, goal->site) % rows;
+        double width = layout->width, height = rows;
         /* Over the mean square of the distance between two random cells. */
         area = fmin(2, (x * x + y * y) * 6 / (width * width + height * height));
     }

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/headings.h"
 
 enum { INTERVALS_PER_SITE = 4, SPARE_INTERVALS = 1 << 16 };
 
@@ -43,6 +44,8 @@ size_t pb_survey_bytes(const pb_survey *survey) {
 }
 
 pb_outcome pb_survey_reach(const pb_survey *survey, pb_site from, pb_site to) {
+    from = pb_first_state(&survey->map->layout, from);
+    to = pb_first_state(&survey->map->layout, to);
     if (from >= survey->map->layout.sites || to >= survey->map->layout.sites)
         return PB_OUT_OF_BOUNDS;
     uint32_t source = survey->components.strong[from], target = survey->components.strong[to];

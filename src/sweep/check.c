@@ -61,7 +61,9 @@ static const char *walk(const part *check, pb_query query, pb_answer *answer, co
         return NULL;
     if (plain != PB_FOUND)
         return "the status is wrong";
-    if (!path || !answer->length || path[0] != query.from || path[answer->length - 1] != query.to)
+    const pb_layout *layout = &check->workload->map->layout;
+    if (!path || !answer->length || !pb_stands_for(layout, query.from, path[0]) ||
+        !pb_stands_for(layout, query.to, path[answer->length - 1]))
         return "the path does not join the start to the goal";
     *weight = 0;
     for (uint32_t i = 1; i < answer->length; i++) {
@@ -124,7 +126,7 @@ static pb_status ask_verifier(pb_worker *worker, const part *check, size_t index
     if (!weights || !scratch)
         return pb_worker_fail(worker, PB_ERR_MEMORY, "out of memory for checking the answers");
     pb_verifier_flood(check->verifier, query.from, false, weights, scratch);
-    pb_weight weight = weights[query.to];
+    pb_weight weight = pb_verifier_weight_at(check->verifier, weights, query.to);
     if (check->grid.open && weight != PB_WEIGHT_FAR)
         weight = (pb_weight)((double)weight / check->map->scale * GRID_SCALE);
     check->workload->shortest[index] = weight;

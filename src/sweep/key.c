@@ -6,6 +6,7 @@
 #include "base/folder.h"
 #include "base/input_file.h"
 #include "base/sized.h"
+#include "formats/grid/costmap.h"
 #include "formats/query/dynamic_scenario.h"
 #include "influence/trek/trek.h"
 #include "sweep/piece.h"
@@ -45,6 +46,14 @@ static uint64_t hash_reading(uint64_t hash, const pb_read_options *read) {
     const double slopes[] = {read->cell_size, read->max_slope, read->slope_cost};
     if (read->elevation_path)
         hash = XXH3_64bits_withSeed(slopes, sizeof slopes, hash_text(hash, read->elevation_path));
+    if (read->headings || read->turn_cost != 0)
+        hash = XXH3_64bits_withSeed(&read->turn_cost, sizeof read->turn_cost, hash + 1);
+    if (pb_tunes_costmap(read)) {
+        const double costmap[] = {read->inflate, read->cost_scaling, read->cost_multiplier,
+                                  read->speed_base, read->speed_multiplier};
+        hash = hash_text(hash_text(hash, read->keepout_path), read->speed_path);
+        hash = XXH3_64bits_withSeed(costmap, sizeof costmap, hash);
+    }
     if (rules->aspect > 0 && rules->aspect != 1)
         hash = XXH3_64bits_withSeed(&rules->aspect, sizeof rules->aspect, hash);
     return XXH3_64bits_withSeed(numbers, sizeof numbers, hash);

@@ -161,7 +161,8 @@ static bool has_default_rules(const pb_read_options *given) {
            read.rules.agent_size == usual.rules.agent_size &&
            read.rules.diagonal == usual.rules.diagonal &&
            (read.rules.aspect == 0 || read.rules.aspect == 1) && !read.terrain &&
-           !read.elevation_path && !read.links_path && !read.forbid_path;
+           !read.elevation_path && !read.links_path && !read.forbid_path && !read.headings &&
+           read.turn_cost == 0 && read.inflate == 0 && !read.keepout_path && !read.speed_path;
 }
 
 /* Each map in metres has a frame of its own. */

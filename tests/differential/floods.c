@@ -25,7 +25,7 @@ static void check_seeds_and_repairs(trial *t, pb_flood_direction direction) {
     pb_seed seeds[MAX_SEEDS];
     size_t count = 1 + random_below(&t->random, MAX_SEEDS);
     for (size_t i = 0; i < count; i++) {
-        seeds[i].site = random_open_site(t->map, &t->random);
+        seeds[i].site = perhaps_any_heading(t, random_open_site(t->map, &t->random));
         seeds[i].start = i ? random_below(&t->random, 4 * MAX_START) / 4.0 - 3 : 0;
     }
     pb_flood *flood = started_flood(t->map, seeds, count, direction, INFINITY);
@@ -33,8 +33,8 @@ static void check_seeds_and_repairs(trial *t, pb_flood_direction direction) {
     expect_ok(t, pb_flood_run(t->engine, flood, &t->error));
     check_costs(t, flood, t->map, seeds, count, direction);
 
-    pb_map *maps[REPAIRS];
-    for (size_t i = 0; i < REPAIRS; i++) {
+    pb_map *maps[REPAIRS] = {NULL};
+    for (size_t i = 0; i < REPAIRS && !t->map->layout.compass; i++) {
         begin_subject(t, "a repaired flood");
         const pb_map *old = i ? maps[i - 1] : t->map;
         pb_edit edits[MAX_SAMPLE_EDITS];

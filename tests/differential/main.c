@@ -83,20 +83,25 @@ static pb_rules numbered_rules(uint64_t number) {
 }
 
 static pb_site random_end(trial *t) {
-    return t->map->nodes && random_chance(&t->random, 95)
-               ? random_open_site(t->map, &t->random)
-               : random_below(&t->random, t->map->layout.sites);
+    pb_site site = t->map->nodes && random_chance(&t->random, 95)
+                       ? random_open_site(t->map, &t->random)
+                       : random_below(&t->random, t->map->layout.sites);
+    return perhaps_any_heading(t, site);
 }
 
 static void draw_queries(trial *t) {
     expect_ok(t, pb_verifier_create(t->map, &t->verifier, &t->error));
+    const pb_layout *layout = &t->map->layout;
+    const size_t ends = layout->sites + (layout->compass ? pb_layer_stride(layout) : 0);
     void *scratch = allocate(pb_verifier_scratch_bytes(t->verifier), 1);
     for (size_t i = 0; i < STARTS; i++)
         t->starts[i] = random_end(t);
     for (size_t i = 0; i < GOALS; i++) {
         t->goals[i] = random_end(t);
-        t->weights[i] = allocate(t->map->layout.sites, sizeof(pb_weight));
+        t->weights[i] = allocate(ends, sizeof(pb_weight));
         pb_verifier_flood(t->verifier, t->goals[i], true, t->weights[i], scratch);
+        for (pb_site any = layout->sites; any < ends; any++)
+            t->weights[i][any] = pb_verifier_weight_at(t->verifier, t->weights[i], any);
     }
     for (size_t i = 0; i < QUERIES; i++)
         t->queries[i] = (pb_query){t->starts[i / GOALS], t->goals[i % GOALS]};
@@ -116,11 +121,14 @@ static uint64_t run_trial(uint64_t seed) {
         sample_map_reshape_cells(sample, seed);
     if (seed % 5 == 2 || (seed % 5 == 1 && rules.step_cost != PB_STEP_MEAN4 && seed % 2 == 0))
         sample_map_measure(sample, seed);
-    t.map = sample->map;
     t.description = sample->description;
+    pb_map *headed = seed % 11 < 2 ? with_headings(&t, sample) : NULL;
+    t.map = headed ? headed : sample->map;
     draw_queries(&t);
     if (t.map->measures)
         check_measures(&t, sample);
+    if (headed)
+        check_headings(&t, sample);
     check_searches(&t);
     check_floods(&t);
     check_matrices(&t);
@@ -131,6 +139,7 @@ static uint64_t run_trial(uint64_t seed) {
     for (size_t i = 0; i < GOALS; i++)
         free(t.weights[i]);
     pb_verifier_destroy(t.verifier);
+    pb_map_destroy(headed);
     sample_map_destroy(sample);
     return found;
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "bake/corners/bake.h"
+#include "base/headings.h"
 #include "differential/trial.h"
 
 enum { MAX_SHARDS = 4, PERCENT_SHARDED = 10, PATH_BYTES = 1024 };
@@ -16,11 +17,28 @@ static void check_first_moves(const trial *t, const pb_table *table) {
         for (pb_site from = 0, to = t->goals[goal], next; from < t->map->layout.sites; from++) {
             pb_outcome outcome = pb_table_next(table, from, to, &next);
             if (outcome != true_outcome(t, from, goal) ||
-                (outcome == PB_FOUND && from != to &&
+                (outcome == PB_FOUND && !pb_stands_for(&t->map->layout, to, from) &&
                  weights[from] != pb_verifier_step(t->verifier, from, next) + weights[next]))
                 fail(t, "from site %u to %u: the first move is wrong", from, to);
         }
     }
+}
+
+/* From every state at once, which is how a planner asks. */
+static void check_costs_to(const trial *t, const pb_table *table) {
+    const uint32_t sites = t->map->layout.sites;
+    pb_site *from = allocate(sites, sizeof *from);
+    double *costs = allocate(sites, sizeof *costs);
+    for (pb_site site = 0; site < sites; site++)
+        from[site] = site;
+    for (size_t goal = 0; goal < GOALS; goal++) {
+        pb_table_costs_to(table, from, sites, t->goals[goal], costs);
+        for (pb_site site = 0; site < sites; site++)
+            if (costs[site] != true_cost(t, site, goal))
+                fail(t, "from site %u to %u: the table's cost is wrong", site, t->goals[goal]);
+    }
+    free(from);
+    free(costs);
 }
 
 static void check_shards(trial *t, const pb_bake_options *options, const void *bytes, size_t size) {
@@ -58,6 +76,8 @@ static void check_labels(trial *t, const pb_bake_options *options) {
     expect_ok(t, pb_bake_memory(t->engine, t->map, options, &bytes, &size, NULL, &t->error));
     expect_ok(t, pb_table_open_memory(&table, bytes, size, 0, &t->error));
     check_first_moves(t, &table);
+    if (t->map->layout.compass)
+        check_costs_to(t, &table);
     check_solver(t, PB_ALGORITHM_AUTO, &table);
     pb_table_close(&table);
     pb_bake_free(bytes);

@@ -42,6 +42,13 @@ pb_outcome true_outcome(const trial *t, pb_site from, size_t goal);
 /* Asks a solver every query, from the table unless that is NULL. */
 void check_solver(trial *t, pb_algorithm algorithm, const pb_table *table);
 
+/* The sample's grid with a turn cost, or NULL if it would be too large or can't have one. */
+pb_map *with_headings(trial *t, sample_map *sample);
+pb_site perhaps_any_heading(trial *t, pb_site site);
+
+/* Holds the verifier's weights to the rules of turning, as worked out from the sample itself. */
+void check_headings(trial *t, const sample_map *sample);
+
 void check_searches(trial *t);
 void check_floods(trial *t);
 void check_matrices(trial *t);

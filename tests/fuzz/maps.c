@@ -115,6 +115,10 @@ void fuzz_pictures(const fuzz_input *input) {
     options.terrain = ros && (input->options & TERRAIN) ? "free=2,1-50=3,unknown=9" : NULL;
     options.unknown = ros && (input->options & FIRST_CHOICE) ? PB_UNKNOWN_OPEN : PB_UNKNOWN_BLOCKED;
     options.in_metres = ros && (input->options & SECOND_CHOICE);
+    if (ros && (input->options & TERRAIN) && (input->options & FIRST_CHOICE)) {
+        options.radius = 0.06;
+        options.inflate = 0.2;
+    }
     read_map(input, ros ? "in.yaml" : "in.png", &options);
 }
 

@@ -57,6 +57,8 @@ const char *pb_corner_grid_start(const pb_map *map, pb_corner_grid *grid) {
     *grid = (pb_corner_grid){.map = map};
     if (map->layout.kind != PB_MAP_GRID)
         return "the map is not a grid";
+    if (map->layout.compass)
+        return "the agent has a heading";
     if (map->rules.moves != PB_MOVES_8 && map->rules.moves != PB_MOVES_4)
         return "the cells are hexes";
     if (map->measures)

@@ -32,8 +32,8 @@ static inline void pb_flow_put(const pb_flow_field *field, pb_site site, pb_flow
 /* `site` must be in bounds. */
 pb_flow_step pb_flow_step_from(const pb_flood *flood, pb_site site);
 
-/* Whether the seed's site has that start value as its cost. */
-bool pb_flow_seed_holds(const pb_flood *flood, const pb_seed *seed);
+/* Whether one of the seed's states has that start value as its cost. */
+bool pb_flow_seed_holds(const pb_flood *flood, const pb_seed *seed, pb_site state);
 
 /* Gives every level site its step. `queue` has room for them all. */
 void pb_flow_cross_levels(const pb_flow_field *field, pb_query *queue);

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/error.h"
+#include "base/headings.h"
 #include "flood/flow/flow.h"
 
 #define IS_LABEL (UINT32_C(1) << 31)
@@ -63,8 +64,10 @@ static pb_status label_task(pb_worker *worker, void *context) {
         return status;
     for (uint32_t i = 0; i < view->seed_count; i++) {
         const pb_seed *seed = &view->seeds[i];
-        if (field->next[seed->site] == seed->site && pb_flow_seed_holds(field->flood, seed))
-            field->next[seed->site] = i | IS_LABEL;
+        for (pb_site state = pb_first_state(&view->map->layout, seed->site); state != PB_NO_SITE;
+             state = pb_next_state(&view->map->layout, seed->site, state))
+            if (field->next[state] == state && pb_flow_seed_holds(field->flood, seed, state))
+                field->next[state] = i | IS_LABEL;
     }
     size_t sites = view->map->layout.sites;
     pb_begin_stage(worker, "labelling", sites);

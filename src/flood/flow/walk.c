@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/headings.h"
 #include "flood/flow/flow.h"
 
 pb_flow_step pb_flow_step_from(const pb_flood *flood, pb_site site) {
@@ -21,9 +22,9 @@ pb_flow_step pb_flow_step_from(const pb_flood *flood, pb_site site) {
     return step;
 }
 
-bool pb_flow_seed_holds(const pb_flood *flood, const pb_seed *seed) {
+bool pb_flow_seed_holds(const pb_flood *flood, const pb_seed *seed, pb_site state) {
     pb_weight start = pb_flood_seed_weight(pb_flood_view_of(flood), seed);
-    return start < PB_WEIGHT_FAR && start == pb_flood_weight(flood, seed->site);
+    return start < PB_WEIGHT_FAR && start == pb_flood_weight(flood, state);
 }
 
 static bool is_level(const pb_flow_field *field, pb_site site) {
@@ -58,8 +59,10 @@ void pb_flow_cross_levels(const pb_flow_field *field, pb_query *queue) {
     const pb_flood *flood = field->flood;
     const pb_flood_view *view = pb_flood_view_of(flood);
     for (const pb_seed *seed = view->seeds; seed < view->seeds + view->seed_count; seed++)
-        if (is_level(field, seed->site) && pb_flow_seed_holds(flood, seed))
-            pb_flow_put(field, seed->site, (pb_flow_step){seed->site, PB_FLOW_END});
+        for (pb_site state = pb_first_state(&view->map->layout, seed->site); state != PB_NO_SITE;
+             state = pb_next_state(&view->map->layout, seed->site, state))
+            if (is_level(field, state) && pb_flow_seed_holds(flood, seed, state))
+                pb_flow_put(field, state, (pb_flow_step){state, PB_FLOW_END});
     size_t count = list_exits(field, queue);
     for (size_t i = 0; i < count; i++)
         pb_flow_put(field, queue[i].from, (pb_flow_step){queue[i].to, PB_FLOW_ARC});
@@ -120,6 +123,7 @@ pb_status pb_flow_path(const pb_flood *flood, pb_site site, pb_site *sites, size
     if (!flood || !length || (capacity && !sites))
         return pb_fail(error, PB_ERR_ARGUMENT, "the flood, sites and length must not be NULL");
     const pb_map *map = pb_flood_view_of(flood)->map;
+    site = pb_flood_best_state(flood, site);
     *length = site < map->layout.sites ? pb_flow_walk(flood, NULL, site, sites, capacity) : 0;
     if (*length != SIZE_MAX)
         return PB_OK;

@@ -15,6 +15,7 @@
 #include "base/site_heap.h"
 #include "base/sized.h"
 #include "flood/moves.h"
+#include "map/layers/layers.h"
 
 /* Weights and a link to a neighbour, by site. */
 typedef struct tree {
@@ -66,6 +67,8 @@ pb_status pb_chase_create(const pb_map *map, pb_chase **chase, pb_error *error) 
         *chase = NULL;
     if (!map || !chase)
         return pb_fail(error, PB_ERR_ARGUMENT, "the map and chase must not be NULL");
+    if (map->layout.compass)
+        return pb_refuse_layers(&map->layout, "a chase", error);
     pb_chase *made = malloc(sizeof *made);
     if (made)
         *made = (pb_chase){.map = map, .goal = PB_NO_SITE};

@@ -1,10 +1,11 @@
 /* Reads a ROS occupancy map, a YAML file that names an image, as Nav2's map server does. */
 #include <math.h>
 
+#include "formats/grid/costmap.h"
 #include "formats/grid/image.h"
 #include "formats/grid/palette.h"
 
-enum { FREE = 0, OCCUPIED = 100, UNKNOWN, OCCUPANCIES };
+enum { FREE = 0, OCCUPIED = PB_ROS_OCCUPIED, UNKNOWN = PB_ROS_UNKNOWN, OCCUPANCIES };
 typedef enum ros_mode { TRINARY, SCALE, RAW, MODES } ros_mode;
 static const char *const mode_names[MODES] = {"trinary", "scale", "raw"};
 
@@ -223,8 +224,8 @@ static pb_status read_cells(const pb_text *text, const ros_settings *ros,
     return price_cells(counts, options, source, error);
 }
 
-pb_status pb_read_ros_map(pb_text *text, const pb_read_options *options, pb_map_source *source,
-                          pb_error *error) {
+pb_status pb_read_occupancies(pb_text *text, const pb_read_options *options, pb_map_source *source,
+                              pb_error *error) {
     pb_tree tree = {0};
     ros_settings ros = {0};
     pb_status status = pb_read_yaml(text, &tree, error);

@@ -31,6 +31,8 @@ pb_status pb_map_from_floors(uint32_t width, uint32_t height, uint32_t floors, c
     pb_copy_sized(&given, options);
     if (given.elevation || given.row_lengths)
         return pb_fail(error, PB_ERR_ARGUMENT, "floors can't have an `elevation` or `row_lengths`");
+    if (given.headings || given.turn_cost != 0)
+        return pb_fail(error, PB_ERR_ARGUMENT, "`turn_cost` can't take a map with floors");
     pb_layout layout;
     pb_status status = pb_floors_layout(width, height, floors, &layout, error);
     if (status != PB_OK)

@@ -153,7 +153,8 @@ class pb_map_options(Struct):
                        forbidden=c_void_p, forbidden_count=c_size_t, first_node=u32,
                        coordinates=c_void_p, doors=c_void_p, door_count=c_size_t,
                        elevation=c_void_p, cell_size=c_double, max_slope=c_double,
-                       slope_cost=c_int, row_lengths=c_void_p)
+                       slope_cost=c_int, row_lengths=c_void_p,
+                       turn_cost=c_double, headings=c_bool)
 
 
 class pb_read_options(Struct):
@@ -165,7 +166,10 @@ class pb_read_options(Struct):
                        layers=ctypes.POINTER(c_char_p), layer_count=c_size_t, solid=c_char_p,
                        subdivide=u32, link_class=c_char_p, door_class=c_char_p,
                        elevation_path=c_char_p, cell_size=c_double, max_slope=c_double,
-                       slope_cost=c_int)
+                       slope_cost=c_int,
+                       turn_cost=c_double, headings=c_bool, inflate=c_double,
+                       cost_scaling=c_double, cost_multiplier=c_double, keepout_path=c_char_p,
+                       speed_path=c_char_p, speed_base=c_double, speed_multiplier=c_double)
 
 
 class pb_fact(Struct):

@@ -65,16 +65,21 @@ class Map(Space):
              world: bool = False, up: str | None = None, snap: float | None = None,
              radius: float | None = None, names: bool = False, header: str | None = None,
              cost_column: str | None = None, direction_column: str | None = None,
-             directions: str | Mapping[Any, str] | None = None, as_picture: bool = False) -> Map:
+             directions: str | Mapping[Any, str] | None = None, as_picture: bool = False,
+             turn_cost: float | None = None, inflate: float | None = None,
+             cost_scaling: float | None = None, cost_multiplier: float | None = None,
+             keepout: check.FilePath | None = None, speed: check.FilePath | None = None,
+             speed_base: float | None = None, speed_multiplier: float | None = None) -> Map:
         """Reads any file that the command does, under the options of the same names.
 
         `moves` is 8, 4, 16, or hexes such as "hex-odd-r". `terrain` prices symbols, tiles or
         values, as in {"S": 3, "T": "blocked"}. `links` and `forbid` are CSV files. With `world`,
         a ROS map's places and costs are in metres. A mesh, which takes `up`, `snap` and `radius`,
         is read as the graph of its faces. With `names`, an edge list's nodes may have any names.
-        A file that may have two meanings is refused, and the error names which of the last five
-        options settles it. What is legal but odd gives a warning.
         `layer` may be a list. With level="all", levels at several depths are floors.
+        A file that may have two meanings is refused, and the error names the option that settles
+        it. What is legal but odd gives a warning. With `turn_cost`, places have a heading. A ROS
+        map takes `radius`, `inflate` and the rest as Nav2's costmap does.
         """
         name, options = check.file_path("path", path), defaults(c.pb_read_options)
         _set_rules(options.rules, 8 if moves is None else moves, corners, step_cost, diagonal,
@@ -96,15 +101,19 @@ class Map(Space):
         options.layer_count = len(layers)
         options.subdivide = check.whole("subdivide", subdivide, 1)
         _set_slopes(options, cell_size, max_slope, slope_cost)
-        for key, file in ("links", links), ("forbid", forbid), ("elevation", elevation):
+        for key, file in dict(links=links, forbid=forbid, elevation=elevation, keepout=keepout,
+                              speed=speed).items():
             setattr(options, f"{key}_path", None if file is None else check.file_path(key, file))
         options.unknown, options.in_metres = check.choice("unknown", unknown, c.UNKNOWNS), world
         options.named_nodes, options.as_picture = names, as_picture
         if up is not None:
             options.up = check.choice("up", up, c.UPS)
-        for key, length in ("snap", snap), ("radius", radius):
-            if length is not None:
-                setattr(options, key, check.real(key, length))
+        for key, number in dict(snap=snap, radius=radius, inflate=inflate,
+                                cost_scaling=cost_scaling, cost_multiplier=cost_multiplier,
+                                speed_base=speed_base, speed_multiplier=speed_multiplier).items():
+            if number is not None:
+                setattr(options, key, check.real(key, number))
+        _set_turns(options, turn_cost)
 
         reading = Handle(lib.pb_reading_destroy)
         made = cls._make(lambda out: call(lib.pb_map_read_noted, name, options, out, reading.out),
@@ -125,7 +134,8 @@ class Map(Space):
                    elevation: ArrayLike | None = None, cell_size: float | None = None,
                    max_slope: float | None = None, slope_cost: str = "tobler",
                    aspect: float = 1.0, links: ArrayLike = (), forbid: ArrayLike = (),
-                   doors: Mapping[str, ArrayLike] | None = None) -> Map:
+                   doors: Mapping[str, ArrayLike] | None = None,
+                   turn_cost: float | None = None) -> Map:
         """A grid from costs[y, x] per unit length. 0, False, infinity, NaN and masked are blocked.
 
         `links` has rows of (from_x, from_y, to_x, to_y, cost), and `forbid` the same without the
@@ -134,6 +144,7 @@ class Map(Space):
 
         With `elevation`, an array of heights in metres on cells that are `cell_size` wide, slopes
         price the moves: by default in seconds of walking, up to a `max_slope` of 45 degrees.
+        With `turn_cost`, places are (x, y, heading) or (x, y) for any, but those rows name cells.
         """
         cells = check.numbers("costs", costs)
         if cells.ndim not in (2, 3):
@@ -164,6 +175,7 @@ class Map(Space):
         _set_rules(options.rules, moves, corners, step_cost, diagonal, agent_size, aspect)
         _set_slopes(options, cell_size, max_slope, slope_cost)
         heights = None if elevation is None else _heights(elevation, cells.shape)
+        _set_turns(options, turn_cost)
 
         def make(out: object) -> None:
             options.elevation = None if heights is None else heights.ctypes.data
@@ -316,6 +328,11 @@ class Map(Space):
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Map can't be pickled: let forked workers inherit it, or make it in each")
+
+
+def _set_turns(options: c.pb_map_options | c.pb_read_options, turn_cost: float | None) -> None:
+    if turn_cost is not None:
+        options.turn_cost, options.headings = check.real("turn_cost", turn_cost), True
 
 
 def _set_rules(rules: c.pb_rules, moves: int | str, corners: str, step_cost: str,

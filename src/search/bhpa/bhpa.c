@@ -13,6 +13,8 @@ enum {
 static const char *refusal(const pb_map *map) {
     if (map->leaps)
         return pb_measures_refusal(map);
+    if (map->layout.compass)
+        return "the agent has a heading";
     return map->layout.kind == PB_MAP_GRID ? NULL : "it needs a grid to cut into blocks";
 }
 

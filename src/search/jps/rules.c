@@ -16,6 +16,8 @@ pb_jps_rules pb_jps_rules_of(const pb_map *map) {
 const char *pb_jps_rules_refusal(const pb_map *map) {
     if (map->layout.kind != PB_MAP_GRID)
         return "the map is not a grid";
+    if (map->layout.compass)
+        return "the agent has a heading";
     if (map->rules.moves != PB_MOVES_8 && map->rules.moves != PB_MOVES_4)
         return "the cells are hexes";
     if (!pb_cells_are_square(&map->rules))
