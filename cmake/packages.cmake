@@ -22,7 +22,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # Only linking with the static library needs these.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "libhwloc-dev, libcsv-dev, libpng-dev, libjansson-dev, libexpat1-dev, libyaml-dev, \
-libzstd-dev, librecast-dev")
+libzstd-dev, libtiff-dev, librecast-dev")
 
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME pathbake-${PROJECT_VERSION})

@@ -27,7 +27,7 @@ apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$wo
     -o "Dir::State::Lists=$work/apt/lists" -o "Dir::Cache=$work/apt" -o "APT::Sandbox::User=$(id -un)")
 "${apt[@]}" update || true
 cd "$work"
-for package in expat jansson libcsv libpng1.6 libyaml libzstd recastnavigation; do
+for package in expat jansson libcsv libpng1.6 libyaml libzstd recastnavigation tiff; do
     "${apt[@]}" source --download-only "$package"
     dpkg-source -q --no-copy -x "$package"_*.dsc "$package"
     cp "$package/debian/copyright" "$licences/$package.txt"
@@ -37,7 +37,7 @@ done
 describe() {
     rm -f "$prefix/lib/pkgconfig/$1.pc"
     # shellcheck disable=SC2016 # pkg-config expands these
-    printf '%s\n' "Name: $1" "Description: $1" 'Version: 0' 'Libs: -L${pcfiledir}/.. '"-l$2" \
+    printf '%s\n' "Name: $1" "Description: $1" 'Version: 99' 'Libs: -L${pcfiledir}/.. '"-l$2" \
         'Cflags: -I${pcfiledir}/../../include '"${3-}" >"$prefix/lib/pkgconfig/$1.pc"
 }
 
@@ -70,11 +70,14 @@ describe expat expat -DXML_STATIC
 build libyaml -DBUILD_TESTING=OFF
 describe yaml-0.1 yaml -DYAML_DECLARE_STATIC
 
-# Of Zstandard only the decoder is used.
-$mingw-gcc -O2 -DZSTD_DISABLE_ASM -I"$prefix/include" -c libzstd/lib/{common,decompress}/*.c
+$mingw-gcc -O2 -DZSTD_DISABLE_ASM -I"$prefix/include" -c libzstd/lib/{common,compress,decompress}/*.c
 $mingw-ar rcs "$prefix/lib/libzstd.a" ./*.o
 cp libzstd/lib/zstd{,_errors}.h "$prefix/include"
 describe libzstd zstd
+
+# With the codecs that need no other library than these. JBIG's is under the GPL.
+build tiff -Dtiff-{tools,tests,contrib,docs}=OFF -D{cxx,jbig,jpeg,old-jpeg,jpeg12,lerc,libdeflate,lzma,webp}=OFF
+describe libtiff-4 'tiff -lzstd -lz'
 
 mkdir recast
 (cd recast && $mingw-g++ -O2 -DNDEBUG -I../recastnavigation/Recast/Include \

@@ -249,6 +249,46 @@ def roads(folder: Path) -> None:
           ["from,to,cost"] + [f"{a},{b},{length:g}" for a, b, length in rows])
 
 
+def valley(folder: Path) -> None:
+    """Rasters of heights and of land cover: two hills, a wood and a lake, in cells of 30 m."""
+    def bump(x: int, y: int, centre: Cell, radius: int) -> float:
+        return max(0.0, 1 - ((x - centre[0]) ** 2 + (y - centre[1]) ** 2) / radius**2) ** 2
+
+    def height(x: int, y: int) -> int:
+        return round(600 + y + 170 * bump(x, y, (22, 10), 15) + 110 * bump(x, y, (38, 29), 12))
+
+    def cover(x: int, y: int) -> int:
+        return -9999 if bump(x, y, (13, 27), 6) else 3 if bump(x, y, (33, 17), 8) else 1
+
+    header = ["ncols 48", "nrows 36", "xllcorner 465000", "yllcorner 5200000", "cellsize 30",
+              "NODATA_value -9999"]
+    for name, value in ("valley.asc", cover), ("valley-heights.asc", height):
+        write(folder / name,
+              header + [" ".join(str(value(x, y)) for x in range(48)) for y in range(36)])
+    write(folder / "valley.prj", [
+        'PROJCS["WGS_1984_UTM_Zone_32N",GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",'
+        'SPHEROID["WGS_1984",6378137.0,298.257223563]],PRIMEM["Greenwich",0.0],'
+        'UNIT["Degree",0.0174532925199433]],PROJECTION["Transverse_Mercator"],'
+        'PARAMETER["False_Easting",500000.0],PARAMETER["False_Northing",0.0],'
+        'PARAMETER["Central_Meridian",9.0],PARAMETER["Scale_Factor",0.9996],'
+        'PARAMETER["Latitude_Of_Origin",0.0],UNIT["Meter",1.0]]'])
+
+
+def streets(folder: Path) -> None:
+    """An edge list as OSMnx exports one, with large ids, and some of its nodes as stops."""
+    dice, side = Dice(7), 8
+    ids = [dice.between(20_000_000, 12_000_000_000) for _ in range(side * side)]
+    lines = ["u,v,oneway,length,travel_time"]
+    for at, node in enumerate(ids):
+        for other in ids[at + side:][:1] + (ids[at + 1:][:1] if (at + 1) % side else []):
+            length, speed = dice.between(80, 140), 14 if at // side == 3 else 8
+            lines.append(f"{node},{other},{dice.fraction() < 0.2},{length},{length / speed:.1f}")
+    write(folder / "streets.csv", lines)
+    write(folder / "streets-stops.csv",
+          ["node,name", *(f"{ids[at]},{name}" for at, name
+                          in [(9, "Depot"), (30, "Market"), (52, "School")])])
+
+
 def siege(folder: Path) -> None:
     """A dynamic scenario: walls go up on an open field, and breaches are made in them."""
     dice, width, height = Dice(6), 96, 64
@@ -291,5 +331,5 @@ def warehouse(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for make in (town, marsh, hills, islands, roads, siege, warehouse):
+    for make in (town, marsh, hills, islands, roads, valley, streets, siege, warehouse):
         make(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent)

@@ -48,6 +48,10 @@ typedef struct pb_map_options {
      * moves are still cells. A link is taken with any heading, and keeps it. */
     double turn_cost;
     bool headings;
+    /* Graphs: one of these may give each node its own id or name, in place of `first_node`. No two
+     * may be the same, and no name empty. */
+    const int64_t *ids;
+    const char *const *names;
 } pb_map_options;
 
 PB_API void pb_map_options_default(pb_map_options *options, size_t size);

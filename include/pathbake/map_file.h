@@ -2,6 +2,7 @@
  *
  *     .map             Moving AI grid, `octile` or `octile-corner`
  *     .csv .asc .npy   cost grid, as a spreadsheet, an ESRI ASCII raster or a NumPy array
+ *     .tif .tiff       cost grid, as a band of a GeoTIFF, which `layer` may number
  *     .gr              DIMACS graph, with coordinates from a .co file beside it, if there is one
  *     .csv             with a header such as from,to,cost: a graph
  *     .tsv             the same as .csv
@@ -45,7 +46,7 @@ typedef struct pb_read_options {
      * The level "all" joins them by position, on floors (layers.h) if their depths differ. */
     const char *layer, *level;
     pb_unknown unknown; /* for ROS maps: the cells that are neither free nor occupied */
-    bool in_metres;     /* for ROS maps: sets the layout's `in_metres`, which the links obey too */
+    bool in_metres;     /* for ROS maps and rasters: sets the layout's, which the links obey too */
     /* For meshes: the axis that points up in an .obj; how far off the mesh a place may be, as in
      * pb_mesh_graph; and the agent's radius, by which the mesh is shrunk into other faces. */
     pb_up up;
@@ -93,6 +94,11 @@ typedef struct pb_read_options {
      * `speed_base` (100) + `speed_multiplier` (-1) * v percent, and costs rise to match. */
     const char *keepout_path, *speed_path;
     double speed_base, speed_multiplier;
+    /* An edge list's nodes keep their ids even if those are small numbers, so that a number that
+     * no row has is no node. Names and large ids are always kept, unless `named_nodes` is set. */
+    bool ids;
+    /* What a raster's coordinates are in, whatever it says: "metres", "feet" or "degrees". */
+    const char *units;
 } pb_read_options;
 
 PB_API void pb_read_options_default(pb_read_options *options, size_t size);

@@ -1,6 +1,7 @@
 /* Maps to files. The extension, in any letter case, names the format:
  *
  *     .csv .npy   a grid's costs, exactly, with inf for a blocked cell
+ *     .tif .asc   the same as a GeoTIFF, or to 10 digits as an ESRI raster, where the grid lies
  *     .map        a grid's open and blocked cells, and the symbols of a map that had them
  *     .png        the same in white and black
  *     .gr         any map's moves as a DIMACS graph, and its coordinates in a .co file beside it
@@ -35,6 +36,7 @@ typedef enum pb_loss {
     PB_LOST_NUMBERS = 32,   /* a graph's own numbers for its nodes, which now count from 1 */
     PB_LOST_FRACTIONS = 64, /* the scale left fractions, which were rounded */
     PB_LOST_WATER = 128,    /* water, which is written as blocked */
+    PB_LOST_CRS = 256,      /* a raster's coordinate system */
 } pb_loss;
 
 /* A sentence for people, without a full stop; NULL for anything but one of those bits. */

@@ -28,6 +28,24 @@ typedef struct pb_placement {
     double cos_yaw, sin_yaw;   /* its turn about that corner, anticlockwise */
 } pb_placement;
 
+/* What a raster's coordinates measure. */
+typedef enum pb_projection_kind {
+    PB_PROJECTION_UNKNOWN = 0,      /* so the raster can't be priced in metres */
+    PB_PROJECTION_PLANE = 1,        /* lengths, as in UTM */
+    PB_PROJECTION_DEGREES = 2,      /* longitude and latitude on Earth */
+    PB_PROJECTION_WEB_MERCATOR = 3, /* EPSG:3857, whose metres shrink towards the poles */
+} pb_projection_kind;
+
+/* Where a raster lies on Earth. All zero on any other map. */
+typedef struct pb_georeference {
+    /* As rasterio orders it: the top left corner of a cell is at x = t[0] column + t[1] row + t[2]
+     * and y = t[3] column + t[4] row + t[5]. */
+    double transform[6];
+    double unit; /* on a plane, the metres in one of its units: 0.3048 for feet */
+    pb_projection_kind projection;
+    uint32_t epsg; /* the code of the coordinate system, or 0 */
+} pb_georeference;
+
 /* How a map's sites are named. */
 typedef struct pb_layout {
     pb_map_kind kind;
@@ -46,6 +64,10 @@ typedef struct pb_layout {
      * lasts as long as the map, which must therefore outlive the readers and writers of its files.
      */
     struct pb_mesh_sites *mesh;
+    /* NULL unless a graph's nodes have ids of their own, in place of numbers that count up from
+     * `first_node`. They last as long as the map or table, likewise. */
+    const uint8_t *ids;
+    pb_georeference georeference;
 } pb_layout;
 
 /* The site of column x and row y, from the top left. PB_NO_SITE if the map has no such cell. */
@@ -54,12 +76,13 @@ static inline pb_site pb_cell_site(const pb_layout *layout, int64_t x, int64_t y
     return inside ? (pb_site)(y * layout->width + x) : PB_NO_SITE;
 }
 
-/* The site of the node that has this number in its file. PB_NO_SITE if there is none. */
-static inline pb_site pb_node_site(const pb_layout *layout, int64_t number) {
-    bool inside = layout->kind == PB_MAP_GRAPH && number >= layout->first_node &&
-                  number - layout->first_node < layout->sites;
-    return inside ? (pb_site)(number - layout->first_node) : PB_NO_SITE;
-}
+/* A graph's nodes have either 64-bit ids, which may just count up, or names. These take constant
+ * time, on any thread. A site is PB_NO_SITE if no node has that id or name. Of a site out of bounds
+ * or of the other kind, the id is -1 and the name is NULL. */
+PB_API pb_site pb_node_site(const pb_layout *layout, int64_t id);
+PB_API pb_site pb_name_site(const pb_layout *layout, const char *name);
+PB_API int64_t pb_site_id(const pb_layout *layout, pb_site site);
+PB_API const char *pb_site_name(const pb_layout *layout, pb_site site);
 
 /* The column and row of a site on a grid. */
 static inline uint32_t pb_site_x(const pb_layout *layout, pb_site site) {

@@ -11,7 +11,8 @@
 extern "C" {
 #endif
 
-/* A place as it was written, which may lie off the map. On a graph x is the node's number. With
+/* A place as it was written, which may lie off the map. On a graph x is the node's id; if nodes
+ * have names, x is the site, or z is not 0 and there is no such node. With
  * a layout in metres or a mesh's, the numbers count billionths, so that a place is written back as
  * it was given. With a router's layout, read it by pb_place_point. */
 typedef struct pb_place {

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "bake/place_sections.h"
 #include "base/compiler.h"
 #include "base/error.h"
 #include "map/origin.h"
@@ -289,7 +290,7 @@ static unsigned origin_sections(const pb_map *map) {
 
 pb_status pb_start_map_table(const pb_map *map, unsigned sections, pb_table_writer *writer) {
     return pb_start_table(writer, sections + PB_SECTION_COUNT + measure_sections(map) +
-                                      origin_sections(map));
+                                      origin_sections(map) + pb_place_section_count(map));
 }
 
 pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,
@@ -310,7 +311,7 @@ pb_status pb_write_map_sections(pb_worker *worker, const pb_bake_job *job, pb_ta
                                 least_origin_width(id), list_origin, job->map, id);
         writer->sections[writer->section_count - 1].skippable = true;
     }
-    return status;
+    return status == PB_OK ? pb_write_place_sections(worker, job->map, writer) : status;
 }
 
 pb_status pb_finish_map_table(pb_worker *worker, const pb_bake_job *job, pb_table_coding coding,
@@ -335,5 +336,5 @@ uint64_t pb_map_table_bytes(const pb_bake_job *job) {
         bytes += pb_measure_items(sizeof(double), list_measures, job->map, id);
     for (unsigned id = 0; id < origin_sections(job->map); id++)
         bytes += pb_measure_items(least_origin_width(id), list_origin, job->map, id);
-    return bytes;
+    return bytes + pb_place_section_bytes(job->map);
 }

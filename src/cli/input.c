@@ -141,7 +141,7 @@ static const pb_option forbid_option = {
 static const pb_option layer_option = {
     .name = "--layer",
     .value_name = "NAME",
-    .help = "a Tiled or LDtk layer that blocks (default: all that is marked solid)",
+    .help = "a Tiled or LDtk layer that blocks (default: all marked solid), or a GeoTIFF's band",
     .kind = PB_OPTION_TEXT,
     .repeatable = true,
     .inputs = PB_ON_GRID,
@@ -273,10 +273,22 @@ static const pb_option as_picture_option = {
     .help = "read a picture by brightness alone, even a ROS map's",
     .inputs = PB_ON_GRID,
 };
+static const pb_option ids_option = {
+    .name = "--ids",
+    .help = "an edge list's numbers are ids, as large ones always are, so gaps are no nodes",
+    .inputs = PB_ON_GRAPH,
+};
 static const pb_option world_option = {
     .name = "--world",
-    .help = "places and costs are in metres, on a ROS map or its table",
+    .help = "costs are in metres, and places in the coordinates of a raster or a ROS map",
     .inputs = PB_ON_GRID | PB_ON_TABLE,
+};
+static const pb_option units_option = {
+    .name = "--units",
+    .value_name = "UNIT",
+    .help = "what a raster's coordinates are in, if it does not say: metres, feet or degrees",
+    .kind = PB_OPTION_TEXT,
+    .inputs = PB_ON_GRID,
 };
 
 static const pb_option mmap_option = {
@@ -354,7 +366,9 @@ const pb_option *const pb_movement_options[] = {
     &direction_column_option,
     &directions_option,
     &as_picture_option,
+    &ids_option,
     &world_option,
+    &units_option,
     &mmap_option,
     NULL,
 };
@@ -420,6 +434,8 @@ pb_read_options pb_cli_read_options(const pb_cli *cli) {
     options.directions = pb_option_text(given, &directions_option);
     options.as_picture = pb_option_given(given, &as_picture_option);
     options.unknown = (pb_unknown)pb_option_count(given, &unknown_option, options.unknown);
+    options.ids = pb_option_given(given, &ids_option);
+    options.units = pb_option_text(given, &units_option);
     options.in_metres = pb_option_given(given, &world_option);
     options.up = pb_cli_up(cli);
     options.snap = pb_option_number(given, &pb_snap_option, options.snap);

@@ -7,8 +7,14 @@ _Static_assert(sizeof(pb_phrase) >= PB_PLACE_TEXT_SIZE, "a phrase must hold any 
 
 pb_status pb_cli_read_place(pb_cli *cli, const pb_layout *layout, const pb_value *value,
                             pb_site *site, pb_place *place) {
-    return pb_cli_blame(cli, pb_parse_place(value->text, layout, site, place, &cli->error),
-                        value->option->name);
+    pb_place parsed = {0};
+    pb_status status = pb_parse_place(value->text, layout, site, &parsed, &cli->error);
+    if (status == PB_OK && *site == PB_NO_SITE && *pb_place_hint(layout, parsed))
+        pb_cli_note("%s: %s is out of bounds%s", value->option->name, value->text,
+                    pb_place_hint(layout, parsed));
+    if (place)
+        *place = parsed;
+    return pb_cli_blame(cli, status, value->option->name);
 }
 
 /* Without the exponents that files use, but with the digits that give back the same point. */
@@ -39,6 +45,10 @@ pb_phrase pb_cli_place_phrase(const pb_layout *layout, pb_place place) {
 
 void pb_cli_json_place(pb_json *json, const char *key, const pb_layout *layout, pb_place place) {
     size_t axes = pb_place_axes(layout);
+    if (layout->ids) {
+        pb_json_node(json, key, layout, place);
+        return;
+    }
     if (axes > 1)
         pb_json_begin_array(json, key);
     for (size_t axis = 0; axis < axes - !!layout->layers; axis++) {
@@ -69,7 +79,11 @@ void pb_cli_print_path(const pb_layout *layout, double cost, const void *path, s
     char text[PB_COST_TEXT_SIZE];
     pb_format_cost(cost, text);
     printf(": cost %s, %s\n", text, pb_cli_amount(length - 1, step_noun).text);
-    for (size_t i = 0; i < length; i++)
-        printf("%s%s", i ? " " : "",
-               pb_cli_place_phrase(layout, pb_path_place(layout, path, i)).text);
+    for (size_t i = 0; i < length; i++) {
+        if (pb_has_names(layout)) /* which may have spaces in them */
+            printf("%s%s", i ? " > " : "", pb_site_name(layout, ((const pb_site *)path)[i]));
+        else
+            printf("%s%s", i ? " " : "",
+                   pb_cli_place_phrase(layout, pb_path_place(layout, path, i)).text);
+    }
 }

@@ -3,19 +3,31 @@
 
 #include <math.h>
 
+#include "formats/raster/raster_writer.h"
 #include "matrix/names.h"
 
 enum { VALUES_AT_ONCE = 1 << 16, COSTS_AT_ONCE = 1 << 10 }; /* between looks for a signal */
 
 static bool holds_lowest_costs(const char *path, const pb_layout *layout) {
-    return layout->compass && pb_cli_has_extension(path, ".csv");
+    return layout->compass &&
+           (pb_cli_has_extension(path, ".csv") || pb_cli_has_extension(path, ".asc"));
 }
 
-pb_status pb_site_array_open(const char *path, pb_dtype type, const pb_layout *layout,
-                             size_t planes, pb_array_writer **writer, pb_error *error) {
+bool pb_is_site_array(const char *path) {
+    return pb_cli_has_extension(path, ".csv") || pb_cli_has_extension(path, ".npy") ||
+           pb_is_raster_path(path);
+}
+
+pb_status pb_site_array_open(const char *path, pb_dtype type, const pb_map *map, size_t planes,
+                             pb_array_writer **writer, pb_error *error) {
+    const pb_layout *layout = pb_map_layout(map);
     bool grid = layout->kind == PB_MAP_GRID, csv = pb_cli_has_extension(path, ".csv");
     if (holds_lowest_costs(path, layout) && type != PB_DTYPE_F64)
-        return pb_cli_refuse(error, "%s: a CSV holds one grid, so headings need a .npy", path);
+        return pb_cli_refuse(error, "%s: the file holds one grid, so headings need a .npy", path);
+    size_t layers = layout->layers && !holds_lowest_costs(path, layout) ? layout->layers : 1;
+    if (pb_is_raster_path(path))
+        return pb_array_writer_open_raster(path, type, map, (planes ? planes : 1) * layers, writer,
+                                           error);
     uint64_t shape[4], rows = pb_layer_height(layout);
     size_t dimensions = 0;
     if (planes)

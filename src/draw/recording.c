@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "draw/animation.h"
 #include "draw/recording.h"
+#include "formats/query/places.h"
 #include "text/writer.h"
 
 struct pb_recording {
@@ -86,7 +87,9 @@ static void put_pose(pb_json *row, const pb_simulation *simulation, const pb_pos
             pb_json_number(row, NULL, xy[axis]);
     }
     if (layout->kind != PB_MAP_GRID)
-        pb_json_count(row, NULL, (uint64_t)pose->site + layout->first_node);
+        pb_json_node(row, NULL, layout,
+                     layout->mesh ? (pb_place){.x = pose->site}
+                                  : pb_site_place(layout, pose->site));
 }
 
 static void print_rows(pb_recording *recording) {

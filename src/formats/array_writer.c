@@ -10,6 +10,8 @@
 #include "base/number.h"
 #include "base/output_file.h"
 #include "formats/array_writer.h"
+#include "formats/query/places.h"
+#include "formats/raster/raster_writer.h"
 #include "matrix/names.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
@@ -31,6 +33,7 @@ static const struct {
 
 struct pb_array_writer {
     pb_output *output;
+    pb_raster_writer *raster; /* in the output's place, for a .tif or an .asc */
     pb_dtype type;
     bool csv;
     uint64_t total;   /* values in the array */
@@ -38,6 +41,7 @@ struct pb_array_writer {
     uint64_t appended;
     atomic_uint_least64_t placed; /* values written at an offset */
     char header[HEADER_BYTES];
+    pb_array_nodes nodes; /* without a layout unless the CSV is labelled */
 };
 
 const char *pb_dtype_name(pb_dtype type) {
@@ -117,6 +121,21 @@ pb_status pb_array_writer_open(const char *path, pb_dtype type, const uint64_t *
     return status;
 }
 
+pb_status pb_array_writer_open_raster(const char *path, pb_dtype type, const pb_map *map,
+                                      size_t bands, pb_array_writer **writer, pb_error *error) {
+    const pb_layout *layout = pb_map_layout(map);
+    pb_array_writer *opened = *writer = calloc(1, sizeof *opened);
+    if (!opened)
+        return pb_fail_memory(error);
+    opened->total = (uint64_t)bands * layout->width * pb_layer_height(layout);
+    pb_status status = pb_raster_writer_open(path, type, map, bands, &opened->raster, error);
+    if (status != PB_OK) {
+        pb_array_writer_discard(opened);
+        *writer = NULL;
+    }
+    return status;
+}
+
 static char *put_value(char *out, pb_dtype type, const void *values, size_t i) {
     switch (type) {
     case PB_DTYPE_F64:
@@ -160,8 +179,62 @@ static pb_status append_text(pb_array_writer *writer, const void *values, size_t
     return status;
 }
 
+static void put_node(pb_json *row, const pb_array_nodes *nodes, const pb_site *sites,
+                     uint64_t index) {
+    pb_site site = sites ? sites[index] : (pb_site)index;
+    if (site < nodes->layout->sites)
+        pb_json_node(row, NULL, nodes->layout, pb_site_place(nodes->layout, site));
+    else
+        pb_json_null(row, NULL);
+}
+
+pb_status pb_array_writer_label(pb_array_writer *writer, pb_array_nodes nodes, pb_error *error) {
+    if (!writer->csv || !nodes.layout->ids)
+        return PB_OK;
+    writer->nodes = nodes;
+    pb_printer printer = {.output = writer->output, .error = error};
+    pb_json row = {.printer = &printer, .syntax = PB_CSV_ROWS};
+    pb_json_begin_object(&row, NULL);
+    if (!nodes.unnamed_rows)
+        pb_json_word(&row, NULL, "node");
+    if (nodes.heading)
+        pb_json_word(&row, NULL, nodes.heading);
+    for (uint64_t column = 0; !nodes.heading && column < writer->columns; column++)
+        put_node(&row, &nodes, nodes.columns, column);
+    pb_json_end(&row);
+    return printer.status;
+}
+
+/* A row may go on from the last call. */
+static pb_status append_labelled(pb_array_writer *writer, const void *values, size_t count,
+                                 pb_error *error) {
+    const pb_array_nodes *nodes = &writer->nodes;
+    uint64_t column = writer->appended % writer->columns;
+    pb_printer printer = {.output = writer->output, .error = error};
+    pb_json row = {
+        .printer = &printer, .syntax = PB_CSV_ROWS, .depth = column > 0, .needs_comma = column > 0};
+    for (size_t i = 0; i < count; i++) {
+        if (!column)
+            pb_json_begin_object(&row, NULL);
+        if (!column && !nodes->unnamed_rows)
+            put_node(&row, nodes, nodes->rows, (writer->appended + i) / writer->columns);
+        if (nodes->holds_sites)
+            put_node(&row, nodes, NULL, (uint64_t)((const int64_t *)values)[i]);
+        else
+            pb_json_end_value(&row,
+                              put_value(pb_json_begin_value(&row, NULL), writer->type, values, i));
+        column = column + 1 == writer->columns ? 0 : column + 1;
+        if (!column)
+            pb_json_end_object(&row);
+    }
+    pb_json_flush(&row);
+    return printer.status;
+}
+
 static pb_status append_bytes(pb_array_writer *writer, const void *values, size_t count,
                               pb_error *error) {
+    if (writer->raster)
+        return pb_raster_writer_append(writer->raster, values, count, error);
     pb_status status = PB_OK;
     if (writer->appended == 0)
         status = pb_output_write(writer->output, writer->header, HEADER_BYTES, error);
@@ -186,13 +259,15 @@ pb_status pb_array_writer_append(pb_array_writer *writer, const void *values, si
     pb_status status = check_range(writer, writer->appended, count, error);
     if (status != PB_OK || count == 0)
         return status;
-    status = (writer->csv ? append_text : append_bytes)(writer, values, count, error);
+    status = (writer->nodes.layout ? append_labelled
+              : writer->csv        ? append_text
+                                   : append_bytes)(writer, values, count, error);
     writer->appended += count;
     return status;
 }
 
 bool pb_array_writer_can_seek(const pb_array_writer *writer) {
-    return !writer->csv && pb_output_can_seek(writer->output);
+    return !writer->csv && !writer->raster && pb_output_can_seek(writer->output);
 }
 
 pb_status pb_array_writer_write_at(pb_array_writer *writer, uint64_t first, const void *values,
@@ -224,15 +299,19 @@ static pb_status finish(pb_array_writer *writer, pb_error *error) {
 pb_status pb_array_writer_commit(pb_array_writer *writer, pb_error *error) {
     pb_status status = finish(writer, error);
     if (status == PB_OK) {
-        status = pb_output_commit(writer->output, error);
+        status = writer->raster ? pb_raster_writer_commit(writer->raster, error)
+                                : pb_output_commit(writer->output, error);
         writer->output = NULL;
+        writer->raster = NULL;
     }
     pb_array_writer_discard(writer);
     return status;
 }
 
 void pb_array_writer_discard(pb_array_writer *writer) {
-    if (writer)
-        pb_output_discard(writer->output);
+    if (!writer)
+        return;
+    pb_output_discard(writer->output);
+    pb_raster_writer_discard(writer->raster);
     free(writer);
 }

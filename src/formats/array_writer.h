@@ -7,6 +7,7 @@
 #define PB_FORMATS_ARRAY_WRITER_H
 
 #include <pathbake/array_file.h>
+#include <pathbake/map.h>
 
 #define PB_MAX_DIMENSIONS 4
 
@@ -18,6 +19,23 @@ typedef struct pb_array_writer pb_array_writer;
  * 2^62 bytes or more, PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
 pb_status pb_array_writer_open(const char *path, pb_dtype type, const uint64_t *shape,
                                size_t dimensions, pb_array_writer **writer, pb_error *error);
+
+/* The same for a .tif or an .asc that lies on a grid, of `bands` times the cells of one layer. */
+pb_status pb_array_writer_open_raster(const char *path, pb_dtype type, const pb_map *map,
+                                      size_t bands, pb_array_writer **writer, pb_error *error);
+
+/* What the rows and columns of an array stand for, on a graph. */
+typedef struct pb_array_nodes {
+    const pb_layout *layout;
+    const pb_site *rows, *columns; /* NULL for every node in turn */
+    bool unnamed_rows;             /* only the columns are nodes */
+    const char *heading;           /* of the values, in an array of one dimension */
+    bool holds_sites;              /* the values, of PB_DTYPE_I64, are sites or -1 */
+} pb_array_nodes;
+
+/* If the file is a CSV and the nodes have ids of their own, gives it a header and a first column of
+ * those. Call it before appending. What `nodes` points to must outlive the writer. */
+pb_status pb_array_writer_label(pb_array_writer *writer, pb_array_nodes nodes, pb_error *error);
 
 /* Adds the next `count` values of the writer's type, which need not make whole rows. For one thread
  * at a time. Returns PB_ERR_ARGUMENT past the array's end, or PB_ERR_SYSTEM. */

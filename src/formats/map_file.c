@@ -8,6 +8,7 @@
 #include "formats/map_source.h"
 #include "formats/query/move_list.h"
 #include "map/layers/headings.h"
+#include "map/georeference.h"
 #include "map/make.h"
 #include "map/origin.h"
 #include "mesh/graph.h"
@@ -21,6 +22,7 @@ enum {
     WORLD = 16,
     MESH = 32,
     NAMES = 64,
+    UNITS = 1024,
     HEIGHTS = 1 << 12
 };
 
@@ -35,7 +37,9 @@ static const map_format formats[] = {
     {".map", "Moving AI map", pb_read_moving_ai, TERRAIN},
     {".csv", "CSV cost grid", pb_read_csv_map, NAMES | HEIGHTS},
     {".tsv", "CSV cost grid", pb_read_csv_map, NAMES | HEIGHTS},
-    {".asc", "ESRI ASCII raster", pb_read_esri_grid, HEIGHTS},
+    {".asc", "ESRI ASCII raster", pb_read_esri_grid, WORLD | UNITS | HEIGHTS},
+    {".tif", "GeoTIFF", pb_read_geotiff, WORLD | UNITS | HEIGHTS},
+    {".tiff", "GeoTIFF", pb_read_geotiff, WORLD | UNITS | HEIGHTS},
     {".npy", "NumPy array", pb_read_npy_grid, HEIGHTS},
     {".gr", "DIMACS graph", pb_read_dimacs, 0},
     {".png", "picture", pb_read_picture, HEIGHTS},
@@ -116,20 +120,29 @@ static pb_status check_options(const char *path, const map_format *format,
                           "`terrain` prices symbols, but a %s file holds its own costs",
                           format->extension);
     const char *stray = NULL;
+    pb_read_options bandless = *options;
+    if (format->read == pb_read_geotiff) {
+        bandless.layer = NULL;
+        bandless.layer_count -= bandless.layer_count == 1 && !options->layer;
+    }
     if (!(format->takes & LAYER))
-        stray = pb_editor_option(options);
+        stray = pb_editor_option(&bandless);
     if (options->level && !(format->takes & LEVEL))
         stray = "`level` is for LDtk projects and Tiled worlds";
     if (options->unknown && !(format->takes & UNKNOWN))
         stray = "`unknown` is for a ROS map's .yaml";
     if (options->in_metres && !(format->takes & WORLD))
-        stray = "`in_metres` is for a ROS map's .yaml";
+        stray = "`in_metres` is for a ROS map's .yaml, a .tif or an .asc";
+    if (options->units && !(format->takes & UNITS))
+        stray = "`units` is for a .tif or an .asc";
     if (options->header && format->read != pb_read_csv_map && !is_csv(options->elevation_path))
         stray = "`header` is for a CSV map";
     if (options->as_picture && format->read != pb_read_picture)
         stray = "`as_picture` is for a picture";
     if (options->named_nodes && !(format->takes & NAMES))
         stray = "`named_nodes` is for an edge list";
+    if (options->ids && (!(format->takes & NAMES) || options->named_nodes))
+        stray = "`ids` is for an edge list whose nodes are not renumbered";
     if ((options->up != PB_UP_Y || options->snap >= 0) && !(format->takes & MESH))
         stray = "`up` and `snap` are for meshes";
     if (options->radius != 0 && !(format->takes & MESH) && format->read != pb_read_ros_map)
@@ -214,6 +227,13 @@ static pb_status adapt_options(const char *path, pb_read_options *options, pb_ma
     }
     if (source->aspect > 0 && pb_cells_are_square(&options->rules))
         options->rules.aspect = source->aspect;
+    if (options->in_metres && pb_steps_vary(&source->layout))
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
+                          "the length of the raster's steps changes with the latitude; warp it to "
+                          "a projection such as UTM");
+    double *costs = source->costs.items;
+    for (size_t i = 0; options->in_metres && i < source->costs.count; i++)
+        costs[i] *= source->layout.placement.cell_size;
     source->layout.in_metres = options->in_metres;
     source->layout.agent_size = options->rules.agent_size;
     for (size_t i = 0; options->in_metres && i < sizeof source->legend / sizeof(double); i++)
@@ -228,8 +248,8 @@ static pb_status make_map(const pb_map_source *source, const pb_map_options *opt
                           pb_map_fault *fault, pb_error *error) {
     const pb_layout *layout = &source->layout;
     if (layout->kind == PB_MAP_GRAPH)
-        return pb_make_from_arcs(layout->sites, source->arcs.items, source->arcs.count, options,
-                                 map, fault, error);
+        return pb_make_from_arcs(layout->sites, source->arcs.items, source->arcs.count, source->ids,
+                                 options, map, fault, error);
     if (source->symbols.count)
         return pb_make_from_symbols(layout->width, layout->height, source->symbols.items,
                                     source->legend, options, map, fault, error);
@@ -294,6 +314,7 @@ static pb_status finish_map(const pb_read_options *options, const pb_map_source 
     pb_reading *reading = source->reading;
     map->layout = source->layout;
     pb_retain(map->layout.mesh);
+    pb_retain(map->crs = source->crs);
     if (source->coded) {
         free(map->symbols);
         map->symbols = NULL;

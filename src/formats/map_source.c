@@ -19,6 +19,8 @@ void pb_map_source_free(pb_map_source *source) {
     free(source->doors.items);
     free(source->coordinates);
     pb_release(source->layout.mesh);
+    pb_release(source->ids);
+    pb_release(source->crs);
 }
 
 pb_status pb_set_grid_size(const pb_text *text, int64_t width, int64_t height,
@@ -53,17 +55,6 @@ double *pb_make_cost_cells(pb_map_source *source) {
     return make_cells(&source->costs, source->layout.sites, sizeof(double));
 }
 
-/* A raster's cells are often floats printed in full, beside a header that is printed short. The
- * largest float or double is even printed too short to be read back. Large integers stay apart. */
-static bool is_no_data(double value, double no_data) {
-    if (value == no_data || !(fabs(value - no_data) < 1e-5 * fabs(no_data)))
-        return value == no_data;
-    if (fabs(no_data) > 1e38)
-        return true;
-    bool integers = fabs(no_data) < 0x1p53 && no_data == floor(no_data) && value == floor(value);
-    return (integers ? value : (float)value) == (float)no_data;
-}
-
 static pb_status fail_cell(const pb_text *text, const pb_map_source *source, pb_span word,
                            const char *cause, pb_error *error) {
     size_t cell = source->costs.count, width = source->layout.width;
@@ -80,7 +71,7 @@ pb_status pb_add_cost_cell(pb_text *text, pb_span word, double no_data, pb_map_s
                          source->heights ? "; write a height without units or thousands separators"
                                          : "; write a cost without units or thousands separators",
                          error);
-    if (!word.size || is_no_data(number.value, no_data))
+    if (!word.size || pb_is_no_data(number.value, no_data))
         number = (pb_number){.value = source->heights ? NAN : 0};
     if (number.value < 0 && !source->heights)
         return fail_cell(text, source, word, ", which is negative; write a positive cost", error);

@@ -3,7 +3,9 @@
 
 #include "base/sized.h"
 #include "formats/map_writer.h"
+#include "formats/raster/raster_writer.h"
 #include "map/directions.h"
+#include "map/georeference.h"
 
 typedef struct map_output {
     const char *extension;
@@ -14,7 +16,8 @@ typedef struct map_output {
 static const map_output outputs[] = {
     {".map", pb_write_moving_ai, false, false}, {".csv", pb_write_csv_grid, true, false},
     {".npy", pb_write_npy_grid, true, false},   {".png", pb_write_picture, false, false},
-    {".gr", pb_write_dimacs, true, true},
+    {".gr", pb_write_dimacs, true, true},       {".tif", pb_write_raster, true, false},
+    {".tiff", pb_write_raster, true, false},    {".asc", pb_write_raster, true, false},
 };
 
 void pb_write_options_default(pb_write_options *options, size_t size) {
@@ -39,25 +42,31 @@ const char *pb_loss_text(pb_loss loss) {
         return "the nodes are renumbered in the same order, since DIMACS counts from 1";
     case PB_LOST_FRACTIONS:
         return "the weights are rounded to whole numbers";
+    case PB_LOST_CRS:
+        return "the coordinate system is left out; a .tif holds it";
     case PB_LOST_WATER:
         return "water is written as blocked; .map and .gr hold it";
     }
     return NULL;
 }
 
-static bool has_default_rules(const pb_map *map) {
+static bool has_default_rules(const pb_map *map, bool keeps_aspect) {
     pb_map_options defaults;
     pb_map_options_default(&defaults, sizeof defaults);
     const pb_rules *rules = &map->rules, *usual = &defaults.rules;
     return rules->moves == usual->moves && rules->corners == usual->corners &&
            rules->step_cost == usual->step_cost && rules->diagonal == usual->diagonal &&
-           pb_cells_are_square(rules) && !map->measures;
+           (keeps_aspect || pb_cells_are_square(rules)) && !map->measures;
 }
 
 static pb_status find_losses(const pb_map *map, const map_output *output, uint32_t *lost,
                              pb_error *error) {
-    *lost = map->layout.placement.cell_size > 0 ? PB_LOST_PLACEMENT : 0;
-    if (map->layout.kind == PB_MAP_GRAPH && map->layout.first_node != 1)
+    const pb_georeference at = pb_georeference_of(&map->layout);
+    const bool placed = pb_is_transform(at.transform), raster = output->write == pb_write_raster;
+    *lost = placed && !raster ? PB_LOST_PLACEMENT : 0;
+    if (raster && !pb_is_geotiff_path(output->extension) && (map->crs || at.epsg))
+        *lost |= PB_LOST_CRS;
+    if (map->layout.kind == PB_MAP_GRAPH && (map->layout.first_node != 1 || map->ids))
         *lost |= PB_LOST_NUMBERS;
     if (output->holds_moves)
         return PB_OK;
@@ -67,7 +76,10 @@ static pb_status find_losses(const pb_map *map, const map_output *output, uint32
     bool priced = map->terrain_count &&
                   (map->terrains[1].cost != 1 || map->terrains[map->terrain_count].cost != 1);
     *lost |= priced && !output->holds_costs ? PB_LOST_COSTS : 0;
-    *lost |= has_default_rules(map) ? 0 : PB_LOST_RULES;
+    *lost |= has_default_rules(map, raster && placed &&
+                                        map->rules.aspect == pb_transform_aspect(at.transform))
+                 ? 0
+                 : PB_LOST_RULES;
     *lost |= map->arc_count ? PB_LOST_LINKS : 0;
     bool wet = map->water && memchr(map->water, 1, map->layout.sites);
     *lost |= wet && output->write != pb_write_moving_ai ? PB_LOST_WATER : 0;
@@ -130,7 +142,7 @@ pb_status pb_map_write(pb_engine *engine, const pb_map *map, const char *path,
     task.output = find_output(path);
     if (!task.output)
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
-                          "a map is written as .map, .csv, .npy, .png or .gr");
+                          "a map is written as .map, .csv, .npy, .tif, .asc, .png or .gr");
     pb_status status = check_output(&task.job, task.output, error);
     if (status == PB_OK)
         status = find_losses(map, task.output, &task.job.report.lost, error);

@@ -20,6 +20,6 @@ typedef struct pb_map_writing {
 typedef pb_status pb_map_writer(pb_map_writing *job);
 
 pb_map_writer pb_write_moving_ai, pb_write_csv_grid, pb_write_npy_grid, pb_write_picture;
-pb_map_writer pb_write_dimacs;
+pb_map_writer pb_write_raster, pb_write_dimacs;
 
 #endif

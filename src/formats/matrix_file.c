@@ -43,6 +43,10 @@ pb_status pb_matrix_write(pb_engine *engine, const pb_map *map, const pb_matrix_
                                   &writer, error);
     if (status == PB_OK)
         status = check_disk(&whole, path, error);
+    const pb_array_nodes nodes = {
+        .layout = pb_map_layout(map), .rows = chosen.sources, .columns = chosen.targets};
+    if (status == PB_OK)
+        status = pb_array_writer_label(writer, nodes, error);
     if (status == PB_OK)
         status = pb_matrix_stream(engine, map, &chosen, append, writer, &whole, error);
     if (status != PB_OK) {

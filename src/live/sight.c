@@ -2,14 +2,14 @@
 #include "live/searcher.h"
 #include "search/smooth.h"
 
-static double usable_link_cost(const pb_surface *surface, pb_site from, pb_site to) {
+static double usable_link_cost(const pb_projection *surface, pb_site from, pb_site to) {
     const pb_live *live = (const pb_live *)surface->owner;
     uint32_t link = pb_live_find_link(live, from, to);
     return link ? pb_live_cost_of(live, live->links[link].weight) : INFINITY;
 }
 
-static pb_surface live_surface(const pb_live *live) {
-    pb_surface surface = pb_surface_of_map(&live->map);
+static pb_projection live_surface(const pb_live *live) {
+    pb_projection surface = pb_projection_of_map(&live->map);
     surface.is_uniform = live->costs.used == 1;
     surface.link_cost = live->links_on ? usable_link_cost : NULL;
     surface.owner = live;
@@ -17,7 +17,7 @@ static pb_surface live_surface(const pb_live *live) {
 }
 
 double pb_live_smooth(const pb_live *live, pb_site *path, uint32_t *length) {
-    pb_surface surface = live_surface(live);
+    pb_projection surface = live_surface(live);
     return pb_smooth_on(&surface, path, length);
 }
 
@@ -96,7 +96,7 @@ double pb_table_line_cost(const pb_table *table, pb_site from, pb_site to) {
     if (!table_has_lines(view) || pb_cell_node(view, from) == PB_NO_NODE ||
         pb_cell_node(view, to) == PB_NO_NODE)
         return INFINITY;
-    pb_surface surface = pb_surface_of_table(view);
+    pb_projection surface = pb_projection_of_table(view);
     return pb_line_cost_on(&surface, from, to);
 }
 
@@ -107,7 +107,7 @@ double pb_table_smooth(const pb_table *table, pb_site *sites, uint32_t *length) 
     for (uint32_t i = 0; i < *length; i++)
         if (pb_cell_node(view, sites[i]) == PB_NO_NODE)
             return INFINITY;
-    pb_surface surface = pb_surface_of_table(view);
+    pb_projection surface = pb_projection_of_table(view);
     return pb_legs_cost(&surface, sites, *length - 1) < INFINITY
                ? pb_smooth_on(&surface, sites, length)
                : INFINITY;

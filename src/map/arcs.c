@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "map/builder.h"
+#include "map/node_ids.h"
 #include "map/origin.h"
 #include "map/stances.h"
 
@@ -120,10 +121,8 @@ static pb_status check_bans_matched(pb_map_builder *builder, const ban_list *ban
             check_arc(layout, NULL, &(pb_arc){move.from, move.to, 0}, builder->error);
         if (status != PB_OK)
             return status;
-        return pb_fail(builder->error, PB_ERR_ARGUMENT,
-                       "there is no arc from node %" PRIu64 " to node %" PRIu64,
-                       (uint64_t)move.from + layout->first_node,
-                       (uint64_t)move.to + layout->first_node);
+        return pb_fail(builder->error, PB_ERR_ARGUMENT, "there is no arc from node %s to node %s",
+                       pb_label_node(layout, move.from).text, pb_label_node(layout, move.to).text);
     }
     return PB_OK;
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/shared_bytes.h"
 #include "map/directions.h"
 #include "map/origin.h"
 #include "map/surface/surface.h"
@@ -114,10 +115,20 @@ static pb_status copy_coordinates(const pb_view *view, pb_map *map) {
     return PB_OK;
 }
 
+/* False when out of memory. */
+static bool copy_places(const pb_view *view, unsigned id, pb_shared_bytes **copy) {
+    pb_section section = pb_find_section(view->bytes, pb_tag_at(PB_PLACES_TAGS, id));
+    return !section.bytes || (*copy = pb_share_bytes(section.bytes, (size_t)section.count));
+}
+
 static pb_status copy_map(const pb_view *view, pb_map *map) {
     bool grid = map->layout.kind == PB_MAP_GRID;
     if (map->layout.sites > PB_MAX_SITES || (grid && map->layout.sites == 0))
         return PB_ERR_DAMAGED;
+    if (!copy_places(view, PB_PLACES_IDS, &map->ids) ||
+        !copy_places(view, PB_PLACES_CRS, &map->crs))
+        return PB_ERR_MEMORY;
+    map->layout.ids = map->ids ? map->ids->bytes : NULL;
     pb_status status = grid ? copy_cells(view, map) : PB_OK;
     if (status == PB_OK && grid)
         status = copy_water(view, map);

@@ -7,6 +7,7 @@
 #include "base/sized.h"
 #include "map/builder.h"
 #include "map/layers/headings.h"
+#include "map/node_ids.h"
 #include "map/origin.h"
 #include "map/surface/surface.h"
 
@@ -121,6 +122,8 @@ static pb_status fill_grid(pb_map_builder *builder, uint32_t width, uint32_t hei
         pb_grid_layout(width, height, &builder->map->rules, &builder->map->layout, builder->error);
     if (status != PB_OK)
         return status;
+    if (builder->options.ids || builder->options.names)
+        return pb_fail(builder->error, PB_ERR_ARGUMENT, "`ids` and `names` are for graphs");
     if (!cells->costs && !(cells->symbols && cells->legend))
         return pb_fail(builder->error, PB_ERR_ARGUMENT, "the cells or their legend are NULL");
     status = pb_builder_cells(builder, cells);
@@ -141,11 +144,25 @@ static pb_status copy_coordinates(pb_map_builder *builder) {
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(given[i]))
             return pb_fail(builder->error, PB_ERR_ARGUMENT,
-                           "node %" PRIu64 " has a coordinate that is not finite",
-                           (uint64_t)(i / 2) + map->layout.first_node);
+                           "node %s has a coordinate that is not finite",
+                           pb_label_node(&map->layout, (pb_site)(i / 2)).text);
         map->coordinates[i] = given[i];
     }
     return PB_OK;
+}
+
+static pb_status take_ids(pb_map_builder *builder) {
+    const pb_map_options *options = &builder->options;
+    pb_map *map = builder->map;
+    if (!!options->ids + !!options->names + !!options->first_node > 1)
+        return pb_fail(builder->error, PB_ERR_ARGUMENT,
+                       "give only one of `ids`, `names` and `first_node`");
+    pb_status status = PB_OK;
+    if (options->ids || options->names)
+        status =
+            pb_make_node_ids(map->nodes, options->ids, options->names, &map->ids, builder->error);
+    map->layout.ids = map->ids ? map->ids->bytes : NULL;
+    return status;
 }
 
 static pb_status fill_graph(pb_map_builder *builder, uint32_t nodes, const pb_arc *arcs,
@@ -164,7 +181,9 @@ static pb_status fill_graph(pb_map_builder *builder, uint32_t nodes, const pb_ar
     map->layout = (pb_layout){
         .kind = PB_MAP_GRAPH, .sites = nodes, .first_node = builder->options.first_node};
     map->nodes = nodes;
-    pb_status status = copy_coordinates(builder);
+    pb_status status = take_ids(builder);
+    if (status == PB_OK)
+        status = copy_coordinates(builder);
     if (status == PB_OK)
         status = pb_builder_origin(builder, NULL);
     return status == PB_OK ? pb_builder_arcs(builder, arcs, count) : status;
@@ -207,12 +226,14 @@ pb_status pb_make_from_symbols(uint32_t width, uint32_t height, const uint8_t *s
 }
 
 pb_status pb_make_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
-                            const pb_map_options *options, pb_map **map, pb_map_fault *fault,
-                            pb_error *error) {
+                            pb_shared_bytes *ids, const pb_map_options *options, pb_map **map,
+                            pb_map_fault *fault, pb_error *error) {
     pb_map_builder builder = {.error = error};
     pb_status status = begin(&builder, options, map);
-    if (status == PB_OK)
+    if (status == PB_OK) {
+        pb_retain(builder.map->ids = ids);
         status = fill_graph(&builder, nodes, arcs, arc_count);
+    }
     return finish(&builder, status, map, fault);
 }
 
@@ -242,6 +263,6 @@ pb_status pb_map_from_symbols(uint32_t width, uint32_t height, const uint8_t *sy
 pb_status pb_map_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
                            const pb_map_options *options, pb_map **map, pb_error *error) {
     pb_map_fault fault;
-    pb_status status = pb_make_from_arcs(nodes, arcs, arc_count, options, map, &fault, error);
+    pb_status status = pb_make_from_arcs(nodes, arcs, arc_count, NULL, options, map, &fault, error);
     return name_fault(status, &fault, error);
 }

@@ -4,6 +4,8 @@
 
 #include <pathbake/map.h>
 
+struct pb_shared_bytes;
+
 typedef struct pb_map_fault {
     enum { PB_FAULT_OTHER, PB_FAULT_LINK, PB_FAULT_FORBIDDEN } kind;
     size_t index; /* in the options' links or forbidden moves */
@@ -17,8 +19,9 @@ pb_status pb_make_from_costs(uint32_t width, uint32_t height, const double *cost
 pb_status pb_make_from_symbols(uint32_t width, uint32_t height, const uint8_t *symbols,
                                const double legend[256], const pb_map_options *options,
                                pb_map **map, pb_map_fault *fault, pb_error *error);
+/* The map shares `ids`, unless that is NULL. */
 pb_status pb_make_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
-                            const pb_map_options *options, pb_map **map, pb_map_fault *fault,
-                            pb_error *error);
+                            struct pb_shared_bytes *ids, const pb_map_options *options,
+                            pb_map **map, pb_map_fault *fault, pb_error *error);
 
 #endif

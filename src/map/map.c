@@ -25,6 +25,8 @@ void pb_map_destroy(pb_map *map) {
     free(map->arc_weight);
     free(map->coordinates);
     pb_release(map->layout.mesh);
+    pb_release(map->ids);
+    pb_release(map->crs);
     pb_origin_destroy(map->origin);
     free(map);
 }

@@ -43,6 +43,10 @@ struct pb_map {
 
     double *coordinates; /* graphs: x and y of each node, or NULL */
 
+    struct pb_shared_bytes *ids; /* what the layout's point into, or NULL */
+    struct pb_shared_bytes
+        *crs; /* a raster's coordinate system, as formats/raster has it; or NULL */
+
     pb_map_origin *origin; /* for edits; NULL on a map from a table that keeps none */
 };
 

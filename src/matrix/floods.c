@@ -7,7 +7,7 @@
 #include "flood/flood.h"
 #include "matrix/job.h"
 
-enum { LANE_BYTES = 128, ADVANCE_NODES = 1 << 14, MAX_PASSES = 64, PLACES_AT_ONCE = 1024 };
+enum { LANE_BYTES = 128, ADVANCE_NODES = 1 << 14, PLACES_AT_ONCE = 1024 };
 
 static unsigned shorter_side(const pb_matrix_block *block) {
     return block->sources.count <= block->job->targets.count ? PB_FORWARD : PB_BACKWARD;
@@ -97,7 +97,7 @@ static pb_status flood_all_lanes(pb_worker *worker, const pb_matrix_strip *strip
             fell[starts[lane]] = true;
         }
     pb_status status = PB_OK;
-    for (unsigned pass = 0; changed && pass < MAX_PASSES && status == PB_OK; pass++) {
+    for (unsigned pass = 0; changed && pass < PB_MOST_LANE_PASSES && status == PB_OK; pass++) {
         changed = false;
         for (uint32_t step = 0; step < sites && status == PB_OK; step++) {
             pb_site site = pass % 2 ? sites - 1 - step : step;

@@ -47,6 +47,8 @@ typedef struct pb_matrix_way {
     bool needs_lists; /* of the graph's arcs */
 } pb_matrix_way;
 
+enum { PB_MOST_LANE_PASSES = 64 }; /* after which the lanes are flooded one by one */
+
 extern const pb_matrix_way pb_matrix_by_floods, pb_matrix_by_lanes, pb_matrix_by_floyd_warshall;
 
 /* Chooses a method unless `*method` names one, and prepares it. Call the way's `release` only after

@@ -20,7 +20,7 @@
 #define FRONT_ENTRY 6.0 /* a lane of a front's own row, with all that it takes but elimination */
 #define SWEPT_NODE 0.6  /* a node in one lane */
 
-enum { DEEPEST = 16 }; /* times as deep as a shallow graph, after which lanes lose to any rival */
+enum { TRIED_SOURCES = 4 };
 
 static double width_factor(const pb_matrix_job *job) {
     return job->graph.wide ? 3 : 1;
@@ -44,31 +44,55 @@ static double floods_price(const pb_matrix_job *job) {
     return flood_count(job) * (FLOOD_NODE * map->nodes + FLOOD_ARC * (double)job->graph.arc_count);
 }
 
-/* The most moves that a breadth-first search needs to get anywhere, up to `enough`. That is also
- * the result if there is no memory. */
-static uint32_t graph_depth(const pb_map *map, uint32_t enough) {
-    pb_site *queue = malloc((size_t)map->nodes * sizeof *queue);
-    bool *seen = calloc(map->nodes, sizeof *seen);
-    uint32_t deepest = queue && seen ? 0 : enough;
-    for (pb_site root = 0, at = 0, found = 0; found < map->nodes && deepest < enough; root++) {
-        if (seen[root])
-            continue;
-        seen[queue[found++] = root] = true;
-        for (uint32_t depth = 0; at < found && deepest < enough; depth++) {
-            deepest = depth > deepest ? depth : deepest;
-            for (const uint32_t end = found; at < end; at++)
-                for (pb_move_cursor move = pb_moves_from(map, queue[at]); pb_next_move(map, &move);)
-                    if (!seen[move.to])
-                        seen[queue[found++] = move.to] = true;
+/* Floods from one site as a lane would, in passes up and down the sites. Returns how many that
+ * takes, up to PB_MOST_LANE_PASSES, and counts the nodes that it reaches. */
+static unsigned count_passes(const pb_map *map, pb_site root, pb_weight *weights, bool *fell,
+                             uint32_t *reached) {
+    for (pb_site site = 0; site < map->nodes; site++) {
+        fell[site] = site == root;
+        weights[site] = site == root ? 0 : PB_WEIGHT_FAR;
+    }
+    unsigned passes = 0;
+    for (bool changed = true; changed && passes < PB_MOST_LANE_PASSES; passes++) {
+        changed = false;
+        for (uint32_t step = 0; step < map->nodes; step++) {
+            pb_site site = passes % 2 ? map->nodes - 1 - step : step;
+            if (!fell[site])
+                continue;
+            fell[site] = false;
+            for (pb_move_cursor move = pb_moves_from(map, site); pb_next_move(map, &move);) {
+                if (weights[site] + move.weight >= weights[move.to])
+                    continue;
+                *reached += weights[move.to] == PB_WEIGHT_FAR;
+                weights[move.to] = weights[site] + move.weight;
+                changed = fell[move.to] = true;
+            }
         }
     }
-    free(seen);
-    free(queue);
-    return deepest;
+    return passes;
 }
 
-/* Lanes from all over a deep map, as grids and roads are, repair each other's nodes again and
- * again. The depth is measured only if that could change the choice. */
+/* A source may lie on an island, so a few are tried until most of the map has been seen. */
+static unsigned likely_passes(const pb_matrix_job *job) {
+    const pb_map *map = job->graph.map;
+    pb_weight *weights = malloc((size_t)map->nodes * sizeof *weights);
+    bool *fell = malloc(map->nodes * sizeof *fell);
+    unsigned most = weights && fell ? 0 : PB_MOST_LANE_PASSES;
+    uint32_t reached = 0;
+    for (size_t i = 0; i < TRIED_SOURCES && most < PB_MOST_LANE_PASSES && reached < map->nodes / 2;
+         i++) {
+        pb_site root = job->sources.sites[i * job->sources.count / TRIED_SOURCES];
+        unsigned passes = count_passes(map, root, weights, fell, &reached);
+        most = passes > most ? passes : most;
+    }
+    free(weights);
+    free(fell);
+    return most;
+}
+
+/* Where shortest paths have many moves, as on grids and roads, lanes repair each other's nodes
+ * again and again. A few long arcs make a graph shallow in moves and leave that so, which only a
+ * trial shows. It is made only if it could change the choice. */
 static double lanes_price(const pb_matrix_job *job, double rival) {
     const pb_map *map = job->graph.map;
     if (map->layout.kind == PB_MAP_GRID)
@@ -77,8 +101,9 @@ static double lanes_price(const pb_matrix_job *job, double rival) {
     double price = lanes * LANE_ARC * (8.0 * map->nodes + (double)job->graph.arc_count);
     if (price >= rival)
         return price;
-    uint32_t shallow = 32 - (uint32_t)__builtin_clz(map->nodes);
-    return price * fmax(1, (double)graph_depth(map, DEEPEST * shallow) / shallow);
+    double usual = 32 - __builtin_clz(map->nodes), passes = likely_passes(job);
+    double excess = fmax(1, passes / usual);
+    return passes < PB_MOST_LANE_PASSES ? price * excess * excess : INFINITY;
 }
 
 static double floyd_warshall_price(const pb_matrix_job *job) {
@@ -225,7 +250,7 @@ pb_status pb_matrix_plan(pb_matrix_job *job, pb_matrix_method *method, const pb_
         return try_method(job, *method, INFINITY, way, error);
     double prices[METHODS] = {
         [PB_MATRIX_FLOODS] = floods_price(job),
-        [PB_MATRIX_LANES] = lanes_price(job, floods_price(job)),
+        [PB_MATRIX_LANES] = lanes_price(job, fmin(floods_price(job), floyd_warshall_price(job))),
         [PB_MATRIX_DISSECTION] = 3 * ordering_price(job),
         [PB_MATRIX_FLOYD_WARSHALL] = floyd_warshall_price(job),
     };

@@ -37,7 +37,7 @@ Classifier: Typing :: Typed
 Requires-Python: >=3.9
 Requires-Dist: numpy>=1.21
 """
-WHEEL = f"Wheel-Version: 1.0\nGenerator: pathbake\nRoot-Is-Purelib: false\nTag: {TAG}\n"
+WHEEL = "Wheel-Version: 1.0\nGenerator: pathbake\nRoot-Is-Purelib: false\nTag: {}\n"
 
 
 def compile_library() -> bytes:
@@ -52,14 +52,20 @@ def compile_library() -> bytes:
         return Path(folder, "libpathbake.so").read_bytes()
 
 
+def package_files() -> dict[str, bytes]:
+    return {f"pathbake/{path.name}": path.read_bytes()
+            for path in [*sorted(PACKAGE.glob("*.py")), PACKAGE / "py.typed"]}
+
+
 def record_line(name: str, content: bytes) -> str:
     digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).decode().rstrip("=")
     return f"{name},sha256={digest},{len(content)}\n"
 
 
-def write_wheel(folder: str, files: dict[str, bytes]) -> str:
-    info, name = f"{NAME}.dist-info", f"{NAME}-{TAG}.whl"
-    files = {**files, f"{info}/METADATA": METADATA.encode(), f"{info}/WHEEL": WHEEL.encode()}
+def write_wheel(folder: str, files: dict[str, bytes], tag: str = TAG) -> str:
+    info, name = f"{NAME}.dist-info", f"{NAME}-{tag}.whl"
+    files = {**files, f"{info}/METADATA": METADATA.encode(),
+             f"{info}/WHEEL": WHEEL.format(tag).encode()}
     record = "".join(record_line(*file) for file in files.items()) + f"{info}/RECORD,,\n"
     with zipfile.ZipFile(Path(folder, name), "w") as wheel:
         for path, content in {**files, f"{info}/RECORD": record.encode()}.items():
@@ -75,15 +81,14 @@ def prepare_metadata_for_build_wheel(metadata_directory: str,
     info = Path(metadata_directory, f"{NAME}.dist-info")
     info.mkdir()
     (info / "METADATA").write_text(METADATA)
-    (info / "WHEEL").write_text(WHEEL)
+    (info / "WHEEL").write_text(WHEEL.format(TAG))
     return info.name
 
 
 def build_wheel(wheel_directory: str, config_settings: object = None,
                 metadata_directory: str | None = None) -> str:
-    files = {f"pathbake/{path.name}": path.read_bytes()
-             for path in [*sorted(PACKAGE.glob("*.py")), PACKAGE / "py.typed"]}
-    return write_wheel(wheel_directory, {**files, "pathbake/libpathbake.so": compile_library()})
+    return write_wheel(wheel_directory,
+                       {**package_files(), "pathbake/libpathbake.so": compile_library()})
 
 
 def build_editable(wheel_directory: str, config_settings: object = None,

@@ -59,6 +59,14 @@ typedef enum pb_section_id {
 
 #define PB_MAP_TAGS "META OPEN COMP RCH0 RCHI DIRS TERR PRIC ARC0 ARCH ARCW XYCO"
 
+/* The sections that name places, which only a map with ids or with a georeference has. */
+enum { PB_PLACES_IDS, PB_PLACES_GEOREFERENCE, PB_PLACES_CRS, PB_PLACES_SECTIONS };
+
+#define PB_PLACES_TAGS "NIDS GEOR GEOK"
+
+/* The 8-byte items of GEOR, after the six doubles of the transform. The first is a double. */
+enum { PB_GEOR_UNIT = 6, PB_GEOR_PROJECTION, PB_GEOR_EPSG, PB_GEOR_ITEMS };
+
 /* The sections that only edits need, which a reader may skip. */
 typedef enum pb_origin_section {
     PB_ORIGIN_FORBIDDEN,

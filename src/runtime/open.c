@@ -6,15 +6,20 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "runtime/method.h"
+#include "runtime/node_ids.h"
 
 static const pb_table_reader *const readers[] = {&pb_moves_reader, &pb_corners_reader,
                                                  &pb_cuts_reader};
 enum { READERS = sizeof readers / sizeof readers[0] };
 
-/* The map's sections, and then a block for each reader's. */
+enum { FIRST_PLACES_SECTION = PB_SECTION_COUNT + READERS * PB_MAX_METHOD_SECTIONS };
+
+/* The map's sections, a block for each reader's, and those that name places. */
 static const char *any_section_tag(unsigned section) {
     if (section < PB_SECTION_COUNT)
         return pb_tag_at(PB_MAP_TAGS, section);
+    if (section >= FIRST_PLACES_SECTION)
+        return pb_tag_at(PB_PLACES_TAGS, section - FIRST_PLACES_SECTION);
     const char *tags = readers[(section - PB_SECTION_COUNT) / PB_MAX_METHOD_SECTIONS]->tags;
     unsigned index = (section - PB_SECTION_COUNT) % PB_MAX_METHOD_SECTIONS;
     return index < pb_tag_count(tags) ? pb_tag_at(tags, index) : "";
@@ -145,6 +150,35 @@ static pb_status read_meta(pb_view *view, pb_error *error) {
                : pb_fail_section(error, tag, "contradicts itself");
 }
 
+static pb_status read_node_ids(pb_layout *layout, const pb_section *section, pb_error *error) {
+    layout->ids = section->bytes;
+    return !layout->ids || (layout->kind == PB_MAP_GRAPH && section->width == 1 &&
+                            pb_ids_are_sound(layout->ids, section->count, layout->sites))
+               ? PB_OK
+               : pb_fail_section(error, "NIDS", "has the wrong size for its map");
+}
+
+static pb_status read_georeference(pb_layout *layout, const pb_section *section, pb_error *error) {
+    if (!section->bytes)
+        return PB_OK;
+    if (layout->kind != PB_MAP_GRID || section->width != 8 || section->count < PB_GEOR_ITEMS)
+        return pb_fail_section(error, "GEOR", "has the wrong size for its map");
+    pb_georeference *at = &layout->georeference;
+    uint64_t projection = pb_section_item(section, PB_GEOR_PROJECTION);
+    bool sound = projection <= PB_PROJECTION_WEB_MERCATOR;
+    for (size_t i = 0; i <= PB_GEOR_UNIT; i++) {
+        double *item = i < PB_GEOR_UNIT ? &at->transform[i] : &at->unit;
+        *item = pb_get_double(section->bytes + 8 * i);
+        sound = sound && isfinite(*item);
+    }
+    if (!sound ||
+        !isnormal(at->transform[0] * at->transform[4] - at->transform[1] * at->transform[3]))
+        return pb_fail_section(error, "GEOR", "contradicts itself");
+    at->projection = (pb_projection_kind)projection;
+    at->epsg = (uint32_t)pb_section_item(section, PB_GEOR_EPSG);
+    return PB_OK;
+}
+
 static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) {
     pb_layout *layout = &view->map.layout;
     view->cost_factor = 1;
@@ -162,9 +196,15 @@ static pb_status read_placement(pb_view *view, unsigned flags, pb_error *error) 
     }
     if (!(flags & PB_TABLE_IN_METRES) || layout->in_metres)
         return PB_OK;
+    if (pb_has_georeference(layout) && (layout->georeference.projection != PB_PROJECTION_PLANE ||
+                                        layout->placement.cell_size == 0))
+        return pb_fail(error, PB_ERR_ARGUMENT,
+                       "the raster's steps have no one length in metres, so its paths in cells are "
+                       "not those on the ground; bake it with `in_metres`");
     if (layout->placement.cell_size == 0)
         return pb_fail(error, PB_ERR_ARGUMENT,
-                       "metres (`in_metres`) need a table that was baked from a ROS map's .yaml");
+                       "metres (`in_metres`) need a table that was baked from a ROS map's .yaml, "
+                       "or from a raster with a georeference");
     if (view->measured & PB_MOVES_SLOPED)
         return pb_fail(error, PB_ERR_ARGUMENT,
                        "a table with an elevation takes `in_metres` only if it was baked with it");
@@ -212,7 +252,7 @@ pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size, 
                                pb_error *error) {
     /* A table that failed to open has no sites, so that queries on it are out of bounds. */
     memset(table, 0, sizeof *table);
-    enum { SECTIONS = PB_SECTION_COUNT + READERS * PB_MAX_METHOD_SECTIONS };
+    enum { SECTIONS = FIRST_PLACES_SECTION + PB_PLACES_SECTIONS };
     static const pb_table_kind kind = {false,
                                        PB_TABLE_UNCHECKED | PB_TABLE_IN_METRES | PB_TABLE_MAPPED,
                                        SECTIONS, PB_SECTION_META, any_section_tag};
@@ -229,6 +269,11 @@ pb_status pb_table_open_memory(pb_table *table, const void *bytes, size_t size, 
     view.info.bytes = size;
     view.info.version = pb_get32(view.bytes + PB_HEADER_VERSION);
     status = read_meta(&view, error);
+    const pb_section *places = sections + FIRST_PLACES_SECTION;
+    if (status == PB_OK)
+        status = read_node_ids(&view.map.layout, &places[PB_PLACES_IDS], error);
+    if (status == PB_OK)
+        status = read_georeference(&view.map.layout, &places[PB_PLACES_GEOREFERENCE], error);
     if (status == PB_OK)
         status = read_placement(&view, flags, error);
     if (status == PB_OK)

@@ -26,7 +26,7 @@ const char *pb_smooth_refusal(const pb_map *map) {
                : "with 4 moves or hexes, the agent can't move at an angle";
 }
 
-static double map_link_cost(const pb_surface *on, pb_site from, pb_site to) {
+static double map_link_cost(const pb_projection *on, pb_site from, pb_site to) {
     const pb_map *map = on->map;
     for (uint32_t arc = map->first_arc[from]; arc < map->first_arc[from + 1]; arc++)
         if (map->arc_head[arc] == to)
@@ -34,7 +34,7 @@ static double map_link_cost(const pb_surface *on, pb_site from, pb_site to) {
     return INFINITY;
 }
 
-static double table_link_cost(const pb_surface *on, pb_site from, pb_site to) {
+static double table_link_cost(const pb_projection *on, pb_site from, pb_site to) {
     const pb_view *view = on->view;
     uint64_t arc, end;
     if (pb_item_range(view, PB_SECTION_ARC_FIRST, pb_cell_node(view, from), PB_SECTION_ARC_HEAD,
@@ -45,33 +45,33 @@ static double table_link_cost(const pb_surface *on, pb_site from, pb_site to) {
     return INFINITY;
 }
 
-pb_surface pb_surface_of_map(const pb_map *map) {
-    pb_surface surface = {&map->layout,
-                          &map->rules,
-                          map,
-                          NULL,
-                          NULL,
-                          map->terrain_count == 1,
-                          map->first_arc ? map_link_cost : NULL,
-                          NULL};
+pb_projection pb_projection_of_map(const pb_map *map) {
+    pb_projection surface = {&map->layout,
+                             &map->rules,
+                             map,
+                             NULL,
+                             NULL,
+                             map->terrain_count == 1,
+                             map->first_arc ? map_link_cost : NULL,
+                             NULL};
     return surface;
 }
 
-pb_surface pb_surface_of_table(const pb_view *view) {
+pb_projection pb_projection_of_table(const pb_view *view) {
     const pb_map_info *map = &view->map;
     pb_section water = pb_find_section(view->bytes, pb_tag_at(PB_ORIGIN_TAGS, PB_ORIGIN_WATER));
-    pb_surface surface = {&map->layout,
-                          &map->rules,
-                          NULL,
-                          view,
-                          water.count == (map->layout.sites + 7) / 8 ? water.bytes : NULL,
-                          map->terrains == 1,
-                          map->arcs ? table_link_cost : NULL,
-                          NULL};
+    pb_projection surface = {&map->layout,
+                             &map->rules,
+                             NULL,
+                             view,
+                             water.count == (map->layout.sites + 7) / 8 ? water.bytes : NULL,
+                             map->terrains == 1,
+                             map->arcs ? table_link_cost : NULL,
+                             NULL};
     return surface;
 }
 
-static inline pb_medium medium_on(const pb_surface *on, pb_site site) {
+static inline pb_medium medium_on(const pb_projection *on, pb_site site) {
     if (on->map)
         return pb_medium_at(on->map, site);
     if (pb_cell_node(on->view, site) == PB_NO_NODE)
@@ -79,7 +79,7 @@ static inline pb_medium medium_on(const pb_surface *on, pb_site site) {
     return on->water && on->water[site / 8] >> site % 8 & 1 ? PB_MEDIUM_WATER : PB_MEDIUM_LAND;
 }
 
-static inline unsigned steps_on(const pb_surface *on, pb_site site) {
+static inline unsigned steps_on(const pb_projection *on, pb_site site) {
     if (on->map)
         return on->map->directions[site];
     uint32_t node = pb_cell_node(on->view, site);
@@ -87,7 +87,7 @@ static inline unsigned steps_on(const pb_surface *on, pb_site site) {
 }
 
 /* 0 if it is blocked. */
-static inline double cost_on(const pb_surface *on, pb_site site) {
+static inline double cost_on(const pb_projection *on, pb_site site) {
     if (on->map)
         return pb_cost_at(on->map, site);
     const pb_view *view = on->view;
@@ -113,7 +113,7 @@ static line line_between(const pb_layout *layout, pb_site from, pb_site to) {
 }
 
 /* Euclidean, but stretched to agree with the steps where a diagonal has another length. */
-static double line_length(const pb_surface *on, const line *way) {
+static double line_length(const pb_projection *on, const line *way) {
     double x = (double)way->columns, y = (double)way->rows;
     double aspect = pb_step_length(on->rules, PB_STEP_DOWN);
     double diagonals = fmin(x, y), straights = x > y ? x - y : (y - x) * aspect;
@@ -124,7 +124,7 @@ static double line_length(const pb_surface *on, const line *way) {
 
 /* Whether every cell that the agent's square sweeps is open. The square overlaps a column from when
  * its centre leaves the middle of the one before until it comes to the middle of the next. */
-static bool sweep_is_clear(const pb_surface *on, const line *way) {
+static bool sweep_is_clear(const pb_projection *on, const line *way) {
     if (!way->columns || !way->rows)
         return true;
     pb_site column_step = pb_direction_offset(way->along_row, on->layout->width);
@@ -143,8 +143,8 @@ static bool sweep_is_clear(const pb_surface *on, const line *way) {
 }
 
 /* What a line pays for one step between cells, with these lengths before and after the border. */
-static double crossing_cost(const pb_surface *on, pb_site from, unsigned direction, double before,
-                            double after) {
+static double crossing_cost(const pb_projection *on, pb_site from, unsigned direction,
+                            double before, double after) {
     pb_site to = from + pb_direction_offset(direction, on->layout->width);
     if (on->rules->step_cost == PB_STEP_ENTER)
         return (before + after) * cost_on(on, to);
@@ -159,7 +159,7 @@ static double crossing_cost(const pb_surface *on, pb_site from, unsigned directi
 /* The mean cost along a line, each of whose crossings must be a legal step. Time runs from 0 to
  * `end` in units that make every crossing whole. The stretch inside a cell is shared evenly between
  * the step that enters it and the one that leaves. */
-static double mean_cost(const pb_surface *on, const line *way) {
+static double mean_cost(const pb_projection *on, const line *way) {
     uint64_t half_column = way->rows ? way->rows : 1, half_row = way->columns ? way->columns : 1;
     uint64_t end = 2 * half_column * half_row;
     uint64_t next_column = way->columns ? half_column : end, next_row = way->rows ? half_row : end;
@@ -184,7 +184,7 @@ static double mean_cost(const pb_surface *on, const line *way) {
     return sum / (double)end;
 }
 
-double pb_line_cost_on(const pb_surface *on, pb_site from, pb_site to) {
+double pb_line_cost_on(const pb_projection *on, pb_site from, pb_site to) {
     if (from == to)
         return 0;
     line way = line_between(on->layout, from, to);
@@ -194,19 +194,19 @@ double pb_line_cost_on(const pb_surface *on, pb_site from, pb_site to) {
 }
 
 /* Two sites that follow each other on a path are joined by a line or by a link. */
-static double leg_cost(const pb_surface *on, pb_site from, pb_site to) {
+static double leg_cost(const pb_projection *on, pb_site from, pb_site to) {
     double cost = pb_line_cost_on(on, from, to);
     return on->link_cost ? fmin(cost, on->link_cost(on, from, to)) : cost;
 }
 
-double pb_legs_cost(const pb_surface *on, const pb_site *path, size_t legs) {
+double pb_legs_cost(const pb_projection *on, const pb_site *path, size_t legs) {
     double cost = 0;
     for (size_t i = 0; i < legs; i++)
         cost += leg_cost(on, path[i], path[i + 1]);
     return cost;
 }
 
-static bool can_cut(const pb_surface *on, const pb_site *path, size_t legs) {
+static bool can_cut(const pb_projection *on, const pb_site *path, size_t legs) {
     double cost = pb_line_cost_on(on, path[0], path[legs]);
     /* On one terrain, only a link or an odd diagonal can beat a straight line. */
     if (on->is_uniform && !on->link_cost && on->rules->diagonal == M_SQRT2)
@@ -216,7 +216,7 @@ static bool can_cut(const pb_surface *on, const pb_site *path, size_t legs) {
 
 /* How many of the first legs one line can replace. Doubling and then halving keeps a long straight
  * from costing the square of its length. */
-static size_t longest_cut(const pb_surface *on, const pb_site *path, size_t legs) {
+static size_t longest_cut(const pb_projection *on, const pb_site *path, size_t legs) {
     size_t good = 1, bad = legs + 1;
     while (good + 1 < bad) {
         size_t doubled = 2 * good < legs ? 2 * good : legs;
@@ -229,7 +229,7 @@ static size_t longest_cut(const pb_surface *on, const pb_site *path, size_t legs
     return good;
 }
 
-static size_t pull_once(const pb_surface *on, pb_site *path, size_t legs) {
+static size_t pull_once(const pb_projection *on, pb_site *path, size_t legs) {
     size_t kept = 0;
     for (size_t at = 0; at < legs;) {
         at += longest_cut(on, path + at, legs - at);
@@ -238,7 +238,7 @@ static size_t pull_once(const pb_surface *on, pb_site *path, size_t legs) {
     return kept;
 }
 
-double pb_smooth_on(const pb_surface *on, pb_site *path, uint32_t *length) {
+double pb_smooth_on(const pb_projection *on, pb_site *path, uint32_t *length) {
     size_t legs = *length - 1;
     if (legs > 1 && can_cut(on, path, legs)) {
         path[1] = path[legs];
@@ -253,11 +253,11 @@ double pb_smooth_on(const pb_surface *on, pb_site *path, uint32_t *length) {
 }
 
 double pb_line_cost(const pb_map *map, pb_site from, pb_site to) {
-    pb_surface surface = pb_surface_of_map(map);
+    pb_projection surface = pb_projection_of_map(map);
     return pb_line_cost_on(&surface, from, to);
 }
 
 double pb_smooth(const pb_map *map, pb_site *path, uint32_t *length) {
-    pb_surface surface = pb_surface_of_map(map);
+    pb_projection surface = pb_projection_of_map(map);
     return pb_smooth_on(&surface, path, length);
 }

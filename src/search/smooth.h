@@ -17,7 +17,7 @@ double pb_line_cost(const pb_map *map, pb_site from, pb_site to);
 double pb_smooth(const pb_map *map, pb_site *path, uint32_t *length);
 
 /* The cells and links that lines cross: those of a map, a table or a live map. */
-typedef struct pb_surface {
+typedef struct pb_projection {
     const pb_layout *layout;
     const pb_rules *rules;
     const pb_map *map; /* or else NULL, with the next two */
@@ -25,16 +25,16 @@ typedef struct pb_surface {
     const uint8_t *water; /* a bit for each site, or NULL */
     bool is_uniform;
     /* Between open cells; infinity without a link. NULL if there are none at all. */
-    double (*link_cost)(const struct pb_surface *surface, pb_site from, pb_site to);
+    double (*link_cost)(const struct pb_projection *surface, pb_site from, pb_site to);
     const void *owner; /* for a `link_cost` of the caller's */
-} pb_surface;
+} pb_projection;
 
-pb_surface pb_surface_of_map(const pb_map *map);
-pb_surface pb_surface_of_table(const pb_view *view);
+pb_projection pb_projection_of_map(const pb_map *map);
+pb_projection pb_projection_of_table(const pb_view *view);
 
 /* The two calls above, on any surface; and the cost of a path's first legs, by lines or links. */
-double pb_line_cost_on(const pb_surface *on, pb_site from, pb_site to);
-double pb_smooth_on(const pb_surface *on, pb_site *path, uint32_t *length);
-double pb_legs_cost(const pb_surface *on, const pb_site *path, size_t legs);
+double pb_line_cost_on(const pb_projection *on, pb_site from, pb_site to);
+double pb_smooth_on(const pb_projection *on, pb_site *path, uint32_t *length);
+double pb_legs_cost(const pb_projection *on, const pb_site *path, size_t legs);
 
 #endif

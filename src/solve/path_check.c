@@ -1,6 +1,7 @@
 /* Reads a path that is written as a JSON array of places, and walks it step by step. */
 #include "solve/path_check.h"
 
+#include <jansson.h>
 #include <math.h>
 
 #include "formats/query/places.h"
@@ -62,9 +63,34 @@ static bool is_end(const pb_path_check *check, stop end, pb_place place, pb_site
                : site == end.site;
 }
 
+/* A name is in JSON's quotes or in Python's, and may hold anything. */
+static bool take_name(const pb_layout *layout, pb_span *rest, stop *next) {
+    pb_span text = pb_span_trim(*rest);
+    if (!pb_span_starts(text, "\"") && !pb_span_starts(text, "'"))
+        return false;
+    size_t end = 1;
+    while (end < text.size && text.bytes[end] != text.bytes[0])
+        end += text.bytes[end] == '\\' ? 2 : 1;
+    if (end >= text.size)
+        return false;
+    pb_span name = {text.bytes + 1, end - 1};
+    json_t *unescaped = memchr(name.bytes, '\\', name.size)
+                            ? json_loadb(text.bytes, end + 1, JSON_DECODE_ANY, NULL)
+                            : NULL;
+    next->place =
+        pb_named_place(layout, unescaped ? pb_span_of(json_string_value(unescaped)) : name);
+    next->site = pb_place_site(layout, next->place);
+    json_decref(unescaped);
+    text = pb_span_trim(pb_span_after(text, end + 1));
+    *rest = pb_span_after(text, text.size > 0);
+    return !text.size || text.bytes[0] == ',';
+}
+
 /* Takes the next place off the array's inside, with the comma after it. Python writes a place in
  * round brackets, and a heading in single quotes. */
 static bool take_stop(const pb_layout *layout, pb_span *rest, stop *next) {
+    if (pb_has_names(layout))
+        return take_name(layout, rest, next);
     char text[4 * PB_PLACE_TEXT_SIZE];
     size_t size = 0, used = 0;
     for (int depth = 0; used < rest->size && (depth || rest->bytes[used] != ','); used++) {

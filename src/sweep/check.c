@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "map/node_ids.h"
 #include "search/method.h"
 #include "sweep/trial.h"
 
@@ -180,13 +181,13 @@ static pb_status verify(pb_engine *engine, part check, pb_error *error) {
 }
 
 typedef struct phrase {
-    char text[48];
+    char text[sizeof(pb_node_label)];
 } phrase;
 
 static phrase place_phrase(const pb_layout *layout, pb_site site) {
     phrase place = {"outside the map"};
     if (layout->kind == PB_MAP_GRAPH)
-        snprintf(place.text, sizeof place.text, "%" PRIu64, (uint64_t)site + layout->first_node);
+        snprintf(place.text, sizeof place.text, "%s", pb_label_node(layout, site).text);
     else if (site < layout->sites)
         snprintf(place.text, sizeof place.text, "%" PRIu32 ",%" PRIu32, pb_site_x(layout, site),
                  pb_site_y(layout, site));

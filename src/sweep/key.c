@@ -42,7 +42,9 @@ static uint64_t hash_reading(uint64_t hash, const pb_read_options *read) {
     for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
         if (marks[i])
             hash = hash_text(~hash + i, marks[i]);
-    hash += read->as_picture + 2 * (uint64_t)read->subdivide;
+    hash += read->as_picture + 2 * (uint64_t)read->subdivide + 256 * (uint64_t)read->ids;
+    if (read->units)
+        hash = hash_text(hash, read->units);
     const double slopes[] = {read->cell_size, read->max_slope, read->slope_cost};
     if (read->elevation_path)
         hash = XXH3_64bits_withSeed(slopes, sizeof slopes, hash_text(hash, read->elevation_path));

@@ -43,6 +43,11 @@ static pb_status write_waiting(pb_spool *spool) {
     return spool->file.status;
 }
 
+pb_printer *pb_spool_tail(pb_spool *spool) {
+    write_waiting(spool);
+    return &spool->file;
+}
+
 static pb_status write_pages(pb_worker *worker, void *context) {
     pb_spool *spool = context;
     pb_status status = write_waiting(spool);

@@ -23,6 +23,9 @@ void pb_spool_discard(pb_spool *spool);
 /* For what comes before the rows. */
 pb_printer *pb_spool_head(pb_spool *spool);
 
+/* For what comes after them. */
+pb_printer *pb_spool_tail(pb_spool *spool);
+
 /* Holds a few pages for each of `workers`. A failure fails the run. */
 pb_status pb_spool_print(pb_worker *worker, unsigned workers, pb_spool *spool,
                          pb_spooled_rows rows);

@@ -50,12 +50,15 @@ static char *put_ascii(char *out, char c, bool csv) {
 }
 
 static void add_quoted(pb_json *json, const char *opening, const char *text, bool any_bytes) {
+    bool nested = is_csv(json) && json->depth > 1; /* JSON, within CSV's quotes */
     add(json, opening);
     while (*text) {
         char *out = make_room(json);
         for (char *full = out + PB_JSON_ROOM; *text && out < full;) {
             if ((unsigned char)*text < 0x80) {
-                out = put_ascii(out, *text++, is_csv(json));
+                out = put_ascii(out, *text, is_csv(json) && !nested);
+                if (*text++ == '"' && nested)
+                    *out++ = '"';
                 continue;
             }
             size_t size = any_bytes ? 1 : pb_character_size(text);
@@ -67,7 +70,7 @@ static void add_quoted(pb_json *json, const char *opening, const char *text, boo
         }
         json->used = (size_t)(out - json->buffer);
     }
-    add(json, "\"");
+    add(json, nested ? "\"\"" : "\"");
 }
 
 static void add_line_break(pb_json *json) {
@@ -159,23 +162,32 @@ void pb_json_end_array(pb_json *json) {
     close_bracket(json, is_csv(json) && json->depth == 2 ? "]\"" : "]");
 }
 
-static void add_text(pb_json *json, const char *key, const char *text, bool keep_bytes) {
+static void add_text(pb_json *json, const char *key, const char *text, bool guard,
+                     bool keep_bytes) {
     if (!text || json->syntax == PB_CSV_HEADER || (is_csv(json) && !*text)) {
         pb_json_null(json, key);
         return;
     }
     char first = text[strspn(text, " \t\r\n")];
-    bool formula = is_csv(json) && !keep_bytes && first && strchr("=+-@", first);
+    bool formula = is_csv(json) && guard && first && strchr("=+-@", first);
     begin_value(json, key);
-    add_quoted(json, formula ? "\"'" : "\"", text, keep_bytes);
+    add_quoted(json,
+               is_csv(json) && json->depth > 1 ? "\"\""
+               : formula                       ? "\"'"
+                                               : "\"",
+               text, keep_bytes);
 }
 
 void pb_json_text(pb_json *json, const char *key, const char *text) {
-    add_text(json, key, text, false);
+    add_text(json, key, text, true, false);
 }
 
 void pb_json_name(pb_json *json, const char *key, const char *name) {
-    add_text(json, key, name, is_csv(json));
+    add_text(json, key, name, false, is_csv(json));
+}
+
+void pb_json_id(pb_json *json, const char *key, const char *name) {
+    add_text(json, key, name, true, is_csv(json));
 }
 
 void pb_json_word(pb_json *json, const char *key, const char *word) {

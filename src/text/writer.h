@@ -2,7 +2,8 @@
  *
  * Give a `key` inside an object, and NULL elsewhere. A row of CSV is an object without its keys,
  * and the header is one without its values, so one function prints a record in any syntax. In CSV,
- * null is an empty field, and an array is quoted JSON, which must hold only numbers. */
+ * null is an empty field, and an array is quoted JSON, which must hold only numbers
+ * and pb_json_id's names. */
 #ifndef PB_TEXT_WRITER_H
 #define PB_TEXT_WRITER_H
 
@@ -50,6 +51,9 @@ static inline void pb_json_break(pb_json *json, const char *line_break) {
 void pb_json_text(pb_json *json, const char *key, const char *text);
 /* The same, but CSV keeps every byte, so that the name still joins with the user's own tables. */
 void pb_json_name(pb_json *json, const char *key, const char *name);
+/* A node's name: as pb_json_text, but CSV keeps bytes that are not UTF-8, and takes it in arrays.
+ */
+void pb_json_id(pb_json *json, const char *key, const char *name);
 /* For a word of our own, which CSV leaves unquoted. */
 void pb_json_word(pb_json *json, const char *key, const char *word);
 

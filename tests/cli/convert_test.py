@@ -145,7 +145,6 @@ class EdgeLists(MapFileTest):
     def test_named_nodes_are_numbered_by_their_first_use(self):
         name = self.write("a.csv", "from;to;cost", 'Zürich;"the ""Hub"", east";1,5',
                           "-53424217310; Zürich ;2", "Zür;-53424217310;3")
-        self.refused(["info", name], "'Z", "convert --names")
         self.call("convert", name, "--names", "n.csv", "-o", "a.gr")
         self.assertEqual(self.read("a.gr"), b"p sp 4 3\na 1 2 1.5\na 3 1 2\na 4 3 3\n")
         self.assertEqual(self.read("n.csv").decode().splitlines(),
@@ -162,9 +161,9 @@ class EdgeLists(MapFileTest):
 
     def test_bad_lists(self):
         for content, phrase in [
-                ("from,to,lanes\n1,2,3", "to 'lanes'"), ("from,to\nParis,Rome", "'Paris'"),
+                ("from,to,lanes\n1,2,3", "to 'lanes'"), ("from,to\nParis,", "to is missing"),
                 ("from,to,cost\n1,2,-3", "a.csv:2"), ("from,to,cost\n1,2,", "missing"),
-                ("from,to\n1,900000000", "without gaps"), ("from,to\n-1,2", "from 0 or 1"),
+                ("from,to\n1,1.23457E+11", "lost its last digits"),
                 ("from,to,oneway,bidirectional\n1,2,1,1", "both say"),
                 ("from,to\n", "no arc"), ("from,to,oneway\n1,2,maybe", "'maybe'")]:
             self.unread("a.csv", content, phrase)

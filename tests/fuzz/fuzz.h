@@ -32,8 +32,9 @@ typedef struct fuzz_input {
 enum { FUZZ_SOLVE = 64 };
 
 typedef void fuzz_target(const fuzz_input *input);
-fuzz_target fuzz_grids, fuzz_graphs, fuzz_pictures, fuzz_editors, fuzz_lists, fuzz_replays,
-    fuzz_meshes, fuzz_worlds, fuzz_tables, fuzz_mesh_tables, fuzz_shards, fuzz_sweep_checkpoint;
+fuzz_target fuzz_grids, fuzz_graphs, fuzz_pictures, fuzz_rasters, fuzz_editors, fuzz_lists,
+    fuzz_replays, fuzz_meshes, fuzz_worlds, fuzz_tables, fuzz_mesh_tables, fuzz_shards,
+    fuzz_sweep_checkpoint;
 
 /* Whether the call succeeded. A failure must have left one printable line, and its status. */
 bool fuzz_succeeded(const fuzz_input *input, pb_status status);

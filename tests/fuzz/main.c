@@ -16,17 +16,10 @@ static const struct {
     const char *name;
     fuzz_target *run;
 } targets[] = {
-    {"grids", fuzz_grids},
-    {"graphs", fuzz_graphs},
-    {"pictures", fuzz_pictures},
-    {"editors", fuzz_editors},
-    {"lists", fuzz_lists},
-    {"replays", fuzz_replays},
-    {"meshes", fuzz_meshes},
-    {"worlds", fuzz_worlds},
-    {"tables", fuzz_tables},
-    {"shards", fuzz_shards},
-    {"mesh-tables", fuzz_mesh_tables},
+    {"grids", fuzz_grids},     {"graphs", fuzz_graphs},   {"pictures", fuzz_pictures},
+    {"rasters", fuzz_rasters}, {"editors", fuzz_editors}, {"lists", fuzz_lists},
+    {"replays", fuzz_replays}, {"meshes", fuzz_meshes},   {"worlds", fuzz_worlds},
+    {"tables", fuzz_tables},   {"shards", fuzz_shards},   {"mesh-tables", fuzz_mesh_tables},
 };
 
 static fuzz_target *target;

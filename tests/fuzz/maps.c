@@ -122,6 +122,15 @@ void fuzz_pictures(const fuzz_input *input) {
     read_map(input, ros ? "in.yaml" : "in.png", &options);
 }
 
+/* An .asc's second file is its .prj. */
+void fuzz_rasters(const fuzz_input *input) {
+    pb_read_options options = options_of(input);
+    bool text = input->format % 2;
+    options.layer = !text && (input->options & FIRST_CHOICE) ? "2" : NULL;
+    options.in_metres = input->options & SECOND_CHOICE;
+    read_map(input, text ? "in.asc" : "in.tif", &options);
+}
+
 void fuzz_editors(const fuzz_input *input) {
     pb_read_options options = options_of(input);
     options.terrain = input->options & TERRAIN ? "0-1=2,swamp=3" : NULL;

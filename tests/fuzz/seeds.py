@@ -7,6 +7,7 @@ import base64
 import gzip
 import json
 import struct
+import subprocess
 import zlib
 
 from editor_files import (element, entity, level, project, properties, thing, things, tiled, tiles,
@@ -58,6 +59,7 @@ def graphs(_):
         (1, 0, 'Roads\nu;v;"length";oneway;id\n5;6;1,5;false;a\n6;9;2;True;"b\n""c"""\n'),
         (1, 0, "Source\tTarget\tType\tlabel\n1\t2\tUndirected\tx\n2\t3\tdirected\ty\n"),
         (2, SOLVE, 'from,to,cost,reverse_cost\nRome,"Oslo ""S""",2,-1\nLima,Rome,3,4\n'),
+        (1, SOLVE, "u,v\n11234567890,7.0\n7,-3\n"), (1, SOLVE, "u,v\nRome,007\n7,Rome\n"),
     ]
 
 
@@ -100,6 +102,29 @@ def marked_levels():
             (4 + 8 + 16, 0, tiled_maps[0], template),
             (1, SOLVE, json.dumps(world), room), (1, 0, json.dumps(drawn)),
             (3, SOLVE + 32, floors), (7, 32, floors)]
+
+
+def rasters(folder):
+    second_band, world = 16, 32
+    grid = ("ncols 3\nnrows 2\nxllcorner 8\nyllcenter 47\ndx 0.5\ndy 2\nNODATA_value 9\n"
+            "1 9 2\n3 0 1\n")
+    (folder / "grid.asc").write_text(grid)
+
+    def tiff(options):
+        subprocess.run(["gdal_translate", "-q", *options.split(), "grid.asc", "grid.tif"],
+                       cwd=folder, check=True)
+        return (folder / "grid.tif").read_bytes()
+
+    return [
+        (0, SOLVE + world, tiff("-a_srs EPSG:4326 -ot Float32 -co COMPRESS=DEFLATE "
+                                "-co PREDICTOR=3 -mo AREA_OR_POINT=Point -a_scale 2")),
+        (0, world + second_band, tiff("-a_srs EPSG:3857 -ot Byte -b 1 -b 1 -co NBITS=5 "
+                                      "-co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=16")),
+        (0, world, tiff("-a_srs EPSG:2263 -ot Int16 -mask 1 -co COMPRESS=LZW -co BIGTIFF=YES "
+                        "-co ENDIANNESS=BIG -a_ullr 0 0 3 9 --config GDAL_TIFF_INTERNAL_MASK YES")),
+        (1, SOLVE + world, grid, 'GEOGCS["a",DATUM["b",SPHEROID["c",6378137.0,298.25]]]'),
+        (1, world, grid, 'PROJCS["a",PROJECTION["Transverse_Mercator"],\nUNIT["Foot",0.3048]]'),
+    ]
 
 
 def editors(_):
@@ -212,6 +237,9 @@ def baked(folder, *words):
     files = {"grid.map": GRID, "costs.csv": COSTS, "graph.gr": GRAPH, "graph.co": PLACES,
              "links.csv": LINKS, "ros.yaml": ROS, "map.pgm": PGM, "mesh.obj": OBJ,
              "one-way.csv": "from_x,from_y,to_x,to_y\n1,0,0,0\n2,0,1,0\n",
+             "names.csv": "u,v\nRome,Oslo\nLima,Rome\n", "ids.csv": "u,v\n-1,5000000000\n",
+             "placed.asc": "ncols 2\nnrows 1\nxllcorner 500\nyllcorner 0\ncellsize 3\n1 2\n",
+             "placed.prj": 'PROJCS["a",UNIT["Foot",0.3048]]',
              "open.csv": "1,1,1,1,1,1,1\n1,0,0,0,0,1,1\n" * 4}
     for name, content in files.items():
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -227,7 +255,8 @@ BAKES = [["grid.map"], ["open.csv"], ["open.csv", "--optimize", "speed"], ["grap
          ["graph.gr", "--method", "cuts"], ["open.csv", "--method", "cuts", "--max-size", "1M"],
          ["costs.csv", "--links", "links.csv", "--method", "cuts"],
          ["open.csv", "--method", "corners"], ["open.csv", "--moves", "4", "--method", "corners"],
-         ["open.csv", "--links", "links.csv", "--method", "corners"]]
+         ["open.csv", "--links", "links.csv", "--method", "corners"],
+         ["names.csv"], ["ids.csv"], ["placed.asc"]]
 
 
 def tables(folder):
@@ -259,4 +288,5 @@ def shards(folder):
 
 
 TARGETS = {make.__name__.replace("_", "-"): make for make in [
-    grids, graphs, pictures, editors, lists, replays, meshes, worlds, tables, mesh_tables, shards]}
+    grids, graphs, pictures, rasters, editors, lists, replays, meshes, worlds, tables, mesh_tables,
+    shards]}

@@ -96,6 +96,13 @@ void fuzz_tables(const fuzz_input *input) {
     if (!fuzz_succeeded(input, pb_table_open_memory(&table, input->file.bytes, input->file.size,
                                                     input->options & FLAGS, input->error)))
         return;
+    const pb_layout *layout = pb_table_layout(&table);
+    for (pb_site site = 0; layout->ids && site < CAPACITY; site++) {
+        pb_site found = pb_site_name(layout, site)
+                            ? pb_name_site(layout, pb_site_name(layout, site))
+                            : pb_node_site(layout, pb_site_id(layout, site));
+        REQUIRE(found == PB_NO_SITE || found < layout->sites);
+    }
     query_table(input, &table);
     play_on_table(input, &table);
     if (fuzz_succeeded(input, pb_map_from_table(&table, &map, input->error)))

@@ -11,7 +11,7 @@ static const pb_option output_option = {
     .name = "--output",
     .short_name = "-o",
     .value_name = "FILE",
-    .help = "a grid as .map, .csv, .npy or .png, or any map as .gr (with its .co)",
+    .help = "a grid as .map, .csv, .npy, .tif, .asc or .png, or any map as .gr (with its .co)",
     .kind = PB_OPTION_OUTPUT,
     .required = true,
 };
@@ -25,7 +25,7 @@ static const pb_option scale_option = {
 
 /* By the number of a pb_loss's bit. */
 static const char *const loss_names[] = {"costs",   "rules",     "links", "forbidden", "placement",
-                                         "numbers", "fractions", "water", "shapes"};
+                                         "numbers", "fractions", "water", "crs",       "shapes"};
 enum {
     LOSSES = sizeof loss_names / sizeof *loss_names,
     LOST_SHAPES = 1 << (LOSSES - 1), /* the command's own, since a mesh is a graph by then */

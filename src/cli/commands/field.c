@@ -24,7 +24,7 @@ static const pb_option output_option = {
     .name = "--output",
     .short_name = "-o",
     .value_name = "FILE",
-    .help = "the field, as .csv, .npy, .png or .svg; repeat it for several",
+    .help = "the field, as .csv, .npy, .tif, .asc, .png or .svg; repeat it for several",
     .kind = PB_OPTION_OUTPUT,
     .repeatable = true,
 };
@@ -65,11 +65,10 @@ static const pb_value *next_output(const pb_cli *cli, const pb_value *after) {
 static pb_status check_usage(pb_cli *cli, bool *draws) {
     for (const pb_value *output = NULL; (output = next_output(cli, output));) {
         *draws |= pb_cli_is_picture(output->text);
-        if (!pb_cli_is_picture(output->text) && !pb_cli_has_extension(output->text, ".csv") &&
-            !pb_cli_has_extension(output->text, ".npy"))
-            return pb_cli_refuse(&cli->error,
-                                 "%s: a field's name must end in .csv, .npy, .png or .svg",
-                                 output->text);
+        if (!pb_cli_is_picture(output->text) && !pb_is_site_array(output->text))
+            return pb_cli_refuse(
+                &cli->error, "%s: a field's name must end in .csv, .npy, .tif, .asc, .png or .svg",
+                output->text);
     }
     pb_status status = pb_cli_refuse_moves(cli, "a field, which spreads without moves");
     return status == PB_OK ? pb_cli_check_scale(cli, *draws) : status;
@@ -145,7 +144,10 @@ static pb_status apply_updates(pb_cli *cli, field_job *job) {
 static pb_status write_array(const field_job *job, const char *path, pb_error *error) {
     const pb_layout *layout = &job->input.layout;
     pb_array_writer *writer;
-    pb_status status = pb_site_array_open(path, PB_DTYPE_F64, layout, 0, &writer, error);
+    pb_status status = pb_site_array_open(path, PB_DTYPE_F64, job->input.map, 0, &writer, error);
+    if (status == PB_OK)
+        status = pb_array_writer_label(
+            writer, (pb_array_nodes){.layout = layout, .heading = "value"}, error);
     if (status == PB_OK)
         status = pb_site_array_append(writer, path, PB_DTYPE_F64, layout,
                                       pb_field_values(job->field), error);

@@ -2,10 +2,9 @@
 #include <inttypes.h>
 
 #include "formats/graph/arc_rows.h"
-#include "formats/map_source.h"
+#include "formats/graph/node_ends.h"
 
 enum { FROM, TO, COLUMNS };
-enum { MOST_GAPS = 1 << 22 }; /* numbers cost memory, whether or not an arc uses them */
 
 /* The names that graph tools give an arc's two ends. */
 static const char *const end_names[][2] = {{"from", "to"},
@@ -26,8 +25,6 @@ static const char *const end_names[][2] = {{"from", "to"},
                                            {"a_node", "b_node"},
                                            {"src", "dest"},
                                            {"source", "destination"}};
-
-#define NUMBER_THEM "`named_nodes` numbers nodes that have names or large ids"
 
 static bool has_field(pb_span line, const char *name) {
     for (size_t start = 0, end = 0; end <= line.size; end++) {
@@ -75,8 +72,7 @@ static pb_status find_ends(pb_text *text, const char *const **ends, pb_error *er
 typedef struct edge_reader {
     pb_csv_table table;
     pb_arc_rows rows;
-    bool named;
-    int64_t lowest, highest;
+    pb_node_ends ends;
     pb_map_source *source;
 } edge_reader;
 
@@ -95,48 +91,23 @@ static void note_columns(const edge_reader *reader) {
         pb_note(reading, "directions", "the column %s", columns->direction_name.text);
 }
 
-static pb_status read_number(edge_reader *reader, size_t column, int64_t *number, pb_error *error) {
-    pb_text *text = reader->table.csv.text;
-    const char *name = reader->table.columns[column].name;
-    pb_span word = pb_csv_table_field(&reader->table, column);
-    if (!word.size)
-        return pb_text_fail(text, error, "%s is missing", name);
-    if (reader->named) {
-        pb_site site = pb_node_names_site(&reader->source->reading->node_names, word);
-        *number = (int64_t)site + 1;
-        return site == PB_NO_SITE ? pb_fail_memory(error) : PB_OK;
-    }
-    pb_number parsed;
-    if (pb_parse_integer(word, number))
-        return PB_OK;
-    if (!pb_parse_number(word, &parsed))
-        return pb_text_fail(text, error, "%s is %s, which is not a node's number; " NUMBER_THEM,
-                            name, pb_quoted(word).text);
-    return pb_text_integer(text, word, name, number, error);
-}
-
-static pb_status read_end(edge_reader *reader, size_t column, pb_site *site, pb_error *error) {
-    int64_t number;
-    pb_status status = read_number(reader, column, &number, error);
-    if (status != PB_OK)
-        return status;
-    if (number < 0 || number >= PB_NO_SITE)
-        return pb_text_fail(reader->table.csv.text, error,
-                            "%s is %" PRId64 "; number the nodes from 0 or 1, below %" PRIu32
-                            "; " NUMBER_THEM,
-                            reader->table.columns[column].name, number, PB_NO_SITE);
-    reader->lowest = number < reader->lowest ? number : reader->lowest;
-    reader->highest = number > reader->highest ? number : reader->highest;
-    *site = (pb_site)number;
-    return PB_OK;
-}
-
 static pb_status add_row(edge_reader *reader, pb_error *error) {
-    pb_query ends;
-    pb_status status = read_end(reader, FROM, &ends.from, error);
+    pb_csv_table *table = &reader->table;
+    pb_site marks[COLUMNS] = {0};
+    pb_status status = PB_OK;
+    for (size_t end = 0; status == PB_OK && end < COLUMNS; end++)
+        status = pb_mark_end(&reader->ends, table->csv.text, pb_csv_table_field(table, end),
+                             table->columns[end].name, &marks[end], error);
+    size_t arcs = reader->rows.arcs.count;
     if (status == PB_OK)
-        status = read_end(reader, TO, &ends.to, error);
-    return status == PB_OK ? pb_arc_rows_add(&reader->rows, ends.from, ends.to, error) : status;
+        status = pb_arc_rows_add(&reader->rows, marks[FROM], marks[TO], error);
+    if (status != PB_OK || reader->rows.arcs.count > arcs)
+        return status;
+    pb_arc *closed = pb_list_extend(&reader->ends.lonely, 1, sizeof *closed);
+    if (!closed)
+        return pb_fail_memory(error);
+    *closed = (pb_arc){marks[FROM], marks[TO], 0};
+    return PB_OK;
 }
 
 static pb_status warn_of_gaps(pb_map_source *source, pb_error *error) {
@@ -152,41 +123,16 @@ static pb_status warn_of_gaps(pb_map_source *source, pb_error *error) {
     free(used);
     if (unused)
         pb_note_warning(source->reading,
-                        "gaps in the numbering count as nodes without arcs: %" PRIu32
-                        " of %" PRIu32,
+                        "gaps in the numbering count as nodes without arcs: %" PRIu32 " of %" PRIu32
+                        "; `ids` leaves them out",
                         unused, source->layout.sites);
     return PB_OK;
-}
-
-/* The nodes are all numbers from the lowest in the file to the highest. */
-static pb_status number_nodes(const edge_reader *reader, pb_error *error) {
-    const char *path = reader->table.csv.text->path;
-    pb_map_source *source = reader->source;
-    int64_t nodes = reader->highest - reader->lowest + 1;
-    if (!source->arcs.count)
-        return pb_fail_at(error, PB_ERR_FORMAT, path, 0, "the file has no arc below its header");
-    if (nodes > PB_MAX_SITES || nodes > 2 * (int64_t)source->arcs.count + MOST_GAPS)
-        return pb_fail_at(error, PB_ERR_LIMIT, path, 0,
-                          "the nodes' numbers run from %" PRId64 " to %" PRId64 ", past the limit "
-                          "of %d that no arc can touch; number them without gaps; " NUMBER_THEM,
-                          reader->lowest, reader->highest, MOST_GAPS);
-    pb_site first = (pb_site)reader->lowest;
-    source->layout =
-        (pb_layout){.kind = PB_MAP_GRAPH, .sites = (uint32_t)nodes, .first_node = first};
-    pb_arc *arcs = source->arcs.items;
-    for (size_t i = 0; i < source->arcs.count; i++) {
-        arcs[i].from -= first;
-        arcs[i].to -= first;
-    }
-    pb_note_number(source->reading, "first_node", (double)reader->lowest);
-    pb_note_number(source->reading, "last_node", (double)reader->highest);
-    return warn_of_gaps(source, error);
 }
 
 static pb_status read_edges(pb_text *text, const char *const *ends, const pb_read_options *options,
                             pb_map_source *source, pb_error *error) {
     const pb_column columns[COLUMNS] = {[FROM] = {.name = ends[0]}, [TO] = {.name = ends[1]}};
-    edge_reader reader = {.named = options->named_nodes, .lowest = INT64_MAX, .source = source};
+    edge_reader reader = {.ends.numbered = options->named_nodes, .source = source};
     pb_csv_table *table = &reader.table;
     pb_note(source->reading, "format", "CSV edge list");
     pb_status status =
@@ -203,11 +149,16 @@ static pb_status read_edges(pb_text *text, const char *const *ends, const pb_rea
             status = add_row(&reader, error);
     }
     if (status == PB_OK)
+        status = pb_settle_ends(&reader.ends, text->path, &reader.rows.arcs, source, error);
+    if (status == PB_OK)
         status = pb_arc_rows_finish(&reader.rows, error);
     source->arcs = reader.rows.arcs;
     reader.rows.arcs = (pb_list){0};
-    if (status == PB_OK)
-        status = number_nodes(&reader, error);
+    if (status == PB_OK && !source->arcs.count)
+        status = pb_fail_at(error, PB_ERR_FORMAT, text->path, 0, "every row of the file is closed");
+    if (status == PB_OK && !source->ids)
+        status = warn_of_gaps(source, error);
+    pb_node_ends_free(&reader.ends);
     pb_arc_rows_free(&reader.rows);
     pb_csv_close(&table->csv);
     return status;
@@ -229,9 +180,10 @@ pb_status pb_read_csv_map(pb_text *text, const pb_read_options *options, pb_map_
         return status;
     if (ends && (!header || pb_span_is(pb_span_of(header), "row")))
         return read_edges(text, ends, options, source, error);
-    if (options->named_nodes)
+    if (options->named_nodes || options->ids)
         return pb_fail_at(error, PB_ERR_ARGUMENT, text->path, 0,
-                          "`named_nodes` is for an edge list, which starts with a header such as "
-                          "from,to,cost, or is given one as `header`");
+                          "%s is for an edge list, which starts with a header such as "
+                          "from,to,cost, or is given one as `header`",
+                          options->ids ? "`ids`" : "`named_nodes`");
     return pb_read_csv_grid(text, options, source, error);
 }

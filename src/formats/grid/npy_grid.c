@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "base/file_size.h"
+#include "formats/grid/half.h"
 #include "formats/map_source.h"
 #include "text/whole_file.h"
 
@@ -103,15 +104,6 @@ static pb_status parse_header(const pb_text *file, const char *text, npy_header 
     return status == PB_OK ? parse_shape(file, value_of(text, "shape"), header, error) : status;
 }
 
-static double from_half(uint32_t bits) {
-    int exponent = (int)(bits >> 10 & 0x1F);
-    uint32_t fraction = bits & 0x3FF;
-    double size = exponent == 0x1F ? (fraction ? NAN : INFINITY)
-                  : exponent       ? ldexp(fraction + 0x400, exponent - 25)
-                                   : ldexp(fraction, -24);
-    return bits >> 15 ? -size : size;
-}
-
 /* NumPy's longdouble is x86's 80 bits with padding, or elsewhere IEEE's 128, and the file does not
  * say which. */
 static double from_long(const uint8_t *bytes, bool x86) {
@@ -145,7 +137,7 @@ static double value_at(const npy_header *header, const uint8_t *bytes, bool x86)
     if (header->kind != 'f')
         return (double)bits;
     if (header->size == 2)
-        return from_half((uint32_t)bits);
+        return pb_from_half((uint32_t)bits);
     if (header->size == 8)
         return pb_get_double(bytes);
     uint32_t narrow = (uint32_t)bits;

@@ -71,16 +71,15 @@ pb_status pb_write_csv_grid(pb_map_writing *job) {
     return write_text(job, "", put_cost);
 }
 
-pb_status pb_write_npy_grid(pb_map_writing *job) {
+/* Takes the writer, which was opened with this status. */
+static pb_status write_costs(pb_map_writing *job, pb_array_writer *writer, pb_status status,
+                             double unit) {
     const pb_map *map = job->map;
-    const uint64_t shape[] = {map->layout.height, map->layout.width};
-    pb_array_writer *writer;
-    pb_status status = pb_array_writer_open(job->path, PB_DTYPE_F64, shape, 2, &writer, job->error);
     for (pb_site site = 0; status == PB_OK && site < map->layout.sites; site += CELLS_AT_ONCE) {
         double costs[CELLS_AT_ONCE];
         uint32_t count = cells_from(map, site);
         for (uint32_t i = 0; i < count; i++)
-            costs[i] = land_cost(map, site + i);
+            costs[i] = land_cost(map, site + i) / unit;
         status = pb_array_writer_append(writer, costs, count, job->error);
         if (status == PB_OK)
             status = pb_advance(job->worker, count);
@@ -89,6 +88,22 @@ pb_status pb_write_npy_grid(pb_map_writing *job) {
         return pb_array_writer_commit(writer, job->error);
     pb_array_writer_discard(writer);
     return status;
+}
+
+pb_status pb_write_npy_grid(pb_map_writing *job) {
+    const uint64_t shape[] = {job->map->layout.height, job->map->layout.width};
+    pb_array_writer *writer;
+    pb_status status = pb_array_writer_open(job->path, PB_DTYPE_F64, shape, 2, &writer, job->error);
+    return write_costs(job, writer, status, 1);
+}
+
+/* A raster has its cells' size, so its costs are those of a metre. */
+pb_status pb_write_raster(pb_map_writing *job) {
+    const pb_layout *layout = &job->map->layout;
+    pb_array_writer *writer;
+    pb_status status =
+        pb_array_writer_open_raster(job->path, PB_DTYPE_F64, job->map, 1, &writer, job->error);
+    return write_costs(job, writer, status, layout->in_metres ? layout->placement.cell_size : 1);
 }
 
 pb_status pb_write_picture(pb_map_writing *job) {

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <pathbake/placement.h>
 
+#include "formats/graph/node_ends.h"
 #include "mesh/graph.h"
 
 #define FARTHEST_METRES 9e9 /* about as many nanometres as 63 bits hold */
@@ -36,6 +37,44 @@ static pb_point point_of(pb_place place) {
                       (double)place.z / PB_PLACE_METRE};
 }
 
+/* A name that no node has is kept in the place itself, to be written back. The last byte marks it.
+ */
+static pb_place unknown_name(pb_span name) {
+    char text[sizeof(pb_place)] = "";
+    size_t size = name.size, room = sizeof text - 2;
+    if (size > room) {
+        for (size = room - 3; size && (name.bytes[size] & 0xC0) == 0x80;)
+            size--;
+        memcpy(text + size, "...", sizeof "...");
+    }
+    memcpy(text, name.bytes, size);
+    text[sizeof text - 1] = 1;
+    pb_place place;
+    memcpy(&place, text, sizeof place);
+    return place;
+}
+
+/* Our own CSV puts an apostrophe before a name that looks like a formula. */
+pb_place pb_named_place(const pb_layout *layout, pb_span name) {
+    uint64_t slot;
+    pb_site site = pb_look_up_node(layout, 0, name.bytes, name.size, &slot);
+    if (site == PB_NO_SITE && name.size > 1 && name.bytes[0] == '\'' &&
+        strchr("=+-@", name.bytes[1]))
+        site = pb_look_up_node(layout, 0, name.bytes + 1, name.size - 1, &slot);
+    return site == PB_NO_SITE ? unknown_name(name) : (pb_place){.x = site};
+}
+
+static const char *place_name(const pb_layout *layout, const pb_place *place) {
+    return place->z ? (const char *)place : pb_site_name(layout, (pb_site)place->x);
+}
+
+void pb_json_node(pb_json *json, const char *key, const pb_layout *layout, pb_place place) {
+    if (pb_has_names(layout))
+        pb_json_id(json, key, place_name(layout, &place));
+    else
+        pb_json_integer(json, key, place.x);
+}
+
 static pb_site layered_site(const pb_layout *layout, pb_place place) {
     if (!layout->in_metres)
         return pb_layer_site(layout, place.x, place.y, place.z);
@@ -48,11 +87,24 @@ static pb_site layered_site(const pb_layout *layout, pb_place place) {
 pb_site pb_place_site(const pb_layout *layout, pb_place place) {
     if (layout->layers)
         return layered_site(layout, place);
+    if (pb_has_names(layout))
+        return place.z || (uint64_t)place.x >= layout->sites ? PB_NO_SITE : (pb_site)place.x;
     if (!pb_has_real_places(layout))
         return layout->kind == PB_MAP_GRID ? pb_cell_site(layout, place.x, place.y)
                                            : pb_node_site(layout, place.x);
     pb_point point = point_of(place);
     return layout->mesh ? pb_point_site(layout, point) : pb_metres_site(layout, point);
+}
+
+const char *pb_place_hint(const pb_layout *layout, pb_place place) {
+    const pb_point given = {(double)place.x, (double)place.y, 0}, real = point_of(place);
+    if (!layout->in_metres && pb_metres_site(layout, given) != PB_NO_SITE)
+        return ", but it is within the map's extent; for places in its coordinates, give "
+               "`in_metres`";
+    if (layout->in_metres && pb_has_georeference(layout) &&
+        pb_metres_site(layout, (pb_point){real.y, real.x, 0}) != PB_NO_SITE)
+        return "; write the longitude or easting first";
+    return "";
 }
 
 pb_outcome pb_place_outcome(const pb_layout *layout, pb_place from, pb_place to) {
@@ -73,7 +125,7 @@ pb_place pb_site_place(const pb_layout *layout, pb_site site) {
         return (pb_place){pb_site_x(layout, site), pb_site_y(layout, pb_site_cell(layout, site)),
                           pb_site_layer(layout, site)};
     if (layout->kind != PB_MAP_GRID)
-        return (pb_place){.x = (int64_t)site + layout->first_node};
+        return (pb_place){.x = pb_has_names(layout) ? site : pb_site_id(layout, site)};
     return (pb_place){pb_site_x(layout, site), pb_site_y(layout, site), 0};
 }
 
@@ -116,6 +168,11 @@ char *pb_put_place(const pb_layout *layout, char *out, pb_place place, const cha
 }
 
 size_t pb_format_place(const pb_layout *layout, pb_place place, char text[PB_PLACE_TEXT_SIZE]) {
+    if (pb_has_names(layout)) {
+        const char *name = place_name(layout, &place);
+        snprintf(text, PB_PLACE_TEXT_SIZE, "%s", name ? name : "");
+        return strlen(text);
+    }
     char *end = pb_put_place(layout, text, place, "");
     *end = '\0';
     return (size_t)(end - text);
@@ -191,9 +248,15 @@ size_t pb_place_columns(size_t axes, pb_column columns[6]) {
 
 pb_status pb_read_coordinate(pb_text *text, const pb_layout *layout, pb_span word, const char *name,
                              int64_t *value, pb_error *error) {
+    pb_number number;
+    if (pb_has_georeference(layout) && !layout->in_metres && !pb_parse_integer(word, value) &&
+        pb_parse_number(word, &number) && number.value != floor(number.value))
+        return pb_text_fail(text, error,
+                            "%s is %s; expected a whole number of cells, or `in_metres` for the "
+                            "raster's coordinates",
+                            name, pb_quoted(word).text);
     if (!takes_fractions(layout))
         return pb_text_integer(text, word, name, value, error);
-    pb_number number;
     pb_status status = pb_text_number(text, word, name, &number, error);
     if (status == PB_OK && !isfinite(number.value))
         return pb_text_fail(text, error, "%s is %s; expected %s", name, pb_quoted(word).text,
@@ -202,9 +265,27 @@ pb_status pb_read_coordinate(pb_text *text, const pb_layout *layout, pb_span wor
     return status;
 }
 
+static pb_status read_node(pb_csv_table *table, const pb_layout *layout, size_t column,
+                           pb_place *place, pb_error *error) {
+    pb_span word = pb_csv_table_field(table, column);
+    const char *name = table->columns[column].name;
+    if (word.size && pb_has_names(layout)) {
+        *place = pb_named_place(layout, word);
+        return PB_OK;
+    }
+    if (pb_parse_integer(word, &place->x))
+        return PB_OK;
+    if (pb_id_is_rounded(word))
+        return pb_text_fail(table->csv.text, error, "%s is %s" PB_ROUNDED_ID, name,
+                            pb_quoted(word).text);
+    return pb_text_integer(table->csv.text, word, name, &place->x, error);
+}
+
 pb_status pb_read_place(pb_csv_table *table, const pb_layout *layout, size_t column,
                         pb_place *place, pb_error *error) {
     *place = (pb_place){0};
+    if (layout->ids)
+        return read_node(table, layout, column, place, error);
     pb_status status = PB_OK;
     for (size_t axis = 0; status == PB_OK && axis < pb_place_axes(layout); axis++)
         status = (axis == 2 && layout->layers ? read_layer : pb_read_coordinate)(
@@ -228,18 +309,23 @@ pb_status pb_find_site(const pb_text *text, const pb_layout *layout, pb_place pl
         return PB_OK;
     char name[PB_PLACE_TEXT_SIZE];
     pb_format_place(layout, place, name);
+    if (layout->ids)
+        return pb_text_fail(text, error, "there is no node %s",
+                            pb_has_names(layout) ? pb_quoted(pb_span_of(name)).text : name);
     if (layout->mesh)
         return pb_text_fail(text, error, "the place %s is not on the mesh", name);
     if (layout->in_metres)
-        return pb_text_fail(text, error, "the place %s, in metres, is outside the map", name);
+        return pb_text_fail(text, error, "the place %s%s is outside the map%s", name,
+                            pb_has_georeference(layout) ? "" : ", in metres,",
+                            pb_place_hint(layout, place));
     if (layout->layers && !layout->compass && (place.z < 0 || place.z >= layout->layers))
         return pb_text_fail(text, error, "cell %s is on no floor; floors are 0 to %d", name,
                             layout->layers - 1);
     if (layout->kind == PB_MAP_GRID)
-        return pb_text_fail(text, error,
-                            "cell %s is outside the %" PRIu32 " x %" PRIu32
-                            " map, whose cells count from 0",
-                            name, layout->width, pb_layer_height(layout));
+        return pb_text_fail(
+            text, error,
+            "cell %s is outside the %" PRIu32 " x %" PRIu32 " map, whose cells count from 0%s",
+            name, layout->width, pb_layer_height(layout), pb_place_hint(layout, place));
     return pb_text_fail(text, error, "there is no node %s; nodes are %" PRIu32 " to %" PRIu32, name,
                         layout->first_node, layout->first_node + layout->sites - 1);
 }
@@ -282,6 +368,10 @@ static const char *advice_on_places(const pb_layout *layout) {
     if (layout->layers)
         return layout->compass ? "a place; write x,y for any heading, or x,y,H where H is "
                                : "a place; on a map with floors, write x,y,floor, such as 3,7,0";
+    if (pb_has_georeference(layout))
+        return layout->in_metres ? "a place; write its coordinates as x,y, such as 8.54,47.37"
+                                 : "a cell; write its column and row as x,y, such as 3,7, or give "
+                                   "`in_metres` for the raster's coordinates";
     if (layout->in_metres)
         return "a place; write it in metres as x,y, such as -1.5,2.25";
     if (layout->kind != PB_MAP_GRID)
@@ -298,7 +388,9 @@ pb_status pb_parse_place(const char *text, const pb_layout *layout, pb_site *sit
     *site = PB_NO_SITE;
     pb_span span = pb_span_trim(pb_span_of(text));
     pb_place parsed = {0};
-    if (!parse_coordinates(layout, span, &parsed))
+    if (pb_has_names(layout))
+        parsed = pb_named_place(layout, span);
+    else if (!parse_coordinates(layout, span, &parsed))
         return pb_fail(error, PB_ERR_ARGUMENT, "%s is not %s%s", pb_quoted(span).text,
                        advice_on_places(layout), layout->compass ? list_of_headings(layout) : "");
     *site = pb_place_site(layout, parsed);

@@ -4,6 +4,7 @@
 
 #include <pathbake/query_file.h>
 
+#include "runtime/node_ids.h"
 #include "text/csv_table.h"
 #include "text/writer.h"
 
@@ -57,12 +58,15 @@ static inline char *pb_put_coordinate(const pb_layout *layout, char *out, int64_
 /* PB_NO_SITE off the map. */
 pb_site pb_place_site(const pb_layout *layout, pb_place place);
 
+/* For a place that is out of bounds: "", or the end of a sentence that says what may be meant. */
+const char *pb_place_hint(const pb_layout *layout, pb_place place);
+
 /* A site as files name it: in metres a cell's centre, and on a mesh a face's middle. */
 pb_place pb_site_place(const pb_layout *layout, pb_site site);
 
 #define PB_PLACE_TEXT_SIZE 100
 
-/* Writes "x,y", "x,y,z" or a node's number, and a NUL, and returns its length. */
+/* Writes "x,y", "x,y,z" or a node's id, and a NUL, and returns its length. A name may be cut. */
 size_t pb_format_place(const pb_layout *layout, pb_place place, char text[PB_PLACE_TEXT_SIZE]);
 
 /* Reads "x,y" for a grid, a node's number for a graph, or a point for a mesh. A place out of bounds
@@ -72,6 +76,12 @@ pb_status pb_parse_place(const char *text, const pb_layout *layout, pb_site *sit
                          pb_error *error);
 /* As pb_format_place, without the NUL, and with `quote` on both sides of a heading. */
 char *pb_put_place(const pb_layout *layout, char *out, pb_place place, const char *quote);
+
+/* On a graph whose nodes have names. */
+pb_place pb_named_place(const pb_layout *layout, pb_span name);
+
+/* A node of a graph: its id, or its name as text. */
+void pb_json_node(pb_json *json, const char *key, const pb_layout *layout, pb_place place);
 
 /* A floor's number, a heading's name, or null for any heading. */
 void pb_json_layer(pb_json *json, const char *key, const pb_layout *layout, int64_t layer);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <pathbake/mesh_info.h>
 
+#include "formats/query/geojson.h"
 #include "formats/query/places.h"
 #include "text/spool.h"
 #include "text/writer.h"
@@ -15,12 +16,18 @@ struct pb_result_writer {
     pb_result_options options;
     pb_column places[6];
     size_t axes;
+    bool features; /* a row is the properties of one in GeoJSON */
+    bool has_rows;
     pb_spool *spool;
     pb_json json;
 };
 
 static void put_place(pb_result_writer *writer, const pb_column *columns, pb_place place) {
     const bool layered = writer->layout.layers;
+    if (writer->layout.ids) {
+        pb_json_node(&writer->json, columns[0].name, &writer->layout, place);
+        return;
+    }
     for (size_t axis = 0; axis < writer->axes - layered; axis++) {
         char *out = pb_json_begin_value(&writer->json, columns[axis].name);
         pb_json_end_value(&writer->json,
@@ -63,7 +70,11 @@ static char *put_step(const pb_result_writer *writer, char *out, const void *pat
 /* Each value that the JSON writer sees holds as many steps as fit, which is faster. */
 static void put_path(pb_result_writer *writer, const pb_result *result) {
     pb_json_begin_array(&writer->json, "path");
-    for (uint32_t step = 0; step < result->answer.length;) {
+    const pb_layout *layout = &writer->layout;
+    uint32_t step = 0;
+    for (; layout->ids && step < result->answer.length; step++)
+        pb_json_node(&writer->json, NULL, layout, pb_path_place(layout, result->path, step));
+    while (step < result->answer.length) {
         char *out = pb_json_begin_value(&writer->json, NULL);
         const char *full = out + PB_JSON_ROOM - PB_PLACE_TEXT_SIZE - 3;
         do {
@@ -96,6 +107,11 @@ static void put_row(pb_result_writer *writer, const pb_result *result) {
     pb_outcome outcome = result->answer.outcome;
     bool has_cost = outcome == PB_FOUND || outcome == PB_NEAREST;
     pb_json_begin_object(json, NULL);
+    if (writer->features) {
+        pb_json_word(json, "type", "Feature");
+        pb_json_geometry(json, &writer->layout, result->path, result->answer.length);
+        pb_json_begin_object(json, "properties");
+    }
     put_place(writer, writer->places, result->from);
     put_place(writer, writer->places + writer->axes, result->to);
     pb_json_word(json, "status", pb_outcome_name(outcome));
@@ -106,7 +122,9 @@ static void put_row(pb_result_writer *writer, const pb_result *result) {
         pb_json_count(json, "expansions", result->expansions);
     if (writer->options.seconds)
         pb_json_number(json, "seconds", result->seconds);
-    if (writer->options.paths)
+    if (writer->features)
+        pb_json_end_object(json);
+    else if (writer->options.paths)
         put_path(writer, result);
     if (writer->options.paths && writer->options.link_between)
         put_links(writer, result);
@@ -120,10 +138,15 @@ pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
         *writer = NULL;
     if (!path || !layout || !writer)
         return pb_fail(error, PB_ERR_ARGUMENT, "the path, layout and writer must not be NULL");
-    bool json = pb_has_extension(path, ".jsonl");
+    bool features = pb_has_extension(path, ".geojson"),
+         json = features || pb_has_extension(path, ".jsonl");
+    if (features && pb_check_geojson(path, layout, error) != PB_OK)
+        return PB_ERR_ARGUMENT;
+    if (features && !(options && options->paths))
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "GeoJSON needs `paths`");
     if (!json && !pb_has_extension(path, ".csv"))
         return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
-                          "unknown extension; results are written as .csv or .jsonl");
+                          "unknown extension; results are written as .csv, .jsonl or .geojson");
     pb_result_writer *opened = calloc(1, sizeof *opened);
     if (!opened)
         return pb_fail_memory(error);
@@ -137,6 +160,9 @@ pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
     opened->axes = pb_query_columns(layout, opened->places) / 2;
     opened->json.printer = pb_spool_head(opened->spool);
     opened->json.syntax = PB_CSV_HEADER;
+    opened->features = features;
+    if (features)
+        pb_begin_geojson(opened->json.printer, layout);
     if (!json)
         put_row(opened, &(pb_result){.answer.outcome = PB_NO_PATH});
     pb_json_flush(&opened->json);
@@ -156,6 +182,7 @@ static void put_rows(const void *context, size_t begin, size_t end, pb_printer *
     twin.json.printer = page;
     for (size_t i = begin; i < end; i++) {
         pb_result result = job->results.at(job->results.context, i);
+        twin.json.needs_comma = twin.features && (i || twin.has_rows);
         put_row(&twin, &result);
     }
     pb_json_flush(&twin.json);
@@ -166,11 +193,15 @@ pb_status pb_result_writer_write(pb_worker *worker, unsigned workers, pb_result_
     uint64_t steps_each = writer->options.paths ? results.steps / (results.count + 1) : 0;
     size_t per_page = (size_t)(ROWS_PER_PAGE / (1 + steps_each / STEPS_PER_ROW)) + 1;
     writing job = {writer, results};
-    return pb_spool_print(worker, workers, writer->spool,
-                          (pb_spooled_rows){results.count, per_page, put_rows, &job});
+    pb_status status = pb_spool_print(worker, workers, writer->spool,
+                                      (pb_spooled_rows){results.count, per_page, put_rows, &job});
+    writer->has_rows |= results.count > 0;
+    return status;
 }
 
 pb_status pb_result_writer_commit(pb_result_writer *writer, pb_error *error) {
+    if (writer->features)
+        pb_print(pb_spool_tail(writer->spool), PB_GEOJSON_END);
     pb_status status = pb_spool_commit(writer->spool, error);
     free(writer);
     return status;

@@ -34,9 +34,9 @@ typedef struct pb_results {
 
 typedef struct pb_result_writer pb_result_writer;
 
-/* Starts a .csv or .jsonl file, which takes its name only when committed. Takes NULL for no
- * further fields, and keeps no pointer to its arguments; *writer is NULL on failure.
- * Returns PB_ERR_ARGUMENT for another extension, PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
+/* Starts a .csv, .jsonl or .geojson file, which takes its name only when committed. Takes NULL for
+ * no further fields, and keeps no pointer to its arguments; *writer is NULL on failure. Returns
+ * PB_ERR_ARGUMENT for another extension, PB_ERR_PATH, PB_ERR_SYSTEM or PB_ERR_MEMORY. */
 pb_status pb_result_writer_open(const char *path, const pb_layout *layout,
                                 const pb_result_options *options, pb_result_writer **writer,
                                 pb_error *error);

@@ -8,8 +8,6 @@
 #include "formats/query/lists.h"
 #include "formats/query/places.h"
 
-enum { LONGEST_PLACE = 127 };
-
 static pb_status parse_start(const char *text, double *start, pb_error *error) {
     pb_span word = pb_span_trim(pb_span_of(text));
     pb_number number;
@@ -23,20 +21,28 @@ static pb_status parse_start(const char *text, double *start, pb_error *error) {
 pb_status pb_parse_seed(const char *text, const pb_map *map, pb_seed *seed, pb_error *error) {
     if (!text || !map || !seed)
         return pb_fail(error, PB_ERR_ARGUMENT, "the text, map and seed must not be NULL");
+    const pb_layout *layout = pb_map_layout(map);
     pb_span name = {text, strcspn(text, "=")};
-    if (name.size > LONGEST_PLACE)
-        return pb_fail(error, PB_ERR_ARGUMENT, "%s is too long for a place", pb_quoted(name).text);
-    char place[LONGEST_PLACE + 1] = "";
+    if (pb_has_names(layout) && text[name.size]) /* a name may have an = of its own */
+        name.size = pb_name_site(layout, text) != PB_NO_SITE ? strlen(text)
+                                                             : (size_t)(strrchr(text, '=') - text);
+    char *place = calloc(name.size + 1, 1);
+    if (!place)
+        return pb_fail_memory(error);
     memcpy(place, text, name.size);
     *seed = (pb_seed){0};
-    pb_status status = pb_parse_place(place, pb_map_layout(map), &seed->site, NULL, error);
+    pb_place parsed;
+    pb_status status = pb_parse_place(place, layout, &seed->site, &parsed, error);
+    free(place);
     if (status != PB_OK)
         return status;
     if (!pb_map_is_open(map, seed->site))
-        return pb_fail(error, PB_ERR_ARGUMENT, "%s is %s", pb_quoted(name).text,
-                       seed->site != PB_NO_SITE   ? "blocked"
-                       : pb_map_layout(map)->mesh ? "not on the mesh"
-                                                  : "outside the map");
+        return pb_fail(error, PB_ERR_ARGUMENT, "%s is %s%s", pb_quoted(name).text,
+                       seed->site != PB_NO_SITE ? "blocked"
+                       : layout->ids            ? "no node of the graph"
+                       : layout->mesh           ? "not on the mesh"
+                                                : "outside the map",
+                       seed->site == PB_NO_SITE ? pb_place_hint(layout, parsed) : "");
     return text[name.size] ? parse_start(text + name.size + 1, &seed->start, error) : PB_OK;
 }
 

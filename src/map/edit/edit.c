@@ -215,6 +215,8 @@ static pb_status apply(pb_editing *editing, const pb_edit *edits, size_t count) 
                     .nodes = old->nodes,
                     .origin = pb_origin_create(&builder->options, origin->agent_size)};
     pb_retain(map->layout.mesh);
+    pb_retain(map->ids = old->ids);
+    pb_retain(map->crs = old->crs);
     if (!map->origin || !keep_latest(editing, edits, count))
         return pb_fail_memory(builder->error);
     map->origin->inferred = origin->inferred;

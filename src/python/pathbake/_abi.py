@@ -106,10 +106,15 @@ class pb_placement(Struct):
                        sin_yaw=c_double)
 
 
+class pb_georeference(Struct):
+    _fields_ = _fields(transform=c_double * 6, unit=c_double, projection=c_int, epsg=u32)
+
+
 class pb_layout(Struct):
     _fields_ = _fields(kind=c_int, sites=u32, width=u32, height=u32, first_node=u32, in_metres=u32,
                        agent_size=u32, layers=ctypes.c_uint16, layer_gap=ctypes.c_uint8,
-                       compass=ctypes.c_uint8, placement=pb_placement, mesh=c_void_p)
+                       compass=ctypes.c_uint8, placement=pb_placement, mesh=c_void_p, ids=c_void_p,
+                       georeference=pb_georeference)
 
 
 class pb_rules(Struct):
@@ -154,7 +159,8 @@ class pb_map_options(Struct):
                        coordinates=c_void_p, doors=c_void_p, door_count=c_size_t,
                        elevation=c_void_p, cell_size=c_double, max_slope=c_double,
                        slope_cost=c_int, row_lengths=c_void_p,
-                       turn_cost=c_double, headings=c_bool)
+                       turn_cost=c_double, headings=c_bool,
+                       ids=c_void_p, names=c_void_p)
 
 
 class pb_read_options(Struct):
@@ -169,7 +175,8 @@ class pb_read_options(Struct):
                        slope_cost=c_int,
                        turn_cost=c_double, headings=c_bool, inflate=c_double,
                        cost_scaling=c_double, cost_multiplier=c_double, keepout_path=c_char_p,
-                       speed_path=c_char_p, speed_base=c_double, speed_multiplier=c_double)
+                       speed_path=c_char_p, speed_base=c_double, speed_multiplier=c_double,
+                       ids=c_bool, units=c_char_p)
 
 
 class pb_fact(Struct):

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _abi as c
 from . import _checks as check
 from ._library import Handle, lib
+from ._node_ids import NodeIds
 from .errors import ArgumentError
 
 Sites = NDArray[np.uint32]
@@ -22,17 +23,21 @@ class Layout:
     """How a map's places are named.
 
     A place is (x, y) on a grid: a column and a row from the top left, or metres if `in_metres`. On
-    a graph it is a node's number, from `first_node`. An array with a value for each place has
-    `shape`, and is indexed [y, x] or [node - first_node]. A site is a flat index into one.
+    a graph it is a node's id or name: one of `nodes`. An array with a value for each place has
+    `shape`, and is indexed [y, x] or in the order of `nodes`. A site is a flat index into one.
 
     A grid in layers adds a third part, and its arrays are indexed [layer, y, x]. That is a floor,
     or a heading: one of `headings` by name or index, or -1 or nothing for whichever is cheapest.
     Its sites count rows of wall between the layers too, so name them with `places`.
     """
 
-    def __init__(self, layout: c.pb_layout | bytes) -> None:
+    def __init__(self, layout: c.pb_layout | bytes, ids: NodeIds | None = None) -> None:
         self._struct = c.pb_layout.from_buffer_copy(layout)
         self._grid = c.KINDS[int(self._struct.kind)] == "grid"
+        self._ids = ids
+        if self._struct.ids:
+            self._ids = ids or NodeIds(self._struct.ids, self.size)
+            self._struct.ids = self._ids.block.ctypes.data
 
     @property
     def is_grid(self) -> bool:
@@ -74,6 +79,13 @@ class Layout:
         return int(self._struct.first_node)
 
     @property
+    def nodes(self) -> NDArray[Any]:
+        """A graph's ids or names, by site."""
+        if self._grid:
+            raise ArgumentError("a grid has cells, not nodes")
+        return self._ids.by_site if self._ids else np.arange(self.size) + self.first_node
+
+    @property
     def in_metres(self) -> bool:
         return bool(self._struct.in_metres)
 
@@ -93,7 +105,7 @@ class Layout:
         return cells
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Layout, (bytes(self._struct),)
+        return Layout, (bytes(self._struct), self._ids)
 
     def __str__(self) -> str:
         if not self._grid:
@@ -110,14 +122,16 @@ class Layout:
         return self._sites("places", places)
 
     def places(self, sites: ArrayLike) -> NDArray[Any]:
-        """The place of each site: in metres, the agent's centre. Off the map, -1 or NaN."""
+        """Each site's place: in metres, the agent's centre. Off the map: -1, NaN or None."""
         given = _whole_numbers("sites", sites)
         inside = (given >= 0) & (given < self.size + self.size // (len(self.headings) or 2**32))
         places = self._places(np.where(inside, given, 0).astype(np.uint32))
-        places[~inside] = np.nan if places.dtype.kind == "f" else -1
+        places[~inside] = {"f": np.nan, "O": None}.get(places.dtype.kind, -1)
         return places
 
     def _places(self, sites: Sites) -> NDArray[Any]:
+        if self._ids:
+            return np.array(self._ids.by_site[sites], self._ids.by_site.dtype, copy=True)
         if not self._grid:
             nodes = sites.astype(np.int64)
             nodes += self.first_node
@@ -149,7 +163,7 @@ class Layout:
     def _written(self, places: NDArray[Any]) -> NDArray[Any]:
         """The places in an array of pb_place."""
         if not self._grid:
-            return np.array(places["x"])
+            return self._ids.written(places) if self._ids else np.array(places["x"])
         pairs: NDArray[Any] = np.stack([places["x"], places["y"]], axis=-1)
         pairs = pairs / c.PLACE_METRE if self.in_metres else pairs
         return np.concatenate([pairs, places["z"][..., None]], axis=-1) if self._layers else pairs
@@ -163,6 +177,8 @@ class Layout:
                     (y * at.cos_yaw - x * at.sin_yaw) / at.cell_size)
 
     def _sites(self, name: str, places: ArrayLike) -> Sites:
+        if self._ids:
+            return self._ids.sites(name, places)
         if not self._grid:
             return node_sites(name, places, self.first_node, self.size)
         return (self._layered_sites if self._layers else self._cell_sites)(name, places)
@@ -269,8 +285,8 @@ def on_map(name: str, places: ArrayLike, sites: Sites) -> Sites:
     outside = np.flatnonzero(sites == c.NO_SITE)
     if outside.size:
         place = np.reshape(places, (sites.size, -1))[outside[0]]
-        raise ArgumentError(f"{name}[{outside[0]}], at {','.join(f'{n:.15g}' for n in place)}, "
-                            "is out of bounds")
+        parts = (f"{part:.15g}" if place.dtype.kind == "f" else str(part) for part in place)
+        raise ArgumentError(f"{name}[{outside[0]}], at {','.join(parts)}, is out of bounds")
     return sites
 
 

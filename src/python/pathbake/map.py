@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _abi as c
 from . import _checks as check
 from ._library import Handle, call, decode, defaults, lib
+from ._node_ids import as_ids, set_ids
 from .answers import Path
 from .engine import LONG, Engine, engine_or_default, interruptibly
 from .errors import ArgumentError, LimitError
@@ -69,13 +70,15 @@ class Map(Space):
              turn_cost: float | None = None, inflate: float | None = None,
              cost_scaling: float | None = None, cost_multiplier: float | None = None,
              keepout: check.FilePath | None = None, speed: check.FilePath | None = None,
-             speed_base: float | None = None, speed_multiplier: float | None = None) -> Map:
+             speed_base: float | None = None, speed_multiplier: float | None = None,
+             ids: bool = False, units: str | None = None) -> Map:
         """Reads any file that the command does, under the options of the same names.
 
         `moves` is 8, 4, 16, or hexes such as "hex-odd-r". `terrain` prices symbols, tiles or
         values, as in {"S": 3, "T": "blocked"}. `links` and `forbid` are CSV files. With `world`,
         a ROS map's places and costs are in metres. A mesh, which takes `up`, `snap` and `radius`,
-        is read as the graph of its faces. With `names`, an edge list's nodes may have any names.
+        is read as the graph of its faces. An edge list's nodes keep their ids or names, unless
+        `names` numbers them from 1; with `ids`, gaps between small numbers are no nodes.
         `layer` may be a list. With level="all", levels at several depths are floors.
         A file that may have two meanings is refused, and the error names the option that settles
         it. What is legal but odd gives a warning. With `turn_cost`, places have a heading. A ROS
@@ -93,7 +96,7 @@ class Map(Space):
         for key, text in dict(terrain=terrain, level=level, header=header, solid=solid,
                               link_class=link_class, door_class=door_class,
                               cost_column=cost_column, direction_column=direction_column,
-                              directions=directions).items():
+                              directions=directions, units=units).items():
             setattr(options, key, None if text is None else check.text(key, text))
         layers = layer if isinstance(layer, (list, tuple)) else [] if layer is None else [layer]
         options.layers = (ctypes.c_char_p * len(layers))(*(check.text("layer", each)
@@ -105,7 +108,7 @@ class Map(Space):
                               speed=speed).items():
             setattr(options, f"{key}_path", None if file is None else check.file_path(key, file))
         options.unknown, options.in_metres = check.choice("unknown", unknown, c.UNKNOWNS), world
-        options.named_nodes, options.as_picture = names, as_picture
+        options.named_nodes, options.ids, options.as_picture = names, ids, as_picture
         if up is not None:
             options.up = check.choice("up", up, c.UPS)
         for key, number in dict(snap=snap, radius=radius, inflate=inflate,
@@ -205,12 +208,54 @@ class Map(Space):
     @classmethod
     def from_arcs(cls, tails: ArrayLike, heads: ArrayLike, costs: ArrayLike = 1.0, *,
                   nodes: int | None = None, first_node: int = 0, directed: bool = True,
-                  coordinates: ArrayLike | None = None) -> Map:
+                  coordinates: ArrayLike | None = None, ids: ArrayLike | bool = False) -> Map:
         """A graph with an arc from each tail to its head, and back too unless it is `directed`.
 
         It has `nodes` nodes: by default, up to the highest that is named or has coordinates.
         `coordinates` has a row of (x, y) for each, which fields and `nearest` need.
+
+        Nodes that are strings, or too large to count up to, keep their own ids, in rising order.
+        So do any if `ids` is True, or lists every node in an order of your own.
         """
+        own = _own_ids(tails, heads, ids, first_node) if nodes is None or ids is not False else None
+        if own is None:
+            return cls._from_numbers(tails, heads, costs, nodes, first_node, directed, coordinates)
+        if nodes is not None or first_node:
+            raise ArgumentError("nodes that have ids take neither `nodes` nor `first_node`")
+        if coordinates is not None and isinstance(ids, bool):
+            raise ArgumentError("list the nodes as `ids`, in the order of their coordinates")
+        listed, starts, ends = own
+        return cls._from_numbers(starts, ends, costs, len(listed), 0, directed, coordinates, listed)
+
+    @classmethod
+    def from_sparse(cls, matrix: Any, *, directed: bool = True, ids: ArrayLike | None = None,
+                    coordinates: ArrayLike | None = None) -> Map:
+        """A graph from a square SciPy sparse matrix or array, whose [i, j] prices the arc i to j.
+
+        As in scipy.sparse.csgraph, a stored 0 is a free arc, and infinity is none. `ids` gives
+        each row its id or name.
+        """
+        if not hasattr(matrix, "tocoo"):
+            raise TypeError(f"matrix must be a SciPy sparse matrix, not {type(matrix).__name__}")
+        count = matrix.shape[0]
+        if matrix.shape != (count, count):
+            raise ArgumentError(f"matrix must be square, not of shape {matrix.shape}")
+        rows = matrix.tocsr(copy=True)
+        rows.sum_duplicates()
+        if matrix.format in ("bsr", "dia"):  # whose zeros only fill their blocks and diagonals
+            rows.eliminate_zeros()
+        entries = rows.tocoo()
+        kept = entries.data != np.inf
+        listed = None if ids is None else as_ids("ids", ids)
+        if listed is not None and len(listed) != count:
+            raise ArgumentError(f"there are {count} nodes but {len(listed)} ids")
+        return cls._from_numbers(entries.row[kept], entries.col[kept], entries.data[kept], count, 0,
+                                 directed, coordinates, listed)
+
+    @classmethod
+    def _from_numbers(cls, tails: ArrayLike, heads: ArrayLike, costs: ArrayLike, nodes: int | None,
+                      first_node: int, directed: bool, coordinates: ArrayLike | None,
+                      ids: NDArray[Any] | None = None) -> Map:
         options = defaults(c.pb_map_options)
         options.first_node = first = check.whole("first_node", first_node)
         limit = c.MAX_SITES if nodes is None else check.whole("nodes", nodes, 0, c.MAX_SITES)
@@ -234,7 +279,9 @@ class Map(Space):
             if len(points) != count:
                 raise ArgumentError(f"there are {count} nodes but {len(points)} coordinates")
 
-        def make(out: object) -> None:
+        kept = None if ids is None else set_ids(options, ids)
+
+        def make(out: object, _alive: object = kept) -> None:
             options.coordinates = None if points is None else points.ctypes.data
             call(lib.pb_map_from_arcs, count, arcs.ctypes, len(arcs), options, out)
 
@@ -361,6 +408,30 @@ def _heights(elevation: ArrayLike, shape: tuple[int, ...]) -> NDArray[np.float64
     if heights.shape != shape:
         raise ArgumentError(f"the elevation has shape {heights.shape}, but the costs have {shape}")
     return heights
+
+
+def _own_ids(tails: ArrayLike, heads: ArrayLike, ids: ArrayLike | bool,
+             first_node: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]] | None:
+    """Every node's id, and the sites of the tails and the heads; or None if nodes count up."""
+    def too_large(nodes: NDArray[Any]) -> bool:
+        return nodes.dtype.kind in "iu" and not first_node and nodes.max(initial=0) >= c.MAX_SITES
+
+    if ids is False and not any(nodes.dtype.kind in "OUT" or too_large(nodes)
+                                for nodes in map(np.asarray, (tails, heads))):
+        return None
+    parts = [as_ids("ids", () if isinstance(ids, bool) else ids), as_ids("tails", tails),
+             as_ids("heads", heads)]
+    if any(part.dtype.kind != "i" for part in parts):
+        parts = [np.array(list(map(str, part.tolist())), str) for part in parts]
+    listed, sites = np.unique(np.concatenate(parts), return_inverse=True)
+    given = len(parts[0])
+    if not isinstance(ids, bool):
+        order = np.full(len(listed), -1)
+        order[sites[:given]] = np.arange(given)
+        if (order < 0).any():
+            raise ArgumentError(f"ids lacks the node {listed[order < 0][0]}")
+        listed, sites = parts[0], order[sites]
+    return listed, sites[given:given + len(parts[1])], sites[given + len(parts[1]):]
 
 
 def _edits(layout: Layout, places: ArrayLike, costs: ArrayLike) -> NDArray[Any]:

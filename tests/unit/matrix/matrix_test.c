@@ -215,7 +215,23 @@ static pb_matrix_method chosen_for(pb_map *map, size_t rows, size_t columns) {
     return method;
 }
 
+/* A street that is few moves deep, by way of dear arcs that no shortest path takes. */
+static pb_map *street_with_ferries(void) {
+    enum { NODES = 3001, STRIDE = 1237 };
+    static pb_arc arcs[3 * NODES];
+    for (pb_site i = 0; i < NODES; i++) {
+        pb_site here = i * STRIDE % NODES, next = (here + STRIDE) % NODES;
+        arcs[3 * (size_t)i] = (pb_arc){here, next, 1};
+        arcs[3 * (size_t)i + 1] = (pb_arc){next, here, 1};
+        arcs[3 * (size_t)i + 2] = (pb_arc){here, i % 8 ? here : i * i % NODES, 9000};
+    }
+    pb_map *map;
+    cr_assert_eq(pb_map_from_arcs(NODES, arcs, 3 * (size_t)NODES, NULL, &map, NULL), PB_OK);
+    return map;
+}
+
 Test(matrix, auto_suits_the_map) {
+    cr_expect_neq(chosen_for(street_with_ferries(), 64, 64), PB_MATRIX_LANES);
     cr_expect_eq(chosen_for(noisy_grid(64, 1, NULL), 1, 100), PB_MATRIX_FLOODS);
     cr_expect_eq(chosen_for(noisy_grid(64, 1, NULL), 200, 200), PB_MATRIX_DISSECTION);
     cr_expect_eq(chosen_for(graph_of(150, 100, 99), 150, 150), PB_MATRIX_FLOYD_WARSHALL);

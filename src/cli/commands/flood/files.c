@@ -8,12 +8,14 @@
 #include "draw/picture.h"
 #include "formats/array_writer.h"
 #include "matrix/names.h"
+#include "runtime/node_ids.h"
 
 const pb_option pb_flood_output_option = {
     .name = "--output",
     .short_name = "-o",
     .value_name = "FILE",
-    .help = "the costs as a .csv or .npy, or a .png or .svg with arrows; may be repeated",
+    .help =
+        "the costs as .csv, .npy, .tif or .asc, or as .png or .svg with arrows; may be repeated",
     .kind = PB_OPTION_OUTPUT,
     .repeatable = true,
 };
@@ -55,17 +57,25 @@ static content content_of(const pb_flood_files *files, const pb_value *value) {
     return pb_cli_is_picture(value->text) ? PICTURE : COSTS;
 }
 
-static pb_status open_array(pb_cli *cli, const pb_flood_files *files, size_t planes,
-                            pb_flood_file *file) {
+static pb_status open_array(pb_cli *cli, const pb_map *map, const pb_flood_files *files,
+                            size_t planes, pb_flood_file *file) {
     const char *path = file->value->text;
     content kind = content_of(files, file->value);
-    if (kind == COSTS && !pb_cli_has_extension(path, ".csv") && !pb_cli_has_extension(path, ".npy"))
-        return pb_cli_refuse(&cli->error, "%s: the name must end in .csv, .npy, .png or .svg",
-                             path);
+    if (kind == COSTS && !pb_is_site_array(path))
+        return pb_cli_refuse(&cli->error,
+                             "%s: the name must end in .csv, .npy, .tif, .asc, .png or .svg", path);
     bool grid = files->layout->kind == PB_MAP_GRID;
     if (planes && grid && pb_cli_has_extension(path, ".csv"))
         return pb_cli_refuse(&cli->error, "%s: a CSV holds one grid, so --each needs a .npy", path);
-    return pb_site_array_open(path, dtypes[kind], files->layout, planes, &file->array, &cli->error);
+    static const char *const headings[PICTURE + 1] = {
+        [COSTS] = "cost", [NEXT_SITES] = "next", [LABELS] = "label"};
+    const pb_array_nodes nodes = {.layout = files->layout,
+                                  .unnamed_rows = planes > 0,
+                                  .heading = planes ? NULL : headings[kind],
+                                  .holds_sites = kind == NEXT_SITES};
+    pb_status status =
+        pb_site_array_open(path, dtypes[kind], map, planes, &file->array, &cli->error);
+    return status == PB_OK ? pb_array_writer_label(file->array, nodes, &cli->error) : status;
 }
 
 static pb_status open_file(pb_cli *cli, const pb_input *input, size_t planes, pb_flood_files *files,
@@ -73,7 +83,7 @@ static pb_status open_file(pb_cli *cli, const pb_input *input, size_t planes, pb
     pb_flood_file *file = &files->files[files->count++];
     file->value = value;
     if (content_of(files, value) != PICTURE)
-        return open_array(cli, files, planes, file);
+        return open_array(cli, input->map, files, planes, file);
     if (planes)
         return pb_cli_refuse(&cli->error, "%s: a picture shows one flood, so --each needs a .npy",
                              value->text);
@@ -117,12 +127,15 @@ static pb_status compute(pb_cli *cli, pb_flood_files *files, const pb_flood *flo
     return status;
 }
 
-/* Widens sites in place to their numbers in the array, or in a graph's file. */
-static void number_sites(const pb_layout *layout, void *room) {
+/* Widens sites in place to their numbers in the array, or in a graph's file. A CSV's writer
+ * looks up ids itself. */
+static void number_sites(const pb_layout *layout, bool csv, void *room) {
     for (size_t i = layout->sites; i--;) {
         pb_site site;
         memcpy(&site, (char *)room + i * sizeof site, sizeof site);
         int64_t number = site == PB_NO_SITE ? -1 : (int64_t)site + layout->first_node;
+        if (layout->ids && !csv && !pb_has_names(layout))
+            number = pb_site_id(layout, site);
         if (layout->layer_gap && site != PB_NO_SITE)
             number -= (int64_t)pb_site_layer(layout, site) * layout->layer_gap * layout->width;
         memcpy((char *)room + i * sizeof number, &number, sizeof number);
@@ -147,7 +160,8 @@ pb_status pb_flood_files_add(pb_cli *cli, pb_flood_files *files, const pb_flood 
         content kind = content_of(files, file->value);
         status = compute(cli, files, flood, kind);
         if (status == PB_OK && kind == NEXT_SITES)
-            number_sites(files->layout, files->room);
+            number_sites(files->layout, pb_cli_has_extension(file->value->text, ".csv"),
+                         files->room);
         if (status == PB_OK)
             status = pb_site_array_append(file->array, file->value->text, dtypes[kind],
                                           files->layout, files->room, &cli->error);

@@ -7,7 +7,7 @@
 #include <pathbake/seed_file.h>
 
 #include "cli/input.h"
-#include "formats/array_writer.h"
+#include "cli/site_arrays.h"
 #include "formats/query/lists.h"
 #include "map/layers/layers.h"
 
@@ -37,7 +37,7 @@ static const pb_option output_option = {
     .name = "--output",
     .short_name = "-o",
     .value_name = "FILE",
-    .help = "the costs after the last frame, as .csv or .npy",
+    .help = "the costs after the last frame, as .csv, .npy, .tif or .asc",
     .kind = PB_OPTION_OUTPUT,
 };
 
@@ -66,11 +66,12 @@ static pb_status prepare(pb_cli *cli, follow_job *job) {
     for (size_t i = 0; i < job->track_length; i++)
         if (job->track[i].start != 0)
             return pb_cli_refuse(&cli->error, "%s: a moving goal has no start value", track);
-    bool grid = layout->kind == PB_MAP_GRID;
-    uint64_t shape[] = {grid ? layout->height : layout->sites, layout->width};
     if (output)
-        status = pb_array_writer_open(output, PB_DTYPE_F64, shape, grid ? 2 : 1, &job->writer,
-                                      &cli->error);
+        status =
+            pb_site_array_open(output, PB_DTYPE_F64, job->input.map, 0, &job->writer, &cli->error);
+    if (output && status == PB_OK)
+        status = pb_array_writer_label(
+            job->writer, (pb_array_nodes){.layout = layout, .heading = "cost"}, &cli->error);
     double start = pb_cli_now();
     if (status == PB_OK)
         status = pb_chase_create(job->input.map, &job->chase, &cli->error);

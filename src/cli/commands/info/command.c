@@ -19,6 +19,38 @@ static void add_rules(pb_json *json, const pb_map_info *map) {
     }
 }
 
+static const char *const projection_names[] = {"unknown", "plane", "degrees", "web-mercator"};
+
+static void add_georeference(pb_json *json, const pb_georeference *at) {
+    pb_json_begin_object(json, "georeference");
+    pb_json_begin_array(json, "transform");
+    for (size_t i = 0; i < 6; i++)
+        pb_json_exact(json, NULL, at->transform[i]);
+    pb_json_end_array(json);
+    pb_json_text(json, "projection", projection_names[at->projection]);
+    pb_json_number(json, "unit", at->projection == PB_PROJECTION_PLANE ? at->unit : NAN);
+    pb_json_number(json, "epsg", at->epsg ? (double)at->epsg : NAN);
+    pb_json_end_object(json);
+}
+
+static void print_georeference(const pb_layout *layout) {
+    static const char *const phrases[] = {"of unknown length", "on a plane", "in degrees",
+                                          "in Web Mercator"};
+    const pb_georeference *at = &layout->georeference;
+    pb_point far = pb_grid_to_metres(layout, (pb_point){layout->width, pb_layer_height(layout), 0});
+    printf("world       from %.10g,%.10g (top left) to %.10g,%.10g (bottom right)\n",
+           at->transform[2], at->transform[5], far.x, far.y);
+    printf("            coordinates %s", phrases[at->projection]);
+    if (at->epsg)
+        printf(" (EPSG:%u)", at->epsg);
+    if (layout->placement.cell_size > 0)
+        printf("; cells %.6g m wide%s", layout->placement.cell_size,
+               at->projection == PB_PROJECTION_PLANE ? "" : " in the middle row");
+    printf("\n            %s\n", layout->in_metres
+                                     ? "places are in those coordinates, and lengths in metres"
+                                     : "places and lengths are in cells, unless --world is given");
+}
+
 static void add_placement(pb_json *json, const pb_layout *layout) {
     const pb_placement *placement = &layout->placement;
     pb_json_begin_object(json, "world");
@@ -128,6 +160,8 @@ static void print_json(const pb_input *input, const pb_map_info *map, const pb_t
     }
     if (map->layout.placement.cell_size > 0)
         add_placement(&json, &map->layout);
+    if (pb_has_georeference(&map->layout))
+        add_georeference(&json, &map->layout.georeference);
     if (input->reading)
         add_reading(&json, input->reading);
     pb_json_end(&json);
@@ -180,7 +214,9 @@ static void print_text(const pb_input *input, const pb_map_info *map, const pb_t
                pb_cli_bytes(table->bytes).text,
                table->runs ? pb_cli_amount(table->runs, "run").text : "", table->runs ? ", " : "",
                pb_table_method_name(table->method), table->version);
-    if (map->layout.placement.cell_size > 0)
+    if (pb_has_georeference(&map->layout))
+        print_georeference(&map->layout);
+    else if (map->layout.placement.cell_size > 0)
         print_placement(&map->layout);
     print_reading(input->reading);
 }

@@ -1,11 +1,12 @@
 /* pathbake path: answers one query. */
 #include "cli/commands/query/reshaping.h"
 #include "formats/query/places.h"
+#include "formats/query/result_writer.h"
 
 static const pb_option from_option = {
     .name = "--from",
     .value_name = "PLACE",
-    .help = "the start: x,y, or x,y,z on a 3D mesh, or a node's number",
+    .help = "the start: x,y, or x,y,z on a 3D mesh, or a node's id",
     .kind = PB_OPTION_TEXT,
     .required = true,
 };
@@ -17,6 +18,14 @@ static const pb_option to_option = {
     .required = true,
     .repeatable = true,
 };
+static const pb_option output_option = {
+    .name = "--output",
+    .short_name = "-o",
+    .value_name = "FILE",
+    .help = "also write the path as .geojson, or as solve's .csv or .jsonl",
+    .kind = PB_OPTION_OUTPUT,
+    .excludes = "--curve",
+};
 static const pb_option stats_option = {
     .name = "--stats",
     .help = "also print the algorithm, its expansions and its time",
@@ -26,6 +35,7 @@ typedef struct path_job {
     pb_finder finder;
     pb_trip trip;
     pb_reshaping reshaping;
+    pb_result_writer *writer;
 } path_job;
 
 /* Says which segments of a router's path are links: in JSON, or as lines if that is NULL. */
@@ -96,6 +106,32 @@ static void print_text(const pb_cli *cli, const path_job *job) {
     pb_finder_print_guided(finder, trip->detail.held, trip->detail.trail_seconds);
 }
 
+static pb_result result_of(const void *context, size_t index) {
+    (void)index;
+    const path_job *job = context;
+    const pb_trip *trip = &job->trip;
+    pb_answer answer = trip->answer;
+    answer.outcome = pb_trip_outcome(trip, &job->finder.input.layout);
+    return (pb_result){.from = trip->from,
+                       .to = trip->goals[answer.length ? trip->detail.goal : 0],
+                       .answer = answer,
+                       .path = trip->path};
+}
+
+static pb_status write_row(pb_worker *worker, void *context) {
+    path_job *job = context;
+    return pb_result_writer_write(worker, 1, job->writer, (pb_results){1, 0, result_of, job});
+}
+
+static pb_status write_result(pb_cli *cli, path_job *job) {
+    pb_status status = pb_engine_run(cli->engine, 1, write_row, job, &cli->error);
+    if (status != PB_OK)
+        return status;
+    status = pb_result_writer_commit(job->writer, &cli->error);
+    job->writer = NULL;
+    return status;
+}
+
 static pb_status run_path(pb_cli *cli) {
     path_job job = {0};
     pb_status status = pb_finder_open(cli, &job.finder);
@@ -103,6 +139,11 @@ static pb_status run_path(pb_cli *cli) {
     job.finder.options.paths = true;
     if (status == PB_OK)
         status = pb_trip_read(cli, &job.finder.input.layout, &from_option, &to_option, &job.trip);
+    const char *output = pb_option_text(&cli->arguments, &output_option);
+    if (status == PB_OK && output)
+        status =
+            pb_result_writer_open(output, &job.finder.input.layout,
+                                  &(pb_result_options){.paths = true}, &job.writer, &cli->error);
     if (status == PB_OK && cli->json)
         status = pb_reshaping_find_original(cli, &job.finder, &job.trip, &job.reshaping);
     if (status == PB_OK)
@@ -113,6 +154,9 @@ static pb_status run_path(pb_cli *cli) {
         status = pb_trip_find(cli, &job.finder, &job.trip, NULL, NULL);
     if (status == PB_OK)
         status = pb_reshape(cli, &job.reshaping, &job.trip, NULL);
+    if (status == PB_OK && output)
+        status = write_result(cli, &job);
+    pb_result_writer_discard(job.writer);
     pb_bar_clear();
     if (status == PB_OK)
         (cli->json ? print_json : print_text)(cli, &job);
@@ -131,8 +175,8 @@ const pb_command pb_path_command = {
     .example = "path maps/town.map --from 0,0 --to 191,127",
     .least_operands = 1,
     .most_operands = 1,
-    .options = {&from_option, &to_option, PB_FINDER_OPTIONS, &stats_option, PB_RESHAPING_OPTIONS,
-                PB_GUIDANCE_OPTIONS},
+    .options = {&from_option, &to_option, &output_option, PB_FINDER_OPTIONS, &stats_option,
+                PB_RESHAPING_OPTIONS, PB_GUIDANCE_OPTIONS},
     .reads_map = true,
     .run = run_path,
 };

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <pathbake/route_file.h>
 
+#include <pathbake/placement.h>
+
 #include "cli/commands/query/finder.h"
 #include "cli/commands/query/mismatches.h"
 
@@ -10,7 +12,7 @@ static const pb_option output_option = {
     .name = "--output",
     .short_name = "-o",
     .value_name = "FILE",
-    .help = "write the results, in the queries' order, as .csv or .jsonl",
+    .help = "write the results, in the queries' order, as .csv or .jsonl, or the paths as .geojson",
     .kind = PB_OPTION_OUTPUT,
 };
 static const pb_option paths_option = {
@@ -42,7 +44,9 @@ typedef struct solve_job {
 static pb_status solve(pb_cli *cli, solve_job *job) {
     const pb_arguments *given = &cli->arguments;
     pb_finder *finder = &job->finder;
-    finder->options.paths = pb_option_given(given, &paths_option);
+    const char *output = pb_option_text(given, &output_option);
+    finder->options.paths = pb_option_given(given, &paths_option) ||
+                            (output && pb_cli_has_extension(output, ".geojson"));
     finder->options.effort = pb_option_given(given, &stats_option);
     pb_status status = pb_finder_start(cli, finder);
     if (status != PB_OK)
@@ -51,7 +55,7 @@ static pb_status solve(pb_cli *cli, solve_job *job) {
     pb_solve_file_options *options = &job->options;
     job->mismatches = (pb_mismatches){job->queries_path, &finder->input.layout, 0};
     *options = pb_checking_options(cli, &job->mismatches);
-    options->results_path = pb_option_text(given, &output_option);
+    options->results_path = output;
     options->max_excess = pb_option_number(given, &max_excess_option, -100) / 100;
     return finder->router ? pb_route_file(finder->router, job->queries_path, options, &job->report,
                                           &cli->error)
@@ -148,6 +152,11 @@ static pb_status run_solve(pb_cli *cli) {
     if (status == PB_OK) {
         pb_conclude_check(cli, &job.mismatches, job.report.mismatches);
         pb_bar_clear();
+        const pb_layout *layout = &job.finder.input.layout;
+        if (job.report.outcomes[PB_OUT_OF_BOUNDS] && pb_has_georeference(layout) &&
+            !layout->in_metres)
+            pb_cli_note(
+                "places are columns and rows here; for the raster's coordinates, give --world");
         (cli->json ? print_json : print_text)(cli, &job);
     }
     pb_finder_close(&job.finder);

@@ -1,10 +1,11 @@
-/* Reads ESRI ASCII rasters as cost grids. Of where they lie, only the cells' shape is used. */
+/* Reads ESRI ASCII rasters as cost grids. A .prj beside one gives its coordinate system. */
 #include <inttypes.h>
 #include <math.h>
 
-#include "formats/map_source.h"
+#include "formats/raster/crs.h"
+#include "map/georeference.h"
 
-enum { COLUMNS, ROWS, NO_DATA, CELL_SIZE, DX, DY };
+enum { COLUMNS, ROWS, NO_DATA, CELL_SIZE, DX, DY, CORNER, CENTRE = CORNER + 2 };
 static const char *const keys[] = {"ncols", "nrows",     "nodata_value", "cellsize",  "dx",
                                    "dy",    "xllcorner", "yllcorner",    "xllcenter", "yllcenter"};
 enum { KEY_COUNT = sizeof keys / sizeof *keys };
@@ -13,6 +14,7 @@ typedef struct raster_header {
     bool given[KEY_COUNT];
     int64_t size[2];          /* by COLUMNS and ROWS */
     double no_data, sides[2]; /* dx and dy */
+    double origin[2];
 } raster_header;
 
 /* Words, whatever lines they are on. */
@@ -57,6 +59,8 @@ static pb_status read_entry(word_stream *stream, raster_header *header, pb_error
                             pb_quoted(value).text);
     if (key == NO_DATA)
         header->no_data = number.value;
+    if (key >= CORNER)
+        header->origin[(key - CORNER) % 2] = number.value;
     if ((key == DX || key == DY) && !isnormal(number.value))
         return pb_text_fail(text, error, "%s is %s; expected the length of a cell's side",
                             keys[key], pb_quoted(value).text);
@@ -66,7 +70,6 @@ static pb_status read_entry(word_stream *stream, raster_header *header, pb_error
     return PB_OK;
 }
 
-/* Sides that differ by less than costs are rounded to are the same side, printed twice. */
 static pb_status find_aspect(const pb_text *text, const raster_header *header,
                              pb_map_source *source, pb_error *error) {
     if (!header->given[DX] && !header->given[DY])
@@ -76,8 +79,25 @@ static pb_status find_aspect(const pb_text *text, const raster_header *header,
         return pb_text_fail(text, error, "the header must give both dx and dy, or cellsize");
     pb_note_number(source->reading, "dx", header->sides[0]);
     pb_note_number(source->reading, "dy", header->sides[1]);
-    source->aspect = fabs(aspect - 1) < 1e-7 ? 1 : aspect;
+    source->aspect =
+        pb_transform_aspect((double[6]){[0] = header->sides[0], [4] = header->sides[1]});
     return PB_OK;
+}
+
+static pb_status locate(const pb_text *text, const raster_header *header,
+                        const pb_read_options *options, pb_map_source *source, pb_error *error) {
+    const double *sides = header->sides;
+    double corner[2];
+    for (size_t axis = 0; axis < 2; axis++)
+        corner[axis] =
+            header->given[CORNER + axis] == header->given[CENTRE + axis]
+                ? NAN
+                : header->origin[axis] - (header->given[CENTRE + axis] ? sides[axis] / 2 : 0);
+    const double transform[] = {sides[0], 0,         corner[0],
+                                0,        -sides[1], corner[1] + source->layout.height * sides[1]};
+    pb_status status = pb_read_prj(text->path, source, error);
+    return status == PB_OK ? pb_locate_raster(text->path, transform, options, source, error)
+                           : status;
 }
 
 /* Leaves the stream at the first cell. */
@@ -98,7 +118,6 @@ static pb_status read_header(word_stream *stream, raster_header *header, pb_erro
 
 pb_status pb_read_esri_grid(pb_text *text, const pb_read_options *options, pb_map_source *source,
                             pb_error *error) {
-    (void)options;
     word_stream stream = {.text = text};
     raster_header header = {.no_data = -9999};
     const pb_layout *layout = &source->layout;
@@ -107,6 +126,8 @@ pb_status pb_read_esri_grid(pb_text *text, const pb_read_options *options, pb_ma
         status = pb_set_grid_size(text, header.size[COLUMNS], header.size[ROWS], source, error);
     if (status == PB_OK)
         status = find_aspect(text, &header, source, error);
+    if (status == PB_OK)
+        status = locate(text, &header, options, source, error);
     while (status == PB_OK && stream.word.size) {
         if (source->costs.count == layout->sites)
             return pb_text_fail(text, error,

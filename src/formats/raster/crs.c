@@ -1,0 +1,294 @@
+/* Finds out what a raster's coordinates measure, from GeoTIFF's keys (OGC 19-008) or from WKT. */
+#include "formats/raster/crs.h"
+
+#include <math.h>
+
+#include "base/folder.h"
+#include "map/georeference.h"
+#include "text/whole_file.h"
+
+enum {
+    MODEL = 1024,
+    RASTER_TYPE = 1025,
+    GEOGRAPHIC_CODE = 2048,
+    ANGULAR_UNIT = 2054,
+    SEMI_MAJOR_AXIS = 2057,
+    PROJECTED_CODE = 3072,
+    PROJECTED_CITATION = 3073,
+    PROJECTION_METHOD = 3075,
+    LINEAR_UNIT = 3076,
+    LINEAR_UNIT_SIZE = 3077,
+};
+enum { PROJECTED = 1, GEOGRAPHIC = 2, USER_DEFINED = 32767, AREA = 1, POINT = 2 };
+enum { IN_DOUBLES = 34736, IN_TEXT = 34737, COUNTS_BYTES = 16, MOST_WKT_BYTES = 1 << 15 };
+
+#define WKT_PREFIX "ESRI PE String = "
+#define FOOT 0.3048
+#define STRETCHED                                                                                  \
+    "the raster's projection stretches lengths, as Mercator's does; warp it to degrees or to a "   \
+    "local one such as UTM, or set `units` to take its lengths as they are"
+#define ODD_DEGREES "the raster's coordinates are not degrees on Earth; warp it to a projection"
+
+static const uint16_t *find_key(const pb_geokeys *keys, unsigned id) {
+    for (uint32_t at = 4; at + 4 <= keys->directory_count; at += 4)
+        if (keys->directory[at] == id)
+            return &keys->directory[at];
+    return NULL;
+}
+
+/* These give 0 for a key that is absent. */
+
+static unsigned code_of(const pb_geokeys *keys, unsigned id) {
+    const uint16_t *key = find_key(keys, id);
+    return key && !key[1] ? key[3] : 0;
+}
+
+static double double_of(const pb_geokeys *keys, unsigned id) {
+    const uint16_t *key = find_key(keys, id);
+    return key && key[1] == IN_DOUBLES && key[3] < keys->double_count ? keys->doubles[key[3]] : 0;
+}
+
+bool pb_pixel_is_point(const pb_geokeys *keys) {
+    return code_of(keys, RASTER_TYPE) == POINT;
+}
+
+pb_shared_bytes *pb_pack_geokeys(const pb_geokeys *keys) {
+    const uint32_t counts[] = {keys->directory_count, keys->double_count, keys->text_size, 0};
+    const struct {
+        const void *bytes;
+        size_t size;
+    } parts[] = {{counts, sizeof counts},
+                 {keys->doubles, keys->double_count * sizeof *keys->doubles},
+                 {keys->directory, keys->directory_count * sizeof *keys->directory},
+                 {keys->text, keys->text_size}};
+    pb_shared_bytes *crs =
+        pb_share_bytes(NULL, COUNTS_BYTES + parts[1].size + parts[2].size + parts[3].size + 1);
+    for (size_t i = 0, at = 0; crs && i < sizeof parts / sizeof *parts; at += parts[i++].size)
+        if (parts[i].size)
+            memcpy(crs->bytes + at, parts[i].bytes, parts[i].size);
+    pb_geokeys copy = pb_unpack_geokeys(crs);
+    if (pb_pixel_is_point(&copy))
+        ((uint16_t *)find_key(&copy, RASTER_TYPE))[3] = AREA;
+    return crs;
+}
+
+pb_geokeys pb_unpack_geokeys(const pb_shared_bytes *crs) {
+    uint32_t counts[3];
+    if (!crs || crs->size <= COUNTS_BYTES || crs->bytes[crs->size - 1])
+        return (pb_geokeys){0};
+    memcpy(counts, crs->bytes, sizeof counts);
+    uint64_t directory = COUNTS_BYTES + 8 * (uint64_t)counts[1];
+    uint64_t text = directory + 2 * (uint64_t)counts[0];
+    if (text + counts[2] + 1 != crs->size || counts[0] > UINT16_MAX || counts[1] > UINT16_MAX)
+        return (pb_geokeys){0};
+    return (pb_geokeys){(const void *)(crs->bytes + directory),
+                        (const void *)(crs->bytes + COUNTS_BYTES),
+                        (const char *)crs->bytes + text,
+                        counts[0],
+                        counts[1],
+                        counts[2]};
+}
+
+pb_geokeys pb_geokeys_of_code(const pb_georeference *at, uint16_t room[16]) {
+    bool degrees = at->projection == PB_PROJECTION_DEGREES;
+    if (!at->epsg || at->epsg >= USER_DEFINED)
+        return (pb_geokeys){0};
+    const uint16_t directory[4][4] = {
+        {1, 1, 0, 3},
+        {MODEL, 0, 1, degrees ? GEOGRAPHIC : PROJECTED},
+        {RASTER_TYPE, 0, 1, AREA},
+        {degrees ? GEOGRAPHIC_CODE : PROJECTED_CODE, 0, 1, (uint16_t)at->epsg}};
+    return (pb_geokeys){.directory = memcpy(room, directory, sizeof directory),
+                        .directory_count = 16};
+}
+
+/* As a citation, which is how ArcGIS and GDAL put WKT into a GeoTIFF. */
+static pb_status keep_wkt(pb_text *file, pb_list *text, pb_map_source *source, pb_error *error) {
+    pb_span line = pb_span_of(WKT_PREFIX);
+    pb_status status = PB_OK;
+    while (status == PB_OK && line.bytes) {
+        char *end = pb_list_extend(text, line.size + 1, 1);
+        if (!end)
+            return pb_fail_memory(error);
+        memcpy(end, line.bytes, line.size);
+        end[line.size] = '|';
+        if (--text->count > MOST_WKT_BYTES)
+            return PB_OK; /* which is no coordinate system */
+        status = pb_text_filled_line(file, &line, error);
+    }
+    if (status != PB_OK)
+        return status;
+    const uint16_t directory[4][4] = {
+        {1, 1, 0, 3},
+        {MODEL, 0, 1, USER_DEFINED},
+        {RASTER_TYPE, 0, 1, AREA},
+        {PROJECTED_CITATION, IN_TEXT, (uint16_t)(text->count + 1), 0}};
+    source->crs = pb_pack_geokeys(&(pb_geokeys){(const void *)directory, NULL, text->items, 16, 0,
+                                                (uint32_t)text->count + 1});
+    return source->crs ? PB_OK : pb_fail_memory(error);
+}
+
+pb_status pb_read_prj(const char *path, pb_map_source *source, pb_error *error) {
+    size_t size = strlen(path) + 1;
+    char *name = malloc(size);
+    if (!name)
+        return pb_fail_memory(error);
+    memcpy(name, path, size);
+    memcpy(name + size - sizeof "prj", path[size - 2] == 'C' ? "PRJ" : "prj", sizeof "prj");
+    pb_text file = {0};
+    pb_list text = {0};
+    pb_status status = PB_OK;
+    if (pb_identify_file(name).kind == PB_FILE_REGULAR) {
+        pb_note_file(source->reading, name);
+        if (pb_text_open(&file, name, NULL, NULL) == PB_OK &&
+            keep_wkt(&file, &text, source, NULL) == PB_ERR_MEMORY)
+            status = pb_fail_memory(error);
+    }
+    pb_text_close(&file);
+    free(text.items);
+    free(name);
+    return status;
+}
+
+/* The number after the name in the last such node, as in UNIT["Foot",0.3048]; or 0. */
+static double last_number(const char *wkt, const char *node) {
+    const char *last = NULL;
+    for (const char *at = wkt; (at = strstr(at, node)); at++)
+        last = at;
+    const char *comma = last ? strstr(last, "\",") : NULL;
+    pb_number number;
+    return comma && pb_parse_number(pb_span_trim((pb_span){comma + 2, strcspn(comma + 2, ",]")}),
+                                    &number)
+               ? number.value
+               : 0;
+}
+
+static bool is_earth(double radius) {
+    return radius == 0 || fabs(radius / 6378137 - 1) < 2e-3;
+}
+
+/* These set the projection and unit, or return why they can't, or do neither. */
+
+static const char *read_wkt(const char *wkt, pb_georeference *at) {
+    bool projected = strstr(wkt, "PROJCS[") || strstr(wkt, "PROJCRS[");
+    if (!projected &&
+        (strstr(wkt, "GEOGCS[") || strstr(wkt, "GEOGCRS[") || strstr(wkt, "GEOGRAPHIC"))) {
+        if (!is_earth(last_number(wkt, "SPHEROID[")) || strstr(wkt, "[\"Grad") ||
+            strstr(wkt, "[\"grad"))
+            return ODD_DEGREES;
+        at->projection = PB_PROJECTION_DEGREES;
+    } else if (strstr(wkt, "Auxiliary_Sphere") || strstr(wkt, "Pseudo")) {
+        at->projection = PB_PROJECTION_WEB_MERCATOR;
+    } else if (strstr(wkt, "[\"Mercator") || strstr(wkt, "Cylindrical") ||
+               strstr(wkt, "Equirect") || strstr(wkt, "Plate_Carree") ||
+               strstr(wkt, "Sinusoidal") || strstr(wkt, "Mollweide")) {
+        return STRETCHED;
+    } else if (projected || strstr(wkt, "METERS") || strstr(wkt, "FEET")) { /* or ArcInfo's form */
+        at->unit = projected ? last_number(wkt, "UNIT[") : strstr(wkt, "FEET") ? 1200.0 / 3937 : 1;
+        at->projection = at->unit > 0 ? PB_PROJECTION_PLANE : PB_PROJECTION_UNKNOWN;
+    }
+    return NULL;
+}
+
+static bool is_listed(unsigned code, const uint16_t *list) {
+    while (*list && *list != code)
+        list++;
+    return *list;
+}
+
+static const char *read_projected(const pb_geokeys *keys, pb_georeference *at) {
+    /* Mercator's, the cylindrical ones and the sinusoidal, by EPSG's code and by GeoTIFF's. */
+    static const uint16_t codes[] = {3395, 3410, 3832,  3975,  3994, 4087,
+                                     4088, 6933, 32662, 32663, 0};
+    static const uint16_t methods[] = {7, 17, 20, 24, 28, 0};
+    if (at->epsg == 3857 || at->epsg == 3785) {
+        at->projection = PB_PROJECTION_WEB_MERCATOR;
+        return NULL;
+    }
+    if (is_listed(at->epsg, codes) || is_listed(code_of(keys, PROJECTION_METHOD), methods))
+        return STRETCHED;
+    unsigned unit = code_of(keys, LINEAR_UNIT);
+    at->unit = !unit || unit == 9001 ? 1
+               : unit == 9002        ? FOOT
+               : unit == 9003        ? 1200.0 / 3937
+               : unit == 9036        ? 1000
+                                     : double_of(keys, LINEAR_UNIT_SIZE);
+    if (!(at->unit > 0))
+        return "the raster's unit of length is not one that pathbake knows; give `units`";
+    at->projection = PB_PROJECTION_PLANE;
+    return NULL;
+}
+
+static const char *read_keys(const pb_geokeys *keys, pb_georeference *at) {
+    unsigned model = code_of(keys, MODEL), angle = code_of(keys, ANGULAR_UNIT);
+    unsigned code = code_of(keys, model == GEOGRAPHIC ? GEOGRAPHIC_CODE : PROJECTED_CODE);
+    const char *wkt = keys->text ? strstr(keys->text, WKT_PREFIX) : NULL;
+    at->epsg = code < USER_DEFINED ? code : 0;
+    if (wkt && !at->epsg)
+        return read_wkt(wkt, at);
+    if (model != GEOGRAPHIC)
+        return model == PROJECTED || at->epsg || code_of(keys, LINEAR_UNIT)
+                   ? read_projected(keys, at)
+                   : NULL;
+    if ((angle && angle != 9102 && angle != 9122) || !is_earth(double_of(keys, SEMI_MAJOR_AXIS)))
+        return ODD_DEGREES;
+    at->projection = PB_PROJECTION_DEGREES;
+    return NULL;
+}
+
+/* A file that does not say is in metres, unless it could as well be in degrees. */
+static const char *guess_units(pb_layout *layout) {
+    pb_georeference *at = &layout->georeference;
+    pb_point near = pb_grid_to_metres(layout, (pb_point){0.5, 0.5, 0});
+    pb_point far =
+        pb_grid_to_metres(layout, (pb_point){layout->width - 0.5, layout->height - 0.5, 0});
+    bool fits = fmax(fabs(near.x), fabs(far.x)) <= 360 && fmax(fabs(near.y), fabs(far.y)) <= 90;
+    if (fits && (fabs(at->transform[0]) < 1 ||
+                 (fabs(at->transform[0]) <= 5 && layout->width * fabs(at->transform[0]) == 360)))
+        return "the raster has no coordinate system, and its numbers may be degrees or metres; "
+               "give `units`";
+    at->projection = PB_PROJECTION_PLANE;
+    return NULL;
+}
+
+static pb_status take_units(const char *units, pb_georeference *at, pb_error *error) {
+    pb_span word = pb_span_of(units);
+    bool degrees = pb_span_is(word, "degrees"), feet = pb_span_is(word, "feet");
+    if (!degrees && !feet && !pb_span_is(word, "metres") && !pb_span_is(word, "meters"))
+        return pb_fail(error, PB_ERR_ARGUMENT, "`units` is %s; expected metres, feet or degrees",
+                       pb_quoted(word).text);
+    at->projection = degrees ? PB_PROJECTION_DEGREES : PB_PROJECTION_PLANE;
+    at->unit = feet ? FOOT : 1;
+    return PB_OK;
+}
+
+pb_status pb_locate_raster(const char *path, const double transform[6],
+                           const pb_read_options *options, pb_map_source *source, pb_error *error) {
+    pb_layout *layout = &source->layout;
+    pb_georeference *at = &layout->georeference;
+    if (!pb_is_transform(transform)) {
+        pb_release(source->crs);
+        source->crs = NULL;
+        return !options->in_metres && !options->units
+                   ? PB_OK
+                   : pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
+                                "the raster does not say where it lies, so it takes no %s",
+                                options->units ? "`units`" : "`in_metres`");
+    }
+    *at = (pb_georeference){.unit = 1};
+    memcpy(at->transform, transform, sizeof at->transform);
+    source->aspect = pb_transform_aspect(transform);
+    pb_geokeys keys = pb_unpack_geokeys(source->crs);
+    const char *cause = read_keys(&keys, at);
+    if (!cause && at->projection == PB_PROJECTION_UNKNOWN)
+        cause = guess_units(layout);
+    if (cause || !isfinite(at->unit))
+        at->unit = 0;
+    if (options->units && take_units(options->units, at, error) != PB_OK)
+        return PB_ERR_ARGUMENT;
+    pb_error failure;
+    if (pb_place_raster(layout, &failure) == PB_OK || !options->in_metres)
+        return PB_OK;
+    return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "%s",
+                      cause && !options->units ? cause : failure.message);
+}

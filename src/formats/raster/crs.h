@@ -1,0 +1,37 @@
+/* A raster's coordinate system, kept as GeoTIFF's keys so that it can be written back whole.
+ *
+ * A map's `crs` has the three counts of pb_geokeys and a 0, as 4-byte numbers, and then the
+ * doubles, the directory, and the text with its NUL. */
+#ifndef PB_FORMATS_RASTER_CRS_H
+#define PB_FORMATS_RASTER_CRS_H
+
+#include "base/shared_bytes.h"
+#include "formats/map_source.h"
+
+typedef struct pb_geokeys {
+    const uint16_t *directory; /* a header of four, and then four for each key */
+    const double *doubles;
+    const char *text;
+    uint32_t directory_count, double_count, text_size;
+} pb_geokeys;
+
+/* NULL when out of memory. The copy says that a pixel is an area, as our transforms do. */
+pb_shared_bytes *pb_pack_geokeys(const pb_geokeys *keys);
+
+/* All zero if `crs` is NULL or damaged. */
+pb_geokeys pb_unpack_geokeys(const pb_shared_bytes *crs);
+
+/* The keys for a code alone, in `room`; all zero if they can't hold it. */
+pb_geokeys pb_geokeys_of_code(const pb_georeference *at, uint16_t room[16]);
+
+bool pb_pixel_is_point(const pb_geokeys *keys);
+
+/* Sets the source's `crs` from the .prj beside `path`, if there is one. */
+pb_status pb_read_prj(const char *path, pb_map_source *source, pb_error *error);
+
+/* Gives a grid this transform, and works out its placement and aspect from that, its `crs` and the
+ * options. Fails only if the options ask for lengths that can't be known. */
+pb_status pb_locate_raster(const char *path, const double transform[6],
+                           const pb_read_options *options, pb_map_source *source, pb_error *error);
+
+#endif
