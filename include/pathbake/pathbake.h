@@ -27,6 +27,7 @@
 #include <pathbake/map_arrays.h>
 #include <pathbake/map_edit.h>
 #include <pathbake/map_file.h>
+#include <pathbake/map_pack.h>
 #include <pathbake/map_write.h>
 #include <pathbake/matrix.h>
 #include <pathbake/mesh.h>
@@ -44,6 +45,7 @@
 #include <pathbake/point.h>
 #include <pathbake/query.h>
 #include <pathbake/query_file.h>
+#include <pathbake/raster.h>
 #include <pathbake/reading.h>
 #include <pathbake/replay.h>
 #include <pathbake/route.h>

@@ -7,8 +7,8 @@
 #include "formats/grid/elevation.h"
 #include "formats/map_source.h"
 #include "formats/query/move_list.h"
-#include "map/layers/headings.h"
 #include "map/georeference.h"
+#include "map/layers/headings.h"
 #include "map/make.h"
 #include "map/origin.h"
 #include "mesh/graph.h"
@@ -212,6 +212,12 @@ static pb_status read_sources(const char *path, const pb_read_options *options,
     return status == PB_OK ? pb_fit_elevation(path, options, heights, source, error) : status;
 }
 
+/* Slopes need the true lengths of steps, whatever places are given in. */
+static bool is_measured_by_row(const pb_read_options *options, const pb_map_source *source) {
+    return (options->in_metres || options->elevation_path) && pb_steps_vary(&source->layout) &&
+           source->layout.placement.cell_size > 0;
+}
+
 /* Hexes bring their own moves, rasters their cells' shape, and metres their own costs. */
 static pb_status adapt_options(const char *path, pb_read_options *options, pb_map_source *source,
                                pb_error *error) {
@@ -225,15 +231,14 @@ static pb_status adapt_options(const char *path, pb_read_options *options, pb_ma
         *moves = source->moves;
         pb_note(source->reading, "moves", "hex-%s", hex_names[*moves - PB_MOVES_HEX_ODD_R]);
     }
-    if (source->aspect > 0 && pb_cells_are_square(&options->rules))
+    if (options->in_metres && pb_has_georeference(&source->layout) &&
+        !pb_cells_are_square(&options->rules))
+        return pb_fail_at(
+            error, PB_ERR_ARGUMENT, path, 0,
+            "with `in_metres` the raster gives its cells' shape, so leave out `aspect`");
+    if (source->aspect > 0 && pb_cells_are_square(&options->rules) &&
+        !is_measured_by_row(options, source))
         options->rules.aspect = source->aspect;
-    if (options->in_metres && pb_steps_vary(&source->layout))
-        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0,
-                          "the length of the raster's steps changes with the latitude; warp it to "
-                          "a projection such as UTM");
-    double *costs = source->costs.items;
-    for (size_t i = 0; options->in_metres && i < source->costs.count; i++)
-        costs[i] *= source->layout.placement.cell_size;
     source->layout.in_metres = options->in_metres;
     source->layout.agent_size = options->rules.agent_size;
     for (size_t i = 0; options->in_metres && i < sizeof source->legend / sizeof(double); i++)
@@ -292,7 +297,14 @@ static pb_status apply_options(const char *path, const pb_read_options *options,
     map_options.coordinates = source->coordinates;
     pb_give_elevation(options, source, heights, &map_options);
     pb_map_fault fault = {PB_FAULT_OTHER, 0};
-    pb_status status = make_map(source, &map_options, map, &fault, error);
+    double *row_lengths = NULL;
+    pb_status status;
+    if (is_measured_by_row(options, source) &&
+        !(map_options.row_lengths = row_lengths = pb_row_lengths(&source->layout)))
+        status = pb_fail_memory(error);
+    else
+        status = make_map(source, &map_options, map, &fault, error);
+    free(row_lengths);
     free(moves);
     if (status == PB_OK)
         return PB_OK;

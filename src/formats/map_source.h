@@ -16,7 +16,6 @@ typedef struct pb_map_source {
     pb_layout layout;
     pb_moves moves;  /* the layout of a map of hexes; else 0 */
     double aspect;   /* of cells whose sides the file gives; else 0 */
-    bool heights;    /* set beforehand: a cell may have any value, and no data is NaN */
     bool coded;      /* the symbols are the reader's own codes, and mean nothing to the user */
     bool heights;    /* set beforehand: `costs` are to be heights, of any sign, with NaN for none */
     pb_list symbols; /* uint8_t: a grid of symbols... */

@@ -2,6 +2,7 @@
 #include "map/georeference.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/error.h"
 #include "base/series.h"
@@ -49,6 +50,17 @@ void pb_ground_steps(const pb_layout *layout, uint32_t row, double *east, double
     double across = EQUATOR_RADIUS / sqrt(squeeze); /* the radius of the prime vertical */
     *east = across * fmax(cosine, LEAST_COSINE) * longitude;
     *south = across * (1 - ECCENTRICITY_SQUARED) / squeeze * latitude;
+}
+
+double *pb_row_lengths(const pb_layout *layout) {
+    double *lengths = calloc(layout->height, 2 * sizeof *lengths);
+    for (uint32_t row = 0; lengths && row < layout->height; row++) {
+        double east, south;
+        pb_ground_steps(layout, row, &east, &south);
+        lengths[2 * (size_t)row] = east / layout->placement.cell_size;
+        lengths[2 * (size_t)row + 1] = south / layout->placement.cell_size;
+    }
+    return lengths;
 }
 
 static const char *why_unmeasured(const pb_layout *layout) {

@@ -22,6 +22,10 @@ static inline bool pb_steps_vary(const pb_layout *layout) {
 /* In metres, through the middle of a row: a step along it, and one across it. */
 void pb_ground_steps(const pb_layout *layout, uint32_t row, double *east, double *south);
 
+/* Those of every row, as pb_map_options takes them. The caller frees them; NULL when out of memory.
+ */
+double *pb_row_lengths(const pb_layout *layout);
+
 /* The georeference of a grid that has one, or else of its placement. All zero if it has neither. */
 pb_georeference pb_georeference_of(const pb_layout *layout);
 

@@ -10,6 +10,7 @@
 
 typedef struct pb_map_origin pb_map_origin;
 
+/* formats/map_pack.c lists every pointer that a map and its parts hold. */
 struct pb_map {
     pb_layout layout;
     pb_rules rules;

@@ -6,21 +6,20 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "map/map.h"
-#include "mesh/layout.h"
 
 #define FARTHEST 9e9 /* that a pb_place can count billionths of */
-
-struct pb_mesh_sites {
-    pb_shared shared;
-    double snap;
-    pb_mesh_layout triangles;
-    pb_point middles[]; /* by face */
-};
 
 static void destroy_sites(void *object) {
     pb_mesh_sites *sites = object;
     pb_mesh_layout_free(&sites->triangles);
     free(sites);
+}
+
+pb_mesh_sites *pb_mesh_sites_create(uint32_t faces) {
+    pb_mesh_sites *sites = calloc(1, sizeof *sites + faces * sizeof(pb_point));
+    if (sites)
+        pb_shared_init(&sites->shared, destroy_sites);
+    return sites;
 }
 
 const pb_mesh_view *pb_mesh_sites_view(const pb_mesh_sites *sites) {
@@ -105,10 +104,9 @@ pb_status pb_mesh_graph_parts(const pb_mesh *mesh, const pb_mesh *whole, double 
     if (fmax(largest_of(info->low), largest_of(info->high)) > FARTHEST)
         return pb_fail(error, PB_ERR_LIMIT,
                        "a mesh that is used as a graph must lie within %g of the origin", FARTHEST);
-    pb_mesh_sites *sites = calloc(1, sizeof *sites + info->faces * sizeof(pb_point));
+    pb_mesh_sites *sites = pb_mesh_sites_create(info->faces);
     if (!sites)
         return pb_fail_memory(error);
-    pb_shared_init(&sites->shared, destroy_sites);
     /* A place is rounded to billionths, which may put one that lay on a wall just off the mesh. */
     sites->snap = pb_snap_distance(info->up, snap) + 1e-9;
     parts->layout.mesh = sites;

@@ -5,10 +5,18 @@
 #include <pathbake/mesh_graph.h>
 
 #include "base/shared.h"
-#include "runtime/mesh/view.h"
+#include "mesh/layout.h"
 
 /* What a layout needs to name faces by points. A map and its edited copies share it. */
-typedef struct pb_mesh_sites pb_mesh_sites;
+typedef struct pb_mesh_sites {
+    pb_shared shared;
+    double snap;
+    pb_mesh_layout triangles;
+    pb_point middles[]; /* by face */
+} pb_mesh_sites;
+
+/* All zero, with one owner. NULL when out of memory. */
+pb_mesh_sites *pb_mesh_sites_create(uint32_t faces);
 
 /* The mesh's triangles, each of which knows its face. */
 const pb_mesh_view *pb_mesh_sites_view(const pb_mesh_sites *sites);

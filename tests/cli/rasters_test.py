@@ -112,6 +112,32 @@ class Rasters(CommandTest):
         self.assertEqual(found["path"], [[107.5, 22], [98.5, 34], [89.5, 46]])
         self.assertAlmostEqual(found["cost"], 30 * 0.3048, 5)
 
+    def test_steps_in_degrees_and_web_mercator_have_their_lengths_on_the_ground(self):
+        def ground(crs, start, goal):
+            """By PROJ's projection that keeps all distances from one point."""
+            longitude, latitude, _ = self.gdal("gdaltransform", "-s_srs", crs, "-t_srs", "EPSG:4326",
+                                               given="{} {}".format(*start)).split()
+            centred = f"+proj=aeqd +datum=WGS84 +lat_0={latitude} +lon_0={longitude}"
+            return math.hypot(*map(float, self.gdal("gdaltransform", "-s_srs", crs, "-t_srs", centred,
+                                                    given="{} {}".format(*goal)).split()))
+
+        for crs, west, north, side in ("EPSG:4326", 10, 70, 0.01), ("EPSG:3857", 0, -7e6, 500):
+            name = self.placed("in.tif", crs, f"{west}, {side}, 0, {north}, 0, {-side}")
+            table = self.bake(name, "--world")
+            for cells in [(0, 0), (1, 0)], [(3, 0), (3, 18)], [(0, 17), (1, 18)]:
+                ends = [(west + (x + 0.5) * side, north - (y + 0.5) * side) for x, y in cells]
+                length = ground(crs, *ends)
+                for source in name, table:
+                    self.assertAlmostEqual(self.cost(source, *ends, "--world") / length, 1, 5)
+        self.refused(["info", self.bake(name), "--world"], "bake it with --world")
+
+    def test_an_elevation_must_lie_on_its_map(self):
+        self.esri("flat.asc", "xllcorner 1000", "yllcorner 2000", "cellsize 30", value=lambda *_: -5)
+        heights = self.translate(source="flat.asc")
+        self.assertAlmostEqual(self.cost("plain.asc", (0, 0), (1, 0), "--elevation", heights),
+                               4.5 * 30 * 0.6 * math.exp(3.5 * 0.05), 3)
+        self.refused(["info", "plain.asc", "--elevation", self.translate(*UTM)], "elsewhere")
+
     def test_what_has_no_known_lengths_is_refused(self):
         self.esri("small.asc", "xllcenter 8", "yllcenter 47", "cellsize 0.5", value=lambda *_: 1)
         self.assertEqual(self.cost("small.asc", (8, 47), (9, 47), "--world", "--units=metres"), 1)

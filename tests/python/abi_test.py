@@ -28,6 +28,7 @@ WORDS = {
     "pb_corners": ("PB_CORNERS_", _abi.CORNERS),
     "pb_step_cost": ("PB_STEP_", _abi.STEP_COSTS),
     "pb_unknown": ("PB_UNKNOWN_", _abi.UNKNOWNS),
+    "pb_projection_kind": ("PB_PROJECTION_", _abi.PROJECTIONS),
     "pb_up": ("PB_UP_", _abi.UPS),
     "pb_expectation": ("PB_EXPECT_", _abi.EXPECTATIONS),
     "pb_flood_direction": ("PB_FLOOD_", _abi.FLOOD_DIRECTIONS),

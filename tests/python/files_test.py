@@ -147,12 +147,12 @@ class Files(PythonTest):
             self.assert_close(table.solve(queries.starts, queries.goals).costs, queries.expected)
 
     def test_the_manual(self):
-        page = ROOT / "docs/python.md"
         (self.folder / "maps").symlink_to(MAPS)
         self.addCleanup(os.chdir, os.getcwd())
         os.chdir(self.folder)
-        text = re.sub("(?m)^```.*", "", page.read_text("utf-8"))
-        test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
-        result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
-        self.assertEqual(result.failed, 0)
-        self.assertGreater(result.attempted, 20)
+        for page in ROOT / "docs/python.md", ROOT / "docs/rasters.md":
+            text = re.sub("(?m)^```.*", "", page.read_text("utf-8"))
+            test = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
+            result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
+            self.assertEqual(result.failed, 0)
+            self.assertGreater(result.attempted, 10)

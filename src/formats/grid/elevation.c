@@ -2,6 +2,9 @@
 #include "formats/grid/elevation.h"
 
 #include <inttypes.h>
+#include <pathbake/placement.h>
+
+#include "base/shared.h"
 
 pb_status pb_split_off_heights(pb_map_source *source, pb_map_source *heights, pb_error *error) {
     heights->layout = source->layout;
@@ -9,6 +12,17 @@ pb_status pb_split_off_heights(pb_map_source *source, pb_map_source *heights, pb
     source->costs = (pb_list){0};
     source->legend[0] = 1;
     return pb_make_coded_cells(source) ? PB_OK : pb_fail_memory(error);
+}
+
+/* To a tenth of a cell, at every corner. */
+static bool lie_alike(const pb_layout *one, const pb_layout *other) {
+    bool alike = true;
+    for (unsigned corner = 0; corner < 4; corner++) {
+        pb_point at = {corner & 1 ? one->width : 0, corner & 2 ? one->height : 0, 0};
+        pb_point there = pb_metres_to_grid(other, pb_grid_to_metres(one, at));
+        alike &= fabs(there.x - at.x) < 0.1 && fabs(there.y - at.y) < 0.1;
+    }
+    return alike;
 }
 
 pb_status pb_fit_elevation(const char *path, const pb_read_options *options,
@@ -23,6 +37,15 @@ pb_status pb_fit_elevation(const char *path, const pb_read_options *options,
                           "the elevation has %" PRIu32 " x %" PRIu32
                           " cells, but the map has %" PRIu32 " x %" PRIu32 "; resample one of them",
                           own->width, own->height, layout->width, layout->height);
+    if (pb_has_georeference(own) && pb_has_georeference(layout) && !lie_alike(own, layout))
+        return pb_fail_at(error, PB_ERR_FORMAT, options->elevation_path, 0,
+                          "the elevation lies elsewhere than the map; warp one onto the other");
+    if (pb_has_georeference(own) && !pb_has_georeference(layout) &&
+        layout->placement.cell_size == 0) {
+        layout->georeference = own->georeference;
+        layout->placement = own->placement;
+        pb_retain(source->crs = heights->crs);
+    }
     if (source->aspect == 0)
         source->aspect = heights->aspect;
     return PB_OK;

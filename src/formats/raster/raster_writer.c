@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <pathbake/raster.h>
 
 #include "formats/raster/crs.h"
 #include "formats/raster/tiff_file.h"
@@ -214,4 +215,21 @@ void pb_raster_writer_discard(pb_raster_writer *writer) {
     pb_output_discard(writer->output);
     free(writer->cells);
     free(writer);
+}
+
+pb_status pb_raster_write(const pb_map *map, const char *path, const double *values, size_t bands,
+                          pb_error *error) {
+    if (!map || !path || !values || !bands)
+        return pb_fail(error, PB_ERR_ARGUMENT, "a raster needs a map, a path and a band of values");
+    if (!pb_is_raster_path(path))
+        return pb_fail_at(error, PB_ERR_ARGUMENT, path, 0, "a raster is written as .tif or .asc");
+    pb_raster_writer *writer;
+    pb_status status = pb_raster_writer_open(path, PB_DTYPE_F64, map, bands, &writer, error);
+    if (status == PB_OK)
+        status =
+            pb_raster_writer_append(writer, values, bands * writer->width * writer->height, error);
+    if (status == PB_OK)
+        return pb_raster_writer_commit(writer, error);
+    pb_raster_writer_discard(writer);
+    return status;
 }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/shared.h"
 #include "map/builder.h"
 #include "map/layers/layers.h"
 #include "map/origin.h"
@@ -165,6 +166,7 @@ pb_status pb_add_headings(pb_map **map, bool headings, double turn_cost, pb_erro
                                 .rules = plane->rules,
                                 .turn_cost = turn_cost + 0.0,
                                 .terrain_count = plane->terrain_count};
+        pb_retain(builder.map->crs = plane->crs);
         status = stack_headings(&builder, plane);
     }
     *map = pb_builder_release(&builder, status);

@@ -51,6 +51,10 @@ static pb_weight weigh_measured(const pb_cost_surface *surface, pb_site from, un
                               factor, surface->scale);
 }
 
+void pb_choose_weighing(pb_cost_surface *surface) {
+    surface->weigh = surface->measures ? weigh_measured : weigh_plain;
+}
+
 static void copy_costs(pb_map *map, const pb_cells *cells) {
     double *costs = map->surface->costs, cheapest = INFINITY, dearest = 0, total = 0;
     const uint8_t *open = map->terrain8;
@@ -74,12 +78,12 @@ bool pb_make_surface(pb_map *map, const pb_cells *cells) {
     pb_cost_surface *surface = map->surface = malloc(sizeof *surface);
     if (!surface)
         return false;
-    *surface = (pb_cost_surface){.weigh = map->measures ? weigh_measured : weigh_plain,
-                                 .costs = pb_pages_alloc(map->layout.sites * sizeof(double)),
+    *surface = (pb_cost_surface){.costs = pb_pages_alloc(map->layout.sites * sizeof(double)),
                                  .width = map->layout.width,
                                  .height = map->layout.height,
                                  .rules = map->rules,
                                  .measures = map->measures};
+    pb_choose_weighing(surface);
     for (unsigned kind = 0; kind < PB_STEP_KINDS; kind++)
         surface->shortest[kind] = surface->longest[kind] = pb_step_length(&map->rules, kind);
     if (!map->terrains || !surface->costs)

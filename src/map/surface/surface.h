@@ -18,6 +18,9 @@ bool pb_have_same_measures(const pb_map *a, const pb_map *b);
  * of memory, as is the next. */
 bool pb_make_surface(pb_map *map, const pb_cells *cells);
 
+/* Sets `weigh`, by the surface's measures. */
+void pb_choose_weighing(pb_cost_surface *surface);
+
 /* For a measured map whose directions are set: adds the leaps, takes out what is too steep, and
  * sets the moves' lengths and their bounds. */
 bool pb_measure_moves(pb_map *map);

@@ -90,6 +90,12 @@ class Layout:
         return bool(self._struct.in_metres)
 
     @property
+    def transform(self) -> tuple[float, ...] | None:
+        """A raster's six numbers, in the order of rasterio's Affine."""
+        numbers = tuple(self._struct.georeference.transform)
+        return numbers if any(numbers) else None
+
+    @property
     def _centre_offset(self) -> float:
         return max(int(self._struct.agent_size) - 1, 0) / 2
 
@@ -145,7 +151,10 @@ class Layout:
         width = np.uint32(max(self._struct.width, 1))
         rows = sites // width
         y[...], x[...] = rows, sites - rows * width
-        if self.in_metres:
+        if self.in_metres and (t := self.transform):
+            column, row = x + 0.5 + self._centre_offset, y + 0.5 + self._centre_offset
+            x[...], y[...] = t[2] + (t[0] * column + t[1] * row), t[5] + (t[3] * column + t[4] * row)
+        elif self.in_metres:
             at = self._struct.placement
             half = 0.5 + self._centre_offset
             right, up = (x + half) * at.cell_size, (self._height - (y + half)) * at.cell_size
@@ -172,6 +181,9 @@ class Layout:
         """Cells to the right of, and up from, the grid's bottom left corner."""
         at = self._struct.placement
         with np.errstate(all="ignore"):
+            if t := self.transform:
+                x, y, area = np.float64(x) - t[2], np.float64(y) - t[5], t[0] * t[4] - t[1] * t[3]
+                return (x * t[4] - y * t[1]) / area, self._height - (y * t[0] - x * t[3]) / area
             x, y = np.float64(x) - at.origin_x, np.float64(y) - at.origin_y
             return ((x * at.cos_yaw + y * at.sin_yaw) / at.cell_size,
                     (y * at.cos_yaw - x * at.sin_yaw) / at.cell_size)
@@ -216,7 +228,7 @@ class Layout:
         points = _points(name, places)
         right, up = self._from_metres(points[..., 0], points[..., 1])
         width, height, offset = self._struct.width, self._height, self._centre_offset
-        right, up = right + _SLACK, up + _SLACK
+        right, up = right + _SLACK, up + (-_SLACK if self.transform else _SLACK)
         inside = (right >= 0) & (right < width) & (up >= 0) & (up < height)
         cells = np.stack([np.floor(right - offset), height - 1 - np.floor(up + offset)], axis=-1)
         cells[(cells < 0).any(axis=-1)] = width - 1, height - 1  # as in pb_metres_site

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _abi as c
 from . import _checks as check
+from ._georeference import georeference_of
 from ._library import Handle, call, decode, defaults, lib
 from ._node_ids import as_ids, set_ids
 from .answers import Path
@@ -29,7 +30,7 @@ _TRUE_IS_OPEN = np.array([0.0] + [1.0] * 255)
 class Map(Space):
     """A grid, hex grid or directed graph, with its rules of movement.
 
-    Make one with Map.read, Map.from_costs or Map.from_arcs.
+    Make one with Map.read, Map.from_costs, Map.from_arcs or Map.from_sparse.
     """
 
     _handle: Handle
@@ -138,7 +139,7 @@ class Map(Space):
                    max_slope: float | None = None, slope_cost: str = "tobler",
                    aspect: float = 1.0, links: ArrayLike = (), forbid: ArrayLike = (),
                    doors: Mapping[str, ArrayLike] | None = None,
-                   turn_cost: float | None = None) -> Map:
+                   turn_cost: float | None = None, transform: Any = None, crs: Any = None) -> Map:
         """A grid from costs[y, x] per unit length. 0, False, infinity, NaN and masked are blocked.
 
         `links` has rows of (from_x, from_y, to_x, to_y, cost), and `forbid` the same without the
@@ -148,6 +149,9 @@ class Map(Space):
         With `elevation`, an array of heights in metres on cells that are `cell_size` wide, slopes
         price the moves: by default in seconds of walking, up to a `max_slope` of 45 degrees.
         With `turn_cost`, places are (x, y, heading) or (x, y) for any, but those rows name cells.
+
+        With rasterio's `transform`, places are in the raster's coordinates and costs are those of a
+        metre. `crs` is rasterio's or pyproj's, or "metres", "feet" or "degrees".
         """
         cells = check.numbers("costs", costs)
         if cells.ndim not in (2, 3):
@@ -159,9 +163,14 @@ class Map(Space):
         stacked, axes = c.pb_layout(), cells.ndim
         if floors:
             call(lib.pb_floors_layout, width, height, floors[0], stacked)
+        if transform is not None and not floors:
+            call(lib.pb_raster_layout, width, height,
+                 georeference_of(transform, crs, width, height), stacked)
+        elif transform is not None or crs is not None:
+            raise ArgumentError("a transform is for one floor, and crs needs a transform")
 
         def sites(name: str, places: ArrayLike) -> Sites:
-            if floors:
+            if stacked.sites:
                 return Layout(stacked)._sites_on_map(name, places)
             return on_map(name, places, cell_sites(name, places, width, height))
 
@@ -191,6 +200,9 @@ class Map(Space):
             if floors:
                 call(lib.pb_map_from_floors, width, height, floors[0], check.doubles(cells).ctypes,
                      options, out)
+            elif stacked.in_metres:
+                call(lib.pb_map_from_raster, width, height, check.doubles(cells).ctypes,
+                     stacked.georeference, options, out)
             elif cells.dtype == np.bool_:
                 call(lib.pb_map_from_symbols, width, height, np.ascontiguousarray(cells).ctypes,
                      _TRUE_IS_OPEN.ctypes, options, out)
@@ -343,7 +355,7 @@ class Map(Space):
 
     def write(self, path: check.FilePath, *, scale: float | None = None,
               engine: Engine | None = None) -> None:
-        """Writes a .map, .csv, .npy, .png or .gr, and warns of what that format can't hold.
+        """Writes a .map, .csv, .npy, .tif, .asc, .png or .gr, and warns of what it can't hold.
 
         With `scale`, the weights of a .gr are multiplied by it and rounded.
         """
@@ -357,6 +369,17 @@ class Map(Space):
             if report.lost >> bit & 1:
                 warnings.warn(f"{os.fsdecode(name)}: {decode(lib.pb_loss_text(1 << bit))}",
                               stacklevel=2)
+
+    def write_raster(self, path: check.FilePath, values: ArrayLike) -> None:
+        """Writes values[y, x], such as a flood's costs, as a .tif or .asc that lies on this grid.
+
+        Further dimensions in front become a .tif's bands. Infinity and NaN are no data.
+        """
+        name, cells = check.file_path("path", path), check.doubles(check.numbers("values", values))
+        if not self._layout.is_grid or cells.shape[-2:] != self.shape[-2:]:
+            raise ArgumentError(f"values of shape {cells.shape} do not fit a {self._layout}")
+        interruptibly(lambda: call(lib.pb_raster_write, self._handle, name, cells.ctypes,
+                                   math.prod(cells.shape[:-2])), cells.size)
 
     def path(self, start: ArrayLike, goal: ArrayLike) -> Path:
         """Searches for one shortest path. For many, `solve` is far quicker than a loop."""
@@ -373,8 +396,15 @@ class Map(Space):
     def __deepcopy__(self, _memo: object) -> Map:
         return self
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a Map can't be pickled: let forked workers inherit it, or make it in each")
+    def __reduce__(self) -> tuple[Any, ...]:
+        packed = np.empty(lib.pb_map_pack(self._handle, None), np.uint8)
+        lib.pb_map_pack(self._handle, packed.ctypes)
+        return type(self)._unpack, (packed,), {"_facts": self._facts, "_names": self._names}
+
+    @classmethod
+    def _unpack(cls, packed: NDArray[np.uint8]) -> Map:
+        return cls._make(lambda out: call(lib.pb_map_unpack, packed.ctypes, packed.size, out),
+                         packed.size)
 
 
 def _set_turns(options: c.pb_map_options | c.pb_read_options, turn_cost: float | None) -> None:
