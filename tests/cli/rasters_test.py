@@ -59,9 +59,9 @@ class Rasters(CommandTest):
                 ("Float64", f"{tiles} COMPRESS=DEFLATE PREDICTOR=3")]:
             self.translate("-ot", kind, *(word for co in creation.split() for word in ("-co", co)))
             self.assertEqual(self.costs("in.tif"), expected, (kind, creation))
-        self.translate("-mask", 1, "-a_nodata", "none", "-a_scale", 0.5, "-a_offset", 1, "--config",
-                       "GDAL_TIFF_INTERNAL_MASK", "YES", "-ot", "Byte", "-scale", 1, 100, 0, 99)
-        self.assertEqual(self.costs("in.tif")[0][:2], [math.inf, 4.5])
+        self.translate("-mask", "mask,1", "-a_nodata", "none", "-a_scale", 0.5, "-a_offset", 1,
+                       "--config", "GDAL_TIFF_INTERNAL_MASK", "YES")
+        self.assertEqual(self.costs("in.tif"), [[cost / 2 + 1 for cost in row] for row in expected])
         for order in "PIXEL", "BAND":
             self.translate("-b", "mask", "-b", 1, "-co", f"INTERLEAVE={order}")
             self.assertEqual(self.costs("in.tif", "--layer", 2), expected)
@@ -115,11 +115,13 @@ class Rasters(CommandTest):
     def test_steps_in_degrees_and_web_mercator_have_their_lengths_on_the_ground(self):
         def ground(crs, start, goal):
             """By PROJ's projection that keeps all distances from one point."""
-            longitude, latitude, _ = self.gdal("gdaltransform", "-s_srs", crs, "-t_srs", "EPSG:4326",
-                                               given="{} {}".format(*start)).split()
-            centred = f"+proj=aeqd +datum=WGS84 +lat_0={latitude} +lon_0={longitude}"
-            return math.hypot(*map(float, self.gdal("gdaltransform", "-s_srs", crs, "-t_srs", centred,
-                                                    given="{} {}".format(*goal)).split()))
+            def convert(point, target):
+                return self.gdal("gdaltransform", "-s_srs", crs, "-t_srs", target, "-output_xy",
+                                 given="{} {}".format(*point)).split()
+
+            centred = "+proj=aeqd +datum=WGS84 +lon_0={} +lat_0={}"
+            offset = convert(goal, centred.format(*convert(start, "EPSG:4326")))
+            return math.hypot(*map(float, offset))
 
         for crs, west, north, side in ("EPSG:4326", 10, 70, 0.01), ("EPSG:3857", 0, -7e6, 500):
             name = self.placed("in.tif", crs, f"{west}, {side}, 0, {north}, 0, {-side}")
@@ -132,7 +134,8 @@ class Rasters(CommandTest):
         self.refused(["info", self.bake(name), "--world"], "bake it with --world")
 
     def test_an_elevation_must_lie_on_its_map(self):
-        self.esri("flat.asc", "xllcorner 1000", "yllcorner 2000", "cellsize 30", value=lambda *_: -5)
+        self.esri("flat.asc", "xllcorner 1000", "yllcorner 2000", "cellsize 30",
+                  value=lambda *_: -5)
         heights = self.translate(source="flat.asc")
         self.assertAlmostEqual(self.cost("plain.asc", (0, 0), (1, 0), "--elevation", heights),
                                4.5 * 30 * 0.6 * math.exp(3.5 * 0.05), 3)

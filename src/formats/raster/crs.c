@@ -24,10 +24,17 @@ enum { IN_DOUBLES = 34736, IN_TEXT = 34737, COUNTS_BYTES = 16, MOST_WKT_BYTES = 
 
 #define WKT_PREFIX "ESRI PE String = "
 #define FOOT 0.3048
+#define SURVEY_FOOT (1200.0 / 3937)
 #define STRETCHED                                                                                  \
     "the raster's projection stretches lengths, as Mercator's does; warp it to degrees or to a "   \
     "local one such as UTM, or set `units` to take its lengths as they are"
 #define ODD_DEGREES "the raster's coordinates are not degrees on Earth; warp it to a projection"
+
+static const struct {
+    uint16_t code;
+    double metres;
+} known_units[] = {{9001, 1}, {9002, FOOT}, {9003, SURVEY_FOOT}, {9036, 1000}};
+enum { UNIT_COUNT = sizeof known_units / sizeof *known_units };
 
 static const uint16_t *find_key(const pb_geokeys *keys, unsigned id) {
     for (uint32_t at = 4; at + 4 <= keys->directory_count; at += 4)
@@ -89,17 +96,35 @@ pb_geokeys pb_unpack_geokeys(const pb_shared_bytes *crs) {
                         counts[2]};
 }
 
-pb_geokeys pb_geokeys_of_code(const pb_georeference *at, uint16_t room[16]) {
-    bool degrees = at->projection == PB_PROJECTION_DEGREES;
-    if (!at->epsg || at->epsg >= USER_DEFINED)
+static void add_key(pb_geokeys *keys, uint16_t *room, unsigned id, unsigned where, unsigned value) {
+    const uint16_t key[] = {(uint16_t)id, (uint16_t)where, 1, (uint16_t)value};
+    memcpy(room + keys->directory_count, key, sizeof key);
+    keys->directory_count += 4;
+    room[3] = (uint16_t)(keys->directory_count / 4 - 1);
+}
+
+pb_geokeys pb_geokeys_of(const pb_georeference *at, uint16_t room[PB_GEOKEY_ROOM]) {
+    const bool degrees = at->projection == PB_PROJECTION_DEGREES;
+    const unsigned code = at->epsg < USER_DEFINED ? at->epsg : 0;
+    if (!code && !degrees && (at->unit == 1 || at->unit == 0))
         return (pb_geokeys){0};
-    const uint16_t directory[4][4] = {
-        {1, 1, 0, 3},
-        {MODEL, 0, 1, degrees ? GEOGRAPHIC : PROJECTED},
-        {RASTER_TYPE, 0, 1, AREA},
-        {degrees ? GEOGRAPHIC_CODE : PROJECTED_CODE, 0, 1, (uint16_t)at->epsg}};
-    return (pb_geokeys){.directory = memcpy(room, directory, sizeof directory),
-                        .directory_count = 16};
+    pb_geokeys keys = {.directory = room, .doubles = &at->unit, .directory_count = 4};
+    memcpy(room, (const uint16_t[]){1, 1, 0, 0}, 4 * sizeof *room);
+    if (code || degrees)
+        add_key(&keys, room, MODEL, 0, degrees ? GEOGRAPHIC : PROJECTED);
+    add_key(&keys, room, RASTER_TYPE, 0, AREA);
+    if (code)
+        add_key(&keys, room, degrees ? GEOGRAPHIC_CODE : PROJECTED_CODE, 0, code);
+    if (degrees)
+        return keys;
+    size_t unit = 0;
+    while (unit < UNIT_COUNT && fabs(known_units[unit].metres / at->unit - 1) > 1e-9)
+        unit++;
+    add_key(&keys, room, LINEAR_UNIT, 0, unit < UNIT_COUNT ? known_units[unit].code : USER_DEFINED);
+    keys.double_count = unit == UNIT_COUNT;
+    if (keys.double_count)
+        add_key(&keys, room, LINEAR_UNIT_SIZE, IN_DOUBLES, 0);
+    return keys;
 }
 
 /* As a citation, which is how ArcGIS and GDAL put WKT into a GeoTIFF. */
@@ -184,7 +209,7 @@ static const char *read_wkt(const char *wkt, pb_georeference *at) {
                strstr(wkt, "Sinusoidal") || strstr(wkt, "Mollweide")) {
         return STRETCHED;
     } else if (projected || strstr(wkt, "METERS") || strstr(wkt, "FEET")) { /* or ArcInfo's form */
-        at->unit = projected ? last_number(wkt, "UNIT[") : strstr(wkt, "FEET") ? 1200.0 / 3937 : 1;
+        at->unit = projected ? last_number(wkt, "UNIT[") : strstr(wkt, "FEET") ? SURVEY_FOOT : 1;
         at->projection = at->unit > 0 ? PB_PROJECTION_PLANE : PB_PROJECTION_UNKNOWN;
     }
     return NULL;
@@ -194,6 +219,12 @@ static bool is_listed(unsigned code, const uint16_t *list) {
     while (*list && *list != code)
         list++;
     return *list;
+}
+
+/* On WGS 84, ETRS89 or NAD83. A code implies its unit, but only a whole register knows the rest. */
+static bool is_utm(uint32_t code) {
+    return (code > 32600 && code < USER_DEFINED) || (code >= 25828 && code <= 25838) ||
+           (code >= 26901 && code <= 26923);
 }
 
 static const char *read_projected(const pb_geokeys *keys, pb_georeference *at) {
@@ -208,13 +239,11 @@ static const char *read_projected(const pb_geokeys *keys, pb_georeference *at) {
     if (is_listed(at->epsg, codes) || is_listed(code_of(keys, PROJECTION_METHOD), methods))
         return STRETCHED;
     unsigned unit = code_of(keys, LINEAR_UNIT);
-    at->unit = !unit || unit == 9001 ? 1
-               : unit == 9002        ? FOOT
-               : unit == 9003        ? 1200.0 / 3937
-               : unit == 9036        ? 1000
-                                     : double_of(keys, LINEAR_UNIT_SIZE);
+    at->unit = !unit && is_utm(at->epsg) ? 1 : double_of(keys, LINEAR_UNIT_SIZE);
+    for (size_t i = 0; i < UNIT_COUNT; i++)
+        at->unit = unit == known_units[i].code ? known_units[i].metres : at->unit;
     if (!(at->unit > 0))
-        return "the raster's unit of length is not one that pathbake knows; give `units`";
+        return "the raster does not state a unit of length that pathbake knows; give `units`";
     at->projection = PB_PROJECTION_PLANE;
     return NULL;
 }

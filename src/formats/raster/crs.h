@@ -21,8 +21,10 @@ pb_shared_bytes *pb_pack_geokeys(const pb_geokeys *keys);
 /* All zero if `crs` is NULL or damaged. */
 pb_geokeys pb_unpack_geokeys(const pb_shared_bytes *crs);
 
-/* The keys for a code alone, in `room`; all zero if they can't hold it. */
-pb_geokeys pb_geokeys_of_code(const pb_georeference *at, uint16_t room[16]);
+enum { PB_GEOKEY_ROOM = 24 };
+
+/* The keys for a map that has only a code and a unit. They point into both arguments. */
+pb_geokeys pb_geokeys_of(const pb_georeference *at, uint16_t room[PB_GEOKEY_ROOM]);
 
 bool pb_pixel_is_point(const pb_geokeys *keys);
 

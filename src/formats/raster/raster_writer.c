@@ -68,8 +68,8 @@ static bool set_georeference(TIFF *tiff, const pb_georeference *at, const pb_sha
     const double *t = at->transform;
     const double scale[] = {t[0], -t[4], 0}, tie[] = {0, 0, 0, t[2], t[5], 0};
     const double matrix[16] = {t[0], t[1], 0, t[2], t[3], t[4], 0, t[5], [15] = 1};
-    uint16_t room[16];
-    pb_geokeys keys = crs ? pb_unpack_geokeys(crs) : pb_geokeys_of_code(at, room);
+    uint16_t room[PB_GEOKEY_ROOM];
+    pb_geokeys keys = crs ? pb_unpack_geokeys(crs) : pb_geokeys_of(at, room);
     return (is_north_up(t) ? TIFFSetField(tiff, PB_TAG_PIXEL_SCALE, 3, scale) &&
                                  TIFFSetField(tiff, PB_TAG_TIE_POINTS, 6, tie)
                            : TIFFSetField(tiff, PB_TAG_TRANSFORMATION, 16, matrix)) &&

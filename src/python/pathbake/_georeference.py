@@ -38,7 +38,7 @@ def _read_crs(crs: Any, made: c.pb_georeference) -> str:
     if made.epsg == 3857:
         return "web-mercator"
     if _STRETCHED.search(crs.to_wkt()):
-        raise ArgumentError("the projection stretches lengths, as Mercator's does; warp the raster, "
+        raise ArgumentError("the projection stretches lengths, as Mercator's does; warp it, "
                             'or give crs="metres" to take its lengths as they are')
     made.unit = (crs.linear_units_factor[1] if hasattr(crs, "linear_units_factor")
                  else crs.axis_info[0].unit_conversion_factor)

@@ -153,7 +153,8 @@ class Layout:
         y[...], x[...] = rows, sites - rows * width
         if self.in_metres and (t := self.transform):
             column, row = x + 0.5 + self._centre_offset, y + 0.5 + self._centre_offset
-            x[...], y[...] = t[2] + (t[0] * column + t[1] * row), t[5] + (t[3] * column + t[4] * row)
+            x[...] = t[2] + (t[0] * column + t[1] * row)
+            y[...] = t[5] + (t[3] * column + t[4] * row)
         elif self.in_metres:
             at = self._struct.placement
             half = 0.5 + self._centre_offset
