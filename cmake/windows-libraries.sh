@@ -27,8 +27,13 @@ apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$wo
     -o "Dir::State::Lists=$work/apt/lists" -o "Dir::Cache=$work/apt" -o "APT::Sandbox::User=$(id -un)")
 "${apt[@]}" update || true
 cd "$work"
+rm -f "$licences/versions.txt"
 for package in expat jansson libcsv libpng1.6 libyaml libzstd recastnavigation tiff; do
-    "${apt[@]}" source --download-only "$package"
+    # A mirror may list an update whose source it does not have yet, so the next newest is tried.
+    for version in $(apt-cache "${apt[@]:2}" showsrc "$package" | sed -n 's/^Version: //p' | sort -urV); do
+        "${apt[@]}" source --download-only "$package=$version" && break
+    done
+    echo "$package $version" >>"$licences/versions.txt"
     dpkg-source -q --no-copy -x "$package"_*.dsc "$package"
     cp "$package/debian/copyright" "$licences/$package.txt"
 done
@@ -76,7 +81,8 @@ cp libzstd/lib/zstd{,_errors}.h "$prefix/include"
 describe libzstd zstd
 
 # With the codecs that need no other library than these. JBIG's is under the GPL.
-build tiff -Dtiff-{tools,tests,contrib,docs}=OFF -D{cxx,jbig,jpeg,old-jpeg,jpeg12,lerc,libdeflate,lzma,webp}=OFF
+build tiff -DCMAKE_CXX_COMPILER=$mingw-g++ -Dtiff-{tools,tests,contrib,docs}=OFF \
+    -D{cxx,jbig,jpeg,old-jpeg,jpeg12,lerc,libdeflate,lzma,webp}=OFF
 describe libtiff-4 'tiff -lzstd -lz'
 
 mkdir recast
