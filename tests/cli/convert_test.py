@@ -232,5 +232,5 @@ class Convert(MapFileTest):
         self.refused(["convert", name, "-o", "b.gr"], "b.co", "coordinates")
         self.refused(["convert", name, "-o", "c.gr", "--scale", 4], "2^53")
         self.refused(["convert", MAPS / "roads.gr", "-o", "c.png"], "is a graph")
-        self.refused(["convert", name, "-o", "c.txt"], ".map, .csv, .npy, .png or .gr")
+        self.refused(["convert", name, "-o", "c.txt"], ".map, .csv, .npy, .tif, .asc, .png or .gr")
         self.assertEqual(self.listing(), before)

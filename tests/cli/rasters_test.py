@@ -63,7 +63,8 @@ class Rasters(CommandTest):
                        "--config", "GDAL_TIFF_INTERNAL_MASK", "YES")
         self.assertEqual(self.costs("in.tif"), [[cost / 2 + 1 for cost in row] for row in expected])
         for order in "PIXEL", "BAND":
-            self.translate("-b", "mask", "-b", 1, "-co", f"INTERLEAVE={order}")
+            self.translate("-b", 1, "-b", 1, "-scale_1", 0, 1, 0, 2, "-scale_2", 0, 1, 0, 1,
+                           "-co", f"INTERLEAVE={order}")
             self.assertEqual(self.costs("in.tif", "--layer", 2), expected)
         self.refused(["info", "in.tif"], "2 bands", "--layer")
 

@@ -83,9 +83,16 @@ def whole_ids(name: str, values: ArrayLike) -> NDArray[np.int64]:
     return ids.astype(np.int64, copy=False)
 
 
+def as_array(name: str, values: ArrayLike) -> NDArray[Any]:
+    try:
+        return np.asarray(values)
+    except ValueError as failure:
+        raise ArgumentError(f"{name} is not a regular array: {failure}") from None
+
+
 def as_ids(name: str, values: ArrayLike) -> NDArray[Any]:
     """A flat array of int64, or of strings if any is one."""
-    given = np.asarray(values).reshape(-1)
+    given = as_array(name, values).reshape(-1)
     if given.dtype.kind == "O":
         given = np.array(given.tolist())
     return given if given.dtype.kind in "UT" else whole_ids(name, given)

@@ -16,7 +16,7 @@ from . import _abi as c
 from . import _checks as check
 from ._georeference import georeference_of
 from ._library import Handle, call, decode, defaults, lib
-from ._node_ids import as_ids, set_ids
+from ._node_ids import as_array, as_ids, set_ids
 from .answers import Path
 from .engine import LONG, Engine, engine_or_default, interruptibly
 from .errors import ArgumentError, LimitError
@@ -229,6 +229,7 @@ class Map(Space):
         Nodes that are strings, or too large to count up to, keep their own ids, in rising order.
         So do any if `ids` is True, or lists every node in an order of your own.
         """
+        first_node = check.whole("first_node", first_node)
         own = _own_ids(tails, heads, ids, first_node) if nodes is None or ids is not False else None
         if own is None:
             return cls._from_numbers(tails, heads, costs, nodes, first_node, directed, coordinates)
@@ -269,7 +270,7 @@ class Map(Space):
                       first_node: int, directed: bool, coordinates: ArrayLike | None,
                       ids: NDArray[Any] | None = None) -> Map:
         options = defaults(c.pb_map_options)
-        options.first_node = first = check.whole("first_node", first_node)
+        options.first_node = first = first_node
         limit = c.MAX_SITES if nodes is None else check.whole("nodes", nodes, 0, c.MAX_SITES)
         starts = on_map("tails", tails, node_sites("tails", tails, first, limit))
         ends = on_map("heads", heads, node_sites("heads", heads, first, limit))
@@ -447,7 +448,7 @@ def _own_ids(tails: ArrayLike, heads: ArrayLike, ids: ArrayLike | bool,
         return nodes.dtype.kind in "iu" and not first_node and nodes.max(initial=0) >= c.MAX_SITES
 
     if ids is False and not any(nodes.dtype.kind in "OUT" or too_large(nodes)
-                                for nodes in map(np.asarray, (tails, heads))):
+                                for nodes in (as_array("tails", tails), as_array("heads", heads))):
         return None
     parts = [as_ids("ids", () if isinstance(ids, bool) else ids), as_ids("tails", tails),
              as_ids("heads", heads)]
