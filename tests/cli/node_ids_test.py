@@ -5,7 +5,7 @@ import io
 import json
 import random
 
-from harness import CommandTest
+from harness import ROOT, CommandTest
 
 # A one-way ring with a short cut.
 ROADS = [(0, 1, 1), (1, 2, 2), (2, 3, 4), (3, 0, 8), (0, 2, 2.5)]
@@ -69,6 +69,12 @@ class NodeIds(CommandTest):
             self.refused(["info", roads, "--forbid", "forbid.csv"], "forbid.csv:2", c, d)
             self.table("from.csv", ["node"], [99])
             self.refused(["matrix", roads, "--sources", "from.csv", "-o", "m.csv"], "no node", "99")
+
+    def test_stored_tables(self):
+        for name, way in ("names", ["Lima", "Rome", "Oslo"]), ("ids", [53, 11234567890, -7]):
+            found = self.json("path", ROOT / f"tests/tables/v1-{name}.pbt", f"--from={way[0]}",
+                              f"--to={way[-1]}")
+            self.assertEqual((found["cost"], found["path"]), (5, way))
 
     def test_ids_change_no_cost(self):
         dice = random.Random(1)

@@ -5,7 +5,7 @@ import math
 import struct
 import subprocess
 
-from harness import CommandTest
+from harness import ROOT, CommandTest
 
 WIDTH, HEIGHT = 21, 19  # more than one tile of 16 each way
 UTM = ["-a_srs", "EPSG:32632", "-a_ullr", 500000, 5200570, 500630, 5200000]
@@ -107,6 +107,8 @@ class Rasters(CommandTest):
             # A cell owns its top and left edges.
             self.assertAlmostEqual(self.cost(source, (500000, 5200570), (500629, 5200001),
                                              "--world"), 30 * in_cells, 4)
+        stored = ROOT / "tests/tables/v1-raster.pbt"
+        self.assertAlmostEqual(self.cost(stored, (501, 101), (529, 109)), 30 * 0.3048, 5)
         # Cells of 30 by 15 feet, turned, and with south up.
         turned = self.placed("turned.tif", "EPSG:2222", "100, 24, -9, 7, 18, 12")
         found = self.json("path", turned, "--world", "--from", "107.5,22", "--to", "89.5,46")

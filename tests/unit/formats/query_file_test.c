@@ -249,7 +249,7 @@ Test(query_file, long_paths_are_whole_and_discarded_results_leave_nothing) {
     scratch_dir_read(dir, "r.csv", &size);
     cr_expect_eq(size, strlen(HEADER ",status,cost,path\n0,0,0,0,ok,1,\"[]\"\n") + 6 * STEPS - 1);
     cr_expect_eq(pb_result_writer_open("r.json", &grid, NULL, &writer, &error), PB_ERR_ARGUMENT);
-    cr_expect_not_null(strstr(error.message, ".csv or .jsonl"));
+    cr_expect_not_null(strstr(error.message, ".csv, .jsonl or .geojson"));
 }
 
 Test(query_file, places) {
