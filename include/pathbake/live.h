@@ -55,7 +55,8 @@ PB_API const pb_layout *pb_live_layout(const pb_live *live);
 
 /* ---- Edits ----
  *
- * Each takes time in proportion to what it covers, and then repairs the map's flow fields. One that
+ * Each takes time in proportion to what it covers and to the open rows and columns that lead to it,
+ * and then repairs the map's flow fields. One that
  * fails changes nothing, and returns as the makers do. A rectangle has its top left cell at x,y,
  * and must lie on the grid. With floors it must lie on one, and x,y are pb_site_x and pb_site_y of
  * that cell's pb_layer_site. */
@@ -135,8 +136,9 @@ PB_API void pb_live_searcher_destroy(pb_live_searcher *searcher);
  * 0, `sites` may be NULL.
  *
  * A `budget` other than 0 limits the sites that this call expands. If the outcome is
- * PB_OVER_BUDGET, call again with the same ends and flags to go on. An edit, or another call on the
- * searcher, makes the search start again.
+ * PB_OVER_BUDGET, call again with the same ends and flags to go on. Another call on the
+ * searcher makes the search start again. So does an edit, unless the search is A* and has not come
+ * near it.
  *
  * Returns PB_ERR_ARGUMENT for a flag that the map can't honour. */
 PB_API pb_status pb_live_path(pb_live_searcher *searcher, pb_site from, pb_site to, unsigned flags,

@@ -268,3 +268,19 @@ pb_outcome pb_live_astar_run(pb_live_searcher *searcher, uint64_t most) {
     }
     return PB_OVER_BUDGET;
 }
+
+bool pb_live_astar_is_undisturbed(const pb_live_searcher *searcher) {
+    const pb_live *live = searcher->live;
+    const pb_live_astar *astar = &searcher->astar;
+    if (live->disturbances - searcher->disturbances > PB_KEPT_DISTURBANCES ||
+        live->refitted > searcher->revision ||
+        (astar->guide != PB_GUIDE_DISTANCE && live->lowerings))
+        return false;
+    for (uint64_t i = searcher->disturbances; i < live->disturbances; i++) {
+        pb_site site = live->disturbed[i % PB_KEPT_DISTURBANCES];
+        uint32_t number = find_node(astar, site);
+        if (site == astar->goal || (number != NO_NODE && astar->nodes[number].weight < PB_WEIGHT_FAR))
+            return false;
+    }
+    return true;
+}

@@ -68,13 +68,13 @@ static void compare_with_table(pb_live *live, pb_area block, pb_site site, pb_ce
             marks[y * live->map.layout.width + x] += (uint8_t)change;
 }
 
-static void disturb_flows_around(pb_live *live, pb_area block, pb_site site) {
+static void disturb_around(pb_live *live, pb_area block, pb_site site) {
     for (uint32_t y = block.low_y; y < block.high_y; y++)
         for (uint32_t x = block.low_x; x < block.high_x; x++)
-            pb_live_disturb_flows(live, y * live->map.layout.width + x);
+            pb_live_disturb(live, y * live->map.layout.width + x);
     uint32_t link = live->link_count ? live->first_link[1][site] : 0;
     for (; link; link = live->links[link].next[1])
-        pb_live_disturb_flows(live, live->links[link].ends[0]);
+        pb_live_disturb(live, live->links[link].ends[0]);
 }
 
 /* Shows the agent a cell. If that changes it, `changed` grows to take it in. */
@@ -91,12 +91,11 @@ static void show_cell(pb_live *live, uint32_t x, uint32_t y, pb_cell_code seen, 
     changed->high_y = y < changed->high_y ? changed->high_y : y + 1;
     if (!live->revision) {
         live->marks[site] = PB_MARK_WAS_OPEN;
-    } else if (live->table || live->flows) {
+    } else {
         pb_area cell = {x, y, x + 1, y + 1}, block = pb_widen_area(&map->layout, cell, 1, 1);
         if (live->table)
             compare_with_table(live, block, site, seen);
-        if (live->flows)
-            disturb_flows_around(live, block, site);
+            disturb_around(live, block, site);
     }
 }
 

@@ -118,6 +118,7 @@ static void choose_search(pb_live *live) {
         pb_arc_list links = {live, live->link_count, link_as_arc};
         pb_heuristic_fit(&live->heuristic, &outline, &links);
         live->heuristic.map = &live->map;
+        live->refitted = live->revision + 1;
     }
     pb_jps_rules rules = pb_jps_rules_of(&outline);
     live->can_jump = live->jumps.open && !live->forbidden &&

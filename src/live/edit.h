@@ -68,8 +68,8 @@ void pb_live_finish_edit(pb_live *live);
 
 /* ---- flow.c ---- */
 
-/* Tells the flow fields, of which there must be one, that the moves out of a site have changed. */
-void pb_live_disturb_flows(pb_live *live, pb_site site);
+/* Tells the flow fields, and the searches under way, that the moves out of a site have changed. */
+void pb_live_disturb(pb_live *live, pb_site site);
 void pb_live_repair_flows(pb_live *live);
 
 /* ---- create.c ----

@@ -23,8 +23,11 @@ struct pb_flow_work {
     uint32_t disturbed_count;
 };
 
-void pb_live_disturb_flows(pb_live *live, pb_site site) {
+void pb_live_disturb(pb_live *live, pb_site site) {
     pb_flow_work *work = live->flow_work;
+    live->disturbed[live->disturbances++ % PB_KEPT_DISTURBANCES] = site;
+    if (!work)
+        return;
     if (!work->is_disturbed[site])
         work->disturbed[work->disturbed_count++] = site;
     work->is_disturbed[site] = 1;

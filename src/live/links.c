@@ -50,8 +50,7 @@ void pb_live_price_link(pb_live *live, pb_live_link *link, double cost) {
     link->cost = cost;
     link->weight = pb_live_link_weight(live, link);
     live->links_on += (uint32_t)((cost < INFINITY) - (old < INFINITY));
-    if (live->flows)
-        pb_live_disturb_flows(live, link->ends[0]);
+    pb_live_disturb(live, link->ends[0]);
     if (!live->heuristic_is_stale) /* a grid's bounds sharpen again when a shortcut goes */
         live->heuristic_is_stale = cost < old ? undercuts_heuristic(&live->heuristic, link)
                                               : live->heuristic.shortcut_count > 0;

@@ -10,7 +10,6 @@ enum {
     SITES_PER_EXPANSION = 4, /* of a region, which take about as long */
     SITES_PER_JUMP = 16,
     LARGE_TABLE = 1 << 22, /* bytes */
-    FEW_JUMPS = 16,
 };
 
 pb_status pb_live_searcher_create(const pb_live *live, pb_live_searcher **result, pb_error *error) {
@@ -73,49 +72,6 @@ void pb_live_abandon(pb_live_searcher *searcher) {
     searcher->out_of_memory = false;
 }
 
-static void start_jumping(pb_live_searcher *searcher) {
-    pb_search_request request = {
-        searcher->query.from, &searcher->goal, 1, true, 1, UINT64_MAX, NULL};
-    searcher->jump_request = request;
-    searcher->phase = PB_PHASE_JUMPING;
-    pb_jps_begin(&searcher->jump_search, &searcher->live->jumps, searcher->jump_state,
-                 &searcher->jump_request);
-}
-
-static bool keeps_to_cheapest(const pb_live *live, const pb_site *path, uint32_t length) {
-    for (uint32_t i = 0; live->costs.used > 1 && i < length; i++)
-        if (live->map.terrain32[path[i]] != live->costs.cheapest && live->map.terrain32[path[i]])
-            return false;
-    return true;
-}
-
-/* Jumps take every cell for the cheapest, so their path is shortest if it pays no more. */
-static bool jumps_were_right(const pb_live *live, const pb_search_result *found) {
-    if (!keeps_to_cheapest(live, found->path, found->length))
-        return false;
-    pb_weight weight = 0;
-    bool pays_beside = live->costs.used > 1 && pb_sides_are_priced(&live->map.rules);
-    for (uint32_t i = 1; pays_beside && i < found->length; i++)
-        weight += pb_live_move_weight(live, found->path[i - 1], found->path[i]);
-    return weight <= found->weight;
-}
-
-/* Gives PB_OVER_BUDGET if they have settled nothing. */
-static pb_outcome end_jumps(pb_live_searcher *searcher) {
-    pb_search_result result;
-    searcher->phase = PB_PHASE_IDLE;
-    searcher->out_of_memory |= pb_jps_end(&searcher->jump_search, &result) != PB_OK;
-    if (searcher->out_of_memory ||
-        (result.outcome == PB_FOUND && !jumps_were_right(searcher->live, &result)))
-        return PB_OVER_BUDGET;
-    if (result.outcome == PB_FOUND && pb_live_reserve_path(searcher, result.length)) {
-        memcpy(searcher->path, result.path, result.length * sizeof *result.path);
-        searcher->length = result.length;
-        searcher->cost = pb_live_cost_of(searcher->live, result.weight);
-    }
-    return result.outcome;
-}
-
 static void start_stepping(pb_live_searcher *searcher) {
     if (searcher->intact && pb_live_is_grid(searcher->live)) {
         pb_live_mend_start(searcher, searcher->intact);
@@ -123,27 +79,6 @@ static void start_stepping(pb_live_searcher *searcher) {
         searcher->phase = PB_PHASE_ASTAR;
         pb_live_astar_start(searcher, searcher->intact);
     }
-}
-
-static pb_outcome run_jumps(pb_live_searcher *searcher, uint64_t most) {
-    pb_jps_search *search = &searcher->jump_search;
-    uint64_t before = search->expansions;
-    bool is_over = pb_jps_run(search, most);
-    searcher->expansions += search->expansions - before;
-    if (!is_over)
-        return PB_OVER_BUDGET;
-    pb_outcome outcome = end_jumps(searcher);
-    if (outcome == PB_OVER_BUDGET && !searcher->out_of_memory)
-        start_stepping(searcher);
-    return outcome;
-}
-
-static pb_outcome try_a_few_jumps(pb_live_searcher *searcher) {
-    if (!searcher->jumps_first || !searcher->live->changes || !searcher->live->can_jump)
-        return PB_OVER_BUDGET;
-    start_jumping(searcher);
-    searcher->jump_search.over_budget = !pb_jps_run(&searcher->jump_search, FEW_JUMPS);
-    return end_jumps(searcher);
 }
 
 /* Whether no path by way of what has been lowered can beat the searcher's. */
@@ -173,7 +108,7 @@ static pb_outcome set_out(pb_live_searcher *searcher) {
     uint32_t intact = 0;
     searcher->cost = 0;
     if (live->table && !live->lowerings) {
-        pb_outcome outcome = try_a_few_jumps(searcher);
+        pb_outcome outcome = pb_live_try_a_few_jumps(searcher);
         if (outcome != PB_OVER_BUDGET || searcher->out_of_memory)
             return outcome;
         outcome = pb_live_baked_path(searcher, from, &intact);
@@ -189,8 +124,8 @@ static pb_outcome set_out(pb_live_searcher *searcher) {
         intact = 0;
     }
     searcher->intact = intact;
-    if (live->can_jump && (!intact || keeps_to_cheapest(live, searcher->path, searcher->length)))
-        start_jumping(searcher);
+    if (live->can_jump && (!intact || pb_live_keeps_to_cheapest(live, searcher->path, searcher->length)))
+        pb_live_jumps_start(searcher);
     else
         start_stepping(searcher);
     return PB_OVER_BUDGET;
@@ -216,9 +151,11 @@ static pb_outcome search_on(pb_live_searcher *searcher, uint64_t *budget) {
         pace = jumps ? SITES_PER_JUMP : SITES_PER_EXPANSION;
         uint64_t before = searcher->expansions, slice = SLICE - searcher->spent % SLICE;
         slice = slice < *budget ? slice : *budget;
-        outcome = jumps                                 ? run_jumps(searcher, slice)
+        outcome = jumps                                 ? pb_live_jumps_run(searcher, slice)
                   : searcher->phase == PB_PHASE_MENDING ? pb_live_mend_run(searcher, slice)
                                                         : pb_live_astar_run(searcher, slice);
+        if (outcome == PB_OVER_BUDGET && searcher->phase == PB_PHASE_IDLE && !searcher->out_of_memory)
+            start_stepping(searcher);
         *budget -= searcher->expansions - before;
         searcher->spent += searcher->expansions - before;
         if (outcome != PB_OVER_BUDGET || searcher->spent % SLICE ||
@@ -293,21 +230,29 @@ static pb_outcome flood_on(pb_live_searcher *searcher, uint64_t *budget) {
     return try_next_near_site(searcher);
 }
 
+/* Whether the query under way can go on after any edits since its last call. */
+static bool outlives_edits(const pb_live_searcher *searcher) {
+    return searcher->revision == searcher->live->revision ||
+           (searcher->phase == PB_PHASE_ASTAR && searcher->goal == searcher->query.to &&
+            searcher->near.site == PB_NO_SITE && pb_live_astar_is_undisturbed(searcher));
+}
+
 static pb_outcome run_query(pb_live_searcher *searcher, pb_query query, unsigned flags,
                             uint64_t budget) {
     pb_outcome outcome = PB_OVER_BUDGET;
-    if (searcher->phase == PB_PHASE_IDLE || searcher->revision != searcher->live->revision ||
+    if (searcher->phase == PB_PHASE_IDLE || !outlives_edits(searcher) ||
         searcher->query.from != query.from || searcher->query.to != query.to ||
         searcher->flags != flags) {
         pb_live_abandon(searcher);
         searcher->query = query;
         searcher->goal = query.to;
         searcher->flags = flags;
-        searcher->revision = searcher->live->revision;
         searcher->has_flooded = false;
         searcher->near.site = searcher->nearest = PB_NO_SITE;
         outcome = set_out(searcher);
     }
+    searcher->revision = searcher->live->revision;
+    searcher->disturbances = searcher->live->disturbances;
     while (!searcher->out_of_memory && (outcome != PB_OVER_BUDGET || budget)) {
         if (outcome == PB_OVER_BUDGET)
             outcome =

@@ -67,7 +67,7 @@ struct pb_live_searcher {
     pb_live_phase phase;
     pb_query query;
     unsigned flags;
-    uint64_t revision;
+    uint64_t revision, disturbances; /* the map's, at the last call */
     pb_site goal;
     uint32_t intact; /* sites of the table's path to it, if that is the searcher's; else 0 */
     uint64_t spent;  /* expansions on the way to that site */
@@ -131,6 +131,19 @@ uint32_t pb_live_intact_sites(const pb_live_searcher *searcher, uint32_t first);
 pb_weight pb_live_baked_weight(const pb_live *live, pb_site from, pb_site to);
 pb_weight pb_live_baked_move_weight(const pb_live *live, pb_site from, pb_site to);
 
+/* ---- jumps.c ----
+ *
+ * Jumps that end and settle nothing give PB_OVER_BUDGET too, and leave the searcher idle. */
+
+void pb_live_jumps_start(pb_live_searcher *searcher);
+pb_outcome pb_live_jumps_run(pb_live_searcher *searcher, uint64_t most);
+
+/* A short search that counts no expansions, in place of a look in a slow table. */
+pb_outcome pb_live_try_a_few_jumps(pb_live_searcher *searcher);
+
+/* Whether all open cells of a path have the cheapest terrain. */
+bool pb_live_keeps_to_cheapest(const pb_live *live, const pb_site *path, uint32_t length);
+
 /* ---- astar.c ---- */
 
 /* The table can guide it only if no cost has fallen, and its path from the start, of which so many
@@ -142,6 +155,10 @@ void pb_live_astar_start_within(pb_live_searcher *searcher, uint32_t first, uint
                                 pb_weight limit);
 
 pb_outcome pb_live_astar_run(pb_live_searcher *searcher, uint64_t most);
+
+/* Whether the edits since the searcher's last call have left its bounds, and all that it has
+ * reached, as they were. */
+bool pb_live_astar_is_undisturbed(const pb_live_searcher *searcher);
 
 /* ---- mend.c ---- */
 

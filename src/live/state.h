@@ -67,6 +67,8 @@ typedef struct pb_live_costs {
 
 typedef struct pb_flow_work pb_flow_work;
 
+enum { PB_KEPT_DISTURBANCES = 2048 };
+
 struct pb_live {
     pb_allocator allocator;
     /* The cells as the agent sees them, with `terrain32`, and with no arcs: see `links`. */
@@ -94,6 +96,7 @@ struct pb_live {
     pb_box lowered;            /* on a grid, a path that the table did not know passes this */
 
     pb_heuristic heuristic;
+    uint64_t refitted; /* the revision since which that has been as it is */
     pb_jps_grid jumps; /* `open` is NULL if the rules have no jump points */
     bool can_jump, can_prune;
 
@@ -102,6 +105,10 @@ struct pb_live {
 
     pb_live_flow *flows; /* a list */
     pb_flow_work *flow_work;
+
+    /* The latest sites whose moves have changed, in a ring, and a count of all there have been. */
+    pb_site disturbed[PB_KEPT_DISTURBANCES];
+    uint64_t disturbances;
 };
 
 /* The columns and rows from `low` up to `high`, which is left out. */

@@ -74,6 +74,9 @@ static void play_on_table(const fuzz_input *input, const pb_table *table) {
         pb_edit edit = {i * 13 % (layout->sites + 1), from, i % 2 ? INFINITY : 40.5 - 2 * i};
         pb_answer answer;
         fuzz_succeeded(input, pb_live_edit(live, &edit, 1, input->error));
+        const pb_door *door = pb_live_door(live, i % 2);
+        if (door)
+            fuzz_succeeded(input, pb_live_set_door(live, door->name, i % 3, input->error));
         if (fuzz_succeeded(input, pb_live_path(searcher, from, to, i % 8, 0, path, CAPACITY,
                                                &answer, input->error)))
             for (size_t step = 0; step < answer.length && step < CAPACITY; step++)

@@ -151,6 +151,23 @@ Test(live, large_regions_give_the_same_answers_on_any_budget) {
     pb_live_destroy(live);
 }
 
+Test(live, a_long_search_outlives_edits_that_it_has_not_reached) {
+    pb_live *live = open_field(200, 200, NULL);
+    pb_live_searcher *searcher = searcher_of(live);
+    pb_live_fill(live, 30, 0, 20, 200, 3, NULL);
+    pb_answer answer = {.outcome = PB_OVER_BUDGET};
+    unsigned frame = 0;
+    for (; frame < 100 && answer.outcome == PB_OVER_BUDGET; frame++) {
+        pb_live_fill(live, 190, 190, 1, 3, frame % 2, NULL);
+        if (frame == 3)
+            pb_live_fill(live, 5, 0, 1, 200, 2, NULL); /* but it has passed this */
+        pb_live_path(searcher, 0, 80, 0, 200, NULL, 0, &answer, NULL);
+    }
+    cr_expect(frame > 10 && answer.outcome == PB_FOUND && answer.cost == 121);
+    pb_live_searcher_destroy(searcher);
+    pb_live_destroy(live);
+}
+
 /* Returns false as soon as memory runs out. */
 static bool play_frames(pb_live *live, pb_live_searcher *searcher) {
     uint64_t dice = 1;
