@@ -279,7 +279,8 @@ bool pb_live_astar_is_undisturbed(const pb_live_searcher *searcher) {
     for (uint64_t i = searcher->disturbances; i < live->disturbances; i++) {
         pb_site site = live->disturbed[i % PB_KEPT_DISTURBANCES];
         uint32_t number = find_node(astar, site);
-        if (site == astar->goal || (number != NO_NODE && astar->nodes[number].weight < PB_WEIGHT_FAR))
+        if (site == astar->goal ||
+            (number != NO_NODE && astar->nodes[number].weight < PB_WEIGHT_FAR))
             return false;
     }
     return true;

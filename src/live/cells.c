@@ -95,7 +95,7 @@ static void show_cell(pb_live *live, uint32_t x, uint32_t y, pb_cell_code seen, 
         pb_area cell = {x, y, x + 1, y + 1}, block = pb_widen_area(&map->layout, cell, 1, 1);
         if (live->table)
             compare_with_table(live, block, site, seen);
-            disturb_around(live, block, site);
+        disturb_around(live, block, site);
     }
 }
 

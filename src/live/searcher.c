@@ -124,7 +124,8 @@ static pb_outcome set_out(pb_live_searcher *searcher) {
         intact = 0;
     }
     searcher->intact = intact;
-    if (live->can_jump && (!intact || pb_live_keeps_to_cheapest(live, searcher->path, searcher->length)))
+    if (live->can_jump &&
+        (!intact || pb_live_keeps_to_cheapest(live, searcher->path, searcher->length)))
         pb_live_jumps_start(searcher);
     else
         start_stepping(searcher);
@@ -154,7 +155,8 @@ static pb_outcome search_on(pb_live_searcher *searcher, uint64_t *budget) {
         outcome = jumps                                 ? pb_live_jumps_run(searcher, slice)
                   : searcher->phase == PB_PHASE_MENDING ? pb_live_mend_run(searcher, slice)
                                                         : pb_live_astar_run(searcher, slice);
-        if (outcome == PB_OVER_BUDGET && searcher->phase == PB_PHASE_IDLE && !searcher->out_of_memory)
+        if (outcome == PB_OVER_BUDGET && searcher->phase == PB_PHASE_IDLE &&
+            !searcher->out_of_memory)
             start_stepping(searcher);
         *budget -= searcher->expansions - before;
         searcher->spent += searcher->expansions - before;

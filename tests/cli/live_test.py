@@ -5,7 +5,7 @@ import json
 import math
 import random
 
-from harness import MAPS, SAMPLES, CommandTest
+from harness import MAPS, ROOT, SAMPLES, CommandTest
 
 TOWN = MAPS / "town.map"
 ACROSS = ["--from", "0,0", "--to", "191,127"]
@@ -75,6 +75,19 @@ class Edits(CommandTest):
         found = self.json("path", table, "--from", "3,0", "--to", "1,0", "--to", "6,0",
                           "--to", "0,0", "--edit", edits)
         self.assertEqual((found["goal"], found["cost"], found["path"][-1]), (1, 3, [6, 0]))
+
+    def test_a_stored_table_has_its_doors(self):
+        table = ROOT / "tests/tables/v1-doors.pbt"
+        self.assertEqual(self.json("info", table)["doors"], [
+            {"name": "north", "cells": [[1, 0]]}, {"name": "süd", "cells": [[1, 1], [2, 1]]}])
+        queries = self.write("q.csv", "from_x,from_y,to_x,to_y", "0,0,2,0")
+        dear = ["--edit", self.write("e.csv", "x,y,cost", "1,0,2", "1,1,3")]
+        for algo in "auto", "astar":
+            self.assertEqual([self.results(table, queries, "--algo", algo, *words)[0]["cost"]
+                              for words in (["--shut", "north"], [*dear, "--shut", "süd"],
+                                            [*dear, "--shut", "north"])], ["4", "3", "6"])
+        self.refused(["solve", table, queries, "--shut", "west"], "'west'", "'north', 'süd'")
+        self.refused(["path", TOWN, *ACROSS, "--shut", "west"], "town.map", "has none")
 
 
 class Replay(CommandTest):

@@ -12,7 +12,7 @@ import zlib
 
 from editor_files import (element, entity, level, project, properties, thing, things, tiled, tiles,
                           tileset)
-from harness import call
+from harness import ROOT, call
 from map_files import npy, png
 
 SOLVE, AS_MAP = 64, 32
@@ -260,7 +260,8 @@ BAKES = [["grid.map"], ["open.csv"], ["open.csv", "--optimize", "speed"], ["grap
 
 
 def tables(folder):
-    return [(0, 4 * (index % 2), baked(folder, *words)) for index, words in enumerate(BAKES)]
+    return [*((0, 4 * (index % 2), baked(folder, *words)) for index, words in enumerate(BAKES)),
+            (0, 4, (ROOT / "tests/tables/v1-doors.pbt").read_bytes())]
 
 
 def mesh_tables(folder):

@@ -69,6 +69,17 @@ class DropIn(PackagingTest):
 
     def test_without_gnu_extensions(self):
         self.check(["tcc"])
+        # tcc knows some, so look at what a compiler that knows none would be given.
+        text = "".join((self.folder / f"{self.pair}.{suffix}").read_text() for suffix in "hc")
+        (self.folder / "bare.c").write_text(re.sub(r"(?m)^# *include.*", "", text))
+        seen = self.call("cc", "-E", "-P", "-undef", "-D_WIN32", "-D_MSC_VER=1930", "bare.c")
+        self.assertIn("pb_table_path", seen)
+        self.assertEqual(re.findall(r"\b(?:__[a-z]\w*|typeof|asm|_Atomic)\b", seen), [])
+
+    def test_only_the_second_has_live_maps_and_neither_has_threads(self):
+        text = (self.folder / f"{self.pair}.c").read_text()
+        self.assertEqual("pb_live" in text or "pb_jps" in text, self.pair == "pathbake_live")
+        self.assertNotRegex(text, r"pthread|threads\.h|pragma omp")
 
     def test_macos_on_arm(self):
         self.call("zig", "cc", "-target", "aarch64-macos", "-std=c11", *STRICT,

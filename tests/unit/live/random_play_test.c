@@ -378,7 +378,8 @@ static void play_rounds(game *play) {
         /* An edit comes in the midst of a search. */
         pb_query pending = {some_site(play), some_site(play)};
         pb_answer unused;
-        pb_live_path(play->searcher, pending.from, pending.to, 0, 1 + roll(play, 30), NULL, 0, &unused, NULL);
+        pb_live_path(play->searcher, pending.from, pending.to, 0, 1 + roll(play, 30), NULL, 0,
+                     &unused, NULL);
         if (play->sample->costs)
             edit_grid(play);
         else

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <pathbake/placement.h>
 
-#include "base/span.h"
 #include "cli/commands/info/geometry.h"
 
 static void add_rules(pb_json *json, const pb_map_info *map) {
@@ -113,9 +112,10 @@ static void add_doors(pb_json *json, const pb_layout *layout, const pb_door_list
 static void print_doors(const pb_door_list *doors) {
     for (size_t i = 0; i < doors->count; i++) {
         const pb_door *door = &doors->items[i];
-        printf("%-11s %s, %s\n", i ? "" : "doors",
-               pb_quoted((pb_span){door->name, strlen(door->name)}).text,
-               pb_cli_amount(door->cell_count, "cell").text);
+        printf("%-11s '", i ? "" : "doors");
+        for (const char *at = door->name; *at; at++) /* as --shut takes it */
+            putchar((unsigned char)*at < ' ' ? '?' : *at);
+        printf("', %s\n", pb_cli_amount(door->cell_count, "cell").text);
     }
 }
 
