@@ -55,8 +55,7 @@ PB_API const pb_layout *pb_live_layout(const pb_live *live);
 
 /* ---- Edits ----
  *
- * Each takes time in proportion to what it covers and to the open rows and columns that lead to it,
- * and then repairs the map's flow fields. One that
+ * Each takes time in proportion to what it covers, and then repairs the map's flow fields. One that
  * fails changes nothing, and returns as the makers do. A rectangle has its top left cell at x,y,
  * and must lie on the grid. With floors it must lie on one, and x,y are pb_site_x and pb_site_y of
  * that cell's pb_layer_site. */

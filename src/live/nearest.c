@@ -78,14 +78,12 @@ static void consider_site(ring_search *search, pb_site first, pb_site cell) {
         search->best = near;
 }
 
-/* The cells of the centre's floor that lie `radius` columns or rows from it, and no further. */
-static void consider_ring(ring_search *search, int64_t radius) {
+/* The cells of the centre's floor that lie `radius` columns or rows from x,y, and no further. */
+static void consider_ring(ring_search *search, int64_t x, int64_t y, int64_t radius) {
     const pb_layout *layout = search->layout;
-    int64_t x = pb_site_x(layout, search->centre), layer = pb_site_layer(layout, search->centre);
-    int64_t y = pb_site_y(layout, pb_site_cell(layout, search->centre));
     pb_layout plane = *layout;
     plane.height = pb_layer_height(layout);
-    pb_site first = (pb_site)layer * pb_layer_stride(layout);
+    pb_site first = search->centre - (pb_site)(y * plane.width + x);
     for (int64_t at = x > radius ? x - radius : 0; at <= x + radius && at < plane.width; at++) {
         consider_site(search, first, pb_cell_site(&plane, at, y - radius));
         consider_site(search, first, pb_cell_site(&plane, at, y + radius));
@@ -105,13 +103,15 @@ static void consider_floor(ring_search *search, int32_t apart) {
     search->centre = search->query.to + (pb_site)apart * pb_layer_stride(layout);
     search->floor_gap = abs(apart) * pb_floor_gap(layout, search->rules);
     double side = fmin(1, pb_step_length(search->rules, PB_STEP_DOWN));
+    pb_site cell = pb_site_cell(layout, search->centre);
+    uint32_t x = pb_site_x(layout, cell), y = pb_site_y(layout, cell);
     uint32_t rows = pb_layer_height(layout) + layout->layer_gap;
     for (uint32_t radius = 0; radius < layout->width || radius < rows; radius++) {
         double least = fmax(0, radius + 1.0 - search->rules->agent_size) * side;
         least *= search->rules->moves >= PB_MOVES_HEX_ODD_R ? 1 : least;
         if (search->floor_gap + least > search->best.gap)
             break;
-        consider_ring(search, radius);
+        consider_ring(search, x, y, radius);
     }
 }
 

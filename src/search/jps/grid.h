@@ -41,7 +41,7 @@ typedef struct pb_jps_grid {
     /* By leading direction modulo 4, and laid out as the eastward plane: the cells that a sweep
      * must look at, because it may end there or a ray from there may find a jump point. */
     uint8_t *busy[4];
-    /* By site, on a grid that is edited in place: the straight rays that find a jump point. */
+    /* By site, on a grid that is edited in place: the straight rays that may find a jump point. */
     uint8_t *hits;
     /* A corner is a cell that is a jump point in some direction. They are numbered row by row. */
     pb_jps_rank *ranks; /* NULL on a grid that is edited in place, where each cell counts as one */

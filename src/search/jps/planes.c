@@ -2,6 +2,8 @@
 #include "base/allocator.h"
 #include "search/jps/grid.h"
 
+enum { FAR_WALL = 3 * PB_JPS_WORD_BITS };
+
 size_t pb_jps_place_planes(pb_jps_grid *grid, pb_jps_span spans[4]) {
     int64_t width = grid->map->layout.width, height = grid->map->layout.height, at = 0;
     for (unsigned plane = 0; plane < 4; plane++) {
@@ -70,15 +72,25 @@ PB_SPECIALISED void refresh_plane(const pb_jps_grid *grid, unsigned plane, pb_jp
     }
 }
 
-/* Works out whether a cell's ray finds a jump point, from the next cell's. Says if that changed. */
-PB_SPECIALISED bool refresh_hit(const pb_jps_grid *grid, unsigned plane, pb_jps_point cell) {
-    pb_site site = pb_jps_site(grid, cell);
+/* The cell's distance along a ray to the wall that ends it; or FAR_WALL, if the ray finds a jump
+ * point or is that long. So no edit changes a cell from further than that. */
+PB_SPECIALISED unsigned steps_to_wall(const pb_jps_grid *grid, unsigned plane, pb_jps_point cell) {
     uint64_t next = pb_jps_bit_of(grid, plane, cell) + 1;
-    unsigned goes = grid->map->directions[site] >> plane & 1, old = grid->hits[site];
-    unsigned ahead = grid->hits[site + goes * pb_direction_offset(plane, grid->map->layout.width)];
-    unsigned hit = goes & (grid->jumps[next / 8] >> next % 8 | ahead >> plane);
-    grid->hits[site] = (uint8_t)((old & ~(1U << plane)) | hit << plane);
-    return grid->hits[site] != old;
+    for (unsigned steps = 0; steps < FAR_WALL; steps += PB_JPS_WORD_BITS) {
+        uint64_t walls = ~pb_jps_load(grid->open, next + steps) & PB_JPS_WORD_MASK;
+        if (pb_jps_load(grid->jumps, next + steps) & (walls ^ (walls - 1)) & PB_JPS_WORD_MASK)
+            break;
+        if (walls)
+            return steps + pb_lowest_bit(walls);
+    }
+    return FAR_WALL;
+}
+
+/* Says whether that changed it. */
+static inline bool put_hit(const pb_jps_grid *grid, unsigned plane, pb_jps_point cell, bool hit) {
+    uint8_t *hits = &grid->hits[pb_jps_site(grid, cell)], old = *hits;
+    *hits = (uint8_t)((old & ~(1U << plane)) | (unsigned)hit << plane);
+    return *hits != old;
 }
 
 static inline void refresh_busy(const pb_jps_grid *grid, pb_jps_point cell) {
@@ -94,18 +106,13 @@ static inline void refresh_busy(const pb_jps_grid *grid, pb_jps_point cell) {
         put_plane_bit(grid->busy[lead], bit, busy >> lead & 1);
 }
 
-/* Goes against the rays: through the area, and then out of it for as long as they change. */
+/* In the area, and then against the rays until a wall or a jump point hides it. */
 PB_SPECIALISED void refresh_hits(const pb_jps_grid *grid, unsigned plane, pb_jps_point low,
                                  pb_jps_point high) {
-    const pb_layout *layout = &grid->map->layout;
+    for (pb_jps_point cell = low; cell.y < high.y; cell.y++)
+        for (cell.x = low.x; cell.x < high.x; cell.x++)
+            put_hit(grid, plane, cell, steps_to_wall(grid, plane, cell) == FAR_WALL);
     pb_jps_point step = {pb_direction_x(plane), pb_direction_y(plane)};
-    for (int32_t row = 0; row < high.y - low.y; row++) {
-        for (int32_t column = 0; column < high.x - low.x; column++) {
-            pb_jps_point cell = {step.x > 0 ? high.x - 1 - column : low.x + column,
-                                 step.y > 0 ? high.y - 1 - row : low.y + row};
-            refresh_hit(grid, plane, cell);
-        }
-    }
     for (int32_t line = 0; line < (step.x ? high.y - low.y : high.x - low.x); line++) {
         pb_jps_point cell = {step.x > 0 ? low.x - 1
                              : step.x   ? high.x
@@ -113,9 +120,18 @@ PB_SPECIALISED void refresh_hits(const pb_jps_grid *grid, unsigned plane, pb_jps
                              step.y > 0 ? low.y - 1
                              : step.y   ? high.y
                                         : low.y + line};
-        for (; pb_cell_site(layout, cell.x, cell.y) != PB_NO_SITE && refresh_hit(grid, plane, cell);
-             cell.x -= step.x, cell.y -= step.y)
-            refresh_busy(grid, cell);
+        if (pb_cell_site(&grid->map->layout, cell.x, cell.y) == PB_NO_SITE)
+            return;
+        for (unsigned steps = steps_to_wall(grid, plane, cell);;
+             steps++, cell.x -= step.x, cell.y -= step.y) {
+            if (put_hit(grid, plane, cell, steps >= FAR_WALL))
+                refresh_busy(grid, cell);
+            else if (steps >= FAR_WALL)
+                break;
+            uint64_t bit = pb_jps_bit_of(grid, plane, cell);
+            if ((~pb_jps_load(grid->open, bit) | pb_jps_load(grid->jumps, bit)) & 1)
+                break;
+        }
     }
 }
 

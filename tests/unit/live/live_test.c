@@ -116,6 +116,37 @@ Test(live, jumps_turn_between_two_walls_where_the_rules_allow_it) {
     pb_live_destroy(live);
 }
 
+/* Rays here are longer than any edit reaches. The flow field finds its costs in another way. */
+Test(live, jumps_follow_edits_across_wide_open_ground) {
+    enum { SIDE = 260, WALLS = 4 };
+    pb_live *live = open_field(SIDE, SIDE, NULL);
+    pb_live_searcher *searcher = searcher_of(live);
+    pb_live_flow *flow;
+    pb_site goal = 90 * SIDE + 200;
+    pb_live_flow_create(live, &goal, 1, &flow, NULL);
+    uint32_t walls[WALLS][4] = {{0}}, wrong = 0;
+    uint64_t dice = 1;
+    for (unsigned frame = 0; frame < 60; frame++) {
+        uint32_t *wall = walls[frame % WALLS], along = frame / WALLS % 2;
+        pb_live_restore(live, wall[0], wall[1], wall[2], wall[3], NULL);
+        for (unsigned axis = 0; axis < 2; axis++) {
+            wall[axis] = random_below(&dice, SIDE);
+            wall[2 + axis] = axis == along ? 1 + random_below(&dice, SIDE - wall[axis]) : 1;
+        }
+        pb_live_fill(live, wall[0], wall[1], wall[2], wall[3], 0, NULL);
+        for (unsigned i = 0; i < 200; i++) {
+            pb_site from = random_below(&dice, SIDE * SIDE);
+            pb_answer answer;
+            pb_live_path(searcher, from, goal, 0, 0, NULL, 0, &answer, NULL);
+            wrong += answer.cost != pb_live_flow_cost(flow, from);
+        }
+    }
+    cr_expect_eq(wrong, 0);
+    pb_live_flow_destroy(flow);
+    pb_live_searcher_destroy(searcher);
+    pb_live_destroy(live);
+}
+
 Test(live, a_walled_in_end_costs_little_and_then_nothing) {
     pb_live *live = open_field(300, 300, NULL);
     pb_live_searcher *searcher = searcher_of(live);
