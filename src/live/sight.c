@@ -87,7 +87,7 @@ size_t pb_live_check_path(const pb_live *live, const pb_site *sites, size_t coun
 
 static bool table_has_lines(const pb_view *view) {
     return view->reader && view->map.layout.kind == PB_MAP_GRID &&
-           view->map.rules.moves == PB_MOVES_8 && !view->measured &&
+           view->map.rules.moves == PB_MOVES_8 && !view->measured && !view->map.layout.compass &&
            view->map.layout.sites <= PB_MAX_SITES;
 }
 
