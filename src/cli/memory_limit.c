@@ -19,9 +19,9 @@
 #endif
 
 enum {
-    PROGRAM_BYTES = 8 << 20, /* code, stacks, and what outside libraries hold */
-    LEAST_CEILING = 8 << 20, /* a lower limit binds only what jobs plan on */
-    BUFFER_BYTES = 1 << 20,  /* for reading and writing files, which no job plans on */
+    PROGRAM_BYTES = 10 << 20, /* code, stacks, and what outside libraries hold */
+    LEAST_CEILING = 8 << 20,  /* a lower limit binds only what jobs plan on */
+    BUFFER_BYTES = 1 << 20,   /* for reading and writing files, which no job plans on */
     BLOCK_OVERHEAD = sizeof(size_t),
 };
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { PAGES_PER_WORKER = 16, MOST_PAGES = 256 };
+enum { PAGES_PER_WORKER = 8, MOST_PAGES = 256 };
 
 typedef struct page_set {
     pb_list pages[MOST_PAGES];

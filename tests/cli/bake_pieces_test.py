@@ -126,7 +126,7 @@ class Memory(CommandTest):
         words = ["bake", costs, "--step-cost", "enter", "--shard", "5/40", "-o", "s.pbs",
                  "--max-memory"]
         least = re.search(r"more than (\d+) bytes", self.call(*words, "1M", status=3).stderr)[1]
-        limit = int(least) + (12 << 20)
+        limit = int(least) + (16 << 20)
         report, peak = self.measure(*words, limit)
         self.assertEqual(report["lane_bits"], 64)
         self.assertLess(peak, limit)

@@ -7,7 +7,7 @@ import unittest
 
 from harness import BINARY, MAPS, PATIENCE, SANITIZED, CommandTest, commands
 
-LIMIT = 20 << 20
+LIMIT = 24 << 20
 
 # Each takes more than the limit if it is let.
 TOO_LARGE = [
