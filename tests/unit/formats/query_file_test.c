@@ -106,7 +106,8 @@ Test(query_file, bad_rows_are_named) {
     expect_bad("q.csv", "1,2,3,4\n", "start the file with the line " HEADER);
     expect_bad("q.csv", "1,2,3,4\n" HEADER "\n", ":1: this row of numbers is above the header");
     expect_bad("q.scen", "", "the file is empty");
-    expect_bad("q.scen", "version 2\n", "unknown scenario version '2'");
+    expect_bad("q.scen", "version 3\n", "unknown scenario version '3'");
+    expect_bad("q.scen", "version 2\n", "dynamic scenario");
     expect_bad("q.scen", "version 1\n" ROW "3\n" ROW "\n", ":3: the row has 8 columns");
     expect_bad("q.scen", "version 1\n" ROW "-3\n", ":2: the length '-3' is negative");
     expect_bad("q.scen", "version 1\n0 b.map 10 20 1 2 3 4 3\n",
