@@ -1,6 +1,6 @@
 """Targets for fleets: a flood with headings, and the example's whole run on a table of cut labels.
 
-Both are set against bench/baselines/cached_searches.c.
+Both are set against bench/baselines/cached_searches.c, whose fleet takes several gigabytes.
 """
 
 from functools import partial
@@ -29,7 +29,7 @@ def fleet(bench: Bench) -> None:
     start_table(f"{ROBOTS:,} robots for {STEPS:,} steps, the bake included", "Map", "Headings",
                 "Cached searches", "Table", "Faster", "Less memory")
     for grid in bench.maps("lorr", ["warehouse_large"]):
-        for flags in [], ["--turn"]:
+        for flags in map(str.split, ["", "--turn"]):
             runs = bench.in_turn({
                 program: partial(run, bench.build / program, grid, bench.scratch / "fleet.pbt",
                                  ROBOTS, TASKS, STEPS, *flags)

@@ -41,7 +41,8 @@ static void finish_node(const graph_maker *maker, pb_site node, pb_site site) {
     const pb_layout *layout = &maker->map->layout;
     graph->first_arc[node + 1] = graph->arc_count;
     graph->coordinates[2 * (size_t)node] = pb_site_x(layout, site);
-    graph->coordinates[2 * (size_t)node + 1] = pb_site_y(layout, pb_site_cell(layout, site));
+    graph->coordinates[2 * (size_t)node + 1] =
+        pb_site_y(layout, site) % (layout->height / layout->layers);
 }
 
 static void add_state(const graph_maker *maker, pb_site site) {

@@ -46,7 +46,8 @@ static inline pb_query states_of(const pb_view *view, pb_site from, pb_site to) 
 
 static pb_answer write_path(const pb_view *view, pb_site to, pb_path_writer *writer) {
     pb_ends ends;
-    pb_outcome outcome = pb_find_ends(view, writer->at, to, &ends);
+    pb_outcome outcome =
+        view->reader ? pb_find_ends(view, writer->at, to, &ends) : PB_OUT_OF_BOUNDS;
     if (outcome != PB_FOUND)
         return pb_answer_without_path(outcome);
     pb_weight weight = ends.from == to ? 0 : view->reader->path(view, &ends, writer);
@@ -95,7 +96,7 @@ static inline double cost_between_states(const pb_view *view, pb_site from, pb_s
     if (view->reader && view->reader->cost)
         return view->reader->cost(view, from, to);
     pb_ends ends;
-    if (pb_find_ends(view, from, to, &ends) != PB_FOUND)
+    if (!view->reader || pb_find_ends(view, from, to, &ends) != PB_FOUND)
         return INFINITY;
     return from == to ? 0 : pb_cost_of_weight(view, view->reader->weight(view, &ends));
 }

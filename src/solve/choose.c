@@ -56,6 +56,8 @@ static profile profile_of(const pb_map *map) {
         shape.blindness = terrain_blindness(map);
     else if (map->terrain8)
         shape.corners = count_corners(map);
+    if (map->layout.compass && map->rules.moves != PB_MOVES_4) /* a wall costs many more turns */
+        shape.blindness = fmax(shape.blindness, 0.4);
     return shape;
 }
 

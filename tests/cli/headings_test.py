@@ -45,6 +45,7 @@ class Headings(CommandTest):
         self.assertEqual(self.path(grid, "1,0,W", "3,0", *TURNS, "--forbid", "way.csv")[0], 18)
         self.assertEqual(self.path(grid, "1,0,N", "3,0", *TURNS, "--links", "lift.csv"),
                          (0.5, [[1, 0, "N"], [3, 0, "N"]]))
+        self.assertEqual(self.json("info", grid, *TURNS, "--links", "lift.csv")["links"], 1)
 
     def test_batches_floods_and_matrices(self):
         grid = self.grid(AISLES)

@@ -15,12 +15,12 @@ class Headings(unittest.TestCase):
         self.assertEqual(floor.layout.headings, ("E", "S", "W", "N"))
         starts = [(0, 0, heading) for heading in "ESWN"] + [(0, 0)]
         costs = [10, 8, 10, 12, 8]
-        for space in floor, floor.bake(method="cuts"), floor.bake(method="moves"):
+        for space in floor, pb.bake(floor, method="cuts"), pb.bake(floor, method="moves"):
             self.assertEqual([space.path(start, (4, 2, "E")).cost for start in starts], costs)
             self.assertEqual(space.path((0, 2), (0, 1)).places.tolist(), [[0, 2, 3], [0, 1, 3]])
             self.assertEqual(space.solve(starts, [(4, 2, "E")] * 5).costs.tolist(), costs)
-        self.assertEqual(floor.flood([(4, 2, "E")]).costs[:, 0, 0].tolist(), costs[:4])
-        self.assertEqual(floor.matrix(starts, [(4, 2, "E"), (0, 0)]).tolist(),
+        self.assertEqual(pb.Flood(floor, [(4, 2, "E")]).costs[:, 0, 0].tolist(), costs[:4])
+        self.assertEqual(pb.matrix(floor, starts, [(4, 2, "E"), (0, 0)]).tolist(),
                          [[cost, 0] for cost in costs])
 
     def test_refusals(self):

@@ -7,6 +7,9 @@
 
 enum { SIDE = PB_AXIS_SIDE, HEADINGS = 4, HEAVIEST_MARGIN = 1 << 12, STEPS_PER_RANK = 4 };
 
+#define SWEPT_STATE 1.5 /* nanoseconds */
+#define QUEUED_STATE 120.0
+
 typedef struct lane {
     uint32_t block, way, line, index;
 } lane;
@@ -53,10 +56,10 @@ static lane nth_lane(uint32_t block, uint32_t n) {
 
 double pb_heading_flood_rate(const pb_map *map) {
     if (map->layout.layers != HEADINGS || !map->terrain_count)
-        return 25;
+        return QUEUED_STATE;
     double across =
         (double)map->terrains[1].price[0] * (map->layout.width + pb_layer_height(&map->layout));
-    return 2 * across + 2 * (double)pb_turn_weight(map) < UINT16_MAX ? 1.5 : 25;
+    return 2 * across + 2 * (double)pb_turn_weight(map) < UINT16_MAX ? SWEPT_STATE : QUEUED_STATE;
 }
 
 void pb_axes_lay_out(pb_carver *from, const pb_map *map, bool shares, pb_flood *flood) {

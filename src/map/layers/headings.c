@@ -121,7 +121,7 @@ static pb_status stack_headings(pb_map_builder *builder, const pb_map *plane) {
     map->origin = pb_origin_create(
         &(pb_map_options){.links = plane->origin->links, .link_count = plane->origin->link_count},
         plane->rules.agent_size);
-    if (!map->origin || !repeat_cells(plane, map))
+    if (!map->origin || !repeat_cells(plane, map) || !map->directions)
         return pb_fail_memory(builder->error);
     map->origin->inferred = true;
     keep_forward_steps(map);
@@ -175,10 +175,10 @@ pb_status pb_add_headings(pb_map **map, bool headings, double turn_cost, pb_erro
 }
 
 pb_weight pb_turn_weight(const pb_map *map) {
-    const pb_layout *layout = &map->layout;
-    for (pb_site site = 0; map->first_arc && site < layout->sites; site++)
+    const uint32_t stride = pb_layer_stride(&map->layout);
+    for (pb_site site = 0; map->first_arc && site < stride; site++)
         for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++)
-            if (pb_site_cell(layout, map->arc_head[arc]) == site)
+            if (map->arc_head[arc] % stride == site)
                 return map->arc_weight[arc];
     return 0;
 }

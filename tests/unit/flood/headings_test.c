@@ -60,7 +60,7 @@ static bool check_flood(pb_engine *engine, uint64_t seed) {
     static const uint32_t dearest[] = {1, 9, 1300};
     uint64_t random = seed;
     pb_map *map =
-        rough_map(&random, dearest[seed % 3], random_below(&random, 4) * (seed % 3 + 1.0));
+        rough_map(&random, dearest[seed % 3], random_below(&random, 4) * (double)(seed % 3 + 1));
     pb_seed seeds[SEEDS];
     for (size_t i = 0; i < SEEDS; i++) {
         pb_site site = random_open_site(map, &random);

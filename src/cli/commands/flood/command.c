@@ -365,7 +365,10 @@ static void print_text(const pb_cli *cli, const flood_job *job) {
     const pb_layout *layout = &job->input.layout;
     char cost[PB_COST_TEXT_SIZE];
     printf("%s reached %s in %s (%s)\n", pb_cli_amount(job->flood_count, "flood").text,
-           pb_cli_amount(job->reached, layout->kind == PB_MAP_GRID ? "cell" : "node").text,
+           pb_cli_amount(job->reached, layout->compass               ? "state"
+                                       : layout->kind == PB_MAP_GRID ? "cell"
+                                                                     : "node")
+               .text,
            pb_cli_duration(job->seconds).text, pb_cli_engine_phrase(cli).text);
     pb_format_cost(job->frontier, cost);
     if (isfinite(job->frontier))

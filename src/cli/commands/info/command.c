@@ -119,6 +119,13 @@ static void print_doors(const pb_door_list *doors) {
     }
 }
 
+/* With headings, two arcs of each state are turns, and a link is in every layer. */
+static uint32_t count_arcs(const pb_map_info *map) {
+    if (!map->layout.compass)
+        return map->arcs;
+    return map->arcs / 2 < map->nodes ? 0 : (map->arcs - 2 * map->nodes) / map->layout.layers;
+}
+
 /* `table` is NULL for a bare map. */
 static void print_json(const pb_input *input, const pb_map_info *map, const pb_table_info *table,
                        const pb_door_list *doors) {
@@ -141,7 +148,7 @@ static void print_json(const pb_input *input, const pb_map_info *map, const pb_t
     pb_json_count(&json, "nodes", map->nodes);
     pb_json_count(&json, "components", map->components);
     pb_json_count(&json, "strong_components", map->strong_components);
-    pb_json_count(&json, grid ? "links" : "arcs", map->arcs);
+    pb_json_count(&json, grid ? "links" : "arcs", count_arcs(map));
     if (grid) {
         pb_json_count(&json, "terrains", map->terrains);
         if (!table)
@@ -189,7 +196,7 @@ static void print_text(const pb_input *input, const pb_map_info *map, const pb_t
                pb_layer_height(&map->layout),
                pb_cli_amount(map->nodes, map->layout.compass ? "state" : "open cell").text,
                pb_cli_amount(map->terrains, "terrain cost").text,
-               pb_cli_amount(map->arcs, "link").text);
+               pb_cli_amount(count_arcs(map), "link").text);
         if (map->layout.compass)
             printf("headings    %d, with --turn-cost %.10g\n", map->layout.layers, map->turn_cost);
         else if (map->layout.layers)
