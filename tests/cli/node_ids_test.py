@@ -98,5 +98,6 @@ class NodeIds(CommandTest):
             self.assertEqual((info["nodes"], info["read_as"].get("ids")), (nodes, kind), ends)
         self.assertIn("'2O' is not", self.call("info", self.write("g.csv", "u,v", "1,2", "3,2O")
                                                ).stderr)
+        self.refused(["info", self.write("g.csv", "u,v", "1,2", "3,NA")], "'NA'", "missing node")
         self.write("q.csv", "from,to", "1.12346E+10,53")
         self.refused(["solve", self.roads(NUMBERS), "q.csv"], "q.csv:2", "lost its last digits")

@@ -16,7 +16,7 @@ static const pb_option output_option = {
     .name = "--output",
     .short_name = "-o",
     .value_name = "FILE",
-    .help = "the matrix, a .npy or a .csv without a header",
+    .help = "the matrix, a .npy or a .csv, which has a header only if nodes have ids",
     .kind = PB_OPTION_OUTPUT,
     .required = true,
 };

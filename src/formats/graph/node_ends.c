@@ -194,27 +194,36 @@ static pb_status order_words(const settling *job, sorted_word *sorted, pb_site *
     return status;
 }
 
-/* One mistyped number makes names of them all. */
-static void warn_of_stray_names(const settling *job) {
+/* One mistyped number makes names of them all, and a mark for a missing one would join its rows. */
+static pb_status check_stray_names(const settling *job, const char *path, pb_error *error) {
     const pb_node_names *words = &job->ends->words;
+    if (!job->names || job->names >= words->starts.count - job->names)
+        return PB_OK;
+    pb_span stray = {0};
     int64_t whole;
-    for (size_t i = 0; job->names && job->names < words->starts.count - job->names; i++) {
+    for (size_t i = words->starts.count; i--;) {
         pb_span word = pb_span_of(pb_node_names_at(words, i));
-        if (is_whole(word, &whole, &(pb_number){0}))
-            continue;
-        pb_note_warning(job->source->reading,
-                        "most nodes are numbers, but %s is not, so all are taken as names",
-                        pb_quoted(word).text);
-        return;
+        if (pb_is_among(word, "na nan n/a #n/a <na> null none \\n "))
+            return pb_fail_at(
+                error, PB_ERR_FORMAT, path, 0,
+                "some ends are %s, which stands for a missing node; remove those rows",
+                pb_quoted(word).text);
+        if (!is_whole(word, &whole, &(pb_number){0}))
+            stray = word;
     }
+    pb_note_warning(job->source->reading,
+                    "most nodes are numbers, but %s is not, so all are taken as names",
+                    pb_quoted(stray).text);
+    return PB_OK;
 }
 
-static pb_status keep_ids(const settling *job, pb_error *error) {
+static pb_status keep_ids(const settling *job, const char *path, pb_error *error) {
     if (job->ends->doubt.message[0])
         return pb_fail(error, PB_ERR_FORMAT, "%s", job->ends->doubt.message);
     if (!spell_numbers(job))
         return pb_fail_memory(error);
-    warn_of_stray_names(job);
+    if (check_stray_names(job, path, error) != PB_OK)
+        return PB_ERR_FORMAT;
     size_t count = job->ends->words.starts.count;
     sorted_word *sorted = calloc(count, sizeof *sorted);
     pb_site *sites = calloc(count, sizeof *sites);
@@ -252,7 +261,7 @@ pb_status pb_settle_ends(pb_node_ends *ends, const char *path, pb_list *arcs, pb
     if (!source->columns.options->ids && numbers_count_up(&job))
         count_up(&job);
     else
-        status = keep_ids(&job, error);
+        status = keep_ids(&job, path, error);
     free(job.numbers);
     return status;
 }

@@ -26,8 +26,8 @@ class NodeIds:
     def __init__(self, address: int, count: int) -> None:
         text_bytes = int.from_bytes(ctypes.string_at(address, _HEADER_BYTES), "little")
         self._count, self._text = count, _HEADER_BYTES + 8 * count + 4 * (2 * count + 1)
-        self.block = np.frombuffer(
-            (ctypes.c_char * (self._text + text_bytes)).from_address(address), np.uint8).copy()
+        self.block = np.empty(self._text + text_bytes, np.uint8)
+        ctypes.memmove(self.block.ctypes.data, address, self.block.size)
         self.named = text_bytes > 0
 
     @cached_property

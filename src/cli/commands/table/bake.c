@@ -167,11 +167,12 @@ const pb_command pb_bake_command = {
     .name = "bake",
     .usage = "MAP -o TABLE.pbt | MAP... -o FOLDER/",
     .summary = "Bake a table of the shortest paths between all pairs of places",
-    .details = "MAP is a Moving AI grid (.map), a cost grid (.csv, .asc, .npy), a picture (.png, "
-               ".pgm), a ROS map (.yaml), a Tiled map (.tmx, .tmj, .world), an LDtk project "
-               "(.ldtk), a graph (.gr, .csv) or a navigation mesh (.mesh, .obj). "
-               "The table holds the map and its movement rules too. With a folder, the maps share "
-               "the cores, a table that is up to date is skipped, and a bad map stops no other.",
+    .details =
+        "MAP is a Moving AI grid (.map), a cost grid (.csv, .tif, .asc, .npy), a picture (.png, "
+        ".pgm), a ROS map (.yaml), a Tiled map (.tmx, .tmj, .world), an LDtk project "
+        "(.ldtk), a graph (.gr, .csv) or a navigation mesh (.mesh, .obj). "
+        "The table holds the map and its movement rules too. With a folder, the maps share "
+        "the cores, a table that is up to date is skipped, and a bad map stops no other.",
     .example = "bake maps/town.map -o town.pbt",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
