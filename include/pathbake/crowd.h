@@ -26,7 +26,7 @@ typedef struct pb_crowd pb_crowd;
 typedef struct pb_crowd_options {
     size_t size;
     const pb_trek_options *trek; /* how each agent plans, or NULL for the defaults */
-    uint32_t patience;           /* ticks to wait before pushing, up to PB_MAX_PATIENCE; 2 */
+    uint32_t patience;           /* ticks before it pushes, up to PB_MAX_PATIENCE; 2 by default */
 } pb_crowd_options;
 
 PB_API void pb_crowd_options_default(pb_crowd_options *options, size_t size);

@@ -44,11 +44,11 @@ typedef struct pb_flock pb_flock;
 typedef struct pb_flock_options {
     size_t size;
     /* The weights of the urges, from 0 to 100. The course's is 1. */
-    double separation; /* away from neighbours that come close; 1 */
-    double alignment;  /* towards the neighbours' mean velocity; 0.3 */
-    double cohesion;   /* towards their middle; 0.15 */
-    double avoidance;  /* away from walls within half a cell; 0.5 */
-    double sight;      /* how far off a neighbour counts, from 1.25 to 16; 1.5 */
+    double separation; /* away from neighbours that come close; 1 by default */
+    double alignment;  /* towards the neighbours' mean velocity; 0.3 by default */
+    double cohesion;   /* towards their middle; 0.15 by default */
+    double avoidance;  /* away from walls within half a cell; 0.5 by default */
+    double sight;      /* how far off a neighbour counts, from 1.25 to 16; 1.5 by default */
     /* The share of the change to the wanted velocity that an agent makes in a tick, or in each half
      * cell if it is faster than that, from 0.01 to 1; 0.4. */
     double agility;

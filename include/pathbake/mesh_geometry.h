@@ -15,9 +15,9 @@ extern "C" {
 typedef struct pb_geometry_options {
     size_t size;
     double radius; /* of the agent, which the mesh is shrunk by; 0.6 by default */
-    double height; /* the headroom that it needs; 2 */
-    double climb;  /* the highest step that it takes; 0.9 */
-    double slope;  /* the steepest that it walks on, in degrees; 45 */
+    double height; /* the headroom that it needs; 2 by default */
+    double climb;  /* the highest step that it takes; 0.9 by default */
+    double slope;  /* the steepest that it walks on, in degrees; 45 by default */
     /* A voxel's width. 0, the default, is half the radius, within 5 to 15 % of the height. */
     double cell_size;
 } pb_geometry_options;

@@ -17,10 +17,10 @@ typedef struct pb_particle_simulation_options {
     double goal_speed; /* the goal's steps in a tick, from 0, the default, to 1 */
     uint32_t count;    /* PB_PARTICLES_BY_MAP by default. With 0, the agents walk at random */
     double rate;       /* 0, the default, gives particles a life that suits the map's size */
-    double tick_rate;  /* the particles' ticks in each of the simulation's; 16 */
-    uint64_t warm_up;  /* the particles' ticks before the agents start; 0 */
-    double momentum;   /* 0.9 */
-    bool scent;        /* true */
+    double tick_rate;  /* the particles' ticks in each of the simulation's; 16 by default */
+    uint64_t warm_up;  /* the particles' ticks before the agents start; 0 by default */
+    double momentum;   /* 0.9 by default */
+    bool scent;        /* true by default */
     double scent_fade; /* as in pb_particle_options */
 } pb_particle_simulation_options;
 

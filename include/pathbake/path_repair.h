@@ -37,7 +37,7 @@ typedef struct pb_repair_request {
      * repels, and is entered only where there is no other way. The last stretch to a goal that
      * itself repels is left as it is. */
     const double *field;
-    double threshold;        /* above 0; 0.1 */
+    double threshold;        /* above 0; 0.1 by default */
     uint64_t max_expansions; /* 0 for no limit */
     uint8_t *visited;        /* NULL, or by site: set to 1 where a node is expanded */
 } pb_repair_request;

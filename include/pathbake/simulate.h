@@ -20,8 +20,8 @@ typedef struct pb_simulation pb_simulation;
 typedef struct pb_simulation_options {
     size_t size;
     pb_site goal;    /* it has no default */
-    uint32_t agents; /* 1 to PB_MAX_AGENTS; 100 */
-    uint64_t seed;   /* 1 */
+    uint32_t agents; /* 1 to PB_MAX_AGENTS; 100 by default */
+    uint64_t seed;   /* 1 by default */
 } pb_simulation_options;
 
 PB_API void pb_simulation_options_default(pb_simulation_options *options, size_t size);

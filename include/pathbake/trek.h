@@ -35,12 +35,12 @@ typedef struct pb_trek_options {
      * RAP and CAN keep each one's radius, and use their own falloff. */
     const pb_source *sources;
     size_t source_count;
-    double threshold; /* as in pb_field_options; 0.1 */
+    double threshold; /* as in pb_field_options; 0.1 by default */
     /* The sources that are placed. A step is 1 on a grid, and on a graph its median arc's length.
      */
-    double amplitude;   /* above the threshold; 1 */
-    double sigma_steps; /* above 0; 1.5 */
-    uint32_t spacing;   /* sites of the trail between attractors, from the goal back; 25 */
+    double amplitude;   /* above the threshold; 1 by default */
+    double sigma_steps; /* above 0; 1.5 by default */
+    uint32_t spacing;   /* trail sites between attractors, from the goal back; 25 by default */
     bool heuristic;     /* A* rather than Dijkstra; true by default */
 } pb_trek_options;
 

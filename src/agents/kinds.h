@@ -7,7 +7,7 @@
 
 typedef struct pb_chase_simulation_options {
     size_t size;
-    double goal_speed; /* the goal's steps in a tick, from 0 to 1; 0.5 */
+    double goal_speed; /* the goal's steps in a tick, from 0 to 1; 0.5 by default */
     uint64_t budget;   /* sites to relax in a tick; 0, the default, is an eighth of the map */
 } pb_chase_simulation_options;
 
@@ -22,7 +22,7 @@ pb_status pb_simulate_chase(pb_engine *engine, const pb_map *map,
 
 typedef struct pb_flock_simulation_options {
     size_t size;
-    double radius, speed;             /* of every agent, as in pb_boid; 0.25 and 0.5 */
+    double radius, speed;             /* of every agent, as in pb_boid; 0.25 and 0.5 by default */
     const pb_flock_options *steering; /* or NULL for the defaults */
 } pb_flock_simulation_options;
 
