@@ -189,7 +189,7 @@ static void mark_busy_cells(const pb_jps_grid *grid, pb_jps_span east) {
     }
 }
 
-/* Every plane ends in a blocked margin, so each stretch has its ends. */
+/* Every plane ends in a blocked margin, so each section has its ends. */
 static void find_ends(const pb_jps_grid *grid, size_t words) {
     pb_jps_ends next = {0};
     for (size_t word = words; word--;) {
@@ -199,7 +199,7 @@ static void find_ends(const pb_jps_grid *grid, size_t words) {
             next.wall = first + (uint64_t)__builtin_ctzll(walls);
         if (stops)
             next.stop = first + (uint64_t)__builtin_ctzll(stops);
-        grid->ends[first / PB_JPS_STRETCH] = next;
+        grid->ends[first / PB_JPS_SECTION] = next;
     }
 }
 
@@ -243,10 +243,10 @@ static pb_status lay_out(pb_jps_grid *grid, const pb_map *map, pb_medium medium,
     *grid = (pb_jps_grid){.map = map, .rules = pb_jps_rules_of(map)};
     size_t all_planes = pb_jps_place_planes(grid, spans), one_plane = spans[PB_SOUTH].first / 8;
     grid->rank_count = spans[PB_EAST].first / 32 + spans[PB_EAST].words * 2;
-    bool long_lines = map->layout.width > PB_JPS_STRETCH || map->layout.height > PB_JPS_STRETCH;
-    size_t stretches = long_lines ? all_planes / (PB_JPS_STRETCH / 8) + 1 : 0;
+    bool long_lines = map->layout.width > PB_JPS_SECTION || map->layout.height > PB_JPS_SECTION;
+    size_t sections = long_lines ? all_planes / (PB_JPS_SECTION / 8) + 1 : 0;
     grid->bytes = 2 * all_planes + 4 * one_plane + grid->rank_count * sizeof *grid->ranks +
-                  stretches * sizeof *grid->ends;
+                  sections * sizeof *grid->ends;
     /* A huge page costs less than the faults on the small ones that would make up most of it. */
     if (grid->bytes > HUGE_PAGE / 2 && grid->bytes < HUGE_PAGE)
         grid->bytes = HUGE_PAGE;

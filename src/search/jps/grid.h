@@ -24,9 +24,9 @@ typedef struct pb_jps_rank {
 
 /* A ray that has gone this far looks up its end. Otherwise each of the corners beside a long clear
  * lane would scan all of it. */
-#define PB_JPS_STRETCH 1024
+#define PB_JPS_SECTION 1024
 
-/* The first bits, from the start of a stretch on, that are a wall, and a wall or a jump point. */
+/* The first bits, from the start of a section on, that are a wall, and a wall or a jump point. */
 typedef struct pb_jps_ends {
     uint64_t wall, stop;
 } pb_jps_ends;
@@ -37,7 +37,7 @@ typedef struct pb_jps_grid {
     pb_jps_plane planes[4];
     uint8_t *open;     /* all four planes; a cell right after one of another medium is a wall */
     uint8_t *jumps;    /* likewise: where a path that runs the plane's way may turn */
-    pb_jps_ends *ends; /* by stretch of those bits; NULL if no line is longer than one */
+    pb_jps_ends *ends; /* by section of those bits; NULL if no line is longer than one */
     /* By leading direction modulo 4, and laid out as the eastward plane: the cells that a sweep
      * must look at, because it may end there or a ray from there may find a jump point. */
     uint8_t *busy[4];

@@ -20,8 +20,8 @@ PB_SPECIALISED ray cast(const pb_jps_grid *grid, uint64_t from, uint64_t here) {
     while (!stops) {
         skipped += PB_JPS_WORD_BITS;
         from += PB_JPS_WORD_BITS;
-        if (skipped > PB_JPS_STRETCH && grid->ends) {
-            uint64_t stop = grid->ends[from / PB_JPS_STRETCH].stop;
+        if (skipped > PB_JPS_SECTION && grid->ends) {
+            uint64_t stop = grid->ends[from / PB_JPS_SECTION].stop;
             return (ray){skipped + (int32_t)(stop - from), (pb_jps_load(jumps, stop) & 1) != 0};
         }
         turns = pb_jps_load(jumps, from);
@@ -153,8 +153,8 @@ unsigned pb_jps_arrivals(const pb_jps_grid *grid, pb_jps_point corner) {
 uint32_t pb_jps_clearance(const pb_jps_grid *grid, pb_jps_point from, unsigned direction) {
     uint64_t first = pb_jps_bit_of(grid, direction, from) + 1;
     for (uint32_t steps = 0;; steps += PB_JPS_WORD_BITS) {
-        if (steps > PB_JPS_STRETCH && grid->ends)
-            return (uint32_t)(grid->ends[(first + steps) / PB_JPS_STRETCH].wall - first);
+        if (steps > PB_JPS_SECTION && grid->ends)
+            return (uint32_t)(grid->ends[(first + steps) / PB_JPS_SECTION].wall - first);
         uint64_t walls = ~pb_jps_load(grid->open, first + steps) & PB_JPS_WORD_MASK;
         if (walls)
             return steps + pb_lowest_bit(walls);
