@@ -24,7 +24,7 @@ Job = Callable[[], Any]
 
 def hills(side: int) -> Any:
     """Fractal ground with a mean slope of about 11 degrees."""
-    waves = numpy.hypot(*numpy.meshgrid(numpy.fft.rfftfreq(side), numpy.fft.fftfreq(side)))
+    waves = numpy.hypot(numpy.fft.rfftfreq(side, 1), numpy.fft.fftfreq(side, 1)[:, None])
     phases = numpy.exp(2j * math.pi * numpy.random.default_rng(2).random(waves.shape))
     heights = numpy.fft.irfft2(phases / (waves + 1 / side) ** 2, (side, side))
     return heights * 0.2 * CELL_SIZE / numpy.hypot(*numpy.gradient(heights)).mean()

@@ -186,12 +186,6 @@ static bool number_cells(pb_map *map, const pb_cells *cells, const cost_set *set
 }
 
 static bool set_terrains(pb_map *map, const pb_cells *cells, cost_set *set) {
-    size_t sites = map->layout.sites;
-    if (cells->costs ? !collect_costs(cells->costs, map->terrain8, sites, set)
-                     : !collect_symbols(cells, map->terrain8, sites, set))
-        return false;
-    if (set->count > set->most)
-        return pb_make_surface(map, cells);
     sort_set(set);
     map->terrains = calloc(set->count + 1, sizeof *map->terrains);
     if (!map->terrains)
@@ -204,7 +198,8 @@ static bool set_terrains(pb_map *map, const pb_cells *cells, cost_set *set) {
 
 bool pb_number_terrains(pb_map *map, const double *costs) {
     cost_set set = {.most = SIZE_MAX};
-    bool done = set_terrains(map, &(pb_cells){.costs = costs}, &set);
+    bool done = collect_costs(costs, map->terrain8, map->layout.sites, &set) &&
+                set_terrains(map, &(pb_cells){.costs = costs}, &set);
     free_set(&set);
     return done;
 }
@@ -244,7 +239,11 @@ pb_status pb_builder_terrain(pb_map_builder *builder, const pb_cells *cells) {
     map->nodes = count_open(map->terrain8, map->layout.sites);
 
     cost_set set = {.most = MOST_EXACT_TERRAINS};
-    bool done = map->measures ? pb_make_surface(map, cells) : set_terrains(map, cells, &set);
+    bool done = map->measures ||
+                (cells->costs ? collect_costs(cells->costs, map->terrain8, map->layout.sites, &set)
+                              : collect_symbols(cells, map->terrain8, map->layout.sites, &set));
+    done = done && (map->measures || set.count > set.most ? pb_make_surface(map, cells)
+                                                          : set_terrains(map, cells, &set));
     free_set(&set);
     return done ? PB_OK : pb_fail_memory(builder->error);
 }

@@ -2,7 +2,7 @@
 
 import math
 
-from harness import CommandTest
+from harness import ROOT, CommandTest
 
 HEIGHTS = [[0, -2, 3, 6, 9], [4, 0, 40, 7, 8], [2, 3, 4, 5, 6]]
 
@@ -70,6 +70,11 @@ class Slopes(CommandTest):
             described = self.json("info", table)
             self.assertEqual(described["moves"], "16" if 16 in given else "8")
             self.assertEqual(described.get("max_slope"), 45 if "--elevation" in given else None)
+
+    def test_a_stored_table_opens(self):
+        table = ROOT / "tests" / "tables" / "v1-measured.pbt"
+        self.call("verify", table)
+        self.assert_close(self.cost(table, goal="2,1"), seconds(10 * math.sqrt(5), 5))
 
     def test_what_cannot_be_done_is_refused(self):
         ends = ["--from", "0,0", "--to", "4,1"]

@@ -76,6 +76,30 @@ void play_maps(unsigned variant) {
     pb_map_destroy(map);
 }
 
+void play_surfaces(unsigned variant) {
+    (void)variant;
+    const double costs[] = {1, 2, 3, 1, 0, 1, 1, 1, 1}, heights[] = {0, 1, 2, 1, 2, 3, 0, 0, 9};
+    pb_map_options options;
+    pb_map_options_default(&options, sizeof options);
+    options.rules.moves = PB_MOVES_16;
+    options.elevation = heights;
+    options.cell_size = 4;
+    options.row_lengths = (const double[]){1, 1, 0.9, 1, 0.8, 1};
+    pb_map *map, *kept;
+    void *bytes;
+    size_t size;
+    pb_table table;
+    TRY(pb_map_from_costs(3, 3, costs, &options, &map, &error));
+    TRY(pb_bake_memory(engine, map, NULL, &bytes, &size, NULL, &error));
+    TRY(pb_table_open_memory(&table, bytes, size, 0, &error));
+    TRY(pb_map_from_table(&table, &kept, &error));
+    note_map(kept);
+    pb_map_destroy(kept);
+    pb_table_close(&table);
+    pb_bake_free(bytes);
+    pb_map_destroy(map);
+}
+
 #define GRID "type octile\nheight 2\nwidth 3\nmap\n.S.\n.@.\n"
 #define TILED(data)                                                                                \
     "<map width='2' height='1'><tileset firstgid='1' source='a.tsx'/><layer>" data "</layer></"    \

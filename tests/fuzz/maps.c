@@ -72,7 +72,8 @@ static void read_map(const fuzz_input *input, const char *name, const pb_read_op
     fuzz_use_map(input, map);
 }
 
-/* With TERRAIN, the second file is that option's text. */
+/* With TERRAIN, the second file is that option's text. With FIRST_CHOICE the grid is its own
+ * elevation, and with SECOND_CHOICE it has 16 moves. */
 void fuzz_grids(const fuzz_input *input) {
     static const char *const names[] = {"in.map", "in.csv", "in.asc", "in.npy"};
     char terrain[256] = "";
@@ -82,6 +83,12 @@ void fuzz_grids(const fuzz_input *input) {
     static const char *const headers[] = {NULL, "none", "row", "column", "both", "u,v,cost,dir"};
     if (input->format % COUNT(names) == 1)
         options.header = headers[input->format / COUNT(names) % COUNT(headers)];
+    if (input->options & FIRST_CHOICE) {
+        options.elevation_path = names[input->format % COUNT(names)];
+        options.cell_size = 10;
+    }
+    if (input->options & SECOND_CHOICE)
+        options.rules.moves = PB_MOVES_16;
     read_map(input, names[input->format % COUNT(names)], &options);
 }
 

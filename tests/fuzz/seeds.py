@@ -41,6 +41,7 @@ def grids(_):
         (0, 8, GRID, "S=3,W=8.5,#=blocked"),
         (0, 6, "type octile-corner\nheight 2\nwidth 2\nmap\n01\n23\n..\n.@\n"),
         (1, SOLVE + 7, COSTS), (1, 1, '\ufeffsep=;\nTitle\n# note\n"1,5";2;\n nan ;4;\n;;\n'),
+        (1, SOLVE + 48, "0,-2.5,1\n,9,3\n"), (1, SOLVE + 32, COSTS),
         (1, 0, ",0,1,2,3\n0\t1|2,1,1,1\n1,1,1,1,1\n"),
         (2, 0, "ncols 2\nnrows 2\nxllcorner 0\nyllcenter 1.5\ncellsize 30\nNODATA_value -9999\n"
                "1 -9999\n2.5 3\n"),
@@ -256,7 +257,9 @@ BAKES = [["grid.map"], ["open.csv"], ["open.csv", "--optimize", "speed"], ["grap
          ["costs.csv", "--links", "links.csv", "--method", "cuts"],
          ["open.csv", "--method", "corners"], ["open.csv", "--moves", "4", "--method", "corners"],
          ["open.csv", "--links", "links.csv", "--method", "corners"],
-         ["names.csv"], ["ids.csv"], ["placed.asc"]]
+         ["names.csv"], ["ids.csv"], ["placed.asc"],
+         ["costs.csv", "--moves", "16"],
+         ["costs.csv", "--elevation", "costs.csv", "--cell-size", "9", "--method", "cuts"]]
 
 
 def tables(folder):

@@ -8,6 +8,7 @@
 #include <pathbake/flood.h>
 
 #include "base/crc32c.h"
+#include "support/random.h"
 
 /* Hashes each stage too, as those must also agree. */
 static void hash_stages(const pb_engine *engine, pb_flood *flood, size_t sites, uint32_t *hash) {
@@ -42,6 +43,30 @@ static bool hash_floods(pb_engine *engine, const pb_map *map, uint32_t *hash) {
     }
     pb_flood_destroy(flood);
     return true;
+}
+
+/* Cost surfaces, with an elevation unless the sample is a graph. It only varies them. */
+static bool hash_surfaces(pb_engine *engine, const pb_map *sample, uint32_t *hash) {
+    enum { WIDTH = 37, HEIGHT = 33, CELLS = WIDTH * HEIGHT };
+    double costs[CELLS], heights[CELLS];
+    uint64_t random = pb_map_layout(sample)->sites;
+    for (size_t i = 0; i < CELLS; i++) {
+        costs[i] = random_chance(&random, 5) ? 0 : 1 + random_below(&random, 1 << 20) / 77777.0;
+        heights[i] = random_below(&random, 1000) / 29.0;
+    }
+    pb_map_options options;
+    pb_map_options_default(&options, sizeof options);
+    options.rules.step_cost = (pb_step_cost)random_below(&random, 3);
+    if (pb_map_layout(sample)->kind == PB_MAP_GRID) {
+        options.elevation = heights;
+        options.cell_size = 30;
+        options.slope_cost = random_chance(&random, 30) ? PB_SLOPE_DISTANCE : PB_SLOPE_TOBLER;
+    }
+    pb_map *map;
+    bool ran = pb_map_from_costs(WIDTH, HEIGHT, costs, &options, &map, NULL) == PB_OK &&
+               hash_floods(engine, map, hash);
+    pb_map_destroy(map);
+    return ran;
 }
 
 #endif

@@ -53,9 +53,13 @@ static const struct part {
     unsigned samples, max_side;
     uint32_t expected;
 } parts[] = {
-    {"tables", hash_tables, 24, 48, 0xd6fa1472}, {"fields", hash_field, 48, 48, 0x93f63a2d},
-    {"floods", hash_floods, 60, 32, 0x54f697d6}, {"matrices", hash_matrices, 24, 20, 0x59d6ee0e},
-    {"flocks", hash_flock, 24, 20, 0x8c64d5a4},  {"particles", hash_particles, 24, 20, 0x46e38dfc},
+    {"tables", hash_tables, 24, 48, 0xd6fa1472},
+    {"fields", hash_field, 48, 48, 0x93f63a2d},
+    {"floods", hash_floods, 60, 32, 0x54f697d6},
+    {"matrices", hash_matrices, 24, 20, 0x59d6ee0e},
+    {"flocks", hash_flock, 24, 20, 0x8c64d5a4},
+    {"particles", hash_particles, 24, 20, 0x46e38dfc},
+    {"surfaces", hash_surfaces, 16, 32, 0xdaf1c7f3},
 };
 
 static bool check_part(const struct part *part, pb_isa isa) {
