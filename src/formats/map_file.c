@@ -182,6 +182,8 @@ static pb_status read_heights(const pb_read_options *options, pb_map_source *hei
                               pb_error *error) {
     pb_read_options own;
     pb_read_options_default(&own, sizeof own);
+    const map_format *format = find_format(options->elevation_path);
+    own.units = format && format->takes & UNITS ? options->units : NULL;
     own.header = is_csv(options->elevation_path) ? options->header : NULL;
     pb_reading *reading = calloc(1, sizeof *reading);
     if (!reading)

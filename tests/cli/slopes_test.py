@@ -2,7 +2,7 @@
 
 import math
 
-from harness import ROOT, CommandTest
+from harness import MAPS, ROOT, CommandTest
 
 HEIGHTS = [[0, -2, 3, 6, 9], [4, 0, 40, 7, 8], [2, 3, 4, 5, 6]]
 
@@ -71,6 +71,15 @@ class Slopes(CommandTest):
             self.assertEqual(described["moves"], "16" if 16 in given else "8")
             self.assertEqual(described.get("max_slope"), 45 if "--elevation" in given else None)
 
+    def test_a_georeference_gives_the_same_seconds_in_cells_and_in_metres(self):
+        valley = MAPS / "valley.asc", "--elevation", MAPS / "valley-heights.asc", "--moves", 16
+        ends = {"start": "465100,5200100", "goal": "466350,5200900"}
+        want = self.cost(*valley, "--world", **ends)
+        self.assert_close(self.cost(*valley, start="3,32", goal="45,5"), want)
+        table = self.bake(*valley, "--world")
+        self.call("verify", table)
+        self.assertEqual(self.cost(table, **ends), want)
+
     def test_a_stored_table_opens(self):
         table = ROOT / "tests" / "tables" / "v1-measured.pbt"
         self.call("verify", table)
@@ -83,6 +92,10 @@ class Slopes(CommandTest):
         self.refused(["info", *self.hill, "--max-slope", 0], "--max-slope")
         self.refused(["info", self.grid(), *self.hill[1:]], "dem.csv", "5 x 3", "7 x 3")
         self.refused(["info", "ones.csv", "--elevation", "room.map"], "room.map", "raster")
+        self.refused(["info", "ones.csv", "--elevation", self.write("up.csv", *["1,inf,4,2,7"] * 3),
+                      "--cell-size", 1], "up.csv", "cell 1,0")
+        self.refused(["info", MAPS / "valley.asc", "--elevation", MAPS / "valley-heights.asc",
+                      "--world", "--cell-size", 5], "--cell-size")
         self.refused(["path", *self.hill, *ends, "--smooth"], "--elevation")
         self.refused(["path", "ones.csv", "--moves", 16, *ends, "--algo", "jps"], "16 --moves")
         self.refused(["bake", *self.hill, "--method", "corners", "-o", "a.pbt"], "--elevation")

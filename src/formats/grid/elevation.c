@@ -46,6 +46,17 @@ pb_status pb_fit_elevation(const char *path, const pb_read_options *options,
         layout->placement = own->placement;
         pb_retain(source->crs = heights->crs);
     }
+    if (options->cell_size != 0 && options->in_metres)
+        return pb_fail_at(
+            error, PB_ERR_ARGUMENT, path, 0,
+            "with `in_metres` the map gives its cells' size, so leave out `cell_size`");
+    const double *cells = heights->costs.items;
+    for (pb_site site = 0; site < heights->costs.count; site++)
+        if (isinf(cells[site]))
+            return pb_fail_at(error, PB_ERR_FORMAT, options->elevation_path, 0,
+                              "cell %" PRIu32 ",%" PRIu32
+                              " has an infinite height; write nan for none",
+                              pb_site_x(own, site), pb_site_y(own, site));
     if (source->aspect == 0)
         source->aspect = heights->aspect;
     return PB_OK;

@@ -71,6 +71,7 @@ class Flow(IntEnum):
     NORTH_EAST = 7
     ARC = 8
     END = 9
+    KNIGHT = 10  # the first of the knight's eight
     NONE = 255
 
 
