@@ -73,7 +73,7 @@ class Slopes(CommandTest):
 
     def test_a_georeference_gives_the_same_seconds_in_cells_and_in_metres(self):
         valley = MAPS / "valley.asc", "--elevation", MAPS / "valley-heights.asc", "--moves", 16
-        ends = {"start": "465100,5200100", "goal": "466350,5200900"}
+        ends = {"start": "465100,5200100", "goal": "466360,5200910"}
         want = self.cost(*valley, "--world", **ends)
         self.assert_close(self.cost(*valley, start="3,32", goal="45,5"), want)
         table = self.bake(*valley, "--world")

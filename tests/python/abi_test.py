@@ -27,6 +27,7 @@ WORDS = {
     "pb_moves": ("PB_MOVES_", _abi.MOVES),
     "pb_corners": ("PB_CORNERS_", _abi.CORNERS),
     "pb_step_cost": ("PB_STEP_", _abi.STEP_COSTS),
+    "pb_slope_cost": ("PB_SLOPE_", _abi.SLOPE_COSTS),
     "pb_unknown": ("PB_UNKNOWN_", _abi.UNKNOWNS),
     "pb_projection_kind": ("PB_PROJECTION_", _abi.PROJECTIONS),
     "pb_up": ("PB_UP_", _abi.UPS),
