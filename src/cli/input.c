@@ -372,6 +372,8 @@ const pb_option *const pb_movement_options[] = {
     &mmap_option,
     NULL,
 };
+_Static_assert(sizeof pb_movement_options / sizeof(void *) + 3 <= PB_MAX_OWN_OPTIONS,
+               "a command's list must hold these and the three below");
 
 const pb_option *const pb_mesh_options[] = {&pb_radius_option, &pb_up_option, &pb_snap_option,
                                             NULL};
