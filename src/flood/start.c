@@ -15,8 +15,8 @@ static pb_status check_seed(const pb_map *map, const pb_seed *seed, pb_error *er
     if (site >= layout->sites)
         return pb_fail(error, PB_ERR_ARGUMENT, "it is outside the map");
     if (!pb_site_is_open(map, site))
-        return pb_fail(error, PB_ERR_ARGUMENT, "cell %" PRIu32 ",%" PRIu32 " is blocked",
-                       pb_site_x(layout, site), pb_site_y(layout, pb_site_cell(layout, site)));
+        return pb_fail(error, PB_ERR_ARGUMENT, "cell %s is blocked",
+                       pb_name_cell(layout, site).text);
     if (!isfinite(seed->start))
         return pb_fail(error, PB_ERR_ARGUMENT, "its start value must be finite, not %g",
                        seed->start);

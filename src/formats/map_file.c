@@ -258,10 +258,9 @@ static pb_status make_map(const pb_map_source *source, const pb_map_options *opt
         return pb_make_from_arcs(layout->sites, source->arcs.items, source->arcs.count, source->ids,
                                  options, map, fault, error);
     if (source->symbols.count)
-        return pb_make_from_symbols(layout->width, layout->height, source->symbols.items,
-                                    source->legend, options, map, fault, error);
-    return pb_make_from_costs(layout->width, layout->height, source->costs.items, options, map,
-                              fault, error);
+        return pb_make_from_symbols(layout, source->symbols.items, source->legend, options, map,
+                                    fault, error);
+    return pb_make_from_costs(layout, source->costs.items, options, map, fault, error);
 }
 
 /* The map's own links follow the listed ones, which so keep their lines. */

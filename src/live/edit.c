@@ -58,12 +58,8 @@ static pb_status plan_cell(edit_plan *plan, pb_site site, pb_cell_code code) {
 }
 
 pb_status pb_live_refuse_cost(const pb_layout *layout, pb_site site, double cost, pb_error *error) {
-    char layer[16] = "";
-    if (layout->layers)
-        snprintf(layer, sizeof layer, ",%" PRId32, pb_site_layer(layout, site));
-    return pb_fail(
-        error, PB_ERR_ARGUMENT, "cell %" PRIu32 ",%" PRIu32 "%s can't have the negative cost %g",
-        pb_site_x(layout, site), pb_site_y(layout, pb_site_cell(layout, site)), layer, cost);
+    return pb_fail(error, PB_ERR_ARGUMENT, "cell %s can't have the negative cost %g",
+                   pb_name_cell(layout, site).text, cost);
 }
 
 static bool is_place(const pb_layout *layout, pb_site site) {

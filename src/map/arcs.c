@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "map/builder.h"
+#include "map/layers/layers.h"
 #include "map/node_ids.h"
 #include "map/origin.h"
 #include "map/stances.h"
@@ -22,8 +23,8 @@ static pb_status check_end(const pb_layout *layout, const pb_cells *cells, pb_si
     if (site >= layout->sites)
         return pb_fail(error, PB_ERR_ARGUMENT, "it %s outside the map", verb);
     if (cells && !pb_cost_is_open(pb_cell_cost(cells, site)))
-        return pb_fail(error, PB_ERR_ARGUMENT, "it %s on the blocked cell %" PRIu32 ",%" PRIu32,
-                       verb, pb_site_x(layout, site), pb_site_y(layout, site));
+        return pb_fail(error, PB_ERR_ARGUMENT, "it %s on the blocked cell %s", verb,
+                       pb_name_cell(layout, site).text);
     return PB_OK;
 }
 

@@ -116,12 +116,13 @@ pb_status pb_builder_cells(pb_map_builder *builder, const pb_cells *cells) {
     return !map->measures || pb_measure_moves(map) ? PB_OK : pb_fail_memory(builder->error);
 }
 
-static pb_status fill_grid(pb_map_builder *builder, uint32_t width, uint32_t height,
-                           const pb_cells *cells) {
-    pb_status status =
-        pb_grid_layout(width, height, &builder->map->rules, &builder->map->layout, builder->error);
+static pb_status fill_grid(pb_map_builder *builder, const pb_layout *shape, const pb_cells *cells) {
+    pb_status status = pb_grid_layout(shape->width, shape->height, &builder->map->rules,
+                                      &builder->map->layout, builder->error);
     if (status != PB_OK)
         return status;
+    builder->map->layout.layers = shape->layers;
+    builder->map->layout.layer_gap = shape->layer_gap;
     if (builder->options.ids || builder->options.names)
         return pb_fail(builder->error, PB_ERR_ARGUMENT, "`ids` and `names` are for graphs");
     if (!cells->costs && !(cells->symbols && cells->legend))
@@ -198,31 +199,30 @@ static pb_status keep_symbols(pb_map_builder *builder, const uint8_t *symbols) {
     return PB_OK;
 }
 
-static pb_status make_grid(uint32_t width, uint32_t height, pb_cells *cells,
-                           const pb_map_options *options, pb_map **map, pb_map_fault *fault,
-                           pb_error *error) {
+static pb_status make_grid(const pb_layout *shape, pb_cells *cells, const pb_map_options *options,
+                           pb_map **map, pb_map_fault *fault, pb_error *error) {
     pb_map_builder builder = {.error = error};
     pb_status status = begin(&builder, options, map);
     cells->heights = builder.options.elevation;
     if (status == PB_OK)
-        status = fill_grid(&builder, width, height, cells);
+        status = fill_grid(&builder, shape, cells);
     if (status == PB_OK && cells->symbols)
         status = keep_symbols(&builder, cells->symbols);
     return finish(&builder, status, map, fault);
 }
 
-pb_status pb_make_from_costs(uint32_t width, uint32_t height, const double *costs,
+pb_status pb_make_from_costs(const pb_layout *shape, const double *costs,
                              const pb_map_options *options, pb_map **map, pb_map_fault *fault,
                              pb_error *error) {
     pb_cells cells = {.costs = costs};
-    return make_grid(width, height, &cells, options, map, fault, error);
+    return make_grid(shape, &cells, options, map, fault, error);
 }
 
-pb_status pb_make_from_symbols(uint32_t width, uint32_t height, const uint8_t *symbols,
+pb_status pb_make_from_symbols(const pb_layout *shape, const uint8_t *symbols,
                                const double legend[256], const pb_map_options *options,
                                pb_map **map, pb_map_fault *fault, pb_error *error) {
     pb_cells cells = {.symbols = symbols, .legend = legend};
-    return make_grid(width, height, &cells, options, map, fault, error);
+    return make_grid(shape, &cells, options, map, fault, error);
 }
 
 pb_status pb_make_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
@@ -237,7 +237,7 @@ pb_status pb_make_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count
     return finish(&builder, status, map, fault);
 }
 
-static pb_status name_fault(pb_status status, const pb_map_fault *fault, pb_error *error) {
+pb_status pb_name_fault(pb_status status, const pb_map_fault *fault, pb_error *error) {
     if (fault->kind != PB_FAULT_OTHER)
         pb_prefix_error(error, "%s %zu", fault->kind == PB_FAULT_LINK ? "link" : "forbidden move",
                         fault->index);
@@ -247,22 +247,23 @@ static pb_status name_fault(pb_status status, const pb_map_fault *fault, pb_erro
 pb_status pb_map_from_costs(uint32_t width, uint32_t height, const double *costs,
                             const pb_map_options *options, pb_map **map, pb_error *error) {
     pb_map_fault fault;
-    pb_status status = pb_make_from_costs(width, height, costs, options, map, &fault, error);
-    return name_fault(status, &fault, error);
+    pb_layout shape = {.width = width, .height = height};
+    pb_status status = pb_make_from_costs(&shape, costs, options, map, &fault, error);
+    return pb_name_fault(status, &fault, error);
 }
 
 pb_status pb_map_from_symbols(uint32_t width, uint32_t height, const uint8_t *symbols,
                               const double legend[256], const pb_map_options *options, pb_map **map,
                               pb_error *error) {
     pb_map_fault fault;
-    pb_status status =
-        pb_make_from_symbols(width, height, symbols, legend, options, map, &fault, error);
-    return name_fault(status, &fault, error);
+    pb_layout shape = {.width = width, .height = height};
+    pb_status status = pb_make_from_symbols(&shape, symbols, legend, options, map, &fault, error);
+    return pb_name_fault(status, &fault, error);
 }
 
 pb_status pb_map_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
                            const pb_map_options *options, pb_map **map, pb_error *error) {
     pb_map_fault fault;
     pb_status status = pb_make_from_arcs(nodes, arcs, arc_count, NULL, options, map, &fault, error);
-    return name_fault(status, &fault, error);
+    return pb_name_fault(status, &fault, error);
 }

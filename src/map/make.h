@@ -12,16 +12,20 @@ typedef struct pb_map_fault {
 } pb_map_fault;
 
 /* As the pb_map_from_ functions, but the message about a link or forbidden move has only the cause,
- * and `fault`, which may be NULL, says which one it was. */
-pb_status pb_make_from_costs(uint32_t width, uint32_t height, const double *costs,
+ * and `fault`, which may be NULL, says which one it was. Of `shape`, only the size and floors
+ * count. */
+pb_status pb_make_from_costs(const pb_layout *shape, const double *costs,
                              const pb_map_options *options, pb_map **map, pb_map_fault *fault,
                              pb_error *error);
-pb_status pb_make_from_symbols(uint32_t width, uint32_t height, const uint8_t *symbols,
+pb_status pb_make_from_symbols(const pb_layout *shape, const uint8_t *symbols,
                                const double legend[256], const pb_map_options *options,
                                pb_map **map, pb_map_fault *fault, pb_error *error);
 /* The map shares `ids`, unless that is NULL. */
 pb_status pb_make_from_arcs(uint32_t nodes, const pb_arc *arcs, size_t arc_count,
                             struct pb_shared_bytes *ids, const pb_map_options *options,
                             pb_map **map, pb_map_fault *fault, pb_error *error);
+
+/* Puts the number of the link or forbidden move before the message, and returns `status`. */
+pb_status pb_name_fault(pb_status status, const pb_map_fault *fault, pb_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "map/layers/layers.h"
 
 pb_rules pb_default_rules(void) {
     pb_rules rules;
@@ -79,7 +80,6 @@ pb_status pb_direction_of_move(const pb_layout *layout, pb_query move, unsigned 
             return PB_OK;
         }
     }
-    return pb_fail(error, PB_ERR_ARGUMENT,
-                   "cells %" PRId64 ",%" PRId64 " and %" PRIu32 ",%" PRIu32 " are not neighbours",
-                   x, y, pb_site_x(layout, move.to), pb_site_y(layout, move.to));
+    return pb_fail(error, PB_ERR_ARGUMENT, "cells %s and %s are not neighbours",
+                   pb_name_cell(layout, move.from).text, pb_name_cell(layout, move.to).text);
 }

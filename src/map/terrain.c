@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/hash_table.h"
+#include "map/layers/layers.h"
 #include "map/surface/surface.h"
 
 enum {
@@ -89,9 +90,8 @@ static bool mark_media(const pb_cells *cells, size_t sites, uint8_t *restrict me
 static pb_status refuse_negative(const pb_layout *layout, const pb_cells *cells, pb_error *error) {
     for (pb_site site = 0; site < layout->sites; site++)
         if (is_negative(pb_cell_cost(cells, site)))
-            return pb_fail(
-                error, PB_ERR_ARGUMENT, "cell %" PRIu32 ",%" PRIu32 " has the negative cost %g",
-                pb_site_x(layout, site), pb_site_y(layout, site), pb_cell_cost(cells, site));
+            return pb_fail(error, PB_ERR_ARGUMENT, "cell %s has the negative cost %g",
+                           pb_name_cell(layout, site).text, pb_cell_cost(cells, site));
     return PB_OK;
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "map/layers/layers.h"
 #include "map/node_ids.h"
 #include "search/method.h"
 #include "sweep/trial.h"
@@ -189,8 +190,7 @@ static phrase place_phrase(const pb_layout *layout, pb_site site) {
     if (layout->kind == PB_MAP_GRAPH)
         snprintf(place.text, sizeof place.text, "%s", pb_label_node(layout, site).text);
     else if (site < layout->sites)
-        snprintf(place.text, sizeof place.text, "%" PRIu32 ",%" PRIu32, pb_site_x(layout, site),
-                 pb_site_y(layout, site));
+        snprintf(place.text, sizeof place.text, "%s", pb_name_cell(layout, site).text);
     return place;
 }
 

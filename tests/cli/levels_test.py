@@ -230,6 +230,9 @@ class Worlds(LevelTest):
         self.call("draw", *level_all, *trip, "-o", "a.png")
         for algorithm in "dijkstra", "astar", "bhpa":
             self.call("solve", *level_all, "q.csv", "--algo", algorithm, "--check")
+        self.write("l.csv", "from_x,from_y,from_floor,to_x,to_y,to_floor,cost", "0,0,0,4,2,1,1")
+        self.refused(["info", *level_all, "--links", "l.csv"], "blocked cell 4,2,1")
+        self.refused(["info", *level_all, "--turn-cost", 1], "floors")
         self.refused(["mesh", *level_all, "-o", "a.mesh"], "floors")
 
     def test_entities_block_if_their_layer_is_named(self):

@@ -192,8 +192,8 @@ pb_status pb_chase_move_goal(pb_chase *chase, pb_site goal, pb_chase_move *move,
     if (goal >= layout->sites)
         return pb_fail(error, PB_ERR_ARGUMENT, "the goal is outside the map");
     if (!pb_site_is_open(chase->map, goal))
-        return pb_fail(error, PB_ERR_ARGUMENT, "the goal's cell %" PRIu32 ",%" PRIu32 " is blocked",
-                       pb_site_x(layout, goal), pb_site_y(layout, goal));
+        return pb_fail(error, PB_ERR_ARGUMENT, "the goal's cell %s is blocked",
+                       pb_name_cell(layout, goal).text);
     pb_chase_move whole = {.size = sizeof whole};
     if (goal != chase->goal) {
         whole.searched = chase->goal == PB_NO_SITE ? 0 : search_for(chase, goal);

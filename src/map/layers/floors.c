@@ -8,7 +8,7 @@
 #include "base/error.h"
 #include "base/sized.h"
 #include "map/layers/layers.h"
-#include "map/map.h"
+#include "map/make.h"
 
 pb_status pb_floors_layout(uint32_t width, uint32_t height, uint32_t floors, pb_layout *layout,
                            pb_error *error) {
@@ -44,11 +44,8 @@ pb_status pb_map_from_floors(uint32_t width, uint32_t height, uint32_t floors, c
     for (size_t floor = 0; floor < floors; floor++)
         memcpy(tall + floor * pb_layer_stride(&layout), costs + floor * cells,
                cells * sizeof *tall);
-    status = pb_map_from_costs(width, layout.height, tall, options, map, error);
+    pb_map_fault fault;
+    status = pb_make_from_costs(&layout, tall, options, map, &fault, error);
     free(tall);
-    if (status == PB_OK) {
-        layout.agent_size = (*map)->layout.agent_size;
-        (*map)->layout = layout;
-    }
-    return status;
+    return pb_name_fault(status, &fault, error);
 }

@@ -2,6 +2,7 @@
 #include "map/layers/layers.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/error.h"
 
@@ -22,6 +23,16 @@ pb_status pb_stack_layers(pb_layout *layout, uint32_t layers, uint8_t gap, pb_er
 pb_status pb_stack_floors(pb_layout *layout, uint32_t floors, pb_error *error) {
     /* Each floor starts on an even row, so that its hexes are shifted as the first floor's are. */
     return pb_stack_layers(layout, floors, layout->height % 2 ? 1 : 2, error);
+}
+
+pb_cell_text pb_name_cell(const pb_layout *layout, pb_site site) {
+    pb_cell_text name;
+    int used = snprintf(name.text, sizeof name.text, "%" PRIu32 ",%" PRIu32,
+                        pb_site_x(layout, site), pb_site_y(layout, pb_site_cell(layout, site)));
+    if (layout->layers && !layout->compass)
+        snprintf(name.text + used, sizeof name.text - (size_t)used, ",%" PRId32,
+                 pb_site_layer(layout, site));
+    return name;
 }
 
 pb_status pb_refuse_layers(const pb_layout *layout, const char *work, pb_error *error) {

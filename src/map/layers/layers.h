@@ -22,6 +22,13 @@ static inline double pb_floor_gap(const pb_layout *layout, const pb_rules *rules
     return span * span;
 }
 
+typedef struct pb_cell_text {
+    char text[40];
+} pb_cell_text;
+
+/* For messages: "x,y", and ",floor" on a map that has those. */
+pb_cell_text pb_name_cell(const pb_layout *layout, pb_site site);
+
 /* PB_OK on a map without layers, and else PB_ERR_ARGUMENT: `work` "can't take" its layers. */
 pb_status pb_refuse_layers(const pb_layout *layout, const char *work, pb_error *error);
 

@@ -204,7 +204,9 @@ Test(map, bad_links_and_forbidden_moves_are_named) {
     options.link_count = 2;
     expect_error(grid(3, 2, costs), PB_ERR_ARGUMENT, "link 1: it ends on the blocked cell 1,1");
     pb_map_fault fault;
-    cr_assert_eq(pb_make_from_costs(3, 2, costs, &options, &map, &fault, &error), PB_ERR_ARGUMENT);
+    cr_assert_eq(pb_make_from_costs(&(pb_layout){.width = 3, .height = 2}, costs, &options, &map,
+                                    &fault, &error),
+                 PB_ERR_ARGUMENT);
     cr_expect(fault.kind == PB_FAULT_LINK && fault.index == 1);
     cr_expect_str_eq(error.message, "it ends on the blocked cell 1,1");
     options.links = (pb_arc[]){{6, 0, 1}, {0, 1, 1}};
