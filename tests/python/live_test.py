@@ -82,6 +82,13 @@ class Live(PythonTest):
         self.assertEqual(table.path((0, 0), (2, 1), smooth=True).places.tolist(), [[0, 0], [2, 1]])
         self.assertEqual(table.nearest((0, 0), (4, 1)), (2, 1))
 
+    def test_headings_are_refused(self):
+        table = pb.bake(pb.Map.from_costs(np.ones((3, 3)), turn_cost=1))
+        with self.assertRaisesRegex(pb.ArgumentError, "headings"):
+            pb.Live(table)
+        with self.assertRaisesRegex(pb.ArgumentError, "headings"):
+            table.path((0, 0, 0), (2, 1, 0), smooth=True)
+
     def test_flows_may_be_dropped_while_another_thread_edits(self):
         live = pb.Live(np.ones((60, 60)))
         editor = threading.Thread(target=lambda edited: [edited.fill((30, 0), 1, 59, cost=i % 2)

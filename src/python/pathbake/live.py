@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
+from functools import partial
 from typing import Any, Callable, NoReturn
 
 import numpy as np
@@ -72,7 +73,7 @@ class Live(Space):
         self._turns.take(work)
 
     def _ask(self, function: Callable[..., Any], *arguments: object) -> Any:
-        return self._turns.take(lambda: function(self._handle, *arguments))
+        return self._turns.take(partial(function, self._handle, *arguments))
 
     def _rectangle(self, corner: ArrayLike, width: int, height: int) -> tuple[int, ...]:
         if not self._layout.is_grid:
@@ -252,20 +253,20 @@ class LiveFlow:
         """The next place on the way: the place itself at a goal, and None without a way."""
         site = self._layout._site("place", place)
         return self._layout._place(
-            self._live._turns.take(lambda: lib.pb_live_flow_next(self._handle, site)))
+            self._live._turns.take(partial(lib.pb_live_flow_next, self._handle, site)))
 
     @property
     def costs(self) -> NDArray[np.float64]:
         """A new array of each place's cost to its goal, or infinity."""
         costs = np.empty(self._layout.size)
-        self._live._turns.take(lambda: lib.pb_live_flow_read(self._handle, None, costs.ctypes))
+        self._live._turns.take(partial(lib.pb_live_flow_read, self._handle, None, costs.ctypes))
         return self._layout._shaped(costs)
 
     @property
     def next_sites(self) -> NDArray[np.int32]:
         """A new array of the site that each place steps to, or -1."""
         sites = np.empty(self._layout.size, np.int32)
-        self._live._turns.take(lambda: lib.pb_live_flow_read(self._handle, sites.ctypes, None))
+        self._live._turns.take(partial(lib.pb_live_flow_read, self._handle, sites.ctypes, None))
         return self._layout._shaped(sites)
 
     def __repr__(self) -> str:

@@ -162,7 +162,10 @@ class Table(Space):
             query(table, *ends, sites.ctypes, len(sites))
         if smooth:
             length = ctypes.c_uint32(answer.length)
-            answer.cost = min(answer.cost, lib.pb_table_smooth(table, sites.ctypes, length))
+            cost = lib.pb_table_smooth(table, sites.ctypes, length)
+            if answer.length and cost == np.inf:
+                raise ArgumentError("smoothing can't take headings, slopes or rows that differ")
+            answer.cost = min(answer.cost, cost)
             answer.length = length
         return Path(c.Status(answer.outcome), answer.cost, layout._places(sites[:answer.length]))
 
