@@ -43,8 +43,8 @@ DESKTOPS = {
 HOST = "-".join([{"Windows": "win", "Darwin": "osx"}.get(platform.system(), "linux"),
                  "arm64" if platform.machine().lower() in ("arm64", "aarch64") else "x64"])
 # These players are built with the C source, as Native.cs expects.
-FROM_SOURCE: dict[str, dict[str, str]] = {"Android: Android": {}, "iPhone: iOS": {},
-                                          "WebGL: WebGL": {}}
+FROM_SOURCE: dict[str, dict[str, str]] = {
+    "Android: Android": {"CPU": "AnyCPU"}, "iPhone: iOS": {}, "WebGL: WebGL": {}}
 
 
 def compile_library(pair: Path, name: str, compiler: list[str], runtimes: Path) -> None:
@@ -69,7 +69,8 @@ def add_plugin(file: Path, folder: Path, package: Path,
                platforms: dict[str, dict[str, str]]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     importer = "PluginImporter:\n  serializedVersion: 2\n  platformData:\n"
-    for name, settings in {"Any: ": {}, **platforms}.items():
+    for name in "Any: ", *platforms:
+        settings = platforms.get(name, {})
         values = "".join(f"\n        {key}: {value}" for key, value in settings.items())
         importer += (f"  - first:\n      {name}\n    second:\n"
                      f"      enabled: {int(name in platforms)}\n"
