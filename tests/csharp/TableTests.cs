@@ -81,6 +81,18 @@ internal static class TableTests
             (11, 12, -1));
     }
 
+    public static void AGraphsNodesKeepTheirIdsAndNames()
+    {
+        using var named = LiveTests.Open("names");
+        Equal(named.Layout.NodeName(named.Layout.NodeSite("Malmö")), "Malmö");
+        var table = Table.Open("ids.pbt");
+        Layout layout = table.Layout;
+        Equal(layout.NodeId(layout.NodeSite((1L << 53) + 1)), (1L << 53) + 1);
+        Equal((layout.NodeSite(0), layout.NodeName(0)), (Layout.NoSite, null));
+        table.Dispose();
+        Throws<ObjectDisposedException>("Table", () => layout.NodeSite(77));
+    }
+
     public static void APathIsCutToItsSpan()
     {
         using var table = Table.Open("room.pbt");

@@ -55,6 +55,17 @@ test("a path round the room's wall, in each form", () => {
   assert.deepEqual([0, 1, 1, 1].map((unit) => cursors.step(unit)), [NO_SITE, 11, 12, NO_SITE]);
 });
 
+test("a graph's nodes keep their ids and names", () => {
+  const named = open("names"), live = new LiveMap(named), { layout } = open("ids");
+  named.dispose();
+  const { sites } = live.path(live.layout.nodeSite("Rome"), live.layout.nodeSite("Malmö"));
+  assert.deepEqual(sites.map((site) => live.layout.node(site)), ["Rome", "Malmö"]);
+  for (const id of [77, 2n ** 53n + 1n]) assert.equal(layout.node(layout.nodeSite(id)), id);
+  assert.deepEqual([layout.nodeSite(0), layout.nodeSite("Rome")], [NO_SITE, NO_SITE]);
+  fails("argument", /safe integer/, () => layout.nodeSite(2 ** 53));
+  fails("disposed", /the table/, () => named.layout.nodeSite("Rome"));
+});
+
 test("a query without a path says why", () => {
   const table = open("room");
   assert.deepEqual(table.path(0, 2), { outcome: "goal-blocked", cost: Infinity, sites: [] });

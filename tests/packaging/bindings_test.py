@@ -29,6 +29,9 @@ class Binding(PackagingTest):
                      *options)
             shutil.copy(queries, cls.folder)
         cls.call(BINARY, "bake", "room.map", "-o", "room.pbt")
+        for name, arc in ("names", "Rome,Malmö"), ("ids", f"77,{2 ** 53 + 1}"):
+            (cls.folder / f"{name}.csv").write_text(f"from,to,cost\n{arc},2\n", "utf-8")
+            cls.call(BINARY, "bake", f"{name}.csv", "-o", f"{name}.pbt")
         cls.call("cc", HERE / "bake_keep.c", "-I", ROOT / "include", "-L", BUILD, "-lpathbake",
                  f"-Wl,-rpath,{BUILD}", "-o", "bake-keep")
         cls.call("./bake-keep", "keep.pbt")

@@ -29,7 +29,7 @@ namespace Pathbake
 
         public override bool IsInvalid => handle == IntPtr.Zero;
 
-        // For an object without a gate, or to make a child of one with.
+        // Keeps the memory, and no more: for what never changes, or to make a child.
         public Lease Hold()
         {
             if (_disposed)

@@ -1,25 +1,30 @@
 #nullable enable
 using System;
+using System.Runtime.InteropServices;
+using static Pathbake.Native;
 
 namespace Pathbake
 {
     /// <summary>How a map's places are numbered. A site is an index below <see cref="Sites"/>: on a
     /// plain grid, <c>y * Width + x</c> from the top left.</summary>
-    public sealed class Layout
+    public sealed unsafe class Layout
     {
         /// <summary>No site: it is out of bounds on every map.</summary>
         public const int NoSite = -1;
 
         private readonly int _rowsPerFloor; // with the wall that parts it from the next
-        private readonly long _firstNode;
+        private readonly pb_layout* _native;
+        private readonly Handle _owner;
 
-        internal Layout(in pb_layout layout)
+        internal Layout(pb_layout* native, Handle owner)
         {
+            pb_layout layout = *native;
             (IsGrid, Sites, Width) = (layout.kind == 0, (int)layout.sites, (int)layout.width);
             Floors = Math.Max((int)layout.layers, 1);
             _rowsPerFloor = (int)layout.height / Floors;
             Height = _rowsPerFloor - layout.layer_gap;
-            _firstNode = layout.first_node;
+            _native = native;
+            _owner = owner;
         }
 
         /// <summary>False for a graph.</summary>
@@ -52,12 +57,35 @@ namespace Pathbake
             return (site % Width, row % _rowsPerFloor, row / _rowsPerFloor);
         }
 
-        /// <summary>The site of a graph's node by its number in the file, or
-        /// <see cref="NoSite"/>.</summary>
-        public int NodeSite(long number) =>
-            !IsGrid && number >= _firstNode && number - _firstNode < Sites
-                ? (int)(number - _firstNode)
-                : NoSite;
+        /// <summary>The site of a graph's node by its id in the file, or <see cref="NoSite"/>. This
+        /// and the next three need the table or map not to be disposed.</summary>
+        public int NodeSite(long id)
+        {
+            using var owner = _owner.Hold();
+            return pb_node_site(_native, id);
+        }
+
+        /// <summary>The same, on a graph whose nodes have names.</summary>
+        public int NodeSite(string name)
+        {
+            using var owner = _owner.Hold();
+            fixed (byte* text = Text(name, nameof(name), stackalloc byte[UsualName]))
+                return pb_name_site(_native, text);
+        }
+
+        /// <summary>A node's id, or -1.</summary>
+        public long NodeId(int site)
+        {
+            using var owner = _owner.Hold();
+            return pb_site_id(_native, site);
+        }
+
+        /// <summary>A node's name, or null.</summary>
+        public string? NodeName(int site)
+        {
+            using var owner = _owner.Hold();
+            return Marshal.PtrToStringUTF8(pb_site_name(_native, site));
+        }
 
         // The library counts rows through all the floors.
         internal int TopRow(CellRect area)

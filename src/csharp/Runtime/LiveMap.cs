@@ -18,8 +18,6 @@ namespace Pathbake
         /// <summary>In place of a cell's cost: water, which costs 1 and joins only water.</summary>
         public const double Water = -1e-300;
 
-        private const int UsualName = 256; // bytes
-
         private readonly Handle _handle;
 
         /// <summary>Starts as a table's map, and uses the table wherever the edits allow.</summary>
@@ -75,7 +73,7 @@ namespace Pathbake
             for (nuint i = 0; (door = pb_live_door(live, i)) != null; i++)
                 doors[Marshal.PtrToStringUTF8(door->name)!] =
                     new Span<int>(door->cells, (int)door->cell_count).ToArray();
-            return (handle, new Layout(*pb_live_layout(live)), doors);
+            return (handle, new Layout(pb_live_layout(live), handle), doors);
         }
 
         /// <summary>How its places are numbered.</summary>

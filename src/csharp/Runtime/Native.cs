@@ -74,6 +74,8 @@ namespace Pathbake
 #endif
         private const CallingConvention C = CallingConvention.Cdecl;
 
+        public const int UsualName = 256; // bytes
+
         public static void Check(Status status, pb_error* error)
         {
             if (status != Status.Ok)
@@ -101,6 +103,14 @@ namespace Pathbake
             return bytes;
         }
 
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int pb_node_site(pb_layout* layout, long id);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern int pb_name_site(pb_layout* layout, byte* name);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern long pb_site_id(pb_layout* layout, int site);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern IntPtr pb_site_name(pb_layout* layout, int site);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status pb_table_open(IntPtr table, byte* path, uint flags,
             pb_error* error);

@@ -36,7 +36,7 @@ namespace Pathbake
                 throw;
             }
             Handle = new Handle(nameof(Table), table, Close);
-            Layout = new Layout(*pb_table_layout(table));
+            Layout = new Layout(pb_table_layout(table), Handle);
         }
 
         private static void Close(IntPtr table)

@@ -1,5 +1,6 @@
 import { refuse, whole } from "./checks.js";
-import { c, ints, RESULT } from "./wasm.js";
+import type { Resource } from "./resource.js";
+import { c, ints, readText, RESULT, writeText } from "./wasm.js";
 
 /** A place on a map, as an index: on a plain grid, `y * width + x` from the top left. */
 export type Site = number;
@@ -34,19 +35,21 @@ export class Layout {
   /** 1 on a plain grid. In a table with turn costs, they are the headings. */
   readonly floors: number;
   readonly #rowsPerFloor: number; // with the wall that parts it from the next
-  readonly #firstNode: number;
+  readonly #address: number;
+  readonly #owner: Resource;
 
   /** @internal */
-  constructor(address: number) {
+  constructor(address: number, owner: Resource) {
     c.pb_js_read_layout(address, RESULT);
-    const [isGrid, sites, width, height, floors, gap, firstNode] = ints().subarray(RESULT >> 2);
+    const [isGrid, sites, width, height, floors, gap] = ints().subarray(RESULT >> 2);
     this.isGrid = Boolean(isGrid);
     this.sites = sites;
     this.width = width;
     this.height = height;
     this.floors = floors;
     this.#rowsPerFloor = height + gap;
-    this.#firstNode = firstNode >>> 0;
+    this.#address = address;
+    this.#owner = owner;
     Object.freeze(this); // the sizes of buffers come from it
   }
 
@@ -66,10 +69,27 @@ export class Layout {
     return { x: site % this.width, y: row % rows, floor: Math.floor(row / rows) };
   }
 
-  /** The site of a graph's node by its number in the file, or `NO_SITE`. */
-  nodeSite(number: number): Site {
-    const site = whole("number", number) - this.#firstNode;
-    return !this.isGrid && site >= 0 && site < this.sites ? site : NO_SITE;
+  /** Throws once the table or map is disposed. */
+  get #native(): number {
+    return this.#owner.address && this.#address;
+  }
+
+  /** The site of a graph's node by its id or name in the file, or `NO_SITE`. */
+  nodeSite(node: number | bigint | string): Site {
+    if (typeof node === "string") return c.pb_name_site(this.#native, writeText("node", node));
+    if (typeof node === "bigint" ? BigInt.asIntN(64, node) !== node : !Number.isSafeInteger(node)) {
+      refuse("node", "a name, a safe integer or a bigint of 64 bits", node);
+    }
+    return c.pb_node_site(this.#native, BigInt(node));
+  }
+
+  /** The name or id of a graph's node. An id is a bigint only if a number can't hold it. */
+  node(site: Site): number | bigint | string {
+    if (this.isGrid || whole("site", site) < 0 || site >= this.sites) {
+      refuse("site", `a node of the ${this}`, site);
+    }
+    const name = c.pb_site_name(this.#native, site), id = c.pb_site_id(this.#native, site);
+    return name ? readText(name) : Number.isSafeInteger(Number(id)) ? Number(id) : id;
   }
 
   /** @internal The library's x, y, width and height, which count rows through all the floors. */

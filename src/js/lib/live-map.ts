@@ -78,7 +78,7 @@ export class LiveMap extends Resource {
     const table = source instanceof Table ? source : undefined;
     check(table ? c.pb_live_from_table(table.address, 0, RESULT, ERROR) : fromGrid(source as Grid));
     super("live map", result(), c.pb_live_destroy, table);
-    this.layout = new Layout(c.pb_live_layout(this.address));
+    this.layout = new Layout(c.pb_live_layout(this.address), this);
     this.doors = readDoors(this.address);
   }
 

@@ -1,5 +1,5 @@
-/** A hex layout shifts the odd or even rows (r) right, or columns (q) down. */
-export type Moves = 8 | 4 | "hex-odd-r" | "hex-even-r" | "hex-odd-q" | "hex-even-q";
+/** Hexes shift the odd or even rows (r) right, or columns (q) down. Only a table has 16. */
+export type Moves = 8 | 4 | "hex-odd-r" | "hex-even-r" | "hex-odd-q" | "hex-even-q" | 16;
 
 /** The rules of movement. */
 export interface Rules {
@@ -18,7 +18,8 @@ export interface Rules {
 }
 
 /** @internal These three are in the order of the library's enums. */
-export const MOVES: readonly Moves[] = [8, 4, "hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q"];
+export const MOVES: readonly Moves[] =
+  [8, 4, "hex-odd-r", "hex-even-r", "hex-odd-q", "hex-even-q", 16];
 /** @internal */
 export const CORNERS: readonly string[] = ["never", "one", "always"];
 /** @internal */

@@ -33,7 +33,7 @@ export class Table extends Resource {
   /** Copies and checks a file's bytes. */
   constructor(file: ArrayBuffer | ArrayBufferView) {
     super("table", open(file), c.free);
-    this.layout = new Layout(c.pb_table_layout(this.address));
+    this.layout = new Layout(c.pb_table_layout(this.address), this);
     this.moves = MOVES[c.pb_js_table_moves(this.address)];
   }
 

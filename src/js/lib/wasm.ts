@@ -15,6 +15,10 @@ interface Exports {
   pb_js_table_moves: Call;
   pb_js_read_layout: Call;
   pb_js_live_from_costs: Call;
+  pb_node_site: (layout: number, id: bigint) => number;
+  pb_name_site: Call;
+  pb_site_id: (layout: number, site: number) => bigint;
+  pb_site_name: Call;
   pb_table_open_memory: Call;
   pb_table_layout: Call;
   pb_table_reach: Call;
