@@ -93,6 +93,15 @@ internal static class TableTests
         Throws<ObjectDisposedException>("Table", () => layout.NodeSite(77));
     }
 
+    public static void APlaceMayHaveAHeadingOrAny()
+    {
+        using var table = Table.Open("turning.pbt");
+        double From(int heading) => table.Cost(table.Layout.Site(0, 2, heading),
+            table.Layout.Site(4, 2, Layout.AnyHeading));
+        Equal((From(Layout.AnyHeading), From(0), From(1)), (4, 4, 5));
+        Equal(Table.Open("room.pbt").Layout.Site(0, 0, Layout.AnyHeading), Layout.NoSite);
+    }
+
     public static void APathIsCutToItsSpan()
     {
         using var table = Table.Open("room.pbt");

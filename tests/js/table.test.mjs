@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { LiveMap, NO_SITE, PathbakeError, Table } from "pathbake";
+import { ANY_HEADING, LiveMap, NO_SITE, PathbakeError, Table } from "pathbake";
 import { fails, near, open } from "./common.mjs";
 
 for (const name of ["marsh", "islands", "roads"]) {
@@ -64,6 +64,13 @@ test("a graph's nodes keep their ids and names", () => {
   assert.deepEqual([layout.nodeSite(0), layout.nodeSite("Rome")], [NO_SITE, NO_SITE]);
   fails("argument", /safe integer/, () => layout.nodeSite(2 ** 53));
   fails("disposed", /the table/, () => named.layout.nodeSite("Rome"));
+});
+
+test("a place may have a heading, or any", () => {
+  const table = open("turning"), { layout } = table, goal = layout.site(4, 2, ANY_HEADING);
+  assert.deepEqual([ANY_HEADING, 0, 1].map((way) => table.cost(layout.site(0, 2, way), goal)),
+    [4, 4, 5]);
+  assert.equal(open("room").layout.site(0, 0, ANY_HEADING), NO_SITE);
 });
 
 test("a query without a path says why", () => {

@@ -29,6 +29,7 @@ class Binding(PackagingTest):
                      *options)
             shutil.copy(queries, cls.folder)
         cls.call(BINARY, "bake", "room.map", "-o", "room.pbt")
+        cls.call(BINARY, "bake", "room.map", "--moves", 4, "--turn-cost", 1, "-o", "turning.pbt")
         for name, arc in ("names", "Rome,Malmö"), ("ids", f"77,{2 ** 53 + 1}"):
             (cls.folder / f"{name}.csv").write_text(f"from,to,cost\n{arc},2\n", "utf-8")
             cls.call(BINARY, "bake", f"{name}.csv", "-o", f"{name}.pbt")

@@ -12,7 +12,11 @@ namespace Pathbake
         /// <summary>No site: it is out of bounds on every map.</summary>
         public const int NoSite = -1;
 
+        /// <summary>As the floor, in a table with turn costs: the cheapest heading.</summary>
+        public const int AnyHeading = -1;
+
         private readonly int _rowsPerFloor; // with the wall that parts it from the next
+        private readonly bool _hasHeadings;
         private readonly pb_layout* _native;
         private readonly Handle _owner;
 
@@ -23,6 +27,7 @@ namespace Pathbake
             Floors = Math.Max((int)layout.layers, 1);
             _rowsPerFloor = (int)layout.height / Floors;
             Height = _rowsPerFloor - layout.layer_gap;
+            _hasHeadings = layout.compass != 0;
             _native = native;
             _owner = owner;
         }
@@ -43,10 +48,13 @@ namespace Pathbake
         public int Floors { get; }
 
         /// <summary>The site of a cell, or <see cref="NoSite"/> if there is no such cell.</summary>
-        public int Site(int x, int y, int floor = 0) =>
-            (uint)x < Width && (uint)y < Height && (uint)floor < Floors
-                ? (floor * _rowsPerFloor + y) * Width + x
+        public int Site(int x, int y, int floor = 0)
+        {
+            bool any = floor == AnyHeading && _hasHeadings;
+            return (uint)x < Width && (uint)y < Height && (any || (uint)floor < Floors)
+                ? ((any ? Floors : floor) * _rowsPerFloor + y) * Width + x
                 : NoSite;
+        }
 
         /// <summary>The cell of a site.</summary>
         public (int X, int Y, int Floor) Cell(int site)

@@ -22,7 +22,8 @@ void pb_js_read_layout(const pb_layout *layout, uint32_t *fields) {
     *fields++ = layout->width;
     *fields++ = pb_layer_height(layout);
     *fields++ = layout->layers ? layout->layers : 1;
-    *fields = layout->layer_gap;
+    *fields++ = layout->layer_gap;
+    *fields = layout->compass;
 }
 
 pb_status pb_js_live_from_costs(uint32_t width, uint32_t height, uint32_t floors,

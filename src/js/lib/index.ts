@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 export { type ErrorCode, PathbakeError } from "./errors.js";
 export type { FlowField } from "./flow-field.js";
-export { type Area, type Cell, type Layout, NO_SITE, type Site } from "./layout.js";
+export { ANY_HEADING, type Area, type Cell, type Layout, NO_SITE, type Site } from "./layout.js";
 export { BLOCKED, type Edit, type Grid, LiveMap, WATER } from "./live-map.js";
 export type { Outcome, Path } from "./path.js";
 export type { Moves, Rules } from "./rules.js";

@@ -8,6 +8,9 @@ export type Site = number;
 /** No site: it is out of bounds on every map. */
 export const NO_SITE: Site = -1;
 
+/** As the floor, in a table with turn costs: the cheapest heading. */
+export const ANY_HEADING = -1;
+
 export interface Cell {
   x: number;
   y: number;
@@ -35,19 +38,21 @@ export class Layout {
   /** 1 on a plain grid. In a table with turn costs, they are the headings. */
   readonly floors: number;
   readonly #rowsPerFloor: number; // with the wall that parts it from the next
+  readonly #hasHeadings: boolean;
   readonly #address: number;
   readonly #owner: Resource;
 
   /** @internal */
   constructor(address: number, owner: Resource) {
     c.pb_js_read_layout(address, RESULT);
-    const [isGrid, sites, width, height, floors, gap] = ints().subarray(RESULT >> 2);
+    const [isGrid, sites, width, height, floors, gap, compass] = ints().subarray(RESULT >> 2);
     this.isGrid = Boolean(isGrid);
     this.sites = sites;
     this.width = width;
     this.height = height;
     this.floors = floors;
     this.#rowsPerFloor = height + gap;
+    this.#hasHeadings = compass !== 0;
     this.#address = address;
     this.#owner = owner;
     Object.freeze(this); // the sizes of buffers come from it
@@ -55,9 +60,10 @@ export class Layout {
 
   /** The site of a cell, or `NO_SITE` if there is no such cell. */
   site(x: number, y: number, floor = 0): Site {
-    const inside = (whole("x", x) | whole("y", y) | whole("floor", floor)) >= 0 &&
-      x < this.width && y < this.height && floor < this.floors;
-    return inside ? (floor * this.#rowsPerFloor + y) * this.width + x : NO_SITE;
+    const any = whole("floor", floor) === ANY_HEADING && this.#hasHeadings;
+    const inside = (whole("x", x) | whole("y", y)) >= 0 && x < this.width && y < this.height &&
+      (any || (floor >= 0 && floor < this.floors));
+    return inside ? ((any ? this.floors : floor) * this.#rowsPerFloor + y) * this.width + x : NO_SITE;
   }
 
   /** The cell of a site. */
