@@ -47,6 +47,12 @@ FROM_SOURCE: dict[str, dict[str, str]] = {
     "Android: Android": {"CPU": "AnyCPU"}, "iPhone: iOS": {}, "WebGL: WebGL": {}}
 
 
+def zig_for(desktop: Desktop) -> list[str]:
+    # zig switches crc32 off even in a function that asks for SSE 4.2. No other code gets to use it.
+    for_x86 = ["-mcrc32", str(SOURCE / "Build~/cpu_model.c")] if desktop.cpu == "x86_64" else []
+    return ["zig", "cc", "-target", desktop.zig_target, *for_x86]
+
+
 def compile_library(pair: Path, name: str, compiler: list[str], runtimes: Path) -> None:
     library = runtimes / name / "native" / DESKTOPS[name].library
     library.parent.mkdir(parents=True)
@@ -114,7 +120,7 @@ def main() -> None:
                              + ", ".join(DESKTOPS))
     options = parser.parse_args()
     compilers = {HOST: ["cc"]} if options.host else {
-        name: ["zig", "cc", "-target", desktop.zig_target] for name, desktop in DESKTOPS.items()}
+        name: zig_for(desktop) for name, desktop in DESKTOPS.items()}
     options.output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         scratch = Path(folder)
