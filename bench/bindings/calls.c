@@ -19,7 +19,7 @@ static double seconds(void) {
         for (int round = 0; round < ROUNDS; round++) {                                             \
             double start = seconds();                                                              \
             for (const pb_query *q = queries; q < queries + (calls); q++)                          \
-                call;                                                                              \
+                (call);                                                                            \
             least = fmin(least, seconds() - start);                                                \
         }                                                                                          \
         printf("%s %g\n", name, least / QUERIES);                                                  \
