@@ -63,7 +63,8 @@ export class Layout {
     const any = whole("floor", floor) === ANY_HEADING && this.#hasHeadings;
     const inside = (whole("x", x) | whole("y", y)) >= 0 && x < this.width && y < this.height &&
       (any || (floor >= 0 && floor < this.floors));
-    return inside ? ((any ? this.floors : floor) * this.#rowsPerFloor + y) * this.width + x : NO_SITE;
+    return inside ? ((any ? this.floors : floor) * this.#rowsPerFloor + y) * this.width + x
+      : NO_SITE;
   }
 
   /** The cell of a site. */
