@@ -64,11 +64,58 @@ static uint32_t easy_cut(const pb_map *map) {
                                                                             : UINT32_MAX;
 }
 
-/* With no rival, cut labels need only be possible. */
-static bool cuts_win_unopposed(const pb_map *map, candidate moves) {
+/* 2 to the power `bits` nodes of a graph, dissected by halving the range of their numbers. */
+typedef struct id_range {
+    const pb_map *map;
+    uint32_t first, bits;
+    uint32_t above[32]; /* by bit: its nodes in the separator that parts the numbers there */
+    uint32_t depth;     /* the most nodes above one, within it */
+} id_range;
+
+static pb_status halve_ids(pb_worker *worker, void *context) {
+    enum { LEAF_BITS = 7, FORK_BITS = 13 };
+    id_range *range = context;
+    const pb_map *map = range->map;
+    if (range->first >= map->layout.sites)
+        return PB_OK;
+    if (range->bits <= LEAF_BITS) {
+        range->depth = 1u << range->bits;
+        for (pb_site site = range->first;
+             site < range->first + range->depth && site < map->layout.sites; site++) {
+            pb_site highest = site;
+            for (uint32_t arc = map->first_arc[site]; arc < map->first_arc[site + 1]; arc++)
+                highest = map->arc_head[arc] > highest ? map->arc_head[arc] : highest;
+            range->above[31 - __builtin_clz((highest ^ site) | 1)]++;
+        }
+        return PB_OK;
+    }
+    const uint32_t bit = range->bits - 1;
+    id_range low = {.map = map, .first = range->first, .bits = bit}, high = low;
+    high.first += 1u << bit;
+    pb_status status = pb_on_halves(worker, bit >= FORK_BITS, halve_ids, &low, &high);
+    for (unsigned i = bit; i < 32; i++)
+        range->above[i] = low.above[i] + high.above[i];
+    range->depth = range->above[bit] + (low.depth > high.depth ? low.depth : high.depth);
+    return status;
+}
+
+/* With no rival, cut labels need only be possible. Most graphs are numbered district by district,
+ * which shows that without a search. */
+static pb_status see_if_cuts_win(const pb_bake_job *job, candidate moves, bool *wins,
+                                 pb_error *error) {
     enum { CUTS_ABOVE = 4 }; /* the most nodes above one, as a multiple of the first cut */
-    return isinf(moves.bytes) && pb_corners_baker.check(map, NULL) != PB_OK &&
-           easy_cut(map) <= PB_MAX_CLIMB_BYTES / pb_climb_bytes(CUTS_ABOVE, sizeof(uint64_t));
+    const pb_map *map = job->map;
+    const size_t most_above = PB_MAX_CLIMB_BYTES / pb_climb_bytes(1, sizeof(uint64_t));
+    if (!isinf(moves.bytes) || pb_corners_baker.check(map, NULL) == PB_OK)
+        return PB_OK;
+    if (map->layout.kind != PB_MAP_GRID && map->symmetric && map->arc_count) {
+        id_range all = {.map = map, .bits = pb_bits_for(map->layout.sites)};
+        pb_status status = pb_engine_run(job->engine, 0, halve_ids, &all, error);
+        if (status != PB_OK || (*wins = all.depth <= most_above))
+            return status;
+    }
+    *wins = easy_cut(map) <= most_above / CUTS_ABOVE;
+    return PB_OK;
 }
 
 /* The smallest table that is nearly as fast as any. Cut labels shrink to fit `max_size`, so others
@@ -120,7 +167,10 @@ pb_status pb_choose_method(pb_bake_job *job, const pb_label_baker **baker, pb_er
     if (job->options.method == PB_TABLE_AUTO) {
         candidate moves;
         status = consider_moves(job, &moves, error);
-        if (status == PB_OK && cuts_win_unopposed(job->map, moves))
+        bool cuts_win = false;
+        if (status == PB_OK)
+            status = see_if_cuts_win(job, moves, &cuts_win, error);
+        if (cuts_win)
             *baker = &pb_cuts_baker;
         else if (status == PB_OK && moves.bytes > small_moves)
             status = choose_labels(job, moves, baker, error);

@@ -1,6 +1,7 @@
 /* Dissects a map into fronts: a grid along its emptiest rows and columns, a graph along short cuts.
  */
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "engine/scratch.h"
@@ -13,6 +14,9 @@ enum {
     FLOW_CELLS = 1024,   /* in a smaller region of a grid, a line is nearly as short as any cut */
     MAX_TOP_LINKS = 256, /* so few links can all start in the top separator */
     THOROUGH_NODES = 256,
+    COARSE_NODES = 4096, /* a graph's region with so many is cut by way of its clusters */
+    FORK_NODES = 512,    /* unless the region is cut along lines, which is quick */
+    NODES_AT_ONCE = 4096,
     MALLOC_BYTES = 16, /* what the allocator adds to a block */
 };
 
@@ -114,11 +118,33 @@ static void list_arcs(const void *context, size_t first, size_t end, uint32_t *e
     }
 }
 
+typedef struct arc_tally {
+    const region *area;
+    atomic_size_t count;
+} arc_tally;
+
+static pb_status tally_arcs(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    arc_tally *tally = context;
+    tally->count += count_arcs(tally->area, begin, end);
+    return PB_OK;
+}
+
+/* Most regions are a single block, for which a loop of tasks is a waste. */
+static pb_status for_blocks(pb_worker *worker, uint32_t nodes, pb_range_fn body, void *context) {
+    return nodes > NODES_AT_ONCE ? pb_for(worker, nodes, NODES_AT_ONCE, body, context)
+                                 : body(worker, 0, nodes, context);
+}
+
 /* The arcs within a region, without their directions. Its other neighbours are in separators above,
  * whose positions are lower and final. */
 static pb_status list_neighbours(pb_worker *worker, const region *area, pb_neighbours *within) {
     const uint32_t nodes = area->front->end - area->front->begin;
-    const size_t most = count_arcs(area, 0, nodes);
+    arc_tally tally = {area, 0};
+    pb_status status = for_blocks(worker, nodes, tally_arcs, &tally);
+    if (status != PB_OK)
+        return status;
+    const size_t most = tally.count;
     if (most > UINT32_MAX)
         return PB_ERR_MEMORY;
     *within = (pb_neighbours){nodes, PB_TAKE(worker, uint32_t, nodes + 1),
@@ -174,11 +200,9 @@ static bool has_links(const pb_dissection *whole, const pb_front *front) {
 }
 
 /* A graph's coordinates, on a fine grid over the region. NULL if there is no memory. */
-static pb_grid_place *round_coordinates(pb_worker *worker, const region *area) {
+static pb_grid_place *round_coordinates(pb_worker *worker, const double *coordinates,
+                                        const pb_site *sites, uint32_t nodes) {
     enum { FINEST = 1 << 24 };
-    const pb_site *sites = area->whole->site_at + area->front->begin;
-    const uint32_t nodes = area->front->end - area->front->begin;
-    const double *coordinates = area->whole->graph->map->coordinates;
     double low[2] = {INFINITY, INFINITY},
            span = 0; /* both halved, so that no difference overflows */
     for (uint32_t i = 0; i < 2 * nodes; i++) {
@@ -203,13 +227,64 @@ static void stack_headings(const pb_layout *layout, const region *area, pb_grid_
         points[i].along[1] %= layout->height / layout->layers;
 }
 
+typedef struct cluster_lookup {
+    const pb_site *sites;
+    const uint32_t *by_site;
+    uint32_t *by_node;
+} cluster_lookup;
+
+static pb_status look_up_clusters(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    const cluster_lookup job = *(const cluster_lookup *)context;
+    for (size_t node = begin; node < end; node++)
+        job.by_node[node] = job.by_site[job.sites[node]];
+    return PB_OK;
+}
+
+static pb_status cut_by_clusters(pb_worker *worker, const region *area, const pb_neighbours *within,
+                                 pb_separator_hints hints, uint8_t *part) {
+    const pb_site *sites = area->whole->site_at + area->front->begin;
+    const double *coordinates = area->whole->graph->map->coordinates;
+    pb_clusters clusters = {.fine = within, .of = PB_TAKE(worker, uint32_t, within->nodes)};
+    pb_status status = clusters.of
+                           ? for_blocks(worker, within->nodes, look_up_clusters,
+                                        &(cluster_lookup){sites, area->whole->slot, clusters.of})
+                           : PB_ERR_MEMORY;
+    if (status == PB_OK)
+        status = pb_contract_clusters(worker, &clusters);
+    if (status == PB_OK && coordinates) {
+        const uint32_t count = clusters.coarse.nodes;
+        pb_site *firsts = PB_TAKE(worker, pb_site, count);
+        for (uint32_t cluster = 0; firsts && cluster < count; cluster++)
+            firsts[cluster] = sites[clusters.first[cluster]];
+        if (!firsts || !(hints.points = round_coordinates(worker, coordinates, firsts, count)))
+            return PB_ERR_MEMORY;
+    }
+    return status == PB_OK ? pb_find_coarse_separator(worker, &clusters, &hints, part) : status;
+}
+
 static pb_status cut_by_flow(pb_worker *worker, const region *area, uint8_t *part) {
     const pb_map *map = area->whole->graph->map;
     pb_separator_hints hints = {.on_grid = map->layout.kind == PB_MAP_GRID,
                                 .thorough = area->whole->effort == PB_CUT_BY_FLOW,
                                 .is_large = area->front->end - area->front->begin > map->nodes / 3};
+    pb_neighbours within;
+    pb_status status = list_neighbours(worker, area, &within);
+    if (status != PB_OK)
+        return status;
+    if (area->whole->has_clusters && within.nodes >= COARSE_NODES) {
+        const size_t mark = pb_scratch_mark(worker);
+        status = cut_by_clusters(worker, area, &within, hints, part);
+        pb_scratch_rewind(worker, mark);
+        if (status != PB_ERR_LIMIT)
+            return status;
+    }
     if (hints.on_grid || map->coordinates) {
-        pb_grid_place *points = (hints.on_grid ? list_cells : round_coordinates)(worker, area);
+        pb_grid_place *points =
+            hints.on_grid
+                ? list_cells(worker, area)
+                : round_coordinates(worker, map->coordinates,
+                                    area->whole->site_at + area->front->begin, within.nodes);
         if (!points)
             return PB_ERR_MEMORY;
         if (map->layout.compass)
@@ -220,9 +295,7 @@ static pb_status cut_by_flow(pb_worker *worker, const region *area, uint8_t *par
         hints.has_diagonals = map->rules.moves != PB_MOVES_4;
         hints.has_links = has_links(area->whole, area->front);
     }
-    pb_neighbours within;
-    pb_status status = list_neighbours(worker, area, &within);
-    return status == PB_OK ? pb_find_separator(worker, &within, &hints, part) : status;
+    return pb_find_separator(worker, &within, &hints, part);
 }
 
 /* Whether a region is left to rows and columns, which a link might cross. */
@@ -248,38 +321,77 @@ static pb_status choose_parts(pb_worker *worker, const region *area, uint8_t *pa
     return status;
 }
 
+typedef struct sorting {
+    const region *area;
+    const uint8_t *part;
+    void *old;                  /* the cells or the sites, as they were */
+    uint32_t (*next)[PB_PARTS]; /* by block: first its counts, and then where its nodes go */
+} sorting;
+
+static pb_status count_parts(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    const sorting *job = context;
+    const region *area = job->area;
+    uint32_t own = 0, first = 0, *counts = job->next[begin / NODES_AT_ONCE];
+    for (size_t i = begin; i < end; i++) {
+        own += job->part[i] == PB_SEPARATOR;
+        first += job->part[i] == PB_FIRST_HALF;
+    }
+    counts[PB_SEPARATOR] = own;
+    counts[PB_FIRST_HALF] = first;
+    counts[PB_SECOND_HALF] = (uint32_t)(end - begin) - own - first;
+    if (area->cells)
+        memcpy((pb_grid_place *)job->old + begin, area->cells + begin,
+               (end - begin) * sizeof *area->cells);
+    else
+        memcpy((pb_site *)job->old + begin, area->whole->site_at + area->front->begin + begin,
+               (end - begin) * sizeof(pb_site));
+    return PB_OK;
+}
+
+static pb_status move_to_parts(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    const sorting job = *(const sorting *)context;
+    const region area = *job.area;
+    const uint32_t first = area.front->begin;
+    uint32_t next[PB_PARTS];
+    memcpy(next, job.next[begin / NODES_AT_ONCE], sizeof next);
+    for (size_t i = begin; area.cells && i < end; i++)
+        area.cells[next[job.part[i]]++ - first] = ((const pb_grid_place *)job.old)[i];
+    for (size_t i = begin; !area.cells && i < end; i++) {
+        const pb_site site = ((const pb_site *)job.old)[i];
+        const uint32_t at = area.whole->position[site] = next[job.part[i]]++;
+        area.whole->site_at[at] = site;
+    }
+    return PB_OK;
+}
+
 /* Sorts the region by part, and starts its halves. Only one of `cells` and `site_at` is kept up. */
 static pb_status split(pb_worker *worker, const region *area) {
     pb_front *front = area->front;
-    uint32_t nodes = front->end - front->begin, counts[PB_PARTS] = {0};
+    const uint32_t nodes = front->end - front->begin, blocks = (nodes - 1) / NODES_AT_ONCE + 1;
     uint8_t *part = PB_TAKE(worker, uint8_t, nodes);
-    pb_grid_place *old = PB_TAKE(worker, pb_grid_place, nodes);
+    sorting job = {area, part, PB_TAKE(worker, pb_grid_place, nodes),
+                   pb_scratch(worker, blocks, sizeof *job.next)};
     front->halves = calloc(2, sizeof *front->halves);
-    pb_status status =
-        part && old && front->halves ? choose_parts(worker, area, part) : PB_ERR_MEMORY;
+    pb_status status = part && job.old && job.next && front->halves
+                           ? choose_parts(worker, area, part)
+                           : PB_ERR_MEMORY;
+    if (status == PB_OK)
+        status = for_blocks(worker, nodes, count_parts, &job);
     if (status != PB_OK)
         return status;
-    for (uint32_t i = 0; i < nodes; i++) {
-        counts[PB_SEPARATOR] += part[i] == PB_SEPARATOR;
-        counts[PB_FIRST_HALF] += part[i] == PB_FIRST_HALF;
-    }
-    front->own = counts[PB_SEPARATOR];
-    uint32_t first = front->begin + front->own, second = first + counts[PB_FIRST_HALF];
-    uint32_t next[PB_PARTS] = {front->begin, first, second}, slot = front->slot + front->own;
-    front->halves[0] = (pb_front){.begin = first, .end = second, .slot = slot};
-    front->halves[1] = (pb_front){.begin = second, .end = front->end, .slot = slot};
-    if (area->cells) {
-        memcpy(old, area->cells, nodes * sizeof *old);
-        for (uint32_t i = 0; i < nodes; i++)
-            area->cells[next[part[i]]++ - front->begin] = old[i];
-        return PB_OK;
-    }
-    const pb_site *sites = memcpy(old, area->whole->site_at + front->begin, nodes * sizeof *sites);
-    for (uint32_t i = 0; i < nodes; i++) {
-        area->whole->position[sites[i]] = next[part[i]];
-        area->whole->site_at[next[part[i]]++] = sites[i];
-    }
-    return PB_OK;
+    for (uint32_t which = 0, at = front->begin; which < PB_PARTS; which++)
+        for (uint32_t block = 0; block < blocks; block++) {
+            at += job.next[block][which];
+            job.next[block][which] = at - job.next[block][which];
+        }
+    const uint32_t first = job.next[0][PB_FIRST_HALF], second = job.next[0][PB_SECOND_HALF];
+    front->own = first - front->begin;
+    front->halves[0] = (pb_front){.begin = first, .end = second, .slot = front->slot + front->own};
+    front->halves[1] =
+        (pb_front){.begin = second, .end = front->end, .slot = front->slot + front->own};
+    return for_blocks(worker, nodes, move_to_parts, &job);
 }
 
 /* A separator's nodes go from coarse to fine: the middle, the quarters, and so on. Most then have
@@ -390,13 +502,45 @@ static pb_status dissect_region(pb_worker *worker, void *context) {
                                              : NULL};
         if (area->whole->effort == PB_CUT_SAMPLE)
             return dissect_region(worker, &halves[pb_sampled_half(front) - front->halves]);
-        status =
-            pb_on_halves(worker, pb_front_is_large(front), dissect_region, &halves[0], &halves[1]);
+        const bool at_once =
+            area->cells ? pb_front_is_large(front) : front->end - front->begin >= FORK_NODES;
+        status = pb_on_halves(worker, at_once, dissect_region, &halves[0], &halves[1]);
     }
     if (status == PB_OK && area->whole->effort != PB_CUT_SAMPLE)
         status = find_border(worker, area->whole, front);
     add_up(front, area->whole->graph->wide);
     return status == PB_OK ? pb_count_front(worker, front) : status;
+}
+
+static pb_status keep_in_place(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    const pb_dissection *whole = context;
+    for (size_t site = begin; site < end; site++)
+        whole->site_at[site] = whole->position[site] = (uint32_t)site;
+    return PB_OK;
+}
+
+static pb_status note_positions(pb_worker *worker, size_t begin, size_t end, void *context) {
+    (void)worker;
+    const pb_dissection *whole = context;
+    for (size_t at = begin; at < end; at++)
+        whole->position[whole->site_at[at]] = (uint32_t)at;
+    return PB_OK;
+}
+
+/* Needs each site to be at its own position. */
+static pb_status sort_by_cluster(pb_worker *worker, const region *all) {
+    pb_dissection *whole = all->whole;
+    const size_t mark = pb_scratch_mark(worker);
+    pb_neighbours graph;
+    pb_status status = list_neighbours(worker, all, &graph);
+    if (status == PB_OK)
+        status = pb_find_clusters(worker, &graph, whole->site_at, whole->slot);
+    pb_scratch_rewind(worker, mark);
+    whole->has_clusters = status == PB_OK;
+    if (whole->has_clusters)
+        return for_blocks(worker, whole->root.end, note_positions, whole);
+    return status == PB_ERR_LIMIT ? PB_OK : status;
 }
 
 pb_status pb_dissect(pb_worker *worker, void *dissection) {
@@ -409,14 +553,17 @@ pb_status pb_dissect(pb_worker *worker, void *dissection) {
         return PB_ERR_MEMORY;
     whole->slot = whole->position + layout->sites;
     whole->site_at = whole->slot + layout->sites;
-    for (pb_site site = 0; site < layout->sites; site++) {
-        if (!pb_site_is_open(map, site))
-            continue;
-        uint32_t at = whole->position[site] = whole->root.end++;
-        whole->site_at[at] = site;
-    }
+    const bool all_open = map->nodes == layout->sites;
+    for (pb_site site = 0, at = 0; !all_open && site < layout->sites; site++)
+        if (pb_site_is_open(map, site))
+            whole->site_at[whole->position[site] = at++] = site;
+    whole->root.end = map->nodes;
     pb_begin_stage(worker, "dissecting", whole->root.end);
-    return dissect_region(worker, &all);
+    pb_status status = all_open ? for_blocks(worker, map->nodes, keep_in_place, whole) : PB_OK;
+    if (status == PB_OK && whole->effort == PB_CUT_BY_FLOW && layout->kind != PB_MAP_GRID &&
+        all_open && map->nodes >= 2 * COARSE_NODES)
+        status = sort_by_cluster(worker, &all);
+    return status == PB_OK ? dissect_region(worker, &all) : status;
 }
 
 static void free_front(pb_front *front) {

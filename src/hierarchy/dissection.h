@@ -53,7 +53,8 @@ typedef struct pb_dissection {
 
     pb_site *site_at;   /* by position */
     uint32_t *position; /* by open site */
-    uint32_t *slot;     /* by open site */
+    uint32_t *slot;     /* by open site; until it has one, its cluster */
+    bool has_clusters;  /* the nodes of each lie together in every region */
     pb_front root;
     size_t arc_bytes;
 } pb_dissection;

@@ -8,12 +8,14 @@
 #include <stdlib.h>
 
 #include "engine/scratch.h"
+#include "hierarchy/coarse_cut.h"
 
 #define UNSEEN UINT32_MAX
 
 enum {
     DIRECTIONS = 4, /* in one set of points */
     POLES = 4,
+    LEAST_CLUSTERS = 32,
     FETCH_DISTANCE = 4,
     UNCACHED_NODES = 1 << 14,
     BOTTLENECK = 32,       /* is a cut whose square is so many times less than its region */
@@ -45,6 +47,7 @@ typedef struct direction {
 
 typedef struct task {
     const pb_neighbours *graph;
+    const pb_clusters *clusters; /* if `graph` is theirs; parts and sizes are then of fine nodes */
     pb_separator_hints hints;
     const uint32_t *members; /* of the largest component, which alone is cut */
     uint32_t count;
@@ -54,6 +57,14 @@ typedef struct task {
     direction directions[2 * DIRECTIONS];
     size_t direction_count;
 } task;
+
+static uint32_t fine_nodes(const task *job) {
+    return (job->clusters ? job->clusters->fine : job->graph)->nodes;
+}
+
+static bool forks(const task *job) {
+    return job->clusters || job->count >= PARALLEL_NODES;
+}
 
 /* Adds all that the root reaches to the queue, breadth first, but goes on from no node with more
  * than `most_edges`. Returns the queue's new length. */
@@ -104,12 +115,15 @@ static uint32_t split_components(task *job, uint32_t *level, uint32_t *queue, ui
 }
 
 /* Hubs would make every node seem near to every other, so no way leads through them. */
-static uint32_t most_usual_edges(const pb_neighbours *graph) {
-    return HUB_DEGREE + 2 * (graph->first[graph->nodes] / (graph->nodes + 1));
+static uint32_t most_usual_edges(const task *job) {
+    const pb_neighbours *graph = job->graph;
+    return job->clusters ? UINT32_MAX /* which are made only where there are no hubs */
+                         : HUB_DEGREE + 2 * (graph->first[graph->nodes] / (graph->nodes + 1));
 }
 
-static bool has_hubs(const pb_neighbours *graph) {
-    const uint32_t most = most_usual_edges(graph);
+static bool has_hubs(const task *job) {
+    const pb_neighbours *graph = job->graph;
+    const uint32_t most = most_usual_edges(job);
     unsigned found = 0;
     for (uint32_t node = 0; node < graph->nodes; node++)
         found |= graph->first[node + 1] - graph->first[node] > most;
@@ -118,7 +132,7 @@ static bool has_hubs(const pb_neighbours *graph) {
 
 static void measure_from(const task *job, uint32_t pole, uint32_t *level, uint32_t *queue) {
     const pb_neighbours *graph = job->graph;
-    const uint32_t most_edges = most_usual_edges(graph);
+    const uint32_t most_edges = most_usual_edges(job);
     memset(level, 0xff, graph->nodes * sizeof *level);
     uint32_t found = spread(graph, pole, most_edges, level, queue, 0);
     for (const uint32_t *node = job->members; found < job->count; node++)
@@ -218,8 +232,7 @@ static uint32_t count_inner(const direction *way, const pb_max_flow *flow, unsig
     return inner;
 }
 
-static bool start_flow(pb_worker *worker, const task *job, const direction *way,
-                       pb_max_flow *flow) {
+static bool find_ends(pb_worker *worker, const task *job, const direction *way, pb_max_flow *flow) {
     uint32_t *order = PB_TAKE(worker, uint32_t, job->count), *next = way->buckets;
     uint32_t *rank = PB_TAKE_ZEROED(worker, uint32_t, job->graph->nodes);
     if (!order || !rank)
@@ -239,12 +252,23 @@ static bool start_flow(pb_worker *worker, const task *job, const direction *way,
         flow->terminals[end] = (uint32_t)fmax(fmax(share, LEAST_SHARE) * job->count, 1);
         flow->inner[end] = count_inner(way, flow, end);
     }
-    return pb_max_flow_start(worker, flow);
+    return true;
+}
+
+static pb_status try_on_clusters(pb_worker *worker, const task *job, direction *way) {
+    pb_max_flow ends;
+    if (!find_ends(worker, job, way, &ends))
+        return PB_ERR_MEMORY;
+    uint32_t *sizes = way->sizes;
+    pb_status status = pb_cut_by_clusters(worker, job->clusters, &ends, way->part, sizes);
+    if (status == PB_OK && fmin(sizes[0], sizes[1]) >= LEAST_SHARE * fine_nodes(job))
+        way->score = score_of(fine_nodes(job) - sizes[0] - sizes[1], sizes[0], sizes[1]);
+    return status;
 }
 
 static pb_status try_direction(pb_worker *worker, const task *job, direction *way) {
     pb_max_flow flow;
-    if (!start_flow(worker, job, way, &flow))
+    if (!find_ends(worker, job, way, &flow) || !pb_max_flow_start(worker, &flow))
         return PB_ERR_MEMORY;
     const double half = job->count / 2.0 + 0.5;
     uint32_t near = 0;
@@ -270,9 +294,9 @@ static pb_status try_directions(pb_worker *worker, size_t begin, size_t end, voi
     for (size_t i = begin; i < end && status == PB_OK; i++) {
         direction *way = &job->directions[job->tried + i];
         size_t mark = pb_scratch_mark(worker);
-        status = try_direction(worker, job, way);
+        status = (job->clusters ? try_on_clusters : try_direction)(worker, job, way);
         pb_scratch_rewind(worker, mark);
-        if (job->count < PARALLEL_NODES)
+        if (!forks(job))
             job->bound = fmin(job->bound, way->score);
     }
     return status;
@@ -304,7 +328,7 @@ static bool add_directions(pb_worker *worker, task *job, const pb_grid_place *po
                          .factors = {factors[i][0], factors[i][1]},
                          .middle = 0.5,
                          .score = INFINITY,
-                         .part = PB_TAKE(worker, uint8_t, job->graph->nodes)};
+                         .part = PB_TAKE(worker, uint8_t, fine_nodes(job))};
         if (!way.part || !take_buckets(worker, job, box, &way))
             return false;
         list[i] = way;
@@ -324,7 +348,7 @@ static bool add_directions(pb_worker *worker, task *job, const pb_grid_place *po
     else if (job->band == GRID_BAND)
         job->direction_count += list[1].guess <= 1.5 * list[0].guess ? 2 : 1;
     else
-        job->direction_count += job->count >= PARALLEL_NODES || job->hints.on_grid ? DIRECTIONS : 2;
+        job->direction_count += forks(job) || job->hints.on_grid ? DIRECTIONS : 2;
     return true;
 }
 
@@ -334,7 +358,7 @@ static bool list_directions(pb_worker *worker, task *job) {
         return add_directions(worker, job, hints->points,
                               hints->has_links ? 0 : 1u + hints->has_diagonals);
     const pb_grid_place *points = place_by_poles(worker, job);
-    return points && add_directions(worker, job, points, has_hubs(job->graph) ? 0 : POLES) &&
+    return points && add_directions(worker, job, points, has_hubs(job) ? 0 : POLES) &&
            (!hints->points || add_directions(worker, job, hints->points, 0));
 }
 
@@ -343,8 +367,8 @@ static pb_status run_flows(pb_worker *worker, task *job, const direction **best)
     if (!list_directions(worker, job))
         return PB_ERR_MEMORY;
     const size_t count = job->direction_count - job->tried;
-    pb_status status = job->count >= PARALLEL_NODES ? pb_for(worker, count, 1, try_directions, job)
-                                                    : try_directions(worker, 0, count, job);
+    pb_status status = forks(job) ? pb_for(worker, count, 1, try_directions, job)
+                                  : try_directions(worker, 0, count, job);
     for (; job->tried < job->direction_count; job->tried++)
         if (job->directions[job->tried].score < (*best)->score)
             *best = &job->directions[job->tried];
@@ -384,4 +408,26 @@ pb_status pb_find_separator(pb_worker *worker, const pb_neighbours *graph,
     if (split_components(&job, level, queue, part) >= graph->nodes / 8)
         return PB_OK;
     return cut_members(worker, &job, part);
+}
+
+pb_status pb_find_coarse_separator(pb_worker *worker, const pb_clusters *clusters,
+                                   const pb_separator_hints *hints, uint8_t *part) {
+    const uint32_t count = clusters->coarse.nodes;
+    task job = {.graph = &clusters->coarse,
+                .clusters = clusters,
+                .hints = *hints,
+                .band = GRAPH_BAND,
+                .bound = INFINITY};
+    uint32_t *level = PB_TAKE(worker, uint32_t, count),
+             *queue = PB_TAKE(worker, uint32_t, count + 1);
+    if (!level || !queue)
+        return PB_ERR_MEMORY;
+    if (split_components(&job, level, queue, part) >= count / 8 || job.count < LEAST_CLUSTERS)
+        return PB_ERR_LIMIT;
+    const direction *best = job.directions;
+    pb_status status = run_flows(worker, &job, &best);
+    if (status != PB_OK || isinf(best->score))
+        return status == PB_OK ? PB_ERR_LIMIT : status;
+    memcpy(part, best->part, clusters->fine->nodes);
+    return PB_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef PB_HIERARCHY_SEPARATOR_H
 #define PB_HIERARCHY_SEPARATOR_H
 
+#include "hierarchy/clusters.h"
 #include "hierarchy/max_flow.h"
 
 typedef struct pb_grid_place {
@@ -21,5 +22,10 @@ typedef struct pb_separator_hints {
  * needs at least eight nodes. */
 pb_status pb_find_separator(pb_worker *worker, const pb_neighbours *graph,
                             const pb_separator_hints *hints, uint8_t *part);
+
+/* The same for the fine graph, far sooner. The hints' points are by cluster. Returns PB_ERR_LIMIT
+ * if the clusters are too few or too unequal to give an even cut. */
+pb_status pb_find_coarse_separator(pb_worker *worker, const pb_clusters *clusters,
+                                   const pb_separator_hints *hints, uint8_t *part);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct pb_components {
 /* Returns PB_ERR_MEMORY, leaving nothing to free. */
 pb_status pb_components_find(const pb_map *map, pb_components *components, pb_error *error);
 
-/* The same in a task, which forks on a large grid. It may also return the run's failure. */
+/* The same in a task, which forks on a large map. It may also return the run's failure. */
 pb_status pb_components_find_on(pb_worker *worker, const pb_map *map, pb_components *components);
 
 void pb_components_free(pb_components *components);

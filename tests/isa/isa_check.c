@@ -53,7 +53,7 @@ static const struct part {
     unsigned samples, max_side;
     uint32_t expected;
 } parts[] = {
-    {"tables", hash_tables, 24, 48, 0xd6fa1472},
+    {"tables", hash_tables, 24, 48, 0x72a3e52c},
     {"fields", hash_field, 48, 48, 0x93f63a2d},
     {"floods", hash_floods, 60, 32, 0x54f697d6},
     {"matrices", hash_matrices, 24, 20, 0x59d6ee0e},

@@ -14,6 +14,7 @@ typedef struct corner_bake {
     const pb_bake_job *job;
     pb_corner_grid grid;
     pb_hubs hubs;
+    pb_turn_trees trees;
     pb_table_writer *writer;
     uint64_t most_entries;
     bool wide;
@@ -47,6 +48,8 @@ static pb_status label_corners(pb_worker *worker, void *context) {
     pb_corner_graph graph;
     pb_status status = pb_join_corners(worker, &bake->grid, &graph);
     graph.arcs.most_entries = bake->most_entries;
+    graph.arcs.use_trees = pb_make_turn_trees;
+    graph.arcs.context = &bake->trees;
     if (status == PB_OK)
         status = pb_label_hubs(worker, &graph.arcs, &bake->hubs);
     free(graph.block);
@@ -60,7 +63,6 @@ static pb_status write_map(pb_worker *worker, void *context) {
 }
 
 static pb_status make_lists(pb_worker *worker, void *grid) {
-    pb_number_runs(grid);
     return pb_list_jump_points(worker, grid);
 }
 
@@ -80,6 +82,7 @@ static pb_status write_labels(pb_worker *worker, void *context) {
 static pb_status free_the_rest(pb_worker *worker, void *context) {
     (void)worker;
     corner_bake *bake = context;
+    pb_turn_trees_free(&bake->trees);
     pb_hubs_free(&bake->hubs);
     pb_corner_grid_trim(&bake->grid);
     return PB_OK;
@@ -111,27 +114,39 @@ static pb_status plan_memory(pb_bake_job *job, corner_bake *bake, pb_error *erro
     return PB_OK;
 }
 
+static pb_status number_runs(pb_worker *worker, void *grid) {
+    (void)worker;
+    pb_number_runs(grid);
+    return PB_OK;
+}
+
+static pb_status forward_jump_points(pb_worker *worker, void *grid) {
+    return pb_forward_jump_points(worker, grid);
+}
+
 static pb_status bake_task(pb_worker *worker, void *context) {
     corner_bake *bake = context;
     pb_begin_stage(worker, "baking", PB_HUB_PROGRESS);
     pb_status status = pb_make_lines(worker, &bake->grid);
     if (status == PB_OK)
-        status = pb_forward_jump_points(worker, &bake->grid);
+        status = pb_fork(worker, number_runs, &bake->grid, forward_jump_points, &bake->grid);
     if (status == PB_OK)
         status = pb_fork(worker, label_corners, bake, do_the_rest, bake);
     if (status == PB_OK)
-        status = pb_pack_corner_labels(worker, &bake->grid, &bake->hubs, &bake->wide);
+        status = pb_pack_corner_labels(worker, &bake->grid, &bake->trees, &bake->wide);
     return status == PB_OK ? pb_fork(worker, write_labels, bake, free_the_rest, bake) : status;
 }
 
 static pb_status bake_corners(pb_bake_job *job, pb_table_writer *writer, pb_error *error) {
     corner_bake bake = {.job = job, .writer = writer};
+    bake.trees = (pb_turn_trees){.grid = &bake.grid, .hubs = &bake.hubs};
     pb_corner_grid_start(job->map, &bake.grid);
     pb_status status = pb_engine_run(job->engine, 0, find_corners, &bake.grid, error);
     if (status == PB_OK)
         status = plan_memory(job, &bake, error);
     if (status == PB_OK)
         status = pb_engine_run(job->engine, job->report.workers, bake_task, &bake, error);
+    pb_turn_trees_free(&bake.trees);
     pb_hubs_free(&bake.hubs);
     pb_corner_grid_free(&bake.grid);
     return status;

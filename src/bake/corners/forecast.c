@@ -72,13 +72,16 @@ static void sample_cell(survey *s, pb_site knee, double share) {
     }
 }
 
-static void sample_lists(survey *s) {
+static pb_status sample_lists(pb_worker *worker, void *context) {
+    (void)worker;
+    survey *s = context;
     const pb_map *map = s->grid.map;
     uint64_t state = 0;
     double tries = fmin(map->layout.sites, (double)SAMPLED_CELLS * map->layout.sites / map->nodes);
     for (uint32_t i = 0; i < tries; i++)
         sample_cell(s, pb_random_below(&state, map->layout.sites),
                     map->layout.sites / tries / map->nodes);
+    return PB_OK;
 }
 
 /* Each link that crosses much of the map is one more way across it. */
@@ -95,12 +98,15 @@ static double long_links(const pb_corner_grid *grid) {
     return count;
 }
 
+static pb_status count_all(pb_worker *worker, void *context) {
+    survey *s = context;
+    return pb_for(worker, s->grid.map->layout.sites, SITES_AT_ONCE, count_features, s);
+}
+
 static pb_status find_task(pb_worker *worker, void *context) {
     survey *s = context;
     pb_status status = pb_mark_corners(worker, &s->grid);
-    return status == PB_OK
-               ? pb_for(worker, s->grid.map->layout.sites, SITES_AT_ONCE, count_features, s)
-               : status;
+    return status == PB_OK ? pb_fork(worker, sample_lists, s, count_all, s) : status;
 }
 
 static pb_forecast predict(const survey *s) {
@@ -142,7 +148,6 @@ pb_status pb_forecast_corners(const pb_bake_job *job, pb_forecast *forecast, pb_
         /* By Euler's formula. */
         s.holes =
             fmax(0, (double)s.steps_less_squares - job->map->nodes + job->components.weak_count);
-        sample_lists(&s);
         *forecast = predict(&s);
     }
     pb_corner_grid_free(&s.grid);

@@ -175,7 +175,7 @@ pb_status pb_join_corners(pb_worker *worker, const pb_corner_grid *grid, pb_corn
     for (size_t i = 0; i < groups; i++)
         free(j.groups[i].corners);
     *graph = (pb_corner_graph){{grid->corner_count, j.first, j.head, j.weight, grid->map->symmetric,
-                                j.starts, j.ends, 0, false},
+                                j.starts, j.ends, 0, false, NULL, NULL},
                                j.weight};
     return status;
 }

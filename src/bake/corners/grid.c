@@ -330,6 +330,12 @@ uint8_t *pb_new_corner_section(pb_corner_grid *grid, pb_corner_section id, uint6
     return grid->sections[id].bytes;
 }
 
+uint8_t *pb_raw_corner_section(pb_corner_grid *grid, pb_corner_section id, uint64_t size) {
+    grid->sections[id] =
+        (pb_corner_bytes){size < SIZE_MAX ? malloc((size_t)size + 1) : NULL, (size_t)size};
+    return grid->sections[id].bytes;
+}
+
 void pb_corner_grid_trim(pb_corner_grid *grid) {
     free(grid->block);
     free(grid->corners);

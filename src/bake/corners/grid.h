@@ -96,6 +96,9 @@ enum { PB_MARK_RUN = 4 };
 /* Allocates a section as zeros. NULL if there is no memory. */
 uint8_t *pb_new_corner_section(pb_corner_grid *grid, pb_corner_section id, uint64_t size);
 
+/* The same, not cleared, for one that the workers will fill to the last byte. */
+uint8_t *pb_raw_corner_section(pb_corner_grid *grid, pb_corner_section id, uint64_t size);
+
 static inline pb_weight pb_corner_link_weight(const pb_corner_grid *grid, uint32_t arc) {
     pb_weight weight = grid->map->arc_weight[arc];
     return weight ? weight * grid->divisor : 1;

@@ -1,7 +1,6 @@
 /* Numbers the hubs, splits each corner's label between its jump points, and packs the result. */
 #include "bake/corners/labels.h"
 
-#include "bake/corners/trees.h"
 #include "base/array.h"
 #include "engine/scratch.h"
 
@@ -21,38 +20,11 @@ typedef struct packing {
     size_t tree_count, group_count; /* the second is of one way */
     bool wide;
     pb_turn_tree *trees;
-    size_t *first_departure;
-    pb_departure *departures;
     uint32_t *numbers; /* of the hubs in the table, by rank */
     uint32_t *ranks;   /* the reverse */
     uint8_t *bands;    /* by number */
     group *groups;
 } packing;
-
-/* The best hubs have by far the largest trees, so each task takes every so manyth. Thieves begin at
- * the halves and quarters of a loop, so those tasks get the first. */
-enum { TREE_TASKS = 512 };
-
-static size_t first_tree_of(size_t task) {
-    size_t reversed = 0;
-    for (size_t bit = 1; bit < TREE_TASKS; bit *= 2)
-        reversed = 2 * reversed + ((task & bit) != 0);
-    return reversed;
-}
-
-static pb_status make_trees(pb_worker *worker, size_t task, size_t end, void *context) {
-    (void)end;
-    const packing *p = context;
-    pb_status status = PB_OK;
-    for (size_t i = first_tree_of(task); i < p->tree_count && status == PB_OK; i += TREE_TASKS) {
-        pb_hub_tree *tree = &p->hubs->trees[i / p->hubs->nodes][i % p->hubs->nodes];
-        status = pb_make_turn_tree(worker, p->grid, *tree, &p->trees[i],
-                                   p->departures + p->first_departure[i]);
-        free(tree->members);
-        tree->members = NULL;
-    }
-    return status == PB_OK ? pb_advance(worker, 0) : status;
-}
 
 static unsigned tier_of(uint32_t rank) {
     unsigned tier = 0;
@@ -130,7 +102,7 @@ static pb_status write_trees(pb_worker *worker, packing *p, uint64_t nodes) {
     uint8_t *firsts =
         pb_new_corner_section(p->grid, PB_CORNER_TREE_FIRST, 4 * ((uint64_t)p->tree_count + 1));
     if (!firsts ||
-        !pb_new_corner_section(p->grid, PB_CORNER_TREES, nodes * pb_corner_node_bytes(p->wide)))
+        !pb_raw_corner_section(p->grid, PB_CORNER_TREES, nodes * pb_corner_node_bytes(p->wide)))
         return PB_ERR_MEMORY;
     uint32_t sum = 0;
     for (size_t i = 0; i < p->tree_count; i++)
@@ -146,12 +118,11 @@ typedef struct sorted_entry {
 
 /* Only the hubs of one tier change places, so insertion is quick. */
 static void sort_label(const packing *p, size_t way, pb_hub_label label, sorted_entry *sorted) {
-    const size_t *first_departure = p->first_departure + way * p->hubs->nodes;
+    const pb_turn_tree *trees = p->trees + way * p->hubs->nodes;
     for (uint32_t i = 0; i < label.count; i++) {
         pb_hub_entry entry = label.entries[i];
-        sorted[i] =
-            (sorted_entry){p->numbers[entry.hub],
-                           p->departures[first_departure[entry.hub] + entry.member], entry.weight};
+        sorted[i] = (sorted_entry){p->numbers[entry.hub], trees[entry.hub].departures[entry.member],
+                                   entry.weight};
     }
     for (uint32_t i = 1; i < label.count; i++) {
         sorted_entry entry = sorted[i];
@@ -269,7 +240,7 @@ static pb_status write_labels(pb_worker *worker, packing *p, uint64_t entries) {
     size_t ways = p->hubs->ways, groups = ways * p->group_count;
     if (!pb_new_corner_section(p->grid, PB_CORNER_JUMP_POINTS,
                                ((uint64_t)ways * p->grid->jump_count + 1) * PB_JUMP_BYTES) ||
-        !pb_new_corner_section(p->grid, PB_CORNER_LABELS, entries * pb_corner_entry_bytes(p->wide)))
+        !pb_raw_corner_section(p->grid, PB_CORNER_LABELS, entries * pb_corner_entry_bytes(p->wide)))
         return PB_ERR_MEMORY;
     pb_put32(jump_record(p, ways, 0) + PB_JUMP_LABEL, (uint32_t)entries);
     pb_status status = pb_for(worker, groups, 1, split_group, p);
@@ -303,33 +274,23 @@ static pb_status write_all(pb_worker *worker, packing *p) {
     return status == PB_OK ? write_labels(worker, p, entries + forwards) : status;
 }
 
-pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, pb_hubs *hubs,
+pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, const pb_turn_trees *trees,
                                 bool *wide) {
+    pb_hubs *hubs = trees->hubs;
     packing p = {.grid = grid,
                  .hubs = hubs,
+                 .trees = trees->all,
                  .tree_count = (size_t)hubs->ways * hubs->nodes,
                  .group_count = hubs->nodes / GROUP + 1};
-    p.trees = PB_TAKE_ZEROED(worker, pb_turn_tree, p.tree_count);
-    p.first_departure = PB_TAKE_ZEROED(worker, size_t, p.tree_count + 1);
     p.numbers = PB_TAKE(worker, uint32_t, hubs->nodes);
     p.ranks = PB_TAKE(worker, uint32_t, hubs->nodes);
     p.bands = PB_TAKE(worker, uint8_t, hubs->nodes);
     p.groups = PB_TAKE_ZEROED(worker, group, hubs->ways * p.group_count);
-    if (!p.trees || !p.first_departure || !p.numbers || !p.ranks || !p.bands || !p.groups)
+    if (!p.numbers || !p.ranks || !p.bands || !p.groups)
         return PB_ERR_MEMORY;
-    for (size_t way = 0, i = 0; way < hubs->ways; way++)
-        for (size_t rank = 0; rank < hubs->nodes; rank++, i++)
-            p.first_departure[i + 1] = p.first_departure[i] + hubs->trees[way][rank].count;
-    if (!PB_RESIZE(p.departures, p.first_departure[p.tree_count]))
-        return PB_ERR_MEMORY;
-    pb_status status = pb_for(worker, TREE_TASKS, 1, make_trees, &p);
-    if (status == PB_OK)
-        status = write_all(worker, &p);
-    for (size_t i = 0; i < p.tree_count; i++)
-        free(p.trees[i].nodes);
+    pb_status status = write_all(worker, &p);
     for (size_t i = 0; i < hubs->ways * p.group_count; i++)
         free(p.groups[i].entries);
-    free(p.departures);
     *wide = p.wide;
     return status;
 }

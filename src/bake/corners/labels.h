@@ -2,11 +2,11 @@
 #ifndef PB_BAKE_CORNERS_LABELS_H
 #define PB_BAKE_CORNERS_LABELS_H
 
-#include "bake/corners/grid.h"
-#include "bake/hubs/hubs.h"
+#include "bake/corners/trees.h"
 
 /* Makes CPAR, CJMP, CLAB, CTR0 and CTRE. Sets *wide if narrow numbers will not do. It frees
- * the hubs' trees as it goes. */
-pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, pb_hubs *hubs, bool *wide);
+ * the trees' nodes as it goes. */
+pb_status pb_pack_corner_labels(pb_worker *worker, pb_corner_grid *grid, const pb_turn_trees *trees,
+                                bool *wide);
 
 #endif

@@ -102,7 +102,7 @@ pb_status pb_list_jump_points(pb_worker *worker, pb_corner_grid *grid) {
     }
     if (total >= UINT32_MAX || lists >= UINT32_MAX - 1)
         return pb_worker_fail(worker, PB_ERR_LIMIT, "the map has too many corners for a table");
-    if (!pb_new_corner_section(grid, PB_CORNER_LISTS, 4 * total) ||
+    if (!pb_raw_corner_section(grid, PB_CORNER_LISTS, 4 * total) ||
         !PB_RESIZE(l.items, (size_t)total))
         return PB_ERR_MEMORY;
     status = pb_for(worker, grid->jump_count, 128, enter_range, &l);

@@ -63,8 +63,9 @@ static void number_nodes(const pb_leg_grid *legs, pulled *all, uint32_t count,
     }
 }
 
-pb_status pb_make_turn_tree(pb_worker *worker, const pb_corner_grid *grid, pb_hub_tree tree,
-                            pb_turn_tree *turns, pb_departure *departures) {
+static pb_status make_tree(pb_worker *worker, const pb_corner_grid *grid, pb_hub_tree tree,
+                           pb_turn_tree *turns) {
+    pb_departure *departures = turns->departures;
     size_t mark = pb_scratch_mark(worker);
     pulled *all = PB_TAKE(worker, pulled, tree.count);
     if (!all)
@@ -95,4 +96,57 @@ pb_status pb_make_turn_tree(pb_worker *worker, const pb_corner_grid *grid, pb_hu
         departures[m] += 16 * all[departures[m] == PB_NO_STEP ? m : all[m].up].node;
     pb_scratch_rewind(worker, mark);
     return PB_OK;
+}
+
+typedef struct batch {
+    const pb_turn_trees *trees;
+    size_t first;
+} batch;
+
+static pb_status make_range(pb_worker *worker, size_t begin, size_t end, void *context) {
+    const batch *b = context;
+    const pb_hubs *hubs = b->trees->hubs;
+    pb_status status = PB_OK;
+    for (size_t way = 0; way < hubs->ways; way++)
+        for (size_t rank = b->first + begin; rank < b->first + end && status == PB_OK; rank++) {
+            pb_hub_tree *tree = &hubs->trees[way][rank];
+            status =
+                make_tree(worker, b->trees->grid, *tree, &b->trees->all[way * hubs->nodes + rank]);
+            free(tree->members);
+            tree->members = NULL;
+        }
+    return status == PB_OK ? pb_advance(worker, 0) : status;
+}
+
+pb_status pb_make_turn_trees(pb_worker *worker, size_t begin, size_t end, void *context) {
+    enum { MOST_TASKS = 256 };
+    pb_turn_trees *trees = context;
+    const pb_hubs *hubs = trees->hubs;
+    if (!trees->all && !(trees->all = calloc((size_t)hubs->ways * hubs->nodes, sizeof *trees->all)))
+        return PB_ERR_MEMORY;
+    size_t members = 0;
+    for (size_t way = 0; way < hubs->ways; way++)
+        for (size_t rank = begin; rank < end; rank++)
+            members += hubs->trees[way][rank].count;
+    pb_departure *next = NULL;
+    if (!PB_RESIZE(trees->blocks, trees->block_count + 1) || !PB_RESIZE(next, members))
+        return PB_ERR_MEMORY;
+    trees->blocks[trees->block_count++] = next;
+    for (size_t way = 0; way < hubs->ways; way++)
+        for (size_t rank = begin; rank < end; rank++) {
+            trees->all[way * hubs->nodes + rank].departures = next;
+            next += hubs->trees[way][rank].count;
+        }
+    return pb_for(worker, end - begin, (end - begin) / MOST_TASKS + 1, make_range,
+                  &(batch){trees, begin});
+}
+
+void pb_turn_trees_free(pb_turn_trees *trees) {
+    for (size_t i = 0; trees->all && i < (size_t)trees->hubs->ways * trees->hubs->nodes; i++)
+        free(trees->all[i].nodes);
+    for (size_t i = 0; i < trees->block_count; i++)
+        free(trees->blocks[i]);
+    free(trees->all);
+    free(trees->blocks);
+    *trees = (pb_turn_trees){0};
 }

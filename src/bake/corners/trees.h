@@ -10,16 +10,26 @@ typedef struct pb_turn_node {
     uint32_t up; /* twice its parent's number, plus 1 if a link leads there */
 } pb_turn_node;
 
+/* How a member of the hub's tree sets out: the node to go to, times 16, and the direction of the
+ * first step, or PB_NO_STEP if it is that node. */
+typedef uint32_t pb_departure;
+
 typedef struct pb_turn_tree {
-    pb_turn_node *nodes; /* from malloc; parents first, and the hub at 0 */
+    pb_turn_node *nodes;      /* from malloc; parents first, and the hub at 0 */
+    pb_departure *departures; /* by member */
     uint32_t count;
     uint32_t entries;   /* of jump points that list the hub */
     pb_weight heaviest; /* of those */
 } pb_turn_tree;
 
-/* How a member of the hub's tree sets out: the node to go to, times 16, and the direction of the
- * first step, or PB_NO_STEP if it is that node. */
-typedef uint32_t pb_departure;
+/* It starts with its grid and its hubs, and the rest zero. */
+typedef struct pb_turn_trees {
+    const pb_corner_grid *grid;
+    pb_hubs *hubs;
+    pb_turn_tree *all;     /* by rank, with the second way after the first */
+    pb_departure **blocks; /* which hold the departures */
+    size_t block_count;
+} pb_turn_trees;
 
 enum { PB_NO_STEP = PB_DIRECTIONS };
 
@@ -33,8 +43,9 @@ static inline bool pb_jump_point_takes(pb_jump_point point, pb_departure departu
     return ((unsigned)(point.exits ^ point.forwarded) | 1U << PB_NO_STEP) >> departure % 16 & 1;
 }
 
-/* Sets a departure for each member. Returns PB_ERR_MEMORY. */
-pb_status pb_make_turn_tree(pb_worker *worker, const pb_corner_grid *grid, pb_hub_tree tree,
-                            pb_turn_tree *turns, pb_departure *departures);
+/* Takes a pb_turn_trees, and makes those of some ranks from the hubs' trees, which it frees. */
+pb_status pb_make_turn_trees(pb_worker *worker, size_t begin, size_t end, void *context);
+
+void pb_turn_trees_free(pb_turn_trees *trees);
 
 #endif

@@ -12,7 +12,7 @@
 #define MOST_LABEL_BYTES (UINT64_C(1) << 30) /* for costs, unless `max_size` allows more */
 
 enum {
-    FRONTS_AT_ONCE = 512,
+    FRONTS_AT_ONCE = 128,
     WORKER_NODE_BYTES = 160, /* a flow takes a quarter of this, and the rest needs the room */
     PACKED_ARC_BYTES = 24,   /* at the least, while they are packed */
 };
@@ -53,6 +53,7 @@ static pb_status list_fronts(pb_worker *worker, void *context) {
                                                     .slot = front->slot,
                                                     .begin = front->begin,
                                                     .zone = at->turns << (bits - at->level),
+                                                    .label = PB_UNLABELLED,
                                                     .first_arc = at->first_arc};
     if (!front->halves)
         return PB_OK;
@@ -152,10 +153,14 @@ static void choose_labels(pb_cuts_bake *bake, uint64_t bytes) {
     if (root->label_lanes > lanes)
         for (least = root->end + UINT64_C(1); lanes_within(root, least - 1 - least / 16) <= lanes;)
             least -= 1 + least / 16;
-    for (pb_listed_front *at = bake->fronts; at < bake->fronts + root->fronts; at++) {
-        bool labelled = at->front->end - at->begin >= least;
-        at->label = labelled ? (uint32_t)bake->label_lanes : PB_UNLABELLED;
-        bake->label_lanes += labelled ? pb_lanes_before(at->slot, at->front->own) : 0;
+    for (pb_listed_front *at = bake->fronts; at < bake->fronts + root->fronts;) {
+        if (at->front->end - at->begin < least) {
+            at += at->front->fronts;
+            continue;
+        }
+        at->label = (uint32_t)bake->label_lanes;
+        bake->label_lanes += pb_lanes_before(at->slot, at->front->own);
+        at++;
     }
 }
 
@@ -259,11 +264,21 @@ static pb_status free_tree(pb_worker *worker, void *context) {
     return pb_free_fronts(worker, &bake->whole.root);
 }
 
-/* Both take a pass over the map each, while the first cuts leave workers idle. */
-static pb_status measure_map(pb_worker *worker, void *context) {
+static pb_status narrow(pb_worker *worker, void *graph) {
+    return pb_arc_graph_narrow(worker, graph);
+}
+
+static pb_status write_map(pb_worker *worker, void *context) {
     pb_cuts_bake *bake = context;
     bake->map_bytes = pb_map_table_bytes(bake->job);
-    return pb_arc_graph_narrow(worker, &bake->narrowed);
+    return pb_write_map_sections(worker, bake->job, (pb_table_coding){.coding = PB_CODING_CUTS},
+                                 bake->writer);
+}
+
+/* This fills the time for which the first cuts leave workers idle. */
+static pb_status do_the_rest(pb_worker *worker, void *context) {
+    pb_cuts_bake *bake = context;
+    return pb_fork(worker, narrow, &bake->narrowed, write_map, bake);
 }
 
 /* The lists were made in the hope that narrow lanes would do. */
@@ -288,7 +303,7 @@ static pb_status make_tree(pb_worker *worker, void *context) {
     if (status == PB_OK)
         status = pb_arc_graph_list(worker, &bake->graph);
     if (status == PB_OK)
-        status = pb_fork(worker, pb_dissect, &bake->whole, measure_map, bake);
+        status = pb_fork(worker, pb_dissect, &bake->whole, do_the_rest, bake);
     if (status == PB_OK)
         status = settle_width(worker, bake);
     if (status != PB_OK)

@@ -12,7 +12,7 @@
 #define NO_HALVES UINT64_MAX
 
 enum {
-    FRONTS_AT_ONCE = 256,
+    FRONTS_AT_ONCE = 64,
     LONGEST_RUN = 12,
     UNJOINED = 100, /* in place of a count of moves: a pair, or a move that joins no others */
 };

@@ -217,6 +217,35 @@ static uint64_t progress_at(uint32_t ranked, uint32_t nodes) {
                            : (uint64_t)(PB_HUB_PROGRESS * log1p(ranked) / log1p(nodes));
 }
 
+typedef struct labelling {
+    const pb_hub_graph *graph;
+    pb_hub_work *work;
+    pb_hub_sampling sampling;
+    uint32_t used, labelled; /* the ranks whose trees are handed over, and are final */
+} labelling;
+
+static pb_status add_batch(pb_worker *worker, void *context) {
+    labelling *job = context;
+    pb_status status = pb_rank_hubs(worker, job->work, &job->sampling);
+    return status == PB_OK ? label_batch(worker, job->work, job->labelled) : status;
+}
+
+static pb_status hand_over_trees(pb_worker *worker, void *context) {
+    const labelling *job = context;
+    return job->graph->use_trees && job->used < job->labelled
+               ? job->graph->use_trees(worker, job->used, job->labelled, job->graph->context)
+               : PB_OK;
+}
+
+static void free_work(labelling *job) {
+    pb_hub_work *work = job->work;
+    pb_hub_sampling_free(&job->sampling);
+    pb_hub_searches_free(work);
+    if (work->graphs[PB_TO_HUB].arcs != work->graphs[PB_FROM_HUB].arcs)
+        free(work->graphs[PB_TO_HUB].arcs);
+    free(work->graphs[PB_FROM_HUB].arcs);
+}
+
 pb_status pb_label_hubs(pb_worker *worker, const pb_hub_graph *graph, pb_hubs *hubs) {
     *hubs = (pb_hubs){.nodes = graph->nodes, .ways = graph->symmetric ? 1 : 2};
     size_t mark = pb_scratch_mark(worker);
@@ -227,22 +256,20 @@ pb_status pb_label_hubs(pb_worker *worker, const pb_hub_graph *graph, pb_hubs *h
     atomic_init(&work->entries_left,
                 graph->most_entries - 1 < INT64_MAX ? (int64_t)graph->most_entries : INT64_MAX);
     pb_status status = start_work(worker, graph, work);
-    pb_hub_sampling sampling = {0};
+    labelling job = {.graph = graph, .work = work};
     uint64_t shown = 0;
     while (status == PB_OK && shown < PB_HUB_PROGRESS) {
-        uint32_t first = work->ranked;
-        status = pb_rank_hubs(worker, work, &sampling);
-        if (status == PB_OK)
-            status = label_batch(worker, work, first);
+        status = pb_fork(worker, add_batch, &job, hand_over_trees, &job);
+        job.used = job.labelled;
+        job.labelled = work->ranked;
         uint64_t done = progress_at(work->ranked, graph->nodes);
         if (status == PB_OK)
             status = pb_advance(worker, graph->shows_no_progress ? 0 : done - shown);
         shown = done;
     }
-    pb_hub_searches_free(work);
-    if (work->graphs[PB_TO_HUB].arcs != work->graphs[PB_FROM_HUB].arcs)
-        free(work->graphs[PB_TO_HUB].arcs);
-    free(work->graphs[PB_FROM_HUB].arcs);
+    free_work(&job);
+    if (status == PB_OK)
+        status = hand_over_trees(worker, &job);
     pb_scratch_rewind(worker, mark);
     return status;
 }

@@ -29,6 +29,11 @@ typedef struct pb_hub_graph {
     uint64_t most_entries;
 
     bool shows_no_progress;
+
+    /* Or NULL. It is called for one range of ranks after another, once their trees are final, and
+     * may take those. It runs beside the labelling, whose searches leave some workers idle. */
+    pb_range_fn use_trees;
+    void *context;
 } pb_hub_graph;
 
 typedef enum pb_hub_way {

@@ -17,7 +17,6 @@ enum {
     FIRST_TREES = 12,
     SAMPLES_PER_NODE = 4, /* more make the labels only a few hundredths smaller */
     THINNING = 6,         /* a batch leaves one sampled path in so many */
-    MOST_FORESTS = 64,
     TWIGS_PER_TASK = 1500,
     WHOLE_PATH = 1 << 12,
     TREE_BITS = 20, /* of a node's sum, for the trees that it is in; its paths are above them */
@@ -25,16 +24,12 @@ enum {
 };
 
 /* The end of a sampled path. A root is its own parent, and stands for no path. */
-typedef struct twig {
+typedef struct pb_hub_twig {
     uint32_t node, parent;
     uint32_t depth, share; /* in arcs, and WHOLE_PATH over that */
 } twig;
 
-/* The trees of one task, parents first. */
-typedef struct forest {
-    twig *twigs;
-    size_t count, capacity;
-} forest;
+typedef pb_hub_forest forest;
 
 typedef struct ranking {
     pb_hub_work *work;
@@ -42,7 +37,7 @@ typedef struct ranking {
     uint32_t unranked_count;
     uint32_t roots, forest_count;
     uint64_t seed;
-    forest forests[MOST_FORESTS];
+    forest *forests;
     _Atomic uint64_t *sums, *credits; /* by node */
 } ranking;
 
@@ -114,7 +109,7 @@ static pb_status sample(pb_worker *worker, ranking *r, pb_hub_sampling *sampling
     while (r->roots < r->unranked_count && found < wanted / 3) {
         double roots = sampling->tree_size > 0 ? wanted / sampling->tree_size + 1 : FIRST_TREES;
         r->roots = roots < r->unranked_count ? (uint32_t)roots : r->unranked_count;
-        r->forest_count = r->roots < MOST_FORESTS ? r->roots : MOST_FORESTS;
+        r->forest_count = r->roots < PB_MOST_FORESTS ? r->roots : PB_MOST_FORESTS;
         r->seed = pb_random_next(&sampling->random);
         pb_status status = pb_for(worker, r->forest_count, 1, sample_forest, r);
         if (status != PB_OK)
@@ -260,6 +255,7 @@ pb_status pb_rank_hubs(pb_worker *worker, pb_hub_work *work, pb_hub_sampling *sa
     size_t mark = pb_scratch_mark(worker);
     uint32_t nodes = work->hubs->nodes;
     ranking r = {.work = work,
+                 .forests = sampling->forests,
                  .unranked = PB_TAKE(worker, uint32_t, nodes),
                  .sums = PB_TAKE_ZEROED(worker, _Atomic uint64_t, nodes),
                  .credits = PB_TAKE_ZEROED(worker, _Atomic uint64_t, nodes)};
@@ -271,8 +267,11 @@ pb_status pb_rank_hubs(pb_worker *worker, pb_hub_work *work, pb_hub_sampling *sa
     pb_status status = sample(worker, &r, sampling);
     if (status == PB_OK)
         status = choose(worker, &r, sampling);
-    for (size_t i = 0; i < r.forest_count; i++)
-        free(r.forests[i].twigs);
     pb_scratch_rewind(worker, mark);
     return status;
+}
+
+void pb_hub_sampling_free(pb_hub_sampling *sampling) {
+    for (size_t i = 0; i < PB_MOST_FORESTS; i++)
+        free(sampling->forests[i].twigs);
 }
