@@ -99,5 +99,10 @@ class NodeIds(CommandTest):
         self.assertIn("'2O' is not", self.call("info", self.write("g.csv", "u,v", "1,2", "3,2O")
                                                ).stderr)
         self.refused(["info", self.write("g.csv", "u,v", "1,2", "3,NA")], "'NA'", "missing node")
+        for grouped in '"5,215,075"', "5.215.075", "5\u202f215", "5'215":
+            self.write("g.csv", "u,v", "1,2", f"2,{grouped}")
+            self.refused(["info", "g.csv"], "g.csv:3", "thousands separators", "--ids")
+            self.assertEqual(self.json("info", "g.csv", "--ids")["read_as"]["ids"], "names")
+        self.assertEqual(self.json("info", self.write("g.csv", "u,v", "1.101,Hall"))["nodes"], 2)
         self.write("q.csv", "from,to", "1.12346E+10,53")
         self.refused(["solve", self.roads(NUMBERS), "q.csv"], "q.csv:2", "lost its last digits")

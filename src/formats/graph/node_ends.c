@@ -32,6 +32,26 @@ bool pb_id_is_rounded(pb_span word) {
     return pb_parse_number(word, &number) && number.mark && number.decimals < 0;
 }
 
+/* Whether it is a number with its thousands parted, as some locale does it. */
+static bool is_grouped(pb_span word) {
+    static const char *const separators[] = {
+        ",", ".", " ", "'", "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x99"};
+    word = pb_span_after(word, pb_span_starts(word, "-"));
+    for (size_t groups = 0;; groups++) {
+        size_t digits = 0, gap = 0;
+        while (digits < word.size && pb_is_digit(word.bytes[digits]))
+            digits++;
+        if (groups ? digits != 3 : digits < 1 || digits > 3 || word.bytes[0] == '0')
+            return false;
+        word = pb_span_after(word, digits);
+        for (size_t i = 0; i < sizeof separators / sizeof *separators; i++)
+            gap = pb_span_starts(word, separators[i]) ? strlen(separators[i]) : gap;
+        if (!gap)
+            return groups && !word.size;
+        word = pb_span_after(word, gap);
+    }
+}
+
 pb_status pb_mark_end(pb_node_ends *ends, pb_text *text, pb_span word, const char *column,
                       pb_site *mark, pb_error *error) {
     int64_t whole;
@@ -56,6 +76,11 @@ pb_status pb_mark_end(pb_node_ends *ends, pb_text *text, pb_span word, const cha
     if (!ends->doubt.message[0] && pb_id_is_rounded(word))
         (void)pb_text_fail(text, &ends->doubt, "%s is %s" PB_ROUNDED_ID, column,
                            pb_quoted(word).text);
+    if (!ends->grouped.message[0] && is_grouped(word))
+        (void)pb_text_fail(text, &ends->grouped,
+                           "%s is %s; write ids without thousands separators, or set `ids` to "
+                           "take them as names",
+                           column, pb_quoted(word).text);
     pb_number number;
     return is_whole(word, &whole, &number) ? pb_text_note_mark(text, word, &number, error) : PB_OK;
 }
@@ -67,6 +92,7 @@ typedef struct settling {
     size_t count;
     int64_t *numbers; /* by word */
     size_t names;     /* the words that are not whole numbers */
+    size_t grouped;   /* those of the names that may be numbers with thousands separators */
     bool padded;      /* some number is written as 007 is, so as an id it is a name */
     int64_t lowest, highest;
     pb_map_source *source;
@@ -92,7 +118,9 @@ static void survey(settling *job) {
             continue;
         job->padded |= pb_parse_integer(word, &job->numbers[i]) ||
                        memchr(word.bytes, 'e', word.size) || memchr(word.bytes, 'E', word.size);
-        job->names += !is_whole(word, &job->numbers[i], &number);
+        bool is_name = !is_whole(word, &job->numbers[i], &number);
+        job->names += is_name;
+        job->grouped += is_name && is_grouped(word);
     }
     for (size_t i = 0; i < job->count; i++) {
         int64_t number = number_of(job, *end_at(job, i));
@@ -220,6 +248,8 @@ static pb_status check_stray_names(const settling *job, const char *path, pb_err
 static pb_status keep_ids(const settling *job, const char *path, pb_error *error) {
     if (job->ends->doubt.message[0])
         return pb_fail(error, PB_ERR_FORMAT, "%s", job->ends->doubt.message);
+    if (job->names && job->grouped == job->names && !job->source->columns.options->ids)
+        return pb_fail(error, PB_ERR_FORMAT, "%s", job->ends->grouped.message);
     if (!spell_numbers(job))
         return pb_fail_memory(error);
     if (check_stray_names(job, path, error) != PB_OK)

@@ -10,6 +10,7 @@ typedef struct pb_node_ends {
     pb_node_names words; /* all ends but the plain small numbers */
     pb_list lonely;      /* pb_arc: the rows that gave no arc */
     pb_error doubt;      /* about the first end that a spreadsheet may have rounded */
+    pb_error grouped;    /* about the first that is written as 1,234 is */
 } pb_node_ends;
 
 /* Gives an end a mark, which stands for its site until the file has been read. */
