@@ -144,6 +144,34 @@ class Rasters(CommandTest):
                                4.5 * 30 * 0.6 * math.exp(3.5 * 0.05), 3)
         self.refused(["info", "plain.asc", "--elevation", self.translate(*UTM)], "elsewhere")
 
+    def test_a_prj_gives_its_code_and_the_units_of_its_plane_and_its_heights(self):
+        self.esri("ramp.asc", "xllcorner 1000", "yllcorner 2000", "cellsize 30",
+                  value=lambda x, _: 10 * x)
+        climb = ["--elevation", "ramp.asc", "--slope-cost", "distance", "--max-slope", 80]
+        foot = 1200 / 3937
+        for form, crs, code, unit, height_unit in [
+                ("wkt1", "EPSG:2263+5703", 2263, foot, 1),
+                ("wkt2", "EPSG:27700+6360", 27700, 1, foot),
+                ("wkt_esri", "EPSG:32733+6360", 32733, 1, foot),
+                ("wkt1", "+proj=laea +lat_0=50 +datum=WGS84", None, 1, 1),
+                (None, "Projection UTM\nZunits FEET\nUnits METERS", None, 1, foot)]:
+            self.write("ramp.prj", self.gdal("gdalsrsinfo", "-o", form, crs) if form else crs)
+            self.assertEqual(self.json("info", "ramp.asc")["georeference"]["epsg"], code, crs)
+            self.assertAlmostEqual(self.cost("ramp.asc", (0, 0), (1, 0), *climb),
+                                   math.hypot(30 * unit, 10 * height_unit), 3, crs)
+        climb[1] = self.translate("-a_srs", "EPSG:32632+6360", source="ramp.asc")
+        self.assertAlmostEqual(self.cost("plain.asc", (0, 0), (1, 0), *climb),
+                               4.5 * math.hypot(30, 10 * foot), 3)
+        self.translate("-a_srs", "EPSG:2263", source="ramp.asc")
+        self.assertIn("taken as metres", self.call("info", "in.tif", *climb).stderr)
+        self.translate("-b", 1, "-b", 1, source="ramp.asc")
+        self.refused(["info", "plain.asc", *climb], "in.tif", "must have one")
+
+    def test_the_guides_route_lies_on_its_raster(self):
+        self.call("convert", ROOT / "maps/valley.asc", "-o", "valley.tif")
+        self.call("path", "valley.tif", "--from", "3,32", "--to", "5,32", "-o", "route.geojson")
+        self.assertIn("UTM zone 32N", self.gdal("ogrinfo", "-al", "-so", "route.geojson"))
+
     def test_what_has_no_known_lengths_is_refused(self):
         self.esri("small.asc", "xllcenter 8", "yllcenter 47", "cellsize 0.5", value=lambda *_: 1)
         self.assertEqual(self.cost("small.asc", (8, 47), (9, 47), "--world", "--units=metres"), 1)

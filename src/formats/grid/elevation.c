@@ -5,6 +5,7 @@
 #include <pathbake/placement.h>
 
 #include "base/shared.h"
+#include "formats/raster/crs.h"
 
 pb_status pb_split_off_heights(pb_map_source *source, pb_map_source *heights, pb_error *error) {
     heights->layout = source->layout;
@@ -23,6 +24,18 @@ static bool lie_alike(const pb_layout *one, const pb_layout *other) {
         alike &= fabs(there.x - at.x) < 0.1 && fabs(there.y - at.y) < 0.1;
     }
     return alike;
+}
+
+static void make_metres(const pb_map_source *heights, const pb_map_source *source) {
+    double unit = pb_height_unit(source->heights ? source->crs : heights->crs);
+    double *cells = heights->costs.items;
+    for (size_t i = 0; unit > 0 && unit != 1 && i < heights->costs.count; i++)
+        cells[i] *= unit;
+    const pb_georeference *at = &heights->layout.georeference;
+    if (unit == 0 && at->projection == PB_PROJECTION_PLANE && at->unit > 0 && at->unit < 1)
+        pb_note_warning(source->reading,
+                        "the elevation's coordinates are in feet, but it states no "
+                        "unit of height, so its heights are taken as metres");
 }
 
 pb_status pb_fit_elevation(const char *path, const pb_read_options *options,
@@ -59,6 +72,7 @@ pb_status pb_fit_elevation(const char *path, const pb_read_options *options,
                               pb_site_x(own, site), pb_site_y(own, site));
     if (source->aspect == 0)
         source->aspect = heights->aspect;
+    make_metres(heights, source);
     return PB_OK;
 }
 

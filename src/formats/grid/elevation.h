@@ -8,8 +8,8 @@
  * and makes every cell cost 1. */
 pb_status pb_split_off_heights(pb_map_source *source, pb_map_source *heights, pb_error *error);
 
-/* Checks that the heights lie on the grid. A grid that does not say where it lies takes their
- * place, and their cells' shape. */
+/* Checks that the heights lie on the grid, and makes them metres. A grid that does not say where it
+ * lies takes their place, and their cells' shape. */
 pb_status pb_fit_elevation(const char *path, const pb_read_options *options,
                            const pb_map_source *heights, pb_map_source *source, pb_error *error);
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/folder.h"
+#include "formats/raster/wkt.h"
 #include "map/georeference.h"
 #include "text/whole_file.h"
 
@@ -18,6 +19,8 @@ enum {
     PROJECTION_METHOD = 3075,
     LINEAR_UNIT = 3076,
     LINEAR_UNIT_SIZE = 3077,
+    VERTICAL_CODE = 4096,
+    VERTICAL_UNIT = 4099,
 };
 enum { PROJECTED = 1, GEOGRAPHIC = 2, USER_DEFINED = 32767, AREA = 1, POINT = 2 };
 enum { IN_DOUBLES = 34736, IN_TEXT = 34737, COUNTS_BYTES = 16, MOST_WKT_BYTES = 1 << 15 };
@@ -175,30 +178,41 @@ pb_status pb_read_prj(const char *path, pb_map_source *source, pb_error *error) 
     return status;
 }
 
-/* The number after the name in the last such node, as in UNIT["Foot",0.3048]; or 0. */
-static double last_number(const char *wkt, const char *node) {
-    const char *last = NULL;
-    for (const char *at = wkt; (at = strstr(at, node)); at++)
-        last = at;
-    const char *comma = last ? strstr(last, "\",") : NULL;
-    pb_number number;
-    return comma && pb_parse_number(pb_span_trim((pb_span){comma + 2, strcspn(comma + 2, ",]")}),
-                                    &number)
-               ? number.value
-               : 0;
-}
-
 static bool is_earth(double radius) {
     return radius == 0 || fabs(radius / 6378137 - 1) < 2e-3;
+}
+
+static double known_unit(unsigned code, double otherwise) {
+    for (size_t i = 0; i < UNIT_COUNT; i++)
+        if (code == known_units[i].code)
+            return known_units[i].metres;
+    return otherwise;
+}
+
+static const char *wkt_of(const pb_geokeys *keys) {
+    return keys->text ? strstr(keys->text, WKT_PREFIX) : NULL;
+}
+
+/* ArcInfo's form of a .prj has lines such as "Units METERS" and "Zunits FEET". */
+static double arcinfo_unit(const char *text, bool vertical) {
+    for (pb_span rest = pb_span_of(text); rest.size > 6; rest = pb_span_after(rest, 1)) {
+        if (!pb_span_is((pb_span){rest.bytes + 1, 5}, "units") ||
+            pb_span_is((pb_span){rest.bytes, 1}, "z") != vertical)
+            continue;
+        pb_span value = pb_span_trim(pb_span_after(rest, 6));
+        return pb_span_starts(value, "FEET") ? SURVEY_FOOT : pb_span_starts(value, "METERS");
+    }
+    return 0;
 }
 
 /* These set the projection and unit, or return why they can't, or do neither. */
 
 static const char *read_wkt(const char *wkt, pb_georeference *at) {
-    bool projected = strstr(wkt, "PROJCS[") || strstr(wkt, "PROJCRS[");
-    if (!projected &&
-        (strstr(wkt, "GEOGCS[") || strstr(wkt, "GEOGCRS[") || strstr(wkt, "GEOGRAPHIC"))) {
-        if (!is_earth(last_number(wkt, "SPHEROID[")) || strstr(wkt, "[\"Grad") ||
+    pb_span projected = pb_wkt_node(wkt, "PROJCS[", "PROJCRS[");
+    pb_span geographic = pb_wkt_node(wkt, "GEOGCS[", "GEOGCRS[");
+    at->epsg = pb_wkt_code(projected.size ? projected : geographic);
+    if (!projected.size && (geographic.size || strstr(wkt, "GEOGRAPHIC"))) {
+        if (!is_earth(pb_wkt_number(geographic, "SPHEROID[")) || strstr(wkt, "[\"Grad") ||
             strstr(wkt, "[\"grad"))
             return ODD_DEGREES;
         at->projection = PB_PROJECTION_DEGREES;
@@ -208,8 +222,8 @@ static const char *read_wkt(const char *wkt, pb_georeference *at) {
                strstr(wkt, "Equirect") || strstr(wkt, "Plate_Carree") ||
                strstr(wkt, "Sinusoidal") || strstr(wkt, "Mollweide")) {
         return STRETCHED;
-    } else if (projected || strstr(wkt, "METERS") || strstr(wkt, "FEET")) { /* or ArcInfo's form */
-        at->unit = projected ? last_number(wkt, "UNIT[") : strstr(wkt, "FEET") ? SURVEY_FOOT : 1;
+    } else if (projected.size || arcinfo_unit(wkt, false) > 0) {
+        at->unit = projected.size ? pb_wkt_number(projected, "UNIT[") : arcinfo_unit(wkt, false);
         at->projection = at->unit > 0 ? PB_PROJECTION_PLANE : PB_PROJECTION_UNKNOWN;
     }
     return NULL;
@@ -239,9 +253,7 @@ static const char *read_projected(const pb_geokeys *keys, pb_georeference *at) {
     if (is_listed(at->epsg, codes) || is_listed(code_of(keys, PROJECTION_METHOD), methods))
         return STRETCHED;
     unsigned unit = code_of(keys, LINEAR_UNIT);
-    at->unit = !unit && is_utm(at->epsg) ? 1 : double_of(keys, LINEAR_UNIT_SIZE);
-    for (size_t i = 0; i < UNIT_COUNT; i++)
-        at->unit = unit == known_units[i].code ? known_units[i].metres : at->unit;
+    at->unit = !unit && is_utm(at->epsg) ? 1 : known_unit(unit, double_of(keys, LINEAR_UNIT_SIZE));
     if (!(at->unit > 0))
         return "the raster does not state a unit of length that pathbake knows; give `units`";
     at->projection = PB_PROJECTION_PLANE;
@@ -251,7 +263,7 @@ static const char *read_projected(const pb_geokeys *keys, pb_georeference *at) {
 static const char *read_keys(const pb_geokeys *keys, pb_georeference *at) {
     unsigned model = code_of(keys, MODEL), angle = code_of(keys, ANGULAR_UNIT);
     unsigned code = code_of(keys, model == GEOGRAPHIC ? GEOGRAPHIC_CODE : PROJECTED_CODE);
-    const char *wkt = keys->text ? strstr(keys->text, WKT_PREFIX) : NULL;
+    const char *wkt = wkt_of(keys);
     at->epsg = code < USER_DEFINED ? code : 0;
     if (wkt && !at->epsg)
         return read_wkt(wkt, at);
@@ -263,6 +275,24 @@ static const char *read_keys(const pb_geokeys *keys, pb_georeference *at) {
         return ODD_DEGREES;
     at->projection = PB_PROJECTION_DEGREES;
     return NULL;
+}
+
+double pb_height_unit(const pb_shared_bytes *crs) {
+    /* NGVD29, NAVD88 and mean sea level. GDAL writes such a code without its unit. */
+    static const uint16_t survey_feet[] = {5702, 6360, 8052, 0}, feet[] = {8050, 8228, 0};
+    static const uint16_t metres[] = {5703, 5714, 7968, 0};
+    pb_geokeys keys = pb_unpack_geokeys(crs);
+    const char *wkt = wkt_of(&keys);
+    unsigned code = code_of(&keys, VERTICAL_CODE);
+    double unit = is_listed(code, survey_feet) ? SURVEY_FOOT
+                  : is_listed(code, feet)      ? FOOT
+                                               : is_listed(code, metres);
+    unit = known_unit(code_of(&keys, VERTICAL_UNIT), unit);
+    if (unit > 0 || !wkt)
+        return unit;
+    pb_span node = pb_wkt_node(wkt, "VERT_CS[", "VERTCRS[");
+    unit = pb_wkt_number(node.size ? node : pb_wkt_node(wkt, "VERTCS[", NULL), "UNIT[");
+    return unit > 0 && isfinite(unit) ? unit : arcinfo_unit(wkt, true);
 }
 
 /* A file that does not say is in metres, unless it could as well be in degrees. */

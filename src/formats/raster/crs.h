@@ -28,6 +28,9 @@ pb_geokeys pb_geokeys_of(const pb_georeference *at, uint16_t room[PB_GEOKEY_ROOM
 
 bool pb_pixel_is_point(const pb_geokeys *keys);
 
+/* The metres in a unit of height, or 0 if `crs` does not say. */
+double pb_height_unit(const pb_shared_bytes *crs);
+
 /* Sets the source's `crs` from the .prj beside `path`, if there is one. */
 pb_status pb_read_prj(const char *path, pb_map_source *source, pb_error *error);
 

@@ -23,12 +23,17 @@ static pb_span text_of(const geotiff *raster, uint32_t tag) {
     return text ? (pb_span){text, strnlen(text, count)} : pb_span_of("");
 }
 
-static pb_status choose_band(geotiff *raster, const char *layer, pb_error *error) {
+static pb_status choose_band(geotiff *raster, const pb_read_options *options, pb_error *error) {
+    const char *layer =
+        options->layers && options->layer_count ? options->layers[0] : options->layer;
     uint16_t extras = 0, *kinds = NULL, bands = raster->image.bands;
     TIFFGetField(raster->file.tiff, TIFFTAG_EXTRASAMPLES, &extras, &kinds);
     if (bands > 1 && extras && kinds && kinds[extras - 1] != EXTRASAMPLE_UNSPECIFIED)
         raster->alpha = --bands;
     int64_t number = 1;
+    if (bands > 1 && raster->source->heights && !options->elevation_path) /* not the map's file */
+        return pb_fail_at(error, PB_ERR_FORMAT, raster->file.path, 0,
+                          "the raster has %u bands, but an `elevation` must have one", bands);
     if (!layer && bands > 1)
         return pb_fail_at(error, PB_ERR_ARGUMENT, raster->file.path, 0,
                           "the raster has %u bands; choose one by its number, as `layer`", bands);
@@ -187,9 +192,7 @@ pb_status pb_read_geotiff(pb_text *text, const pb_read_options *options, pb_map_
     if (status == PB_OK)
         status = pb_set_grid_size(text, raster.image.width, raster.image.height, source, error);
     if (status == PB_OK)
-        status = choose_band(
-            &raster, options->layers && options->layer_count ? options->layers[0] : options->layer,
-            error);
+        status = choose_band(&raster, options, error);
     if (status == PB_OK)
         status = read_meanings(&raster, error);
     if (status == PB_OK)
