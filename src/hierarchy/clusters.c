@@ -215,14 +215,17 @@ static pb_status list_edges(pb_worker *worker, size_t begin, size_t end, void *c
 }
 
 pb_status pb_contract_clusters(pb_worker *worker, pb_clusters *clusters) {
+    enum { STRIDE = 8 };
     const uint32_t nodes = clusters->fine->nodes, *of = clusters->of;
     uint32_t count = 1, *first = clusters->first = PB_TAKE(worker, uint32_t, nodes + 1);
     if (!first)
         return PB_ERR_MEMORY;
     first[0] = 0;
     for (uint32_t node = 1; node < nodes; node++) {
-        first[count] = node;
-        count += of[node] != of[node - 1];
+        while (node + STRIDE < nodes && of[node + STRIDE - 1] == of[node - 1])
+            node += STRIDE;
+        if (of[node] != of[node - 1])
+            first[count++] = node;
     }
     first[count] = nodes;
     pb_neighbours *coarse = &clusters->coarse;

@@ -21,7 +21,7 @@ typedef struct pb_front {
     uint32_t own;        /* how many those are */
     uint32_t slot;       /* of the first */
     uint32_t border_count;
-    uint32_t *border;        /* slots, rising */
+    uint32_t *border;        /* slots, rising; for labels, only until the arcs are found */
     struct pb_front *halves; /* two of them, or NULL */
 
     /* Totals over the region. */

@@ -12,7 +12,7 @@
 
 #define UNSEEN UINT32_MAX
 
-enum { SITES_AT_ONCE = 1 << 14 };
+enum { SITES_AT_ONCE = 1 << 14, FETCH_DISTANCE = 8 };
 
 /* Once this is true it stays so for the run, so a task need only ask for the status at its end. */
 static bool is_cancelled(pb_worker *worker, uint32_t step) {
@@ -41,6 +41,13 @@ static uint32_t depth_from(const forest *trees, pb_site hub, uint32_t *size) {
         if (is_cancelled(trees->worker, at)) {
             depth = PB_MIN_PLUS_FAR;
             break;
+        }
+        const pb_map *map = trees->map;
+        if (!map->directions && map->first_arc && at + 2 * FETCH_DISTANCE < found) {
+            const uint32_t soon = map->first_arc[trees->queue[at + FETCH_DISTANCE]];
+            __builtin_prefetch(&map->first_arc[trees->queue[at + 2 * FETCH_DISTANCE]]);
+            __builtin_prefetch(&map->arc_head[soon]);
+            __builtin_prefetch(&map->arc_weight[soon]);
         }
         pb_site site = trees->queue[at];
         depth = trees->cost[site] > depth ? trees->cost[site] : depth;
@@ -234,10 +241,19 @@ size_t pb_arc_graph_bytes(const pb_arc_graph *graph) {
     return graph->sides * side_bytes(graph);
 }
 
+/* A graph's arcs start where the map's do. NULL on a grid. */
+static const uint32_t *known_firsts(const pb_map *map) {
+    return map->directions ? NULL : map->first_arc;
+}
+
 static pb_status list_forward(pb_worker *worker, size_t begin, size_t end, void *context) {
     const pb_arc_graph graph = *(const pb_arc_graph *)context;
     const pb_arc_lists lists = graph.arcs[PB_FORWARD];
-    for (size_t site = begin, arc = lists.first[begin]; site < end; site++)
+    const uint32_t *known = known_firsts(graph.map);
+    for (size_t site = begin; known && site < end; site++)
+        lists.first[site + 1] = known[site + 1];
+    size_t arc = known ? known[begin] : lists.first[begin];
+    for (size_t site = begin; site < end; site++)
         for (pb_move_cursor move = pb_moves_from(graph.map, (pb_site)site);
              pb_next_move(graph.map, &move); arc++) {
             lists.other_end[arc] = move.to;
@@ -276,7 +292,7 @@ pb_status pb_arc_graph_list(pb_worker *worker, void *context) {
             (pb_site *)((char *)lists->weights + graph->arc_count * pb_lane_size(graph->wide));
     }
     size_t *first = graph->arcs[PB_FORWARD].first;
-    for (pb_site site = 0; site < graph->map->layout.sites; site++)
+    for (pb_site site = 0; !known_firsts(graph->map) && site < graph->map->layout.sites; site++)
         first[site + 1] = first[site] + pb_move_count(graph->map, site);
     pb_status status = pb_for(worker, graph->map->layout.sites, SITES_AT_ONCE, list_forward, graph);
     if (graph->sides == 1)

@@ -326,6 +326,11 @@ static pb_status go_down(pb_worker *worker, void *context) {
         return PB_ERR_MEMORY;
     status = pb_on_halves(worker, pb_front_is_large(front), go_down, &halves[0], &halves[1]);
     at->front->arc_count += front->halves[0].arc_count + front->halves[1].arc_count;
+    /* Left to the end, these small blocks would be out of the cache, and slow to free. */
+    for (unsigned i = 0; i < 2 && at->all->whole->graph->for_labels; i++) {
+        free(front->halves[i].border);
+        front->halves[i].border = NULL;
+    }
     return status;
 }
 

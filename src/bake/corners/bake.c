@@ -88,9 +88,20 @@ static pb_status free_the_rest(pb_worker *worker, void *context) {
     return PB_OK;
 }
 
-static pb_status find_corners(pb_worker *worker, void *context) {
-    pb_status status = pb_mark_corners(worker, context);
-    return status == PB_OK ? pb_number_corners(worker, context) : status;
+static pb_status make_lines(pb_worker *worker, void *grid) {
+    pb_status status = pb_make_lines(worker, grid);
+    if (status == PB_OK)
+        pb_number_runs(grid);
+    return status;
+}
+
+static pb_status number_corners(pb_worker *worker, void *grid) {
+    return pb_number_corners(worker, grid);
+}
+
+static pb_status find_corners(pb_worker *worker, void *grid) {
+    pb_status status = pb_mark_corners(worker, grid);
+    return status == PB_OK ? pb_fork(worker, make_lines, grid, number_corners, grid) : status;
 }
 
 /* Under a limit, the workers' scratch gets up to a quarter of what the grid leaves, and the labels
@@ -114,22 +125,10 @@ static pb_status plan_memory(pb_bake_job *job, corner_bake *bake, pb_error *erro
     return PB_OK;
 }
 
-static pb_status number_runs(pb_worker *worker, void *grid) {
-    (void)worker;
-    pb_number_runs(grid);
-    return PB_OK;
-}
-
-static pb_status forward_jump_points(pb_worker *worker, void *grid) {
-    return pb_forward_jump_points(worker, grid);
-}
-
 static pb_status bake_task(pb_worker *worker, void *context) {
     corner_bake *bake = context;
     pb_begin_stage(worker, "baking", PB_HUB_PROGRESS);
-    pb_status status = pb_make_lines(worker, &bake->grid);
-    if (status == PB_OK)
-        status = pb_fork(worker, number_runs, &bake->grid, forward_jump_points, &bake->grid);
+    pb_status status = pb_forward_jump_points(worker, &bake->grid);
     if (status == PB_OK)
         status = pb_fork(worker, label_corners, bake, do_the_rest, bake);
     if (status == PB_OK)

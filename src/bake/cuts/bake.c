@@ -98,7 +98,8 @@ static pb_status store_fronts(pb_worker *worker, size_t begin, size_t end, void 
 }
 
 /* A table numbers the open sites in their order. */
-static pb_status store_tree(pb_worker *worker, pb_cuts_bake *bake) {
+static pb_status store_tree(pb_worker *worker, void *context) {
+    pb_cuts_bake *bake = context;
     const pb_map *map = bake->graph.map;
     if (map->layout.kind == PB_MAP_GRID) {
         uint32_t *node_at = PB_TAKE(worker, uint32_t, map->nodes);
@@ -241,6 +242,26 @@ static pb_status plan_table(pb_worker *worker, pb_cuts_bake *bake) {
     return PB_OK;
 }
 
+typedef struct section_turn {
+    pb_cuts_bake *bake;
+    unsigned id;
+} section_turn;
+
+static pb_status write_image(pb_worker *worker, void *context) {
+    const section_turn *at = context;
+    const pb_cuts_image *image = &at->bake->images[at->id];
+    return pb_write_section(worker, at->bake->writer, pb_tag_at(PB_CUTS_TAGS, at->id),
+                            image->width ? image->width : 1, image->bytes, image->count);
+}
+
+static pb_status drop_image_before(pb_worker *worker, void *context) {
+    (void)worker;
+    const section_turn *at = context;
+    if (at->id)
+        pb_drop_image(at->bake, at->id - 1);
+    return PB_OK;
+}
+
 static pb_status write_images(pb_worker *worker, void *context) {
     pb_cuts_bake *bake = context;
     uint64_t total = 0;
@@ -249,12 +270,8 @@ static pb_status write_images(pb_worker *worker, void *context) {
     pb_begin_stage(worker, "writing", total);
     bake->writer->shows_progress = true;
     pb_status status = PB_OK;
-    for (unsigned id = 0; id < PB_CUTS_SECTIONS && status == PB_OK; id++) {
-        const pb_cuts_image *image = &bake->images[id];
-        status = pb_write_section(worker, bake->writer, pb_tag_at(PB_CUTS_TAGS, id),
-                                  image->width ? image->width : 1, image->bytes, image->count);
-        pb_drop_image(bake, id);
-    }
+    for (section_turn at = {bake, 0}; at.id < PB_CUTS_SECTIONS && status == PB_OK; at.id++)
+        status = pb_fork(worker, drop_image_before, &at, write_image, &at);
     return status;
 }
 
@@ -314,6 +331,10 @@ static pb_status make_tree(pb_worker *worker, void *context) {
     return check_memory(worker, bake, tree_bytes(bake) + pb_shortcut_bytes(&bake->whole, 1));
 }
 
+static pb_status sweep_labels(pb_worker *worker, void *bake) {
+    return pb_sweep_labels(worker, bake);
+}
+
 static pb_status bake_sections(pb_worker *worker, void *context) {
     pb_cuts_bake *bake = context;
     if (bake->whole.root.arc_count >= UINT32_MAX)
@@ -323,12 +344,10 @@ static pb_status bake_sections(pb_worker *worker, void *context) {
     if (status == PB_OK)
         status = plan_table(worker, bake);
     if (status == PB_OK)
-        status = store_tree(worker, bake);
-    if (status == PB_OK)
         status =
             check_images(worker, bake, bake->label_lanes * bake->lane_bytes * bake->graph.sides);
     if (status == PB_OK)
-        status = pb_sweep_labels(worker, bake);
+        status = pb_fork(worker, sweep_labels, bake, store_tree, bake);
     return status == PB_OK ? pb_fork(worker, write_images, bake, free_tree, bake) : status;
 }
 
