@@ -18,7 +18,7 @@ static bool agree(const pb_map *map, const double *costs, const uint16_t *plain)
     const uint32_t stride = pb_layer_stride(pb_map_layout(map));
     for (pb_site cell = 0; cell < stride; cell++)
         for (uint32_t heading = 0; heading < 4 && pb_map_is_open(map, cell); heading++, plain++)
-            if (costs[heading * stride + cell] != (*plain == UINT16_MAX ? INFINITY : *plain))
+            if (costs[heading * stride + cell] != (*plain == UINT16_MAX ? HUGE_VAL : *plain))
                 return false;
     return true;
 }

@@ -34,7 +34,7 @@ def built_case(bench: Bench, grid: Path) -> tuple[Path, Path]:
 
 
 def excess(bench: Bench, what: str, source: Path, queries: Path, most: float) -> str:
-    report = bench.pathbake("solve", source, queries, "--check", "--max-excess", 1e9).json
+    report = bench.pathbake("solve", source, queries, "--check", "--max-excess", "1e9").json
     text = f"{100 * report['mean_excess']:.2f} % (worst {100 * report['worst_excess']:.0f} %)"
     return bench.judge(f"{what}, limit {100 * most:g} %", text, report["mean_excess"] < most)
 

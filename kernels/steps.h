@@ -61,7 +61,7 @@ static inline bool pb_is_diagonal(unsigned direction) {
 }
 
 static inline unsigned pb_step_kind(unsigned direction) {
-    return 0x11112020U >> 4 * direction & 3;
+    return 0x11112020U >> 4 * direction & 3; // NOLINT(clang-analyzer-core.*): never a knight's
 }
 
 static inline bool pb_cells_are_square(const pb_rules *rules) {

@@ -111,7 +111,8 @@ static void choose_search(pb_live *live) {
     outline.terrain_count = live->costs.used != 0;
     outline.arc_count = live->links_on;
     if (live->heuristic_is_stale || live->was_rescaled) {
-        pb_arc_list links = {live, live->link_count, link_as_arc};
+    if (live->costs.cheapest)
+        outline.terrains += live->costs.cheapest - 1;
         pb_heuristic_fit(&live->heuristic, &outline, &links);
         live->heuristic.map = &live->map;
         live->refitted = live->revision + 1;
