@@ -45,15 +45,28 @@ static inline bool pb_path_is_enough(const pb_path_writer *writer) {
     return writer->form == PB_FORM_LEGS && writer->length >= writer->capacity;
 }
 
+/* Whether the path has come to one of the rows or columns of hexes that are shifted. */
+static inline bool pb_is_at_shifted_hex(const pb_path_writer *writer) {
+    bool by_rows = writer->moves <= PB_MOVES_HEX_EVEN_R;
+    bool shifts_odd = writer->moves == PB_MOVES_HEX_ODD_R || writer->moves == PB_MOVES_HEX_ODD_Q;
+    return ((by_rows ? writer->at / writer->width : writer->at % writer->width) & 1) == shifts_odd;
+}
+
+/* A hex touches only two of the four cells at its diagonals: those towards which it is shifted. */
+static inline bool pb_touches_cell(const pb_path_writer *writer, unsigned direction) {
+    if (writer->moves < PB_MOVES_HEX_ODD_R || direction < PB_SOUTH_EAST)
+        return true;
+    bool by_rows = writer->moves <= PB_MOVES_HEX_EVEN_R;
+    return ((by_rows ? pb_direction_x(direction) : pb_direction_y(direction)) > 0) ==
+           pb_is_at_shifted_hex(writer);
+}
+
 /* A straight line across shifted rows or columns of hexes alternates between two directions. This
  * gives both the diagonal that they approach. */
 static inline unsigned pb_true_heading(const pb_path_writer *writer, unsigned direction) {
     if (writer->moves < PB_MOVES_HEX_ODD_R || direction >= PB_SOUTH_EAST)
         return direction;
-    bool by_rows = writer->moves <= PB_MOVES_HEX_EVEN_R;
-    bool shifts_odd = writer->moves == PB_MOVES_HEX_ODD_R || writer->moves == PB_MOVES_HEX_ODD_Q;
-    bool shifted =
-        ((by_rows ? writer->at / writer->width : writer->at % writer->width) & 1) == shifts_odd;
+    bool by_rows = writer->moves <= PB_MOVES_HEX_EVEN_R, shifted = pb_is_at_shifted_hex(writer);
     if (by_rows && direction == PB_SOUTH)
         return shifted ? PB_SOUTH_WEST : PB_SOUTH_EAST;
     if (by_rows && direction == PB_NORTH)
@@ -109,7 +122,8 @@ static inline void pb_write_move(pb_path_writer *writer, pb_site to) {
         int64_t across = (int64_t)(to % writer->width) - writer->at % writer->width;
         for (unsigned direction = 0; direction < PB_DIRECTIONS; direction++) {
             if (across == pb_direction_x(direction) &&
-                to - writer->at == pb_direction_offset(direction, writer->width)) {
+                to - writer->at == pb_direction_offset(direction, writer->width) &&
+                pb_touches_cell(writer, direction)) {
                 pb_write_steps(writer, direction, 1);
                 return;
             }

@@ -122,6 +122,19 @@ class FloodRepair(PythonTest):
         self.assertEqual(flood.path((0, 0)).tolist(), [[0, 0]])
 
 
+class Hexes(PythonTest):
+    def test_turning_points_keep_both_ends_of_a_link_to_a_near_hex(self):
+        for moves, hop in [("hex-odd-r", (2, 2)), ("hex-even-r", (1, 1)), ("hex-odd-q", (2, 2)),
+                           ("hex-even-q", (1, 1))]:
+            end, goal = (hop[0] + 1, hop[1] + 1), (hop[0] + 2, hop[1] + 2)
+            field = pb.Map.from_costs(np.ones((5, 5)), moves=moves, links=[(*hop, *end, 1)])
+            live = pb.Live(field)
+            tables = [pb.bake(field, method=method) for method in ("moves", "cuts")]
+            for path in live.path(hop, goal, turns=True), *(t.turns(hop, goal) for t in tables):
+                self.assertEqual(path.places.tolist(), [[*hop], [*end], [*goal]])
+                self.assertEqual(live.check_path(path.places, turns=True), 3)
+
+
 class LargeAgents(PythonTest):
     def test_a_link_is_taken_wherever_the_agent_covers_its_end(self):
         costs = np.ones((2, 7))
