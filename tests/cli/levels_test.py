@@ -120,6 +120,50 @@ class Solids(LevelTest):
                 staggerindex="odd"))
             self.assertEqual(self.walls(name), rows)
 
+    def test_hexagons_are_not_taken_for_bricks(self):
+        corners = [(10, 0), (20, 5), (20, 15), (10, 20), (0, 15), (0, 5)]
+        for axis in "yx":
+            def at(x, y):
+                return dict(zip("xy" if axis == "y" else "yx", (x, y)))
+
+            def save(*objects):
+                return self.save("a.tmx", tiled(
+                    3, 3, tiles("Walls", ["000"] * 3), things("Things", *objects), tilewidth=20,
+                    tileheight=20, orientation="hexagonal", hexsidelength=10, staggeraxis=axis,
+                    staggerindex="odd"))
+
+            corner = at(30, 15)
+            points = " ".join("{x},{y}".format(**at(*each)) for each in corners)
+            for wall in (thing(element("polygon", points=points), type="wall", **corner),
+                         thing(gid=1, type="wall", x=corner["x"], y=corner["y"] + 20),
+                         thing(type="wall", width=1.5, height=1.5, **at(39, 16))):
+                self.assertEqual(self.walls(save(wall)), ["...", ".@.", "..."], wall)
+            name = save(thing(properties(to_=2), type="warp", **at(10, 40)),
+                        thing(id=2, **at(40, 16)))
+            self.assertEqual(self.cost(name, "{x},{y}".format(**at(0, 2)), "1,1"), 1)
+
+    def test_an_isometric_tileset_has_shapes_along_its_grid(self):
+        shaped = tileset(element("grid", orientation="isometric", width=20, height=10),
+                         element("tile", things("", thing(x=5, y=0, width=5, height=10)), id=0),
+                         tilewidth=20, tileheight=30)
+        name = self.save("a.tmx", tiled(2, 1, shaped, tiles("A", ["10"]), tilewidth=20,
+                                        orientation="isometric"))
+        self.assertEqual(self.walls(name, "--subdivide", 2), [".@..", ".@.."])
+
+    def test_shapes_move_with_their_tilesets_offset(self):
+        for x, row in (4, ".@."), (10, "..@"):
+            shaped = tileset(element("tileoffset", x=x, y=0),
+                             element("tile", things("", thing(width=10, height=10)), id=0))
+            name = self.save("a.tmx", tiled(3, 1, shaped, tiles("A", ["010"])))
+            self.assertEqual(self.walls(name), [row])
+
+    def test_pricing_other_tiles_leaves_the_walls(self):
+        name = self.save("a.tmx", tiled(3, 1, MARKED, tiles("Ground", ["112"]),
+                                        tiles("Walls", ["070"])))
+        self.assertEqual(self.costs(name, "--terrain", "other=2"), [[2, WALL, WALL]])
+        self.assertEqual(self.costs(name, "--terrain", "6=2"), [[1, 2, WALL]])
+        self.assertEqual(self.costs(name, "--layer", "Walls", "--terrain", "other=2"), [[1, 2, 1]])
+
     def test_staggered_tiles_keep_their_neighbours(self):
         for axis, index in itertools.product("xy", ("odd", "even")):
             def centre(x, y):
@@ -174,6 +218,37 @@ class LinksAndDoors(LevelTest):
         name = self.rooms(thing(properties(target_=2), type="warp", x=5, y=5), pad)
         self.assertIsNone(self.cost(name, "0,0", "4,1", "--link-class", "none"))
         self.assertEqual(self.cost(name, "0,0", "3,0", "--agent-size", 2), 1)
+
+    def test_other_properties_do_not_redirect_a_link(self):
+        spots = thing(id=2, name="pad", x=45, y=15), thing(id=3, x=15, y=5)
+        self.save("t.tx", element("template", thing(properties(partner_=3))))
+        for kind, more, cost in [
+                ("warp", properties(target="pad", time_to_open=3, exit_sound="pop"), 1),
+                ("warp", properties(switch_=3, target="pad", target_facing="north"), 1),
+                ("warp", properties(target_=2, camera_target_=3), 1),
+                ("warp", properties(partner_=2, target_facing="north"), 1),
+                ("warp", properties(target=2), 1),
+                ("KeyDoor", properties(leads_to_=2), 1),
+                ("door", properties(link_to_switch_=2), None),
+                ("DoorSwitch", properties(target_=2), None)]:
+            name = self.rooms(thing(more, id=1, type=kind, x=5, y=5, template="t.tx"), *spots)
+            self.assertEqual(self.cost(name, "0,0", "4,1"), cost, more)
+        name = self.rooms(thing(properties(target="padd"), type="warp", x=5, y=5), *spots)
+        self.assertIn("to 'padd', which is not", self.json("info", name)["read_as"]["not_used"])
+
+    def test_an_entity_leads_to_the_point_that_is_its_target(self):
+        for kind in "Teleport", "Door":
+            name = self.save("a.ldtk", project(level("A", ["0010"], entities=[entity(
+                kind, "a", 0, 0, target={"cx": 3, "cy": 0}, camera={"cx": 1, "cy": 0},
+                owner={"entityIid": "b"}), entity("Guard", "b", 1, 0)])))
+            self.assertEqual(self.cost(name, "0,0", "3,0"), 1)
+
+    def test_doors_and_walls_share_their_groups_offset(self):
+        door = thing(name="gate", type="door", x=15, y=5)
+        name = self.save("a.tmx", tiled(4, 1, element(
+            "group", tiles("Walls", ["1010"]), things("Things", door), offsetx=10)))
+        self.assertEqual(self.walls(name), [".@.@"])
+        self.assertEqual(self.json("info", name)["doors"], [{"name": "gate", "cells": [[2, 0]]}])
 
     def test_a_broken_link_is_an_error_only_if_its_class_was_named(self):
         for more, phrase in (properties(target_=9), "no other"), (properties(target_=2), "no open"):

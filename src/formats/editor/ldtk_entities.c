@@ -47,12 +47,12 @@ static pb_status take_field(const entity_reader *reader, const pb_node *field, p
     if (value->text && *value->text && pb_same_name(pb_span_of(name), "name"))
         marker->name = pb_scene_text(scene, "%s", value->text);
     pb_marker_take(scene, marker, name, value->text, pb_child_text(value, "entityIid"));
-    if (!marker->is_link || !pb_child(value, "cx"))
+    if ((!marker->is_link && !marker->is_door) || !pb_child(value, "cx"))
         return PB_OK;
     pb_xy cell = {0, 0};
     pb_status status = pb_child_pixel_pair(reader->tree, value, "cx", "cy", &cell, scene->error);
-    marker->has_goal = true;
-    marker->goal = pb_xy_step(reader->offset, (pb_xy){cell.x + 0.5, cell.y + 0.5}, reader->side);
+    pb_xy middle = {cell.x + 0.5, cell.y + 0.5};
+    pb_marker_take_point(scene, marker, name, pb_xy_step(reader->offset, middle, reader->side));
     return status;
 }
 

@@ -8,11 +8,23 @@
 #define LINK_WORDS "teleport teleporter portal warp link " TWO_WAY_WORDS
 #define DOOR_WORDS "door doorway gate"
 #define TARGET_WORDS "target destination dest to exit link"
+#define CONTROL_WORDS "switch button lever key"
+
+/* The end of a name, from the word that says what kind of thing it is. */
+static const char *last_word(const char *name) {
+    const char *last = name;
+    for (const char *at = name; *at; at++)
+        if (at > name && pb_is_letter(*at) &&
+            (!pb_is_letter(at[-1]) || (*at <= 'Z' && at[-1] >= 'a')))
+            last = at;
+    return last;
+}
 
 /* Whether the class is one of those in an option's list, or else says one of `words`. */
 static bool is_chosen(const char *class_name, const char *list, const char *words) {
-    if (!list)
-        return pb_name_says(class_name, words);
+    if (!list) /* a DoorSwitch has a door for its target, and leads nowhere */
+        return pb_name_says(class_name, words) &&
+               !pb_name_says(last_word(class_name), CONTROL_WORDS);
     for (const char *at = list; *at; at += *at == ',') {
         pb_span item = {at, strcspn(at, ",")};
         if (pb_same_name(item, class_name) && !pb_span_is(item, "none"))
@@ -30,12 +42,40 @@ pb_marker pb_marker_of_class(const pb_editor_scene *scene, const char *class_nam
                        .cost = 1};
 }
 
-/* A reference counts before a text. A door may refer to its switch, so only a link takes a
- * reference of any name. */
-static bool names_target(const pb_marker *marker, const char *name, bool is_reference) {
-    if (!pb_name_says(name, TARGET_WORDS))
-        return is_reference && marker->is_link && !marker->has_reference;
-    return is_reference || (!marker->has_reference && !pb_name_says(name, "x y"));
+/* How surely a property says where the marker leads, or 0 if it does not: `target` counts before
+ * `leads_to`, and that before `target_facing`. A door may refer to its switch, so only a link takes
+ * a reference of any name. */
+static unsigned rank_as_target(const pb_marker *marker, const char *name, bool is_reference) {
+    const char *last = last_word(name);
+    if (pb_name_says(last, TARGET_WORDS))
+        return (last == name ? 6u : 4u) + is_reference;
+    if (pb_name_says(name, "target destination dest"))
+        return is_reference ? 3 : !pb_name_says(name, "x y");
+    return is_reference && marker->is_link ? 2 : 0;
+}
+
+static bool may_lead(const pb_editor_scene *scene, const pb_marker *marker) {
+    return marker->is_link || (marker->is_door && !scene->options->link_class);
+}
+
+/* Drops the marker's target if this property is a better one. Of two alike the later counts, as an
+ * object's own does after its template's. */
+static bool replaces_target(pb_marker *marker, const char *name, bool is_reference) {
+    unsigned rank = rank_as_target(marker, name, is_reference);
+    if (!rank || rank < marker->target_rank)
+        return false;
+    marker->target_rank = rank;
+    marker->target = NULL;
+    marker->has_goal = false;
+    return true;
+}
+
+void pb_marker_take_point(const pb_editor_scene *scene, pb_marker *marker, const char *name,
+                          pb_xy point) {
+    if (!may_lead(scene, marker) || !replaces_target(marker, name, true))
+        return;
+    marker->has_goal = true;
+    marker->goal = point;
 }
 
 void pb_marker_take(pb_editor_scene *scene, pb_marker *marker, const char *name, const char *value,
@@ -43,13 +83,12 @@ void pb_marker_take(pb_editor_scene *scene, pb_marker *marker, const char *name,
     if (!name || (!marker->is_link && !marker->is_door))
         return;
     const char *target = reference ? reference : value;
-    bool may_lead = target && *target && (marker->is_link || !scene->options->link_class);
-    if (may_lead && !reference && pb_name_says(name, "map level")) {
+    bool leads = target && *target && may_lead(scene, marker);
+    if (leads && !reference && pb_name_says(name, "map level")) {
         if (pb_name_says(name, TARGET_WORDS) || pb_same_name(pb_span_of(name), "map"))
             marker->target_level = pb_scene_text(scene, "%s", value);
-    } else if (may_lead && names_target(marker, name, reference != NULL)) {
+    } else if (leads && replaces_target(marker, name, reference != NULL)) {
         marker->target = pb_scene_text(scene, "%s", target);
-        marker->has_reference = reference != NULL;
     }
     if (!value)
         return;
@@ -203,9 +242,18 @@ static pb_status add_link(connector *job, pb_marker *link) {
     const pb_level *level = level_of(job, link);
     pb_marker *target = NULL;
     size_t found = link->target ? find_target(job, link, &target) : 1;
+    if (!found && pb_is_digit(link->target[0])) { /* an id, from before Tiled had references */
+        link->target = pb_scene_text(scene, "#%s", link->target);
+        found = find_target(job, link, &target);
+        link->target += !found && *link->target;
+    }
     bool may_leave = link->target && (link->target_level || link->target[0] != '#');
     if (!found && may_leave && (!scene->joins || !link->is_link)) {
-        pb_names_add(&scene->unused, "the way from %s to another level", link->label);
+        if (scene->joins || link->target_level)
+            pb_names_add(&scene->unused, "the way from %s to another level", link->label);
+        else
+            pb_names_add(&scene->unused, "the way from %s to %s, which is not in this level",
+                         link->label, pb_quoted(pb_span_of(link->target)).text);
         return PB_OK;
     }
     if (found != 1)

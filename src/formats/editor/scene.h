@@ -37,6 +37,7 @@ typedef struct pb_level {
     int64_t width, height;
     uint32_t *cells;
     pb_moves moves;     /* of hexes; else 0 */
+    double tip;         /* how far a hex reaches beyond its brick, into the next row or column */
     pb_affine to_cells; /* from the level's pixels. Hexes count as bricks, before their shift */
     pb_xy position;     /* of pixel 0,0 in the world */
     int64_t depth;
@@ -51,7 +52,7 @@ typedef struct pb_marker {
     bool is_link, is_door, two_way;
     const char *target;       /* an id or a name, or NULL */
     const char *target_level; /* where that is, or NULL */
-    bool has_reference;       /* the target is an id */
+    unsigned target_rank;     /* how surely the property that gave the target or goal meant that */
     bool has_goal;            /* it leads to the point `goal`, in the level's pixels */
     pb_xy goal;
     double cost; /* in tiles */
@@ -156,6 +157,10 @@ pb_marker pb_marker_of_class(const pb_editor_scene *scene, const char *class_nam
  * refers to, or NULL if it is no reference. */
 void pb_marker_take(pb_editor_scene *scene, pb_marker *marker, const char *name, const char *value,
                     const char *reference);
+
+/* Takes a field that is a point, in the level's pixels, if that is where the marker leads. */
+void pb_marker_take_point(const pb_editor_scene *scene, pb_marker *marker, const char *name,
+                          pb_xy point);
 
 /* Adds a marker that has the shape of the outline, and uses that up. */
 pb_status pb_scene_add_marker(pb_editor_scene *scene, pb_marker marker, bool closed);

@@ -56,14 +56,24 @@ static double hex_shift(const pb_level *level, int64_t row) {
     return level->moves && (row % 2 == 0) == even ? 0.5 : 0;
 }
 
+/* How steeply a hex's sides run from its tips, in cells. */
+static double hex_slope(const pb_level *level) {
+    return 4 * level->tip;
+}
+
 void pb_level_cell_at(const pb_level *level, pb_xy point, int64_t *x, int64_t *y) {
-    if (has_hex_columns(level)) {
-        *x = index_at(point.x, level->width);
-        *y = index_at(point.y - hex_shift(level, *x), level->height);
-    } else {
-        *y = index_at(point.y, level->height);
-        *x = index_at(point.x - hex_shift(level, *y), level->width);
-    }
+    bool transposed = has_hex_columns(level);
+    int64_t rows = transposed ? level->width : level->height;
+    int64_t length = transposed ? level->height : level->width;
+    point = transposed ? (pb_xy){point.y, point.x} : point;
+    int64_t row = index_at(point.y, rows);
+    double along = point.x - hex_shift(level, row), down = point.y - (double)row - 0.5;
+    /* The corners of a brick are the tips of the hexes in the next rows. */
+    if (level->tip > 0 && row >= 0 && row < rows &&
+        fabs(down) + hex_slope(level) * fabs(along - floor(along) - 0.5) > 0.5 + level->tip)
+        row += down < 0 ? -1 : 1;
+    *(transposed ? x : y) = row;
+    *(transposed ? y : x) = index_at(point.x - hex_shift(level, row), length);
 }
 
 /* With columns of hexes, the outline is transposed and a row here is a column. */
@@ -76,7 +86,29 @@ typedef struct row_scan {
     double margin; /* a shape must reach this far into a cell */
 } row_scan;
 
-static pb_status cover_span(const row_scan *scan, double from, double to) {
+/* Whether an edge enters the hex at this place in the row, which is where three bands overlap. */
+static bool enters_hex(const row_scan *scan, int64_t at, const pb_xy edge[2]) {
+    const pb_level *level = scan->level;
+    pb_xy centre = {(double)at + hex_shift(level, scan->row) + 0.5, (double)scan->row + 0.5};
+    pb_xy a = pb_xy_sub(edge[0], centre), b = pb_xy_sub(edge[1], centre);
+    const pb_xy normals[] = {{1, 0}, {hex_slope(level), 1}, {-hex_slope(level), 1}};
+    double enters = 0, leaves = 1;
+    for (unsigned band = 0; band < 3; band++) {
+        pb_xy normal = normals[band];
+        double reach = 0.5 + (band ? level->tip : 0) - scan->margin * hypot(normal.x, normal.y);
+        double from = pb_xy_dot(a, normal), change = pb_xy_dot(b, normal) - from;
+        if (change == 0 && fabs(from) >= reach)
+            return false;
+        if (change == 0)
+            continue;
+        enters = fmax(enters, (-copysign(reach, change) - from) / change);
+        leaves = fmin(leaves, (copysign(reach, change) - from) / change);
+    }
+    return enters <= leaves;
+}
+
+/* `edge` is the one that has this span, or NULL for a span along the middle of the row. */
+static pb_status cover_span(const row_scan *scan, double from, double to, const pb_xy *edge) {
     pb_level *level = scan->level;
     double shift = hex_shift(level, scan->row);
     int64_t first = index_at(fmin(from, to) - shift + scan->margin, scan->length);
@@ -84,7 +116,8 @@ static pb_status cover_span(const row_scan *scan, double from, double to) {
     for (int64_t at = first > 0 ? first : 0; at <= last && at < scan->length; at++) {
         int64_t cell =
             scan->transposed ? at * level->width + scan->row : scan->row * level->width + at;
-        if (level->cells[cell] == PB_CODE_OUTSIDE)
+        if (level->cells[cell] == PB_CODE_OUTSIDE ||
+            (edge && level->tip > 0 && !enters_hex(scan, at, edge)))
             continue;
         if (!scan->cells) {
             level->cells[cell] = PB_CODE_WALL;
@@ -115,21 +148,23 @@ static pb_status cover_row(const row_scan *scan) {
     const pb_xy *points = scene->outline.items;
     double *crossings = scene->crossings.items;
     size_t count = scene->outline.count, crossed = 0;
-    double top = (double)scan->row + scan->margin, bottom = (double)scan->row + 1 - scan->margin;
+    double inset = scan->margin - scan->level->tip;
+    double top = (double)scan->row + inset, bottom = (double)scan->row + 1 - inset;
     double middle = (double)scan->row + 0.5;
     pb_status status = pb_scene_spend(scene, count);
     for (size_t i = !scan->closed && count > 1; i < count && status == PB_OK; i++) {
         pb_xy a = points[i ? i - 1 : count - 1], b = points[i];
         if (fmax(a.y, b.y) <= top || fmin(a.y, b.y) >= bottom)
             continue;
-        status = a.y == b.y ? cover_span(scan, a.x, b.x)
-                            : cover_span(scan, x_at(a, b, top), x_at(a, b, bottom));
+        const pb_xy edge[] = {a, b};
+        status = a.y == b.y ? cover_span(scan, a.x, b.x, edge)
+                            : cover_span(scan, x_at(a, b, top), x_at(a, b, bottom), edge);
         if (scan->closed && (a.y < middle) != (b.y < middle))
             crossings[crossed++] = x_at(a, b, middle);
     }
     qsort(crossings, crossed, sizeof *crossings, compare_doubles);
     for (size_t i = 0; i + 1 < crossed && status == PB_OK; i += 2)
-        status = cover_span(scan, crossings[i], crossings[i + 1]);
+        status = cover_span(scan, crossings[i], crossings[i + 1], NULL);
     return status;
 }
 
@@ -165,9 +200,10 @@ pb_status pb_outline_cover(pb_editor_scene *scene, bool closed, pb_list *cells) 
         pb_outline_move(scene, pb_affine_shift((pb_xy){1e-6, 2.7e-6}));
     }
     pb_xy_box box = pb_outline_bounds(scene);
-    int64_t rows = transposed ? level->width : level->height, last = index_at(box.high.y, rows);
+    int64_t rows = transposed ? level->width : level->height;
+    int64_t last = index_at(box.high.y + level->tip, rows);
     pb_status status = PB_OK;
-    for (scan.row = index_at(fmax(box.low.y, 0), rows);
+    for (scan.row = index_at(fmax(box.low.y - level->tip, 0), rows);
          scan.row <= last && scan.row < rows && status == PB_OK; scan.row++)
         status = cover_row(&scan);
     scene->outline.count = 0;

@@ -199,16 +199,18 @@ static bool has_marks(const tiled_reader *reader) {
     return found;
 }
 
-/* Without subdivision, a tile that is no larger than its cell blocks just that. */
+/* Without subdivision, a tile that lies in its cell, or mostly so, blocks just that. */
 static pb_status choose_shapes(const tiled_reader *reader, tile_role *role) {
     const pb_tiled_map *map = &reader->map;
     if (!role->tile || !role->tile->shapes || !map->grid.has_size || map->grid.shape == PB_HEXAGONS)
         return PB_OK;
     pb_xy size, offset;
     pb_status status = pb_tiled_measure_tile(map, role->set, role->tile, &size, &offset);
-    role->has_shapes =
-        map->scene->subdivide > 1 || (reader->reads_marks && map->grid.shape == PB_SQUARES &&
-                                      (size.x > map->grid.tile.x || size.y > map->grid.tile.y));
+    pb_xy cell = map->grid.tile;
+    bool leaves_cell = size.x > cell.x || size.y > cell.y || 2 * fabs(offset.x) > cell.x ||
+                       2 * fabs(offset.y) > cell.y;
+    role->has_shapes = map->scene->subdivide > 1 ||
+                       (reader->reads_marks && map->grid.shape == PB_SQUARES && leaves_cell);
     return status;
 }
 
@@ -219,17 +221,20 @@ static pb_status price_tiles(tiled_reader *reader, bool last) {
     for (size_t i = 0; (layer = layer_at(reader, i)); i++)
         for (size_t at = 0; layer->cells && layer->is_wall && at < tiles_in(layer); at++)
             reader->roles[layer->cells[at] & PB_GID_BITS].is_in_wall_layer = true;
+    /* Where there is ground beside the walls, the key `other` means that. */
+    bool keeps_walls = reader->tile_layers > 1 && !pb_named_layer(scene->options, 0);
     for (size_t i = 1; i < reader->palette.kinds.count; i++) {
-        const tile_role *role = &reader->roles[i];
-        if (role->is_solid || !kinds[i].priced)
+        tile_role *role = &reader->roles[i];
+        role->has_cost = kinds[i].priced && !role->is_solid;
+        if (!role->has_cost)
             kinds[i].cost = role->is_solid || role->is_in_wall_layer ? 0 : 1;
-        kinds[i].priced |= role->is_solid;
+        kinds[i].priced |= role->is_solid || (keeps_walls && role->is_in_wall_layer);
     }
     pb_status status = pb_scene_price(scene, &reader->palette, last);
     for (size_t i = 1; i < reader->palette.kinds.count && status == PB_OK; i++) {
         tile_role *role = &reader->roles[i];
         role->is_solid &= !kinds[i].is_repriced;
-        role->has_cost = kinds[i].is_repriced || (kinds[i].priced && !role->is_solid);
+        role->has_cost |= kinds[i].is_repriced;
         if (kinds[i].cells)
             status = role->has_cost ? pb_scene_code(scene, kinds[i].cost, &role->code)
                                     : choose_shapes(reader, role);
@@ -274,7 +279,7 @@ static pb_status paint_layers(tiled_reader *reader) {
     bool is_alone = reader->tile_layers == 1;
     pb_tiled_layer *layer;
     for (size_t i = 0; (layer = layer_at(reader, i)); i++)
-        is_alone &= !layer->blockers;
+        is_alone &= !layer->blockers && !layer->has_markers;
     pb_status status = PB_OK;
     for (size_t i = 0; status == PB_OK && (layer = layer_at(reader, i)); i++) {
         pb_xy offset = layer->offset;

@@ -34,6 +34,12 @@ typedef struct pb_tiled_grid {
     pb_affine to_screen; /* from an object's coordinates */
 } pb_tiled_grid;
 
+/* Isometric objects are measured along a tile's own axes, both in tile heights. */
+static inline pb_affine pb_tiled_diamond_axes(pb_xy tile) {
+    double wide = tile.x / tile.y / 2;
+    return (pb_affine){{wide, 0.5}, {-wide, 0.5}, {0, 0}};
+}
+
 /* A tile of which its tileset says something. */
 typedef struct pb_tile {
     int64_t id;

@@ -88,9 +88,7 @@ static pb_status read_orientation(const pb_tree *tree, pb_tiled_grid *grid, pb_r
     grid->has_size = grid->tile.x >= 1 && grid->tile.y >= 1;
     if (!grid->has_size)
         grid->tile = (pb_xy){1, 1};
-    /* An isometric map measures its objects along its own axes, both in tile heights. */
-    double wide = grid->tile.x / grid->tile.y / 2;
-    grid->to_screen = grid->shape == PB_DIAMONDS ? (pb_affine){{wide, 0.5}, {-wide, 0.5}, {0, 0}}
+    grid->to_screen = grid->shape == PB_DIAMONDS ? pb_tiled_diamond_axes(grid->tile)
                                                  : pb_affine_shift((pb_xy){0, 0});
     return status == PB_OK && grid->shape >= PB_STAGGERED ? read_stagger(tree, grid, error)
                                                           : status;
@@ -152,6 +150,8 @@ pb_status pb_tiled_add_level(pb_tiled_map *map, pb_tile_area area, pb_level leve
     grid->left = cells.x;
     grid->top = cells.y;
     level.moves = grid->shape == PB_HEXAGONS ? hex_moves(grid) : 0;
+    if (grid->shape == PB_HEXAGONS)
+        level.tip = fmax(0, ((grid->columns ? grid->tile.x : grid->tile.y) / grid->pitch - 1) / 2);
     level.to_cells = pb_affine_then(screen_to_tiles(grid),
                                     pb_affine_shift((pb_xy){(double)-cells.x, (double)-cells.y}));
     if (grid->shape == PB_DIAMONDS) { /* a world places it by its left corner, not its top */

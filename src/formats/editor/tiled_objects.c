@@ -152,12 +152,38 @@ static pb_affine flip_into_box(pb_xy size, uint32_t flips) {
     return flip;
 }
 
+/* From a collision shape's coordinates to the pixels of its tile's picture. An isometric tileset
+ * measures shapes along the axes of a diamond at the picture's bottom left. */
+static pb_status project_shapes(const pb_tiled_map *map, const pb_tileset *set, const pb_tile *tile,
+                                pb_affine *to_picture) {
+    const pb_node *grid = pb_child(set->node, "grid");
+    *to_picture = pb_affine_shift((pb_xy){0, 0});
+    if (!pb_child_is(grid, "orientation", "isometric"))
+        return PB_OK;
+    pb_error *error = map->scene->error;
+    pb_xy size, offset, diamond = {0, 0};
+    pb_status status = pb_tiled_measure_tile(map, set, tile, &size, &offset);
+    if (status == PB_OK)
+        status = pb_child_pixel_pair(set->tree, grid, "width", "height", &diamond, error);
+    if (status != PB_OK)
+        return status;
+    if (diamond.x < 1 || diamond.y < 1)
+        return pb_node_fail(set->tree, grid, error, "the tileset's grid has no size");
+    *to_picture = pb_tiled_diamond_axes(diamond);
+    to_picture->origin = (pb_xy){diamond.x / 2, size.y - diamond.y};
+    return PB_OK;
+}
+
 static pb_status block_shapes(pb_tiled_map *map, const pb_tileset *set, const pb_tile *tile,
                               pb_affine to_screen) {
     pb_editor_scene *scene = map->scene;
     pb_xy offset = {0, 0};
-    pb_status status = pb_child_pixel_pair(set->tree, tile->shapes->parent, "offsetx", "offsety",
-                                           &offset, scene->error);
+    pb_affine to_picture;
+    pb_status status = project_shapes(map, set, tile, &to_picture);
+    if (status == PB_OK)
+        status = pb_child_pixel_pair(set->tree, tile->shapes->parent, "offsetx", "offsety", &offset,
+                                     scene->error);
+    pb_affine axes = {to_picture.x, to_picture.y, {0, 0}};
     for (const pb_node *node = tile->shapes; node && status == PB_OK; node = pb_namesake(node)) {
         object shape = {map, {set->tree}, {node}, .rotation = 0};
         outline_kind kind = SPOT;
@@ -166,7 +192,8 @@ static pb_status block_shapes(pb_tiled_map *map, const pb_tileset *set, const pb
             status = trace_shape(&shape, &kind);
         if (status == PB_OK)
             status = pb_scene_spend(scene, 16 + 4 * (uint64_t)scene->outline.count);
-        pb_affine place = turn_about(pb_xy_step(shape.at, offset, 1), shape.rotation);
+        pb_xy pivot = pb_xy_step(pb_affine_point(&to_picture, shape.at), offset, 1);
+        pb_affine place = pb_affine_then(axes, turn_about(pivot, shape.rotation));
         pb_outline_move(scene, pb_affine_then(place, to_screen));
         if (status == PB_OK && kind != SPOT)
             status = pb_outline_cover(scene, kind == POLYGON, NULL);
@@ -204,8 +231,19 @@ static pb_xy anchor_of(const object *item) {
                                             : 0.5};
 }
 
-/* Sets the outline to a tile object's picture, or on an isometric map to the diamond at its foot,
- * and *picture to the way from the picture's pixels to the object's. */
+/* The map's hexagon, in a box from 0,0 to 1,1. */
+static pb_status trace_hexagon(pb_editor_scene *scene, const pb_tiled_grid *grid) {
+    double cut = fmax(0, 1 - grid->pitch / (grid->columns ? grid->tile.x : grid->tile.y));
+    const pb_xy corners[] = {{0.5, 0}, {1, cut}, {1, 1 - cut}, {0.5, 1}, {0, 1 - cut}, {0, cut}};
+    pb_status status = PB_OK;
+    for (unsigned i = 0; i < 6 && status == PB_OK; i++)
+        status =
+            pb_outline_add(scene, grid->columns ? (pb_xy){corners[i].y, corners[i].x} : corners[i]);
+    return status;
+}
+
+/* Sets the outline to a tile object's picture, the hexagon in that, or the diamond at its foot; and
+ * *picture to the way from the picture's pixels to the object's. */
 static pb_status trace_picture(const object *item, pb_affine *picture) {
     const pb_tiled_grid *grid = &item->map->grid;
     pb_editor_scene *scene = item->map->scene;
@@ -225,7 +263,8 @@ static pb_status trace_picture(const object *item, pb_affine *picture) {
             half, {-half.x, half.y}, {corner.x + half.x, corner.y + size.y - 2 * half.y}};
     }
     scene->outline.count = 0;
-    status = pb_outline_box(scene, (pb_xy){1, 1}, (pb_xy){0, 0});
+    status = grid->shape == PB_HEXAGONS ? trace_hexagon(scene, grid)
+                                        : pb_outline_box(scene, (pb_xy){1, 1}, (pb_xy){0, 0});
     pb_outline_move(scene, place);
     return status;
 }
