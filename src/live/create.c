@@ -45,8 +45,10 @@ static bool allocate_cells(pb_live *live) {
 
 pb_status pb_live_begin(const pb_allocator *allocator, const pb_layout *layout,
                         const pb_rules *rules, pb_live **result, pb_error *error) {
-    if (layout->compass)
-        return pb_refuse_layers(layout, "a live map", error);
+    if (layout->compass) {
+        pb_refuse_layers(layout, "a live map", error);
+        return PB_ERR_ARGUMENT;
+    }
     if (rules->moves > PB_MOVES_HEX_EVEN_Q)
         return pb_fail(error, PB_ERR_ARGUMENT, "a live map can't take 16 `moves`");
     if (layout->sites > PB_MAX_SITES)

@@ -33,7 +33,7 @@ pb_weight pb_live_link_weight(const pb_live *live, const pb_live_link *link);
 /* Sets a cell's own cost, and says whether that changed it. The agent sees nothing of that until
  * the area round the cell is refreshed. */
 bool pb_live_set_cell(pb_live *live, pb_site site, pb_cell_code code);
-void pb_live_refresh(pb_live *live, pb_area area);
+void pb_live_refresh(pb_live *live, pb_area edited);
 
 /* Notes that paths which pass a cell, or one beside it, may now be cheaper than the table's. */
 void pb_live_note_lowered(pb_live *live, pb_site site);
@@ -82,7 +82,7 @@ pb_status pb_live_take_options(const pb_live_options *given, pb_live_options *op
 
 /* Returns PB_ERR_ARGUMENT for rules that live maps do not take, PB_ERR_LIMIT or PB_ERR_MEMORY. */
 pb_status pb_live_begin(const pb_allocator *allocator, const pb_layout *layout,
-                        const pb_rules *rules, pb_live **live, pb_error *error);
+                        const pb_rules *rules, pb_live **result, pb_error *error);
 
 /* Forbids a step or an arc. Returns PB_ERR_ARGUMENT if there can be none, or PB_ERR_MEMORY. */
 pb_status pb_live_forbid(pb_live *live, pb_query move, pb_error *error);

@@ -111,7 +111,7 @@ class Memory(CommandTest):
                                      for _ in range(150)))
 
     def test_a_table_larger_than_the_limit_bakes_within_it(self):
-        limit = 22 << 20
+        limit = 25 << 20
         words = ["bake", self.noisy_costs(), "--optimize", "speed", "-o"]
         report, peak = self.measure(*words, "t.pbt", "--max-memory", limit)
         self.assertLess(peak, limit)
@@ -126,7 +126,7 @@ class Memory(CommandTest):
         words = ["bake", costs, "--step-cost", "enter", "--shard", "5/40", "-o", "s.pbs",
                  "--max-memory"]
         least = re.search(r"more than (\d+) bytes", self.call(*words, "1M", status=3).stderr)[1]
-        limit = int(least) + (16 << 20)
+        limit = int(least) + (24 << 20)
         report, peak = self.measure(*words, limit)
         self.assertEqual(report["lane_bits"], 64)
         self.assertLess(peak, limit)

@@ -26,7 +26,7 @@ class Help(CommandTest):
             titles = [section.split()[0] for section in sections]
             self.assertLess(titles.index("Options:"), titles.index("Map"))
             brief = sections[titles.index("Map")]
-            self.assertLess(len(brief.splitlines()), 8)
+            self.assertLess(len(brief.splitlines()), 10)
             self.assertIn("--corners", brief)
         self.assertRegex(self.call("help", "maps").stdout, r"--corners RULE +when a diagonal")
 

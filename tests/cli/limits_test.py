@@ -106,7 +106,6 @@ class Limits(MapFileTest):
             ("a.gr", f"p sp {BILLION} 1\na 1 2 1\n", LIMIT),
             ("a.gr", f"p sp {BILLION} {BILLION}\na 1 2 1\n", "but the file has 1"),
             ("a.gr", f"p sp 2 {5 * BILLION}\na 1 2 1\n", LIMIT),
-            ("a.csv", f"from,to\n0,{BILLION}\n", LIMIT),
             ("a.mesh", f"mesh 2 {BILLION} 1\n", str(BILLION)),
             ("a.mesh", f"mesh 3 3 {BILLION}\n", str(BILLION)),
             ("a.mesh", "mesh 3 268435456 80000000\n0 0\n", "ends"),

@@ -24,6 +24,17 @@ def cpu_seconds():
     return times.children_user + times.children_system
 
 
+# A compiler launcher that takes each of pathbake's objects from the build, so that CMake only links.
+REUSE = f"""#!/bin/sh
+for word; do
+    built="{BUILD}/${{word#_deps/pathbake-build/}}"
+    [ "$previous" = -o ] && [ -f "$built" ] && exec cp "$built" "$word"
+    previous=$word
+done
+exec "$@"
+"""
+
+
 class PackagingTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -52,6 +63,12 @@ class PackagingTest(unittest.TestCase):
     def assert_same_file(self, one, other):
         self.assertTrue((self.folder / one).read_bytes() == (self.folder / other).read_bytes(),
                         f"{one} and {other} differ")
+
+    def reusing_launcher(self):
+        launcher = self.folder / "reuse"
+        launcher.write_text(REUSE)
+        launcher.chmod(0o755)
+        return launcher
 
     def source_repository(self):
         """The URL of a git repository that holds the source archive."""

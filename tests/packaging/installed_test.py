@@ -106,7 +106,7 @@ class Debian(PackagingTest):
 class Fetched(PackagingTest):
     def test_source_archive_by_git_url(self):
         built = self.build_game("-G", "Ninja", f"-DFETCH_FROM={self.source_repository()}",
-                                "-DCMAKE_BUILD_TYPE=None")
+                                f"-DCMAKE_C_COMPILER_LAUNCHER={self.reusing_launcher()}")
         self.assertNotRegex((built / "CMakeCache.txt").read_text(),
                             r"(?m)^(PATHBAKE_(TESTS|WERROR|SANITIZE)|CPACK_|CMAKE_INSTALL_LIBDIR)")
         self.assertNotRegex(self.call("ninja", "-C", built, "-t", "targets", "all"),

@@ -1,15 +1,7 @@
 """The Python package, installed offline into a virtual environment."""
 
-from common import BUILD, MAPS, PackagingTest
+from common import MAPS, PackagingTest
 
-# A compiler launcher that takes each object from the build, so that pip's CMake only links.
-REUSE = f"""#!/bin/sh
-for word; do
-    [ "$previous" = -o ] && [ -f "{BUILD}/$word" ] && exec cp "{BUILD}/$word" "$word"
-    previous=$word
-done
-exec "$@"
-"""
 USE = f"""
 import importlib.metadata, pathlib, sys, pathbake
 package = pathlib.Path(pathbake.__file__).parent
@@ -24,9 +16,7 @@ class Pip(PackagingTest):
     def test_install_by_git_url_in_an_isolated_build(self):
         self.call("/usr/bin/python3", "-m", "venv", "--system-site-packages", "--without-pip",
                   "env")
-        launcher = self.folder / "reuse"
-        launcher.write_text(REUSE)
-        launcher.chmod(0o755)
+        launcher = self.reusing_launcher()
         pip = ["env/bin/python", "-m", "pip", "--isolated"]
         self.call(*pip, "install", "--no-index", "--no-cache-dir",
                   f"git+{self.source_repository()}",

@@ -161,7 +161,7 @@ static pb_status read_block(const layer_coding *coding, const pb_node *block, ui
                             size_t count, pb_error *error) {
     const pb_tree *tree = coding->tree;
     const pb_node *content = content_of(tree, block);
-    const char *text = content && content->text ? content->text : "";
+    const char *text = (tree->is_xml || content) && content->text ? content->text : "";
     pb_status status;
     if (!tree->is_xml && pb_namesake(content))
         status = pb_fail(error, PB_ERR_FORMAT, "its data must be whole numbers");

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "search/verifier.h"
 #include "support/sample_map.h"
+#include "support/seeds.h"
 
 enum { MOST = 400 };
 
@@ -127,7 +128,7 @@ Test(crowd, two_rooms_change_places_through_a_corridor_alike_on_any_engine) {
                             "......###.###......"
                             "......#######......");
     pb_engine *engines[] = {engine_of(1), engine_of(3)};
-    for (uint64_t seed = 0; seed < 20; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(20); seed++) {
         pb_query trips[MOST];
         uint32_t count = 0;
         uint64_t random = seed;

@@ -12,6 +12,7 @@
 #include "kernels/particle_step.h"
 #include "support/baked.h"
 #include "support/oracle.h"
+#include "support/seeds.h"
 #include "support/solving.h"
 #include "support/true_costs.h"
 
@@ -108,7 +109,7 @@ static const char *fault_in_tick(pb_particles *particles, const oracle *truth, e
 }
 
 Test(particles, move_legally_and_are_heard_on_every_kind_of_map) {
-    for (uint64_t seed = 0; seed < 120; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(120); seed++) {
         sample_map *sample = sample_map_random(seed, 7);
         const pb_map *map = sample->map;
         uint64_t random = seed;
@@ -363,7 +364,7 @@ static const char *fault_in_following(const sample_map *sample, pb_site goal, bo
 }
 
 Test(particles, followers_arrive_on_every_kind_of_map) {
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(150); seed++) {
         sample_map *sample = sample_map_random(seed, 8);
         pb_site goal = random_open_site(sample->map, &(uint64_t){seed});
         for (int scent = 0; scent < 2 && goal != PB_NO_SITE; scent++) {

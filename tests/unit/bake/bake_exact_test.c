@@ -6,6 +6,7 @@
 #include "map/map.h"
 #include "support/baked.h"
 #include "support/sample_map.h"
+#include "support/seeds.h"
 
 static void check_samples(uint64_t first_seed, unsigned count, uint32_t max_side, uint32_t goals) {
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
@@ -28,7 +29,7 @@ Test(bake, is_exact_for_all_pairs_of_small_maps) {
 
 /* These are large enough to be contracted, several times over. */
 Test(bake, is_exact_on_larger_maps) {
-    check_samples(1000, 90, 80, 20);
+    check_samples(1000, TRIED(90), 80, 20);
 }
 
 static void assert_same_bytes(const baked *expected, const sample_map *sample, unsigned threads,
@@ -43,7 +44,7 @@ static void assert_same_bytes(const baked *expected, const sample_map *sample, u
 
 Test(bake, gives_the_same_bytes_at_any_thread_count_and_lane_width_on_any_instruction_set) {
     static const unsigned threads[] = {2, 3, 8, 33};
-    for (uint64_t seed = 2000; seed < 2018; seed++) {
+    for (uint64_t seed = 2000; seed < 2000 + TRIED(18); seed++) {
         sample_map *sample = sample_map_random(seed, 64);
         baked expected = bake_plainly(sample->map);
         for (size_t i = 0; i < sizeof threads / sizeof *threads; i++)

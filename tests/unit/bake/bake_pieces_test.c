@@ -14,6 +14,7 @@
 #include "support/random.h"
 #include "support/sample_map.h"
 #include "support/scratch_dir.h"
+#include "support/seeds.h"
 
 static scratch_dir *dir;
 static pb_engine *engine;
@@ -305,7 +306,7 @@ Test(pieces, wait_on_disk_when_memory_is_short) {
 }
 
 Test(pieces, an_estimate_is_within_twice_the_size) {
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(24); seed++) {
         sample_map *sample = sample_map_random(seed, seed < 12 ? 4 : 70);
         if (!sample->map->nodes) {
             sample_map_destroy(sample);

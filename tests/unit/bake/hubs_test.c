@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "support/baked.h"
+#include "support/seeds.h"
 
 enum { MOST_NODES = 90 };
 
@@ -89,7 +90,7 @@ static bool label_is_right(const sample *s, const pb_hubs *hubs, pb_hub_way way,
 Test(hubs, list_just_the_hubs_that_outrank_their_paths_at_any_thread_count) {
     static sample s;
     pb_engine *one = make_engine(1, PB_ISA_AUTO), *several = make_engine(3, PB_ISA_AUTO);
-    for (uint64_t seed = 0; seed < 200; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(200); seed++) {
         make_sample(seed, &s);
         pb_hubs hubs = label(one, &s.graph), again = label(several, &s.graph);
         cr_assert_arr_eq(hubs.order, again.order, hubs.nodes * sizeof *hubs.order);

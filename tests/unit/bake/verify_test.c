@@ -5,6 +5,7 @@
 #include "runtime/view.h"
 #include "support/baked.h"
 #include "support/sample_map.h"
+#include "support/seeds.h"
 #include "support/solving.h"
 
 static pb_verify_report verify(pb_engine *engine, const pb_table *table, uint64_t samples) {
@@ -26,7 +27,7 @@ static void redirect(baked *table, unsigned move) {
 
 Test(verify, sound_tables_have_nothing_wrong) {
     pb_engine *engine = make_engine(2, PB_ISA_AUTO);
-    for (uint64_t seed = 1; seed <= 60; seed++) {
+    for (uint64_t seed = 1; seed <= TRIED(60); seed++) {
         sample_map *sample = sample_map_random(seed, 12);
         baked table = bake_on(engine, sample->map, false);
         uint64_t nodes = table.report.nodes, samples = seed % 2 ? PB_VERIFY_ALL : 5;

@@ -7,6 +7,7 @@
 #include "support/random.h"
 #include "support/sample_map.h"
 #include "support/scratch_dir.h"
+#include "support/seeds.h"
 
 static scratch_dir *dir;
 static pb_map *map;
@@ -278,7 +279,7 @@ static void add_every_layer(uint64_t seed, uint32_t count) {
 }
 
 Test(draw, any_map_gives_the_same_bytes_twice) {
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(24); seed++) {
         sample_map *sample = sample_map_random(seed, 8);
         bool drawable = sample->width || sample->options.coordinates;
         const char *name = seed % 2 ? "p.png" : "p.svg", *bytes[2];

@@ -8,6 +8,7 @@
 #include "search/verifier.h"
 #include "support/random.h"
 #include "support/sample_map.h"
+#include "support/seeds.h"
 #include "support/true_costs.h"
 
 /* NULL if every walk is legal, ends at the goal, and costs no more than it promised. */
@@ -85,7 +86,7 @@ static void follow(const pb_map *map, uint64_t random, const char *what) {
 }
 
 Test(chase, always_leads_to_the_goal_and_converges) {
-    for (uint64_t seed = 0; seed < 300; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(300); seed++) {
         sample_map *sample = sample_map_random(seed, 12);
         if (sample->map->nodes)
             follow(sample->map, seed, sample->description);

@@ -8,6 +8,7 @@
 #include "support/baked.h"
 #include "support/random.h"
 #include "support/sample_map.h"
+#include "support/seeds.h"
 
 enum { MAX_SEEDS = 4 };
 
@@ -366,7 +367,7 @@ static pb_map *edited(const sample_map *sample, uint64_t *random) {
 }
 
 Test(flood_exact, a_flood_moves_between_edited_maps) {
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(150); seed++) {
         sample_map *sample = sample_map_random(seed, 40);
         uint64_t random = seed;
         pb_map *maps[2] = {sample->map, sample->costs ? edited(sample, &random) : NULL};

@@ -8,6 +8,7 @@
 #include "support/baked.h"
 #include "support/random.h"
 #include "support/sample_map.h"
+#include "support/seeds.h"
 #include "support/solving.h"
 
 enum { MOST_SEEDS = 5 };
@@ -172,7 +173,7 @@ static void check_map(const pb_map *map, uint64_t seed, size_t stride, const cha
 }
 
 Test(flow, walks_are_cheapest_on_every_kind_of_map) {
-    for (uint64_t seed = 0; seed < 250; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(250); seed++) {
         sample_map *sample = sample_map_random(seed, 18);
         check_map(sample->map, seed, 1, sample->description);
         sample_map_destroy(sample);
@@ -189,7 +190,7 @@ Test(flow, bands_join_up_on_a_large_map) {
 
 Test(flow, no_walk_loops_among_free_arcs) {
     enum { NODES = 30, ARCS = 70 };
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(150); seed++) {
         uint64_t random = seed;
         pb_arc arcs[ARCS];
         for (size_t i = 0; i < ARCS; i++) {
@@ -255,7 +256,7 @@ static void check_fleeing(const trial *test, double factor, double cap, const ch
 
 Test(flow, a_flee_map_is_a_flood_from_every_site) {
     const double factors[] = {PB_FLEE_FACTOR, -1, -0.5, -M_PI};
-    for (uint64_t seed = 0; seed < 120; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(120); seed++) {
         sample_map *sample = sample_map_random(seed, 12);
         double cap = seed % 5 ? INFINITY : 6;
         trial test = begin_trial(sample->map, seed, cap);

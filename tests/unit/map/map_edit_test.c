@@ -12,6 +12,7 @@
 #include "support/sample_edit.h"
 #include "support/sample_map.h"
 #include "support/scratch_dir.h"
+#include "support/seeds.h"
 
 static bool same_bytes(const void *a, const void *b, size_t size) {
     return a && b ? !memcmp(a, b, size) : a == b;
@@ -84,7 +85,7 @@ static pb_map *remake_graph(sample_map *sample, const pb_edit *edits, size_t cou
 
 Test(map_edit, matches_the_makers) {
     pb_edit edits[MAX_SAMPLE_EDITS];
-    for (uint64_t seed = 0; seed < 900; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(900); seed++) {
         sample_map *sample = sample_map_random(seed, seed % 2 ? 6 : 24);
         uint64_t random = seed;
         if (seed % 5 == 0)
@@ -120,7 +121,7 @@ static pb_map *edited_by(const pb_map *map, pb_edit edit) {
 Test(map_edit, a_map_from_a_table_takes_edits_as_the_baked_map_does) {
     pb_edit edits[MAX_SAMPLE_EDITS];
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
-    for (uint64_t seed = 0; seed < 400; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(400); seed++) {
         sample_map *sample = sample_map_random(seed, 9);
         if (seed % 5 == 0)
             sample_map_add_water(sample, seed);

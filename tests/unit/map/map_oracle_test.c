@@ -6,6 +6,7 @@
 #include "map/components.h"
 #include "search/verifier.h"
 #include "support/oracle.h"
+#include "support/seeds.h"
 
 enum { MAX_SIDE = 20, MAX_SITES = MAX_SIDE * MAX_SIDE };
 
@@ -174,7 +175,7 @@ Test(map_oracle, components_and_reach_agree) {
 }
 
 Test(map_oracle, union_find_and_tarjan_agree_on_larger_maps) {
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(150); seed++) {
         sample_map *sample = sample_map_random(seed, 80);
         pb_components quick, general;
         cr_assert_eq(pb_components_find(sample->map, &quick, NULL), PB_OK);

@@ -10,6 +10,7 @@
 #include "support/random.h"
 #include "support/sample_map.h"
 #include "support/scratch_dir.h"
+#include "support/seeds.h"
 
 Test(crc32c, matches_the_standard_and_joins) {
     cr_assert_eq(pb_crc32c(0, "123456789", 9), 0xe3069283);
@@ -46,7 +47,7 @@ static bool follows_next_moves(const pb_table *table, pb_query query, pb_answer 
 
 Test(table, batches_give_whole_or_cut_paths_at_any_alignment) {
     enum { QUERIES = 75, ROOM = 40 };
-    for (uint64_t seed = 0; seed < 90; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(90); seed++) {
         sample_map *sample = sample_map_random(seed, 30);
         baked aligned = bake_plainly(sample->map);
         uint8_t *shifted = malloc(aligned.size + 1);
@@ -74,7 +75,7 @@ Test(table, batches_give_whole_or_cut_paths_at_any_alignment) {
 }
 
 Test(table, holds_its_whole_map) {
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(150); seed++) {
         sample_map *sample = sample_map_random(seed, 26);
         baked first = bake_plainly(sample->map);
         pb_map *inside;

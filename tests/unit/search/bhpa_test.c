@@ -6,6 +6,7 @@
 #include "support/baked.h"
 #include "support/method_check.h"
 #include "support/random.h"
+#include "support/seeds.h"
 
 /* Small enough that small maps have many levels, many tiles, or both. */
 static const pb_bhpa_shape shapes[] = {
@@ -82,7 +83,7 @@ static void expect_same_results(const void *first, const void *second, const pb_
 }
 
 Test(bhpa, is_exact_on_every_kind_of_grid_and_refuses_graphs) {
-    for (uint64_t seed = 0; seed < 120; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(120); seed++) {
         sample_map *sample = sample_map_random(seed, 40);
         if (check_method(&pb_method_bhpa, sample, seed, 16) != (sample->costs != NULL))
             cr_assert_fail("%s: wrongly refused or taken", sample->description);
@@ -92,7 +93,7 @@ Test(bhpa, is_exact_on_every_kind_of_grid_and_refuses_graphs) {
 
 Test(bhpa, is_exact_in_every_shape) {
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
-    for (uint64_t seed = 1000; seed < 1300; seed++) {
+    for (uint64_t seed = 1000; seed < 1000 + TRIED(300); seed++) {
         sample_map *sample = sample_map_random(seed, 60);
         if (sample->costs) {
             void *shared = prepare_shaped(engine, sample->map, shapes[seed / 3 % SHAPES]);
@@ -135,7 +136,7 @@ Test(bhpa, is_exact_on_open_ground_with_obstacles) {
 Test(bhpa, an_update_equals_a_fresh_preparation) {
     static const double new_costs[] = {0.5, 1, 2, 3, 1.25, 1.0 / 3, 40000};
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
-    for (uint64_t seed = 2000; seed < 2120; seed++) {
+    for (uint64_t seed = 2000; seed < 2000 + TRIED(120); seed++) {
         sample_map *sample = sample_map_random(seed, 48);
         uint64_t random = seed;
         pb_site site = random_below(&random, sample->sites);

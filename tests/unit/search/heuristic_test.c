@@ -5,6 +5,7 @@
 #include "search/verifier.h"
 #include "support/random.h"
 #include "support/sample_map.h"
+#include "support/seeds.h"
 
 enum { SIDE = 12, CELLS = SIDE * SIDE };
 
@@ -26,7 +27,7 @@ static bool is_consistent(const pb_heuristic *heuristic, const pb_site *goals, u
 }
 
 Test(heuristic, is_consistent_on_every_kind_of_map) {
-    for (uint64_t seed = 0; seed < 900; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(900); seed++) {
         sample_map *sample = sample_map_random(seed, 16);
         pb_heuristic heuristic;
         pb_heuristic_init(&heuristic, sample->map);

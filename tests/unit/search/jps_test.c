@@ -8,6 +8,7 @@
 
 #include "support/method_check.h"
 #include "support/random.h"
+#include "support/seeds.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -134,7 +135,7 @@ Test(jps, is_exact_on_every_sample_that_it_takes) {
 
 Test(jps, is_exact_under_every_rule_and_density) {
     static const uint32_t densities[] = {0, 10, 40, 100, 200, 300, 450};
-    for (uint64_t seed = 0; seed < 1400; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(1400); seed++) {
         uint64_t random = seed;
         uint32_t width = 1 + random_below(&random, 28);
         grid plan = open_grid(width, 1 + random_below(&random, 28));
@@ -146,7 +147,7 @@ Test(jps, is_exact_under_every_rule_and_density) {
 }
 
 Test(jps, is_exact_on_land_and_on_water) {
-    for (uint64_t seed = 0; seed < 500; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(500); seed++) {
         uint64_t random = seed;
         uint32_t width = 1 + random_below(&random, seed % 50 ? seed % 5 ? 24 : 130 : 2500);
         grid plan = open_grid(width, 1 + random_below(&random, seed % 50 ? 24 : 4));
@@ -211,7 +212,7 @@ Test(jps, crosses_lines_of_more_than_65535_cells) {
 }
 
 Test(jps, is_exact_along_lanes_of_thousands_of_clear_cells) {
-    for (uint64_t seed = 0; seed < 48; seed++) {
+    for (uint64_t seed = 0; seed < TRIED(48); seed++) {
         uint64_t random = seed;
         uint32_t length = (seed < 16 ? 1020 : 2500) + (uint32_t)seed * 3, breadth = 5;
         uint32_t along = seed % 2 ? 1 : breadth, across = seed % 2 ? length : 1;

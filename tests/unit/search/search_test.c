@@ -4,6 +4,7 @@
 #include "search/nodes.h"
 #include "support/method_check.h"
 #include "support/random.h"
+#include "support/seeds.h"
 
 static unsigned check_on_samples(const pb_method *method, uint64_t seeds) {
     unsigned taken = 0;
@@ -40,7 +41,7 @@ static void check_best_first(const pb_map *map, uint64_t seed, uint32_t queries,
 /* Samples seldom have the wide patches and ordinary diagonals on which steps are pruned. */
 Test(search, pruning_is_exact_under_every_corner_rule_and_step_cost) {
     enum { SIDE = 20, CELLS = SIDE * SIDE };
-    for (uint32_t seed = 0; seed < 180; seed++) {
+    for (uint32_t seed = 0; seed < TRIED(180); seed++) {
         uint64_t random = seed;
         double patches[16], costs[CELLS];
         for (size_t i = 0; i < 16; i++)

@@ -9,6 +9,7 @@
 #include "support/baked.h"
 #include "support/random.h"
 #include "support/sample_map.h"
+#include "support/seeds.h"
 #include "support/solving.h"
 
 enum { QUERIES = 24, MOST_GOALS = 4, SIDE = 20, SITES = SIDE * SIDE };
@@ -178,7 +179,7 @@ Test(solver_exact, every_algorithm_and_the_table_agree_with_the_verifier) {
     static trial t;
     size_t outcomes[PB_OUTCOME_SLOTS] = {0};
     pb_engine *engine = make_engine(1, PB_ISA_AUTO);
-    for (uint64_t seed = 1; seed <= 150; seed++) {
+    for (uint64_t seed = 1; seed <= TRIED(150); seed++) {
         begin_trial(&t, seed);
         baked table = bake_on(engine, t.sample->map, false);
         for (int variant = 0; variant < (pb_nearest_refusal(t.sample->map) ? 1 : 2); variant++) {
