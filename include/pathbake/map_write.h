@@ -37,6 +37,7 @@ typedef enum pb_loss {
     PB_LOST_FRACTIONS = 64, /* the scale left fractions, which were rounded */
     PB_LOST_WATER = 128,    /* water, which is written as blocked */
     PB_LOST_CRS = 256,      /* a raster's coordinate system */
+    PB_LOST_DOORS = 512,
 } pb_loss;
 
 /* A sentence for people, without a full stop; NULL for anything but one of those bits. */

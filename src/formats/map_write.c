@@ -44,6 +44,8 @@ const char *pb_loss_text(pb_loss loss) {
         return "the weights are rounded to whole numbers";
     case PB_LOST_CRS:
         return "the coordinate system is left out; a .tif holds it";
+    case PB_LOST_DOORS:
+        return "the doors are left out, as open cells; a table holds them";
     case PB_LOST_WATER:
         return "water is written as blocked; .map and .gr hold it";
     }
@@ -68,6 +70,7 @@ static pb_status find_losses(const pb_map *map, const map_output *output, uint32
         *lost |= PB_LOST_CRS;
     if (map->layout.kind == PB_MAP_GRAPH && (map->layout.first_node != 1 || map->ids))
         *lost |= PB_LOST_NUMBERS;
+    *lost |= pb_map_door(map, 0) ? PB_LOST_DOORS : 0;
     if (output->holds_moves)
         return PB_OK;
     bool every_step;

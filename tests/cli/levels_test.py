@@ -264,6 +264,7 @@ class LinksAndDoors(LevelTest):
             self.assertEqual(self.cost(source, "0,0", "2,0"), 2)
             self.assertEqual(self.cost(source, "0,0", "2,0", "--shut", "north"), 6)
             self.assertIsNone(self.cost(source, "0,0", "2,0", "--shut", "north", "--shut", "#4"))
+            self.assertEqual(self.json("convert", source, "-o", "a.map")["lost"], ["doors"])
 
 
 class Worlds(LevelTest):

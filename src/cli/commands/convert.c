@@ -24,8 +24,9 @@ static const pb_option scale_option = {
 };
 
 /* By the number of a pb_loss's bit. */
-static const char *const loss_names[] = {"costs",   "rules",     "links", "forbidden", "placement",
-                                         "numbers", "fractions", "water", "crs",       "shapes"};
+static const char *const loss_names[] = {"costs",     "rules",   "links",     "forbidden",
+                                         "placement", "numbers", "fractions", "water",
+                                         "crs",       "doors",   "shapes"};
 enum {
     LOSSES = sizeof loss_names / sizeof *loss_names,
     LOST_SHAPES = 1 << (LOSSES - 1), /* the command's own, since a mesh is a graph by then */
