@@ -107,12 +107,12 @@ static void find_cheapest(pb_live *live) {
 static void choose_search(pb_live *live) {
     /* Bounds and jumps take every cell for the cheapest terrain, which must be at index 1. */
     pb_map outline = live->map;
-    outline.terrains += live->costs.cheapest ? live->costs.cheapest - 1 : 0;
+    if (live->costs.cheapest)
+        outline.terrains += live->costs.cheapest - 1;
     outline.terrain_count = live->costs.used != 0;
     outline.arc_count = live->links_on;
     if (live->heuristic_is_stale || live->was_rescaled) {
-    if (live->costs.cheapest)
-        outline.terrains += live->costs.cheapest - 1;
+        pb_arc_list links = {live, live->link_count, link_as_arc};
         pb_heuristic_fit(&live->heuristic, &outline, &links);
         live->heuristic.map = &live->map;
         live->refitted = live->revision + 1;

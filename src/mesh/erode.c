@@ -149,6 +149,7 @@ static pb_status erode_walls(pb_worker *worker, void *context) {
         }
         const wall *at = &job->walls[index];
         shape_band(job, at);
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the job holds the walls
         uint32_t count = find_pieces(job, job->pieces.edges[at->edge].piece, index + 1);
         for (uint32_t i = 0; i < count; i++)
             if (!job->pieces.pieces[job->found[i]].removed && !remove_band(job, job->found[i]))

@@ -25,7 +25,7 @@ size_t pb_workspaces_bytes(const pb_solver *solver) {
 }
 
 static void clear_workspace(const pb_solver *solver, pb_workspace *workspace) {
-    if (workspace->search_state)
+    if (solver->method && workspace->search_state)
         solver->method->free_state(workspace->search_state);
     pb_live_searcher_destroy(workspace->searcher);
     free(workspace->goals);

@@ -24,7 +24,7 @@ def cpu_seconds():
     return times.children_user + times.children_system
 
 
-# A compiler launcher that takes each of pathbake's objects from the build, so that CMake only links.
+# A compiler launcher that takes pathbake's objects from the build, so that CMake only links.
 REUSE = f"""#!/bin/sh
 for word; do
     built="{BUILD}/${{word#_deps/pathbake-build/}}"
