@@ -241,6 +241,7 @@ def baked(folder, *words):
              "names.csv": "u,v\nRome,Oslo\nLima,Rome\n", "ids.csv": "u,v\n-1,5000000000\n",
              "placed.asc": "ncols 2\nnrows 1\nxllcorner 500\nyllcorner 0\ncellsize 3\n1 2\n",
              "placed.prj": 'PROJCS["a",UNIT["Foot",0.3048]]',
+             "heights.csv": "1,2,4\n2,3,9\n1,1,2\n",
              "open.csv": "1,1,1,1,1,1,1\n1,0,0,0,0,1,1\n" * 4}
     for name, content in files.items():
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -259,7 +260,8 @@ BAKES = [["grid.map"], ["open.csv"], ["open.csv", "--optimize", "speed"], ["grap
          ["open.csv", "--links", "links.csv", "--method", "corners"],
          ["names.csv"], ["ids.csv"], ["placed.asc"],
          ["costs.csv", "--moves", "16"],
-         ["costs.csv", "--elevation", "costs.csv", "--cell-size", "9", "--method", "cuts"]]
+         ["heights.csv", "--elevation", "heights.csv", "--cell-size", "9", "--method", "cuts"],
+         ["open.csv", "--turn-cost", "1", "--moves", "4", "--method", "cuts"]]
 
 
 def tables(folder):

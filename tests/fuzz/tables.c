@@ -18,11 +18,11 @@ static void seal_table(fuzz_bytes table) {
     uint8_t *bytes = table.bytes;
     if (table.size < PB_HEADER_BYTES)
         return;
-    size_t directory = (size_t)pb_get32(bytes + PB_HEADER_SECTIONS) * PB_JOURNAL_SIZE;
+    size_t directory = (size_t)pb_get32(bytes + PB_HEADER_SECTIONS) * PB_ENTRY_BYTES;
     if (directory > table.size - PB_HEADER_BYTES)
         directory = 0;
     size_t offset = PB_HEADER_BYTES + directory;
-    for (size_t at = 0; at < directory; at += PB_JOURNAL_SIZE) {
+    for (size_t at = 0; at < directory; at += PB_ENTRY_BYTES) {
         uint8_t *entry = bytes + PB_HEADER_BYTES + at;
         uint64_t size =
             pb_padded_bytes(pb_get64(entry + PB_ENTRY_COUNT) * pb_get32(entry + PB_ENTRY_WIDTH));
