@@ -138,6 +138,7 @@ class LiveDropIn(DropIn):
 
 
 @needs_wine
+@unittest.skipIf(os.environ.get("PATHBAKE_BRIEF"), "the Windows command takes minutes to build")
 class Windows(PackagingTest):
     @classmethod
     def setUpClass(cls):
