@@ -127,6 +127,7 @@ static const char *append_name(char **end, const char *name) {
 
 static void append_contents(pb_world_shape *shapes, size_t count, char **corners, char **names) {
     for (pb_world_shape *shape = shapes; shape < shapes + count; shape++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it misses their copy
         shape->corners = append(corners, shape->corners, shape->corner_count * sizeof(pb_point));
         shape->name = append_name(names, shape->name);
     }

@@ -45,7 +45,7 @@ static void put_end(pb_result_writer *writer, pb_site site) {
     const pb_column *columns = names + (writer->axes > 1);
     if (site != PB_NO_SITE)
         put_place(writer, columns, pb_site_place(&writer->layout, site));
-    for (size_t axis = 0; site == PB_NO_SITE && axis < writer->axes; axis++)
+    for (size_t axis = 0; site == PB_NO_SITE && axis < writer->axes && axis < 3; axis++)
         pb_json_null(&writer->json, columns[axis].name);
 }
 
