@@ -29,7 +29,9 @@ class Installed(PackagingTest):
         self.assertEqual(self.symbols("-D", self.lib / "libpathbake.so"), declared)
         self.assertLess(self.symbols("-D", self.lib / "libpathbake-runtime.so"), declared)
         for name in "libpathbake", "libpathbake-runtime":
-            strays = {s for s in self.symbols(self.lib / f"{name}.a") if not s.startswith("pb_")}
+            # C++ mangles our own types, and emits the inline members of Recast's context.
+            strays = {s for s in self.symbols(self.lib / f"{name}.a")
+                      if not re.match(r"pb_|_Z[A-Z]+\d+(pb_|rcContext)", s)}
             self.assertEqual(strays, set())
             self.assertRegex(self.call("objdump", "-p", self.lib / f"{name}.so"),
                              rf"SONAME +{name}\.so\.\d+\n")
@@ -81,8 +83,9 @@ class Installed(PackagingTest):
         self.assertEqual(offers("bake a.map --isa = sc"), ["scalar"])
         for command in offers("''"):
             self.assertIn(f"pathbake {command} ", page)
-            options = re.findall(r"^  (?:-\w, )?--([\w-]+)", self.call(self.command, command, "-h"),
-                                 re.MULTILINE)
+            heads = re.findall(r"^  (?:-\w, )?(--[\w-]+(?:, --[\w-]+)*)",
+                               self.call(self.command, command, "-h"), re.MULTILINE)
+            options = re.findall(r"--([\w-]+)", " ".join(heads))
             self.assertEqual(offers(f"{command} --"), [f"--{name}" for name in options])
             for name in options:
                 self.assertIn(f"--{name}", page)
