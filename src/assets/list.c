@@ -1,7 +1,6 @@
 /* Names each map's table, and puts the largest maps first. */
 #include "assets/list.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/span.h"
 
 static char *table_name(const char *folder, const char *map) {
     const char *name = pb_last_name(map), *dot = strrchr(name, '.');
@@ -23,11 +23,10 @@ static char *table_name(const char *folder, const char *map) {
 
 /* Without regard to case, as many file systems compare them. */
 static int compare_tables(const void *a, const void *b) {
-    const unsigned char *left = (const unsigned char *)((const pb_asset *)a)->table,
-                        *right = (const unsigned char *)((const pb_asset *)b)->table;
-    for (; *left && tolower(*left) == tolower(*right); left++)
+    const char *left = ((const pb_asset *)a)->table, *right = ((const pb_asset *)b)->table;
+    for (; *left && pb_lower(*left) == pb_lower(*right); left++)
         right++;
-    return tolower(*left) - tolower(*right);
+    return (unsigned char)pb_lower(*left) - (unsigned char)pb_lower(*right);
 }
 
 static int compare_largest_first(const void *a, const void *b) {
